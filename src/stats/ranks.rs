@@ -1,0 +1,78 @@
+//! The ranks that bound a percentile's interval. They depend on the number of records alone.
+
+use super::Percentile;
+use super::binomial::is_in_lower_tail;
+
+/// The ranks, counted from 1, of the ends of a percentile's interval. `None` is an open end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ranks {
+    /// The rank of the lower end.
+    pub lo: Option<usize>,
+    /// The rank of the upper end.
+    pub hi: Option<usize>,
+}
+
+impl Ranks {
+    /// The 95% interval among `n` independent records: on each side, the wider of the
+    /// [bootstrap](Self::bootstrap) rank and the distribution-free one.
+    pub fn new(percentile: Percentile, n: usize) -> Self {
+        let (lo, hi) = bootstrap_ranks(percentile, n);
+        let (free_lo, free_hi) = distribution_free_ranks(percentile, n);
+        Self::among(n, lo.min(free_lo), hi.max(free_hi))
+    }
+
+    /// The percentile bootstrap's interval in the limit of endless resamples.
+    ///
+    /// Alone it covers less than 95%, most of all in the tails of small samples.
+    pub fn bootstrap(percentile: Percentile, n: usize) -> Self {
+        let (lo, hi) = bootstrap_ranks(percentile, n);
+        Self::among(n, lo, hi)
+    }
+
+    /// Lengthens both arms around `centre` by `factor`. An end that leaves the records opens.
+    pub(super) fn stretched(self, centre: usize, factor: f64, n: usize) -> Self {
+        let arm = |end: usize| (end.abs_diff(centre) as f64 * factor).ceil() as usize;
+        let lo = self.lo.map_or(0, |lo| centre.saturating_sub(arm(lo)));
+        let hi = self.hi.map_or(0, |hi| centre.saturating_add(arm(hi)));
+        Self::among(n, lo, hi)
+    }
+
+    fn among(n: usize, lo: usize, hi: usize) -> Self {
+        let closed = |rank| (1..=n).contains(&rank).then_some(rank);
+        Self {
+            lo: closed(lo),
+            hi: closed(hi),
+        }
+    }
+}
+
+/// A resample's `k`th value is at most the sample's `j`th when `k` or more of its `n` draws fall
+/// on the first `j` records.
+fn bootstrap_ranks(percentile: Percentile, n: usize) -> (usize, usize) {
+    let (k, draws) = (percentile.rank(n) as u64, n as u64);
+    let share = |records: usize| records as f64 / n as f64;
+    let lo = first_below(n, |j| !is_in_lower_tail(draws - k, draws, share(n - j)));
+    let hi = first_below(n, |j| is_in_lower_tail(k - 1, draws, share(j)));
+    (lo, hi)
+}
+
+/// The number of records below the true percentile is binomial, whatever their distribution.
+fn distribution_free_ranks(percentile: Percentile, n: usize) -> (usize, usize) {
+    let counts_in_tail = |p| first_below(n, |j| !is_in_lower_tail(j as u64, n as u64, p));
+    let p = percentile.fraction();
+    (counts_in_tail(p), n - counts_in_tail(1.0 - p) + 1)
+}
+
+/// The first number below `end` from which on `holds` is true, or else `end`.
+fn first_below(mut end: usize, holds: impl Fn(usize) -> bool) -> usize {
+    let mut start = 0;
+    while start < end {
+        let middle = start.midpoint(end);
+        if holds(middle) {
+            end = middle;
+        } else {
+            start = middle + 1;
+        }
+    }
+    end
+}
