@@ -1,0 +1,63 @@
+//! Builds the table, and gives each run its rows by mode and class.
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::runs::Plan;
+use crate::Result;
+use crate::study::{Backing, Batch, Class, Mode, ModeKind, ModeRecords, Row, Run, Table, Texts};
+
+pub fn split(plan: Plan, batch: Batch) -> Result<(Vec<Run>, Table, Texts)> {
+    let mut cells = IndexMap::new();
+    let cell_of_piece: Vec<u32> = (plan.pieces.iter())
+        .map(|piece| cells.insert_full((piece.run, piece.mode, piece.class), ()).0 as u32)
+        .collect();
+    let mut cell_of_row = plan.piece_of_row;
+    for piece in &mut cell_of_row {
+        *piece = cell_of_piece[*piece as usize];
+    }
+    let cells: Vec<_> = cells.into_keys().collect();
+    let (table, mut texts) = Table::new(batch, cell_of_row)?;
+    let mut by_mode = IndexMap::<(usize, Mode), [Vec<Row>; 4]>::new();
+    for (cell, rows) in table.cells()? {
+        if let (Some(run), mode, class) = cells[cell as usize] {
+            by_mode.entry((run, mode)).or_default()[class as usize] = rows;
+        }
+    }
+    let by_mode: Vec<_> = by_mode.into_iter().collect();
+    let modes: Vec<_> =
+        by_mode.into_par_iter().map(|((run, mode), rows)| (run, mode_records(mode, rows, &table))).collect();
+
+    let mut runs: Vec<Run> = (plan.runs.into_iter())
+        .map(|run| Run {
+            name: texts.intern(&run.name),
+            environment: run.environment,
+            phase: run.phase,
+            simulated: run.simulated,
+            classed_by_category: run.classed_by_category,
+            modes: Vec::new(),
+        })
+        .collect();
+    for (run, records) in modes {
+        runs[run].modes.push(records);
+    }
+    for run in &mut runs {
+        run.modes.sort_by_key(|records| (records.mode.kind, texts.get(records.mode.name)));
+    }
+    Ok((runs, table, texts))
+}
+
+fn mode_records(mode: Mode, mut rows: [Vec<Row>; 4], table: &Table) -> ModeRecords {
+    rows.iter_mut().for_each(|cell| table.sort_by_time(cell));
+    let mut all = rows.concat();
+    table.sort_by_time(&mut all);
+    let verifies = mode.kind == ModeKind::Verified || all.iter().any(|row| table.outcome(*row).compared() > 0);
+    rows[Class::All as usize] = all;
+
+    let normal = &mut rows[Class::Normal as usize];
+    let recorded = normal.len();
+    if normal.iter().any(|row| table.outcome(*row).backing == Backing::Live) {
+        normal.retain(|row| table.outcome(*row).backing != Backing::Fixture);
+    }
+    ModeRecords { mode, verifies, fixtures_left_out: recorded - normal.len(), rows }
+}

@@ -1,0 +1,24 @@
+//! One file a format. Each has a `FORMAT`, and one line in the list below.
+
+use super::head::Head;
+use super::source::Format;
+use crate::study::Config;
+
+macro_rules! formats {
+    ($($module:ident,)+) => {
+        $(mod $module;)+
+        const FORMATS: &[Format] = &[$($module::FORMAT),+];
+    };
+}
+
+// The first that recognises a file reads it, so the most general come last.
+formats! {
+    earlier_report,
+    harness,
+    harness_summary,
+    smoke,
+}
+
+pub fn recognise(head: &Head, config: &Config) -> Option<&'static Format> {
+    FORMATS.iter().find(|format| (format.recognises)(head, config))
+}

@@ -1,0 +1,233 @@
+//! Decides which run each record belongs to, and finds runs that were saved twice.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Range;
+use std::path::Path;
+
+use foldhash::quality::FixedState;
+use globset::GlobBuilder;
+use indexmap::IndexMap;
+
+use super::discover::{self, File, Found};
+use super::naming::{self, Origin, RunKey};
+use super::source::Traits;
+use crate::study::{Batch, Class, Config, Environment, Mode, Outcome, Row, RunConfig};
+use crate::{Error, Result};
+
+pub struct RecordFile<'f> {
+    pub file: &'f File,
+    pub rows: Range<Row>,
+    pub traits: Traits,
+}
+
+pub struct PlannedRun {
+    pub name: String,
+    pub environment: Environment,
+    pub phase: Option<crate::study::Phase>,
+    pub simulated: bool,
+    pub classed_by_category: bool,
+}
+
+/// A file's share of a cell. Several files may add to one cell.
+pub struct Piece {
+    /// `None` for a piece of a second copy.
+    pub run: Option<usize>,
+    pub mode: Mode,
+    pub class: Class,
+}
+
+pub struct Copy<'f> {
+    pub file: &'f File,
+    pub reason: String,
+}
+
+pub struct Plan<'f> {
+    pub runs: Vec<PlannedRun>,
+    pub pieces: Vec<Piece>,
+    pub piece_of_row: Vec<u32>,
+    pub copies: Vec<Copy<'f>>,
+}
+
+/// A file's share of a run.
+struct Part<'r, 'f> {
+    source: &'r RecordFile<'f>,
+    key: RunKey<'f>,
+    simulated: bool,
+    fingerprint: u64,
+}
+
+pub fn plan<'f>(files: &[RecordFile<'f>], batch: &Batch, config: &Config, found: &Found) -> Result<Plan<'f>> {
+    let configured = match_runs(files, config, &found.folder)?;
+    let mut sorter = Sorter {
+        batch,
+        config,
+        parts: Vec::new(),
+        pieces: IndexMap::new(),
+        piece_of_row: Vec::with_capacity(batch.len()),
+    };
+    for (source, configured) in files.iter().zip(configured) {
+        sorter.add(source, configured, files.len() > 1);
+    }
+    let Sorter { parts, pieces, piece_of_row, .. } = sorter;
+    let originals = originals(&parts);
+    let kept = || parts.iter().enumerate().filter(|(index, _)| originals[*index] == *index).map(|(_, part)| part);
+    let names = naming::name_runs(kept().map(|part| &part.key));
+    let planned = |(key, name): (&RunKey, &String)| {
+        let mut own = kept().filter(|part| part.key == *key);
+        PlannedRun {
+            name: name.clone(),
+            environment: key.environment,
+            phase: key.phase,
+            simulated: config.simulated || own.clone().any(|part| part.simulated),
+            classed_by_category: own.any(|part| part.source.traits.classed_by_category),
+        }
+    };
+    let piece = |&(part, mode, class): &(usize, Mode, Class)| Piece {
+        run: names.get_index_of(&parts[part].key).filter(|_| originals[part] == part),
+        mode,
+        class,
+    };
+    let copies = parts.iter().zip(&originals).enumerate().filter(|(index, (_, original))| index != *original);
+    let copies = copies.map(|(_, (part, original))| {
+        let original = &parts[*original].source.file.relative;
+        Copy { file: part.source.file, reason: format!("it repeats the records of {original}, which count once") }
+    });
+    Ok(Plan {
+        runs: names.iter().map(planned).collect(),
+        pieces: pieces.keys().map(piece).collect(),
+        piece_of_row,
+        copies: copies.collect(),
+    })
+}
+
+/// For each file, the place of the first `[[run]]` that matches it.
+fn match_runs(files: &[RecordFile], config: &Config, folder: &Path) -> Result<Vec<Option<usize>>> {
+    let mut configured = vec![None; files.len()];
+    for (index, run) in config.runs.iter().enumerate().rev() {
+        let pattern = run.file.get_ref().trim_start_matches("./").trim_end_matches('/');
+        let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+        let glob = glob.map_err(|cause| config.locate(&run.file, Error::new(cause)))?.compile_matcher();
+        let matches = |path: &str| path == pattern || glob.is_match(path) || Path::new(path).starts_with(pattern);
+        let mut is_used = false;
+        for (source, slot) in files.iter().zip(&mut configured) {
+            if matches(&source.file.relative) {
+                (*slot, is_used) = (Some(index), true);
+            }
+        }
+        // The user may have asked for some of the study's files only.
+        let on_disk = || {
+            discover::data_files(folder)
+                .unwrap_or_default()
+                .iter()
+                .any(|path| matches(&discover::relative_to(folder, path)))
+        };
+        if !is_used && !on_disk() {
+            let error = Error::unknown("file that matches", pattern, files.iter().map(|source| &*source.file.relative));
+            return Err(config.locate(&run.file, error));
+        }
+    }
+    Ok(configured)
+}
+
+struct Sorter<'r, 'f> {
+    batch: &'r Batch,
+    config: &'r Config,
+    parts: Vec<Part<'r, 'f>>,
+    pieces: IndexMap<(usize, Mode, Class), ()>,
+    piece_of_row: Vec<u32>,
+}
+
+impl<'r, 'f> Sorter<'r, 'f> {
+    fn add(&mut self, source: &'r RecordFile<'f>, configured: Option<usize>, may_be_a_copy: bool) {
+        let first_part = self.parts.len();
+        let mut placed = foldhash::HashMap::<u32, (usize, u32, u64)>::default();
+        for row in source.rows.clone().map(|row| row as usize) {
+            let id = self.batch.outcome[row];
+            let (part, piece, outcome_hash) = *placed.entry(id).or_insert_with(|| {
+                let outcome = &self.batch.outcomes[id as usize];
+                let part = self.part_of(source, configured, outcome, first_part);
+                let piece = self.pieces.insert_full((part, outcome.mode, outcome.class), ()).0;
+                (part, piece as u32, self.outcome_hash(source, outcome))
+            });
+            self.piece_of_row.push(piece);
+            if may_be_a_copy {
+                let batch = self.batch;
+                let times = (batch.elapsed_ms.get(row).map(f64::to_bits), batch.started_ns.get(row));
+                // A sum, because an export may list the same records in another order.
+                let hash = FixedState::default().hash_one((outcome_hash, batch.case.get(row), times));
+                self.parts[part].fingerprint = self.parts[part].fingerprint.wrapping_add(hash);
+            }
+        }
+    }
+
+    fn part_of(
+        &mut self,
+        source: &'r RecordFile<'f>,
+        configured: Option<usize>,
+        outcome: &Outcome,
+        first_part: usize,
+    ) -> usize {
+        let key = self.key(source, configured, outcome);
+        let known = self.parts[first_part..].iter().position(|part| part.key == key);
+        let part = known.map_or(self.parts.len(), |place| first_part + place);
+        if known.is_none() {
+            self.parts.push(Part { source, key, simulated: false, fingerprint: 0 });
+        }
+        self.parts[part].simulated |= outcome.simulated;
+        part
+    }
+
+    fn key(&self, source: &RecordFile<'f>, configured: Option<usize>, outcome: &Outcome) -> RunKey<'f> {
+        let file = source.file;
+        let run: Option<&RunConfig> = configured.map(|index| &self.config.runs[index]);
+        let origin = match (configured.zip(run), outcome.run) {
+            (Some((_, RunConfig { name: Some(name), .. })), _) => {
+                let first_so_named = self.config.runs.iter().position(|run| run.name.as_ref() == Some(name));
+                Origin::Configured(first_so_named.unwrap_or_default(), name.clone())
+            }
+            (_, Some(name)) => Origin::Recorded(self.batch.texts.get(name).to_owned(), &file.absolute),
+            (Some((index, run)), _) if *run.file.get_ref() != file.relative => {
+                Origin::Configured(index, naming::name_of_glob(run.file.get_ref(), file.folder()))
+            }
+            _ if source.traits.run_is_folder => Origin::Folder(file.folder()),
+            _ => Origin::File(&file.absolute),
+        };
+        let environment = (run.and_then(|run| run.environment))
+            .or(outcome.environment)
+            .or(file.environment)
+            .or(source.traits.environment);
+        let phase = run.and_then(|run| run.phase).or(outcome.phase);
+        RunKey { origin, environment: environment.unwrap_or(Environment::Unlabelled), phase }
+    }
+
+    /// What a copy of a record keeps, under another file name or in another format.
+    fn outcome_hash(&self, source: &RecordFile, outcome: &Outcome) -> u64 {
+        let mut hasher = FixedState::default().build_hasher();
+        let mode_is_file_name =
+            source.traits.run_is_folder && self.batch.texts.get(outcome.mode.name) == source.file.stem;
+        (!mode_is_file_name).then_some(outcome.mode).hash(&mut hasher);
+        (outcome.results, outcome.agreed, outcome.disagreed, outcome.misjudged).hash(&mut hasher);
+        (&outcome.failures, &outcome.warnings, outcome.recorded_success).hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+/// For each part, the part that it is a copy of, or itself.
+fn originals(parts: &[Part]) -> Vec<usize> {
+    let mut by_preference: Vec<usize> = (0..parts.len()).collect();
+    // Copies are named by adding to a name, and exports name their own runs.
+    by_preference.sort_by_key(|index| {
+        let Part { source, key, .. } = &parts[*index];
+        let rank = (!matches!(key.origin, Origin::Configured(..)), matches!(key.origin, Origin::Recorded(..)));
+        (rank, source.file.relative.len())
+    });
+    let mut first_with = foldhash::HashMap::default();
+    let mut originals: Vec<usize> = (0..parts.len()).collect();
+    for index in by_preference {
+        let first = *first_with.entry(parts[index].fingerprint).or_insert(index);
+        if parts[first].source.rows != parts[index].source.rows {
+            originals[index] = first;
+        }
+    }
+    originals
+}

@@ -1,0 +1,3 @@
+//! From a summary to HTML, Markdown, charts and the terminal. Nothing here computes a figure.
+
+pub mod export;

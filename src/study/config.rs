@@ -1,0 +1,114 @@
+//! `report.toml`.
+
+use rust_decimal::Decimal;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{ClaimVerdict, Environment, Phase};
+use crate::error::line_at;
+use crate::stats::Rule;
+use crate::{Error, Result};
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub title: Option<String>,
+    /// Labels every run as simulated, in every output.
+    pub simulated: bool,
+    pub quantile: Rule,
+    /// The largest relative difference at which two quotes agree.
+    pub tolerance: Decimal,
+    /// The mode that the others are compared with, in a run of more than six.
+    pub baseline: Option<Spanned<String>>,
+    pub redact: bool,
+    #[serde(rename = "run")]
+    pub runs: Vec<RunConfig>,
+    #[serde(rename = "claim")]
+    pub claims: Vec<ClaimConfig>,
+    /// The file's name and text, for errors that point into it.
+    #[serde(skip)]
+    file: String,
+    #[serde(skip)]
+    text: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RunConfig {
+    /// A path or a glob, relative to the study's folder.
+    pub file: Spanned<String>,
+    pub name: Option<String>,
+    pub environment: Option<Environment>,
+    pub phase: Option<Phase>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClaimConfig {
+    pub id: Spanned<String>,
+    pub says: Option<String>,
+    pub test: Spanned<String>,
+    pub expect: Option<ClaimVerdict>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            title: None,
+            simulated: false,
+            quantile: Rule::default(),
+            tolerance: Decimal::new(5, 3),
+            baseline: None,
+            redact: true,
+            runs: Vec::new(),
+            claims: Vec::new(),
+            file: String::new(),
+            text: String::new(),
+        }
+    }
+}
+
+impl Config {
+    pub fn parse(file: &str, text: String) -> Result<Self> {
+        let parsed: Self = toml::from_str(&text).map_err(|cause| Error {
+            file: Some(file.to_owned()),
+            line: cause.span().map(|span| line_at(text.as_bytes(), span.start)),
+            message: cause.message().to_owned(),
+        })?;
+        let config = Self { file: file.to_owned(), text, ..parsed };
+        config.validate()?;
+        Ok(config)
+    }
+
+    /// Points an error at the line of this value.
+    pub fn locate<T>(&self, value: &Spanned<T>, error: Error) -> Error {
+        error.at_line(self.line_of(value)).in_file(&self.file)
+    }
+
+    pub fn line_of<T>(&self, value: &Spanned<T>) -> u32 {
+        line_at(self.text.as_bytes(), value.span().start)
+    }
+
+    /// The path that the configuration was read from, as the user would type it.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    fn validate(&self) -> Result<()> {
+        if self.tolerance < Decimal::ZERO || self.tolerance >= Decimal::ONE {
+            let line = self.text.lines().position(|line| line.trim_start().starts_with("tolerance"));
+            return Err(Error {
+                file: Some(self.file.clone()),
+                line: line.map(|index| index as u32 + 1),
+                message: "`tolerance` is a fraction from 0 up to 1: write 0.005 for 0.5%".to_owned(),
+            });
+        }
+        for (index, claim) in self.claims.iter().enumerate() {
+            if self.claims[..index].iter().any(|earlier| earlier.id == claim.id) {
+                let error = Error::new(format!("two claims have the id `{}`", claim.id.get_ref()));
+                return Err(self.locate(&claim.id, error));
+            }
+        }
+        Ok(())
+    }
+}
