@@ -25,11 +25,7 @@ pub(super) fn is_in_lower_tail(count: u64, n: u64, p: f64) -> bool {
     // statrs subtracts log-gammas of size `n ln n`, and so keeps only six digits at n = 10^8.
     let doubt = TAIL * 1e-13 * n as f64;
     let tail = lower_tail(count, n, p);
-    if (tail - TAIL).abs() > doubt {
-        tail <= TAIL
-    } else {
-        summed_lower_tail(count, n, p) <= TAIL
-    }
+    if (tail - TAIL).abs() > doubt { tail <= TAIL } else { summed_lower_tail(count, n, p) <= TAIL }
 }
 
 /// The lower tail term by term, which takes some `sqrt(n)` steps but loses no digits.

@@ -59,6 +59,7 @@ pub fn compare(a: &[f64], b: &[f64], design: Design) -> Option<Difference> {
     let (mut a, mut b) = (Side::new(a, design)?, Side::new(b, design)?);
     let value = minus(a.quantile.estimate.value, b.quantile.estimate.value);
     let interval = interval(&mut a, &mut b, design);
+    // An interpolated value can lie outside the interval, which then grows to hold it.
     let lo = interval.map(|interval| interval.lo.min(value) - design.resolution);
     let hi = interval.map(|interval| interval.hi.max(value) + design.resolution);
     let verdict = match lo.zip(hi) {
@@ -88,36 +89,21 @@ impl<'a> Side<'a> {
         let mut sample = Sample::new(times)?;
         let ranks = Ranks::new(design.percentile, times.len());
         Some(Self {
-            quantile: sample.quantile(design.percentile, design.rule),
+            quantile: sample.quantile(design.percentile, ranks, design.rule),
             unstretched: sample.between(ranks, design.percentile),
             sample,
         })
     }
 
-    fn has_enough_records(&self) -> bool {
-        let Estimate { lo, hi, .. } = self.unstretched;
-        self.sample.times.len() >= MIN_RECORDS && lo.is_some() && hi.is_some()
-    }
-
-    fn reaches_infinity(&self) -> bool {
-        match self.quantile.estimate.hi {
-            Some(hi) => hi.is_infinite(),
-            None => self.sample.times.contains(&f64::INFINITY),
-        }
-    }
-
-    /// The side's own interval, where an open end is as far as a time can go.
-    fn extent(&self) -> (f64, f64) {
+    /// The ends of the side's own interval, if it has the records for a verdict.
+    fn ends(&self) -> Option<(f64, f64)> {
         let Estimate { lo, hi, .. } = self.quantile.estimate;
-        (lo.unwrap_or(0.0), hi.unwrap_or(f64::INFINITY))
+        lo.zip(hi).filter(|_| self.sample.times.len() >= MIN_RECORDS)
     }
 
-    /// The side's own interval around its nearest-rank value, since intervals ignore the rule.
+    /// The side's own interval around the nearest-rank value, so that no rule can move its arms.
     fn stretched(&self) -> Estimate {
-        Estimate {
-            value: self.unstretched.value,
-            ..self.quantile.estimate
-        }
+        Estimate { value: self.unstretched.value, ..self.quantile.estimate }
     }
 }
 
@@ -129,26 +115,23 @@ struct Interval {
 }
 
 fn interval(a: &mut Side, b: &mut Side, design: Design) -> Option<Interval> {
-    if !a.has_enough_records() || !b.has_enough_records() {
-        return None;
-    }
-    let stretches = [a.quantile.stretch, b.quantile.stretch];
-    let stretch = stretches.into_iter().flatten().reduce(f64::max);
-    let (lo, hi) = if a.reaches_infinity() || b.reaches_infinity() {
+    let ((a_lo, a_hi), (b_lo, b_hi)) = (a.ends()?, b.ends()?);
+    let (lo, hi) = if a_hi.is_infinite() || b_hi.is_infinite() {
         // This range leaves out 0 just when the two intervals are disjoint.
-        let ((a_lo, a_hi), (b_lo, b_hi)) = (a.extent(), b.extent());
         (minus(a_lo, b_hi), minus(a_hi, b_lo))
     } else if design.paired && a.sample.times.len() == b.sample.times.len() {
         return paired_interval(a, b, design.percentile);
     } else {
         combined_ends(a.stretched(), b.stretched())?
     };
+    let stretches = [a.quantile.stretch, b.quantile.stretch];
+    let stretch = stretches.into_iter().flatten().reduce(f64::max);
     Some(Interval { lo, hi, stretch })
 }
 
 fn paired_interval(a: &mut Side, b: &mut Side, percentile: Percentile) -> Option<Interval> {
     let (mut lo, mut hi) = if percentile == Percentile::P50 {
-        resampled_ends(&mut a.sample, &mut b.sample)
+        resampled_ends(&mut a.sample, &mut b.sample)?
     } else {
         combined_ends(a.unstretched, b.unstretched)?
     };
@@ -173,12 +156,9 @@ fn combined_ends(a: Estimate, b: Estimate) -> Option<(f64, f64)> {
 }
 
 /// The middle 95% of the resampled differences of medians.
-fn resampled_ends(a: &mut Sample, b: &mut Sample) -> (f64, f64) {
-    let mut differences: Vec<f64> = resample::resampled_medians(a.times, b.times)
-        .into_iter()
-        .map(|(a, b)| minus(a, b))
-        .collect();
+fn resampled_ends(a: &mut Sample, b: &mut Sample) -> Option<(f64, f64)> {
+    let mut differences: Vec<f64> = resample::medians(a, b)?.into_iter().map(|(a, b)| minus(a, b)).collect();
     let in_tail = (TAIL * RESAMPLES as f64).round() as usize;
     let mut at = |index| *differences.select_nth_unstable_by(index, f64::total_cmp).1;
-    (at(in_tail - 1), at(RESAMPLES - in_tail))
+    Some((at(in_tail - 1), at(RESAMPLES - in_tail)))
 }

@@ -42,8 +42,7 @@ impl Difference {
         let records = if design.paired && a_size == b_size {
             records_at(arm, a_size)
         } else {
-            records_at(mean_arm(self.a.estimate)?, a_size)
-                + records_at(mean_arm(self.b.estimate)?, b_size)
+            records_at(mean_arm(self.a.estimate)?, a_size) + records_at(mean_arm(self.b.estimate)?, b_size)
         };
         let fewest = MIN_RECORDS.max(design.percentile.records_to_close());
         (records < u64::MAX as f64).then(|| Plan {

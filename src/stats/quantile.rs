@@ -16,13 +16,9 @@ pub struct Quantile {
 /// The given percentiles of `times`, or `None` if there are no times.
 ///
 /// `times` are in time order and non-negative, with infinity for no full answer.
-pub fn quantiles<const N: usize>(
-    times: &[f64],
-    percentiles: [Percentile; N],
-    rule: Rule,
-) -> Option<[Quantile; N]> {
+pub fn quantiles<const N: usize>(times: &[f64], percentiles: [Percentile; N], rule: Rule) -> Option<[Quantile; N]> {
     let mut sample = Sample::new(times)?;
-    Some(percentiles.map(|percentile| sample.quantile(percentile, rule)))
+    Some(percentiles.map(|percentile| sample.quantile(percentile, Ranks::new(percentile, times.len()), rule)))
 }
 
 /// One or more times, to be read both in time order and by rank.
@@ -33,15 +29,12 @@ pub(super) struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub fn new(times: &'a [f64]) -> Option<Self> {
-        (!times.is_empty()).then(|| Self {
-            times,
-            order: Order::new(times),
-        })
+        (!times.is_empty()).then(|| Self { times, order: Order::new(times) })
     }
 
-    pub fn quantile(&mut self, percentile: Percentile, rule: Rule) -> Quantile {
+    /// The percentile, whose interval would be `ranks` if the times were independent.
+    pub fn quantile(&mut self, percentile: Percentile, ranks: Ranks, rule: Rule) -> Quantile {
         let n = self.times.len();
-        let ranks = Ranks::new(percentile, n);
         let mut estimate = self.between(ranks, percentile);
         let stretch = serial::stretch(self.times, estimate.value);
         if let Some(factor) = stretch {

@@ -29,20 +29,18 @@ impl Ranks {
         Self::among(n, lo, hi)
     }
 
-    /// Lengthens both arms around `centre` by `factor`. An end that leaves the records opens.
+    /// Lengthens both arms around `centre` by `factor`, as far as the records go.
     pub(super) fn stretched(self, centre: usize, factor: f64, n: usize) -> Self {
         let arm = |end: usize| (end.abs_diff(centre) as f64 * factor).ceil() as usize;
-        let lo = self.lo.map_or(0, |lo| centre.saturating_sub(arm(lo)));
-        let hi = self.hi.map_or(0, |hi| centre.saturating_add(arm(hi)));
-        Self::among(n, lo, hi)
+        Self {
+            lo: self.lo.map(|lo| centre.saturating_sub(arm(lo)).max(1)),
+            hi: self.hi.map(|hi| centre.saturating_add(arm(hi)).min(n)),
+        }
     }
 
     fn among(n: usize, lo: usize, hi: usize) -> Self {
         let closed = |rank| (1..=n).contains(&rank).then_some(rank);
-        Self {
-            lo: closed(lo),
-            hi: closed(hi),
-        }
+        Self { lo: closed(lo), hi: closed(hi) }
     }
 }
 

@@ -24,12 +24,7 @@ pub struct Rate {
 impl Rate {
     /// The rate of `k` in `n`, or `None` when `n` is 0 or less than `k`.
     pub fn new(k: u64, n: u64) -> Option<Self> {
-        (n > 0 && k <= n).then(|| Self {
-            k,
-            n,
-            lo: 1.0 - upper_end(n - k, n),
-            hi: upper_end(k, n),
-        })
+        (n > 0 && k <= n).then(|| Self { k, n, lo: 1.0 - upper_end(n - k, n), hi: upper_end(k, n) })
     }
 
     /// `k / n`.
