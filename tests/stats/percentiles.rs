@@ -1,0 +1,75 @@
+//! Names and point values of percentiles.
+
+use report::stats::{Estimate, Percentile, Rule, quantiles};
+
+use crate::support::{INF, assert_close, quantile, shuffled_ranks};
+
+fn values(times: &[f64], rule: Rule) -> [f64; 2] {
+    let found = quantiles(times, [Percentile::P50, Percentile::P95], rule).unwrap();
+    found.map(|quantile| quantile.estimate.value)
+}
+
+#[test]
+fn a_name_reads_back_as_written() {
+    for name in ["p50", "p10", "p5", "p99.9", "p0.05", "p99.999999"] {
+        assert_eq!(name.parse::<Percentile>().unwrap().to_string(), name);
+    }
+    assert_eq!("p95.00".parse(), Ok(Percentile::P95));
+}
+
+#[test]
+fn a_bad_name_is_refused_and_quoted() {
+    let names = "p 50 p0 p100 p-5 p+5 p5. p.5 p1e1 p5.5.5 p99.9999999 p99999999999 p５";
+    for name in names.split(' ') {
+        let error = name.parse::<Percentile>().unwrap_err();
+        assert!(error.contains(&format!("`{name}`")), "{error}");
+    }
+}
+
+#[test]
+fn the_rank_is_exact_where_floats_land_high() {
+    assert_eq!((0.07_f64 * 100.0).ceil(), 8.0);
+    assert_eq!("p7".parse::<Percentile>().unwrap().rank(100), 7);
+}
+
+#[test]
+fn nearest_rank_picks_a_record_and_linear_interpolates() {
+    let tens: Vec<f64> = (1..=10).map(|i| f64::from(10 * i)).collect();
+    assert_eq!(values(&tens, Rule::NearestRank), [50.0, 100.0]);
+    let [p50, p95] = values(&tens, Rule::Linear);
+    assert_close(p50, 55.0);
+    assert_close(p95, 95.5);
+}
+
+#[test]
+fn the_rule_leaves_the_interval_alone() {
+    let [linear] = quantiles(&shuffled_ranks(100, 1), [Percentile::P50], Rule::Linear).unwrap();
+    let Estimate { value, lo, hi } = linear.estimate;
+    assert_eq!((value, lo, hi), (50.5, Some(40.0), Some(61.0)));
+}
+
+#[test]
+fn a_percentile_that_lands_on_a_failure_is_infinite() {
+    for rule in [Rule::NearestRank, Rule::Linear] {
+        assert_eq!(values(&[100.0, 200.0, INF, INF, INF], rule), [INF, INF]);
+        assert_eq!(values(&[100.0, 200.0, INF], rule), [200.0, INF]);
+    }
+}
+
+#[test]
+fn equal_times_have_an_interval_of_no_width() {
+    let Estimate { value, lo, hi } = quantile(&[100.0; 350], Percentile::P95).estimate;
+    assert_eq!((value, lo, hi), (100.0, Some(100.0), Some(100.0)));
+}
+
+#[test]
+fn one_time_has_open_ends_and_none_has_no_percentile() {
+    let Estimate { value, lo, hi } = quantile(&[6067.0], Percentile::P50).estimate;
+    assert_eq!((value, lo, hi), (6067.0, None, None));
+    assert_eq!(quantiles(&[], [Percentile::P50], Rule::Linear), None);
+}
+
+#[test]
+fn negative_zero_is_the_least_time() {
+    assert_eq!(values(&[2.0, -0.0, 1.0], Rule::NearestRank), [1.0, 2.0]);
+}
