@@ -7,6 +7,7 @@ mod outcome;
 mod record;
 mod redact;
 mod run;
+mod secrets;
 mod table;
 mod texts;
 mod words;
@@ -17,6 +18,7 @@ pub use inputs::{Input, RecordedFigures, RecordedMode, RecordedSummary, Skipped}
 pub use outcome::{Failure, Fault, Mode, ModeKind, Outcome};
 pub use record::{Amounts, Detail, Record};
 use redact::Redaction;
+pub use redact::is_this_machine;
 pub use run::{ModeRecords, Run};
 pub use table::{Row, Table};
 pub use texts::{Text, Texts};
@@ -59,19 +61,15 @@ impl Study {
     /// From here on, strings are shown without hosts and secrets, unless `redact = false`.
     pub fn redacted(mut self) -> Self {
         if self.config.redact {
-            let rows = self.runs.iter().flat_map(Run::rows);
-            let names = (self.runs.iter().map(|run| run.name))
-                .chain(self.modes().into_iter().map(|mode| mode.name))
-                .chain(self.inputs.iter().map(|input| input.path))
-                .chain(rows.filter_map(|row| self.table.case(row)));
+            let names = || {
+                (self.runs.iter().map(|run| run.name))
+                    .chain(self.modes().into_iter().map(|mode| mode.name))
+                    .chain(self.inputs.iter().map(|input| input.path))
+                    .chain(self.runs.iter().flat_map(Run::rows).filter_map(|row| self.table.case(row)))
+            };
             self.redaction = Some(Redaction::new(&self.texts, names));
         }
         self
-    }
-
-    /// How many distinct strings there are, which bounds [`Text::index`].
-    pub fn text_count(&self) -> usize {
-        self.texts.iter().len()
     }
 
     /// Every mode of any run: `mcp_only`, `a2a_only`, `verified`, then by name.

@@ -1,0 +1,201 @@
+//! The difference between two modes in one run.
+
+use super::Selection;
+use super::pairing::{LeftOut, Order, Pairing};
+use super::shape::Scatter;
+use crate::stats::{self, Design, Difference, Estimate, MIN_RECORDS, Percentile, Plan, Rule, Verdict};
+use crate::study::{Backing, ModeRecords, Row, Study, Table};
+
+/// `a` against `b` on the normal cases of one run.
+#[derive(Debug, Clone)]
+pub struct Comparison {
+    pub a: String,
+    pub b: String,
+    pub paired: bool,
+    /// The records that count, of `a` and of `b`.
+    pub sizes: [usize; 2],
+    pub p50: Gap,
+    pub p95: Gap,
+    pub wins: Option<Wins>,
+    pub left_out: [LeftOut; 2],
+    /// Set when there are enough pairs for it to be no chance.
+    pub fixed_order: Option<Order>,
+    /// How many records would settle a p50 difference of the size that was asked about.
+    pub plan: Option<Plan>,
+    pub scatter: Option<Scatter>,
+}
+
+/// The difference `a - b` at one percentile.
+#[derive(Debug, Clone, Copy)]
+pub struct Gap {
+    pub percentile: Percentile,
+    /// `None` where a side has no records.
+    pub difference: Option<Difference>,
+    /// Why there is no verdict.
+    pub lack: Option<Lack>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lack {
+    /// The times are those of stand-ins.
+    Fixtures,
+    /// A verdict needs this many records a side.
+    Records(usize),
+}
+
+/// The pairs in which each mode was the faster.
+#[derive(Debug, Clone, Copy)]
+pub struct Wins {
+    pub a: usize,
+    pub b: usize,
+}
+
+/// The two lists of times that a comparison is of.
+pub struct Sides {
+    pub(super) pairing: Pairing,
+    pub(super) a: Vec<f64>,
+    pub(super) b: Vec<f64>,
+    resolution: f64,
+    rule: Rule,
+    of_fixtures: bool,
+}
+
+impl Gap {
+    pub fn verdict(&self) -> Verdict {
+        self.difference.map_or(Verdict::InsufficientData, |difference| difference.verdict)
+    }
+
+    pub fn estimate(&self) -> Option<Estimate> {
+        self.difference.map(|difference| difference.estimate)
+    }
+
+    /// Both percentiles are infinite. Their difference of 0 is then no sign that the modes are alike.
+    pub fn neither_answers(&self) -> bool {
+        self.difference.is_some_and(|it| it.a.estimate.value.is_infinite() && it.b.estimate.value.is_infinite())
+    }
+
+    /// The difference as a share of `b`'s percentile. There is no ratio to 0 or to an infinite time.
+    pub fn relative(&self) -> Option<Estimate> {
+        let Difference { estimate, b, .. } = self.difference?;
+        let base = b.estimate.value;
+        let share = |end: Option<f64>| end.map(|end| end / base);
+        let relative = Estimate { value: estimate.value / base, lo: share(estimate.lo), hi: share(estimate.hi) };
+        (base.is_finite() && relative.value.is_finite()).then_some(relative)
+    }
+}
+
+impl Sides {
+    pub fn new(study: &Study, a: &ModeRecords, b: &ModeRecords, selection: Selection) -> Self {
+        let table = &study.table;
+        let mut pairing = Pairing::new(table, a.rows(selection.class), b.rows(selection.class));
+        pairing.retain(|row| selection.time(table, row).is_some());
+        let (a_times, b_times) = (selection.times_of(table, &pairing.a), selection.times_of(table, &pairing.b));
+        // A normal cell holds fixtures only if it has nothing else.
+        let has_stand_ins = |records: &ModeRecords| {
+            records.rows(selection.class).iter().any(|row| table.outcome(*row).backing == Backing::Fixture)
+        };
+        Self {
+            resolution: resolution(table, &pairing.a, &a_times).max(resolution(table, &pairing.b, &b_times)),
+            rule: study.config.quantile,
+            of_fixtures: has_stand_ins(a) || has_stand_ins(b),
+            pairing,
+            a: a_times,
+            b: b_times,
+        }
+    }
+
+    /// `a` against some blend of the times of two other modes, on the cases that all three have.
+    pub(super) fn against_both(mut self, other: &Self, blend: fn(f64, f64) -> f64) -> Self {
+        let in_step = self.pairing.a == other.pairing.a;
+        let other_times: Vec<Option<f64>> = if in_step {
+            other.b.iter().copied().map(Some).collect()
+        } else {
+            let by_row: foldhash::HashMap<Row, f64> =
+                other.pairing.a.iter().copied().zip(other.b.iter().copied()).collect();
+            self.pairing.a.iter().map(|row| by_row.get(row).copied()).collect()
+        };
+        let triples = self.a.iter().zip(&self.b).zip(other_times);
+        (self.a, self.b) = triples.filter_map(|((a, b), other)| Some((*a, blend(*b, other?)))).unzip();
+        self.resolution = blend(self.resolution, other.resolution);
+        self.of_fixtures |= other.of_fixtures;
+        self
+    }
+
+    /// The pairs, or the records of the smaller side.
+    pub fn size(&self) -> usize {
+        self.a.len().min(self.b.len())
+    }
+
+    fn design(&self, percentile: Percentile) -> Design {
+        Design { percentile, rule: self.rule, paired: self.pairing.paired, resolution: self.resolution }
+    }
+
+    pub fn gap(&self, percentile: Percentile) -> Gap {
+        let mut gap =
+            Gap { percentile, difference: stats::compare(&self.a, &self.b, self.design(percentile)), lack: None };
+        if self.of_fixtures {
+            gap.lack = Some(Lack::Fixtures);
+            gap.difference = gap.difference.map(|difference| Difference {
+                estimate: Estimate { lo: None, hi: None, ..difference.estimate },
+                verdict: Verdict::InsufficientData,
+                stretch: None,
+                ..difference
+            });
+        } else if gap.verdict() == Verdict::InsufficientData {
+            gap.lack = Some(Lack::Records(MIN_RECORDS.max(percentile.records_to_close())));
+        }
+        gap
+    }
+
+    fn wins(&self) -> Wins {
+        let pairs = || self.a.iter().zip(&self.b);
+        Wins { a: pairs().filter(|(a, b)| a < b).count(), b: pairs().filter(|(a, b)| b < a).count() }
+    }
+}
+
+/// The unit, in ms, that these times are whole numbers of, or 0 if they are finer.
+fn resolution(table: &Table, rows: &[Row], times: &[f64]) -> f64 {
+    let Some(first) = rows.first() else { return 0.0 };
+    let is_whole_in = |unit: &f64| {
+        let is_whole = |count: f64| (count - count.round()).abs() <= count * 4.0 * f64::EPSILON;
+        times.iter().filter(|time| time.is_finite()).all(|time| is_whole(time / unit))
+    };
+    // Seconds with three decimals are whole ms, and as coarse as those.
+    let recorded_unit = table.outcome(*first).time_unit.to_ms(1.0);
+    [recorded_unit, 1.0].into_iter().filter(is_whole_in).fold(0.0, f64::max)
+}
+
+impl Comparison {
+    /// `effect` is the relative difference to plan for.
+    pub(super) fn of(study: &Study, a: &ModeRecords, b: &ModeRecords, effect: f64, with_scatter: bool) -> Self {
+        let sides = Sides::new(study, a, b, Selection::NORMAL);
+        let paired = sides.pairing.paired;
+        let sizes = [sides.a.len(), sides.b.len()];
+        let p50 = sides.gap(Percentile::P50);
+        let plan = |difference: Difference| difference.records_needed(sizes, sides.design(Percentile::P50), effect);
+        Self {
+            a: study.shown(a.mode.name).to_owned(),
+            b: study.shown(b.mode.name).to_owned(),
+            paired,
+            sizes,
+            p50,
+            p95: sides.gap(Percentile::P95),
+            wins: (paired && sides.size() > 0).then(|| sides.wins()),
+            left_out: sides.pairing.left_out(study),
+            fixed_order: sides.pairing.fixed_order(&study.table).filter(|_| sides.size() >= MIN_RECORDS),
+            plan: p50.difference.and_then(plan),
+            scatter: (paired && with_scatter && sides.size() >= MIN_RECORDS)
+                .then(|| Scatter::of(&sides.a, &sides.b))
+                .flatten(),
+        }
+    }
+
+    /// `None` where the records do not pair.
+    pub fn pairs(&self) -> Option<usize> {
+        self.paired.then_some(self.sizes[0])
+    }
+
+    pub fn gaps(&self) -> [&Gap; 2] {
+        [&self.p50, &self.p95]
+    }
+}

@@ -1,0 +1,208 @@
+//! Single records: finding them, describing them, and choosing those that a page has room for.
+
+use rayon::prelude::*;
+
+use crate::phrase::counted;
+use crate::study::{Backing, Class, Environment, ModeRecords, Outcome, Row, Run, Study, Table, Text};
+use crate::{Error, Result};
+
+/// Keeps a page small enough to open at once, however many records there are.
+const PAGE_RECORDS: usize = 1500;
+
+/// A record, ready to be shown.
+#[derive(Debug, Clone)]
+pub struct Listed {
+    pub run: String,
+    pub mode: String,
+    pub class: Class,
+    pub case: Option<String>,
+    pub elapsed_ms: Option<f64>,
+    pub answered: bool,
+    pub rejected: bool,
+    pub fixture: bool,
+    pub disagreed: bool,
+    pub unverified: bool,
+    pub failed: bool,
+    /// Its failures and warnings, and how it missed its expectation.
+    pub cause: String,
+    pub file: String,
+    pub line: u32,
+}
+
+/// The records that a page embeds.
+#[derive(Debug, Clone)]
+pub struct Listing {
+    /// In the order of the runs and their files.
+    pub records: Vec<Listed>,
+    pub total: usize,
+}
+
+/// Which records to list. An empty list lets everything pass.
+#[derive(Debug, Default)]
+pub struct Filter {
+    pub runs: Vec<String>,
+    pub environments: Vec<Environment>,
+    pub modes: Vec<String>,
+    pub classes: Vec<Class>,
+    pub cases: Vec<String>,
+    /// A record passes with any one of the three outcomes that are asked for.
+    pub disagreed: bool,
+    pub unverified: bool,
+    pub failed: bool,
+    pub slowest: Option<usize>,
+}
+
+fn is_unverified(records: &ModeRecords, outcome: &Outcome) -> bool {
+    records.verifies && outcome.uncompared() > 0
+}
+
+pub(super) fn is_notable(records: &ModeRecords, outcome: &Outcome) -> bool {
+    outcome.disagreed > 0 || is_unverified(records, outcome) || outcome.has_failed()
+}
+
+impl Listed {
+    pub fn of(study: &Study, run: &Run, row: Row) -> Self {
+        let (table, shown) = (&study.table, |text| study.shown(text).to_owned());
+        let outcome = table.outcome(row);
+        Self {
+            run: shown(run.name),
+            mode: shown(outcome.mode.name),
+            class: outcome.class,
+            case: table.case(row).map(shown),
+            elapsed_ms: table.elapsed_ms(row),
+            answered: outcome.is_answered(),
+            rejected: outcome.rejected,
+            fixture: outcome.backing == Backing::Fixture,
+            disagreed: outcome.disagreed > 0,
+            unverified: run.mode(outcome.mode.name).is_some_and(|records| is_unverified(records, outcome)),
+            failed: outcome.has_failed(),
+            cause: cause(study, outcome),
+            file: shown(study.input_of(row).path),
+            line: table.line(row),
+        }
+    }
+
+    pub fn is_notable(&self) -> bool {
+        self.disagreed || self.unverified || self.failed
+    }
+}
+
+fn cause(study: &Study, outcome: &Outcome) -> String {
+    let fault = outcome.fault.map(|fault| format!("injected {}", study.shown(fault.name)));
+    let failures = outcome.failures.iter().map(|failure| match failure.leg {
+        Some(leg) => format!("{}: {}", study.shown(leg), study.shown(failure.message)),
+        None => study.shown(failure.message).to_owned(),
+    });
+    let warnings = outcome.warnings.iter().map(|warning| study.shown(*warning).to_owned());
+    let mut parts: Vec<String> = failures.chain(warnings).collect();
+    if parts.is_empty() && outcome.disagreed > 0 {
+        parts.push(format!("{} beyond the tolerance", counted(outcome.disagreed, "quote")));
+    }
+    if !outcome.succeeded() && outcome.failures.is_empty() {
+        let did = if outcome.rejected {
+            "rejected"
+        } else if outcome.is_answered() {
+            "answered"
+        } else {
+            "no result"
+        };
+        parts.push(format!("{did}, where the case expects {}", outcome.expected));
+    }
+    fault.into_iter().chain(parts).collect::<Vec<_>>().join("; ")
+}
+
+/// Keeps the `most` slowest, slowest first. Records without a time come last.
+fn keep_slowest<T>(table: &Table, items: &mut Vec<T>, most: usize, row_of: impl Fn(&T) -> Row) {
+    let slowness = |item: &T| (std::cmp::Reverse(table.elapsed_ms(row_of(item)).map(f64::to_bits)), row_of(item));
+    if items.len() > most {
+        items.select_nth_unstable_by_key(most, slowness);
+        items.truncate(most);
+    }
+    items.sort_unstable_by_key(slowness);
+}
+
+impl Listing {
+    /// Every record if there is room. Else each mode of each run gets its share: notable records, then the slowest.
+    pub(super) fn of(study: &Study) -> Self {
+        let mut groups: Vec<(usize, &ModeRecords)> = study
+            .runs
+            .iter()
+            .enumerate()
+            .flat_map(|(place, run)| run.modes.iter().map(move |it| (place, it)))
+            .collect();
+        groups.sort_by_key(|(_, records)| records.rows(Class::All).len());
+        let (mut room, mut shares) = (PAGE_RECORDS, Vec::new());
+        for (index, (_, records)) in groups.iter().enumerate() {
+            shares.push(records.rows(Class::All).len().min(room / (groups.len() - index)));
+            room -= shares[index];
+        }
+        let choose =
+            |(&(place, records), share)| chosen(&study.table, records, share).into_iter().map(move |row| (place, row));
+        let mut rows: Vec<(usize, Row)> = groups.par_iter().zip(shares).flat_map_iter(choose).collect();
+        rows.sort_unstable();
+        let records = rows.into_iter().map(|(place, row)| Listed::of(study, &study.runs[place], row)).collect();
+        Self { records, total: study.runs.iter().map(Run::records).sum() }
+    }
+}
+
+fn chosen(table: &Table, records: &ModeRecords, share: usize) -> Vec<Row> {
+    let all = records.rows(Class::All).iter().copied();
+    let (mut notable, mut plain): (Vec<Row>, Vec<Row>) = all.partition(|row| is_notable(records, table.outcome(*row)));
+    if notable.len() > share {
+        // Injected faults are notable by design, so they must not crowd out the unprovoked.
+        notable.sort_by_key(|row| table.outcome(*row).class);
+        notable.truncate(share - plain.len().min(share / 5));
+    }
+    keep_slowest(table, &mut plain, share - notable.len(), |row| *row);
+    notable.extend(plain);
+    notable
+}
+
+impl Filter {
+    /// In the order of the runs and their files, or slowest first.
+    pub fn select<'s>(&self, study: &'s Study) -> Result<Vec<(&'s Run, Row)>> {
+        let runs = self.runs.iter().map(|name| Ok(study.run_named(name)?.name)).collect::<Result<Vec<_>>>()?;
+        let modes = self.modes.iter().map(|name| study.mode_named(name)).collect::<Result<Vec<_>>>()?;
+        let cases = self.cases.iter().map(|name| case_named(study, name).map(Some)).collect::<Result<Vec<_>>>()?;
+        let classes = if self.classes.is_empty() { &[Class::All] } else { &self.classes[..] };
+        let mut selected = Vec::new();
+        for run in
+            study.runs.iter().filter(|run| allows(&runs, run.name) && allows(&self.environments, run.environment))
+        {
+            let mut rows = Vec::new();
+            for records in run.modes.iter().filter(|records| allows(&modes, records.mode)) {
+                let passes = |row: &&Row| {
+                    allows(&cases, study.table.case(**row)) && self.has_outcome(records, study.table.outcome(**row))
+                };
+                rows.extend(classes.iter().flat_map(|class| records.rows(*class)).filter(passes));
+            }
+            rows.sort_unstable();
+            rows.dedup();
+            selected.extend(rows.into_iter().map(|row| (run, row)));
+        }
+        if let Some(most) = self.slowest {
+            selected.retain(|(_, row)| study.table.elapsed_ms(*row).is_some());
+            keep_slowest(&study.table, &mut selected, most, |(_, row)| *row);
+        }
+        Ok(selected)
+    }
+
+    fn has_outcome(&self, records: &ModeRecords, outcome: &Outcome) -> bool {
+        !(self.disagreed || self.unverified || self.failed)
+            || (self.disagreed && outcome.disagreed > 0)
+            || (self.unverified && is_unverified(records, outcome))
+            || (self.failed && outcome.has_failed())
+    }
+}
+
+fn allows<T: PartialEq>(allowed: &[T], value: T) -> bool {
+    allowed.is_empty() || allowed.contains(&value)
+}
+
+fn case_named(study: &Study, name: &str) -> Result<Text> {
+    let cases = || study.runs.iter().flat_map(Run::rows).filter_map(|row| study.table.case(row));
+    cases().find(|case| study.is_called(*case, name)).ok_or_else(|| {
+        let distinct: indexmap::IndexSet<Text> = cases().collect();
+        Error::unknown("case", name, distinct.into_iter().map(|case| study.shown(case)))
+    })
+}
