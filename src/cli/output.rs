@@ -1,0 +1,108 @@
+//! Puts files into a folder whole or not at all, and touches only those that `report` itself wrote there.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path};
+
+use sha2::{Digest, Sha256};
+
+use crate::render::OutputFile;
+use crate::{Error, Result};
+
+/// Lists the hash and path of each file that was written, as `sha256sum` does.
+const MANIFEST: &str = ".report-files";
+const STAGING_PREFIX: &str = ".report-staging-";
+
+/// Paths and their hashes.
+type Manifest = BTreeSet<(String, String)>;
+
+fn entry(path: &str, bytes: &[u8]) -> (String, String) {
+    (path.to_owned(), Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect())
+}
+
+pub fn has_manifest(folder: &Path) -> bool {
+    folder.join(MANIFEST).is_file()
+}
+
+/// Whether the folder already has this file, byte for byte.
+pub fn holds(folder: &Path, file: &OutputFile) -> bool {
+    fs::read(folder.join(&file.path)).is_ok_and(|bytes| bytes == file.bytes)
+}
+
+/// Writes `files` in their order, and removes those of an earlier call that are no longer among them.
+pub fn publish(folder: &Path, files: &[OutputFile]) -> Result<()> {
+    let earlier = read_manifest(folder);
+    let current: Manifest = files.iter().map(|file| entry(&file.path, &file.bytes)).collect();
+    let mut changed = Vec::new();
+    for file in files {
+        let path = folder.join(&file.path);
+        match fs::read(&path) {
+            Ok(bytes) if bytes == file.bytes => {}
+            Ok(bytes) if !earlier.contains(&entry(&file.path, &bytes)) => {
+                let message =
+                    "report did not write this file, or it was edited since; move it away, or choose another folder";
+                return Err(Error::new(message).in_file(path.display()));
+            }
+            Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(Error::io(&path, cause)),
+            _ => changed.push(file),
+        }
+    }
+    let is_new = !folder.exists();
+    let written = write(folder, &changed, &earlier, &current);
+    if written.is_err() && is_new {
+        // Removes the folder only if nothing reached it.
+        let _ = fs::remove_dir(folder);
+    }
+    written.map_err(|cause| Error::io(folder, cause))
+}
+
+/// All that can fail for want of space happens in a staging folder, before the first file is replaced.
+fn write(folder: &Path, changed: &[&OutputFile], earlier: &Manifest, current: &Manifest) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    remove_abandoned_staging(folder)?;
+    let staging = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(folder)?;
+    let staged = |name: &dyn ToString| staging.path().join(name.to_string());
+    for (number, file) in changed.iter().enumerate() {
+        fs::write(staged(&number), &file.bytes)?;
+    }
+    // While files are swapped the manifest owns both versions, so that a killed build can be run again.
+    fs::write(staged(&"during"), manifest_text(earlier.union(current)))?;
+    fs::write(staged(&"after"), manifest_text(current.iter()))?;
+    for parent in changed.iter().filter_map(|file| Path::new(&file.path).parent()).collect::<BTreeSet<_>>() {
+        fs::create_dir_all(folder.join(parent))?;
+    }
+    fs::rename(staged(&"during"), folder.join(MANIFEST))?;
+    for (number, file) in changed.iter().enumerate() {
+        fs::rename(staged(&number), folder.join(&file.path))?;
+    }
+    for stale in earlier.difference(current) {
+        let path = folder.join(&stale.0);
+        if fs::read(&path).is_ok_and(|bytes| entry(&stale.0, &bytes) == *stale) {
+            fs::remove_file(path)?;
+        }
+    }
+    fs::rename(staged(&"after"), folder.join(MANIFEST))
+}
+
+fn remove_abandoned_staging(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_name().to_string_lossy().starts_with(STAGING_PREFIX) {
+            fs::remove_dir_all(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+fn manifest_text<'m>(entries: impl Iterator<Item = &'m (String, String)>) -> String {
+    entries.map(|(path, hash)| format!("{hash}  {path}\n")).collect()
+}
+
+/// A manifest may come from someone else's repository, so no path in it may leave the folder.
+fn read_manifest(folder: &Path) -> Manifest {
+    let text = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
+    let stays_inside = |path: &str| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+    let entries = text.lines().filter_map(|line| line.split_once("  ")).filter(|(_, path)| stays_inside(path));
+    entries.map(|(hash, path)| (path.to_owned(), hash.to_owned())).collect()
+}

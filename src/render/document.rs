@@ -1,0 +1,263 @@
+//! A report as templates see it: parts, sections and blocks, with every figure already written out.
+//!
+//! `docs/publishing.md` documents these fields for users' templates, so they keep their names.
+
+use serde::Serialize;
+
+use super::charts::Chart;
+use crate::study::Class;
+
+#[derive(Debug, Serialize)]
+pub struct Page {
+    pub title: String,
+    /// How many runs and records there are.
+    pub scope: String,
+    /// Says which data is simulated. Empty if none is.
+    pub simulated: String,
+    pub generator: &'static str,
+    pub parts: Vec<Part>,
+}
+
+/// The answers, the findings, an environment, the records or the method.
+#[derive(Debug, Serialize)]
+pub struct Part {
+    pub id: String,
+    pub title: String,
+    pub sections: Vec<Section>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Section {
+    pub id: String,
+    /// Empty for the opening of a part.
+    pub title: String,
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Block {
+    Paragraph {
+        text: String,
+    },
+    List {
+        items: Vec<Item>,
+    },
+    Table {
+        table: Table,
+    },
+    Charts {
+        charts: Vec<Chart>,
+    },
+    /// Closed until the reader opens it.
+    Fold {
+        title: String,
+        blocks: Vec<Block>,
+    },
+    Records {
+        records: Records,
+    },
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Item {
+    /// An anchor. Empty if nothing links here.
+    pub id: String,
+    /// A word or two that lead the item.
+    pub label: String,
+    pub tone: Tone,
+    pub text: String,
+    /// The letters of the findings that qualify it.
+    pub notes: Vec<char>,
+    pub details: Vec<String>,
+}
+
+/// How settled a verdict is.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tone {
+    #[default]
+    Plain,
+    Settled,
+    Unsure,
+    Lacking,
+    Against,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize)]
+pub struct Table {
+    pub caption: String,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<Cell>>,
+    /// How to read it.
+    pub footnote: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Column {
+    pub title: String,
+    pub numeric: bool,
+    pub notes: Vec<char>,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize)]
+pub struct Cell {
+    pub text: String,
+    /// An interval or the counts, shown under or after the text.
+    pub detail: String,
+    pub notes: Vec<char>,
+    pub tone: Tone,
+    /// The mode's colour, from 1. 0 for a cell that names no mode.
+    pub colour: usize,
+    pub link: Option<Link>,
+}
+
+/// The records behind a figure. An empty field matches all.
+#[derive(Debug, Default, Clone, PartialEq, Serialize)]
+pub struct Link {
+    pub run: String,
+    pub modes: Vec<String>,
+    pub class: &'static str,
+    pub case: String,
+}
+
+/// The table that links lead to.
+#[derive(Debug, Serialize)]
+pub struct Records {
+    pub runs: Vec<String>,
+    pub modes: Vec<String>,
+    pub classes: Vec<&'static str>,
+    pub unit: &'static str,
+    /// Whether these are all the records of the study.
+    pub complete: bool,
+    pub rows: Vec<RecordRow>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct RecordRow {
+    pub run: String,
+    pub mode: String,
+    pub class: &'static str,
+    pub case: String,
+    pub time: String,
+    pub outcome: String,
+    pub cause: String,
+    pub source: String,
+}
+
+impl Page {
+    pub fn charts(&self) -> Vec<&Chart> {
+        fn within(block: &Block) -> Vec<&Chart> {
+            match block {
+                Block::Charts { charts } => charts.iter().collect(),
+                Block::Fold { blocks, .. } => blocks.iter().flat_map(within).collect(),
+                _ => Vec::new(),
+            }
+        }
+        self.parts.iter().flat_map(|part| &part.sections).flat_map(|section| &section.blocks).flat_map(within).collect()
+    }
+}
+
+impl Section {
+    pub fn new(
+        id: impl Into<String>,
+        title: impl Into<String>,
+        blocks: impl IntoIterator<Item = Option<Block>>,
+    ) -> Self {
+        Self { id: id.into(), title: title.into(), blocks: blocks.into_iter().flatten().collect() }
+    }
+}
+
+/// Each gives `None` where there is nothing to show, so that no report has an empty block.
+impl Block {
+    pub fn paragraph(text: impl Into<String>) -> Option<Self> {
+        Some(text.into()).filter(|text| !text.is_empty()).map(|text| Self::Paragraph { text })
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Item>) -> Option<Self> {
+        Some(Vec::from_iter(items)).filter(|items| !items.is_empty()).map(|items| Self::List { items })
+    }
+
+    pub fn table(table: Option<Table>) -> Option<Self> {
+        table.map(|table| Self::Table { table })
+    }
+
+    pub fn charts(charts: impl IntoIterator<Item = Option<Chart>>) -> Option<Self> {
+        Some(Vec::from_iter(charts.into_iter().flatten()))
+            .filter(|charts| !charts.is_empty())
+            .map(|charts| Self::Charts { charts })
+    }
+
+    pub fn fold(title: impl Into<String>, blocks: impl IntoIterator<Item = Option<Block>>) -> Option<Self> {
+        let blocks = Vec::from_iter(blocks.into_iter().flatten());
+        (!blocks.is_empty()).then(|| Self::Fold { title: title.into(), blocks })
+    }
+}
+
+impl Item {
+    pub fn new(label: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { label: label.into(), text: text.into(), ..Self::default() }
+    }
+}
+
+impl Table {
+    /// The first `words` columns hold text, and the rest figures. `None` without rows.
+    ///
+    /// A column without content is dropped, and a note on every cell of a column moves to its head.
+    pub fn new(
+        caption: String,
+        titles: &[&str],
+        words: usize,
+        rows: Vec<Vec<Cell>>,
+        footnote: impl Into<String>,
+    ) -> Option<Self> {
+        rows.first()?;
+        let mut table = Self { caption, columns: Vec::new(), rows, footnote: footnote.into() };
+        for (place, title) in titles.iter().enumerate() {
+            let kept = table.columns.len();
+            if table.rows.iter().all(|row| row[kept].text.is_empty()) {
+                table.rows.iter_mut().for_each(|row| drop(row.remove(kept)));
+                continue;
+            }
+            let mut notes = table.rows[0][kept].notes.clone();
+            notes.retain(|note| table.rows.iter().all(|row| row[kept].notes.contains(note)));
+            table.rows.iter_mut().for_each(|row| row[kept].notes.retain(|note| !notes.contains(note)));
+            table.columns.push(Column { title: (*title).to_owned(), numeric: place >= words, notes });
+        }
+        Some(table)
+    }
+
+    pub fn without_notes(mut self) -> Self {
+        self.columns.iter_mut().for_each(|column| column.notes.clear());
+        self.rows.iter_mut().flatten().for_each(|cell| cell.notes.clear());
+        self
+    }
+
+    /// The letter of every finding that qualifies a figure in it.
+    pub fn notes(&self) -> std::collections::BTreeSet<char> {
+        let of_cells = self.rows.iter().flatten().flat_map(|cell| &cell.notes);
+        self.columns.iter().flat_map(|column| &column.notes).chain(of_cells).copied().collect()
+    }
+}
+
+impl Cell {
+    pub fn new(text: impl ToString) -> Self {
+        Self { text: text.to_string(), ..Self::default() }
+    }
+
+    pub fn detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self }
+    }
+}
+
+impl Link {
+    pub fn new(run: &str, modes: &[&str], class: Class) -> Self {
+        let class = if class == Class::All { "" } else { class.as_str() };
+        Self {
+            run: run.to_owned(),
+            modes: modes.iter().map(|mode| (*mode).to_owned()).collect(),
+            class,
+            case: String::new(),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! What one environment's runs come to, in the sentences that open a report.
+
+use super::question;
+use crate::analysis::{Cell, RunSummary, Subject};
+use crate::claims::Judged;
+use crate::phrase::{self, count, counted, duration, list};
+use crate::render::document::Item;
+use crate::render::figures::claim_words;
+use crate::render::view::View;
+use crate::stats::Verdict;
+use crate::study::{Class, Environment};
+
+/// The comparisons that the opening has room for. Those most in doubt come first.
+const MOST_COMPARISONS: usize = 6;
+const MOST_NAMED: usize = 4;
+
+/// The environments, those that can answer a question before those that cannot.
+pub fn environments(view: &View) -> Vec<Environment> {
+    let mut environments: Vec<Environment> = view.summary.environments().collect();
+    environments.sort_by_key(|it| {
+        view.summary.questions(*it).iter().all(|question| question.verdict() == Verdict::InsufficientData)
+    });
+    environments
+}
+
+pub fn title(environment: Environment) -> &'static str {
+    match environment {
+        Environment::Hosted => "Hosted runs",
+        Environment::Local => "Local runs",
+        Environment::Unlabelled => "Unlabelled runs",
+    }
+}
+
+pub fn verdicts(view: &View, environment: Environment) -> Vec<Item> {
+    let questions = view.summary.questions(environment);
+    let (lacking, judged): (Vec<_>, Vec<_>) =
+        questions.iter().partition(|it| it.verdict() == Verdict::InsufficientData);
+    let mut items: Vec<Item> = judged.iter().take(MOST_COMPARISONS).map(|it| question::answer(view, it)).collect();
+    if let Some(first) = lacking.first() {
+        let mut item = question::answer(view, first);
+        if lacking.len() > 1 {
+            item.text += &format!(
+                " {} no verdict either.",
+                if lacking.len() > 2 {
+                    format!("{} other pairs have", count(lacking.len() - 1))
+                } else {
+                    "One other pair has".to_owned()
+                }
+            );
+        }
+        items.push(item);
+    }
+    if judged.len() > MOST_COMPARISONS {
+        items.push(Item::new(
+            "more",
+            format!("The report compares {} of modes besides.", counted(judged.len() - MOST_COMPARISONS, "pair")),
+        ));
+    }
+    items
+}
+
+/// Latency, answers and agreement on normal cases. Runs are named, never added up.
+pub fn figures(view: &View, environment: Environment) -> Vec<Item> {
+    let runs: Vec<&RunSummary> = view.summary.runs_in(environment).collect();
+    let in_each = |say: &dyn Fn(&RunSummary) -> Option<String>| {
+        let said: Vec<(&String, String)> = runs.iter().filter_map(|run| Some((&run.name, say(run)?))).collect();
+        let (_, first) = said.first()?;
+        Some(match said.len() {
+            _ if runs.len() == 1 => first.clone(),
+            all if all == runs.len() && said.iter().all(|(_, other)| other == first) => format!("{first} in every run"),
+            all => {
+                let named = said.iter().take(MOST_NAMED).map(|(run, said)| format!("{said} in {run}"));
+                let rest = (all > MOST_NAMED)
+                    .then(|| format!("the sections below have {} more", counted(all - MOST_NAMED, "run")));
+                named.chain(rest).collect::<Vec<_>>().join("; ")
+            }
+        })
+    };
+    let item = |label, lead, subject, said: Option<String>| {
+        said.map(|said| Item {
+            notes: view.notes(runs.iter().copied(), &[], subject),
+            ..Item::new(label, format!("{lead} {said}."))
+        })
+    };
+    let items = [
+        item("latency", "The median time to a full answer is", Subject::NormalLatency, in_each(&medians)),
+        item("answers", "Of the normal records,", Subject::Success, in_each(&full_answers)),
+        item("agreement", "On normal cases,", Subject::Agreement, in_each(&agreement)),
+    ];
+    items.into_iter().flatten().collect()
+}
+
+fn medians(run: &RunSummary) -> Option<String> {
+    let median = |cell: &Cell| {
+        let latency = cell.latency?;
+        let caveat = match latency.p50.estimate.hi {
+            _ if cell.counts.fixtures_only => " (fixtures)".to_owned(),
+            None => format!(" (n = {})", latency.n),
+            _ => String::new(),
+        };
+        let time = latency.p50.estimate.value;
+        Some(format!(
+            "{} for {}{caveat}",
+            if time.is_finite() { duration(time) } else { "never reached".to_owned() },
+            cell.mode
+        ))
+    };
+    Some(list(run.cells_of(Class::Normal).filter_map(median), MOST_NAMED)).filter(|said| !said.is_empty())
+}
+
+fn full_answers(run: &RunSummary) -> Option<String> {
+    run.cells_of(Class::Normal).next()?;
+    let short = run.cells_of(Class::Normal).filter(|cell| cell.counts.full_answers < cell.counts.records);
+    let short = short.map(|cell| {
+        format!("{} of {}", phrase::of(cell.counts.records - cell.counts.full_answers, cell.counts.records), cell.mode)
+    });
+    Some(match list(short, MOST_NAMED) {
+        none if none.is_empty() => "all got a full answer".to_owned(),
+        some => format!("{some} got no full answer"),
+    })
+}
+
+fn agreement(run: &RunSummary) -> Option<String> {
+    let say = |cell: &Cell| {
+        let agreement = cell.counts.agreement?;
+        let unverified = if agreement.unverified > 0 {
+            format!(" ({} more went unverified)", count(agreement.unverified))
+        } else {
+            String::new()
+        };
+        Some(format!("{} compared quotes agree{unverified}", phrase::of(agreement.agreed, agreement.compared)))
+    };
+    Some(list(run.cells_of(Class::Normal).filter_map(say), MOST_NAMED)).filter(|said| !said.is_empty())
+}
+
+pub fn claim(claim: &Judged) -> Item {
+    let (label, tone) = claim_words(claim.verdict);
+    let surprise =
+        if claim.is_as_expected() { String::new() } else { format!(" (expected: {})", claim_words(claim.expected).0) };
+    let in_run = |run: &crate::claims::RunVerdict| {
+        let verdict = if claim.runs.len() > 1 { format!("{}: ", claim_words(run.verdict).0) } else { String::new() };
+        format!("In {}{}, {verdict}{}.", run.run, if run.simulated { " (simulated)" } else { "" }, run.evidence)
+    };
+    let mut details: Vec<String> =
+        claim.says.iter().map(|_| claim.test.clone()).chain(claim.runs.iter().map(in_run)).collect();
+    details.extend(claim.runs.is_empty().then(|| "No run has these records.".to_owned()));
+    Item { tone, details, ..Item::new(label, format!("{}{surprise}", claim.says.as_ref().unwrap_or(&claim.test))) }
+}
