@@ -1,33 +1,67 @@
 //! The start of a file, from which its format is told.
 
 use jiter::{Jiter, Peek};
+use serde::de::IgnoredAny;
+
+use super::fields::is_same_name;
+use super::json::Item;
+use super::tabular::{Header, Shape, parquet};
+use crate::Result;
+use crate::study::Config;
 
 /// Several lines are looked at, so that one broken line cannot hide a file's format.
 const LINES_LOOKED_AT: usize = 8;
 
 pub struct Head {
     bytes: Vec<u8>,
-    keys: Vec<String>,
+    shape: Shape,
+    columns: Vec<String>,
 }
 
 impl Head {
-    pub fn new(bytes: Vec<u8>) -> Self {
+    pub fn of_text(bytes: Vec<u8>, config: &Config) -> Self {
         let mut keys = Vec::new();
         collect_keys(&bytes, &mut keys);
         for line in object_lines(&bytes) {
             collect_keys(line, &mut keys);
         }
-        Self { bytes, keys }
+        match keys.is_empty().then(|| Header::find(&bytes, config)).flatten() {
+            Some((header, columns)) => Self { bytes, shape: Shape::Delimited(header), columns },
+            None => Self { bytes, shape: Shape::Json, columns: keys },
+        }
     }
 
-    /// The first 256 KiB or so, decoded. It may end in the middle of a line.
+    pub fn of_parquet(file: Vec<u8>) -> Result<Self> {
+        Ok(Self { columns: parquet::columns(&file)?, bytes: file, shape: Shape::Parquet })
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The names in a table's header, or the keys of the first JSON objects.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(String::as_str)
+    }
+
+    /// Whatever its case, spaces and punctuation.
+    pub fn has_column(&self, name: &str) -> bool {
+        self.columns().any(|column| is_same_name(column, name))
+    }
+
+    /// For a key that lies deeper than [`Self::has_key`] looks.
+    pub fn mentions(&self, text: &str) -> bool {
+        memchr::memmem::find(&self.bytes, text.as_bytes()).is_some()
+    }
+
+    /// The first 256 KiB or so, decoded. It may end in the middle of a line. Of Parquet, the whole file.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
     /// Whether the first JSON objects (of the file, of its array or of its lines) have this key.
     pub fn has_key(&self, key: &str) -> bool {
-        self.keys.iter().any(|known| known == key)
+        matches!(self.shape, Shape::Json) && self.columns().any(|known| known == key)
     }
 
     pub fn has_keys(&self, keys: &[&str]) -> bool {
@@ -46,8 +80,22 @@ impl Head {
     }
 
     /// For a file that no reader recognises.
-    pub fn why_unknown(&self) -> &'static str {
-        if self.bytes.trim_ascii().is_empty() { "it is empty" } else { "it is in no format that report reads" }
+    pub fn why_unknown(&self) -> String {
+        let text = self.bytes.trim_ascii_start();
+        let first_line = text.split(|byte| *byte == b'\n').next().unwrap_or_default();
+        let json = Item { bytes: if self.is_json_lines() { first_line } else { &self.bytes }, line: 1 };
+        let unknown = "it is in no format that report reads";
+        match text.first() {
+            None => "it is empty".to_owned(),
+            Some(b'{' | b'[') => match json.parse::<IgnoredAny>() {
+                Err(broken) if !json.is_cut_off() => format!("{unknown} ({broken})"),
+                _ => unknown.to_owned(),
+            },
+            _ if text.contains(&0) && !matches!(self.shape, Shape::Parquet) => {
+                format!("{unknown}; if it is text, save it as UTF-8")
+            }
+            _ => format!("{unknown}; a table needs a column such as `elapsed_ms`, or a [[table]] in report.toml"),
+        }
     }
 }
 
@@ -57,18 +105,26 @@ fn is_object(line: &[u8]) -> bool {
 }
 
 fn object_lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split(|byte| *byte == b'\n').filter(|line| line.starts_with(b"{")).take(LINES_LOOKED_AT)
+    // In a document, a line that opens an object may lie at any depth.
+    let is_document = bytes.trim_ascii_start().starts_with(b"[");
+    let lines = bytes.split(|byte| *byte == b'\n').take(LINES_LOOKED_AT * 4);
+    lines.filter(move |line| !is_document && line.starts_with(b"{")).take(LINES_LOOKED_AT)
 }
 
-/// Adds the keys of the first object, as far as it can be read.
+/// Adds the keys of the first object, or of an array's first few, as far as they can be read.
 fn collect_keys(json: &[u8], keys: &mut Vec<String>) -> Option<()> {
     let mut parser = Jiter::new(json).with_allow_inf_nan();
     if parser.peek().ok()? == Peek::Array {
         parser.known_array().ok()??;
     }
-    keys.push(parser.next_object().ok()??.to_owned());
-    loop {
-        parser.next_skip().ok()?;
-        keys.push(parser.next_key().ok()??.to_owned());
+    for _ in 0..LINES_LOOKED_AT {
+        let mut next = parser.next_object().ok()?.map(str::to_owned);
+        while let Some(key) = next {
+            keys.push(key);
+            parser.next_skip().ok()?;
+            next = parser.next_key().ok()?.map(str::to_owned);
+        }
+        parser.array_step().ok()??;
     }
+    Some(())
 }

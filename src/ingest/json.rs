@@ -116,7 +116,7 @@ pub fn items(document: &[u8]) -> Result<Vec<Item<'_>>> {
 /// A string that is borrowed from the file unless it has escapes. Serde's `Cow` copies when nested.
 #[derive(Debug, Clone, serde::Deserialize)]
 #[serde(transparent)]
-pub struct Str<'a>(#[serde(borrow)] Cow<'a, str>);
+pub struct Str<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
 impl std::ops::Deref for Str<'_> {
     type Target = str;

@@ -4,14 +4,20 @@ mod cases;
 mod cells;
 mod discover;
 mod extras;
+mod fields;
 mod formats;
 mod head;
 mod json;
 mod lines;
 mod naming;
+mod numbers;
+mod outcomes;
+mod request;
 mod runs;
 mod source;
+mod spans;
 mod stream;
+mod tabular;
 mod values;
 
 use std::path::{Path, PathBuf};
@@ -88,25 +94,28 @@ impl<'f> Loader<'_, 'f> {
             return gathered.pass_over(file, "a study has one report.toml, in its top folder");
         }
         let mut stream = Stream::open(file, self.progress)?;
-        let head = stream.head()?;
+        let head = stream.head(self.config)?;
         let Some(format) = formats::recognise(&head, self.config) else {
-            return gathered.pass_over(file, head.why_unknown());
+            return gathered.pass_over(file, &head.why_unknown());
         };
         let first_row = gathered.batch.len();
         let context = Context { stem: &file.stem, config: self.config, cases };
         let mut source = Source::new(stream, head, context, &mut gathered.batch);
         let content = (format.read)(&mut source)?;
-        let (sha256, cut_off_line) = source.finish()?;
+        let (sha256, left_out) = source.finish()?;
         let rows = first_row as u32..gathered.batch.len() as u32;
         match content {
             Content::Nothing if file.named => return Err(Error::new(format!("this is {}, not records", format.name))),
             Content::Nothing => return Ok(()),
             Content::Summary(figures) => gathered.summaries.push((file, figures)),
-            Content::Records(_) if rows.is_empty() => return gathered.pass_over(file, "it holds no records"),
+            Content::Records(_) if rows.is_empty() => {
+                let why = left_out.first().map(|first| format!(" (line {}: {})", first.line, first.reason));
+                return gathered.pass_over(file, &format!("it holds no records{}", why.unwrap_or_default()));
+            }
             Content::Records(traits) => gathered.record_files.push(RecordFile { file, rows, traits }),
         }
-        if cut_off_line.is_some() {
-            gathered.skip(file, cut_off_line, "it is cut off, as when a run is killed");
+        for part in left_out {
+            gathered.skip(file, Some(part.line), &part.reason);
         }
         gathered.add_input(file, format.name, sha256, first_row);
         Ok(())

@@ -1,10 +1,12 @@
 //! The seam between a file and the reader of its format.
 
 use super::cases::CaseList;
+use super::fields::Fields;
 use super::head::Head;
 use super::json::{self, Item};
 use super::lines;
 use super::stream::Stream;
+use super::tabular::{Shape, delimited, parquet};
 use crate::Result;
 use crate::study::{Batch, Config, Environment, RecordedFigures};
 
@@ -49,12 +51,19 @@ pub struct Source<'a> {
     pub head: Head,
     pub batch: &'a mut Batch,
     stream: Stream<'a>,
-    cut_off_line: Option<u32>,
+    left_out: Vec<LeftOut>,
+}
+
+/// A part of a file that gave no record.
+pub struct LeftOut {
+    pub line: u32,
+    /// Completes "was left out: ...".
+    pub reason: String,
 }
 
 impl<'a> Source<'a> {
     pub fn new(stream: Stream<'a>, head: Head, context: Context<'a>, batch: &'a mut Batch) -> Self {
-        Self { context, head, batch, stream, cut_off_line: None }
+        Self { context, head, batch, stream, left_out: Vec::new() }
     }
 
     /// Reads each line of JSON Lines, on every core, or each value of a document or of its array.
@@ -62,7 +71,8 @@ impl<'a> Source<'a> {
         if !self.head.is_json_lines() {
             return self.each_json_in_order(read);
         }
-        self.cut_off_line = lines::read_in_parallel(&mut self.stream, self.batch, &read)?;
+        let cut_off = lines::read_in_parallel(&mut self.stream, self.batch, &read)?;
+        self.note_cut_off(cut_off);
         Ok(())
     }
 
@@ -70,11 +80,34 @@ impl<'a> Source<'a> {
     pub fn each_json_in_order(&mut self, mut read: impl FnMut(Item, &mut Batch) -> Result<()>) -> Result<()> {
         let text = self.text()?;
         if self.head.is_json_lines() {
-            self.cut_off_line = lines::read_in_order(&text, |item| read(item, self.batch))?;
+            let cut_off = lines::read_in_order(&text, |item| read(item, self.batch))?;
+            self.note_cut_off(cut_off);
             return Ok(());
         }
         (json::items(&text)?.into_iter())
             .try_for_each(|item| read(item, self.batch).map_err(|error| error.at_line(item.line)))
+    }
+
+    /// Reads each row of a table, whether it is CSV, Parquet or JSON.
+    pub fn each_row(&mut self, read: impl Fn(&Fields, &mut Batch) -> Result<()> + Sync) -> Result<()> {
+        match self.head.shape() {
+            Shape::Json => self.each_json(|item, batch| read(&Fields::of(item)?, batch)),
+            _ => self.each_row_in_order(read),
+        }
+    }
+
+    /// As [`Self::each_row`], for a reader that carries something from one row to the next.
+    pub fn each_row_in_order(&mut self, mut read: impl FnMut(&Fields, &mut Batch) -> Result<()>) -> Result<()> {
+        match self.head.shape() {
+            Shape::Json => self.each_json_in_order(|item, batch| read(&Fields::of(item)?, batch)),
+            Shape::Parquet => parquet::each_row(self.head.bytes(), self.context.config, |row| read(row, self.batch)),
+            Shape::Delimited(header) => {
+                let (text, mark) = (self.text()?, self.context.config.decimal_mark);
+                let cut_off = delimited::each_row(&text, header, mark, |row| read(row, self.batch))?;
+                self.note_cut_off(cut_off);
+                Ok(())
+            }
+        }
     }
 
     /// The whole of a text file. It is not yet known to be valid UTF-8.
@@ -82,13 +115,32 @@ impl<'a> Source<'a> {
         self.stream.read_whole()
     }
 
-    /// The whole of a binary file.
-    pub fn bytes(&mut self) -> Result<Vec<u8>> {
-        self.stream.read_binary()
+    pub fn leave_out(&mut self, line: u32, reason: impl Into<String>) {
+        self.left_out.push(LeftOut { line, reason: reason.into() });
     }
 
-    /// The file's hash, and the number of a last line that was cut off.
-    pub fn finish(self) -> Result<(String, Option<u32>)> {
-        Ok((self.stream.sha256()?, self.cut_off_line))
+    /// One note for all the lines that were left out for one reason.
+    pub fn leave_out_all(&mut self, lines: &[u32], reason: &str) {
+        match lines {
+            [] => {}
+            [only] => self.leave_out(*only, reason),
+            [first, rest @ ..] => self.leave_out(*first, format!("{reason}; so were {} more like it", rest.len())),
+        }
+    }
+
+    fn note_cut_off(&mut self, line: Option<u32>) {
+        self.leave_out_all(line.as_slice(), "it is cut off, as when a run is killed");
+    }
+
+    /// The file's hash, and what was left out of it.
+    pub fn finish(self) -> Result<(String, Vec<LeftOut>)> {
+        Ok((self.stream.sha256()?, self.left_out))
+    }
+}
+
+impl Content {
+    /// The records of a format that has no mode: the file is one mode, and its folder is the run.
+    pub fn one_mode() -> Self {
+        Self::Records(Traits { run_is_folder: true, ..Traits::default() })
     }
 }

@@ -11,7 +11,9 @@ use sha2::{Digest, Sha256};
 use super::Progress;
 use super::discover::File;
 use super::head::Head;
+use super::tabular::parquet;
 use crate::error::line_at;
+use crate::study::Config;
 use crate::{Error, Result};
 
 /// Small enough that a block is still in the processor's cache when it is parsed.
@@ -66,12 +68,18 @@ impl<'a> Stream<'a> {
         Ok(Self { text, hash, pending: Vec::new() })
     }
 
-    /// Looks at the start of the file, and leaves it to be read.
-    pub fn head(&mut self) -> Result<Head> {
+    /// Looks at the start of the file, and leaves it to be read. Parquet names its columns last, so it is taken whole.
+    pub fn head(&mut self, config: &Config) -> Result<Head> {
         let mut start = Vec::new();
         self.fill(&mut start)?;
+        if start.starts_with(parquet::MAGIC) {
+            while self.fill(&mut start)? {
+                refuse_large_file(&start)?;
+            }
+            return Head::of_parquet(start);
+        }
         self.pending.clone_from(&start);
-        Ok(Head::new(start))
+        Ok(Head::of_text(start, config))
     }
 
     /// Appends a block's worth of bytes, and says whether there were any.
@@ -111,15 +119,6 @@ impl<'a> Stream<'a> {
             whole.extend_from_slice(&block);
             refuse_large_file(&whole)?;
         }
-    }
-
-    /// All that is left of a file that has no lines.
-    pub fn read_binary(&mut self) -> Result<Vec<u8>> {
-        let mut whole = std::mem::take(&mut self.pending);
-        while self.fill(&mut whole)? {
-            refuse_large_file(&whole)?;
-        }
-        Ok(whole)
     }
 
     /// Of the whole file, however much of it was needed.

@@ -1,6 +1,8 @@
 //! Checks on the values that every format has.
 
 use chrono::{DateTime, NaiveDateTime};
+use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
 
 use crate::study::TimeUnit;
 use crate::{Error, Result};
@@ -18,11 +20,33 @@ pub fn time_ms(field: &str, time: f64, unit: TimeUnit) -> Result<f64> {
     Err(Error::new(format!("`{field}` is {time:?}, but a time is a number from 0 to {MAX_TIME_MS:e} ms")))
 }
 
-/// An ISO 8601 date and time, in ns since the Unix epoch. Only the order matters, so no zone means UTC.
+/// A date and time with the year first, in ns since the Unix epoch. Only the order matters, so no zone means UTC.
 pub fn instant_ns(field: &str, text: &str) -> Result<i64> {
-    let without_zone = |_| NaiveDateTime::parse_from_str(&text.replacen(' ', "T", 1), "%Y-%m-%dT%H:%M:%S%.f");
-    let parsed = DateTime::parse_from_rfc3339(text).map(|time| time.naive_utc()).or_else(without_zone);
+    let loosely = |_| {
+        let text = text.trim_end_matches(" UTC").replace('/', "-").replacen(' ', "T", 1);
+        (DateTime::parse_from_str(&text, "%Y-%m-%dT%H:%M:%S%.f%#z").map(|time| time.naive_utc()))
+            .or_else(|_| NaiveDateTime::parse_from_str(&text, "%Y-%m-%dT%H:%M:%S%.f"))
+            .or_else(|_| NaiveDateTime::parse_from_str(&text, "%Y-%m-%dT%H:%M"))
+    };
+    let parsed = DateTime::parse_from_rfc3339(text).map(|time| time.naive_utc()).or_else(loosely);
     let nanoseconds = parsed.ok().and_then(|time| time.and_utc().timestamp_nanos_opt());
     nanoseconds
         .ok_or_else(|| Error::new(format!("`{field}` is `{text}`, but should be a time like 2026-07-28T17:45:26Z")))
+}
+
+/// Seconds, ms, µs or ns since the Unix epoch, in ns. For a date from 1973 to 2262 only one of them fits.
+pub fn epoch_ns(since_epoch: Decimal) -> Option<i64> {
+    let scales = [1_000_000_000, 1_000_000, 1_000, 1].into_iter().map(Decimal::from);
+    scales.filter_map(|scale| since_epoch.checked_mul(scale)?.to_i64()).next()
+}
+
+pub fn flag(text: &str) -> Option<bool> {
+    if is_one_of(text, &["true", "t", "yes", "y", "1", "1.0"]) {
+        return Some(true);
+    }
+    is_one_of(text, &["false", "f", "no", "n", "0", "0.0"]).then_some(false)
+}
+
+pub fn is_one_of(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }

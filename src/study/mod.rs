@@ -8,12 +8,13 @@ mod record;
 mod redact;
 mod run;
 mod secrets;
+pub(crate) mod stored;
 mod table;
 mod texts;
 mod words;
 
 pub use batch::Batch;
-pub use config::{ClaimConfig, Config, RunConfig};
+pub use config::{ClaimConfig, Column, Config, DecimalMark, RunConfig, TableMapping, Tokens};
 pub use inputs::{Input, RecordedFigures, RecordedMode, RecordedSummary, Skipped};
 pub use outcome::{Failure, Fault, Mode, ModeKind, Outcome};
 pub use record::{Amounts, Detail, Record};

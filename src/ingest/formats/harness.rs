@@ -12,7 +12,9 @@ use crate::ingest::head::Head;
 use crate::ingest::json::{Entries, Item, Str};
 use crate::ingest::source::{Content, Context, Format, Source, Traits};
 use crate::ingest::values::{instant_ns, time_ms};
-use crate::study::{Backing, Batch, Class, Config, Environment, Expected, Leg, ModeKind, Outcome, Record, TimeUnit};
+use crate::study::{
+    Backing, Batch, Class, Config, Environment, Expected, Leg, ModeKind, Outcome, Record, TimeUnit, Tokens,
+};
 
 pub const FORMAT: Format = Format { name: "harness records", recognises, read };
 
@@ -41,6 +43,7 @@ struct Line<'a> {
     environment: Option<Str<'a>>,
     phase: Option<Str<'a>>,
     simulated: Option<bool>,
+    model: Option<Str<'a>>,
     input_tokens: Option<u64>,
     output_tokens: Option<u64>,
     cost_usd: Option<Decimal>,
@@ -80,12 +83,12 @@ fn read_line(item: Item, context: Context, batch: &mut Batch) -> Result<()> {
         environment: line.environment.as_deref(),
         phase: line.phase.as_deref(),
         simulated: line.simulated,
-        input_tokens: line.input_tokens,
-        output_tokens: line.output_tokens,
+        model: line.model.as_deref(),
+        tokens: Tokens { input: line.input_tokens, output: line.output_tokens },
         cost_usd: line.cost_usd,
         trace_id: line.trace_id.as_deref(),
     };
-    extras.apply(&mut record, batch)?;
+    extras.apply(&mut record, context.config, batch)?;
     batch.push(record);
     Ok(())
 }

@@ -14,9 +14,19 @@ macro_rules! formats {
 // The first that recognises a file reads it, so the most general come last.
 formats! {
     earlier_report,
+    export,
+    execution,
     harness,
     harness_summary,
     smoke,
+    otlp,
+    flat_spans,
+    llmperf,
+    hyperfine,
+    k6,
+    vegeta,
+    jmeter,
+    table,
 }
 
 pub fn recognise(head: &Head, config: &Config) -> Option<&'static Format> {

@@ -1,5 +1,11 @@
 //! `report.toml`.
 
+mod mapping;
+mod prices;
+
+pub use mapping::{Column, DecimalMark, TableMapping, TraceMapping};
+use prices::Price;
+pub use prices::Tokens;
 use rust_decimal::Decimal;
 use serde::Deserialize;
 use toml::Spanned;
@@ -25,6 +31,13 @@ pub struct Config {
     pub runs: Vec<RunConfig>,
     #[serde(rename = "claim")]
     pub claims: Vec<ClaimConfig>,
+    /// Settles whether `1,234` in a CSV file is about one or over a thousand.
+    pub decimal_mark: Option<DecimalMark>,
+    #[serde(rename = "table")]
+    pub tables: Vec<TableMapping>,
+    pub traces: TraceMapping,
+    #[serde(rename = "price")]
+    prices: Vec<Price>,
     /// The file's name and text, for errors that point into it.
     #[serde(skip)]
     file: String,
@@ -62,6 +75,10 @@ impl Default for Config {
             redact: true,
             runs: Vec::new(),
             claims: Vec::new(),
+            decimal_mark: None,
+            tables: Vec::new(),
+            traces: TraceMapping::default(),
+            prices: Vec::new(),
             file: String::new(),
             text: String::new(),
         }
@@ -73,7 +90,7 @@ impl Config {
         let parsed: Self = toml::from_str(&text).map_err(|cause| Error {
             file: Some(file.to_owned()),
             line: cause.span().map(|span| line_at(text.as_bytes(), span.start)),
-            message: cause.message().to_owned(),
+            message: with_nearest_key(cause.message()),
         })?;
         let config = Self { file: file.to_owned(), text, ..parsed };
         config.validate()?;
@@ -109,6 +126,18 @@ impl Config {
                 return Err(self.locate(&claim.id, error));
             }
         }
-        Ok(())
+        self.validate_prices()
+    }
+}
+
+/// Serde lists every key that it expected; the nearest is the one to read first.
+fn with_nearest_key(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next() {
+        Some(key) if message.starts_with("unknown field") => {
+            let known: Vec<&str> = quoted.collect();
+            format!("{} (the keys here: {})", Error::unknown("key", key, known.iter().copied()), known.join(", "))
+        }
+        _ => message.to_owned(),
     }
 }
