@@ -25,7 +25,8 @@ impl Head {
         for line in object_lines(&bytes) {
             collect_keys(line, &mut keys);
         }
-        match keys.is_empty().then(|| Header::find(&bytes, config)).flatten() {
+        let is_json = !keys.is_empty() || has_text_before_json(&bytes);
+        match (!is_json).then(|| Header::find(&bytes, config)).flatten() {
             Some((header, columns)) => Self { bytes, shape: Shape::Delimited(header), columns },
             None => Self { bytes, shape: Shape::Json, columns: keys },
         }
@@ -54,7 +55,7 @@ impl Head {
         memchr::memmem::find(&self.bytes, text.as_bytes()).is_some()
     }
 
-    /// The first 256 KiB or so, decoded. It may end in the middle of a line. Of Parquet, the whole file.
+    /// The first 256 KiB or so, decoded, and at least the first line. It may end in the middle of a line. Of Parquet, the whole file.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -91,12 +92,18 @@ impl Head {
                 Err(broken) if !json.is_cut_off() => format!("{unknown} ({broken})"),
                 _ => unknown.to_owned(),
             },
+            _ if has_text_before_json(text) => format!("{unknown}; if it is JSON, remove the text above it"),
             _ if text.contains(&0) && !matches!(self.shape, Shape::Parquet) => {
                 format!("{unknown}; if it is text, save it as UTF-8")
             }
             _ => format!("{unknown}; a table needs a column such as `elapsed_ms`, or a [[table]] in report.toml"),
         }
     }
+}
+
+/// As when a log line or a code fence was saved with a document.
+fn has_text_before_json(bytes: &[u8]) -> bool {
+    bytes.split(|byte| *byte == b'\n').take(LINES_LOOKED_AT).any(|line| matches!(line.trim_ascii(), b"{" | b"["))
 }
 
 fn is_object(line: &[u8]) -> bool {

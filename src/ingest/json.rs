@@ -6,6 +6,8 @@ use std::marker::PhantomData;
 
 use jiter::serde::JiterDeserializer;
 use jiter::{Jiter, JiterErrorType, JsonErrorType, Peek};
+use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 
 use crate::error::line_at;
@@ -123,6 +125,20 @@ impl std::ops::Deref for Str<'_> {
 
     fn deref(&self) -> &str {
         &self.0
+    }
+}
+
+/// Also `12.0`, as a data frame writes a column of counts that has a gap.
+#[derive(serde::Deserialize)]
+#[serde(try_from = "Decimal")]
+pub struct Count(pub u64);
+
+impl TryFrom<Decimal> for Count {
+    type Error = String;
+
+    fn try_from(number: Decimal) -> std::result::Result<Self, String> {
+        let count = number.to_u64().filter(|_| number.is_integer());
+        count.map(Self).ok_or_else(|| format!("{number} is not a count"))
     }
 }
 

@@ -61,6 +61,12 @@ pub struct LeftOut {
     pub reason: String,
 }
 
+impl LeftOut {
+    pub fn cut_off(line: u32) -> Self {
+        Self { line, reason: "it is cut off, as when a run is killed".to_owned() }
+    }
+}
+
 impl<'a> Source<'a> {
     pub fn new(stream: Stream<'a>, head: Head, context: Context<'a>, batch: &'a mut Batch) -> Self {
         Self { context, head, batch, stream, left_out: Vec::new() }
@@ -72,7 +78,7 @@ impl<'a> Source<'a> {
             return self.each_json_in_order(read);
         }
         let cut_off = lines::read_in_parallel(&mut self.stream, self.batch, &read)?;
-        self.note_cut_off(cut_off);
+        self.left_out.extend(cut_off.map(LeftOut::cut_off));
         Ok(())
     }
 
@@ -81,7 +87,7 @@ impl<'a> Source<'a> {
         let text = self.text()?;
         if self.head.is_json_lines() {
             let cut_off = lines::read_in_order(&text, |item| read(item, self.batch))?;
-            self.note_cut_off(cut_off);
+            self.left_out.extend(cut_off.map(LeftOut::cut_off));
             return Ok(());
         }
         (json::items(&text)?.into_iter())
@@ -103,8 +109,7 @@ impl<'a> Source<'a> {
             Shape::Parquet => parquet::each_row(self.head.bytes(), self.context.config, |row| read(row, self.batch)),
             Shape::Delimited(header) => {
                 let (text, mark) = (self.text()?, self.context.config.decimal_mark);
-                let cut_off = delimited::each_row(&text, header, mark, |row| read(row, self.batch))?;
-                self.note_cut_off(cut_off);
+                self.left_out = delimited::each_row(&text, header, mark, |row| read(row, self.batch))?;
                 Ok(())
             }
         }
@@ -115,21 +120,12 @@ impl<'a> Source<'a> {
         self.stream.read_whole()
     }
 
-    pub fn leave_out(&mut self, line: u32, reason: impl Into<String>) {
-        self.left_out.push(LeftOut { line, reason: reason.into() });
-    }
-
     /// One note for all the lines that were left out for one reason.
-    pub fn leave_out_all(&mut self, lines: &[u32], reason: &str) {
-        match lines {
-            [] => {}
-            [only] => self.leave_out(*only, reason),
-            [first, rest @ ..] => self.leave_out(*first, format!("{reason}; so were {} more like it", rest.len())),
+    pub fn leave_out(&mut self, lines: &[u32], reason: &str) {
+        if let [line, rest @ ..] = lines {
+            let more = if rest.is_empty() { String::new() } else { format!("; so were {} more like it", rest.len()) };
+            self.left_out.push(LeftOut { line: *line, reason: format!("{reason}{more}") });
         }
-    }
-
-    fn note_cut_off(&mut self, line: Option<u32>) {
-        self.leave_out_all(line.as_slice(), "it is cut off, as when a run is killed");
     }
 
     /// The file's hash, and what was left out of it.

@@ -78,6 +78,15 @@ impl<'a> Stream<'a> {
             }
             return Head::of_parquet(start);
         }
+        // One export of spans can fill a line of megabytes, and a whole line is what tells JSON Lines.
+        let mut searched = 0;
+        while memchr::memchr(b'\n', &start[searched..]).is_none() {
+            searched = start.len();
+            refuse_long_line(&start)?;
+            if !self.fill(&mut start)? {
+                break;
+            }
+        }
         self.pending.clone_from(&start);
         Ok(Head::of_text(start, config))
     }

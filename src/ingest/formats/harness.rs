@@ -9,7 +9,7 @@ use serde::de::{Deserializer, SeqAccess, Visitor};
 use crate::Result;
 use crate::ingest::extras::Extras;
 use crate::ingest::head::Head;
-use crate::ingest::json::{Entries, Item, Str};
+use crate::ingest::json::{Count, Entries, Item, Str};
 use crate::ingest::source::{Content, Context, Format, Source, Traits};
 use crate::ingest::values::{instant_ns, time_ms};
 use crate::study::{
@@ -35,7 +35,7 @@ struct Line<'a> {
     adapters: Option<Adapters<'a>>,
     result_count: Option<u32>,
     agreements: Option<Agreements>,
-    failures: Option<Entries<'a, Str<'a>>>,
+    failures: Option<Entries<'a, Option<Str<'a>>>>,
     warnings: Option<Vec<Str<'a>>>,
     elapsed_ms: Option<f64>,
     started_at: Option<Str<'a>>,
@@ -44,8 +44,8 @@ struct Line<'a> {
     phase: Option<Str<'a>>,
     simulated: Option<bool>,
     model: Option<Str<'a>>,
-    input_tokens: Option<u64>,
-    output_tokens: Option<u64>,
+    input_tokens: Option<Count>,
+    output_tokens: Option<Count>,
     cost_usd: Option<Decimal>,
     trace_id: Option<Str<'a>>,
 }
@@ -84,7 +84,10 @@ fn read_line(item: Item, context: Context, batch: &mut Batch) -> Result<()> {
         phase: line.phase.as_deref(),
         simulated: line.simulated,
         model: line.model.as_deref(),
-        tokens: Tokens { input: line.input_tokens, output: line.output_tokens },
+        tokens: Tokens {
+            input: line.input_tokens.map(|count| count.0),
+            output: line.output_tokens.map(|count| count.0),
+        },
         cost_usd: line.cost_usd,
         trace_id: line.trace_id.as_deref(),
     };
@@ -113,7 +116,7 @@ impl Line<'_> {
             fault: fault.map(|name| batch.fault(name)),
             results,
             rejected: classification == Some("validation"),
-            failures: failures.map(|(leg, message)| batch.failure(Some(leg), message)).collect(),
+            failures: failures.filter_map(|(leg, message)| Some(batch.failure(Some(leg), message.as_ref()?))).collect(),
             warnings: batch.warnings(self.warnings.iter().flatten().map(|warning| &**warning)),
             agreed: agreements.agreed,
             disagreed: agreements.disagreed,

@@ -57,8 +57,8 @@ fn read(source: &mut Source) -> Result<Content> {
         transactions.drain(..).for_each(|transaction| source.batch.push(transaction));
     }
     let sums: Vec<u32> = transactions.iter().map(|transaction| transaction.line).collect();
-    source.leave_out_all(&sums, "it is a transaction, whose requests have rows of their own");
-    source.leave_out_all(&sub_samples, "it is a sub-sample, whose time is part of the request above it");
+    source.leave_out(&sums, "it is a transaction, whose requests have rows of their own");
+    source.leave_out(&sub_samples, "it is a sub-sample, whose time is part of the request above it");
     Ok(Content::one_mode())
 }
 

@@ -33,7 +33,8 @@ fn attributes<'a>(owner: &Fields<'a>) -> Result<Attributes<'a>> {
     let mut attributes = Vec::new();
     for pair in owner.list("attributes")? {
         let pair = pair.object()?;
-        if let Some(value) = pair.read("value", Field::object)?.and_then(|mut typed| typed.all.pop()) {
+        let mut typed = pair.read("value", Field::object)?.into_iter().flat_map(|typed| typed.all);
+        if let Some(value) = typed.find(|value| value.name.ends_with("Value") || value.name.ends_with("_value")) {
             attributes.push(Field { name: pair.require("key")?.text()?, ..value });
         }
     }

@@ -37,9 +37,8 @@ pub fn read(source: &mut Source, spans_of: fn(&Fields, &Config) -> Result<Vec<Sp
             None => unnamed.push(root.line),
         }
     }
-    source.leave_out_all(&rootless, "its trace has no outermost span to time it by");
+    source.leave_out(&rootless, "its trace has no outermost span to time it by");
     let attribute = named.unwrap_or_default();
-    source
-        .leave_out_all(&unnamed, &format!("no span of its trace has `{attribute}`, which [traces] names as the mode"));
+    source.leave_out(&unnamed, &format!("no span of its trace has `{attribute}`, which [traces] names as the mode"));
     Ok(Content::Records(Traits { run_is_folder: named.is_none() || traces.len() == 1, ..Traits::default() }))
 }

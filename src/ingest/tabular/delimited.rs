@@ -11,14 +11,19 @@ use super::frame::{self, ROWS_AT_ONCE};
 use crate::error::line_at;
 use crate::ingest::fields::Fields;
 use crate::ingest::numbers::{Notation, mark_shown_by};
+use crate::ingest::source::LeftOut;
+use crate::ingest::values::is_one_of;
 use crate::study::DecimalMark;
 use crate::{Error, Result};
+
+/// How a spreadsheet starts a last row that sums up the others.
+const TOTALS: [&str; 4] = ["total", "totals", "grand total", "average"];
 
 #[derive(Default)]
 struct Survey {
     rows: Vec<(u32, Range<usize>)>,
     columns: Vec<Marks>,
-    cut_off: Option<u32>,
+    left_out: Vec<LeftOut>,
 }
 
 /// What a column's cells show of how it writes numbers.
@@ -28,13 +33,13 @@ struct Marks {
     has_comma: bool,
 }
 
-/// Reads every row. Returns the line of a last one that was cut off and left out.
+/// Reads every row. Returns those that were left out.
 pub fn each_row(
     text: &[u8],
     header: Header,
     mark: Option<DecimalMark>,
     mut read: impl FnMut(&Fields) -> Result<()>,
-) -> Result<Option<u32>> {
+) -> Result<Vec<LeftOut>> {
     let names = header.names(text);
     let survey = Survey::of(text, header, &names)?;
     let notations = survey.columns.iter().map(|marks| marks.notation(mark, header.separator));
@@ -43,7 +48,7 @@ pub fn each_row(
         let frame = decode(text, rows, names.len(), header.separator).map_err(|error| error.at_line(rows[0].0))?;
         frame::each_row(&frame, &columns, rows.iter().map(|(line, _)| *line), &mut read)?;
     }
-    Ok(survey.cut_off)
+    Ok(survey.left_out)
 }
 
 fn decode(text: &[u8], rows: &[(u32, Range<usize>)], width: usize, separator: u8) -> Result<DataFrame> {
@@ -69,6 +74,7 @@ impl Survey {
         let mut survey = Self { columns: vec![Marks::default(); names.len()], ..Self::default() };
         let (mut reader, mut cells) = (header.reader(text), csv::ByteRecord::new());
         let (mut line, mut counted, mut previous_end) = (1, 0, header.offset);
+        let mut totals = Vec::new();
         // Empty columns at the right edge of a sheet have no names.
         let width = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         while reader.read_byte_record(&mut cells).map_err(Error::new)? {
@@ -84,11 +90,18 @@ impl Survey {
             let row = &text[span.clone()];
             let is_open = memchr::memchr_iter(b'"', row).count() % 2 == 1;
             if span.end == text.len() && (cells.len() < width || is_open) && !row.contains(&b'\n') {
-                survey.cut_off = Some(line);
+                survey.left_out.push(LeftOut::cut_off(line));
                 break;
             }
             survey.check(row, &cells, width, is_open).map_err(|error| error.at_line(line))?;
+            if is_one_of(String::from_utf8_lossy(&cells[0]).trim(), &TOTALS) {
+                totals.push(line);
+            }
             survey.rows.push((line, span));
+        }
+        // A mode or case of that name would have more rows than the last.
+        if let Some((line, _)) = survey.rows.pop_if(|(line, _)| totals == [*line]) {
+            survey.left_out.push(LeftOut { line, reason: "it is a row of totals".to_owned() });
         }
         Ok(survey)
     }

@@ -31,7 +31,7 @@ impl Config {
     /// `models` are the names that the one model goes by.
     pub fn cost_of(&self, tokens: Tokens, mode: &str, models: &[&str]) -> Result<Option<Decimal>> {
         let applies = |price: &&Price| {
-            price.model.as_deref().is_none_or(|model| models.contains(&model))
+            price.model.as_deref().is_none_or(|model| models.iter().any(|name| name.eq_ignore_ascii_case(model)))
                 && price.mode.as_deref().is_none_or(|own| own == mode)
         };
         let closest =
