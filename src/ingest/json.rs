@@ -6,9 +6,7 @@ use std::marker::PhantomData;
 
 use jiter::serde::JiterDeserializer;
 use jiter::{Jiter, JiterErrorType, JsonErrorType, Peek};
-use rust_decimal::Decimal;
-use rust_decimal::prelude::ToPrimitive;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{self, Deserialize, Deserializer, MapAccess, Unexpected, Visitor};
 
 use crate::error::line_at;
 use crate::{Error, Result};
@@ -129,16 +127,32 @@ impl std::ops::Deref for Str<'_> {
 }
 
 /// Also `12.0`, as a data frame writes a column of counts that has a gap.
-#[derive(serde::Deserialize)]
-#[serde(try_from = "Decimal")]
 pub struct Count(pub u64);
 
-impl TryFrom<Decimal> for Count {
-    type Error = String;
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_any(Self(0))
+    }
+}
 
-    fn try_from(number: Decimal) -> std::result::Result<Self, String> {
-        let count = number.to_u64().filter(|_| number.is_integer());
-        count.map(Self).ok_or_else(|| format!("{number} is not a count"))
+impl Visitor<'_> for Count {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a count")
+    }
+
+    fn visit_u64<E>(self, count: u64) -> std::result::Result<Self, E> {
+        Ok(Self(count))
+    }
+
+    fn visit_i64<E: de::Error>(self, count: i64) -> std::result::Result<Self, E> {
+        count.try_into().map(Self).map_err(|_| E::invalid_value(Unexpected::Signed(count), &self))
+    }
+
+    fn visit_f64<E: de::Error>(self, count: f64) -> std::result::Result<Self, E> {
+        let whole = Some(Self(count as u64)).filter(|whole| whole.0 as f64 == count);
+        whole.ok_or_else(|| E::invalid_value(Unexpected::Float(count), &self))
     }
 }
 

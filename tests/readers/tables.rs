@@ -1,0 +1,144 @@
+//! Tables, as programs and spreadsheets save them.
+
+use polars::prelude::{ParquetWriter, df};
+use report::study::{Class, TimeUnit};
+use serde_json::json;
+
+use crate::reading::*;
+use crate::support::assert_has;
+
+const CLEAN: &str = "mode,case,elapsed_ms,success\n1,007,7,true\n1,b,1234.5,false\n";
+
+#[test]
+fn every_container_gives_the_same_records() {
+    let rows = [
+        json!({"mode": 1, "case_id": "007", "elapsed_ms": 7, "success": true}),
+        json!({"mode": "1", "case_id": "b", "elapsed_ms": 1234.5, "success": false}),
+    ];
+    let mut frame =
+        df!("mode" => [1, 1], "case" => ["007", "b"], "elapsed_ms" => [7.0, 1234.5], "success" => [true, false])
+            .unwrap();
+    let mut parquet = Vec::new();
+    ParquetWriter::new(&mut parquet).finish(&mut frame).unwrap();
+    for (name, content, lines) in [
+        ("t.csv", CLEAN.into(), [2, 3]),
+        ("t.tsv", CLEAN.replace(',', "\t").into(), [2, 3]),
+        ("t.jsonl", lines(rows.clone()).into(), [1, 2]),
+        ("t.json", format!("{:#}", json!(rows)).into(), [2, 8]),
+        ("t.parquet", parquet, [1, 2]),
+    ] {
+        let study = study(&[(name, content)]);
+        assert_eq!((modes(&study), cases(&study)), (vec!["1", "1"], vec!["007", "b"]), "{name}");
+        assert_eq!((times(&study), answered(&study)), (vec![7.0, 1234.5], vec![true, false]), "{name}");
+        assert_eq!(line_numbers(&study), lines, "{name}");
+    }
+}
+
+#[test]
+fn a_spreadsheet_reads_as_the_clean_file() {
+    for saved in [
+        "Latency, by mode;;;\r\n;;;\r\n MODE ; Case ;Elapsed (ms);SUCCESS\r\n1; 007 ;7;TRUE\r\n;;;\r\n1;b;1.234,5;FALSE\r\n",
+        "sep=,\n\"mode\",\"case\",\"elapsed_ms\",\"success\",,\n1,007,7,yes,,\n1,b,\"1,234.5\",no\n",
+        "mode|case|elapsedMs|success\r1|007|7,0|1\rmode|case|elapsedMs|success\r1|b|1 234,5|0",
+        ",mode,case,elapsed_ms,success,cost_usd\n0,1,007,7e0,True,NA\n1,1,b,1.2345E+03,False,\n",
+    ] {
+        let study = study(&[("t.csv", saved)]);
+        assert_eq!((modes(&study), cases(&study)), (vec!["1", "1"], vec!["007", "b"]), "{saved}");
+        assert_eq!((times(&study), answered(&study)), (vec![7.0, 1234.5], vec![true, false]), "{saved}");
+    }
+}
+
+#[test]
+fn a_number_that_could_be_two_is_not_guessed() {
+    for (table, as_point, as_comma) in
+        [("mode;elapsed_ms\na;1.234\n", 1.234, 1234.0), ("mode,elapsed_ms\na,\"1,234\"\n", 1234.0, 1.234)]
+    {
+        assert_has(&refusal(&[("t.csv", table)]), &["t.csv:2:", "decimal_mark"]);
+        assert_eq!(times(&study(&[("t.csv", table), ("report.toml", "decimal_mark = '.'")])), [as_point]);
+        assert_eq!(times(&study(&[("t.csv", table), ("report.toml", "decimal_mark = ','")])), [as_comma]);
+    }
+    assert_eq!(times(&study(&[("t.csv", "mode;elapsed_ms\na;1,234\na;0,5\n")])), [1.234, 0.5]);
+    assert_has(&refusal(&[("t.csv", "mode;elapsed_ms\na;1,5\na;2.5\n")]), &["t.csv:3:", "`2.5`"]);
+}
+
+#[test]
+fn a_unit_in_the_name_is_taken_and_a_missing_one_is_asked_for() {
+    use TimeUnit::*;
+    for (name, unit, ms) in
+        [("duration_s", Seconds, 2000.0), ("Latency (µs)", Microseconds, 0.002), ("time_ns", Nanoseconds, 0.000002)]
+    {
+        let study = study(&[("t.csv", format!("{name}\n2\n"))]);
+        assert_eq!((times(&study), each(&study, |it| it.time_unit)), (vec![ms], vec![unit]));
+    }
+    for table in [("t.csv", "mode,latency\na,2\n"), ("t.jsonl", "{\"latency\": 2}\n")] {
+        let message = refusal(&[table]);
+        assert_has(&message, &["[[table]]\ntime = \"latency\"\nunit = \"ms\""]);
+        assert_eq!(times(&study(&[table, ("report.toml", &message[message.find("[[table]]").unwrap()..])])), [2.0]);
+    }
+    assert_has(&refusal(&[("t.csv", "latency_ms,duration_s\n1,2\n")]), &["both `latency_ms` and `duration_s`"]);
+    assert_has(&refusal(&[("t.csv", "mode,elapsed_ms,Mode\na,2,b\n")]), &["two columns are named `mode`"]);
+}
+
+#[test]
+fn a_row_that_says_it_failed_is_not_answered() {
+    for (column, good, bad) in [
+        ("success", "true", "false"),
+        ("answered", "1", "0"),
+        ("failed", "no", "yes"),
+        ("error", "", "timeout: no reply"),
+        ("error", "false", "true"),
+        ("failures", "{}", "1"),
+        ("status", "OK", "timeout"),
+        ("status_code", "204", "503"),
+        ("exit_code", "0", "1"),
+        ("success,error", "true,null", "true,broke"),
+    ] {
+        let study = study(&[("t.csv", format!("elapsed_ms,{column}\n5,{good}\n,{bad}\n"))]);
+        assert_eq!(answered(&study), [true, false], "{column}");
+    }
+    for doubtful in [
+        "elapsed_ms,success\n5,\n",
+        "elapsed_ms,success\n5,maybe\n",
+        "elapsed_ms,status\n5,0\n",
+        "mode,elapsed_ms\na,\n",
+    ] {
+        assert_has(&refusal(&[("t.csv", doubtful)]), &["t.csv:2:"]);
+    }
+}
+
+#[test]
+fn a_mapped_column_that_is_not_there_is_an_error() {
+    let config = "[[table]]\ntime = 't'\nunit = 's'\n[table.columns]\nsuccess = 'god'\n";
+    let message = refusal(&[("t.jsonl", "{\"t\": 1, \"good\": false}\n"), ("report.toml", config)]);
+    assert_has(&message, &["report.toml:5:", "`god`", "the nearest is `good`"]);
+}
+
+#[test]
+fn rows_name_their_real_line() {
+    let start = "A title\n\nmode,elapsed_ms,note\na,1,\"two\nlines\"\n\na,2,say \"hi\"\n";
+    assert_eq!(line_numbers(&study(&[("t.csv", start)])), [4, 7]);
+    for (row, cause) in
+        [("a,3", "has 2"), ("a,3,x,y", "has 4"), ("a,3,\"x", "quote"), ("a,soon,x", "`elapsed_ms` is `soon`")]
+    {
+        assert_has(&refusal(&[("t.csv", format!("{start}{row}\na,4,x\n"))]), &["t.csv:8:", cause]);
+    }
+    let cut_off = study(&[("t.csv", format!("{start}a,3"))]);
+    assert_eq!((times(&cut_off), skipped(&cut_off)), (vec![1.0, 2.0], vec![("t.csv", Some(8))]));
+}
+
+#[test]
+fn a_row_of_totals_is_no_record() {
+    let summed = study(&[("t.csv", "mode,elapsed_ms\na,1\na,2\nTotal,3\n")]);
+    assert_eq!((times(&summed), skipped(&summed)), (vec![1.0, 2.0], vec![("t.csv", Some(4))]));
+    assert_eq!(times(&study(&[("t.csv", "mode,elapsed_ms\ntotal,1\ntotal,2\n")])), [1.0, 2.0]);
+}
+
+#[test]
+fn rows_may_name_their_run_and_class() {
+    let study = study(&[
+        ("days.csv", "run,mode,class,elapsed_ms\nmon,a,normal,1\ntue,a,fault_injection,2\n"),
+        ("repeats.csv", "run,mode,elapsed_ms\n1,a,3\n2,a,4\n"),
+    ]);
+    assert_eq!(run_names(&study), ["mon", "repeats", "tue"]);
+    assert_eq!(each(&study, |it| it.class)[..2], [Class::Normal, Class::FaultInjection]);
+}
