@@ -58,6 +58,8 @@ pub struct RunSummary {
     pub simulated: bool,
     pub classed_by_category: bool,
     pub records: usize,
+    /// The harness's own summaries of this run whose every figure the records give.
+    pub summaries_borne_out: Vec<String>,
     /// Disagreeing, unverified or failed records.
     pub notable_records: u64,
     pub modes: Vec<String>,
@@ -91,9 +93,14 @@ pub fn summarise(study: &Study, options: Options) -> Result<Summary> {
         let earlier = study.runs[..place].iter().filter(|other| other.environment == run.environment).count();
         RunSummary::of(study, run, options, baseline, earlier < MOST_DETAILED_RUNS)
     };
-    let ((runs, of_runs), listing): ((_, Vec<Vec<Finding>>), _) =
+    let ((mut runs, of_runs), listing): ((Vec<RunSummary>, Vec<Vec<Finding>>), _) =
         rayon::join(|| study.runs.par_iter().enumerate().map(summarise_run).unzip(), || Listing::of(study));
-    let mut findings: Vec<Finding> = of_runs.into_iter().flatten().chain(findings::of_inputs(study)).collect();
+    let (of_inputs, borne_out) = findings::of_inputs(study);
+    for run in &mut runs {
+        run.summaries_borne_out
+            .extend(borne_out.iter().filter(|(name, _)| *name == run.name).map(|(_, path)| path.clone()));
+    }
+    let mut findings: Vec<Finding> = of_runs.into_iter().flatten().chain(of_inputs).collect();
     findings.sort_by_key(|finding| finding.code);
     let inputs = study.inputs.iter().map(|input| InputSummary {
         path: study.shown(input.path).to_owned(),
@@ -178,6 +185,7 @@ impl RunSummary {
             simulated: run.simulated,
             classed_by_category: run.classed_by_category,
             records: run.records(),
+            summaries_borne_out: Vec::new(),
             notable_records: run.modes.iter().zip(&tallies).map(notable).sum(),
             modes: run.modes.iter().map(shown).collect(),
             cells,

@@ -2,6 +2,8 @@
 //!
 //! `docs/publishing.md` documents these fields for users' templates, so they keep their names.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::Serialize;
 
 use super::charts::Chart;
@@ -146,6 +148,7 @@ pub struct RecordRow {
 }
 
 impl Page {
+    /// Each once, though a page may show one twice.
     pub fn charts(&self) -> Vec<&Chart> {
         fn within(block: &Block) -> Vec<&Chart> {
             match block {
@@ -154,7 +157,9 @@ impl Page {
                 _ => Vec::new(),
             }
         }
-        self.parts.iter().flat_map(|part| &part.sections).flat_map(|section| &section.blocks).flat_map(within).collect()
+        let blocks = self.parts.iter().flat_map(|part| &part.sections).flat_map(|section| &section.blocks);
+        let by_name: BTreeMap<&str, &Chart> = blocks.flat_map(within).map(|chart| (&*chart.name, chart)).collect();
+        by_name.into_values().collect()
     }
 }
 
@@ -234,7 +239,7 @@ impl Table {
     }
 
     /// The letter of every finding that qualifies a figure in it.
-    pub fn notes(&self) -> std::collections::BTreeSet<char> {
+    pub fn notes(&self) -> BTreeSet<char> {
         let of_cells = self.rows.iter().flatten().flat_map(|cell| &cell.notes);
         self.columns.iter().flat_map(|column| &column.notes).chain(of_cells).copied().collect()
     }

@@ -7,7 +7,7 @@ use crate::analysis::{
     Cell, Comparison, Finding, Gap, Lack, Latency, LeftOut, Question, RunSummary, Spend, Summary, Verification,
 };
 use crate::claims::{Judged, Review};
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Rate};
 
 const SCHEMA_VERSION: u32 = 1;
 
@@ -128,15 +128,21 @@ fn cell(cell: &Cell) -> Value {
         "mode": cell.mode,
         "class": cell.class,
         "records": counts.records,
-        "success": counts.success,
-        "answered": counts.answered,
+        "success": rate(counts.success),
+        "answered": rate(counts.answered),
         "agreement": counts.agreement.map(|it| json!({"agreed": it.agreed, "compared": it.compared, "unverified": it.unverified})),
-        "agreeing_records": counts.agreement.and_then(|agreement| agreement.records),
+        "agreeing_records": counts.agreement.and_then(|agreement| agreement.records).map(rate),
         "latency": cell.latency.map(latency),
         "latency_answered": cell.latency_answered.map(latency),
         "fixtures_only": counts.fixtures_only,
         "fixtures_left_out": cell.fixtures_left_out,
     })
+}
+
+/// The ends are rounded, since their last digits would differ with the system's mathematics library.
+fn rate(rate: Rate) -> Value {
+    let [lo, hi] = [rate.lo, rate.hi].map(|end| (end * 1e10).round() / 1e10);
+    json!({"k": rate.k, "n": rate.n, "lo": lo, "hi": hi})
 }
 
 /// JSON has no infinity, so an infinite part is `null` with a flag beside it.

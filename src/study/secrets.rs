@@ -17,8 +17,8 @@ fn rules() -> Vec<(String, &'static str)> {
     let value = r#"(?u:"[^"]*"|'[^']*'|[^\x00-\x20"',;&)}]+)"#;
     vec![
         (r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?su:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$)".into(), "[secret]"),
-        // Up to the last @ before the path, because passwords hold @ and worse.
-        (r"://(?u:[^\x00-\x20/]*@|[^\x00-\x20/:@]+:[^\x00-\x20@]*[^0-9\x00-\x20@/][^\x00-\x20@]*@)".into(), "://"),
+        // After `user:` up to the last @, because passwords hold @ and /. Digits and a / are a port instead.
+        (r"://(?u:[^\x00-\x20/:@\[]+:[0-9]*[^0-9\x00-\x20/][^\x00-\x20]*@|[^\x00-\x20/]*@)".into(), "://"),
         (format!(r"(://{BARE}*?)[?#]{BARE}*[\w=%&/-]"), "$1"),
         (format!(r"((?:/|\.[a-z]{{2,}}){BARE}*?)\?{BARE}*={BARE}*"), "$1"),
         (format!(r"\barn:aws[a-z-]*:{BARE}*[\w*]"), "[arn]"),

@@ -7,9 +7,17 @@ use crate::phrase::list;
 use crate::stats::Rule;
 use crate::study::{Class, RecordedMode, RecordedSummary, Row, Skipped, Study, Text};
 
-pub fn of_inputs(study: &Study) -> Vec<Finding> {
-    let mismatches = study.recorded_summaries.iter().filter_map(|summary| summary_mismatch(study, summary));
-    mismatches.chain(skipped_inputs(study)).collect()
+/// The findings, and the run and path of each harness summary that the records do bear out.
+pub fn of_inputs(study: &Study) -> (Vec<Finding>, Vec<(String, String)>) {
+    let (mut findings, mut borne_out) = (Vec::new(), Vec::new());
+    for summary in &study.recorded_summaries {
+        match summary_mismatch(study, summary) {
+            Some(finding) => findings.push(finding),
+            None => borne_out.extend(run_of(study, summary).map(|run| (run, study.shown(summary.path).to_owned()))),
+        }
+    }
+    findings.extend(skipped_inputs(study));
+    (findings, borne_out)
 }
 
 /// The files and lines that were left out.
@@ -20,6 +28,10 @@ pub fn skipped_inputs(study: &Study) -> impl Iterator<Item = Finding> {
 /// The first run that holds records of this file.
 fn run_with(study: &Study, is_of_file: impl Fn(Row) -> bool) -> Option<String> {
     study.runs.iter().find(|run| run.rows().any(&is_of_file)).map(|run| study.shown(run.name).to_owned())
+}
+
+fn run_of(study: &Study, summary: &RecordedSummary) -> Option<String> {
+    run_with(study, |row| summary.rows.contains(&row))
 }
 
 fn skipped_input(study: &Study, skipped: &Skipped) -> Finding {
@@ -53,7 +65,7 @@ fn summary_mismatch(study: &Study, summary: &RecordedSummary) -> Option<Finding>
     differences.first()?;
     Some(Finding {
         code: Code::SummaryMismatch,
-        run: run_with(study, |row| summary.rows.contains(&row)),
+        run: run_of(study, summary),
         message: format!("{} differs from its records: {}.", study.shown(summary.path), list(differences, 6)),
         subjects: &[Subject::RecordedLatency, Subject::Success, Subject::Agreement],
         modes,

@@ -65,7 +65,7 @@ fn question_blocks(view: &View, question: &Question, room: &mut usize) -> Result
     let publishable = Item::new("Safe to publish", question::publishable(question));
     Ok(vec![
         Block::table(comparisons::differences(view, question)),
-        Block::list(question::scrutiny(view, question).into_iter().chain([publishable])),
+        Block::list(question::scrutiny(view, question, false).into_iter().chain([publishable])),
         Block::charts(drawn),
     ])
 }
@@ -120,6 +120,9 @@ fn introduction(run: &RunSummary) -> String {
         run.baseline
             .as_ref()
             .map(|baseline| format!("With {} modes, each is compared with {baseline} only.", count(run.modes.len()))),
+        run.summaries_borne_out
+            .first()
+            .map(|path| format!("Every figure in {path} reproduces from the records as recorded.")),
         run.usage.modes.is_empty().then(|| "Tokens and cost are not recorded.".to_owned()),
     ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")

@@ -8,11 +8,12 @@ use rayon::prelude::*;
 use super::document::{Block, Page, Part, Section};
 use super::prose::{self, answers, findings};
 use super::view::View;
-use super::{GENERATOR, tables};
+use super::{GENERATOR, charts, tables};
 use crate::Result;
 use crate::claims::Judged;
 use crate::phrase::{count, counted};
-use crate::study::ClaimVerdict;
+use crate::stats::Verdict;
+use crate::study::{ClaimVerdict, Environment};
 
 /// More claims than this would bury the answers, so those that simply hold are folded away.
 const MOST_OPEN_CLAIMS: usize = 6;
@@ -20,7 +21,7 @@ const MOST_OPEN_CLAIMS: usize = 6;
 pub fn page(view: &View, claims: &[Judged], command: &str) -> Result<Page> {
     let summary = view.summary;
     let of_environments = answers::environments(view).into_par_iter().map(|it| environment::part(view, it));
-    let mut parts = vec![answers_part(view, claims)];
+    let mut parts = vec![answers_part(view, claims)?];
     parts.extend(findings_part(view));
     parts.extend(of_environments.collect::<Result<Vec<_>>>()?);
     parts.extend([records_part(view), method::part(view, command)]);
@@ -37,12 +38,14 @@ fn part(id: &str, title: &str, sections: Vec<Section>) -> Part {
     Part { id: id.to_owned(), title: title.to_owned(), sections }
 }
 
-fn answers_part(view: &View, claims: &[Judged]) -> Part {
-    let of_environment = |environment| {
-        let items = answers::verdicts(view, environment).into_iter().chain(answers::figures(view, environment));
-        Section::new(format!("answers-{environment}"), answers::title(environment), [Block::list(items)])
-    };
-    let mut sections: Vec<Section> = answers::environments(view).into_iter().map(of_environment).collect();
+fn answers_part(view: &View, claims: &[Judged]) -> Result<Part> {
+    let mut sections = Vec::new();
+    for environment in answers::environments(view) {
+        let pictures = if sections.is_empty() { opening_charts(view, environment)? } else { None };
+        let [verdicts, figures] = [answers::verdicts(view, environment), answers::figures(view, environment)];
+        let blocks = [Block::list(verdicts.into_iter().chain(figures)), pictures];
+        sections.push(Section::new(format!("answers-{environment}"), answers::title(environment), blocks));
+    }
     let simply_holds = |claim: &&Judged| {
         claims.len() > MOST_OPEN_CLAIMS && claim.is_as_expected() && claim.verdict == ClaimVerdict::Supported
     };
@@ -52,7 +55,15 @@ fn answers_part(view: &View, claims: &[Judged]) -> Part {
         let [open, folded] = [open, folded].map(|claims| Block::list(claims.into_iter().map(answers::claim)));
         sections.push(Section::new("claims", "Claims", [open, Block::fold(title, [folded])]));
     }
-    part("answers", "Answers", sections)
+    Ok(part("answers", "Answers", sections))
+}
+
+/// The difference that is most in doubt, and the times of the last run.
+fn opening_charts(view: &View, environment: Environment) -> Result<Option<Block>> {
+    let questions = view.summary.questions(environment);
+    let Some(question) = questions.iter().find(|it| it.verdict() != Verdict::InsufficientData) else { return Ok(None) };
+    let latency = question.summaries().last().map(|run| charts::latency(view, run)).transpose()?;
+    Ok(Block::charts([charts::differences(view, question)?, latency.flatten()]))
 }
 
 fn findings_part(view: &View) -> Option<Part> {

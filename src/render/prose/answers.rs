@@ -62,30 +62,27 @@ pub fn verdicts(view: &View, environment: Environment) -> Vec<Item> {
 /// Latency, answers and agreement on normal cases. Runs are named, never added up.
 pub fn figures(view: &View, environment: Environment) -> Vec<Item> {
     let runs: Vec<&RunSummary> = view.summary.runs_in(environment).collect();
-    let in_each = |say: &dyn Fn(&RunSummary) -> Option<String>| {
-        let said: Vec<(&String, String)> = runs.iter().filter_map(|run| Some((&run.name, say(run)?))).collect();
-        let (_, first) = said.first()?;
-        Some(match said.len() {
-            _ if runs.len() == 1 => first.clone(),
-            all if all == runs.len() && said.iter().all(|(_, other)| other == first) => format!("{first} in every run"),
-            all => {
-                let named = said.iter().take(MOST_NAMED).map(|(run, said)| format!("{said} in {run}"));
-                let rest = (all > MOST_NAMED)
-                    .then(|| format!("the sections below have {} more", counted(all - MOST_NAMED, "run")));
-                named.chain(rest).collect::<Vec<_>>().join("; ")
-            }
-        })
-    };
-    let item = |label, lead, subject, said: Option<String>| {
-        said.map(|said| Item {
-            notes: view.notes(runs.iter().copied(), &[], subject),
-            ..Item::new(label, format!("{lead} {said}."))
-        })
+    let item = |label, lead: &str, subject, say: fn(&RunSummary) -> Option<String>| {
+        let mut alike = indexmap::IndexMap::<String, Vec<&String>>::new();
+        for (run, said) in runs.iter().filter_map(|run| Some((run, say(run)?))) {
+            alike.entry(said).or_default().push(&run.name);
+        }
+        let (first, first_runs) = alike.first()?;
+        let notes = view.notes(runs.iter().copied(), &[], subject);
+        if first_runs.len() == runs.len() {
+            let every = if runs.len() > 1 { " in every run" } else { "" };
+            return Some(Item { notes, ..Item::new(label, format!("{lead} {first}{every}.")) });
+        }
+        let named = alike.iter().take(MOST_NAMED).map(|(said, runs)| format!("{}: {said}.", list(runs, 3)));
+        let rest = (alike.len() > MOST_NAMED).then(|| "The other runs are below.".to_owned());
+        let lead = format!("{lead} run by run:");
+        Some(Item { notes, details: named.chain(rest).collect(), ..Item::new(label, lead) })
     };
     let items = [
-        item("latency", "The median time to a full answer is", Subject::NormalLatency, in_each(&medians)),
-        item("answers", "Of the normal records,", Subject::Success, in_each(&full_answers)),
-        item("agreement", "On normal cases,", Subject::Agreement, in_each(&agreement)),
+        question::verification(runs.iter().copied()).map(|said| Item::new("verification", said)),
+        item("latency", "Median time to a full answer,", Subject::NormalLatency, medians),
+        item("answers", "Of the normal records,", Subject::Success, full_answers),
+        item("agreement", "On normal cases,", Subject::Agreement, agreement),
     ];
     items.into_iter().flatten().collect()
 }

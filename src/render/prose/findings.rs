@@ -10,7 +10,7 @@ use crate::render::view::View;
 /// Of one code, in a page or the terminal. `summary.json` has them all.
 const MOST_MESSAGES: usize = 8;
 
-fn meaning(code: Code) -> &'static str {
+pub fn meaning(code: Code) -> &'static str {
     match code {
         Code::SuccessMismatch => "A record's own success flag is not borne out.",
         Code::AgreementMismatch => "A recorded agreement is not borne out by its amounts.",

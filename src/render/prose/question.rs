@@ -1,13 +1,12 @@
 //! Puts "is `a` faster than `b`?" into words that a sceptic can follow.
 
 use super::{findings, runs_named};
-use crate::analysis::{Comparison, Gap, Lack, Question, RunSummary, Subject, Verification};
+use crate::analysis::{Comparison, Gap, Lack, Question, RunSummary, Subject};
 use crate::phrase::{count, counted, list, of};
 use crate::render::document::Item;
 use crate::render::figures::{Times, relative, verdict_words};
 use crate::render::view::View;
 use crate::stats::{MIN_RECORDS, Verdict};
-use crate::study::ModeKind;
 
 /// Beyond this many runs a sentence counts the rest, and the table has them.
 const MOST_RUNS_NAMED: usize = 4;
@@ -93,36 +92,24 @@ pub fn publishable(question: &Question) -> String {
     format!("{opening}: {} minus {} is {}.", question.a, question.b, list(effects, MOST_RUNS_NAMED))
 }
 
-/// The verdict in a line, for the top of a report.
+/// The verdict in a line, for the top of a report, with the differences under it.
 pub fn answer(view: &View, question: &Question) -> Item {
     let (label, tone) = verdict_words(question.verdict());
     let notes = view.notes(question.summaries(), &[question.a, question.b], Subject::Comparison);
-    let text = match question.verdict() {
-        Verdict::InsufficientData => format!("{}.", sentence_case(conclusion(question), question)),
-        _ => {
-            let times = unit(question);
-            let effects = question.runs.iter().map(|(run, comparison)| {
-                let (gap, place) = (
-                    times.gap(&comparison.p50),
-                    if question.runs.len() > 1 { format!(" in {}", run.name) } else { String::new() },
-                );
-                match comparison
-                    .p50
-                    .estimate()
-                    .filter(|estimate| estimate.value.is_finite() && !comparison.p50.neither_answers())
-                {
-                    Some(_) => format!("{} {} ({}){place}", gap.text, times.symbol(), gap.detail),
-                    None => format!("{}{place}", effect(comparison, times, true)),
-                }
-            });
-            format!(
-                "{}. The difference is {}.",
-                sentence_case(conclusion(question), question),
-                list(effects, MOST_RUNS_NAMED)
-            )
-        }
-    };
-    Item { tone, notes, ..Item::new(label, text) }
+    let times = unit(question);
+    let effects = per_run(question, |_, comparison| {
+        let (gap, written) = (&comparison.p50, times.gap(&comparison.p50));
+        let is_plain = gap.estimate()?.value.is_finite() && !gap.neither_answers();
+        Some(if is_plain {
+            format!("{} {} ({})", written.text, times.symbol(), written.detail)
+        } else {
+            effect(comparison, times, true)
+        })
+    });
+    let effects = effects.filter(|_| question.verdict() != Verdict::InsufficientData);
+    let details =
+        effects.map(|effects| format!("The difference, with its 95% interval, is {effects}.")).into_iter().collect();
+    Item { tone, notes, details, ..Item::new(label, sentence_case(conclusion(question), question) + ".") }
 }
 
 /// A mode's name keeps its case at the start of a sentence.
@@ -133,17 +120,13 @@ fn sentence_case(clause: String, question: &Question) -> String {
     }
 }
 
-/// What a sceptic asks next.
-pub fn scrutiny(view: &View, question: &Question) -> Vec<Item> {
-    let points = [
-        as_recorded(question),
-        left_out(question),
-        repeats(question),
-        confounds(view, question),
-        plan(view, question),
-        verification(question),
-    ];
-    points.into_iter().flatten().collect()
+/// What a sceptic asks next. A page points to its findings, and the terminal spells them out.
+pub fn scrutiny(view: &View, question: &Question, spells_out: bool) -> Vec<Item> {
+    let confounds = Some(confounds(view, question, spells_out));
+    [as_recorded(question), left_out(question), repeats(question), confounds, plan(view, question)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn per_run(question: &Question, say: impl Fn(&RunSummary, &Comparison) -> Option<String>) -> Option<String> {
@@ -201,14 +184,20 @@ fn repeats(question: &Question) -> Option<Item> {
     Some(Item::new("Across runs", text))
 }
 
-fn confounds(view: &View, question: &Question) -> Option<Item> {
-    let found =
-        question.summaries().flat_map(|run| view.findings_on(run, &[question.a, question.b], Subject::Comparison));
-    let mut found: Vec<_> = found.collect();
+fn confounds(view: &View, question: &Question, spells_out: bool) -> Item {
+    let modes = [question.a, question.b];
+    let mut found: Vec<_> =
+        question.summaries().flat_map(|run| view.findings_on(run, &modes, Subject::Comparison)).collect();
     found.sort_by_key(|finding| finding.code);
-    let details = findings::said_once(view, found);
-    let text = if details.is_empty() { "The records show none." } else { "" };
-    Some(Item { details, ..Item::new("Confounds", text) })
+    let meanings: indexmap::IndexSet<&str> = found.iter().map(|finding| findings::meaning(finding.code)).collect();
+    match () {
+        _ if found.is_empty() => Item::new("Confounds", "The records show none."),
+        _ if spells_out => Item { details: findings::said_once(view, found), ..Item::new("Confounds", "") },
+        _ => {
+            let notes = view.notes(question.summaries(), &modes, Subject::Comparison);
+            Item { notes, ..Item::new("Confounds", Vec::from_iter(meanings).join(" ")) }
+        }
+    }
 }
 
 fn plan(view: &View, question: &Question) -> Option<Item> {
@@ -237,16 +226,16 @@ fn plan(view: &View, question: &Question) -> Option<Item> {
     Some(Item::new("To settle it", text))
 }
 
-/// For a pair with `verified`: how it does against the other two modes together, and what it caught.
-fn verification(question: &Question) -> Option<Item> {
-    let is_verified = |mode: &str| ModeKind::of_name(mode) == ModeKind::Verified;
-    let runs: Vec<_> = question.summaries().filter_map(|run| run.verification.as_ref()).collect();
-    let verdicts = |gap: fn(&Verification) -> Option<Gap>| {
-        Some(tally(runs.iter().filter_map(|it| Some(gap(it)?.verdict())).collect())).filter(|it| !it.is_empty())
-    };
-    let (sum, max) = (verdicts(|it| it.against_sum)?, verdicts(|it| it.against_max)?);
-    let text = format!("Against the sum of the other two modes, verified is {sum}. Against their maximum it is {max}.");
-    (is_verified(question.a) || is_verified(question.b)).then(|| Item::new("Verification", text))
+/// How `verified` does against the other two modes together.
+pub fn verification<'r>(runs: impl Iterator<Item = &'r RunSummary>) -> Option<String> {
+    let gaps = runs.filter_map(|run| run.verification.as_ref()).filter_map(|it| it.against_sum.zip(it.against_max));
+    let (sum, max): (Vec<Verdict>, Vec<Verdict>) = gaps.map(|(sum, max)| (sum.verdict(), max.verdict())).unzip();
+    sum.iter().find(|verdict| **verdict != Verdict::InsufficientData)?;
+    Some(format!(
+        "Against the sum of the other two modes, verified is {}. Against their maximum it is {}.",
+        tally(sum),
+        tally(max)
+    ))
 }
 
 /// "faster in 2 of 3 runs and inconclusive in 1 of 3 runs", or just the verdict of a single run.

@@ -12,7 +12,7 @@ use crate::analysis::{Code, Listed, Question, RunSummary, Summary};
 use crate::claims::{Judged, Review};
 use crate::phrase::{counted, list, of};
 use crate::stats::Verdict;
-use crate::study::Class;
+use crate::study::{Class, ModeKind};
 
 /// The runs whose tables are printed. The report has them all.
 const MOST_RUNS: usize = 8;
@@ -77,7 +77,10 @@ pub fn compare(summary: &Summary, questions: &[Question]) -> String {
         // The confounds are spelled out below, so the letters would point nowhere.
         screen.table(comparisons::differences(&view, question).map(Table::without_notes));
         if question.verdict() != Verdict::InsufficientData {
-            screen.items(&question::scrutiny(&view, question));
+            let has_verified = [question.a, question.b].map(ModeKind::of_name).contains(&ModeKind::Verified);
+            let verification = question::verification(question.summaries()).filter(|_| has_verified);
+            screen.items(&question::scrutiny(&view, question, true));
+            screen.items(verification.map(|said| Item::new("Verification", said)).as_slice());
         }
     }
     skipped(&view).iter().for_each(|said| screen.warning(said));
