@@ -1,0 +1,214 @@
+//! Each finding, on records that raise it and on the nearest ones that do not.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+use crate::{built, ramp};
+
+/// `study(true)` must raise the finding with these words, and `study(false)` must not raise it.
+#[track_caller]
+fn raised_only_when(code: &str, words: &[&str], study: impl Fn(bool) -> Vec<Value>) {
+    assert_has(&findings(&built(study(true)).1, code).join("\n"), words);
+    assert_eq!(findings(&built(study(false)).1, code), [""; 0]);
+}
+
+fn one(mode: &str, fields: Value) -> Vec<Value> {
+    vec![with(record(mode, "c", 5.5), fields)]
+}
+
+fn adapters(is_fixture: bool) -> Value {
+    json!({"mcp": if is_fixture { "fixture" } else { "rates" }, "a2a": "https://agent.example.org"})
+}
+
+#[test]
+fn fixture_latency_among_live_times() {
+    raised_only_when("fixture_latency", &["1 of 3 timed records", "under 1 ms", "down"], |raised| {
+        [
+            records("a", [100.0, 200.0]),
+            one("a", json!({"category": "safety", "elapsed_ms": 0.1, "adapters": adapters(raised)})),
+        ]
+        .concat()
+    });
+}
+
+#[test]
+fn fixture_latency_in_a_run_of_fixtures() {
+    raised_only_when("fixture_latency", &["fixtures alone"], |raised| one("a", json!({"adapters": adapters(raised)})));
+}
+
+#[test]
+fn fixture_in_hosted_run() {
+    raised_only_when("fixture_in_hosted_run", &["1 record"], |raised| {
+        one("a", json!({"adapters": adapters(true), "environment": if raised { "hosted" } else { "local" }}))
+    });
+}
+
+#[test]
+fn percentile_is_failure() {
+    raised_only_when("percentile_is_failure", &["p95 of a, 900 ms", "case broken"], |raised| {
+        [records("a", [10.0, 20.0, 30.0]), vec![failed(record("a", "broken", if raised { 900.0 } else { 1.0 }), "mcp")]]
+            .concat()
+    });
+}
+
+#[test]
+fn unverified_quotes() {
+    raised_only_when("unverified_quotes", &["2 normal quotes", "1 of 1, but 3"], |raised| {
+        let category = if raised { "basic" } else { "failure" };
+        one("verified", json!({"category": category, "result_count": 3, "agreements": [true, null, null]}))
+    });
+}
+
+#[test]
+fn loopback_endpoint() {
+    for (own, remote) in [
+        ("http://127.0.0.1:9000", "http://127.0.0.1.example.org"),
+        ("http://[::1]/a", "http://[2001:db8::1]/a"),
+        ("localhost:80", "http://localhost@example.org"),
+    ] {
+        raised_only_when("loopback_endpoint", &[own], |raised| {
+            one("a2a_only", json!({"adapters": {"a2a": if raised { own } else { remote }}}))
+        });
+    }
+}
+
+/// Pairs in which `b` starts after `a`, but for the pair `swapped`.
+fn timed_pairs(pairs: usize, swapped: Option<usize>) -> Vec<Value> {
+    let at = |mode, case: usize, second| {
+        with(
+            record(mode, &format!("c{case}"), 5.5),
+            json!({"started_at": format!("2026-01-01T00:{case:02}:0{second}Z")}),
+        )
+    };
+    (0..pairs).flat_map(|case| [at("a", case, if Some(case) == swapped { 2 } else { 0 }), at("b", case, 1)]).collect()
+}
+
+#[test]
+fn fixed_order() {
+    let words = ["b ran straight after a in 10 of 10 pairs"];
+    raised_only_when("fixed_order", &words, |raised| timed_pairs(10, (!raised).then_some(4)));
+    raised_only_when("fixed_order", &words, |raised| timed_pairs(if raised { 10 } else { 9 }, None));
+}
+
+#[test]
+fn serial_dependence() {
+    use rand::SeedableRng;
+    use rand::seq::SliceRandom;
+    raised_only_when("serial_dependence", &["times of a came in spells"], |raised| {
+        let mut times: Vec<f64> = ramp(100.5, 1.0, 400).collect();
+        if !raised {
+            times.shuffle(&mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1));
+        }
+        records("a", times)
+    });
+}
+
+#[test]
+fn success_mismatch() {
+    raised_only_when("success_mismatch", &["1 record of a"], |raised| {
+        vec![with(failed(record("a", "c", 1.0), "mcp"), json!({"success": raised}))]
+    });
+}
+
+#[test]
+fn agreement_mismatch() {
+    raised_only_when("agreement_mismatch", &["1 quote", "0.5%"], |raised| {
+        let quote = |amount| json!({"source": "live", "converted_amount": amount});
+        let result =
+            json!({"primary": quote("200"), "verifier": quote(if raised { "201.02" } else { "201" }), "agreed": true});
+        vec![
+            json!({"mode": "verified", "request": {"amount": "1"}, "results": [result], "failures": {}, "elapsed_ms": 5.5}),
+        ]
+    });
+}
+
+#[test]
+fn policy_violation() {
+    let (one_down, both_down) = (json!({"a2a": "timeout: x"}), json!({"a2a": "timeout: x", "mcp": "timeout: x"}));
+    let outcome = |failures: &Value, agreements: Value, warned: bool| {
+        let results = agreements.as_array().unwrap().len();
+        one(
+            "verified",
+            json!({"failures": failures, "agreements": agreements, "result_count": results, "warnings": vec!["w"; usize::from(warned)]}),
+        )
+    };
+    let answer = |is_there| if is_there { json!([null]) } else { json!([]) };
+    raised_only_when("policy_violation", &["did not come back"], |raised| outcome(&one_down, answer(!raised), true));
+    raised_only_when("policy_violation", &["both legs were down"], |raised| outcome(&both_down, answer(raised), true));
+    raised_only_when("policy_violation", &["without its warning"], |raised| outcome(&one_down, json!([null]), !raised));
+    raised_only_when("policy_violation", &["without its warning"], |raised| {
+        outcome(&json!({}), json!([false]), !raised)
+    });
+    raised_only_when("policy_violation", &["passed off as compared"], |raised| {
+        outcome(&one_down, json!([raised.then_some(true)]), true)
+    });
+}
+
+#[test]
+fn smoke_only() {
+    raised_only_when("smoke_only", &["more than 9 records"], |raised| {
+        [records("a", [1.5]), records("b", ramp(1.5, 1.0, if raised { 9 } else { 10 }))].concat()
+    });
+}
+
+#[test]
+fn protocol_version() {
+    raised_only_when("protocol_version", &["message/send", "SendMessage"], |raised| {
+        one(
+            "a2a_only",
+            json!({"failures": {"a2a": if raised { "protocol: Method not found" } else { "protocol: Task not found" }}}),
+        )
+    });
+}
+
+#[test]
+fn summary_mismatch() {
+    let folder = Folder::new();
+    folder.write_lines(
+        "in/run.jsonl",
+        [records("a", [10.1234, 20.5678]), vec![failed(record("a", "x", 30.0), "mcp")]].concat(),
+    );
+    let true_figures = json!({"records": 3, "records_with_failures": 1, "success_rate": 0.6667, "median_latency_ms": 20.568, "p95_latency_ms": 30.0});
+    let mismatches = |changed: Value| {
+        let summary = json!({"total_records": 3, "modes": {"a": with(true_figures.clone(), changed)}});
+        findings(&folder.write("in/summary-run.json", summary.to_string()).build("in"), "summary_mismatch").concat()
+    };
+    assert_eq!(mismatches(json!({})), "");
+    assert_has(&folder.read("out/report.md"), &["Every figure in summary-run.json reproduces"]);
+    assert_has(
+        &mismatches(json!({"median_latency_ms": 20.567})),
+        &["a median_latency_ms is 20.567 where the records give 20.568"],
+    );
+    assert_has(&mismatches(json!({"success_rate": 1.0})), &["success_rate is 1 where the records give 0.6667"]);
+    assert!(!folder.read("out/report.md").contains("reproduces"));
+}
+
+#[test]
+fn skipped_input() {
+    let (folder, summary) = built(records("a", [1.5]));
+    assert_eq!(findings(&summary, "skipped_input"), [""; 0]);
+    assert_has(
+        &findings(&folder.write("in/empty.json", "").build("in"), "skipped_input").concat(),
+        &["empty.json was left out"],
+    );
+}
+
+#[test]
+fn a_finding_of_several_runs_is_said_once_and_marks_its_figures() {
+    let folder = Folder::new();
+    for (run, time) in [("x", 1.5), ("y", 2.5)] {
+        let local = records("a2a_only", ramp(time, 1.0, 10))
+            .into_iter()
+            .map(|it| with(it, json!({"adapters": {"a2a": "http://localhost"}})));
+        folder.write_lines(&format!("in/{run}.jsonl"), local.chain(records("mcp_only", ramp(time, 1.0, 10))));
+    }
+    assert_eq!(findings(&folder.build("in"), "loopback_endpoint").len(), 2);
+    let (markdown, terminal) = (folder.read("out/report.md"), folder.run(&["build", "in", "-o", "out"]).stdout);
+    for output in [&markdown, &folder.read("out/index.html"), &terminal] {
+        assert_eq!(output.matches("as the A2A endpoint").count(), 1);
+    }
+    let is_marked = |mode| {
+        markdown.lines().find(|line| line.starts_with(&format!("| {mode} (n = 10)"))).unwrap().contains("<sup>A</sup>")
+    };
+    assert_eq!([is_marked("a2a_only"), is_marked("mcp_only")], [true, false]);
+}

@@ -1,0 +1,88 @@
+//! What the pages and charts hold.
+
+use serde_json::json;
+
+use crate::support::*;
+use crate::{built, ramp, three_modes};
+
+/// The x of each dot of this colour, as a share of the way from the first to the last.
+fn dots(svg: &str, colour: &str) -> Vec<f64> {
+    let chart = roxmltree::Document::parse(svg).unwrap();
+    let dots = chart.descendants().filter(|node| node.has_tag_name("circle") && node.attribute("fill") == Some(colour));
+    let across: Vec<f64> = dots.map(|dot| dot.attribute("cx").unwrap().parse().unwrap()).collect();
+    across.iter().map(|x| ((x - across[0]) / (across[across.len() - 1] - across[0]) * 100.0).round() / 100.0).collect()
+}
+
+#[test]
+fn dots_lie_where_their_times_are_on_a_linear_and_a_log_axis() {
+    let drawn =
+        |times: [f64; 4]| dots(&built(records("a", times)).0.read("out/charts/distribution-run.svg"), "#0072B2");
+    assert_eq!(drawn([100.0, 125.0, 180.0, 200.0]), [0.0, 0.25, 0.8, 1.0]);
+    assert_eq!(drawn([1.0, 10.0, 100.0, 10_000.0]), [0.0, 0.25, 0.5, 1.0]);
+}
+
+#[test]
+fn only_an_open_interval_is_drawn_as_open() {
+    let is_open = |count| {
+        built(records("a", ramp(10.5, 1.0, count))).0.read("out/charts/latency-run.svg").contains("dashed arrow")
+    };
+    assert_eq!([is_open(71), is_open(72)], [true, false]);
+}
+
+#[test]
+fn many_records_are_summarised_and_the_notable_ones_are_kept() {
+    let needle = with(record("verified", "needle", 1.5), json!({"agreements": [false]}));
+    let (folder, _) = built(records("verified", ramp(10.5, 1.0, 5000)).into_iter().chain([needle]));
+    let html = folder.read("out/index.html");
+    let table = html.split_once("id=\"record-table\"").unwrap().1.split_once("</table>").unwrap().0;
+    assert_eq!(table.matches("<tr><td>").count(), 1500);
+    assert_has(table, &["<td>needle</td>", "<td>c4999</td>"]);
+    assert_has(&html, &["holds 1,500 of the 5,001 records", "report records"]);
+    assert!(!folder.read("out/charts/distribution-run.svg").contains("<circle"));
+}
+
+#[test]
+fn environments_have_separate_parts_and_unused_sections_are_absent() {
+    let folder = Folder::new();
+    for (path, time) in [("hosted/h.csv", 11), ("local/l.csv", 22), ("u.csv", 33)] {
+        folder.write(&format!("in/{path}"), format!("mode,elapsed_ms\na,{time}\nb,{time}\n"));
+    }
+    folder.build("in");
+    let markdown = folder.read("out/report.md");
+    for (title, time) in [("Hosted runs", 11), ("Local runs", 22), ("Unlabelled runs", 33)] {
+        let part = markdown.split("\n## ").find(|part| part.starts_with(title)).unwrap();
+        assert_eq!(
+            [11, 22, 33].map(|other| part.contains(&format!("| {other} ("))),
+            [11, 22, 33].map(|other| other == time)
+        );
+    }
+    assert!(!["greement", "fault", "erification"].iter().any(|word| markdown.contains(word)), "{markdown}");
+}
+
+#[test]
+fn png_charts_have_text_and_markdown_links_to_them() {
+    let folder = three_modes();
+    folder.run(&["build", "in", "-o", "out", "--png"]).exits(0);
+    assert_has(&folder.read("out/report.md"), &["](charts/latency-run.png)"]);
+    let file = std::io::Cursor::new(std::fs::read(folder.path("out/charts/latency-run.png")).unwrap());
+    let mut image = png::Decoder::new(file).read_info().unwrap();
+    let mut pixels = vec![0; image.output_buffer_size().unwrap()];
+    let row_bytes = image.next_frame(&mut pixels).unwrap().line_size;
+    // Only the title stands in the top rows.
+    assert!(pixels[..50 * row_bytes].iter().filter(|value| **value < 100).count() > 1000);
+}
+
+#[test]
+fn a_template_replaces_only_its_namesake() {
+    let folder = three_modes();
+    let build = || folder.run(&["build", "in", "-o", "out", "--templates", "mine"]);
+    folder.write("in/report.toml", "title = '*T*'").write("mine/style.css", "h1 { color: teal }");
+    folder.write("mine/report.md", "{{ title }}:{% for part in parts %} {{ part.id }}{% endfor %}");
+    build().exits(0);
+    assert_eq!(folder.read("out/report.md"), "\\*T\\*: answers local records method");
+    assert_has(&folder.read("out/index.html"), &["color: teal", "<h1>*T*</h1>"]);
+    folder.write("mine/report.md", "\n{{ titel }}");
+    assert_has(&build().exits(2).stderr, &["report.md:2", "titel"]);
+    folder.write("mine/tabel.html", "");
+    assert_has(&build().exits(2).stderr, &["`table.html`"]);
+}

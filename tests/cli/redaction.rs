@@ -1,0 +1,102 @@
+//! What `build` and `sync` write is safe to publish.
+
+use serde_json::json;
+
+use crate::support::*;
+use crate::{built, ramp};
+
+/// A message, and the part of it that must not be published. Every secret here is made up.
+const PLANTED: [(&str, &str); 30] = [
+    ("GET https://agent-k3.a.run.app/v1 failed", "run.app"),
+    ("no route to agent-k3.a.run.app.", "run.app"),
+    ("HTTPSConnectionPool(host='billing-db', port=443)", "billing-db"),
+    ("getaddrinfo ENOTFOUND vault7", "vault7"),
+    ("dial tcp 10.20.30.40:443: refused", "10.20.30.40"),
+    ("connect to 2001:db8:77::5 failed", "db8:77"),
+    ("upstream edge.acme.zone:8443 reset", "acme"),
+    ("https://svc:hunter2@localhost/a", "hunter2"),
+    ("postgres://svc:p@ss/w0rd@db7/orders", "w0rd"),
+    ("http://localhost:8080/a?sig=Zm9v&who=maple", "maple"),
+    ("url: /invoke?code=sesame (timeout)", "sesame"),
+    ("Authorization: Custom opensesame", "opensesame"),
+    ("sent Bearer abc.def-123456", "def-123456"),
+    ("{\"api_key\": \"plum tree\"}", "tree"),
+    ("AWS_SECRET_ACCESS_KEY=madeUp/value+1", "madeUp"),
+    ("tool --token marmalade run", "marmalade"),
+    ("curl -u admin:quince localhost", "quince"),
+    ("key AKIAEXAMPLEEXAMPLE00 is unknown", "AKIAEXAMPLE"),
+    ("bad sk-example0example0example0", "example0"),
+    ("expired eyJhbGciOiJub25lIn0.eyJzdWIiOiJ4In0.c2ln", "eyJzdWIi"),
+    ("denied on arn:aws:bedrock:us-east-1:111122223333:runtime/ledger", "ledger"),
+    ("/runtimes/arn%3Aaws%3Abedrock%3Aus-east-1%3A444455556666%3Aruntime", "444455556666"),
+    ("account 777788889999 is throttled", "777788889999"),
+    ("projects/acme-prod-42/locations/eu", "acme-prod"),
+    ("/subscriptions/0a1b2c3d-0000-4000-8000-0123456789ab/x", "0a1b2c3d"),
+    ("tenant 9f8e7d6c-0000-4000-8000-0123456789ab refused", "9f8e7d6c"),
+    ("runner@acme-ci.iam.gserviceaccount.com lacks a role", "runner"),
+    ("File \"/home/rowan/bench/run.py\", line 3", "rowan"),
+    ("at /Users/alder/bench", "alder"),
+    ("C:\\Users\\Hazel Birch\\bench\\run.py", "Birch"),
+];
+
+fn with_failure(case: &str, message: &str) -> serde_json::Value {
+    with(record("a", case, 1.5), json!({"failures": {"a2a": format!("transport: {message}")}}))
+}
+
+fn everything(folder: &Folder, name: &str) -> String {
+    folder.files(name).iter().map(|(path, bytes)| format!("{path}\n{}", String::from_utf8_lossy(bytes))).collect()
+}
+
+#[test]
+fn nothing_planted_is_published_unless_redaction_is_off() {
+    let (folder, _) = built(PLANTED.iter().map(|(message, _)| with_failure(message, message)));
+    let published = everything(&folder, "out") + &folder.run(&["build", "in", "-o", "out"]).stdout;
+    let leaked: Vec<_> = PLANTED.iter().filter(|(_, secret)| published.contains(secret)).collect();
+    assert!(leaked.is_empty(), "{leaked:#?}");
+    folder.write("in/report.toml", "redact = false").build("in");
+    assert_has(&everything(&folder, "out"), &PLANTED.map(|(_, secret)| secret));
+}
+
+#[test]
+fn ordinary_text_and_loopback_stay() {
+    let kept = [
+        "http://127.0.0.1:10001/a2a",
+        "http://localhost:3000/x",
+        "java.net.SocketException at main.rs:42",
+        "decimal.ConversionSyntax in run.py",
+        "max_tokens: 512 reached, version 1.2.3",
+        "amount 0.123456789012 at 12:30:45",
+        "is the basic case ready? missing bearer token",
+    ];
+    let (folder, _) = built(kept.iter().enumerate().map(|(case, message)| with_failure(&case.to_string(), message)));
+    assert_has(&folder.read("out/report.md"), &kept);
+}
+
+#[test]
+fn a_host_has_one_alias_and_names_that_differ_in_a_secret_stay_two() {
+    let (one, two) = ("curl https://api.example.org/?key=1", "curl https://api.example.org/?key=2");
+    let cases = ["https://api.example.org/a?u=1", "https://api.example.org/a?u=2"].map(|case| record(one, case, 9.5));
+    let (folder, summary) =
+        built(cases.into_iter().chain([record(two, "c", 1.5), with_failure("d", "API.example.org is down")]));
+    assert_eq!(cell(&summary, "curl https://host-1/", "normal")["records"], 2);
+    assert_eq!(cell(&summary, "curl https://host-1/ #2", "normal")["records"], 1);
+    assert_has(&folder.read("out/report.md"), &["| https://host-1/a |", "| https://host-1/a \\#2 |", "host-1 is down"]);
+    folder.run(&["check", "in", "--claim", &format!("p50('{two}') = 1.5 ms")]).exits(0);
+}
+
+#[test]
+fn sync_titles_claims_and_file_names_are_redacted_too() {
+    let folder = Folder::new();
+    folder
+        .write_lines("in/api.example.org.jsonl", records("https://api.example.org/?token=walnut", ramp(1.5, 1.0, 10)));
+    let claim = "[[claim]]\nid = 'x'\ntest = 'p50(\"https://api.example.org/?token=walnut\") < 1 s'";
+    folder.write("in/report.toml", format!("title = 'Load on api.example.org'\n{claim}")).build("in");
+    folder.write(
+        "post/a.md",
+        "<!-- report: table(latency) -->\n<!-- /report -->\n<!-- report: chart(latency) -->\n<!-- /report -->\n",
+    );
+    folder.run(&["sync", "in", "--writeup", "post/a.md"]).exits(0);
+    for written in [everything(&folder, "out"), everything(&folder, "post")] {
+        assert!(written.contains("host-1") && !written.contains("example") && !written.contains("walnut"), "{written}");
+    }
+}
