@@ -1,6 +1,6 @@
 //! Decides which run each record belongs to, and finds runs that were saved twice.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::path::Path;
 
@@ -54,6 +54,8 @@ struct Part<'r, 'f> {
     key: RunKey<'f>,
     simulated: bool,
     fingerprint: u64,
+    /// Also of modes that are file names. A renamed copy loses those, but an export keeps them.
+    exported_fingerprint: u64,
 }
 
 pub fn plan<'f>(files: &[RecordFile<'f>], batch: &Batch, config: &Config, found: &Found) -> Result<Plan<'f>> {
@@ -140,14 +142,16 @@ struct Sorter<'r, 'f> {
 impl<'r, 'f> Sorter<'r, 'f> {
     fn add(&mut self, source: &'r RecordFile<'f>, configured: Option<usize>, may_be_a_copy: bool) {
         let first_part = self.parts.len();
-        let mut placed = foldhash::HashMap::<u32, (usize, u32, u64)>::default();
+        let mut placed = foldhash::HashMap::<u32, (usize, u32, u64, bool)>::default();
         for row in source.rows.clone().map(|row| row as usize) {
             let id = self.batch.outcome[row];
-            let (part, piece, outcome_hash) = *placed.entry(id).or_insert_with(|| {
+            let (part, piece, outcome_hash, mode_is_file_name) = *placed.entry(id).or_insert_with(|| {
                 let outcome = &self.batch.outcomes[id as usize];
                 let part = self.part_of(source, configured, outcome, first_part);
                 let piece = self.pieces.insert_full((part, outcome.mode, outcome.class), ()).0;
-                (part, piece as u32, self.outcome_hash(source, outcome))
+                let mode_is_file_name =
+                    source.traits.run_is_folder && self.batch.texts.get(outcome.mode.name) == source.file.stem;
+                (part, piece as u32, outcome_hash(outcome), mode_is_file_name)
             });
             self.piece_of_row.push(piece);
             if may_be_a_copy {
@@ -155,7 +159,10 @@ impl<'r, 'f> Sorter<'r, 'f> {
                 let times = (batch.elapsed_ms.get(row).map(f64::to_bits), batch.started_ns.get(row));
                 // A sum, because an export may list the same records in another order.
                 let hash = FixedState::default().hash_one((outcome_hash, batch.case.get(row), times));
-                self.parts[part].fingerprint = self.parts[part].fingerprint.wrapping_add(hash);
+                let with_mode = FixedState::default().hash_one((hash, batch.outcomes[id as usize].mode));
+                let part = &mut self.parts[part];
+                part.fingerprint = part.fingerprint.wrapping_add(if mode_is_file_name { hash } else { with_mode });
+                part.exported_fingerprint = part.exported_fingerprint.wrapping_add(with_mode);
             }
         }
     }
@@ -171,7 +178,7 @@ impl<'r, 'f> Sorter<'r, 'f> {
         let known = self.parts[first_part..].iter().position(|part| part.key == key);
         let part = known.map_or(self.parts.len(), |place| first_part + place);
         if known.is_none() {
-            self.parts.push(Part { source, key, simulated: false, fingerprint: 0 });
+            self.parts.push(Part { source, key, simulated: false, fingerprint: 0, exported_fingerprint: 0 });
         }
         self.parts[part].simulated |= outcome.simulated;
         part
@@ -199,17 +206,12 @@ impl<'r, 'f> Sorter<'r, 'f> {
         let phase = run.and_then(|run| run.phase).or(outcome.phase);
         RunKey { origin, environment: environment.unwrap_or(Environment::Unlabelled), phase }
     }
+}
 
-    /// What a copy of a record keeps, under another file name or in another format.
-    fn outcome_hash(&self, source: &RecordFile, outcome: &Outcome) -> u64 {
-        let mut hasher = FixedState::default().build_hasher();
-        let mode_is_file_name =
-            source.traits.run_is_folder && self.batch.texts.get(outcome.mode.name) == source.file.stem;
-        (!mode_is_file_name).then_some(outcome.mode).hash(&mut hasher);
-        (outcome.results, outcome.agreed, outcome.disagreed, outcome.misjudged).hash(&mut hasher);
-        (&outcome.failures, &outcome.warnings, outcome.recorded_success).hash(&mut hasher);
-        hasher.finish()
-    }
+/// What a copy of a record keeps, under another file name or in another format.
+fn outcome_hash(outcome: &Outcome) -> u64 {
+    let counts = (outcome.results, outcome.agreed, outcome.disagreed, outcome.misjudged);
+    FixedState::default().hash_one((counts, &outcome.failures, &outcome.warnings, outcome.recorded_success))
 }
 
 /// For each part, the part that it is a copy of, or itself.
@@ -229,5 +231,25 @@ fn originals(parts: &[Part]) -> Vec<usize> {
             originals[index] = first;
         }
     }
+    mark_exports_of_whole_runs(parts, &mut originals);
     originals
+}
+
+/// An export holds in one file a run that may lie in many.
+fn mark_exports_of_whole_runs(parts: &[Part], originals: &mut [usize]) {
+    let is_recorded = |part: &Part| matches!(part.key.origin, Origin::Recorded(..));
+    let mut runs = IndexMap::<&RunKey, (u64, usize)>::new();
+    for (index, part) in
+        parts.iter().enumerate().filter(|(index, part)| originals[*index] == *index && !is_recorded(part))
+    {
+        let (sum, _) = runs.entry(&part.key).or_insert((0, index));
+        *sum = sum.wrapping_add(part.exported_fingerprint);
+    }
+    let first_part_of: foldhash::HashMap<u64, usize> = runs.into_values().collect();
+    for (part, original) in parts.iter().zip(originals).filter(|(part, _)| is_recorded(part)) {
+        let found = first_part_of
+            .get(&part.exported_fingerprint)
+            .filter(|first| parts[**first].source.rows != part.source.rows);
+        *original = found.copied().unwrap_or(*original);
+    }
 }

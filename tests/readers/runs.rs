@@ -84,3 +84,11 @@ fn a_run_that_was_saved_twice_counts_once() {
         assert_eq!((run_names(&study), skipped(&study)), (vec!["r"], vec![(copy.0, None)]));
     }
 }
+
+#[test]
+fn an_export_beside_the_files_of_its_run_is_a_copy() {
+    let mut files = vec![("hare.csv", b"latency_ms\n1\n".to_vec()), ("tortoise.csv", b"latency_ms\n9\n".to_vec())];
+    files.push(("all.jsonl", exported(&study(&files), FORMATS[0])));
+    let study = study(&files);
+    assert_eq!((run_names(&study), skipped(&study)), (vec!["study"], vec![("all.jsonl", None)]));
+}
