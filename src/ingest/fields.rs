@@ -45,7 +45,11 @@ pub fn letters(name: &str) -> impl Iterator<Item = u8> {
 }
 
 pub fn is_same_name(one: &str, other: &str) -> bool {
-    letters(one).eq(letters(other))
+    match (one.as_bytes(), other.as_bytes()) {
+        // Each row is searched for each column, and nearly every name is ruled out by its first letter.
+        ([a @ b'a'..=b'z', ..], [b @ b'a'..=b'z', ..]) if *a != *b => false,
+        _ => one == other || letters(one).eq(letters(other)),
+    }
 }
 
 impl<'a> Fields<'a> {
