@@ -2,10 +2,11 @@
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 
-use super::Selection;
-use crate::stats::Percentile;
-use crate::study::{Class, Run, Study, Text};
+use super::Timed;
+use crate::stats::{Percentile, nearest_ranks};
+use crate::study::{Study, Text};
 
 /// A longer table would not be read, and `report records --case` gives the rest.
 const MOST_CASES: usize = 50;
@@ -26,19 +27,17 @@ pub struct CaseFigure {
 
 impl ByCase {
     /// `None` where the records name no cases.
-    pub(super) fn of(study: &Study, run: &Run) -> Option<Self> {
-        let table = &study.table;
+    pub(super) fn of(study: &Study, normal: &[Timed]) -> Option<Self> {
         let mut times = IndexMap::<Text, Vec<Vec<f64>>, FixedState>::default();
         let mut has_more = false;
-        for (place, records) in run.modes.iter().enumerate() {
-            for row in records.rows(Class::Normal) {
-                let Some((case, time)) = table.case(*row).zip(Selection::NORMAL.time(table, *row)) else { continue };
-                if times.len() < MOST_CASES {
-                    times.entry(case).or_insert_with(|| vec![Vec::new(); run.modes.len()]);
-                }
-                match times.get_mut(&case) {
-                    Some(by_mode) => by_mode[place].push(time),
-                    None => has_more = true,
+        for (place, timed) in normal.iter().enumerate() {
+            for (case, time) in timed.cases.iter().zip(&timed.times).filter_map(|(case, time)| Some(((*case)?, *time)))
+            {
+                let has_room = times.len() < MOST_CASES;
+                match times.entry(case) {
+                    Entry::Occupied(known) => known.into_mut()[place].push(time),
+                    Entry::Vacant(new) if has_room => new.insert(vec![Vec::new(); normal.len()])[place].push(time),
+                    Entry::Vacant(_) => has_more = true,
                 }
             }
         }
@@ -48,10 +47,7 @@ impl ByCase {
     }
 }
 
-fn figure(mut times: Vec<f64>) -> Option<CaseFigure> {
-    let records = times.len();
-    (records > 0).then(|| CaseFigure {
-        records,
-        median: *times.select_nth_unstable_by(Percentile::P50.rank(records) - 1, f64::total_cmp).1,
-    })
+fn figure(times: Vec<f64>) -> Option<CaseFigure> {
+    (!times.is_empty())
+        .then(|| CaseFigure { records: times.len(), median: nearest_ranks(&times, [Percentile::P50])[0] })
 }

@@ -1,9 +1,8 @@
 //! The figures of one run, mode and class.
 
-use super::Selection;
-use super::tally::Tally;
+use super::{Selection, Timed};
 use crate::stats::{Percentile, Quantile, Rate, Rule, quantiles};
-use crate::study::{Backing, Class, ModeRecords, Outcome, Study};
+use crate::study::{Backing, Class, ModeRecords, Outcome, Study, Tally};
 
 #[derive(Debug, Clone)]
 pub struct Cell {
@@ -77,7 +76,7 @@ impl Agreement {
 impl Counts {
     /// `None` for a cell without records.
     pub fn of(study: &Study, records: &ModeRecords, class: Class) -> Option<Self> {
-        Self::from_tally(&Tally::of(&study.table, records.rows(class)), records.verifies)
+        Self::from_tally(&records.tally(&study.table, class), records.verifies)
     }
 
     pub(super) fn from_tally(tally: &Tally, verifies: bool) -> Option<Self> {
@@ -97,10 +96,12 @@ impl Counts {
 
 impl Cell {
     /// `None` for a cell without records.
-    pub fn of(study: &Study, records: &ModeRecords, class: Class) -> Option<Self> {
+    pub(super) fn of(study: &Study, normal: &Timed, class: Class) -> Option<Self> {
+        let (records, rule) = (normal.records, study.config.quantile);
         let counts = Counts::of(study, records, class)?;
-        let latency_of = |answered_only| {
-            Latency::of(&Selection { class, answered_only }.times(&study.table, records), study.config.quantile)
+        let latency_of = |answered_only| match (Selection { class, answered_only }) {
+            Selection::NORMAL => Latency::of(&normal.times, rule),
+            selection => Latency::of(&selection.times(&study.table, records), rule),
         };
         let latency = latency_of(false);
         Some(Self {

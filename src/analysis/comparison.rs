@@ -1,10 +1,12 @@
 //! The difference between two modes in one run.
 
-use super::Selection;
-use super::pairing::{LeftOut, Order, Pairing};
+use std::borrow::Cow;
+
+use super::pairing::{LeftOut, Order, Pairing, can_pair};
 use super::shape::Scatter;
+use super::timed::Timed;
 use crate::stats::{self, Design, Difference, Estimate, MIN_RECORDS, Percentile, Plan, Rule, Verdict};
-use crate::study::{Backing, ModeRecords, Row, Study, Table};
+use crate::study::{Study, Table};
 
 /// `a` against `b` on the normal cases of one run.
 #[derive(Debug, Clone)]
@@ -51,10 +53,10 @@ pub struct Wins {
 }
 
 /// The two lists of times that a comparison is of.
-pub struct Sides {
-    pub(super) pairing: Pairing,
-    pub(super) a: Vec<f64>,
-    pub(super) b: Vec<f64>,
+pub struct Sides<'t> {
+    pairing: Pairing,
+    a: Cow<'t, [f64]>,
+    b: Cow<'t, [f64]>,
     resolution: f64,
     rule: Rule,
     of_fixtures: bool,
@@ -84,41 +86,43 @@ impl Gap {
     }
 }
 
-impl Sides {
-    pub fn new(study: &Study, a: &ModeRecords, b: &ModeRecords, selection: Selection) -> Self {
+impl<'t> Sides<'t> {
+    pub fn new(study: &Study, a: &'t Timed, b: &'t Timed) -> Self {
         let table = &study.table;
-        let mut pairing = Pairing::new(table, a.rows(selection.class), b.rows(selection.class));
-        pairing.retain(|row| selection.time(table, row).is_some());
-        let (a_times, b_times) = (selection.times_of(table, &pairing.a), selection.times_of(table, &pairing.b));
-        // A normal cell holds fixtures only if it has nothing else.
-        let has_stand_ins = |records: &ModeRecords| {
-            records.rows(selection.class).iter().any(|row| table.outcome(*row).backing == Backing::Fixture)
-        };
+        let is_pairable = can_pair(table, &a.rows) && can_pair(table, &b.rows);
+        let pairing = if is_pairable { Pairing::by_case(&a.cases, &b.cases) } else { Pairing::Unpaired };
         Self {
-            resolution: resolution(table, &pairing.a, &a_times).max(resolution(table, &pairing.b, &b_times)),
-            rule: study.config.quantile,
-            of_fixtures: has_stand_ins(a) || has_stand_ins(b),
+            a: pairing.pick(0, &a.times),
+            b: pairing.pick(1, &b.times),
             pairing,
-            a: a_times,
-            b: b_times,
+            resolution: resolution(table, a).max(resolution(table, b)),
+            rule: study.config.quantile,
+            of_fixtures: a.has_fixtures || b.has_fixtures,
         }
     }
 
-    /// `a` against some blend of the times of two other modes, on the cases that all three have.
-    pub(super) fn against_both(mut self, other: &Self, blend: fn(f64, f64) -> f64) -> Self {
-        let in_step = self.pairing.a == other.pairing.a;
-        let other_times: Vec<Option<f64>> = if in_step {
-            other.b.iter().copied().map(Some).collect()
-        } else {
-            let by_row: foldhash::HashMap<Row, f64> =
-                other.pairing.a.iter().copied().zip(other.b.iter().copied()).collect();
-            self.pairing.a.iter().map(|row| by_row.get(row).copied()).collect()
+    /// `a` against each of these blends of the times of two other modes, on the cases that all three have.
+    pub(super) fn against_both<const N: usize>(
+        study: &Study,
+        a: &'t Timed,
+        others: [&Timed; 2],
+        blends: [fn(f64, f64) -> f64; N],
+    ) -> Option<[Self; N]> {
+        let (table, both) = (&study.table, Sides::new(study, others[0], others[1]));
+        if !(both.pairing.is_paired() && can_pair(table, &a.rows)) {
+            return None;
+        }
+        let pairing = Pairing::by_case(&a.cases, &both.pairing.pick(0, &others[0].cases));
+        let (first, second) = (pairing.pick(1, &both.a), pairing.pick(1, &both.b));
+        let blended = |blend: fn(f64, f64) -> f64| Self {
+            pairing: Pairing::InStep,
+            a: pairing.pick(0, &a.times),
+            b: first.iter().zip(second.iter()).map(|(first, second)| blend(*first, *second)).collect(),
+            resolution: resolution(table, a).max(blend(both.resolution, both.resolution)),
+            rule: both.rule,
+            of_fixtures: a.has_fixtures || both.of_fixtures,
         };
-        let triples = self.a.iter().zip(&self.b).zip(other_times);
-        (self.a, self.b) = triples.filter_map(|((a, b), other)| Some((*a, blend(*b, other?)))).unzip();
-        self.resolution = blend(self.resolution, other.resolution);
-        self.of_fixtures |= other.of_fixtures;
-        self
+        (!first.is_empty()).then(|| blends.map(blended))
     }
 
     /// The pairs, or the records of the smaller side.
@@ -127,7 +131,7 @@ impl Sides {
     }
 
     fn design(&self, percentile: Percentile) -> Design {
-        Design { percentile, rule: self.rule, paired: self.pairing.paired, resolution: self.resolution }
+        Design { percentile, rule: self.rule, paired: self.pairing.is_paired(), resolution: self.resolution }
     }
 
     pub fn gap(&self, percentile: Percentile) -> Gap {
@@ -148,17 +152,17 @@ impl Sides {
     }
 
     fn wins(&self) -> Wins {
-        let pairs = || self.a.iter().zip(&self.b);
+        let pairs = || self.a.iter().zip(self.b.iter());
         Wins { a: pairs().filter(|(a, b)| a < b).count(), b: pairs().filter(|(a, b)| b < a).count() }
     }
 }
 
 /// The unit, in ms, that these times are whole numbers of, or 0 if they are finer.
-fn resolution(table: &Table, rows: &[Row], times: &[f64]) -> f64 {
-    let Some(first) = rows.first() else { return 0.0 };
+fn resolution(table: &Table, timed: &Timed) -> f64 {
+    let Some(first) = timed.rows.first() else { return 0.0 };
     let is_whole_in = |unit: &f64| {
         let is_whole = |count: f64| (count - count.round()).abs() <= count * 4.0 * f64::EPSILON;
-        times.iter().filter(|time| time.is_finite()).all(|time| is_whole(time / unit))
+        timed.times.iter().filter(|time| time.is_finite()).all(|time| is_whole(time / unit))
     };
     // Seconds with three decimals are whole ms, and as coarse as those.
     let recorded_unit = table.outcome(*first).time_unit.to_ms(1.0);
@@ -167,22 +171,22 @@ fn resolution(table: &Table, rows: &[Row], times: &[f64]) -> f64 {
 
 impl Comparison {
     /// `effect` is the relative difference to plan for.
-    pub(super) fn of(study: &Study, a: &ModeRecords, b: &ModeRecords, effect: f64, with_scatter: bool) -> Self {
-        let sides = Sides::new(study, a, b, Selection::NORMAL);
-        let paired = sides.pairing.paired;
+    pub(super) fn of(study: &Study, a: &Timed, b: &Timed, effect: f64, with_scatter: bool) -> Self {
+        let sides = Sides::new(study, a, b);
+        let paired = sides.pairing.is_paired();
         let sizes = [sides.a.len(), sides.b.len()];
         let p50 = sides.gap(Percentile::P50);
         let plan = |difference: Difference| difference.records_needed(sizes, sides.design(Percentile::P50), effect);
         Self {
-            a: study.shown(a.mode.name).to_owned(),
-            b: study.shown(b.mode.name).to_owned(),
+            a: study.shown(a.records.mode.name).to_owned(),
+            b: study.shown(b.records.mode.name).to_owned(),
             paired,
             sizes,
             p50,
             p95: sides.gap(Percentile::P95),
             wins: (paired && sides.size() > 0).then(|| sides.wins()),
-            left_out: sides.pairing.left_out(study),
-            fixed_order: sides.pairing.fixed_order(&study.table).filter(|_| sides.size() >= MIN_RECORDS),
+            left_out: sides.pairing.left_out(study, [a, b]),
+            fixed_order: sides.pairing.fixed_order(&study.table, [a, b]).filter(|_| sides.size() >= MIN_RECORDS),
             plan: p50.difference.and_then(plan),
             scatter: (paired && with_scatter && sides.size() >= MIN_RECORDS)
                 .then(|| Scatter::of(&sides.a, &sides.b))

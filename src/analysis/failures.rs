@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::tally::Tally;
 use crate::study::{Class, Expected, FailureKind, Outcome, Run, Study, vocabulary};
 
 #[derive(Debug, Clone)]
@@ -51,12 +50,11 @@ impl Response {
     }
 }
 
-/// `tallies` holds each mode's records of every class.
-pub(super) fn failure_counts(study: &Study, tallies: &[Tally]) -> Vec<FailureCount> {
+pub(super) fn failure_counts(study: &Study, run: &Run) -> Vec<FailureCount> {
     let mut all = Vec::new();
-    for tally in tallies {
+    for tally in run.tallies(&study.table) {
         let mut counts = BTreeMap::new();
-        for (outcome, records) in tally.outcomes.iter().filter(|(outcome, _)| outcome.has_failed()) {
+        for (outcome, records) in tally.outcomes().filter(|(outcome, _)| outcome.has_failed()) {
             for failure in &outcome.failures {
                 let (mode, leg) = (study.shown(outcome.mode.name), failure.leg.map(|leg| study.shown(leg)));
                 let kind = FailureKind::of_message(study.raw(failure.message));
@@ -74,10 +72,10 @@ pub(super) fn failure_counts(study: &Study, tallies: &[Tally]) -> Vec<FailureCou
     all
 }
 
-pub(super) fn fault_responses(study: &Study, run: &Run, tallies: &[Tally]) -> Vec<FaultResponse> {
+pub(super) fn fault_responses(study: &Study, run: &Run) -> Vec<FaultResponse> {
     let mut counts = BTreeMap::new();
-    for (place, tally) in tallies.iter().enumerate() {
-        for (outcome, records) in &tally.outcomes {
+    for (place, tally) in run.tallies(&study.table).enumerate() {
+        for (outcome, records) in tally.outcomes() {
             if let Some(fault) = outcome.fault {
                 *counts.entry((study.shown(fault.name), place, Response::of(outcome))).or_default() += records;
             }

@@ -1,19 +1,20 @@
 //! Matches the records of two modes, case by case.
 
-use std::collections::VecDeque;
+use std::borrow::Cow;
 
 use indexmap::IndexSet;
 
+use super::timed::Timed;
 use crate::study::{Row, Study, Table, Text};
 
-/// The rows of two modes that a comparison is of.
-pub struct Pairing {
-    pub a: Vec<Row>,
-    pub b: Vec<Row>,
-    /// Whether `a[i]` and `b[i]` are the same case. If not, they are all the rows of each mode.
-    pub paired: bool,
-    /// Rows of each side without a partner.
-    unmatched: [Vec<Row>; 2],
+/// Which records of two modes a comparison is of.
+pub enum Pairing {
+    /// The records name no cases, or none that mean the same work: all of each side count.
+    Unpaired,
+    /// The two sides have the same cases in the same order.
+    InStep,
+    /// The places in each side of the pairs, in the time order of the first.
+    Matched([Vec<u32>; 2]),
 }
 
 /// One mode's records that stay out of a comparison.
@@ -32,72 +33,71 @@ pub struct Order {
     pub straight_after: bool,
 }
 
+/// Whether any of these rows has a case that means the same work in every mode.
+pub fn can_pair(table: &Table, rows: &[Row]) -> bool {
+    rows.iter().any(|row| table.outcome(*row).pairable && table.case(*row).is_some())
+}
+
 impl Pairing {
-    /// The nth record of a case in `a` pairs with the nth in `b`. Pairs keep the time order of `a`.
-    pub fn new(table: &Table, a: &[Row], b: &[Row]) -> Self {
-        let has_cases =
-            |rows: &[Row]| rows.iter().any(|row| table.outcome(*row).pairable && table.case(*row).is_some());
-        let paired = has_cases(a) && has_cases(b);
-        let in_step = || a.len() == b.len() && a.iter().zip(b).all(|(a, b)| table.case(*a) == table.case(*b));
-        if !paired || in_step() {
-            return Self { a: a.to_vec(), b: b.to_vec(), paired, unmatched: Default::default() };
+    /// The nth record of a case in `a` pairs with the nth in `b`.
+    pub fn by_case(a: &[Option<Text>], b: &[Option<Text>]) -> Self {
+        if a == b {
+            return Self::InStep;
         }
-        let mut waiting = foldhash::HashMap::<Option<Text>, VecDeque<Row>>::default();
-        for row in b {
-            waiting.entry(table.case(*row)).or_default().push_back(*row);
+        // Each place of `b` links to the next of its case, and `waiting` holds the first that is not yet taken.
+        let mut waiting = foldhash::HashMap::<Option<Text>, Option<u32>>::default();
+        let mut next_of_case = vec![None; b.len()];
+        for (place, case) in b.iter().enumerate().rev() {
+            next_of_case[place] = waiting.entry(*case).or_default().replace(place as u32);
         }
-        let mut pairing = Self { a: Vec::new(), b: Vec::new(), paired, unmatched: Default::default() };
-        for row in a {
-            match waiting.get_mut(&table.case(*row)).and_then(VecDeque::pop_front) {
-                Some(partner) => {
-                    pairing.a.push(*row);
-                    pairing.b.push(partner);
-                }
-                None => pairing.unmatched[0].push(*row),
-            }
-        }
-        pairing.unmatched[1] = waiting.into_values().flatten().collect();
-        pairing.unmatched[1].sort_unstable();
-        pairing
+        let pair = |(place, case): (usize, &Option<Text>)| {
+            let first = waiting.get_mut(case)?;
+            let partner = std::mem::replace(first, next_of_case[(*first)? as usize])?;
+            Some((place as u32, partner))
+        };
+        Self::Matched(<(Vec<u32>, Vec<u32>)>::from_iter(a.iter().enumerate().filter_map(pair)).into())
     }
 
-    /// Keeps the rows that pass, and only whole pairs of them.
-    pub fn retain(&mut self, keep: impl Fn(Row) -> bool) {
-        if !self.paired {
-            self.a.retain(|row| keep(*row));
-            self.b.retain(|row| keep(*row));
-        } else if !self.a.iter().chain(&self.b).all(|row| keep(*row)) {
-            let (kept, dropped): (Vec<_>, Vec<_>) = self.rows().partition(|(a, b)| keep(*a) && keep(*b));
-            self.unmatched[0].extend(dropped.iter().map(|(a, _)| a));
-            self.unmatched[1].extend(dropped.iter().map(|(_, b)| b));
-            (self.a, self.b) = kept.into_iter().unzip();
+    pub fn is_paired(&self) -> bool {
+        !matches!(self, Self::Unpaired)
+    }
+
+    /// What counts of a list that runs alongside the records of side 0 or 1.
+    pub fn pick<'v, T: Copy>(&self, side: usize, values: &'v [T]) -> Cow<'v, [T]> {
+        match self {
+            Self::Matched(places) => places[side].iter().map(|place| values[*place as usize]).collect(),
+            _ => values.into(),
         }
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = (Row, Row)> + Clone {
-        self.a.iter().copied().zip(self.b.iter().copied())
-    }
-
-    /// What stays out, of `a` and of `b`.
-    pub fn left_out(&self, study: &Study) -> [LeftOut; 2] {
-        self.unmatched.each_ref().map(|rows| {
-            let mut lacking: IndexSet<Text> = rows.iter().filter_map(|row| study.table.case(*row)).collect();
-            if !lacking.is_empty() {
-                let shared: foldhash::HashSet<Text> = self.a.iter().filter_map(|row| study.table.case(*row)).collect();
+    pub fn left_out(&self, study: &Study, sides: [&Timed; 2]) -> [LeftOut; 2] {
+        [0, 1].map(|side| match self {
+            Self::Matched(places) if places[side].len() < sides[side].cases.len() => {
+                let mut is_matched = vec![false; sides[side].cases.len()];
+                places[side].iter().for_each(|place| is_matched[*place as usize] = true);
+                let unmatched = sides[side].cases.iter().zip(is_matched).filter(|(_, is_matched)| !is_matched);
+                let mut lacking: IndexSet<Text, foldhash::fast::FixedState> =
+                    unmatched.filter_map(|(case, _)| *case).collect();
+                let shared: foldhash::HashSet<&Text> =
+                    sides[1 - side].cases.iter().flatten().filter(|case| lacking.contains(*case)).collect();
                 lacking.retain(|case| !shared.contains(case));
+                let cases = lacking.iter().map(|case| study.shown(*case).to_owned()).collect();
+                LeftOut { records: sides[side].cases.len() - places[side].len(), cases }
             }
-            LeftOut { records: rows.len(), cases: lacking.iter().map(|case| study.shown(*case).to_owned()).collect() }
+            _ => LeftOut::default(),
         })
     }
 
     /// Only start times can show an order: a file may list its records in any.
-    pub fn fixed_order(&self, table: &Table) -> Option<Order> {
+    pub fn fixed_order(&self, table: &Table, sides: [&Timed; 2]) -> Option<Order> {
+        let [a, b] = [0, 1].map(|side| self.pick(side, &sides[side].rows));
+        let pairs = || a.iter().copied().zip(b.iter().copied());
         let a_is_later = |(a, b): (Row, Row)| {
             let (a, b) = (table.started_ns(a)?, table.started_ns(b)?);
             (a != b).then_some(a > b)
         };
-        let first = a_is_later(self.rows().next().filter(|_| self.paired)?)?;
-        let is_fixed = self.rows().all(|pair| a_is_later(pair) == Some(first));
-        is_fixed.then(|| Order { a_is_later: first, straight_after: self.rows().all(|(a, b)| a.abs_diff(b) == 1) })
+        let first = a_is_later(pairs().next().filter(|_| self.is_paired())?)?;
+        let is_fixed = pairs().all(|pair| a_is_later(pair) == Some(first));
+        is_fixed.then(|| Order { a_is_later: first, straight_after: pairs().all(|(a, b)| a.abs_diff(b) == 1) })
     }
 }

@@ -1,8 +1,10 @@
 //! What charts show of many times: the points while they can be told apart, and a summary beyond.
 
-use super::Selection;
-use crate::stats::Percentile;
-use crate::study::{Run, Study};
+use rayon::prelude::*;
+
+use super::Timed;
+use crate::stats::{Percentile, nearest_ranks};
+use crate::study::Study;
 
 /// More points than this would smear.
 const MOST_POINTS: usize = 300;
@@ -107,32 +109,29 @@ pub struct Scatter {
 }
 
 impl Shapes {
-    pub(super) fn of(study: &Study, run: &Run) -> Option<Self> {
-        let times: Vec<Vec<f64>> =
-            run.modes.iter().map(|records| Selection::NORMAL.times(&study.table, records)).collect();
-        let scale = Scale::of(times.iter().flatten().copied())?;
-        let timed = run.modes.iter().zip(times).filter(|(_, times)| !times.is_empty());
-        let modes = timed.map(|(records, times)| ModeShape::of(study.shown(records.mode.name), times, scale));
+    pub(super) fn of(study: &Study, normal: &[Timed]) -> Option<Self> {
+        let spans: Vec<Option<[f64; 2]>> = normal.iter().map(|timed| extremes(timed.times.iter().copied())).collect();
+        let scale = Scale::of(spans.iter().flatten().flatten().copied())?;
+        let with_times = normal.par_iter().zip(spans).filter(|(timed, _)| !timed.times.is_empty());
+        let modes = with_times
+            .map(|(timed, span)| ModeShape::of(study.shown(timed.records.mode.name), &timed.times, span, scale));
         Some(Self { scale, modes: modes.collect() })
     }
 }
 
 impl ModeShape {
-    fn of(mode: &str, mut times: Vec<f64>, scale: Scale) -> Self {
+    fn of(mode: &str, times: &[f64], span: Option<[f64; 2]>, scale: Scale) -> Self {
         let records = times.len();
         let finite = || times.iter().copied().filter(|time| time.is_finite());
         let unanswered = records - finite().count();
-        let span = extremes(times.iter().copied());
         let (spread, course) = if records <= MOST_POINTS {
-            (Spread::Points(finite().collect()), Course::Points(times))
+            (Spread::Points(finite().collect()), Course::Points(times.to_vec()))
         } else {
             let (mut bins, bin_of) = (vec![0; BINS], scale.binner(BINS));
             finite().for_each(|time| bins[bin_of(time)] += 1);
             let window = |index| {
-                let window = &mut times[index * records / WINDOWS..(index + 1) * records / WINDOWS];
-                [Percentile::P50, Percentile::P95].map(|percentile| {
-                    *window.select_nth_unstable_by(percentile.rank(window.len()) - 1, f64::total_cmp).1
-                })
+                let window = &times[index * records / WINDOWS..(index + 1) * records / WINDOWS];
+                nearest_ranks(window, [Percentile::P50, Percentile::P95])
             };
             (Spread::Bins(bins), Course::Windows((0..WINDOWS).map(window).collect()))
         };

@@ -6,14 +6,13 @@ use rust_decimal::Decimal;
 use super::failures::{failure_counts, fault_responses};
 use super::legs::leg_times;
 use super::listing::is_notable;
-use super::tally::Tally;
 use super::{
-    ByCase, Cell, Comparison, FailureCount, FaultResponse, Finding, LegTimes, Listing, Question, Shapes, Usage,
-    Verification, findings,
+    ByCase, Cell, Comparison, FailureCount, FaultResponse, Finding, LegTimes, Listing, Question, Selection, Shapes,
+    Timed, Usage, Verification, findings,
 };
 use crate::Result;
 use crate::stats::Rule;
-use crate::study::{Class, Environment, Mode, ModeRecords, Phase, Run, Study};
+use crate::study::{Class, Environment, Mode, ModeRecords, Phase, Run, Study, Tally};
 
 /// Above this many modes, comparing every pair would drown the reader and name winners by chance.
 const MOST_MODES_PAIRED_FULLY: usize = 6;
@@ -158,26 +157,25 @@ impl RunSummary {
         let shown = |records: &ModeRecords| study.shown(records.mode.name).to_owned();
         let baseline = (run.modes.len() > MOST_MODES_PAIRED_FULLY)
             .then(|| baseline.and_then(|mode| run.mode(mode.name)).unwrap_or(&run.modes[0]));
-        let pairs = pairs_to_compare(run, options, baseline);
-        let classes = |records| Class::ALL.par_iter().filter_map(move |class| Cell::of(study, records, *class));
+        let table = &study.table;
+        let normal: Vec<Timed> =
+            run.modes.par_iter().map(|records| Timed::new(table, records, Selection::NORMAL)).collect();
+        let pairs = pairs_to_compare(&normal, options, baseline.map(|records| records.mode));
+        let classes = |timed| Class::ALL.par_iter().filter_map(move |class| Cell::of(study, timed, *class));
+        let compare = |&(a, b): &(&Timed, &Timed)| Comparison::of(study, a, b, options.effect, is_detailed);
 
-        let (mut cells, mut comparisons, mut tallies) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut cells, mut comparisons) = (Vec::new(), Vec::new());
         let (mut verification, mut shapes, mut by_case) = (None, None, None);
         rayon::scope(|scope| {
-            let compare =
-                |&(a, b): &(&ModeRecords, &ModeRecords)| Comparison::of(study, a, b, options.effect, is_detailed);
-            let (pairs, comparisons) = (&pairs, &mut comparisons);
-            scope.spawn(move |_| *comparisons = pairs.par_iter().map(compare).collect());
-            scope.spawn(|_| verification = Verification::of(study, run));
-            scope.spawn(|_| cells = run.modes.par_iter().flat_map(classes).collect());
-            scope
-                .spawn(|_| tallies = run.modes.iter().map(|it| Tally::of(&study.table, it.rows(Class::All))).collect());
+            scope.spawn(|_| comparisons = pairs.par_iter().map(compare).collect());
+            scope.spawn(|_| verification = Verification::of(study, run, &normal));
+            scope.spawn(|_| cells = normal.par_iter().flat_map(classes).collect());
             if is_detailed {
-                scope.spawn(|_| shapes = Shapes::of(study, run));
-                scope.spawn(|_| by_case = ByCase::of(study, run));
+                scope.spawn(|_| shapes = Shapes::of(study, &normal));
+                scope.spawn(|_| by_case = ByCase::of(study, &normal));
             }
         });
-        let notable = |(records, tally): (_, &Tally)| tally.count(|outcome| is_notable(records, outcome));
+        let notable = |(records, tally): (_, Tally)| tally.count(|outcome| is_notable(records, outcome));
         let summary = Self {
             name: study.shown(run.name).to_owned(),
             environment: run.environment,
@@ -186,20 +184,20 @@ impl RunSummary {
             classed_by_category: run.classed_by_category,
             records: run.records(),
             summaries_borne_out: Vec::new(),
-            notable_records: run.modes.iter().zip(&tallies).map(notable).sum(),
+            notable_records: run.modes.iter().zip(run.tallies(table)).map(notable).sum(),
             modes: run.modes.iter().map(shown).collect(),
             cells,
             comparisons,
             baseline: baseline.map(shown),
             verification,
-            faults: fault_responses(study, run, &tallies),
-            failures: failure_counts(study, &tallies),
+            faults: fault_responses(study, run),
+            failures: failure_counts(study, run),
             legs: leg_times(study, run),
             usage: Usage::of(study, run),
             shapes,
             by_case,
         };
-        let findings = findings::of_run(study, run, &summary, &tallies);
+        let findings = findings::of_run(study, run, &summary);
         (summary, findings)
     }
 
@@ -213,15 +211,15 @@ impl RunSummary {
 }
 
 /// Each pair once, with the later mode as `a`.
-fn pairs_to_compare<'r>(
-    run: &'r Run,
+fn pairs_to_compare<'t, 's>(
+    modes: &'t [Timed<'s>],
     options: Options,
-    baseline: Option<&'r ModeRecords>,
-) -> Vec<(&'r ModeRecords, &'r ModeRecords)> {
-    let modes = &run.modes;
-    match (options.pair, baseline) {
-        (Some((a, b)), _) => run.mode(a.name).zip(run.mode(b.name)).into_iter().collect(),
-        (None, Some(baseline)) => modes.iter().filter(|a| a.mode != baseline.mode).map(|a| (a, baseline)).collect(),
+    baseline: Option<Mode>,
+) -> Vec<(&'t Timed<'s>, &'t Timed<'s>)> {
+    let of_mode = |mode: Mode| modes.iter().find(|timed| timed.records.mode == mode);
+    match (options.pair, baseline.and_then(of_mode)) {
+        (Some((a, b)), _) => of_mode(a).zip(of_mode(b)).into_iter().collect(),
+        (None, Some(b)) => modes.iter().filter(|a| a.records.mode != b.records.mode).map(|a| (a, b)).collect(),
         (None, None) => {
             modes.iter().enumerate().flat_map(|(place, a)| modes[..place].iter().map(move |b| (a, b))).collect()
         }

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::pairing::Pairing;
+use super::pairing::{Pairing, can_pair};
 use crate::study::{Class, Detail, ModeKind, ModeRecords, Row, Run, Study, Table};
 
 #[derive(Debug, Clone, Default)]
@@ -93,10 +93,17 @@ impl Extra {
     fn of(study: &Study, verified: &ModeRecords, other: &ModeRecords) -> Option<Self> {
         let table = &study.table;
         let [input_tokens, output_tokens, cost_usd] = QUANTITIES.map(|quantity| {
-            let mut pairing = Pairing::new(table, verified.rows(Class::Normal), other.rows(Class::Normal));
-            pairing.retain(|row| table.detail(row).and_then(quantity).is_some());
-            let mean = |rows| Some(Spend::of(table, rows, quantity)?.mean());
-            mean(&pairing.a)?.checked_sub(mean(&pairing.b)?)
+            let holds_it = |row: &Row| table.detail(*row).and_then(quantity).is_some();
+            let rows = [verified, other]
+                .map(|records| Vec::from_iter(records.rows(Class::Normal).iter().copied().filter(holds_it)));
+            let [a, b] = rows.each_ref().map(|rows| Vec::from_iter(rows.iter().map(|row| table.case(*row))));
+            let pairing = if rows.iter().all(|rows| can_pair(table, rows)) {
+                Pairing::by_case(&a, &b)
+            } else {
+                Pairing::Unpaired
+            };
+            let mean = |side: usize| Some(Spend::of(table, &pairing.pick(side, &rows[side]), quantity)?.mean());
+            mean(0)?.checked_sub(mean(1)?)
         });
         input_tokens.or(output_tokens).or(cost_usd)?;
         Some(Self { over: study.shown(other.mode.name).to_owned(), input_tokens, output_tokens, cost_usd })

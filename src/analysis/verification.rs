@@ -2,8 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::tally::Tally;
-use super::{Gap, Selection, Sides};
+use super::{Gap, Sides, Timed};
 use crate::stats::Percentile;
 use crate::study::{Amounts, Class, ModeKind, Outcome, Run, Study};
 
@@ -42,36 +41,32 @@ pub struct Closeness {
 
 impl Verification {
     /// `None` for a run in which no mode compares quotes or calls both legs.
-    pub(super) fn of(study: &Study, run: &Run) -> Option<Self> {
+    pub(super) fn of(study: &Study, run: &Run, normal: &[Timed]) -> Option<Self> {
         run.modes.iter().find(|records| records.verifies)?;
-        let [sum, max] = [|a, b| a + b, f64::max].map(|blend| against_both(study, run, blend));
-        let gap = |sides: &Option<Sides>| sides.as_ref().map(|sides| sides.gap(Percentile::P50));
-        let (against_sum, against_max) = rayon::join(|| gap(&sum), || gap(&max));
+        let kinds = [ModeKind::Verified, ModeKind::McpOnly, ModeKind::A2aOnly];
+        let sides = match kinds.map(|kind| normal.iter().find(|timed| timed.records.mode.kind == kind)) {
+            [Some(verified), Some(mcp), Some(a2a)] => {
+                Sides::against_both(study, verified, [mcp, a2a], [|a, b| a + b, f64::max])
+            }
+            _ => None,
+        };
+        let gap = |blend: usize| sides.as_ref().map(|sides| sides[blend].gap(Percentile::P50));
+        let (against_sum, against_max) = rayon::join(|| gap(0), || gap(1));
         Some(Self {
             against_sum,
             against_max,
-            triples: sum.map_or(0, |sides| sides.size()),
+            triples: sides.map_or(0, |[sum, _]| sum.size()),
             disagreements: Disagreements::of(study, run),
             closeness: Closeness::of(study, run),
         })
     }
 }
 
-fn against_both(study: &Study, run: &Run, blend: fn(f64, f64) -> f64) -> Option<Sides> {
-    let verified = run.mode_of_kind(ModeKind::Verified)?;
-    let against = |kind| {
-        let sides = Sides::new(study, verified, run.mode_of_kind(kind)?, Selection::NORMAL);
-        sides.pairing.paired.then_some(sides)
-    };
-    let sides = against(ModeKind::McpOnly)?.against_both(&against(ModeKind::A2aOnly)?, blend);
-    (sides.size() > 0).then_some(sides)
-}
-
 impl Disagreements {
     fn of(study: &Study, run: &Run) -> Self {
         let mut counts = Self::default();
         for records in run.modes.iter().filter(|records| records.verifies) {
-            let tally = Tally::of(&study.table, records.rows(Class::All));
+            let tally = records.tally(&study.table, Class::All);
             let where_injected = |is_injected: bool, quotes: fn(&Outcome) -> u32| {
                 tally
                     .sum(|outcome| if outcome.has_injected_disagreement() == is_injected { quotes(outcome) } else { 0 })

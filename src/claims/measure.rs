@@ -2,7 +2,7 @@
 
 use super::quantity::Dimension;
 use super::syntax::{Figure, Part, Scope, Statistic, Term};
-use crate::analysis::{Counts, Gap, Lack, Sides};
+use crate::analysis::{Counts, Gap, Lack, Sides, Timed};
 use crate::phrase::{self, counted, list};
 use crate::stats::{Estimate, Rate, quantiles};
 use crate::study::{ModeRecords, Run, Study};
@@ -97,8 +97,9 @@ impl Figure {
     pub fn measure(&self, study: &Study, run: &Run) -> Option<Measure> {
         let whole = match (&self.minus, self.term.statistic) {
             (Some(other), Statistic::Latency(percentile)) => {
-                let sides =
-                    Sides::new(study, self.term.records(study, run)?, other.records(study, run)?, self.term.selection);
+                let timed = |term: &Term| Some(Timed::new(&study.table, term.records(study, run)?, term.selection));
+                let (a, b) = (timed(&self.term)?, timed(other)?);
+                let sides = Sides::new(study, &a, &b);
                 let gap = sides.gap(percentile);
                 if gap.neither_answers() {
                     return None;

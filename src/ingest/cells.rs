@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::runs::Plan;
 use crate::Result;
-use crate::study::{Backing, Batch, Class, Mode, ModeKind, ModeRecords, Row, Run, Table, Texts};
+use crate::study::{Batch, Mode, ModeRecords, Row, Run, Table, Texts};
 
 pub fn split(plan: Plan, batch: Batch) -> Result<(Vec<Run>, Table, Texts)> {
     let mut cells = IndexMap::new();
@@ -26,7 +26,7 @@ pub fn split(plan: Plan, batch: Batch) -> Result<(Vec<Run>, Table, Texts)> {
     }
     let by_mode: Vec<_> = by_mode.into_iter().collect();
     let modes: Vec<_> =
-        by_mode.into_par_iter().map(|((run, mode), rows)| (run, mode_records(mode, rows, &table))).collect();
+        by_mode.into_par_iter().map(|((run, mode), rows)| (run, ModeRecords::new(mode, rows, &table))).collect();
 
     let mut runs: Vec<Run> = (plan.runs.into_iter())
         .map(|run| Run {
@@ -45,19 +45,4 @@ pub fn split(plan: Plan, batch: Batch) -> Result<(Vec<Run>, Table, Texts)> {
         run.modes.sort_by_key(|records| (records.mode.kind, texts.get(records.mode.name)));
     }
     Ok((runs, table, texts))
-}
-
-fn mode_records(mode: Mode, mut rows: [Vec<Row>; 4], table: &Table) -> ModeRecords {
-    rows.iter_mut().for_each(|cell| table.sort_by_time(cell));
-    let mut all = rows.concat();
-    table.sort_by_time(&mut all);
-    let verifies = mode.kind == ModeKind::Verified || all.iter().any(|row| table.outcome(*row).compared() > 0);
-    rows[Class::All as usize] = all;
-
-    let normal = &mut rows[Class::Normal as usize];
-    let recorded = normal.len();
-    if normal.iter().any(|row| table.outcome(*row).backing == Backing::Live) {
-        normal.retain(|row| table.outcome(*row).backing != Backing::Fixture);
-    }
-    ModeRecords { mode, verifies, fixtures_left_out: recorded - normal.len(), rows }
 }

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::fields::Field;
-use crate::study::{Batch, Class, Column, Config, Expected, FailureKind, Outcome, Record, Tokens};
+use crate::study::{Batch, Class, Column, Config, Detail, Expected, FailureKind, Mode, Outcome, Record, Tokens};
 use crate::{Error, Result};
 
 /// Serde's `flatten` would buffer every record, so each format declares these fields and passes them here.
@@ -23,18 +23,23 @@ impl Extras<'_> {
         record.outcome.environment = self.environment.map(str::parse).transpose()?;
         record.outcome.phase = self.phase.map(str::parse).transpose()?;
         record.outcome.simulated = self.simulated.unwrap_or(false);
-        record.detail.input_tokens = self.tokens.input;
-        record.detail.output_tokens = self.tokens.output;
-        record.detail.cost_usd = match self.cost_usd {
+        self.fill(&mut record.detail, record.outcome.mode, config, batch)
+    }
+
+    /// Sets the tokens, the cost and the trace of a record of this mode.
+    pub fn fill(self, detail: &mut Detail, mode: Mode, config: &Config, batch: &mut Batch) -> Result<()> {
+        detail.input_tokens = self.tokens.input;
+        detail.output_tokens = self.tokens.output;
+        detail.cost_usd = match self.cost_usd {
             Some(cost) if cost < Decimal::ZERO => {
                 return Err(Error::new(format!("`cost_usd` is {cost}, but a cost cannot be negative")));
             }
             None if self.tokens != Tokens::default() => {
-                config.cost_of(self.tokens, batch.texts.get(record.outcome.mode.name), self.model.as_slice())?
+                config.cost_of(self.tokens, batch.texts.get(mode.name), self.model.as_slice())?
             }
             recorded => recorded,
         };
-        record.detail.trace_id = self.trace_id.map(|id| batch.text(id));
+        detail.trace_id = self.trace_id.map(|id| batch.text(id));
         Ok(())
     }
 }

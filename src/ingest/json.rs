@@ -127,6 +127,7 @@ impl std::ops::Deref for Str<'_> {
 }
 
 /// Also `12.0`, as a data frame writes a column of counts that has a gap.
+#[derive(Clone, Copy)]
 pub struct Count(pub u64);
 
 impl<'de> Deserialize<'de> for Count {

@@ -29,10 +29,10 @@ struct Merger<'b> {
 }
 
 /// Reads every line into `batch`. Returns the number of a last line that was cut off and left out.
-pub fn read_in_parallel(
+pub fn read_in_parallel<R: FnMut(Item, &mut Batch) -> Result<()>>(
     stream: &mut Stream,
     batch: &mut Batch,
-    read: &(impl Fn(Item, &mut Batch) -> Result<()> + Sync),
+    new_reader: &(impl Fn() -> R + Sync),
 ) -> Result<Option<u32>> {
     let blocks = Mutex::new((stream, 0));
     let merger =
@@ -47,7 +47,7 @@ pub fn read_in_parallel(
             };
             let is_last = filled.is_err() || block.is_empty();
             let parsed = match filled {
-                Ok(()) => parse(&block, read),
+                Ok(()) => parse(&block, new_reader()),
                 Err(error) => Parsed { error: Some(error), has_content: true, ..Parsed::default() },
             };
             if !lock(&merger).accept(index, parsed) || is_last {
@@ -68,7 +68,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn parse(block: &[u8], read: &impl Fn(Item, &mut Batch) -> Result<()>) -> Parsed {
+fn parse(block: &[u8], mut read: impl FnMut(Item, &mut Batch) -> Result<()>) -> Parsed {
     let mut parsed = Parsed { has_content: !block.trim_ascii().is_empty(), ..Parsed::default() };
     match each_line(block, |item| read(item, &mut parsed.batch)) {
         Ok((lines, cut_off)) => (parsed.lines, parsed.cut_off) = (lines, cut_off),

@@ -8,6 +8,7 @@ mod fields;
 mod formats;
 mod head;
 mod json;
+mod layouts;
 mod lines;
 mod naming;
 mod numbers;

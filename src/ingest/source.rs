@@ -74,10 +74,18 @@ impl<'a> Source<'a> {
 
     /// Reads each line of JSON Lines, on every core, or each value of a document or of its array.
     pub fn each_json(&mut self, read: impl Fn(Item, &mut Batch) -> Result<()> + Sync) -> Result<()> {
+        self.each_json_with(|| &read)
+    }
+
+    /// As [`Self::each_json`], for a reader that remembers what it has put in its batch. Each batch gets a new one.
+    pub fn each_json_with<R: FnMut(Item, &mut Batch) -> Result<()>>(
+        &mut self,
+        new_reader: impl Fn() -> R + Sync,
+    ) -> Result<()> {
         if !self.head.is_json_lines() {
-            return self.each_json_in_order(read);
+            return self.each_json_in_order(new_reader());
         }
-        let cut_off = lines::read_in_parallel(&mut self.stream, self.batch, &read)?;
+        let cut_off = lines::read_in_parallel(&mut self.stream, self.batch, &new_reader)?;
         self.left_out.extend(cut_off.map(LeftOut::cut_off));
         Ok(())
     }

@@ -17,7 +17,7 @@ use crate::study::Config;
 use crate::{Error, Result};
 
 /// Small enough that a block is still in the processor's cache when it is parsed.
-const BLOCK_BYTES: usize = 256 << 10;
+const BLOCK_BYTES: usize = 512 << 10;
 const MAX_LINE_BYTES: usize = 64 << 20;
 /// For the formats that cannot be read a line at a time.
 const MAX_WHOLE_BYTES: usize = 2 << 30;

@@ -34,6 +34,44 @@ pub fn instant_ns(field: &str, text: &str) -> Result<i64> {
         .ok_or_else(|| Error::new(format!("`{field}` is `{text}`, but should be a time like 2026-07-28T17:45:26Z")))
 }
 
+/// Reads times as [`instant_ns`] does, but only the seconds of one that is in the same minute as the last.
+#[derive(Default)]
+pub struct Clock {
+    /// The text before and after the seconds, and the instant at which that minute began.
+    minute: Option<([u8; Self::BEFORE_SECONDS], Vec<u8>, i64)>,
+}
+
+impl Clock {
+    const BEFORE_SECONDS: usize = "2026-07-28T17:45:".len();
+
+    pub fn instant_ns(&mut self, text: &str) -> Option<i64> {
+        let Some((before, seconds_ns, zone)) = Self::split(text.as_bytes()) else { return instant_ns("", text).ok() };
+        match &self.minute {
+            Some((known, known_zone, start_ns)) if known == before && known_zone == zone => {
+                start_ns.checked_add(seconds_ns)
+            }
+            _ => {
+                let instant = instant_ns("", text).ok()?;
+                self.minute = Some((*before, zone.to_vec(), instant.checked_sub(seconds_ns)?));
+                Some(instant)
+            }
+        }
+    }
+
+    fn split(text: &[u8]) -> Option<(&[u8; Self::BEFORE_SECONDS], i64, &[u8])> {
+        let (before, rest) = text
+            .split_first_chunk::<{ Self::BEFORE_SECONDS }>()
+            .filter(|(before, _)| matches!(before, [.., b':', _, _, b':']))?;
+        let [tens @ b'0'..=b'5', ones @ b'0'..=b'9', after @ ..] = rest else { return None };
+        let seconds = i64::from(tens - b'0') * 10 + i64::from(ones - b'0');
+        let [b'.', fraction @ ..] = after else { return Some((before, seconds * 1_000_000_000, after)) };
+        let digits = fraction.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let scale = 10_i64.pow(9_u32.checked_sub(digits as u32).filter(|_| digits > 0)?);
+        let count = fraction[..digits].iter().fold(seconds, |count, digit| count * 10 + i64::from(digit - b'0'));
+        Some((before, count * scale, &fraction[digits..]))
+    }
+}
+
 /// Seconds, ms, µs or ns since the Unix epoch, in ns. For a date from 1973 to 2262 only one of them fits.
 pub fn epoch_ns(since_epoch: Decimal) -> Option<i64> {
     let scales = [1_000_000_000, 1_000_000, 1_000, 1].into_iter().map(Decimal::from);

@@ -19,7 +19,7 @@ pub use compare::{Design, Difference, MIN_RECORDS, Verdict, compare};
 pub use estimate::Estimate;
 pub use percentile::{Percentile, Rule};
 pub use plan::{Plan, records_needed};
-pub use quantile::{Quantile, quantiles};
+pub use quantile::{Quantile, nearest_ranks, quantiles};
 pub use ranks::Ranks;
 pub use rate::Rate;
 pub use resample::{RESAMPLES, resampled_medians};

@@ -21,6 +21,12 @@ pub fn quantiles<const N: usize>(times: &[f64], percentiles: [Percentile; N], ru
     Some(percentiles.map(|percentile| sample.quantile(percentile, Ranks::new(percentile, times.len()), rule)))
 }
 
+/// The nearest-rank values alone, without intervals. `times` must not be empty.
+pub fn nearest_ranks<const N: usize>(times: &[f64], percentiles: [Percentile; N]) -> [f64; N] {
+    let mut order = Order::new(times);
+    percentiles.map(|percentile| order.at(percentile.rank(times.len())))
+}
+
 /// One or more times, to be read both in time order and by rank.
 pub(super) struct Sample<'a> {
     pub times: &'a [f64],

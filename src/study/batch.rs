@@ -80,10 +80,18 @@ impl Batch {
     }
 
     pub fn push(&mut self, record: Record) {
+        let Record { line, case, elapsed_ms, started_ns, outcome, detail } = record;
+        let outcome = self.outcomes.insert_full(outcome).0 as u32;
+        self.push_known(Record { line, case, elapsed_ms, started_ns, outcome, detail });
+    }
+
+    /// Adds a record whose outcome an earlier one of this batch had.
+    #[inline]
+    pub(crate) fn push_known(&mut self, record: Record<u32>) {
         if record.detail != Detail::default() {
             self.details.push((self.len() as u32, record.detail));
         }
-        self.outcome.push(self.outcomes.insert_full(record.outcome).0 as u32);
+        self.outcome.push(record.outcome);
         self.line.push(record.line);
         self.case.push(record.case.map(|case| case.0));
         self.elapsed_ms.push(record.elapsed_ms);

@@ -10,6 +10,7 @@ mod run;
 mod secrets;
 pub(crate) mod stored;
 mod table;
+mod tally;
 mod texts;
 mod words;
 
@@ -22,6 +23,7 @@ use redact::Redaction;
 pub use redact::is_this_machine;
 pub use run::{ModeRecords, Run};
 pub use table::{Row, Table};
+pub use tally::Tally;
 pub use texts::{Text, Texts};
 pub(crate) use words::vocabulary;
 pub use words::{Backing, ClaimVerdict, Class, Environment, Expected, FailureKind, Leg, Phase, TimeUnit};

@@ -4,9 +4,9 @@ use rust_decimal::Decimal;
 
 use super::{Outcome, Text};
 
-/// One case, run once in one mode.
+/// One case, run once in one mode. `O` is its outcome, or the number that a batch has given that.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Record {
+pub struct Record<O = Outcome> {
     /// Where it starts in its file, from 1.
     pub line: u32,
     pub case: Option<Text>,
@@ -14,7 +14,7 @@ pub struct Record {
     pub elapsed_ms: Option<f64>,
     /// Since the Unix epoch.
     pub started_ns: Option<i64>,
-    pub outcome: Outcome,
+    pub outcome: O,
     pub detail: Detail,
 }
 

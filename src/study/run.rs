@@ -1,6 +1,7 @@
 //! A run, and its records by mode and class.
 
-use super::{Class, Environment, Mode, ModeKind, Phase, Row, Text};
+use super::tally::OutcomeCounts;
+use super::{Backing, Class, Environment, Mode, ModeKind, Phase, Row, Table, Tally, Text};
 
 /// The records of one sitting, in one environment and phase.
 #[derive(Debug)]
@@ -23,10 +24,36 @@ pub struct ModeRecords {
     pub verifies: bool,
     /// Normal records that stay out of the normal cell, because it has live ones.
     pub fixtures_left_out: usize,
-    pub(crate) rows: [Vec<Row>; 4],
+    rows: [Vec<Row>; 4],
+    counts: [OutcomeCounts; 4],
 }
 
 impl ModeRecords {
+    /// From the rows of each class but `All`, in the order of their files.
+    pub(crate) fn new(mode: Mode, mut rows: [Vec<Row>; 4], table: &Table) -> Self {
+        let [normal, all] = [Class::Normal, Class::All].map(|class| class as usize);
+        rows[all] = rows.concat();
+        rows[all].sort();
+        if !table.is_in_time_order(&rows[all]) {
+            rows.iter_mut().for_each(|cell| table.sort_by_time(cell));
+        }
+        let mut counts = rows.each_ref().map(|cell| Tally::counts(table, cell));
+        let (recorded, backing) = (rows[normal].len(), |id: usize| table.outcomes()[id].backing);
+        let has = |wanted| counts[normal].iter().any(|(id, _)| backing(*id) == wanted);
+        if has(Backing::Live) && has(Backing::Fixture) {
+            rows[normal].retain(|row| table.outcome(*row).backing != Backing::Fixture);
+            counts[normal].retain(|(id, _)| backing(*id) != Backing::Fixture);
+        }
+        let compares = counts[all].iter().any(|(id, _)| table.outcomes()[*id].compared() > 0);
+        let verifies = mode.kind == ModeKind::Verified || compares;
+        Self { mode, verifies, fixtures_left_out: recorded - rows[normal].len(), rows, counts }
+    }
+
+    /// The outcomes of one cell.
+    pub fn tally<'t>(&'t self, table: &'t Table, class: Class) -> Tally<'t> {
+        Tally { table, counts: self.counts[class as usize][..].into() }
+    }
+
     /// The rows of one cell.
     pub fn rows(&self, class: Class) -> &[Row] {
         &self.rows[class as usize]
@@ -44,6 +71,11 @@ impl Run {
 
     pub fn records(&self) -> usize {
         self.modes.iter().map(|records| records.rows(Class::All).len()).sum()
+    }
+
+    /// Each mode's outcomes, of every class.
+    pub fn tallies<'t>(&'t self, table: &'t Table) -> impl Iterator<Item = Tally<'t>> {
+        self.modes.iter().map(|records| records.tally(table, Class::All))
     }
 
     /// Every row, mode after mode.

@@ -73,13 +73,16 @@ impl Table {
         Ok(cells.collect())
     }
 
-    /// By start time where every row has one, else as the files list them.
-    pub fn sort_by_time(&self, rows: &mut [Row]) {
+    /// Whether these rows, and so any part of them, would stay as they are if sorted by time.
+    pub(crate) fn is_in_time_order(&self, rows: &[Row]) -> bool {
+        rows.iter().filter_map(|row| self.started_ns(*row)).is_sorted()
+    }
+
+    /// Sorts by start time if every row has one. Otherwise the order of the files must do.
+    pub(crate) fn sort_by_time(&self, rows: &mut [Row]) {
         if rows.iter().all(|row| self.started_ns(*row).is_some()) {
             let started = self.started_ns.values();
-            rows.sort_by_key(|row| (started[*row as usize], *row));
-        } else {
-            rows.sort();
+            rows.sort_by_key(|row| started[*row as usize]);
         }
     }
 

@@ -39,7 +39,7 @@ impl Audit<'_> {
 
     fn agreement_mismatch(&self) -> Option<Finding> {
         let evidence = self.records_where(|outcome| outcome.misjudged > 0)?;
-        let quotes: u64 = self.tallies.iter().map(|tally| tally.sum(|outcome| outcome.misjudged)).sum();
+        let quotes: u64 = self.run.tallies(&self.study.table).map(|tally| tally.sum(|outcome| outcome.misjudged)).sum();
         let message = format!(
             "For {}, the recorded agreement is not what the amounts give at a tolerance of {}%. The figures use the recomputed one.",
             counted(quotes, "quote"),

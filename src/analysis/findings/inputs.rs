@@ -1,11 +1,10 @@
 //! Findings about files: those left out, and summaries that their records do not bear out.
 
 use super::{Code, Finding, Subject};
-use crate::analysis::tally::Tally;
 use crate::analysis::{Counts, Latency, Selection};
 use crate::phrase::list;
 use crate::stats::Rule;
-use crate::study::{Class, RecordedMode, RecordedSummary, Row, Skipped, Study, Text};
+use crate::study::{Class, RecordedMode, RecordedSummary, Row, Skipped, Study, Tally, Text};
 
 /// The findings, and the run and path of each harness summary that the records do bear out.
 pub fn of_inputs(study: &Study) -> (Vec<Finding>, Vec<(String, String)>) {

@@ -8,7 +8,6 @@ pub(super) use inputs::of_inputs;
 pub use inputs::skipped_inputs;
 
 use super::RunSummary;
-use super::tally::Tally;
 use crate::study::{Class, ModeRecords, Outcome, Row, Run, Study, vocabulary};
 
 /// The records that a finding names. It counts the rest.
@@ -72,8 +71,6 @@ struct Audit<'a> {
     study: &'a Study,
     run: &'a Run,
     summary: &'a RunSummary,
-    /// For each mode, its records of every class.
-    tallies: &'a [Tally<'a>],
 }
 
 /// The records behind a finding.
@@ -84,8 +81,8 @@ struct Evidence {
     first_rows: Vec<Row>,
 }
 
-pub(super) fn of_run(study: &Study, run: &Run, summary: &RunSummary, tallies: &[Tally]) -> Vec<Finding> {
-    let audit = Audit { study, run, summary, tallies };
+pub(super) fn of_run(study: &Study, run: &Run, summary: &RunSummary) -> Vec<Finding> {
+    let audit = Audit { study, run, summary };
     let mut findings = audit.timing();
     findings.extend(audit.conduct());
     findings
@@ -113,7 +110,7 @@ impl Audit<'_> {
     /// The records whose outcome passes the test, if there are any.
     fn records_where(&self, test: impl Fn(&Outcome) -> bool) -> Option<Evidence> {
         let mut evidence = Evidence::default();
-        for (records, tally) in self.run.modes.iter().zip(self.tallies) {
+        for (records, tally) in self.run.modes.iter().zip(self.run.tallies(&self.study.table)) {
             let rows = records.rows(Class::All).iter().copied().filter(|row| test(self.study.table.outcome(*row)));
             evidence.add(self.name(records), tally.count(&test), rows);
         }

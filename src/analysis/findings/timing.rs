@@ -111,11 +111,10 @@ impl Audit<'_> {
     }
 
     fn loopback_endpoint(&self) -> Option<Finding> {
-        let on_this_machine = |outcome: &Outcome| outcome.endpoint.is_some_and(|it| is_loopback(self.study.raw(it)));
+        let outcomes = self.run.tallies(&self.study.table).flat_map(|tally| Vec::from_iter(tally.outcomes()));
         let endpoints =
-            self.tallies.iter().flat_map(|tally| &tally.outcomes).filter(|(outcome, _)| on_this_machine(outcome));
-        let endpoints: indexmap::IndexSet<&str> =
-            endpoints.filter_map(|(outcome, _)| Some(self.study.shown(outcome.endpoint?))).collect();
+            outcomes.filter_map(|(outcome, _)| outcome.endpoint).filter(|it| is_loopback(self.study.raw(*it)));
+        let endpoints: indexmap::IndexSet<&str> = endpoints.map(|endpoint| self.study.shown(endpoint)).collect();
         let evidence =
             self.records_where(|outcome| outcome.endpoint.is_some_and(|it| endpoints.contains(self.study.shown(it))))?;
         let message = format!(

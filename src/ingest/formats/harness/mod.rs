@@ -1,5 +1,7 @@
 //! Harness records: a line of JSON for each case and mode.
 
+mod repeats;
+
 use std::fmt;
 
 use rust_decimal::Decimal;
@@ -67,15 +69,18 @@ struct Agreements {
 
 fn read(source: &mut Source) -> Result<Content> {
     let context = source.context;
-    source.each_json(|item, batch| read_line(item, context, batch))?;
+    source.each_json_with(|| {
+        let mut reader = repeats::Reader::new(context);
+        move |item: Item, batch: &mut Batch| reader.read(item, batch)
+    })?;
     // The harness runs its coordinator in its own process, wherever its legs are.
     let environment = Some(Environment::Local);
     Ok(Content::Records(Traits { environment, classed_by_category: context.cases.is_none(), ..Traits::default() }))
 }
 
-fn read_line(item: Item, context: Context, batch: &mut Batch) -> Result<()> {
-    let line: Line = item.parse()?;
-    let mut record = Record::new(item.line, line.outcome(context, batch)?);
+/// Adds the line's record, and returns the number of its outcome in the batch.
+fn read_line(line: &Line, number: u32, context: Context, batch: &mut Batch) -> Result<u32> {
+    let mut record = Record::new(number, line.outcome(context, batch)?);
     record.case = Some(batch.text(&line.case_id));
     record.elapsed_ms = line.elapsed_ms.map(|time| time_ms("elapsed_ms", time, TimeUnit::Milliseconds)).transpose()?;
     record.started_ns = line.started_at.as_deref().map(|text| instant_ns("started_at", text)).transpose()?;
@@ -93,7 +98,7 @@ fn read_line(item: Item, context: Context, batch: &mut Batch) -> Result<()> {
     };
     extras.apply(&mut record, context.config, batch)?;
     batch.push(record);
-    Ok(())
+    Ok(batch.outcome[batch.len() - 1])
 }
 
 impl Line<'_> {
