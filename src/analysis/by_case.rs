@@ -1,9 +1,5 @@
 //! Each case's time in each mode.
 
-use foldhash::fast::FixedState;
-use indexmap::IndexMap;
-use indexmap::map::Entry;
-
 use super::Timed;
 use crate::stats::{Percentile, nearest_ranks};
 use crate::study::{Study, Text};
@@ -28,22 +24,27 @@ pub struct CaseFigure {
 impl ByCase {
     /// `None` where the records name no cases.
     pub(super) fn of(study: &Study, normal: &[Timed]) -> Option<Self> {
-        let mut times = IndexMap::<Text, Vec<Vec<f64>>, FixedState>::default();
-        let mut has_more = false;
-        for (place, timed) in normal.iter().enumerate() {
+        const ABSENT: u8 = u8::MAX;
+        let last_text = normal.iter().flat_map(|timed| &timed.cases).flatten().max()?;
+        let mut place_of_text = vec![ABSENT; last_text.index() + 1];
+        let (mut times, mut has_more) = (Vec::<(Text, Vec<Vec<f64>>)>::new(), false);
+        for (mode, timed) in normal.iter().enumerate() {
             for (case, time) in timed.cases.iter().zip(&timed.times).filter_map(|(case, time)| Some(((*case)?, *time)))
             {
-                let has_room = times.len() < MOST_CASES;
-                match times.entry(case) {
-                    Entry::Occupied(known) => known.into_mut()[place].push(time),
-                    Entry::Vacant(new) if has_room => new.insert(vec![Vec::new(); normal.len()])[place].push(time),
-                    Entry::Vacant(_) => has_more = true,
+                let place = &mut place_of_text[case.index()];
+                if *place == ABSENT && times.len() < MOST_CASES {
+                    *place = times.len() as u8;
+                    times.push((case, vec![Vec::new(); normal.len()]));
+                }
+                match times.get_mut(usize::from(*place)) {
+                    Some((_, by_mode)) => by_mode[mode].push(time),
+                    None => has_more = true,
                 }
             }
         }
         let figures =
             |(case, by_mode): (Text, Vec<_>)| (study.shown(case).to_owned(), by_mode.into_iter().map(figure).collect());
-        (!times.is_empty()).then(|| Self { cases: times.into_iter().map(figures).collect(), has_more })
+        Some(Self { cases: times.into_iter().map(figures).collect(), has_more })
     }
 }
 

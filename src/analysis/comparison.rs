@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use super::pairing::{LeftOut, Order, Pairing, can_pair};
-use super::shape::Scatter;
-use super::timed::Timed;
+use super::{Scale, Scatter, Timed};
 use crate::stats::{self, Design, Difference, Estimate, MIN_RECORDS, Percentile, Plan, Rule, Verdict};
 use crate::study::{Study, Table};
 
@@ -115,7 +114,7 @@ impl<'t> Sides<'t> {
         let pairing = Pairing::by_case(&a.cases, &both.pairing.pick(0, &others[0].cases));
         let (first, second) = (pairing.pick(1, &both.a), pairing.pick(1, &both.b));
         let blended = |blend: fn(f64, f64) -> f64| Self {
-            pairing: Pairing::InStep,
+            pairing: Pairing::InStep(first.len()),
             a: pairing.pick(0, &a.times),
             b: first.iter().zip(second.iter()).map(|(first, second)| blend(*first, *second)).collect(),
             resolution: resolution(table, a).max(blend(both.resolution, both.resolution)),
@@ -189,7 +188,7 @@ impl Comparison {
             fixed_order: sides.pairing.fixed_order(&study.table, [a, b]).filter(|_| sides.size() >= MIN_RECORDS),
             plan: p50.difference.and_then(plan),
             scatter: (paired && with_scatter && sides.size() >= MIN_RECORDS)
-                .then(|| Scatter::of(&sides.a, &sides.b))
+                .then(|| Scatter::of(&sides.a, &sides.b, Scale::of(a.span.into_iter().chain(b.span).flatten())?))
                 .flatten(),
         }
     }

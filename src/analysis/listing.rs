@@ -111,14 +111,23 @@ fn cause(study: &Study, outcome: &Outcome) -> String {
     fault.into_iter().chain(parts).collect::<Vec<_>>().join("; ")
 }
 
-/// Keeps the `most` slowest, slowest first. Records without a time come last.
-fn keep_slowest<T>(table: &Table, items: &mut Vec<T>, most: usize, row_of: impl Fn(&T) -> Row) {
-    let slowness = |item: &T| (std::cmp::Reverse(table.elapsed_ms(row_of(item)).map(f64::to_bits)), row_of(item));
-    if items.len() > most {
-        items.select_nth_unstable_by_key(most, slowness);
-        items.truncate(most);
+/// The `most` slowest, slowest first. Records without a time come last.
+fn slowest<T>(table: &Table, items: impl Iterator<Item = T>, most: usize, row_of: impl Fn(&T) -> Row) -> Vec<T> {
+    let rank = |item: &T| (std::cmp::Reverse(table.elapsed_ms(row_of(item)).map(f64::to_bits)), row_of(item));
+    let (mut kept, mut cut) = (Vec::new(), None);
+    // Thinning whenever the list doubles leaves a cut that nearly every later record fails at once.
+    for item in items {
+        if cut.is_none_or(|cut| rank(&item) < cut) {
+            kept.push(item);
+        }
+        if kept.len() > most.saturating_mul(2) {
+            cut = Some(rank(kept.select_nth_unstable_by_key(most, rank).1));
+            kept.truncate(most);
+        }
     }
-    items.sort_unstable_by_key(slowness);
+    kept.sort_unstable_by_key(rank);
+    kept.truncate(most);
+    kept
 }
 
 impl Listing {
@@ -146,16 +155,24 @@ impl Listing {
 }
 
 fn chosen(table: &Table, records: &ModeRecords, share: usize) -> Vec<Row> {
-    let all = records.rows(Class::All).iter().copied();
-    let (mut notable, mut plain): (Vec<Row>, Vec<Row>) = all.partition(|row| is_notable(records, table.outcome(*row)));
-    if notable.len() > share {
+    let rows_where = |class, notable| {
+        let is_wanted = move |outcome: &Outcome| is_notable(records, outcome) == notable;
+        let rows = records.rows(class).iter().copied().filter(move |row| is_wanted(table.outcome(*row)));
+        rows.take(records.tally(table, class).count(is_wanted) as usize)
+    };
+    let (total, notable) =
+        (records.rows(Class::All).len(), records.tally(table, Class::All).count(|it| is_notable(records, it)) as usize);
+    let mut rows: Vec<Row> = if notable <= share {
+        rows_where(Class::All, true).collect()
+    } else {
         // Injected faults are notable by design, so they must not crowd out the unprovoked.
-        notable.sort_by_key(|row| table.outcome(*row).class);
-        notable.truncate(share - plain.len().min(share / 5));
-    }
-    keep_slowest(table, &mut plain, share - notable.len(), |row| *row);
-    notable.extend(plain);
-    notable
+        let by_class = [Class::Normal, Class::FaultInjection, Class::InvalidInput]
+            .into_iter()
+            .flat_map(|class| rows_where(class, true));
+        by_class.take(share - (total - notable).min(share / 5)).collect()
+    };
+    rows.extend(slowest(table, rows_where(Class::All, false), share - rows.len(), |row| *row));
+    rows
 }
 
 impl Filter {
@@ -181,8 +198,8 @@ impl Filter {
             selected.extend(rows.into_iter().map(|row| (run, row)));
         }
         if let Some(most) = self.slowest {
-            selected.retain(|(_, row)| study.table.elapsed_ms(*row).is_some());
-            keep_slowest(&study.table, &mut selected, most, |(_, row)| *row);
+            let timed = selected.into_iter().filter(|(_, row)| study.table.elapsed_ms(*row).is_some());
+            return Ok(slowest(&study.table, timed, most, |(_, row)| *row));
         }
         Ok(selected)
     }

@@ -11,8 +11,8 @@ use crate::study::{Row, Study, Table, Text};
 pub enum Pairing {
     /// The records name no cases, or none that mean the same work: all of each side count.
     Unpaired,
-    /// The two sides have the same cases in the same order.
-    InStep,
+    /// The two sides have the same cases in the same order, up to this end of the shorter.
+    InStep(usize),
     /// The places in each side of the pairs, in the time order of the first.
     Matched([Vec<u32>; 2]),
 }
@@ -41,8 +41,9 @@ pub fn can_pair(table: &Table, rows: &[Row]) -> bool {
 impl Pairing {
     /// The nth record of a case in `a` pairs with the nth in `b`.
     pub fn by_case(a: &[Option<Text>], b: &[Option<Text>]) -> Self {
-        if a == b {
-            return Self::InStep;
+        let shorter = a.len().min(b.len());
+        if a[..shorter] == b[..shorter] {
+            return Self::InStep(shorter);
         }
         // Each place of `b` links to the next of its case, and `waiting` holds the first that is not yet taken.
         let mut waiting = foldhash::HashMap::<Option<Text>, Option<u32>>::default();
@@ -66,25 +67,30 @@ impl Pairing {
     pub fn pick<'v, T: Copy>(&self, side: usize, values: &'v [T]) -> Cow<'v, [T]> {
         match self {
             Self::Matched(places) => places[side].iter().map(|place| values[*place as usize]).collect(),
-            _ => values.into(),
+            Self::InStep(pairs) => values[..*pairs].into(),
+            Self::Unpaired => values.into(),
         }
     }
 
     pub fn left_out(&self, study: &Study, sides: [&Timed; 2]) -> [LeftOut; 2] {
-        [0, 1].map(|side| match self {
-            Self::Matched(places) if places[side].len() < sides[side].cases.len() => {
-                let mut is_matched = vec![false; sides[side].cases.len()];
-                places[side].iter().for_each(|place| is_matched[*place as usize] = true);
-                let unmatched = sides[side].cases.iter().zip(is_matched).filter(|(_, is_matched)| !is_matched);
-                let mut lacking: IndexSet<Text, foldhash::fast::FixedState> =
-                    unmatched.filter_map(|(case, _)| *case).collect();
-                let shared: foldhash::HashSet<&Text> =
-                    sides[1 - side].cases.iter().flatten().filter(|case| lacking.contains(*case)).collect();
-                lacking.retain(|case| !shared.contains(case));
-                let cases = lacking.iter().map(|case| study.shown(*case).to_owned()).collect();
-                LeftOut { records: sides[side].cases.len() - places[side].len(), cases }
+        [0, 1].map(|side| {
+            let (own, other) = (&sides[side].cases, &sides[1 - side].cases);
+            let unmatched: Vec<Option<Text>> = match self {
+                Self::Unpaired => Vec::new(),
+                Self::InStep(pairs) => own[*pairs..].to_vec(),
+                Self::Matched(places) => {
+                    let mut is_matched = vec![false; own.len()];
+                    places[side].iter().for_each(|place| is_matched[*place as usize] = true);
+                    own.iter().zip(is_matched).filter(|(_, is_matched)| !is_matched).map(|(case, _)| *case).collect()
+                }
+            };
+            let distinct: IndexSet<Text, foldhash::fast::FixedState> = unmatched.iter().flatten().copied().collect();
+            let (mut lacking, mut others) = (foldhash::HashSet::from_iter(&distinct), other.iter().flatten());
+            while let Some(case) = others.next().filter(|_| !lacking.is_empty()) {
+                lacking.remove(case);
             }
-            _ => LeftOut::default(),
+            let cases = distinct.iter().filter(|case| lacking.contains(case)).map(|case| study.shown(*case).to_owned());
+            LeftOut { records: unmatched.len(), cases: cases.collect() }
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::scale::extremes;
 use crate::study::{Backing, Class, ModeRecords, Row, Table, Text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,6 +49,8 @@ pub struct Timed<'s> {
     pub records: &'s ModeRecords,
     pub rows: Cow<'s, [Row]>,
     pub times: Vec<f64>,
+    /// The least and the greatest finite time.
+    pub span: Option<[f64; 2]>,
     pub cases: Vec<Option<Text>>,
     /// A normal cell holds fixtures only if it has nothing else.
     pub has_fixtures: bool,
@@ -62,6 +65,7 @@ impl<'s> Timed<'s> {
         }
         let has_fixtures =
             records.tally(table, selection.class).count(|outcome| outcome.backing == Backing::Fixture) > 0;
-        Self { records, cases: rows.iter().map(|row| table.case(*row)).collect(), rows, times, has_fixtures }
+        let cases = rows.iter().map(|row| table.case(*row)).collect();
+        Self { records, span: extremes(times.iter().copied()), cases, rows, times, has_fixtures }
     }
 }

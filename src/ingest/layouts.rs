@@ -22,8 +22,8 @@ pub enum Role {
 /// The value in a gap.
 #[derive(Clone, Copy)]
 pub enum Value<'l> {
-    /// A string without escapes.
-    Text(&'l str),
+    /// A string without escapes, in valid UTF-8.
+    Text(&'l [u8]),
     /// A number, and how it is written.
     Number(f64, &'l [u8]),
 }
@@ -122,14 +122,32 @@ impl Gap {
     fn read(self, bytes: &[u8]) -> Option<(Value<'_>, usize)> {
         if self.is_text {
             let inside = bytes.strip_prefix(b"\"")?;
-            let text = &inside[..memchr::memchr(b'"', inside)?];
-            let is_plain = text.iter().fold(true, |is_plain, byte| is_plain & (*byte >= b' ') & (*byte != b'\\'));
-            return Some((Value::Text(str::from_utf8(text).ok().filter(|_| is_plain)?), text.len() + 2));
+            let text = &inside[..plain_length(inside)?];
+            return Some((Value::Text(text), text.len() + 2));
         }
         let mut parser = Jiter::new(bytes);
         let number = parser.next_float().ok().filter(|number| number.is_finite())?;
         Some((Value::Number(number, &bytes[..parser.current_index()]), parser.current_index()))
     }
+}
+
+/// The length of a string up to its closing quote, unless it has an escape or is not valid.
+#[inline]
+fn plain_length(inside: &[u8]) -> Option<usize> {
+    let is_ordinary = |byte: &u8| (*byte as i8 >= b' ' as i8) & (*byte != b'"') & (*byte != b'\\');
+    // Whole chunks first, which the compiler checks with one vector instruction each.
+    let chunks = inside
+        .as_chunks::<16>()
+        .0
+        .iter()
+        .take_while(|chunk| chunk.iter().fold(true, |all, byte| all & is_ordinary(byte)));
+    let skipped = 16 * chunks.count();
+    let ascii = skipped + inside[skipped..].iter().position(|byte| !is_ordinary(byte))?;
+    if inside[ascii] == b'"' {
+        return Some(ascii);
+    }
+    let length = ascii + inside[ascii..].iter().position(|byte| byte.is_ascii() && !is_ordinary(byte))?;
+    (inside[length] == b'"' && str::from_utf8(&inside[ascii..length]).is_ok()).then_some(length)
 }
 
 /// Cuts a line into stretches of bytes, each with the gap that follows it.

@@ -44,14 +44,15 @@ pub struct Clock {
 impl Clock {
     const BEFORE_SECONDS: usize = "2026-07-28T17:45:".len();
 
-    pub fn instant_ns(&mut self, text: &str) -> Option<i64> {
-        let Some((before, seconds_ns, zone)) = Self::split(text.as_bytes()) else { return instant_ns("", text).ok() };
+    pub fn instant_ns(&mut self, text: &[u8]) -> Option<i64> {
+        let in_full = || instant_ns("", str::from_utf8(text).ok()?).ok();
+        let Some((before, seconds_ns, zone)) = Self::split(text) else { return in_full() };
         match &self.minute {
             Some((known, known_zone, start_ns)) if known == before && known_zone == zone => {
                 start_ns.checked_add(seconds_ns)
             }
             _ => {
-                let instant = instant_ns("", text).ok()?;
+                let instant = in_full()?;
                 self.minute = Some((*before, zone.to_vec(), instant.checked_sub(seconds_ns)?));
                 Some(instant)
             }
@@ -65,9 +66,12 @@ impl Clock {
         let [tens @ b'0'..=b'5', ones @ b'0'..=b'9', after @ ..] = rest else { return None };
         let seconds = i64::from(tens - b'0') * 10 + i64::from(ones - b'0');
         let [b'.', fraction @ ..] = after else { return Some((before, seconds * 1_000_000_000, after)) };
-        let digits = fraction.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let scale = 10_i64.pow(9_u32.checked_sub(digits as u32).filter(|_| digits > 0)?);
-        let count = fraction[..digits].iter().fold(seconds, |count, digit| count * 10 + i64::from(digit - b'0'));
+        let (mut count, mut digits) = (seconds, 0);
+        while let Some(digit @ b'0'..=b'9') = fraction.get(digits) {
+            (count, digits) = (count.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), digits + 1);
+        }
+        const SCALES: [i64; 9] = [100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000, 100, 10, 1];
+        let scale = SCALES.get(digits.checked_sub(1)?)?;
         Some((before, count * scale, &fraction[digits..]))
     }
 }

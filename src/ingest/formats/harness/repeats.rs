@@ -64,8 +64,9 @@ impl<'c> Reader<'c> {
         let shared = self.layouts.find(item.bytes, &mut values)?;
         let [Some(Value::Text(case_id)), elapsed, started, ref details @ ..] = values else { return None };
         let (case, listed) = match self.last_case {
-            Some(last) if batch.texts.get(last.0) == case_id => last,
+            Some(last) if batch.texts.get(last.0).as_bytes() == case_id => last,
             _ => {
+                let case_id = str::from_utf8(case_id).ok()?;
                 let listed = self.context.cases.map(|cases| cases.get(case_id)).transpose().ok()?;
                 *self.last_case.insert((batch.text(case_id), listed))
             }
@@ -115,7 +116,7 @@ fn detail(
         model: shared.model.as_deref(),
         tokens: Tokens { input: count(input)?, output: count(output)? },
         cost_usd: number(cost)?,
-        trace_id: if let Some(Value::Text(id)) = trace_id { Some(id) } else { absent(trace_id)? },
+        trace_id: if let Some(Value::Text(id)) = trace_id { Some(str::from_utf8(id).ok()?) } else { absent(trace_id)? },
         ..Extras::default()
     };
     let mut detail = Detail::default();
