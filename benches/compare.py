@@ -87,7 +87,7 @@ def against_peers(bench: Bench, small_run: Path, small_study: Path) -> None:
     million, tenth = bench.study(MILLION), bench.study(MILLION // 10)
     print("| records | program | time | peak memory | its time over report's |\n|---|---|--:|--:|--:|")
     for label, study, records, peers in [
-        ("1,000,000", million, million / "run-000.jsonl", ["duckdb", "polars"]),
+        ("1,000,000", million, million / "run-000.jsonl", ["duckdb", "duckdb-tuned", "polars"]),
         ("100,000", tenth, tenth / "run-000.jsonl", ["scipy"]),
         (f"{small_study.name}, the peer on one run", small_study, small_run, ["scipy"]),
     ]:

@@ -10,16 +10,17 @@ from collections.abc import Callable
 Percentiles = dict[str, list[float]]
 
 
-def with_duckdb(path: str) -> Percentiles:
+def with_duckdb(path: str, columns: str = "") -> Percentiles:
     import duckdb
 
-    # Naming the columns spares it the detection of a schema, which is its fastest way.
-    query = """
-        select mode, avg(success::int), quantile_disc(elapsed_ms, [0.5, 0.95])
-        from read_ndjson(?, columns = {mode: 'varchar', success: 'boolean', elapsed_ms: 'double'})
-        group by mode
-    """
+    source = f"read_ndjson(?{columns})"
+    query = f"select mode, avg(success::int), quantile_disc(elapsed_ms, [0.5, 0.95]) from {source} group by mode"
     return {mode: percentiles for mode, _, percentiles in duckdb.execute(query, [path]).fetchall()}
+
+
+def with_tuned_duckdb(path: str) -> Percentiles:
+    """Naming the columns spares it the detection of a schema, which is its fastest way."""
+    return with_duckdb(path, ", columns = {mode: 'varchar', success: 'boolean', elapsed_ms: 'double'}")
 
 
 def with_polars(path: str) -> Percentiles:
@@ -57,5 +58,10 @@ def with_scipy(path: str) -> Percentiles:
 
 
 if __name__ == "__main__":
-    peer = {"duckdb": with_duckdb, "polars": with_polars, "scipy": with_scipy}[sys.argv[1]]
-    print(json.dumps(peer(sys.argv[2])))
+    peers: dict[str, Callable[[str], Percentiles]] = {
+        "duckdb": with_duckdb,
+        "duckdb-tuned": with_tuned_duckdb,
+        "polars": with_polars,
+        "scipy": with_scipy,
+    }
+    print(json.dumps(peers[sys.argv[1]](sys.argv[2])))

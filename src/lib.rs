@@ -9,6 +9,7 @@ pub mod analysis;
 pub mod claims;
 pub mod cli;
 mod error;
+mod hash;
 pub mod ingest;
 mod phrase;
 pub mod render;

@@ -166,9 +166,7 @@ fn chosen(table: &Table, records: &ModeRecords, share: usize) -> Vec<Row> {
         rows_where(Class::All, true).collect()
     } else {
         // Injected faults are notable by design, so they must not crowd out the unprovoked.
-        let by_class = [Class::Normal, Class::FaultInjection, Class::InvalidInput]
-            .into_iter()
-            .flat_map(|class| rows_where(class, true));
+        let by_class = Class::OF_RECORDS.into_iter().flat_map(|class| rows_where(class, true));
         by_class.take(share - (total - notable).min(share / 5)).collect()
     };
     rows.extend(slowest(table, rows_where(Class::All, false), share - rows.len(), |row| *row));

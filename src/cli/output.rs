@@ -5,8 +5,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path};
 
-use sha2::{Digest, Sha256};
-
+use crate::hash::sha256;
 use crate::render::OutputFile;
 use crate::{Error, Result};
 
@@ -18,7 +17,7 @@ const STAGING_PREFIX: &str = ".report-staging-";
 type Manifest = BTreeSet<(String, String)>;
 
 fn entry(path: &str, bytes: &[u8]) -> (String, String) {
-    (path.to_owned(), Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect())
+    (path.to_owned(), sha256(bytes))
 }
 
 pub fn has_manifest(folder: &Path) -> bool {

@@ -1,10 +1,11 @@
 //! Reads JSON Lines on every core. Blocks are merged in file order, so threads cannot change the result.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::json::Item;
 use super::stream::Stream;
+use crate::hash::lock;
 use crate::study::Batch;
 use crate::{Error, Result};
 
@@ -34,17 +35,17 @@ pub fn read_in_parallel<R: FnMut(Item, &mut Batch) -> Result<()>>(
     batch: &mut Batch,
     new_reader: &(impl Fn() -> R + Sync),
 ) -> Result<Option<u32>> {
+    let hash = Arc::clone(&stream.hash);
     let blocks = Mutex::new((stream, 0));
     let merger =
         Mutex::new(Merger { batch, waiting: BTreeMap::new(), merged_blocks: 0, lines: 0, cut_off: None, error: None });
     rayon::broadcast(|_| {
         let mut block = Vec::new();
         loop {
-            let (index, filled) = {
-                let (stream, taken) = &mut *lock(&blocks);
-                *taken += 1;
-                (*taken - 1, stream.next_block(&mut block))
-            };
+            let mut turn = lock(&blocks);
+            let (index, filled) = (turn.1, turn.0.next_block(&mut block));
+            turn.1 += 1;
+            hash.catch_up(turn);
             let is_last = filled.is_err() || block.is_empty();
             let parsed = match filled {
                 Ok(()) => parse(&block, new_reader()),
@@ -62,10 +63,6 @@ pub fn read_in_parallel<R: FnMut(Item, &mut Batch) -> Result<()>>(
 /// Reads the lines of a whole file in order, as [`read_in_parallel`] does a block at a time.
 pub fn read_in_order<'t>(text: &'t [u8], read: impl FnMut(Item<'t>) -> Result<()>) -> Result<Option<u32>> {
     Ok(each_line(text, read)?.1.and_then(|cut_off| cut_off.line))
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn parse(block: &[u8], mut read: impl FnMut(Item, &mut Batch) -> Result<()>) -> Parsed {

@@ -2,17 +2,17 @@
 
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use sha2::{Digest, Sha256};
 
 use super::Progress;
 use super::discover::File;
 use super::head::Head;
 use super::tabular::parquet;
 use crate::error::line_at;
+use crate::hash::RunningHash;
 use crate::study::Config;
 use crate::{Error, Result};
 
@@ -36,14 +36,14 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// Sees the bytes as they are on disk, before any decoding.
 struct Metered<'a> {
     bytes: Box<dyn Read + Send>,
-    hash: Arc<Mutex<Sha256>>,
+    hash: Arc<RunningHash>,
     progress: &'a Progress,
 }
 
 impl Read for Metered<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read(buffer)?;
-        self.hash.lock().unwrap_or_else(PoisonError::into_inner).update(&buffer[..count]);
+        self.hash.defer(&buffer[..count]);
         self.progress.read.fetch_add(count as u64, Ordering::Relaxed);
         Ok(count)
     }
@@ -51,7 +51,7 @@ impl Read for Metered<'_> {
 
 pub struct Stream<'a> {
     text: Box<dyn Read + Send + 'a>,
-    hash: Arc<Mutex<Sha256>>,
+    pub hash: Arc<RunningHash>,
     /// Read, and not yet handed out.
     pending: Vec<u8>,
 }
@@ -93,6 +93,7 @@ impl<'a> Stream<'a> {
 
     /// Appends a block's worth of bytes, and says whether there were any.
     fn fill(&mut self, buffer: &mut Vec<u8>) -> Result<bool> {
+        self.hash.catch_up(());
         buffer.reserve(BLOCK_BYTES);
         let count = self.text.by_ref().take(BLOCK_BYTES as u64).read_to_end(buffer).map_err(Error::new)?;
         Ok(count > 0)
@@ -132,9 +133,8 @@ impl<'a> Stream<'a> {
 
     /// Of the whole file, however much of it was needed.
     pub fn sha256(mut self) -> Result<String> {
-        io::copy(&mut self.text, &mut io::sink()).map_err(Error::new)?;
-        let digest = self.hash.lock().unwrap_or_else(PoisonError::into_inner).clone().finalize();
-        Ok(digest.iter().map(|byte| format!("{byte:02x}")).collect())
+        while self.fill(&mut Vec::new())? {}
+        Ok(self.hash.finish())
     }
 }
 

@@ -120,6 +120,9 @@ vocabulary! {
 }
 
 impl Class {
+    /// The classes that a record can have.
+    pub const OF_RECORDS: [Self; 3] = [Self::Normal, Self::FaultInjection, Self::InvalidInput];
+
     /// The class of a case with this fault and expectation.
     pub fn of_case(has_fault: bool, expected: Expected) -> Self {
         match expected {

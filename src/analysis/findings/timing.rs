@@ -60,7 +60,11 @@ impl Audit<'_> {
                 continue;
             };
             let timed = |row: &Row| is_fixture(table.outcome(*row)) && table.elapsed_ms(*row).is_some();
-            let fixtures: Vec<Row> = records.rows(Class::All).iter().copied().filter(timed).collect();
+            let holds_fixtures = |class: &&Class| records.tally(table, **class).count(is_fixture) > 0;
+            // Those that were left out of the normal cell are among `All` only.
+            let classes = if records.fixtures_left_out > 0 { &[Class::All] } else { &Class::OF_RECORDS[..] };
+            let rows = classes.iter().filter(holds_fixtures).flat_map(|class| records.rows(*class));
+            let fixtures: Vec<Row> = rows.copied().filter(timed).collect();
             let own_slowest = fixtures.iter().filter_map(|row| table.elapsed_ms(*row)).fold(0.0, f64::max);
             slowest = slowest.max(own_slowest);
             lowered &= own_slowest < recorded.p50.estimate.value;
