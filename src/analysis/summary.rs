@@ -41,6 +41,7 @@ pub struct Summary {
     pub tolerance: Decimal,
     pub effect: f64,
     pub redacted: bool,
+    pub config_sha256: Option<String>,
     /// Every mode of any run, in order.
     pub modes: Vec<String>,
     pub runs: Vec<RunSummary>,
@@ -113,6 +114,7 @@ pub fn summarise(study: &Study, options: Options) -> Result<Summary> {
         tolerance: config.tolerance,
         effect: options.effect,
         redacted: config.redact,
+        config_sha256: config.sha256(),
         modes: study.modes().iter().map(|mode| study.shown(mode.name).to_owned()).collect(),
         runs,
         findings,

@@ -6,7 +6,7 @@ use super::tables::{comparisons, latency, outcomes, usage, verification};
 use super::templates::markdown_escaped;
 use super::view::View;
 use super::{OutputFile, Templates, prose};
-use crate::analysis::{Question, RunSummary, Summary};
+use crate::analysis::{Code, Finding, Question, RunSummary, Summary};
 use crate::claims::{Exhibit, ExhibitKind};
 use crate::phrase::list;
 use crate::{Error, Result};
@@ -98,11 +98,14 @@ impl Subject<'_> {
     /// The findings that a table's letters point to, since a write-up has no section of them.
     fn footnotes(&self, table: &Table) -> String {
         let (view, notes) = (&self.view, table.notes());
-        let footnote = |code: &crate::analysis::Code| {
+        let footnote = |code: &Code| {
             let is_of_table = |run: &String| self.runs.iter().any(|known| known.name == *run);
             let findings =
                 view.summary.findings.iter().filter(|it| it.code == *code && it.run.as_ref().is_some_and(is_of_table));
-            let said = prose::findings::said_once(view, findings).join(" ");
+            // Without their files and lines, which a write-up's reader does not have.
+            let unplaced: Vec<Finding> =
+                findings.map(|finding| Finding { places: Vec::new(), ..finding.clone() }).collect();
+            let said = prose::findings::said_once(view, &unplaced).join(" ");
             format!("\n\n<sup>{}</sup> {}", view.letter(*code), markdown_escaped(&said))
         };
         view.codes.iter().filter(|code| notes.contains(&view.letter(**code))).map(footnote).collect()

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{GENERATOR, prose};
 use crate::analysis::{
-    Cell, Comparison, Finding, Gap, Lack, Latency, LeftOut, Question, RunSummary, Spend, Summary, Verification,
+    Cell, Code, Comparison, Finding, Gap, Lack, Latency, LeftOut, Question, RunSummary, Spend, Summary, Verification,
 };
 use crate::claims::{Judged, Review};
 use crate::stats::{Estimate, Rate};
@@ -36,6 +36,7 @@ pub fn summary(summary: &Summary, claims: &[Judged]) -> String {
         "simulated": summary.is_simulated(),
         "quantile": summary.rule,
         "tolerance": summary.tolerance,
+        "config_sha256": summary.config_sha256,
         "runs": each(&summary.runs, run),
         "findings": each(&summary.findings, finding),
         "claims": each(claims, claim),
@@ -59,7 +60,8 @@ pub fn compare(summary: &Summary, questions: &[Question]) -> String {
     };
     let runs = questions.iter().flat_map(|question| question.runs.iter().map(move |run| of_run(question, run)));
     let is_of_a_run = |finding: &&Finding| {
-        questions.iter().flat_map(Question::summaries).any(|run| finding.run.as_ref().is_none_or(|it| *it == run.name))
+        let mut runs = questions.iter().flat_map(Question::summaries);
+        finding.code == Code::SkippedInput || runs.any(|run| finding.run.as_ref() == Some(&run.name))
     };
     pretty(&json!({
         "schema_version": SCHEMA_VERSION,

@@ -52,6 +52,13 @@ fn percentile_is_failure() {
 }
 
 #[test]
+fn percentile_is_failure_marks_only_that_percentile() {
+    let (folder, _) =
+        built(records("a", ramp(10.0, 10.0, 10)).into_iter().chain([failed(record("a", "x", 900.0), "mcp")]));
+    assert_has(&folder.read("out/report.md"), &["| As recorded p50 | As recorded p95 <sup>A</sup> |"]);
+}
+
+#[test]
 fn unverified_quotes() {
     raised_only_when("unverified_quotes", &["2 normal quotes", "1 of 1, but 3"], |raised| {
         let category = if raised { "basic" } else { "failure" };

@@ -66,7 +66,7 @@ fn summary_mismatch(study: &Study, summary: &RecordedSummary) -> Option<Finding>
         code: Code::SummaryMismatch,
         run: run_of(study, summary),
         message: format!("{} differs from its records: {}.", study.shown(summary.path), list(differences, 6)),
-        subjects: &[Subject::RecordedLatency, Subject::Success, Subject::Agreement],
+        subjects: &[Subject::RecordedP50, Subject::RecordedP95, Subject::Success, Subject::Agreement],
         modes,
         records: summary.rows.len() as u64,
         places: Vec::new(),

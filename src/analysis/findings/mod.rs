@@ -37,7 +37,8 @@ vocabulary! {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Subject {
     NormalLatency,
-    RecordedLatency,
+    RecordedP50,
+    RecordedP95,
     Comparison,
     Success,
     Agreement,

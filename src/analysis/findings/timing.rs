@@ -1,13 +1,14 @@
 //! Findings about what the times are times of.
 
-use super::Subject::{Comparison as Compared, NormalLatency, RecordedLatency};
+use super::Subject::{Comparison as Compared, NormalLatency, RecordedP50, RecordedP95};
 use super::{Audit, Code, Evidence, Finding, Subject};
 use crate::analysis::{Comparison, Selection};
 use crate::phrase::{count, counted, duration, list, of};
-use crate::stats::{MIN_RECORDS, Rule, quantiles};
-use crate::study::{Backing, Class, Environment, ModeRecords, Outcome, Row};
+use crate::stats::{MIN_RECORDS, Percentile, Quantile, Rule, nearest_ranks};
+use crate::study::{Backing, Class, Environment, ModeRecords, Outcome, Row, is_this_machine};
 
-const EVERY_TIME: &[Subject] = &[NormalLatency, RecordedLatency, Compared];
+const EVERY_TIME: &[Subject] = &[NormalLatency, RecordedP50, RecordedP95, Compared];
+const AS_RECORDED: &[Subject] = &[RecordedP50, RecordedP95];
 
 fn is_fixture(outcome: &Outcome) -> bool {
     outcome.backing == Backing::Fixture
@@ -38,7 +39,7 @@ impl Audit<'_> {
             count(normal.map_or(0, |normal| normal.records)),
             list(&evidence.modes, 4),
         );
-        Some(self.finding(Code::FixtureInHostedRun, &[RecordedLatency], message, evidence))
+        Some(self.finding(Code::FixtureInHostedRun, AS_RECORDED, message, evidence))
     }
 
     fn fixtures_only(&self) -> Option<Finding> {
@@ -81,21 +82,18 @@ impl Audit<'_> {
         let effect =
             if lowered { "pull the as-recorded medians down" } else { "are mixed into the as-recorded percentiles" };
         let message = format!("{which} are fixtures that took {took}. They {effect}.");
-        Some(self.finding(Code::FixtureLatency, &[RecordedLatency], message, evidence))
+        Some(self.finding(Code::FixtureLatency, AS_RECORDED, message, evidence))
     }
 
     fn percentile_is_failure(&self, records: &ModeRecords) -> Vec<Finding> {
         let (table, mode) = (&self.study.table, self.name(records));
         let cell = self.summary.cell(mode, Class::All).filter(|cell| cell.latency != cell.latency_answered);
         let Some(latency) = cell.and_then(|cell| cell.latency) else { return Vec::new() };
-        let finding = |(percentile, quantile): (_, crate::stats::Quantile)| {
+        let finding = |(percentile, quantile): (Percentile, Quantile)| {
             // An interpolated value is no record's time, so look at the record that it is nearest to.
             let time = match self.study.config.quantile {
                 Rule::NearestRank => quantile.estimate.value,
-                Rule::Linear => {
-                    let times = Selection::of(Class::All).times(table, records);
-                    quantiles(&times, [percentile], Rule::NearestRank)?[0].estimate.value
-                }
+                Rule::Linear => nearest_ranks(&Selection::of(Class::All).times(table, records), [percentile])[0],
             };
             let with_time = records.rows(Class::All).iter().copied().filter(|row| table.elapsed_ms(*row) == Some(time));
             let rows = with_time
@@ -109,7 +107,8 @@ impl Audit<'_> {
             );
             let mut evidence = Evidence::default();
             evidence.add(mode, rows.len() as u64, rows.into_iter());
-            Some(self.finding(Code::PercentileIsFailure, &[RecordedLatency], message, evidence))
+            let subject = if percentile == Percentile::P50 { &[RecordedP50] } else { &[RecordedP95] };
+            Some(self.finding(Code::PercentileIsFailure, subject, message, evidence))
         };
         latency.percentiles().into_iter().filter_map(finding).collect()
     }
@@ -191,5 +190,5 @@ fn is_loopback(endpoint: &str) -> bool {
         Some(bracketed) => bracketed.split(']').next(),
         None => host_and_port.split(':').next(),
     };
-    host.is_some_and(crate::study::is_this_machine)
+    host.is_some_and(is_this_machine)
 }

@@ -3,9 +3,12 @@
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
-use super::scene::{Align, GRID, MUTED, Scene, WIDTH};
+use super::scene::{Align, GRID, MUTED, Scene, TEXT_SIZE, WIDTH, fitted};
 use crate::analysis::Scale;
 use crate::phrase::{decimals_for, fixed, unit_for, unit_symbol};
+
+/// A stretch of a chart's height, from its top to its bottom.
+pub type Band = (f64, f64);
 
 /// A scale laid along a stretch of the chart, from `start` to `end` in pixels.
 #[derive(Clone, Copy)]
@@ -41,7 +44,7 @@ impl Axis {
     }
 
     /// Draws it under the scene so far, with grid lines through each of the `bands` of height.
-    pub fn draw_below(&self, scene: &mut Scene, bands: &[(f64, f64)], what: &str) {
+    pub fn draw_below(&self, scene: &mut Scene, bands: &[Band], what: &str) {
         let (ticks, unit) = self.ticks(6);
         let y = scene.height;
         scene.line([(self.start, y), (self.end, y)], MUTED, 0.5);
@@ -51,7 +54,7 @@ impl Axis {
             scene.line([(x, y), (x, y + 4.0)], MUTED, 0.5);
             scene.label(&label, (x.clamp(half_width, WIDTH - half_width), y + 13.0), Align::Centre, MUTED, WIDTH);
         }
-        let what = super::scene::fitted(what, self.end - self.start - 110.0, super::scene::TEXT_SIZE);
+        let what = fitted(what, self.end - self.start - 110.0, TEXT_SIZE);
         scene.label(&format!("{what} ({unit})"), (self.at(0.5), y + 30.0), Align::Centre, MUTED, WIDTH);
         scene.height += 44.0;
     }

@@ -2,12 +2,12 @@
 
 use plotters::style::RGBColor;
 
-use super::axis::Axis;
+use super::axis::{Axis, Band};
 use super::scene::{Align, INK, MARGIN, MUTED, PAPER, Scene, TOP, WIDTH};
 use super::{Chart, PALETTE, provenance};
 use crate::Result;
-use crate::analysis::{Question, RunSummary, Scale};
-use crate::phrase::{NO_ANSWER, count, list};
+use crate::analysis::{Cell, Comparison, Latency, Question, RunSummary, Scale};
+use crate::phrase::{NO_ANSWER, count, duration, list};
 use crate::render::figures::{Times, verdict_words};
 use crate::render::view::View;
 use crate::stats::Estimate;
@@ -33,7 +33,7 @@ pub fn latency(view: &View, run: &RunSummary) -> Result<Option<Chart>> {
         run.cells_of(Class::Normal).any(|cell| cell.latency.is_some_and(|it| it.p50.estimate.hi.is_some()));
     let cells = run.cells_of(Class::Normal).filter(|_| is_bounded && run.shapes.is_some());
     let latencies: Vec<_> = cells.filter_map(|cell| Some((cell, cell.latency?))).collect();
-    let group = |(cell, latency): &(&crate::analysis::Cell, crate::analysis::Latency)| Group {
+    let group = |(cell, latency): &(&Cell, Latency)| Group {
         name: cell.mode.clone(),
         remark: format!("n = {}{}", count(latency.n), if cell.counts.fixtures_only { ", fixtures only" } else { "" }),
         colour: PALETTE[view.colour(&cell.mode)],
@@ -43,16 +43,15 @@ pub fn latency(view: &View, run: &RunSummary) -> Result<Option<Chart>> {
     let Some(scale) = Scale::of(parts(&groups)) else { return Ok(None) };
     let mut scene = Scene::new("Latency, with 95% intervals".to_owned(), provenance(run));
     draw(&mut scene, &groups, scale, "time to a full answer");
-    let medians = latencies
-        .iter()
-        .map(|(cell, latency)| format!("{} for {}", crate::phrase::duration(latency.p50.estimate.value), cell.mode));
+    let medians =
+        latencies.iter().map(|(cell, latency)| format!("{} for {}", duration(latency.p50.estimate.value), cell.mode));
     Chart::new(view, format!("latency-{}", view.run_slug(run)), format!("The p50 is {}.", list(medians, 6)), scene)
 }
 
 pub fn differences(view: &View, question: &Question) -> Result<Option<Chart>> {
     let Question { a, b, environment, .. } = *question;
     let times = Times::of_gaps(question.runs.iter().map(|(_, comparison)| &comparison.p50));
-    let group = |(run, comparison): &(&RunSummary, &crate::analysis::Comparison)| {
+    let group = |(run, comparison): &(&RunSummary, &Comparison)| {
         let gap = &comparison.p50;
         let estimate = gap.estimate().filter(|_| !gap.neither_answers())?;
         Some(Group {
@@ -74,7 +73,8 @@ pub fn differences(view: &View, question: &Question) -> Result<Option<Chart>> {
         scene.line([(axis.place(0.0), top), (axis.place(0.0), bottom)], INK, 1.0);
     }
     scene.footnote(&format!("Left of 0, the faster is {a}."));
-    let alt = format!("{}.", list(groups.iter().map(|group| format!("In {}, {}", group.name, group.remark)), 6));
+    let alt =
+        format!("The runs are {}.", list(groups.iter().map(|group| format!("{} ({})", group.name, group.remark)), 6));
     Chart::new(view, format!("differences-{environment}-{}", view.pair_slug(a, b)), alt, scene)
 }
 
@@ -84,7 +84,7 @@ fn parts(groups: &[Group]) -> impl Iterator<Item = f64> {
 }
 
 /// Returns the axis, and the stretches of height that the intervals lie in.
-fn draw(scene: &mut Scene, groups: &[Group], scale: Scale, what: &str) -> (Axis, Vec<(f64, f64)>) {
+fn draw(scene: &mut Scene, groups: &[Group], scale: Scale, what: &str) -> (Axis, Vec<Band>) {
     let axis = Axis { scale, start: MARGIN + 34.0, end: WIDTH - MARGIN - 8.0 };
     let shown = &groups[..groups.len().min(MOST_GROUPS)];
     let mut bands = Vec::new();
@@ -95,7 +95,7 @@ fn draw(scene: &mut Scene, groups: &[Group], scale: Scale, what: &str) -> (Axis,
     scene.height = bands.last().map_or(TOP, |(_, bottom)| *bottom);
     axis.draw_below(scene, &bands, what);
     for (group, (top, _)) in shown.iter().zip(&bands) {
-        super::times::heading(scene, &group.name, &group.remark, top - HEADING_HEIGHT / 2.0);
+        scene.row_heading(&group.name, &group.remark, top - HEADING_HEIGHT / 2.0);
         for (place, (tag, estimate)) in group.rows.iter().enumerate() {
             let y = top + (place as f64 + 0.6) * ROW_HEIGHT;
             scene.label(tag, (MARGIN, y), Align::Left, MUTED, WIDTH);

@@ -119,6 +119,14 @@ impl Scene {
         });
     }
 
+    /// A name on the left, and a remark on the right.
+    pub fn row_heading(&mut self, name: &str, remark: &str, y: f64) {
+        let room = WIDTH - 2.0 * MARGIN;
+        let remark_room = (remark.chars().count() as f64 * 7.8).min(room * 0.62);
+        self.label(name, (MARGIN, y), Align::Left, INK, room - remark_room - 8.0);
+        self.label(remark, (WIDTH - MARGIN, y), Align::Right, MUTED, remark_room + 8.0);
+    }
+
     /// A line of small print under the chart.
     pub fn footnote(&mut self, text: &str) {
         self.label(text, (MARGIN, self.height + 4.0), Align::Left, MUTED, WIDTH - 2.0 * MARGIN);
@@ -134,6 +142,8 @@ impl Scene {
         self.draw(SVGBackend::with_string(&mut svg, (width, height)).into_drawing_area())?;
         // Plotters gives the picture its drawn size, and no text alternative.
         let marks = svg.split_once('\n').map_or("", |(_, marks)| marks);
+        // It also spells out these defaults on every mark, which is a quarter of a chart's size.
+        let marks = marks.replace(" opacity=\"1\"", "").replace(" stroke=\"none\" stroke-width=\"1\"", "");
         let label = crate::render::templates::html_escaped(alt);
         Ok(format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{}\" viewBox=\"0 0 {width} {height}\" \

@@ -1,7 +1,7 @@
 //! Each mode's times: how they are spread, and how they went through the run.
 
-use super::axis::Axis;
-use super::scene::{Align, GRID, INK, MARGIN, MUTED, Scene, TOP, WIDTH};
+use super::axis::{Axis, Band};
+use super::scene::{Align, GRID, MARGIN, MUTED, Scene, TOP, WIDTH};
 use super::{Chart, PALETTE, provenance};
 use crate::Result;
 use crate::analysis::{Course, ModeShape, RunSummary, Scale, Spread};
@@ -11,20 +11,8 @@ use crate::render::view::View;
 const HEADING_HEIGHT: f64 = 20.0;
 const MOST_MODES: usize = 24;
 
-/// A name on the left, and a remark on the right.
-pub(super) fn heading(scene: &mut Scene, name: &str, remark: &str, y: f64) {
-    let room = WIDTH - 2.0 * MARGIN;
-    let remark_room = (remark.chars().count() as f64 * 7.8).min(room * 0.62);
-    scene.label(name, (MARGIN, y), Align::Left, INK, room - remark_room - 8.0);
-    scene.label(remark, (WIDTH - MARGIN, y), Align::Right, MUTED, remark_room + 8.0);
-}
-
 /// The modes to draw, each with its stretch of height under its heading. Single records make no picture.
-fn lay_out<'r>(
-    scene: &mut Scene,
-    run: &'r RunSummary,
-    height: f64,
-) -> Option<(Scale, Vec<(&'r ModeShape, (f64, f64))>)> {
+fn lay_out<'r>(scene: &mut Scene, run: &'r RunSummary, height: f64) -> Option<(Scale, Vec<(&'r ModeShape, Band)>)> {
     let shapes = run.shapes.as_ref().filter(|shapes| shapes.modes.iter().any(|shape| shape.records > 1))?;
     let mut rows = Vec::new();
     for (place, shape) in shapes.modes.iter().take(MOST_MODES).enumerate() {
@@ -34,7 +22,7 @@ fn lay_out<'r>(
         } else {
             String::new()
         };
-        heading(scene, &shape.mode, &format!("n = {}{unanswered}", count(shape.records)), top - 8.0);
+        scene.row_heading(&shape.mode, &format!("n = {}{unanswered}", count(shape.records)), top - 8.0);
         rows.push((shape, (top, top + height)));
         scene.height = top + height;
     }

@@ -15,6 +15,8 @@ use crate::study::Environment;
 
 /// The charts of pairs that an environment has room for, shared out in the order of the questions.
 const MOST_PAIR_CHARTS: usize = 12;
+/// The runs of an environment that get all their tables. The rest get their headline.
+const MOST_FULL_RUNS: usize = 30;
 
 pub fn part(view: &View, environment: Environment) -> Result<Part> {
     let runs: Vec<&RunSummary> = view.summary.runs_in(environment).collect();
@@ -31,7 +33,13 @@ pub fn part(view: &View, environment: Environment) -> Result<Part> {
     let mut sections = vec![Section::new(format!("{environment}-lead"), "", [lead])];
     sections.extend(questions(view, environment)?);
     sections.extend(verification_section(view, environment, &runs));
-    sections.extend(runs.par_iter().map(|run| run_section(view, run)).collect::<Result<Vec<_>>>()?);
+    let (in_full, in_brief) = runs.split_at(runs.len().min(MOST_FULL_RUNS));
+    sections.extend(in_full.par_iter().map(|run| run_section(view, run)).collect::<Result<Vec<_>>>()?);
+    if !in_brief.is_empty() {
+        let lead = Block::paragraph("There is room for their latency only. summary.json has all their figures.");
+        let blocks = [lead].into_iter().chain(in_brief.iter().map(|run| Block::table(latency::headline(view, run))));
+        sections.push(Section::new(format!("{environment}-rest"), "The other runs", blocks));
+    }
     Ok(Part { id: environment.to_string(), title: answers::title(environment).to_owned(), sections })
 }
 

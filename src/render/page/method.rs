@@ -64,7 +64,8 @@ fn provenance(view: &View, command: &str) -> Section {
         vec![Cell::new(&input.path).detail(format!("{}{records}", input.format)), Cell::new(&input.sha256)]
     };
     let rest = if summary.inputs.len() > MOST_INPUTS { "summary.json lists the rest." } else { "" };
-    let rows = summary.inputs.iter().take(MOST_INPUTS).map(row).collect();
+    let config = summary.config_sha256.iter().map(|hash| vec![Cell::new("the configuration"), Cell::new(hash)]);
+    let rows = summary.inputs.iter().take(MOST_INPUTS).map(row).chain(config).collect();
     let inputs = Table::new("Input files".to_owned(), &["File", "SHA-256"], 2, rows, rest);
     Section::new("provenance", "Provenance", [Block::list(facts), Block::table(inputs)])
 }

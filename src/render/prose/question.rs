@@ -107,8 +107,7 @@ pub fn answer(view: &View, question: &Question) -> Item {
         })
     });
     let effects = effects.filter(|_| question.verdict() != Verdict::InsufficientData);
-    let details =
-        effects.map(|effects| format!("The difference, with its 95% interval, is {effects}.")).into_iter().collect();
+    let details = effects.map(|effects| format!("Difference and 95% interval: {effects}.")).into_iter().collect();
     Item { tone, notes, details, ..Item::new(label, sentence_case(conclusion(question), question) + ".") }
 }
 

@@ -6,7 +6,7 @@ use crate::phrase::{count, counted, of};
 use crate::render::document::{Cell, Link, Table};
 use crate::render::figures::{NOT_RECORDED, Times, class_name, rule_name};
 use crate::render::view::View;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Quantile};
 use crate::study::Class;
 
 fn unit_of(latencies: impl Iterator<Item = Latency>) -> Times {
@@ -16,9 +16,11 @@ fn unit_of(latencies: impl Iterator<Item = Latency>) -> Times {
 /// The n, p50 and p95 of a cell.
 fn figures(view: &View, run: &RunSummary, cell: &analysis::Cell, latency: Option<Latency>, times: Times) -> [Cell; 3] {
     let Some(latency) = latency else { return [Cell::new(0), Cell::new(NOT_RECORDED), Cell::new(NOT_RECORDED)] };
-    let subject = if cell.class == Class::Normal { Subject::NormalLatency } else { Subject::RecordedLatency };
-    let figure = |estimate| view.sourced(times.estimate(estimate), run, &[&cell.mode], cell.class, subject);
-    [Cell::new(count(latency.n)), figure(latency.p50.estimate), figure(latency.p95.estimate)]
+    let figure = |quantile: Quantile, as_recorded| {
+        let subject = if cell.class == Class::Normal { Subject::NormalLatency } else { as_recorded };
+        view.sourced(times.estimate(quantile.estimate), run, &[&cell.mode], cell.class, subject)
+    };
+    [Cell::new(count(latency.n)), figure(latency.p50, Subject::RecordedP50), figure(latency.p95, Subject::RecordedP95)]
 }
 
 /// Says how many records would close the open ends in a table, if it has any.

@@ -111,6 +111,11 @@ impl Config {
         &self.file
     }
 
+    /// Of its text without any byte order mark. `None` for the defaults.
+    pub fn sha256(&self) -> Option<String> {
+        (!self.file.is_empty()).then(|| crate::hash::sha256(self.text.as_bytes()))
+    }
+
     fn validate(&self) -> Result<()> {
         if self.tolerance < Decimal::ZERO || self.tolerance >= Decimal::ONE {
             let line = self.text.lines().position(|line| line.trim_start().starts_with("tolerance"));

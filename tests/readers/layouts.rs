@@ -1,0 +1,90 @@
+//! A harness line that repeats an earlier one's layout skips the parser, and must mean just what it would to it.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use report::ingest::{Progress, load};
+use report::study::Study;
+
+use crate::support::Folder;
+
+/// Each field's usual values, and then ones that are unusual or wrong.
+const FIELDS: [(&str, [&str; 2], &[&str]); 10] = [
+    ("case_id", ["\"a\"", "\"b\""], &["\"down\"", "\"é\"", "\"\\u0061\"", "\"nobody\"", "7", "null", "\"a\tb\""]),
+    ("mode", ["\"verified\"", "\"mcp_only\""], &["\"x\""]),
+    (
+        "elapsed_ms",
+        ["1.5", "20"],
+        &["null", "-1", "1e3", "1e999", "NaN", "01", "1.", "\"5\"", "-0", "12345678901234567890"],
+    ),
+    (
+        "started_at",
+        ["\"2026-01-01T00:00:01.5Z\"", "\"2026-01-01T00:00:59.000000007Z\""],
+        &[
+            "\"2026-01-01T00:00:02+01:00\"",
+            "\"2026-01-01T00:01:00Z\"",
+            "\"2026-01-01T00:00:61Z\"",
+            "\"2026-01-01T00:00:03.Z\"",
+            "\"2026-01-01T00:00:03.0000000019Z\"",
+            "\"2026-01-01 00:00:04\"",
+            "5",
+            "null",
+        ],
+    ),
+    ("result_count", ["1", "1"], &["0", "2", "1.5"]),
+    ("model", ["\"m\"", "\"m\""], &["\"other\"", "null"]),
+    ("input_tokens", ["10", "200"], &["3.0", "3.5", "-4", "null", "\"3\""]),
+    ("cost_usd", ["null", "0.1"], &["\"0.25\"", "-1", "1e-3"]),
+    ("trace_id", ["\"t1\"", "\"t2\""], &["null", "\"a\\\"b\"", "9"]),
+    ("unused", ["\"x\"", "17"], &["[1]", "NaN", "1.2.3", "\"\\q\"", "\"a\", \"success\": false", "\"\u{1}\""]),
+];
+
+fn line() -> impl Strategy<Value = String> {
+    let value = |(key, usual, unusual): (&'static str, [&'static str; 2], &'static [&'static str])| {
+        let value = prop_oneof![25 => prop::sample::select(usual.to_vec()), 1 => prop::sample::select(unusual)];
+        value.prop_map(move |value| format!("\"{key}\": {value}"))
+    };
+    FIELDS.map(value).prop_map(|fields| fields.join(", "))
+}
+
+fn records(study: Study) -> Vec<String> {
+    let (table, mut rows) = (&study.table, study.runs[0].rows().collect::<Vec<_>>());
+    rows.sort_unstable();
+    let describe = |row| {
+        let (outcome, detail) = (table.outcome(row), table.detail(row).cloned().unwrap_or_default());
+        let texts =
+            [Some(outcome.mode.name), table.case(row), detail.trace_id].map(|text| text.map(|text| study.raw(text)));
+        let judged = (outcome.class, outcome.expected, outcome.results, outcome.backing, outcome.recorded_success);
+        format!(
+            "{:?}",
+            (
+                texts,
+                judged,
+                table.line(row),
+                table.elapsed_ms(row),
+                table.started_ns(row),
+                detail.input_tokens,
+                detail.cost_usd
+            )
+        )
+    };
+    rows.into_iter().map(describe).collect()
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn lines_read_the_same_whether_or_not_their_layouts_repeat(lines in prop::collection::vec(line(), 12)) {
+        let folder = Folder::new();
+        let normal = ["a", "b", "é"].map(|id| format!("{{\"id\": \"{id}\", \"expected_behavior\": \"complete\"}}\n")).concat();
+        folder.write("cases.jsonl", normal + "{\"id\": \"down\", \"fault\": \"f\", \"expected_behavior\": \"warn\"}");
+        folder.write("report.toml", "[[price]]\nmodel = 'm'\ninput_per_million = 2\noutput_per_million = 0");
+        // A different number of spaces gives each line a layout of its own.
+        let [repeated, unique] = [0, 1].map(|spaces| {
+            let written = lines.iter().enumerate().map(|(place, line)| format!("{{{}{line}}}\n", " ".repeat(place * spaces)));
+            folder.write("run.jsonl", written.collect::<String>());
+            load(&[folder.path("")], None, &Progress::default()).map(records)
+        });
+        prop_assert_eq!(repeated, unique);
+    }
+}
