@@ -45,6 +45,8 @@ pub struct Difference {
     pub b: Quantile,
     /// `a - b`. Both ends are open with insufficient data, and closed otherwise.
     pub estimate: Estimate,
+    /// `a / b - 1`, with an interval of its own. `None` where `b` is 0, or either is infinite.
+    pub relative: Option<Estimate>,
     /// Which side of 0 the interval is on.
     pub verdict: Verdict,
     /// The factor by which serial dependence widened the interval, if it did. Where each side was
@@ -58,10 +60,11 @@ pub struct Difference {
 pub fn compare(a: &[f64], b: &[f64], design: Design) -> Option<Difference> {
     let (mut a, mut b) = (Side::new(a, design)?, Side::new(b, design)?);
     let value = minus(a.quantile.estimate.value, b.quantile.estimate.value);
-    let interval = interval(&mut a, &mut b, design);
+    let basis = Basis::new(&mut a, &mut b, design);
+    let interval = basis.as_ref().and_then(|basis| basis.ends(|time| time));
     // An interpolated value can lie outside the interval, which then grows to hold it.
-    let lo = interval.map(|interval| interval.lo.min(value) - design.resolution);
-    let hi = interval.map(|interval| interval.hi.max(value) + design.resolution);
+    let lo = interval.map(|(lo, _)| lo.min(value) - design.resolution);
+    let hi = interval.map(|(_, hi)| hi.max(value) + design.resolution);
     let verdict = match lo.zip(hi) {
         None => Verdict::InsufficientData,
         Some((_, hi)) if hi < 0.0 => Verdict::Faster,
@@ -72,8 +75,9 @@ pub fn compare(a: &[f64], b: &[f64], design: Design) -> Option<Difference> {
         a: a.quantile,
         b: b.quantile,
         estimate: Estimate { value, lo, hi },
+        relative: relative([a.quantile, b.quantile].map(|it| it.estimate.value), basis.as_ref(), verdict, design),
         verdict,
-        stretch: interval.and_then(|interval| interval.stretch),
+        stretch: basis.and_then(|basis| basis.stretch),
     })
 }
 
@@ -107,42 +111,72 @@ impl<'a> Side<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Interval {
-    lo: f64,
-    hi: f64,
+/// A percentile of logarithms is the logarithm of the percentile, so the same method gives the ratio's interval.
+fn relative([a, b]: [f64; 2], basis: Option<&Basis>, verdict: Verdict, design: Design) -> Option<Estimate> {
+    let value = Some(a / b - 1.0).filter(|value| value.is_finite() && b.is_finite())?;
+    let ends =
+        basis.filter(|basis| basis.sides.iter().all(|side| side.value > 0.0)).and_then(|basis| basis.ends(f64::ln));
+    // It must not seem to settle what the difference leaves open.
+    let held = if verdict == Verdict::Inconclusive { 0.0 } else { value };
+    let lo = ends.map(|(lo, _)| (lo.exp_m1().min(value).min(held) - design.resolution / b).max(-1.0));
+    let hi = ends.map(|(_, hi)| hi.exp_m1().max(value).max(held) + design.resolution / b);
+    Some(Estimate { value, lo, hi })
+}
+
+/// What the interval of a difference is made from.
+struct Basis {
+    /// The nearest-rank values, with their intervals.
+    sides: [Estimate; 2],
+    /// For the p50 of pairs.
+    resampled_medians: Option<Vec<(f64, f64)>>,
     stretch: Option<f64>,
+    /// The stretch is yet to be applied, to the difference's arms. Otherwise the sides have it already.
+    stretches_difference: bool,
 }
 
-fn interval(a: &mut Side, b: &mut Side, design: Design) -> Option<Interval> {
-    let ((a_lo, a_hi), (b_lo, b_hi)) = (a.ends()?, b.ends()?);
-    let (lo, hi) = if a_hi.is_infinite() || b_hi.is_infinite() {
-        // This range leaves out 0 just when the two intervals are disjoint.
-        (minus(a_lo, b_hi), minus(a_hi, b_lo))
-    } else if design.paired && a.sample.times.len() == b.sample.times.len() {
-        return paired_interval(a, b, design.percentile);
-    } else {
-        combined_ends(a.stretched(), b.stretched())?
-    };
-    let stretches = [a.quantile.stretch, b.quantile.stretch];
-    let stretch = stretches.into_iter().flatten().reduce(f64::max);
-    Some(Interval { lo, hi, stretch })
-}
-
-fn paired_interval(a: &mut Side, b: &mut Side, percentile: Percentile) -> Option<Interval> {
-    let (mut lo, mut hi) = if percentile == Percentile::P50 {
-        resampled_ends(&mut a.sample, &mut b.sample)?
-    } else {
-        combined_ends(a.unstretched, b.unstretched)?
-    };
-    let (a_value, b_value) = (a.unstretched.value, b.unstretched.value);
-    let stretch = serial::paired_stretch(a.sample.times, a_value, b.sample.times, b_value);
-    if let Some(factor) = stretch {
-        let centre = a_value - b_value;
-        lo = centre - factor * (centre - lo).max(0.0);
-        hi = centre + factor * (hi - centre).max(0.0);
+impl Basis {
+    /// `None` where there are too few records.
+    fn new(a: &mut Side, b: &mut Side, design: Design) -> Option<Self> {
+        let is_bounded = a.ends()?.1.is_finite() & b.ends()?.1.is_finite();
+        if !(is_bounded && design.paired && a.sample.times.len() == b.sample.times.len()) {
+            let stretch = [a.quantile.stretch, b.quantile.stretch].into_iter().flatten().reduce(f64::max);
+            return Some(Self {
+                sides: [a.stretched(), b.stretched()],
+                resampled_medians: None,
+                stretch,
+                stretches_difference: false,
+            });
+        }
+        let is_median = design.percentile == Percentile::P50;
+        Some(Self {
+            sides: [a.unstretched, b.unstretched],
+            resampled_medians: if is_median { Some(resample::medians(&mut a.sample, &mut b.sample)?) } else { None },
+            stretch: serial::paired_stretch(a.sample.times, a.unstretched.value, b.sample.times, b.unstretched.value),
+            stretches_difference: true,
+        })
     }
-    Some(Interval { lo, hi, stretch })
+
+    /// The ends of `scale(a) - scale(b)`.
+    fn ends(&self, scale: fn(f64) -> f64) -> Option<(f64, f64)> {
+        let [a, b] = self.sides.map(|side| Estimate {
+            value: scale(side.value),
+            lo: side.lo.map(scale),
+            hi: side.hi.map(scale),
+        });
+        if a.hi?.is_infinite() || b.hi?.is_infinite() {
+            // This range leaves out 0 just when the two intervals are disjoint.
+            return Some((minus(a.lo?, b.hi?), minus(a.hi?, b.lo?)));
+        }
+        let (lo, hi) = match &self.resampled_medians {
+            Some(medians) => middle(medians.iter().map(|(a, b)| minus(scale(*a), scale(*b))).collect()),
+            None => combined_ends(a, b)?,
+        };
+        let centre = a.value - b.value;
+        Some(match self.stretch.filter(|_| self.stretches_difference) {
+            Some(factor) => (centre - factor * (centre - lo).max(0.0), centre + factor * (hi - centre).max(0.0)),
+            None => (lo, hi),
+        })
+    }
 }
 
 /// Each arm is the root sum of squares of the two arms that push the difference that way.
@@ -155,10 +189,9 @@ fn combined_ends(a: Estimate, b: Estimate) -> Option<(f64, f64)> {
     Some((centre - down, centre + up))
 }
 
-/// The middle 95% of the resampled differences of medians.
-fn resampled_ends(a: &mut Sample, b: &mut Sample) -> Option<(f64, f64)> {
-    let mut differences: Vec<f64> = resample::medians(a, b)?.into_iter().map(|(a, b)| minus(a, b)).collect();
+/// The ends of the middle 95% of the resampled differences.
+fn middle(mut differences: Vec<f64>) -> (f64, f64) {
     let in_tail = (TAIL * RESAMPLES as f64).round() as usize;
     let mut at = |index| *differences.select_nth_unstable_by(index, f64::total_cmp).1;
-    Some((at(in_tail - 1), at(RESAMPLES - in_tail)))
+    (at(in_tail - 1), at(RESAMPLES - in_tail))
 }
