@@ -114,6 +114,9 @@ pub fn duration(ms: f64) -> String {
 /// How an end of an interval reads that the records cannot bound.
 pub const OPEN: &str = "open";
 
+/// How a difference with one infinite side reads.
+pub const UNBOUNDED: &str = "unbounded";
+
 /// How an infinite time reads.
 pub const NO_ANSWER: &str = "no full answer";
 

@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use crate::cases::Case;
 use crate::world::{Call, DISAGREES, MODES, UNVERIFIED, World};
 
-/// 96 records a mode, enough to bound a p95.
-const ROUNDS: usize = 4;
-const AGENT_FAILURE_RATE: f64 = 0.008;
+/// 144 records a mode, enough to bound a p95 even with a failure among them.
+const ROUNDS: usize = 6;
+/// In this round the agent fails once, on this case of `verified`.
+const CASUALTY: (usize, &str) = (3, "nok-sek-dkk");
 const AGENT_SLIP_RATE: f64 = 0.015;
 
 /// Made-up worths, in thousandths of one common unit.
@@ -29,18 +30,22 @@ const OTHER_WORTH: i64 = 54;
 
 pub fn run(cases: &[Case], mut world: World) -> Vec<Value> {
     let mut executions = Vec::new();
-    for case in (0..ROUNDS).flat_map(|_| cases).filter(|case| case.is_normal()) {
+    for (round, case) in
+        (0..ROUNDS).flat_map(|round| cases.iter().filter(|case| case.is_normal()).map(move |case| (round, case)))
+    {
         let mut modes = MODES;
         modes.shuffle(&mut world.random);
-        executions.extend(modes.map(|mode| execution(case, mode, &mut world)));
+        executions.extend(
+            modes.map(|mode| execution(case, mode, (round, &*case.id) == CASUALTY && mode == "verified", &mut world)),
+        );
     }
     executions
 }
 
-fn execution(case: &Case, mode: &str, world: &mut World) -> Value {
+fn execution(case: &Case, mode: &str, has_failed: bool, world: &mut World) -> Value {
     let quotes = case.targets.len();
     let mut call = world.call(mode, quotes, 190.0);
-    let has_failed = call.a2a_ms.take_if(|_| world.random.random_bool(AGENT_FAILURE_RATE)).is_some();
+    call.a2a_ms.take_if(|_| has_failed);
     let results: Vec<Value> =
         case.targets.iter().filter_map(|target| result(case, target, mode, &call, world)).collect();
     // The coordinator's model reads the request, and the agent's reads it again with its tools.

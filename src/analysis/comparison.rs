@@ -21,6 +21,8 @@ pub struct Comparison {
     pub left_out: [LeftOut; 2],
     /// Set when there are enough pairs for it to be no chance.
     pub fixed_order: Option<Order>,
+    /// Without them, nothing shows the order.
+    pub has_start_times: bool,
     /// How many records would settle a p50 difference of the size that was asked about.
     pub plan: Option<Plan>,
     pub scatter: Option<Scatter>,
@@ -40,6 +42,8 @@ pub struct Gap {
 pub enum Lack {
     /// The times are those of stand-ins.
     Fixtures,
+    /// Both modes have records, but of no case in common.
+    SharedCases,
     /// A verdict needs this many records a side.
     Records(usize),
 }
@@ -58,7 +62,8 @@ pub struct Sides<'t> {
     b: Cow<'t, [f64]>,
     resolution: f64,
     rule: Rule,
-    of_fixtures: bool,
+    /// What rules out a verdict, however many records there are.
+    bar: Option<Lack>,
 }
 
 impl Gap {
@@ -77,11 +82,7 @@ impl Gap {
 
     /// The difference as a share of `b`'s percentile. There is no ratio to 0 or to an infinite time.
     pub fn relative(&self) -> Option<Estimate> {
-        let Difference { estimate, b, .. } = self.difference?;
-        let base = b.estimate.value;
-        let share = |end: Option<f64>| end.map(|end| end / base);
-        let relative = Estimate { value: estimate.value / base, lo: share(estimate.lo), hi: share(estimate.hi) };
-        (base.is_finite() && relative.value.is_finite()).then_some(relative)
+        self.difference?.relative
     }
 }
 
@@ -90,13 +91,15 @@ impl<'t> Sides<'t> {
         let table = &study.table;
         let is_pairable = can_pair(table, &a.rows) && can_pair(table, &b.rows);
         let pairing = if is_pairable { Pairing::by_case(&a.cases, &b.cases) } else { Pairing::Unpaired };
+        let (a_times, b_times) = (pairing.pick(0, &a.times), pairing.pick(1, &b.times));
+        let unshared = (is_pairable && a_times.is_empty()).then_some(Lack::SharedCases);
         Self {
-            a: pairing.pick(0, &a.times),
-            b: pairing.pick(1, &b.times),
+            a: a_times,
+            b: b_times,
             pairing,
             resolution: resolution(table, a).max(resolution(table, b)),
             rule: study.config.quantile,
-            of_fixtures: a.has_fixtures || b.has_fixtures,
+            bar: (a.has_fixtures || b.has_fixtures).then_some(Lack::Fixtures).or(unshared),
         }
     }
 
@@ -119,7 +122,7 @@ impl<'t> Sides<'t> {
             b: first.iter().zip(second.iter()).map(|(first, second)| blend(*first, *second)).collect(),
             resolution: resolution(table, a).max(blend(both.resolution, both.resolution)),
             rule: both.rule,
-            of_fixtures: a.has_fixtures || both.of_fixtures,
+            bar: a.has_fixtures.then_some(Lack::Fixtures).or(both.bar),
         };
         (!first.is_empty()).then(|| blends.map(blended))
     }
@@ -136,10 +139,12 @@ impl<'t> Sides<'t> {
     pub fn gap(&self, percentile: Percentile) -> Gap {
         let mut gap =
             Gap { percentile, difference: stats::compare(&self.a, &self.b, self.design(percentile)), lack: None };
-        if self.of_fixtures {
-            gap.lack = Some(Lack::Fixtures);
+        if self.bar.is_some() {
+            gap.lack = self.bar;
+            let open = |estimate| Estimate { lo: None, hi: None, ..estimate };
             gap.difference = gap.difference.map(|difference| Difference {
-                estimate: Estimate { lo: None, hi: None, ..difference.estimate },
+                estimate: open(difference.estimate),
+                relative: difference.relative.map(open),
                 verdict: Verdict::InsufficientData,
                 stretch: None,
                 ..difference
@@ -186,6 +191,9 @@ impl Comparison {
             wins: (paired && sides.size() > 0).then(|| sides.wins()),
             left_out: sides.pairing.left_out(study, [a, b]),
             fixed_order: sides.pairing.fixed_order(&study.table, [a, b]).filter(|_| sides.size() >= MIN_RECORDS),
+            has_start_times: [a, b]
+                .iter()
+                .all(|side| side.rows.first().is_some_and(|row| study.table.started_ns(*row).is_some())),
             plan: p50.difference.and_then(plan),
             scatter: (paired && with_scatter && sides.size() >= MIN_RECORDS)
                 .then(|| Scatter::of(&sides.a, &sides.b, Scale::of(a.span.into_iter().chain(b.span).flatten())?))

@@ -25,7 +25,7 @@ pub struct LeftOut {
     pub cases: Vec<String>,
 }
 
-/// One mode started after the other in every pair.
+/// One mode started after the other in every pair or, where records do not pair, after all of the other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Order {
     pub a_is_later: bool,
@@ -102,7 +102,14 @@ impl Pairing {
             let (a, b) = (table.started_ns(a)?, table.started_ns(b)?);
             (a != b).then_some(a > b)
         };
-        let first = a_is_later(pairs().next().filter(|_| self.is_paired())?)?;
+        if !self.is_paired() {
+            let after = |later: &[Row], earlier: &[Row]| a_is_later((*later.first()?, *earlier.last()?));
+            let a_is_later = [(true, after(&a, &b)), (false, after(&b, &a))]
+                .into_iter()
+                .find(|(_, is_after)| *is_after == Some(true));
+            return a_is_later.map(|(a_is_later, _)| Order { a_is_later, straight_after: false });
+        }
+        let first = a_is_later(pairs().next()?)?;
         let is_fixed = pairs().all(|pair| a_is_later(pair) == Some(first));
         is_fixed.then(|| Order { a_is_later: first, straight_after: pairs().all(|(a, b)| a.abs_diff(b) == 1) })
     }

@@ -45,10 +45,21 @@ impl<'s> Question<'s> {
         self.runs.iter().filter(|(_, comparison)| comparison.p50.verdict() == verdict).count()
     }
 
-    /// The p50 verdict that every run shares, or else inconclusive.
+    /// The same question, of the runs that have a p50 verdict. `None` if none has.
+    pub fn judged(&self) -> Option<Self> {
+        let runs: Vec<_> = self.runs.iter().copied().filter(|(_, comparison)| comparison.p50.lack.is_none()).collect();
+        (!runs.is_empty()).then_some(Self { runs, ..*self })
+    }
+
+    /// The p50 verdict that the runs share, or else inconclusive. A run too small to judge neither repeats nor fails to.
     pub fn verdict(&self) -> Verdict {
-        let shared = [Verdict::Faster, Verdict::Slower, Verdict::InsufficientData];
-        shared.into_iter().find(|verdict| self.count(*verdict) == self.runs.len()).unwrap_or(Verdict::Inconclusive)
+        match self.runs.len() - self.count(Verdict::InsufficientData) {
+            0 => Verdict::InsufficientData,
+            judged => [Verdict::Faster, Verdict::Slower]
+                .into_iter()
+                .find(|it| self.count(*it) == judged)
+                .unwrap_or(Verdict::Inconclusive),
+        }
     }
 
     /// Whether the point difference is below 0 in one run and above it in another.

@@ -57,6 +57,7 @@ pub struct RunSummary {
     pub phase: Option<Phase>,
     pub simulated: bool,
     pub classed_by_category: bool,
+    pub assumes_answers: bool,
     pub records: usize,
     /// The harness's own summaries of this run whose every figure the records give.
     pub summaries_borne_out: Vec<String>,
@@ -184,6 +185,7 @@ impl RunSummary {
             phase: run.phase,
             simulated: run.simulated,
             classed_by_category: run.classed_by_category,
+            assumes_answers: run.assumes_answers,
             records: run.records(),
             summaries_borne_out: Vec::new(),
             notable_records: run.modes.iter().zip(run.tallies(table)).map(notable).sum(),

@@ -111,7 +111,8 @@ fn equals(measure: &Measure, quantity: &Quantity) -> (ClaimVerdict, String) {
         return (InsufficientData, "that end is open".to_owned());
     };
     let verdict = if quantity.matches(value) { Supported } else { Contradicted };
-    (verdict, format!("the records give {}", quantity.restated(value).unwrap_or_else(|| measure.value_text())))
+    let counts = measure.counts().map(|counts| format!(" ({counts})")).unwrap_or_default();
+    (verdict, format!("the records give {}{counts}", quantity.restated(value).unwrap_or_else(|| measure.value_text())))
 }
 
 fn bounded(measure: &Measure, relation: Relation, bound: f64) -> ClaimVerdict {

@@ -2,7 +2,7 @@
 
 use super::quantity::Dimension;
 use super::syntax::{Figure, Part, Scope, Statistic, Term};
-use crate::analysis::{Counts, Gap, Lack, Sides, Timed};
+use crate::analysis::{Agreement, Counts, Gap, Lack, Sides, Timed};
 use crate::phrase::{self, counted, list};
 use crate::stats::{Estimate, Rate, quantiles};
 use crate::study::{ModeRecords, Run, Study};
@@ -16,8 +16,8 @@ pub struct Measure {
     pub estimate: Option<Estimate>,
     pub k: Option<u64>,
     pub n: u64,
-    /// The interval is of the records in which every compared quote agrees, and these are their counts.
-    pub agreeing_records: Option<Rate>,
+    /// Set for agreement, whose interval is of the records in which every compared quote agrees.
+    pub agreement: Option<Agreement>,
     /// Why the times can settle nothing.
     pub lack: Option<Lack>,
     /// The comparison, where the figure is a difference.
@@ -80,7 +80,7 @@ impl Term {
                 let by_record = agreement.records?;
                 let estimate = Estimate { value: agreement.share()?, lo: Some(by_record.lo), hi: Some(by_record.hi) };
                 let quotes = Measure::new(Dimension::Share, estimate, agreement.compared);
-                Measure { k: Some(agreement.agreed), agreeing_records: Some(by_record), ..quotes }
+                Measure { k: Some(agreement.agreed), agreement: Some(agreement), ..quotes }
             }
             Statistic::Latency(percentile) => {
                 let times = self.selection.times(&study.table, records);
@@ -93,7 +93,7 @@ impl Term {
 }
 
 impl Figure {
-    /// `None` where no record is selected, or where neither side of a difference has a full answer.
+    /// `None` where no record is selected.
     pub fn measure(&self, study: &Study, run: &Run) -> Option<Measure> {
         let whole = match (&self.minus, self.term.statistic) {
             (Some(other), Statistic::Latency(percentile)) => {
@@ -101,13 +101,13 @@ impl Figure {
                 let (a, b) = (timed(&self.term)?, timed(other)?);
                 let sides = Sides::new(study, &a, &b);
                 let gap = sides.gap(percentile);
-                if gap.neither_answers() {
-                    return None;
-                }
+                // Two infinite times differ by 0, which must not pass for "alike".
+                let unknown = Estimate { value: 0.0, lo: Some(f64::NEG_INFINITY), hi: Some(f64::INFINITY) };
+                let estimate = if gap.neither_answers() && gap.lack.is_none() { unknown } else { gap.estimate()? };
                 Measure {
                     lack: gap.lack,
                     gap: Some(gap),
-                    ..Measure::new(Dimension::Time, gap.estimate()?, sides.size() as u64)
+                    ..Measure::new(Dimension::Time, estimate, sides.size() as u64)
                 }
             }
             _ => self.term.measure(study, run)?,
@@ -121,21 +121,13 @@ impl Figure {
         };
         let estimate = value.map(|value| Estimate { value, lo: Some(value), hi: Some(value) });
         let lack = whole.lack.filter(|_| self.dimension() == Dimension::Time);
-        Some(Measure {
-            dimension: self.dimension(),
-            estimate,
-            k: None,
-            n: whole.n,
-            agreeing_records: None,
-            lack,
-            gap: None,
-        })
+        Some(Measure { dimension: self.dimension(), estimate, k: None, n: whole.n, agreement: None, lack, gap: None })
     }
 }
 
 impl Measure {
     fn new(dimension: Dimension, estimate: Estimate, n: u64) -> Self {
-        Self { dimension, estimate: Some(estimate), k: None, n, agreeing_records: None, lack: None, gap: None }
+        Self { dimension, estimate: Some(estimate), k: None, n, agreement: None, lack: None, gap: None }
     }
 
     fn of_rate(rate: Rate) -> Self {
@@ -146,6 +138,7 @@ impl Measure {
     fn write(&self, value: Option<f64>) -> String {
         match (value, self.dimension) {
             (None, _) => phrase::OPEN.to_owned(),
+            (Some(time), Dimension::Time) if time.is_infinite() && self.gap.is_some() => phrase::UNBOUNDED.to_owned(),
             (Some(time), Dimension::Time) => phrase::duration(time),
             (Some(share), Dimension::Share) => phrase::percent(share, 1),
             (Some(count), Dimension::Count) => phrase::number(count),
@@ -157,27 +150,40 @@ impl Measure {
         self.write(self.estimate.map(|estimate| estimate.value))
     }
 
+    /// The counts of a rate.
+    pub fn counts(&self) -> Option<String> {
+        let counts = phrase::of(self.k?, self.n);
+        Some(
+            self.agreement.map_or(counts.clone(), |it| {
+                format!("{counts} quotes, with {} unverified", phrase::count(it.unverified))
+            }),
+        )
+    }
+
     /// The value with its counts and interval.
     pub fn text(&self) -> String {
-        let Some(Estimate { value, lo, hi }) = self.estimate.filter(|it| it.lo != it.hi || it.lo.is_none()) else {
+        if self.gap.is_some_and(|gap| gap.neither_answers()) {
+            return "undefined, since neither mode has a full answer there".to_owned();
+        }
+        let Some(Estimate { lo, hi, .. }) = self.estimate.filter(|it| it.lo != it.hi || it.lo.is_none()) else {
             return self.value_text();
         };
-        let interval = format!("{} to {}", self.write(lo), self.write(hi));
-        let basis = match (self.k, self.agreeing_records, self.lack) {
-            (Some(k), Some(records), _) => format!(
-                "{} quotes; all quotes agree in {} records, 95% interval {interval}",
-                phrase::of(k, self.n),
-                phrase::of(records.k, records.n)
-            ),
-            (Some(k), ..) => format!("{}, 95% interval {interval}", phrase::of(k, self.n)),
-            (.., Some(Lack::Fixtures)) => {
-                format!("n = {}, with fixtures, which support no verdict", phrase::count(self.n))
-            }
-            (.., Some(Lack::Records(needed))) => {
-                format!("n = {}, and a verdict needs {} a side", phrase::count(self.n), counted(needed, "record"))
-            }
-            _ => format!("95% interval {interval}, n = {}", phrase::count(self.n)),
+        let interval = match (lo, hi) {
+            (None, None) => "both ends open".to_owned(),
+            _ => format!("95% interval {} to {}", self.write(lo), self.write(hi)),
         };
-        format!("{} ({basis})", self.write(Some(value)))
+        let n = phrase::count(self.n);
+        let basis = match (self.counts(), self.agreement.and_then(|it| it.records), self.lack) {
+            (Some(counts), Some(records), _) => {
+                format!("{counts}; all quotes agree in {} records, {interval}", phrase::of(records.k, records.n))
+            }
+            (Some(counts), ..) => format!("{counts}, {interval}"),
+            (.., Some(Lack::Fixtures)) => format!("n = {n}, with fixtures, which support no verdict"),
+            (.., Some(Lack::Records(needed))) => {
+                format!("n = {n}, and a verdict needs {} a side", counted(needed, "record"))
+            }
+            _ => format!("{interval}, n = {n}"),
+        };
+        format!("{} ({basis})", self.value_text())
     }
 }

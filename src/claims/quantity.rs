@@ -11,10 +11,14 @@ use crate::phrase::group_thousands;
 use crate::study::TimeUnit;
 use crate::{Error, Result};
 
+const MINUS_SIGNS: [&str; 4] = ["-", "−", "–", "&minus;"];
+
 /// A sign, digits, and after any kind of space or emphasis a unit.
 static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"([+−-]?(?:[0-9]+(?:[.,][0-9]+)*|\.[0-9]+))(?:\s|&nbsp;|&thinsp;|[*_])*(%|[a-zA-Zµμ]+)?")
-        .expect("the pattern is fixed")
+    Regex::new(
+        r"((?:\B(?:[+−–-]|&minus;))?(?:[0-9]+(?:[.,][0-9]+)*|\.[0-9]+))(?:\s|&nbsp;|&thinsp;|[*_])*(%|[a-zA-Zµμ]+)?",
+    )
+    .expect("the pattern is fixed")
 });
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,8 +77,9 @@ impl Quantity {
         let Some(found) = WRITTEN.captures(text) else { return Ok(None) };
         let (Some(number), word) = (found.get(1), found.get(2)) else { return Ok(None) };
         let written = number.as_str().to_owned();
-        let bare = written.replace(',', "").replace('−', "-");
-        let is_grouped_rightly = !written.contains(',') || group_thousands(&bare) == written.replace('−', "-");
+        let signed = MINUS_SIGNS.iter().fold(written.clone(), |text, sign| text.replace(sign, "-"));
+        let bare = signed.replace(',', "");
+        let is_grouped_rightly = !written.contains(',') || group_thousands(&bare) == signed;
         let parsed = Decimal::from_str_exact(&bare).ok().filter(|_| is_grouped_rightly && !written.starts_with("0,"));
         let parsed = parsed.ok_or_else(|| Error::new(format!("`{written}` is not a number like 1,234.5")))?;
         let unit = word.map_or(Unit::None, |word| Unit::named(word.as_str()));
@@ -105,12 +110,14 @@ impl Quantity {
         self.number.checked_div(self.unit.factor()).and_then(|value| value.to_f64()).unwrap_or(f64::INFINITY)
     }
 
-    /// `value` in this unit, to these digits. It gets more where it would falsely read 0% or 100%.
-    fn rounded(&self, value: f64) -> Option<Decimal> {
+    /// `value` in this unit, to these digits. It gets more where it would falsely read 0% or 100%, or 0 at all if `is_new`.
+    fn rounded(&self, value: f64, is_new: bool) -> Option<Decimal> {
         let exact = Decimal::from_f64(value)?.checked_mul(self.unit.factor())?;
-        let misleads = |rounded: &Decimal| {
-            self.unit == Unit::Percent && *rounded != exact && [Decimal::ZERO, Decimal::ONE_HUNDRED].contains(rounded)
+        let is_edge = |rounded: &Decimal| match self.unit {
+            Unit::Percent => rounded.is_zero() || *rounded == Decimal::ONE_HUNDRED,
+            _ => rounded.is_zero() && is_new,
         };
+        let misleads = |rounded: &Decimal| *rounded != exact && is_edge(rounded);
         let at = |decimals| {
             let mut rounded = exact.round_dp_with_strategy(decimals, RoundingStrategy::MidpointAwayFromZero);
             rounded.rescale(decimals);
@@ -120,17 +127,17 @@ impl Quantity {
     }
 
     pub fn matches(&self, value: f64) -> bool {
-        self.rounded(value) == Some(self.number)
+        self.rounded(value, false) == Some(self.number)
     }
 
     /// The number that the author would have written for `value`, without the unit.
     pub fn rewritten(&self, value: f64) -> Option<String> {
-        let rounded = self.rounded(value)?;
-        let sign = match self.written.chars().next() {
+        let rounded = self.rounded(value, true)?;
+        let own_minus = MINUS_SIGNS.into_iter().find(|sign| self.written.starts_with(sign));
+        let sign = match () {
             _ if rounded.is_zero() => "",
-            Some('−') if rounded.is_sign_negative() => "−",
-            _ if rounded.is_sign_negative() => "-",
-            Some('+' | '-' | '−') => "+",
+            _ if rounded.is_sign_negative() => own_minus.unwrap_or("-"),
+            _ if own_minus.is_some() || self.written.starts_with('+') => "+",
             _ => "",
         };
         let digits = rounded.abs().to_string();

@@ -8,7 +8,7 @@ use super::measure::{only_run, runs_with};
 use super::parse;
 use super::quantity::Quantity;
 use super::syntax::{Directive, Exhibit, ExhibitKind, Figure};
-use crate::phrase::{NO_ANSWER, OPEN};
+use crate::phrase::{NO_ANSWER, OPEN, UNBOUNDED};
 use crate::study::Study;
 use crate::{Error, Result};
 
@@ -87,6 +87,12 @@ fn mend_number(markdown: &str, marker: &Marker, figure: &Figure, study: &Study) 
                 .and_then(|value| Some((value, found.quantity.rewritten(value)?, found.quantity.restated(value)?)))
             {
                 Some((value, ..)) if found.quantity.matches(value) => return Ok(None),
+                // "50 ms faster" cannot be mended into "-20 ms faster".
+                Some((value, _, restated))
+                    if value * found.quantity.value() < 0.0 && body[found.end..].contains(char::is_alphabetic) =>
+                {
+                    return Err(Error::new(format!("`{}` has changed sign, to {restated}: reword it", body.trim())));
+                }
                 Some((_, number, restated)) => (found.number, number, restated),
                 None => (found.number.start..found.end, measure.value_text(), measure.value_text()),
             }
@@ -106,12 +112,12 @@ fn mend_number(markdown: &str, marker: &Marker, figure: &Figure, study: &Study) 
 
 /// Where a number belongs in a body that has none. An author's own words are never overwritten.
 fn placeholder(body: &str) -> Result<Range<usize>> {
-    let words = [NO_ANSWER, OPEN, "TODO", "TBD", "?", "…", "..."];
-    match words.iter().find_map(|word| body.find(word).map(|start| start..start + word.len())) {
-        Some(range) => Ok(range),
-        None if body.trim().is_empty() => Ok(0..0),
-        None => Err(Error::new(format!("`{}` holds no number; write one, or leave the marker empty", body.trim()))),
+    let is_dress = |letter: char| letter.is_whitespace() || matches!(letter, '*' | '_');
+    let (start, word) = (body.len() - body.trim_start_matches(is_dress).len(), body.trim_matches(is_dress));
+    if ["", NO_ANSWER, OPEN, UNBOUNDED, "TODO", "TBD", "?", "…", "..."].contains(&word) {
+        return Ok(start..start + word.len());
     }
+    Err(Error::new(format!("`{}` holds no number; write one, or leave the marker empty", body.trim())))
 }
 
 fn mend_exhibit(markdown: &str, marker: &Marker, exhibit: &Exhibit, draw: &mut Draw) -> Result<Option<Mend>> {

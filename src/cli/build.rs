@@ -42,6 +42,11 @@ impl Build {
             let request =
                 Request { templates: &templates, png: self.png, command: &study.publishable(&self.command(&summary)) };
             output::publish(&self.output, &render::report(&summary, &claims, &request)?)?;
+            let renamed = study.modes().into_iter().filter(|mode| study.shown(mode.name) != study.raw(mode.name));
+            if let Some(mode) = renamed.map(|mode| study.shown(mode.name)).next() {
+                let advice = "list a host or a whole name under `keep` in report.toml to show it";
+                console::complain("note", &format!("redaction changed the names of modes, such as `{mode}`; {advice}"));
+            }
             Ok(terminal::build(&summary, &claims))
         })?;
         let page = self.output.join("index.html");

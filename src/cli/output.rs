@@ -16,17 +16,19 @@ const STAGING_PREFIX: &str = ".report-staging-";
 /// Paths and their hashes.
 type Manifest = BTreeSet<(String, String)>;
 
+/// Git may check a text file out with other line ends, which makes it no less ours.
 fn entry(path: &str, bytes: &[u8]) -> (String, String) {
-    (path.to_owned(), sha256(bytes))
+    let text = str::from_utf8(bytes).ok().filter(|text| text.contains('\r')).map(|text| text.replace("\r\n", "\n"));
+    (path.to_owned(), sha256(text.as_ref().map_or(bytes, String::as_bytes)))
 }
 
 pub fn has_manifest(folder: &Path) -> bool {
     folder.join(MANIFEST).is_file()
 }
 
-/// Whether the folder already has this file, byte for byte.
+/// Whether the folder already has this file.
 pub fn holds(folder: &Path, file: &OutputFile) -> bool {
-    fs::read(folder.join(&file.path)).is_ok_and(|bytes| bytes == file.bytes)
+    fs::read(folder.join(&file.path)).is_ok_and(|bytes| entry(&file.path, &bytes) == entry(&file.path, &file.bytes))
 }
 
 /// Writes `files` in their order, and removes those of an earlier call that are no longer among them.
@@ -39,8 +41,7 @@ pub fn publish(folder: &Path, files: &[OutputFile]) -> Result<()> {
         match fs::read(&path) {
             Ok(bytes) if bytes == file.bytes => {}
             Ok(bytes) if !earlier.contains(&entry(&file.path, &bytes)) => {
-                let message =
-                    "report did not write this file, or it was edited since; move it away, or choose another folder";
+                let message = "report did not write this file, or it was edited since; move it away first";
                 return Err(Error::new(message).in_file(path.display()));
             }
             Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(Error::io(&path, cause)),

@@ -18,10 +18,9 @@ pub struct Writeup {
     charts: Vec<OutputFile>,
 }
 
-/// `post.md` keeps its charts in `post-charts/`, by a name that needs no escaping in a link.
+/// `post.md` keeps its charts in `post-charts/`.
 fn chart_folder(path: &Path) -> String {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    stem.replace(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | '.'), "-") + "-charts"
+    format!("{}-charts", path.file_stem().unwrap_or_default().display())
 }
 
 impl Writeup {

@@ -35,6 +35,7 @@ pub fn split(plan: Plan, batch: Batch) -> Result<(Vec<Run>, Table, Texts)> {
             phase: run.phase,
             simulated: run.simulated,
             classed_by_category: run.classed_by_category,
+            assumes_answers: run.assumes_answers,
             modes: Vec::new(),
         })
         .collect();

@@ -164,13 +164,22 @@ pub fn data_files(folder: &Path) -> Result<Vec<PathBuf>> {
             Ok(_) => {}
             // A loop leads only to what is read anyway, and a dead link to nothing.
             Err(cause) if cause.path().is_some_and(|path| path.is_symlink() && !may_hold_data(path)) => {}
+            Err(cause) if cause.path().is_some_and(Path::is_symlink) => {
+                files.extend(cause.path().and_then(|path| path.strip_prefix(folder).ok()).map(Path::to_owned))
+            }
             Err(cause) => return Err(Error::new(cause)),
         }
     }
     Ok(files)
 }
 
+pub fn is_compressed(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| ["gz", "zst", "bz2", "xz", "zip"].iter().any(|known| extension == *known))
+}
+
 fn may_hold_data(path: &Path) -> bool {
+    // An archive of records is not read, and must not be passed over in silence.
+    let path = if is_compressed(path) { &path.with_extension("") } else { path };
     let extension = path.extension().unwrap_or_default();
     path.ends_with(CONFIG) || DATA_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

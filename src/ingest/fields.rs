@@ -9,7 +9,8 @@ use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use serde::de::IgnoredAny;
 
-use super::json::{Item, Str};
+use super::json::Item;
+use super::json_types::Str;
 use super::numbers::{self, Notation};
 use super::values;
 use crate::error::line_at;

@@ -55,7 +55,7 @@ impl Head {
         memchr::memmem::find(&self.bytes, text.as_bytes()).is_some()
     }
 
-    /// The first 256 KiB or so, decoded, and at least the first line. It may end in the middle of a line. Of Parquet, the whole file.
+    /// The first block, decoded, and at least the first line. It may end within a line. Of Parquet, the whole file.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

@@ -8,6 +8,7 @@ mod fields;
 mod formats;
 mod head;
 mod json;
+mod json_types;
 mod layouts;
 mod lines;
 mod naming;
@@ -93,6 +94,12 @@ impl<'f> Loader<'_, 'f> {
         let gathered = &mut self.gathered;
         if file.is_config() {
             return gathered.pass_over(file, "a study has one report.toml, in its top folder");
+        }
+        if discover::is_compressed(&file.absolute) {
+            return gathered.pass_over(file, "it is compressed; unpack it, or pipe it to `-`");
+        }
+        if file.absolute.is_symlink() && !file.absolute.exists() {
+            return gathered.pass_over(file, "it is a link to nothing");
         }
         let mut stream = Stream::open(file, self.progress)?;
         let head = stream.head(self.config)?;

@@ -27,8 +27,8 @@ pub struct RunKey<'f> {
 }
 
 impl Origin<'_> {
-    /// The name with up to `depth` parts of the path before it.
-    fn name(&self, depth: usize) -> String {
+    /// The name with up to `depth` parts of the path before it, but none above the study's folder.
+    fn name(&self, depth: usize, study: &Path) -> String {
         let path = match self {
             Self::Configured(_, name) => return name.clone(),
             Self::Recorded(name, _) if depth == 0 => return name.clone(),
@@ -36,7 +36,8 @@ impl Origin<'_> {
             Self::File(file) => file.with_extension(""),
             Self::Folder(folder) => folder.to_path_buf(),
         };
-        let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).filter(|part| part != "/").collect();
+        let below = study.parent().and_then(|above| path.strip_prefix(above).ok()).unwrap_or(&path);
+        let parts: Vec<_> = below.iter().map(|part| part.to_string_lossy()).filter(|part| part != "/").collect();
         let name = parts[parts.len().saturating_sub(depth + 1)..].join("/");
         if name.is_empty() { "stdin".to_owned() } else { name }
     }
@@ -57,9 +58,9 @@ pub fn name_of_glob(pattern: &str, folder_of_a_match: &Path) -> String {
 }
 
 /// The distinct runs with their names: those of `report.toml` in its order, then the rest by name.
-pub fn name_runs<'k, 'f: 'k>(keys: impl Iterator<Item = &'k RunKey<'f>>) -> IndexMap<RunKey<'f>, String> {
+pub fn name_runs<'k, 'f: 'k>(keys: impl Iterator<Item = &'k RunKey<'f>>, study: &Path) -> IndexMap<RunKey<'f>, String> {
     let keys: BTreeSet<&RunKey> = keys.collect();
-    let bases = name_origins(keys.iter().map(|key| &key.origin).collect());
+    let bases = name_origins(keys.iter().map(|key| &key.origin).collect(), study);
     let mut taken = BTreeSet::new();
     let mut names = IndexMap::new();
     for key in &keys {
@@ -79,20 +80,21 @@ pub fn name_runs<'k, 'f: 'k>(keys: impl Iterator<Item = &'k RunKey<'f>>) -> Inde
     names
 }
 
-fn name_origins<'k, 'f>(origins: BTreeSet<&'k Origin<'f>>) -> BTreeMap<&'k Origin<'f>, String> {
+fn name_origins<'k, 'f>(origins: BTreeSet<&'k Origin<'f>>, study: &Path) -> BTreeMap<&'k Origin<'f>, String> {
     let mut by_short_name = BTreeMap::<String, Vec<&Origin>>::new();
     for origin in origins {
-        by_short_name.entry(origin.name(0)).or_default().push(origin);
+        by_short_name.entry(origin.name(0, study)).or_default().push(origin);
     }
     let mut names = BTreeMap::new();
     for alike in by_short_name.values() {
         for origin in alike {
-            let is_alone =
-                |depth: usize| alike.iter().filter(|other| other.name(depth) == origin.name(depth)).count() == 1;
+            let is_alone = |depth: usize| {
+                alike.iter().filter(|other| other.name(depth, study) == origin.name(depth, study)).count() == 1
+            };
             let name = match ((0..=MAX_NAME_DEPTH).find(|depth| is_alone(*depth)), origin.extension()) {
-                (Some(depth), _) => origin.name(depth),
-                (None, Some(extension)) => format!("{}.{extension}", origin.name(0)),
-                (None, None) => origin.name(0),
+                (Some(depth), _) => origin.name(depth, study),
+                (None, Some(extension)) => format!("{}.{extension}", origin.name(0, study)),
+                (None, None) => origin.name(0, study),
             };
             names.insert(*origin, name);
         }

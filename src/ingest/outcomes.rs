@@ -32,7 +32,7 @@ pub fn is_http_success(status: i64) -> bool {
 /// `failures`: an object with a message for each leg that failed.
 pub fn failures_by_leg(record: &Fields, batch: &mut Batch) -> Result<Vec<Failure>> {
     let legs = record.read("failures", Field::object)?.map(|failures| failures.all).unwrap_or_default();
-    let failed = legs.iter().filter(|leg| !matches!(leg.value, Value::Null));
+    let failed = legs.iter().filter(|leg| !matches!(leg.value, Value::Null | Value::Json(b"false")));
     failed.map(|leg| Ok(batch.failure(Some(&leg.name), &leg.text()?))).collect()
 }
 

@@ -26,6 +26,7 @@ pub struct PlannedRun {
     pub phase: Option<crate::study::Phase>,
     pub simulated: bool,
     pub classed_by_category: bool,
+    pub assumes_answers: bool,
 }
 
 /// A file's share of a cell. Several files may add to one cell.
@@ -71,9 +72,9 @@ pub fn plan<'f>(files: &[RecordFile<'f>], batch: &Batch, config: &Config, found:
         sorter.add(source, configured, files.len() > 1);
     }
     let Sorter { parts, pieces, piece_of_row, .. } = sorter;
-    let originals = originals(&parts);
+    let originals = originals(&parts, batch);
     let kept = || parts.iter().enumerate().filter(|(index, _)| originals[*index] == *index).map(|(_, part)| part);
-    let names = naming::name_runs(kept().map(|part| &part.key));
+    let names = naming::name_runs(kept().map(|part| &part.key), &found.folder);
     let planned = |(key, name): (&RunKey, &String)| {
         let mut own = kept().filter(|part| part.key == *key);
         PlannedRun {
@@ -81,6 +82,7 @@ pub fn plan<'f>(files: &[RecordFile<'f>], batch: &Batch, config: &Config, found:
             environment: key.environment,
             phase: key.phase,
             simulated: config.simulated || own.clone().any(|part| part.simulated),
+            assumes_answers: own.clone().any(|part| part.source.traits.assumes_answers),
             classed_by_category: own.any(|part| part.source.traits.classed_by_category),
         }
     };
@@ -215,7 +217,7 @@ fn outcome_hash(outcome: &Outcome) -> u64 {
 }
 
 /// For each part, the part that it is a copy of, or itself.
-fn originals(parts: &[Part]) -> Vec<usize> {
+fn originals(parts: &[Part], batch: &Batch) -> Vec<usize> {
     let mut by_preference: Vec<usize> = (0..parts.len()).collect();
     // Copies are named by adding to a name, and exports name their own runs.
     by_preference.sort_by_key(|index| {
@@ -225,7 +227,14 @@ fn originals(parts: &[Part]) -> Vec<usize> {
     });
     let mut first_with = foldhash::HashMap::default();
     let mut originals: Vec<usize> = (0..parts.len()).collect();
-    for index in by_preference {
+    // Two files of one request each may well hold the same whole time by chance.
+    let may_be_chance = |rows: &Range<Row>| {
+        let row = rows.start as usize;
+        rows.len() == 1
+            && batch.started_ns.get(row).is_none()
+            && batch.elapsed_ms.get(row).is_none_or(|time| time.fract() == 0.0)
+    };
+    for index in by_preference.into_iter().filter(|index| !may_be_chance(&parts[*index].source.rows)) {
         let first = *first_with.entry(parts[index].fingerprint).or_insert(index);
         if parts[first].source.rows != parts[index].source.rows {
             originals[index] = first;

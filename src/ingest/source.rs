@@ -34,6 +34,8 @@ pub struct Traits {
     /// Applies where nothing else names an environment.
     pub environment: Option<Environment>,
     pub classed_by_category: bool,
+    /// Nothing in the file can say that a record failed.
+    pub assumes_answers: bool,
 }
 
 /// What a reader knows besides the bytes.

@@ -44,7 +44,19 @@ pub fn render(
     let suffix = of_run.map(|run| format!("-{}", subject.view.run_slug(run))).unwrap_or_default();
     let path = format!("{}{suffix}.{}", chart.name, if as_png { "png" } else { "svg" });
     let bytes = if as_png { chart.png()? } else { chart.svg.into_bytes() };
-    Ok((format!("![{}]({chart_folder}/{path})", markdown_escaped(&chart.alt)), Some(OutputFile { path, bytes })))
+    Ok((
+        format!("![{}]({}/{path})", markdown_escaped(&chart.alt), in_link(chart_folder)),
+        Some(OutputFile { path, bytes }),
+    ))
+}
+
+/// Percent-encodes what would end a Markdown link, or mean something in a URL.
+fn in_link(name: &str) -> String {
+    let is_safe =
+        |letter: char| !letter.is_ascii() || letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_' | '.');
+    name.chars()
+        .map(|letter| if is_safe(letter) { letter.to_string() } else { format!("%{:02X}", letter as u32) })
+        .collect()
 }
 
 impl Subject<'_> {

@@ -3,7 +3,7 @@
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::document::{Cell, Tone};
-use crate::analysis::{Gap, Lack, Listed};
+use crate::analysis::{Gap, Lack, Listed, Question};
 use crate::phrase::{self, NO_ANSWER, OPEN, decimals_for, fixed, percent, signed};
 use crate::stats::{Estimate, Rate, Rule, Verdict};
 use crate::study::{ClaimVerdict, Class, TimeUnit};
@@ -22,6 +22,10 @@ impl Times {
     /// For differences, whose unit follows their intervals, since the difference itself may be next to 0.
     pub fn of_gaps<'g>(gaps: impl IntoIterator<Item = &'g Gap>) -> Self {
         Self::holding(gaps.into_iter().filter_map(|gap| gap.estimate().map(reach)))
+    }
+
+    pub fn of_medians(question: &Question) -> Self {
+        Self::of_gaps(question.runs.iter().map(|(_, comparison)| &comparison.p50))
     }
 
     pub fn symbol(self) -> &'static str {
@@ -57,10 +61,13 @@ impl Times {
 
     pub fn gap(self, gap: &Gap) -> Cell {
         match gap.estimate() {
-            None => Cell::new("no records"),
-            Some(_) if gap.neither_answers() => Cell::new("neither answers"),
+            None => Cell::new("none"),
+            Some(_) if gap.neither_answers() => Cell::new("undefined").detail("neither has a full answer there"),
             Some(estimate) if gap.lack.is_some() => {
                 Cell::new(self.difference(estimate, estimate.value)).detail("no interval")
+            }
+            Some(estimate) if estimate.lo == estimate.hi && estimate.value.is_infinite() => {
+                Cell::new(unbounded(estimate.value))
             }
             Some(estimate) => Cell::new(self.difference(estimate, estimate.value))
                 .detail(interval(estimate, |ms| self.difference(estimate, ms))),
@@ -92,7 +99,7 @@ pub fn relative(gap: &Gap) -> Cell {
     let write =
         |share: f64| if share.is_finite() { format!("{}%", signed(share * 100.0, decimals)) } else { unbounded(share) };
     let cell = Cell::new(write(estimate.value));
-    if gap.lack.is_some() { cell } else { cell.detail(interval(estimate, write)) }
+    if estimate.lo.is_none() { cell } else { cell.detail(interval(estimate, write)) }
 }
 
 /// "24 of 38", with the share and its interval.
@@ -129,6 +136,7 @@ pub fn verdict(gap: &Gap) -> Cell {
     let (words, tone) = verdict_words(gap.verdict());
     let why = match gap.lack {
         Some(Lack::Fixtures) => "fixtures".to_owned(),
+        Some(Lack::SharedCases) => "no shared case".to_owned(),
         Some(Lack::Records(needed)) => format!("needs {needed}"),
         None => String::new(),
     };
@@ -154,7 +162,7 @@ pub fn decimal(value: Decimal, digits: u32) -> String {
 /// A fraction in per cent, where `None` is beyond any bound.
 pub fn decimal_percent(fraction: Option<Decimal>) -> String {
     let scaled = fraction.and_then(|fraction| fraction.checked_mul(Decimal::ONE_HUNDRED));
-    scaled.map_or("unbounded".to_owned(), |scaled| format!("{}%", decimal(scaled, 4)))
+    scaled.map_or(phrase::UNBOUNDED.to_owned(), |scaled| format!("{}%", decimal(scaled, 4)))
 }
 
 /// What became of a record, in words that the page's filter matches.

@@ -61,7 +61,8 @@ pub fn compare(summary: &Summary, questions: &[Question]) -> String {
     let runs = questions.iter().flat_map(|question| question.runs.iter().map(move |run| of_run(question, run)));
     let is_of_a_run = |finding: &&Finding| {
         let mut runs = questions.iter().flat_map(Question::summaries);
-        finding.code == Code::SkippedInput || runs.any(|run| finding.run.as_ref() == Some(&run.name))
+        (finding.code == Code::SkippedInput && finding.run.is_none())
+            || runs.any(|run| finding.run.as_ref() == Some(&run.name))
     };
     pretty(&json!({
         "schema_version": SCHEMA_VERSION,
@@ -71,7 +72,7 @@ pub fn compare(summary: &Summary, questions: &[Question]) -> String {
         "runs": runs.collect::<Value>(),
         "findings": each(summary.findings.iter().filter(is_of_a_run), finding),
         "conclusions": each(questions, |question| {
-            json!({"environment": question.environment, "verdict": question.verdict(), "sentence": prose::question::publishable(question)})
+            json!({"environment": question.environment, "verdict": question.verdict(), "sentence": prose::verdict::publishable(question)})
         }),
     }))
 }
@@ -141,10 +142,13 @@ fn cell(cell: &Cell) -> Value {
     })
 }
 
-/// The ends are rounded, since their last digits would differ with the system's mathematics library.
+/// Rounded, since its last digits would differ with the system's mathematics library.
+fn portable(share: f64) -> f64 {
+    (share * 1e10).round() / 1e10
+}
+
 fn rate(rate: Rate) -> Value {
-    let [lo, hi] = [rate.lo, rate.hi].map(|end| (end * 1e10).round() / 1e10);
-    json!({"k": rate.k, "n": rate.n, "lo": lo, "hi": hi})
+    json!({"k": rate.k, "n": rate.n, "lo": portable(rate.lo), "hi": portable(rate.hi)})
 }
 
 /// JSON has no infinity, so an infinite part is `null` with a flag beside it.
@@ -164,7 +168,7 @@ fn gap(gap: &Gap) -> Value {
     json!({
         "stat": gap.percentile,
         "difference": gap.estimate().map_or(json!({"value": null, "lo": null, "hi": null}), estimate),
-        "relative": gap.relative().map(estimate),
+        "relative": gap.relative().map(|it| estimate(Estimate { lo: it.lo.map(portable), hi: it.hi.map(portable), ..it })),
         "verdict": gap.verdict(),
         "records_for_a_verdict": if let Some(Lack::Records(needed)) = gap.lack { Some(needed) } else { None },
     })

@@ -7,7 +7,6 @@ mod outcome;
 mod record;
 mod redact;
 mod run;
-mod secrets;
 pub(crate) mod stored;
 mod table;
 mod tally;
@@ -70,9 +69,18 @@ impl Study {
                     .chain(self.inputs.iter().map(|input| input.path))
                     .chain(self.runs.iter().flat_map(Run::rows).filter_map(|row| self.table.case(row)))
             };
-            self.redaction = Some(Redaction::new(&self.texts, names));
+            self.redaction = Some(Redaction::new(&self.texts, &self.texts_on_show(), &self.config.keep, names));
         }
         self
+    }
+
+    /// Every string but the trace ids, which only an export holds, and of which each record may have its own.
+    fn texts_on_show(&self) -> Vec<Text> {
+        let mut is_on_show = vec![true; self.texts.iter().len()];
+        for (row, id) in self.table.details().filter_map(|(row, detail)| Some((row, detail.trace_id?))) {
+            is_on_show[id.index()] = self.table.case(row) == Some(id);
+        }
+        self.texts.iter().map(|(text, _)| text).filter(|text| is_on_show[text.index()]).collect()
     }
 
     /// Every mode of any run: `mcp_only`, `a2a_only`, `verified`, then by name.

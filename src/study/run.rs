@@ -12,6 +12,8 @@ pub struct Run {
     pub simulated: bool,
     /// There was no case list, so the harness's `category` gave the classes.
     pub classed_by_category: bool,
+    /// One of its files has no way to say that a record failed.
+    pub assumes_answers: bool,
     /// `mcp_only`, `a2a_only`, `verified`, then by name.
     pub modes: Vec<ModeRecords>,
 }

@@ -126,6 +126,10 @@ impl Table {
         found.ok().map(|place| &self.details[place].1)
     }
 
+    pub fn details(&self) -> impl Iterator<Item = (Row, &Detail)> {
+        self.details.iter().map(|(row, detail)| (*row, detail))
+    }
+
     /// Whether any record holds tokens, cost, amounts or leg times.
     pub fn has_details(&self) -> bool {
         !self.details.is_empty()

@@ -65,7 +65,7 @@ fn two_modes_that_always_fail_are_not_alike() {
     let (folder, _) =
         built(["a", "b"].into_iter().flat_map(|mode| records(mode, [0.5; 20])).map(|it| failed(it, "a2a")));
     folder.run(&["check", "in", "--claim", "p50(a) ~ p50(b) within 5 ms"]).exits(3);
-    assert_has(&folder.read("out/report.md"), &["neither answers"]);
+    assert_has(&folder.read("out/report.md"), &["undefined, since most records of both have no full answer"]);
 }
 
 #[test]

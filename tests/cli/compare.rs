@@ -1,7 +1,7 @@
 //! `report compare`.
 
 use crate::support::*;
-use crate::three_modes;
+use crate::{built, ramp, three_modes};
 
 #[test]
 fn it_ends_with_a_sentence_that_has_effect_interval_n_and_scope() {
@@ -39,7 +39,7 @@ fn runs_that_disagree_earn_no_common_verdict() {
     folder.write_lines("in/other.jsonl", [records("fast", [900.5; 10]), records("slow", [5.5; 10])].concat());
     assert_has(
         &folder.run(&["compare", "fast", "slow", "in"]).stdout,
-        &["does not repeat", "faster in 1 and slower in 1", "changes sign"],
+        &["does not repeat", "faster in 1 run and slower in 1 run", "changes sign"],
     );
     assert_has(&folder.run(&["compare", "fast", "slow", "in", "--run", "other"]).stdout, &["fast is slower than slow"]);
 }
@@ -53,4 +53,27 @@ fn modes_that_cannot_be_compared_are_refused() {
     {
         assert_has(&folder.run(&["compare", a, b, "in"]).exits(2).stderr, &[words]);
     }
+}
+
+fn sentence(folder: &Folder) -> String {
+    folder.run(&["compare", "a", "b", "in"]).exits(0).stdout.lines().last().unwrap().to_owned()
+}
+
+#[test]
+fn a_run_too_small_to_judge_is_no_failure_to_repeat() {
+    let (folder, _) = built([records("a", ramp(10.5, 1.0, 20)), records("b", ramp(90.5, 1.0, 20))].concat());
+    folder.write_lines("in/tiny.jsonl", [record("a", "c", 1.5), record("b", "c", 2.5)]);
+    assert_has(&sentence(&folder), &["run run (20 pairs), a is faster than b", "No verdict can rest on tiny."]);
+}
+
+#[test]
+fn the_sentence_owns_up_to_failures_unshared_cases_and_a_tail_that_goes_the_other_way() {
+    let quick = || records("a", ramp(10.5, 0.25, 80));
+    let with_b = |a: Vec<serde_json::Value>| sentence(&built([a, records("b", ramp(90.5, 0.25, 100))].concat()).0);
+    let last_fifth = |time| records("a", [time; 100]).split_off(80);
+    assert_has(&with_b([quick(), last_fifth(900.5)].concat()), &["a is faster than b", "At the p95, a is slower."]);
+    let failing = last_fifth(0.5).into_iter().map(|record| failed(record, "mcp")).collect();
+    assert_has(&with_b([quick(), failing].concat()), &["no full answer in 20 of 100 records of a"]);
+    assert_has(&with_b(quick()), &["the cases that both have, which leaves out 20 records"]);
+    assert_has(&with_b(vec![record("a", "elsewhere", 1.5)]), &["a and b share no case"]);
 }

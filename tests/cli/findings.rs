@@ -219,3 +219,29 @@ fn a_finding_of_several_runs_is_said_once_and_marks_its_figures() {
     };
     assert_eq!([is_marked("a2a_only"), is_marked("mcp_only")], [true, false]);
 }
+
+#[test]
+fn fixed_order_of_records_that_do_not_pair() {
+    raised_only_when("fixed_order", &["all of b ran after all of a"], |raised| {
+        let second = |mode, place: u32| {
+            place
+                + if mode == "a" {
+                    0
+                } else if raised {
+                    10
+                } else {
+                    5
+                }
+        };
+        let row =
+            |mode, place| json!({"mode": mode, "elapsed_ms": 1.5, "started_at": 1_772_442_000 + second(mode, place)});
+        ["a", "b"].into_iter().flat_map(|mode| (0..10).map(move |place| row(mode, place))).collect()
+    });
+}
+
+#[test]
+fn skipped_input_for_an_answer_without_a_time() {
+    raised_only_when("skipped_input", &["leaves out 1 answered record"], |raised| {
+        [records("a", [1.5]), one("a", json!({"elapsed_ms": (!raised).then_some(2.5)}))].concat()
+    });
+}

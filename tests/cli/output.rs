@@ -90,3 +90,13 @@ fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
     }
     assert!(folder.files("1") == folder.files("2") && folder.files("1") == folder.files("5"));
 }
+
+#[test]
+fn a_report_checked_out_with_other_line_ends_is_still_ours() {
+    let folder = three_modes();
+    folder.build("in");
+    for name in ["out/report.md", "out/.report-files"] {
+        folder.write(name, folder.read(name).replace('\n', "\r\n"));
+    }
+    assert_eq!(folder.write("in/report.toml", "title = 'Changed'").build("in")["title"], "Changed");
+}

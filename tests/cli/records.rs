@@ -50,9 +50,9 @@ fn the_report_lists_each_notable_record_with_its_case_and_cause() {
     let folder = study();
     folder.build("in");
     let rows = [
-        "| split | verified | answered, disagreed | they differ (one.jsonl:2) |",
-        "| half | verified | answered, failed, unverified | a2a: timeout: slow (one.jsonl:3) |",
-        "| down | mcp_only | failed | injected failure; mcp: timeout: no reply (one.jsonl:4) |",
+        "| split (one.jsonl:2) | verified (answered, disagreed) | they differ |",
+        "| half (one.jsonl:3) | verified (answered, failed, unverified) | a2a: timeout: slow |",
+        "| down (one.jsonl:4) | mcp_only (failed) | injected failure; mcp: timeout: no reply |",
     ];
     assert_has(&folder.read("out/report.md"), &rows);
 }

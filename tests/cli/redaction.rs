@@ -6,7 +6,7 @@ use crate::support::*;
 use crate::{built, ramp};
 
 /// A message, and the part of it that must not be published. Every secret here is made up.
-const PLANTED: [(&str, &str); 30] = [
+const PLANTED: &[(&str, &str)] = &[
     ("GET https://agent-k3.a.run.app/v1 failed", "run.app"),
     ("no route to agent-k3.a.run.app.", "run.app"),
     ("HTTPSConnectionPool(host='billing-db', port=443)", "billing-db"),
@@ -36,6 +36,28 @@ const PLANTED: [(&str, &str); 30] = [
     ("runner@acme-ci.iam.gserviceaccount.com lacks a role", "runner"),
     ("File \"/home/rowan/bench/run.py\", line 3", "rowan"),
     ("at /Users/alder/bench", "alder"),
+    ("at /Users/Ash Larch/bench", "Larch"),
+    ("cc -I/home/linden/include", "linden"),
+    ("in /export/home/cedar", "cedar"),
+    ("OPENAI_KEY=pineapple99", "pineapple"),
+    ("Incorrect API key provided: 77aa88bb99cc00dd", "77aa88bb"),
+    ("headers [('api-key', 'gooseberry')]", "gooseberry"),
+    ("http://localhost/v6/1a2b3c4d5e6f7a8b9c0d1e2f/latest", "1a2b3c4d"),
+    ("mysql -uroot -pDamson db", "Damson"),
+    ("denied on resource project orchard-prod-7", "orchard"),
+    ("for organization org-Xy12Ab34Cd56Ef", "Xy12"),
+    ("ECONNREFUSED db-prod-01:5432", "db-prod"),
+    ("java.net.UnknownHostException: payments-prod", "payments"),
+    ("Failed to connect to buildbox7 port 443", "buildbox"),
+    ("could not translate host name \"pgprod\"", "pgprod"),
+    ("at https:\\/\\/escaped7\\/x", "escaped7"),
+    ("http://localhost/hooks/QwErTyUiOpAsDfGhJkLzXcVb", "QwErTy"),
+    ("ip-10-0-12-34 is down", "10-0-12"),
+    ("[fd00::7]:80 is down", "fd00"),
+    ("results_api.walrus.com_2026.csv and 10.1.2.3_run.csv", "walrus"),
+    ("see 10.9.8.7_run.csv", "10.9.8.7"),
+    ("narwhal.io is down: https://narwhal.io/", "narwhal"),
+    ("ids 121212121212 343434343434", "343434343434"),
     ("C:\\Users\\Hazel Birch\\bench\\run.py", "Birch"),
 ];
 
@@ -54,7 +76,7 @@ fn nothing_planted_is_published_unless_redaction_is_off() {
     let leaked: Vec<_> = PLANTED.iter().filter(|(_, secret)| published.contains(secret)).collect();
     assert!(leaked.is_empty(), "{leaked:#?}");
     folder.write("in/report.toml", "redact = false").build("in");
-    assert_has(&everything(&folder, "out"), &PLANTED.map(|(_, secret)| secret));
+    assert_has(&everything(&folder, "out"), &Vec::from_iter(PLANTED.iter().map(|(_, secret)| *secret)));
 }
 
 #[test]
@@ -63,6 +85,10 @@ fn ordinary_text_and_loopback_stay() {
         "http://127.0.0.1:10001/a2a",
         "http://localhost:3000/x",
         "java.net.SocketException at main.rs:42",
+        "socket.io, together.ai, ASP.NET and logger.info",
+        "hf_transformers_pipeline sk-learn-random-forest",
+        "GET /home/feed, token=bpe, head -c 100000000000",
+        "Chrome/120.0.0.0 in std::io::Error",
         "decimal.ConversionSyntax in run.py",
         "max_tokens: 512 reached, version 1.2.3",
         "amount 0.123456789012 at 12:30:45",
@@ -99,4 +125,21 @@ fn sync_titles_claims_and_file_names_are_redacted_too() {
     for written in [everything(&folder, "out"), everything(&folder, "post")] {
         assert!(written.contains("host-1") && !written.contains("example") && !written.contains("walnut"), "{written}");
     }
+}
+
+#[test]
+fn a_renamed_mode_is_mentioned_and_can_be_kept() {
+    let (folder, _) = built([record("api.example.org", "c", 1.5), record("b", "https://api.example.org/x?q=1", 1.5)]);
+    assert_has(&folder.run(&["build", "in", "-o", "out"]).stderr, &["`host-1`", "`keep`"]);
+    let summary = folder.write("in/report.toml", "keep = ['api.example.org']").build("in");
+    assert_eq!(cell(&summary, "api.example.org", "normal")["records"], 1);
+    assert_has(&folder.read("out/report.md"), &["| https://api.example.org/x |"]);
+}
+
+#[test]
+fn paths_from_a_common_root_lose_their_home_folder() {
+    let folder = Folder::new();
+    folder.write_lines("home/rowan/a.jsonl", records("a", [1.5])).write_lines("tmp/b.jsonl", records("b", [2.5]));
+    folder.run(&["build", "home/rowan", "tmp", "-o", "out"]).exits(0);
+    assert!(!everything(&folder, "out").contains("rowan"));
 }

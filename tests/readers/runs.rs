@@ -78,9 +78,10 @@ fn environments_and_phases_are_never_pooled() {
 
 #[test]
 fn a_run_that_was_saved_twice_counts_once() {
-    let export = exported(&study(&[("r.jsonl", timed(1))]), FORMATS[1]);
-    for copy in [("r (1).jsonl", timed(1).replace('\n', "\r\n").into()), ("e.csv", export)] {
-        let study = study(&[("r.jsonl", timed(1).into_bytes()), copy.clone()]);
+    let run = || timed(1) + &timed(2);
+    let export = exported(&study(&[("r.jsonl", run())]), FORMATS[1]);
+    for copy in [("r (1).jsonl", run().replace('\n', "\r\n").into()), ("e.csv", export)] {
+        let study = study(&[("r.jsonl", run().into_bytes()), copy.clone()]);
         assert_eq!((run_names(&study), skipped(&study)), (vec!["r"], vec![(copy.0, None)]));
     }
 }

@@ -24,6 +24,7 @@ impl Audit<'_> {
             self.fixed_order(),
             self.serial_dependence(),
             self.smoke_only(),
+            self.untimed_answers(),
         ];
         let per_mode = self.run.modes.iter().flat_map(|records| self.percentile_is_failure(records));
         single.into_iter().flatten().chain(per_mode).collect()
@@ -140,7 +141,10 @@ impl Audit<'_> {
             let (later, earlier) =
                 if order.a_is_later { (&comparison.a, &comparison.b) } else { (&comparison.b, &comparison.a) };
             let straight = if order.straight_after { "straight " } else { "" };
-            format!("{later} ran {straight}after {earlier} in {} pairs", of(comparison.sizes[0], comparison.sizes[0]))
+            match comparison.pairs() {
+                Some(pairs) => format!("{later} ran {straight}after {earlier} in {} pairs", of(pairs, pairs)),
+                None => format!("all of {later} ran after all of {earlier}"),
+            }
         });
         let message = format!("{}, so mode and order are confounded.", list(clauses, 3));
         Some(self.finding(Code::FixedOrder, &[Compared], message, Evidence::of_modes(modes.into_iter().collect())))
@@ -164,6 +168,23 @@ impl Audit<'_> {
             list(&modes, 4)
         );
         Some(self.finding(Code::SerialDependence, EVERY_TIME, message, Evidence::of_modes(modes.into_iter().collect())))
+    }
+
+    fn untimed_answers(&self) -> Option<Finding> {
+        let mut evidence = Evidence::default();
+        for records in &self.run.modes {
+            let Some(cell) = self.summary.cell(self.name(records), Class::Normal) else { continue };
+            let table = &self.study.table;
+            let rows = records.rows(Class::Normal).iter().copied();
+            let untimed = rows.filter(|row| table.outcome(*row).is_full_answer() && table.elapsed_ms(*row).is_none());
+            evidence.add(&cell.mode, cell.counts.records - cell.latency.map_or(0, |latency| latency.n as u64), untimed);
+        }
+        let message = format!(
+            "The latency of {} leaves out {} with no time.",
+            list(&evidence.modes, 4),
+            counted(evidence.records, "answered record")
+        );
+        (evidence.records > 0).then(|| self.finding(Code::SkippedInput, EVERY_TIME, message, evidence))
     }
 
     fn smoke_only(&self) -> Option<Finding> {

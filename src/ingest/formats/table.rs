@@ -21,6 +21,11 @@ fn recognises(head: &Head, config: &Config) -> bool {
 
 fn read(source: &mut Source) -> Result<Content> {
     let context = source.context;
+    if ["case_id", "classification", "agreements"].iter().all(|name| source.head.has_column(name)) {
+        return Err(Error::new(
+            "these are harness records, whose faults and quotes a table would lose; keep them as JSON Lines",
+        ));
+    }
     let layout = Layout::new(&source.head, context.config)?;
     // In JSON a field may first appear on the last line, so only then is it known to be absent.
     let mapped: Vec<_> = layout.mapped().map(|name| (name, AtomicBool::new(false))).collect();
@@ -36,7 +41,8 @@ fn read(source: &mut Source) -> Result<Content> {
         let what = format!("column in `{}` named", context.stem);
         return Err(context.config.locate(name, Error::unknown(&what, name.get_ref(), source.head.columns())));
     }
-    Ok(Content::Records(Traits { run_is_folder: !layout.has_modes, ..Traits::default() }))
+    let assumes_answers = !layout.can_tell_failure(&source.head);
+    Ok(Content::Records(Traits { run_is_folder: !layout.has_modes, assumes_answers, ..Traits::default() }))
 }
 
 fn read_row(row: &Fields, layout: &Layout, context: Context, batch: &mut Batch) -> Result<()> {
@@ -52,8 +58,9 @@ fn read_row(row: &Fields, layout: &Layout, context: Context, batch: &mut Batch) 
     let mut record = Record::new(row.line, request(&mode, layout.unit, failure.as_deref(), batch));
     record.case = name(Column::Case)?.map(|case| batch.text(&case));
     record.outcome.pairable = record.case.is_some();
-    // A column of run numbers counts repeats, unless it was mapped on purpose.
-    let run = name(Column::Run)?.filter(|run| layout.is_mapped(Column::Run) || run.parse::<f64>().is_err());
+    // A column of run numbers counts repeats, unless they are dates, or it was mapped on purpose.
+    let run = name(Column::Run)?
+        .filter(|run| layout.is_mapped(Column::Run) || run.len() >= "20260301".len() || run.parse::<f64>().is_err());
     record.outcome.run = run.map(|run| batch.text(&run));
     record.elapsed_ms = layout.time(row).map(|time| time.time_ms(layout.unit)).transpose()?;
     if record.elapsed_ms.is_none() && failure.is_none() {

@@ -13,6 +13,7 @@ const INPUT_TOKENS: &[&str] = &["gen_ai.usage.input_tokens", "gen_ai.usage.promp
 const OUTPUT_TOKENS: &[&str] =
     &["gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion"];
 const MODEL: &[&str] = &["gen_ai.request.model", "gen_ai.response.model", "llm.model_name"];
+const ENTRY_KINDS: &[&str] = &["2", "SERVER", "SPAN_KIND_SERVER", "5", "CONSUMER", "SPAN_KIND_CONSUMER", "LOCAL_ROOT"];
 
 /// Each attribute's value, under its key as the field's name.
 pub type Attributes<'a> = Vec<Field<'a>>;
@@ -22,6 +23,8 @@ pub struct Span {
     pub trace_id: String,
     pub id: String,
     pub parent: Option<String>,
+    /// Whether it serves a call from another process, whose own span may well be elsewhere. `None` without a kind.
+    pub is_entry: Option<bool>,
     pub start_ns: i64,
     pub end_ns: i64,
     pub error: Option<String>,
@@ -51,6 +54,9 @@ impl Span {
             trace_id: hex_id(span.require("traceId")?)?,
             id: hex_id(span.require("spanId")?)?,
             parent: span.read("parentSpanId", hex_id)?.filter(is_an_id),
+            is_entry: ([span.get("kind"), find(own, "aws.span.kind")].into_iter().flatten())
+                .map(|kind| kind.text().is_ok_and(|kind| is_one_of(&kind, ENTRY_KINDS)))
+                .max(),
             start_ns,
             end_ns,
             error: span.read("status", error_of)?.flatten(),

@@ -32,11 +32,17 @@ impl Trace {
         self.0.get(span.parent.as_ref()?)
     }
 
-    /// The span without a parent. Where the caller's span is not in the file, the one that holds all the others.
+    /// The span without a parent, or the server span whose caller is not in the file. It must hold any other such span.
+    ///
+    /// A run that is killed leaves children without their root, and none of them is the time of the request.
     pub fn outermost(&self) -> Option<&Span> {
         let mut tops = self.0.values().filter(|span| self.parent(span).is_none());
         let top = tops.clone().max_by_key(|span| (span.parent.is_none(), span.duration_ns()))?;
-        (top.parent.is_none() || tops.all(|other| (top.start_ns..=top.end_ns).contains(&other.start_ns))).then_some(top)
+        let is_rival = |other: &Span| {
+            other.parent.is_none() == top.parent.is_none() && !(top.start_ns..=top.end_ns).contains(&other.start_ns)
+        };
+        let is_entry = top.is_entry.unwrap_or(self.0.len() > tops.clone().count());
+        ((top.parent.is_none() || is_entry) && !tops.any(is_rival)).then_some(top)
     }
 
     /// What the outermost span says, or else the first that says anything.

@@ -17,7 +17,7 @@ use crate::study::DecimalMark;
 use crate::{Error, Result};
 
 /// How a spreadsheet starts a last row that sums up the others.
-const TOTALS: [&str; 4] = ["total", "totals", "grand total", "average"];
+const TOTALS: [&str; 8] = ["total", "totals", "grand total", "sum", "average", "avg", "mean", "median"];
 
 #[derive(Default)]
 struct Survey {
@@ -89,19 +89,26 @@ impl Survey {
             }
             let row = &text[span.clone()];
             let is_open = memchr::memchr_iter(b'"', row).count() % 2 == 1;
-            if span.end == text.len() && (cells.len() < width || is_open) && !row.contains(&b'\n') {
+            let last = cells.iter().next_back().unwrap_or_default();
+            let is_half_a_flag = [&b"tr"[..], b"tru", b"fa", b"fal", b"fals"].contains(&last) && cells.len() > 2;
+            if span.end == text.len() && (cells.len() < width || is_open || is_half_a_flag) && !row.contains(&b'\n') {
                 survey.left_out.push(LeftOut::cut_off(line));
                 break;
             }
             survey.check(row, &cells, width, is_open).map_err(|error| error.at_line(line))?;
-            if is_one_of(String::from_utf8_lossy(&cells[0]).trim(), &TOTALS) {
-                totals.push(line);
-            }
+            let label = cells
+                .iter()
+                .take(2)
+                .filter_map(|cell| str::from_utf8(cell).ok())
+                .find(|cell| is_one_of(cell.trim(), &TOTALS));
+            totals.extend(label.map(|label| (line, label.trim().to_lowercase())));
             survey.rows.push((line, span));
         }
-        // A mode or case of that name would have more rows than the last.
-        if let Some((line, _)) = survey.rows.pop_if(|(line, _)| totals == [*line]) {
-            survey.left_out.push(LeftOut { line, reason: "it is a row of totals".to_owned() });
+        // A mode or case of that name would have other rows as well.
+        while let Some((line, label)) = totals.pop() {
+            let is_alone = totals.iter().all(|(_, other)| *other != label);
+            let Some(_) = survey.rows.pop_if(|(last, _)| *last == line && is_alone) else { break };
+            survey.left_out.insert(0, LeftOut { line, reason: "it is a row of totals".to_owned() });
         }
         Ok(survey)
     }
@@ -130,7 +137,9 @@ impl Marks {
     fn notation(&self, configured: Option<DecimalMark>, separator: u8) -> Notation {
         // Spreadsheets turn to `;` where the comma is taken for decimals, and there `1.234` may be over a thousand.
         let usual = (!self.has_comma && separator != b';').then_some(DecimalMark::Point);
-        self.shown.or(usual).or(configured).map_or(Notation::Undecided, Notation::Marked)
+        // Between commas a decimal comma would need quotes, and exports are written that way whatever is configured.
+        let unshown = if separator == b',' { usual.or(configured) } else { configured.or(usual) };
+        self.shown.or(unshown).map_or(Notation::Undecided, Notation::Marked)
     }
 }
 

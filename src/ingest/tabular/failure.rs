@@ -31,8 +31,11 @@ pub fn failure_of(row: &Fields, layout: &Layout) -> Result<Option<String>> {
             is_judged = true;
         }
     }
-    match [Column::Success, Column::Answered].into_iter().find(|column| !is_judged && layout.has(row, *column)) {
-        Some(blank) => Err(Error::new(format!("`{blank}` is blank, but should be true or false"))),
+    match [Column::Success, Column::Answered, Column::Status]
+        .into_iter()
+        .find(|column| !is_judged && layout.has(row, *column))
+    {
+        Some(blank) => Err(Error::new(format!("`{blank}` is blank, so nothing says whether the row failed"))),
         None => Ok(None),
     }
 }
@@ -40,7 +43,8 @@ pub fn failure_of(row: &Fields, layout: &Layout) -> Result<Option<String>> {
 fn error_text(cell: &Field) -> Option<String> {
     let text = cell.trimmed().unwrap_or_else(|_| cell.written());
     let is_empty = text.trim_matches(['[', ']', '{', '}', ' ']).is_empty();
-    (!is_empty && flag(&text) != Some(false) && !is_one_of(&text, &["NaN", "ok"])).then(|| text.into_owned())
+    (!is_empty && flag(&text) != Some(false) && !is_one_of(&text, &["NaN", "ok", "no error", "200"]))
+        .then(|| text.into_owned())
 }
 
 fn says_good(cell: &Field, column: Column) -> Result<bool> {

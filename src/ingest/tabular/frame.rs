@@ -28,7 +28,12 @@ pub fn each_row(
         row.line = line;
         row.all.clear();
         row.all.extend(cells.iter_mut().zip(columns).map(|(cells, (name, notation))| {
-            let value = cells.next().flatten().map_or(Value::Null, |text| Value::Cell(text, *notation));
+            // In CSV, a spreadsheet may put quotes around a cell that holds nothing.
+            let value = cells
+                .next()
+                .flatten()
+                .filter(|text| !text.is_empty() || *notation == Notation::Plain)
+                .map_or(Value::Null, |text| Value::Cell(text, *notation));
             Field { name: (*name).into(), line, value }
         }));
         read(&row).map_err(|error| error.at_line(line))?;

@@ -19,7 +19,7 @@ const UNITS: [(TimeUnit, &[&str]); 4] = [
     (TimeUnit::Seconds, &["s", "sec", "secs", "seconds"]),
 ];
 /// How databases, R and spreadsheets write "nothing".
-const PLACEHOLDERS: [&str; 8] = ["", "-", "NA", "N/A", "#N/A", "null", "none", "\\N"];
+const PLACEHOLDERS: [&str; 11] = ["", "-", "nil", "undefined", "<NA>", "NA", "N/A", "#N/A", "null", "none", "\\N"];
 
 pub struct Layout<'c> {
     pub time: String,
@@ -53,15 +53,26 @@ impl TimeName {
 
 /// Whether a cell reads as the name of a column, which tells a header from a title.
 pub fn has_meaning(name: &str, config: &Config) -> bool {
+    TimeName::of(name).is_some() || may_be_read(name, config)
+}
+
+/// A time without a unit is read only where it is mapped.
+pub fn may_be_read(name: &str, config: &Config) -> bool {
     let is_it = |known: &str| !known.is_empty() && is_same_name(name, known);
     let maps_it = |table: &TableMapping| is_it(&table.time) || table.columns.values().any(|own| is_it(own.get_ref()));
-    TimeName::of(name).is_some()
+    TimeName::of(name).is_some_and(|time| time.unit.is_some())
         || Column::ALL.iter().flat_map(|column| column.names()).any(is_it)
         || config.tables.iter().any(maps_it)
 }
 
 fn mapping_for<'c>(head: &Head, config: &'c Config) -> Option<&'c TableMapping> {
     config.tables.iter().find(|mapping| head.has_column(&mapping.time))
+}
+
+/// Then the mapping is meant for this table, even if its time is misspelt.
+fn has_all_columns_of(head: &Head, mapping: &TableMapping) -> bool {
+    let mut names = mapping.columns.values().map(Spanned::get_ref).filter(|name| !name.is_empty()).peekable();
+    names.peek().is_some() && names.all(|name| head.has_column(name))
 }
 
 /// The columns that may be the time, without repeats.
@@ -76,8 +87,15 @@ fn time_columns(head: &Head) -> Vec<(&str, TimeName)> {
 fn evident_time(head: &Head) -> Result<(String, TimeUnit)> {
     let found = time_columns(head);
     let mut with_unit: Vec<_> = found.iter().filter_map(|(name, time)| Some((*name, time.stem, time.unit?))).collect();
-    if with_unit.iter().any(|(_, stem, _)| *stem == "elapsed") {
-        with_unit.retain(|(_, stem, _)| *stem == "elapsed");
+    if let Some((own, ..)) = with_unit.iter().find(|(name, ..)| is_same_name(name, "elapsed_ms")) {
+        return Ok(((*own).to_owned(), TimeUnit::Milliseconds));
+    }
+    // `time` is as often a clock reading, so any other column that could be a duration casts doubt on it.
+    if let [(time, "time", _)] = with_unit[..] {
+        let is_duration =
+            |name: &&str| name.ends_with("_ms") || TimeName::of(name).is_some_and(|it| PLAIN_TIMES.contains(&it.stem));
+        let rival = head.columns().filter(|name| *name != time).find(is_duration);
+        with_unit.splice(..0, rival.map(|name| (name, "", TimeUnit::Milliseconds)));
     }
     let (doubt, name, unit) = match with_unit[..] {
         [(name, _, unit)] => return Ok((name.to_owned(), unit)),
@@ -105,6 +123,9 @@ impl<'c> Layout<'c> {
 
     pub fn new(head: &Head, config: &'c Config) -> Result<Self> {
         let mapping = mapping_for(head, config);
+        if let Some(meant) = config.tables.iter().find(|meant| mapping.is_none() && has_all_columns_of(head, meant)) {
+            return Err(Error::unknown("column for the [[table]] with the time", &meant.time, head.columns()));
+        }
         let (time, unit) =
             mapping.map_or_else(|| evident_time(head), |mapping| Ok((mapping.time.clone(), mapping.unit)))?;
         let is_json = matches!(head.shape(), Shape::Json);
@@ -124,6 +145,12 @@ impl<'c> Layout<'c> {
     /// The columns that `report.toml` says the table has.
     pub fn mapped(&self) -> impl Iterator<Item = &'c Spanned<String>> {
         self.mapping.into_iter().flat_map(|mapping| mapping.columns.values()).filter(|name| !name.get_ref().is_empty())
+    }
+
+    pub fn can_tell_failure(&self, head: &Head) -> bool {
+        let columns =
+            [Column::Success, Column::Answered, Column::Failed, Column::Error, Column::Status, Column::ExitCode];
+        columns.iter().flat_map(|column| &self.names[*column as usize]).any(|name| head.has_column(name))
     }
 
     pub fn is_mapped(&self, column: Column) -> bool {

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use polars::prelude::*;
 
 use super::frame::{self, ROWS_AT_ONCE, contained};
-use super::layout::has_meaning;
+use super::layout::may_be_read;
 use super::thrift;
 use crate::ingest::fields::Fields;
 use crate::ingest::numbers::Notation;
@@ -65,7 +65,7 @@ fn plain_schema(stored: &ArrowSchema, config: &Config) -> Result<ArrowSchema> {
     use ArrowDataType::*;
     let mut fields = Vec::new();
     for field in stored.iter_values() {
-        let is_needed = has_meaning(&field.name, config);
+        let is_needed = may_be_read(&field.name, config);
         let dtype = match &field.dtype {
             Boolean | Int32 | Int64 | UInt32 | UInt64 | Float32 | Float64 | Null => field.dtype.clone(),
             Utf8 | LargeUtf8 | Utf8View | Dictionary(..) => Utf8View,

@@ -15,7 +15,7 @@ use crate::study::Class;
 
 const HEADING_HEIGHT: f64 = 18.0;
 const ROW_HEIGHT: f64 = 16.0;
-const GAP: f64 = 5.0;
+const GAP: f64 = 8.0;
 /// A taller chart would not be read.
 const MOST_GROUPS: usize = 24;
 
@@ -50,7 +50,7 @@ pub fn latency(view: &View, run: &RunSummary) -> Result<Option<Chart>> {
 
 pub fn differences(view: &View, question: &Question) -> Result<Option<Chart>> {
     let Question { a, b, environment, .. } = *question;
-    let times = Times::of_gaps(question.runs.iter().map(|(_, comparison)| &comparison.p50));
+    let times = Times::of_medians(question);
     let group = |(run, comparison): &(&RunSummary, &Comparison)| {
         let gap = &comparison.p50;
         let estimate = gap.estimate().filter(|_| !gap.neither_answers())?;
@@ -73,8 +73,7 @@ pub fn differences(view: &View, question: &Question) -> Result<Option<Chart>> {
         scene.line([(axis.place(0.0), top), (axis.place(0.0), bottom)], INK, 1.0);
     }
     scene.footnote(&format!("Left of 0, the faster is {a}."));
-    let alt =
-        format!("The runs are {}.", list(groups.iter().map(|group| format!("{} ({})", group.name, group.remark)), 6));
+    let alt = format!("By run: {}.", list(groups.iter().map(|group| format!("{} ({})", group.name, group.remark)), 6));
     Chart::new(view, format!("differences-{environment}-{}", view.pair_slug(a, b)), alt, scene)
 }
 

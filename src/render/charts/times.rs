@@ -8,7 +8,7 @@ use crate::analysis::{Course, ModeShape, RunSummary, Scale, Spread};
 use crate::phrase::{count, duration, list};
 use crate::render::view::View;
 
-const HEADING_HEIGHT: f64 = 20.0;
+const HEADING_HEIGHT: f64 = 25.0;
 const MOST_MODES: usize = 24;
 
 /// The modes to draw, each with its stretch of height under its heading. Single records make no picture.
@@ -68,6 +68,7 @@ pub fn distribution(view: &View, run: &RunSummary) -> Result<Option<Chart>> {
 pub fn order(view: &View, run: &RunSummary) -> Result<Option<Chart>> {
     let mut scene = Scene::new("Normal times in run order".to_owned(), provenance(run));
     let Some((_, rows)) = lay_out(&mut scene, run, 48.0) else { return Ok(None) };
+    let mut has_crosses = false;
     let (left, right) = (MARGIN + 62.0, WIDTH - MARGIN - 4.0);
     for (shape, (top, bottom)) in &rows {
         let colour = PALETTE[view.colour(&shape.mode)];
@@ -97,6 +98,7 @@ pub fn order(view: &View, run: &RunSummary) -> Result<Option<Chart>> {
             }
             for (x, y, is_finite) in points {
                 if !is_finite {
+                    has_crosses = true;
                     [-2.5, 2.5]
                         .into_iter()
                         .for_each(|lean| scene.line([(x - lean, top + 0.5), (x + lean, top + 5.5)], MUTED, 1.0));
@@ -111,7 +113,7 @@ pub fn order(view: &View, run: &RunSummary) -> Result<Option<Chart>> {
     if rows.iter().any(|(shape, _)| matches!(shape.course, Course::Windows(_))) {
         scene.footnote("Lines are the p50 (thick) and p95 of each fiftieth of the run.");
     }
-    if rows.iter().any(|(shape, _)| shape.unanswered > 0) {
+    if has_crosses {
         scene.footnote("A cross stands for no full answer.");
     }
     let alt = "A drift or a cluster would show that the records are not independent.".to_owned();

@@ -7,7 +7,8 @@ use crate::analysis::{Question, RunSummary};
 use crate::phrase::{count, counted};
 use crate::render::charts;
 use crate::render::document::{Block, Item, Part, Section};
-use crate::render::prose::{answers, question};
+use crate::render::figures::verdict_words;
+use crate::render::prose::{answers, scrutiny, verdict};
 use crate::render::tables::{comparisons, latency, outcomes, records, usage, verification};
 use crate::render::view::View;
 use crate::stats::Verdict;
@@ -52,7 +53,7 @@ fn questions(view: &View, environment: Environment) -> Result<Vec<Section>> {
         if sections.is_empty() && question.verdict() != Verdict::InsufficientData {
             sections.push(Section::new(format!("{environment}-question"), title, blocks));
         } else {
-            let verdict = crate::render::figures::verdict_words(question.verdict()).0;
+            let (verdict, _) = verdict_words(question.verdict());
             folds.push(Block::fold(format!("{title} Verdict: {verdict}"), blocks));
         }
     }
@@ -70,10 +71,10 @@ fn question_blocks(view: &View, question: &Question, room: &mut usize) -> Result
         drawn.push(charts::pairs(view, run, comparison)?);
         *room -= 1;
     }
-    let publishable = Item::new("Safe to publish", question::publishable(question));
+    let publishable = Item::new("Safe to publish", verdict::publishable(question));
     Ok(vec![
         Block::table(comparisons::differences(view, question)),
-        Block::list(question::scrutiny(view, question, false).into_iter().chain([publishable])),
+        Block::list(scrutiny::points(view, question, false).into_iter().chain([publishable])),
         Block::charts(drawn),
     ])
 }
@@ -96,7 +97,7 @@ fn verification_section(view: &View, environment: Environment, runs: &[&RunSumma
 
 fn run_section(view: &View, run: &RunSummary) -> Result<Section> {
     let drawn = [charts::latency(view, run)?, charts::distribution(view, run)?, charts::order(view, run)?];
-    let notable = format!("Disagreeing, unverified or failed: {}", counted(run.notable_records, "record"));
+    let notable = format!("{}: {}", records::notable_title(run), count(run.notable_records));
     let blocks = [
         Block::paragraph(introduction(run)),
         Block::table(latency::headline(view, run)),

@@ -1,6 +1,6 @@
 //! What one environment's runs come to, in the sentences that open a report.
 
-use super::question;
+use super::{MOST_NAMED, scrutiny, verdict};
 use crate::analysis::{Cell, RunSummary, Subject};
 use crate::claims::Judged;
 use crate::phrase::{self, count, counted, duration, list};
@@ -10,9 +10,8 @@ use crate::render::view::View;
 use crate::stats::Verdict;
 use crate::study::{Class, Environment};
 
-/// The comparisons that the opening has room for. Those most in doubt come first.
+/// The comparisons that the opening has room for.
 const MOST_COMPARISONS: usize = 6;
-const MOST_NAMED: usize = 4;
 
 /// The environments, those that can answer a question before those that cannot.
 pub fn environments(view: &View) -> Vec<Environment> {
@@ -35,26 +34,24 @@ pub fn verdicts(view: &View, environment: Environment) -> Vec<Item> {
     let questions = view.summary.questions(environment);
     let (lacking, judged): (Vec<_>, Vec<_>) =
         questions.iter().partition(|it| it.verdict() == Verdict::InsufficientData);
-    let mut items: Vec<Item> = judged.iter().take(MOST_COMPARISONS).map(|it| question::answer(view, it)).collect();
-    if let Some(first) = lacking.first() {
-        let mut item = question::answer(view, first);
-        if lacking.len() > 1 {
-            item.text += &format!(
-                " {} no verdict either.",
-                if lacking.len() > 2 {
-                    format!("{} other pairs have", count(lacking.len() - 1))
-                } else {
-                    "One other pair has".to_owned()
-                }
-            );
-        }
-        items.push(item);
+    // Those most in doubt come first. If room is short, those furthest apart get half of it.
+    let left_out = judged.len().saturating_sub(MOST_COMPARISONS);
+    let has_room = |place: &usize| !(MOST_COMPARISONS / 2..MOST_COMPARISONS / 2 + left_out).contains(place);
+    let mut items: Vec<Item> =
+        (0..judged.len()).filter(has_room).map(|place| verdict::answer(view, judged[place])).collect();
+    items.extend(lacking.first().map(|first| {
+        let others = (lacking.len() > 1)
+            .then(|| format!("There is no verdict on {} of modes either.", counted(lacking.len() - 1, "other pair")));
+        Item { details: others.into_iter().collect(), ..verdict::answer(view, first) }
+    }));
+    if left_out > 0 {
+        items
+            .push(Item::new("more", format!("The report also compares {} of modes.", counted(left_out, "other pair"))));
     }
-    if judged.len() > MOST_COMPARISONS {
-        items.push(Item::new(
-            "more",
-            format!("The report compares {} of modes besides.", counted(judged.len() - MOST_COMPARISONS, "pair")),
-        ));
+    if questions.is_empty() && view.summary.modes.len() > 1 && view.summary.runs_in(environment).count() > 1 {
+        let advice =
+            "No run has two modes, and modes are compared within a run. A [[run]] glob in report.toml merges files.";
+        items.push(Item::new("no comparison", advice));
     }
     items
 }
@@ -62,7 +59,7 @@ pub fn verdicts(view: &View, environment: Environment) -> Vec<Item> {
 /// Latency, answers and agreement on normal cases. Runs are named, never added up.
 pub fn figures(view: &View, environment: Environment) -> Vec<Item> {
     let runs: Vec<&RunSummary> = view.summary.runs_in(environment).collect();
-    let item = |label, lead: &str, subject, say: fn(&RunSummary) -> Option<String>| {
+    let item = |label, [lead, by_run]: [&str; 2], subject, say: fn(&RunSummary) -> Option<String>| {
         let mut alike = indexmap::IndexMap::<String, Vec<&String>>::new();
         for (run, said) in runs.iter().filter_map(|run| Some((run, say(run)?))) {
             alike.entry(said).or_default().push(&run.name);
@@ -75,14 +72,18 @@ pub fn figures(view: &View, environment: Environment) -> Vec<Item> {
         }
         let named = alike.iter().take(MOST_NAMED).map(|(said, runs)| format!("{}: {said}.", list(runs, 3)));
         let rest = (alike.len() > MOST_NAMED).then(|| "The other runs are below.".to_owned());
-        let lead = format!("{lead} run by run:");
-        Some(Item { notes, details: named.chain(rest).collect(), ..Item::new(label, lead) })
+        Some(Item { notes, details: named.chain(rest).collect(), ..Item::new(label, by_run) })
     };
     let items = [
-        question::verification(runs.iter().copied()).map(|said| Item::new("verification", said)),
-        item("latency", "Median time to a full answer,", Subject::NormalLatency, medians),
-        item("answers", "Of the normal records,", Subject::Success, full_answers),
-        item("agreement", "On normal cases,", Subject::Agreement, agreement),
+        scrutiny::verification(runs.iter().copied()).map(|said| Item::new("verification", said)),
+        item(
+            "latency",
+            ["The median time to a full answer is", "The median time to a full answer:"],
+            Subject::NormalLatency,
+            medians,
+        ),
+        item("answers", ["Of the normal records,", "Of the normal records:"], Subject::Success, full_answers),
+        item("agreement", ["On normal cases,", "On normal cases:"], Subject::Agreement, agreement),
     ];
     items.into_iter().flatten().collect()
 }
@@ -102,16 +103,21 @@ fn medians(run: &RunSummary) -> Option<String> {
             cell.mode
         ))
     };
-    Some(list(run.cells_of(Class::Normal).filter_map(median), MOST_NAMED)).filter(|said| !said.is_empty())
+    let mut fastest_first: Vec<&Cell> = run.cells_of(Class::Normal).collect();
+    fastest_first.sort_by_key(|cell| cell.latency.map(|latency| latency.p50.estimate.value.to_bits()));
+    Some(list(fastest_first.into_iter().filter_map(median), MOST_NAMED)).filter(|said| !said.is_empty())
 }
 
 fn full_answers(run: &RunSummary) -> Option<String> {
     run.cells_of(Class::Normal).next()?;
     let short = run.cells_of(Class::Normal).filter(|cell| cell.counts.full_answers < cell.counts.records);
     let short = short.map(|cell| {
-        format!("{} of {}", phrase::of(cell.counts.records - cell.counts.full_answers, cell.counts.records), cell.mode)
+        format!("{} in {}", phrase::of(cell.counts.records - cell.counts.full_answers, cell.counts.records), cell.mode)
     });
     Some(match list(short, MOST_NAMED) {
+        none if none.is_empty() && run.assumes_answers => {
+            "all count as answered, since no column says whether one failed".to_owned()
+        }
         none if none.is_empty() => "all got a full answer".to_owned(),
         some => format!("{some} got no full answer"),
     })

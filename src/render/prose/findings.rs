@@ -27,7 +27,7 @@ pub fn meaning(code: Code) -> &'static str {
         }
         Code::SerialDependence => "Slow records came together, so they say less than as many independent ones would.",
         Code::SmokeOnly => "A run is too small to be a distribution.",
-        Code::SkippedInput => "Some input is in no figure.",
+        Code::SkippedInput => "Some input was left out.",
     }
 }
 

@@ -2,10 +2,14 @@
 
 pub mod answers;
 pub mod findings;
-pub mod question;
+pub mod scrutiny;
+pub mod verdict;
 
-use crate::analysis::{RunSummary, Summary};
+use crate::analysis::{Comparison, Question, RunSummary, Summary};
 use crate::phrase::{count, counted, list};
+
+/// Beyond this many runs or modes a sentence counts the rest, and a table has them.
+const MOST_NAMED: usize = 4;
 
 /// "the local run warm", or "3 local runs".
 fn runs_named(runs: &[&RunSummary]) -> String {
@@ -34,4 +38,12 @@ pub fn simulated(summary: &Summary) -> String {
         }
         _ => format!("Simulated data: the figures of {} are no measurements of a real system.", list(runs, 6)),
     }
+}
+
+/// What `say` has for each run, with the run named where there are several. `None` if it has nothing.
+fn per_run(question: &Question, say: impl Fn(&RunSummary, &Comparison) -> Option<String>) -> Option<String> {
+    let placed = |(run, comparison): &(&RunSummary, &Comparison)| {
+        say(run, comparison).map(|said| if question.runs.len() > 1 { format!("{said} in {}", run.name) } else { said })
+    };
+    Some(list(question.runs.iter().filter_map(placed), MOST_NAMED)).filter(|said| !said.is_empty())
 }

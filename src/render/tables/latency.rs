@@ -59,11 +59,7 @@ pub fn headline(view: &View, run: &RunSummary) -> Option<Table> {
         let detail = if label.is_empty() { sizes } else { format!("{sizes}; {label}") };
         vec![view.mode_cell(mode).detail(detail), p50, p95, all_p50, all_p95]
     };
-    let as_recorded = if differs {
-        " As recorded is every timed record, failures and injected faults included, as a harness sums them up."
-    } else {
-        ""
-    };
+    let as_recorded = if differs { " As recorded is every timed record of any class, answered or not." } else { "" };
     Table::new(
         caption(format_args!("Latency in {}, in {}, with 95% intervals", run.name, times.symbol()), [run]),
         &["Mode", "Normal p50", "Normal p95", "As recorded p50", "As recorded p95"],
@@ -111,10 +107,11 @@ pub fn overview(view: &View, runs: &[&RunSummary]) -> Option<Table> {
     )
 }
 
-/// Shown where some normal record has no full answer.
+/// Shown where it says something that neither half of the headline does.
 pub fn answered(view: &View, run: &RunSummary) -> Option<Table> {
     let cells = || run.cells_of(Class::Normal);
     cells().find(|cell| cell.latency != cell.latency_answered)?;
+    cells().find(|cell| run.cell(&cell.mode, Class::All).is_some_and(|all| all.latency != cell.latency_answered))?;
     let times = unit_of(cells().filter_map(|cell| cell.latency_answered));
     let row = |cell: &analysis::Cell| {
         let [_, p50, p95] = match cell.latency_answered {
@@ -128,7 +125,8 @@ pub fn answered(view: &View, run: &RunSummary) -> Option<Table> {
         &["Mode", "Answered", "p50", "p95"],
         1,
         cells().map(row).collect(),
-        "These leave out the records without an answer, so they flatter a mode that fails. No verdict rests on them.",
+        "These are times as recorded, of the records that hold any result. They flatter a mode that fails, so no \
+         verdict rests on them.",
     )
 }
 

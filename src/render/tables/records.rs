@@ -11,15 +11,23 @@ use crate::study::Class;
 /// A stack trace would swamp a table. An export has the whole text.
 const LONGEST_CAUSE: usize = 240;
 
+pub fn notable_title(run: &RunSummary) -> &'static str {
+    if run.verification.is_some() { "Disagreeing, unverified and failed records" } else { "Failed records" }
+}
+
 /// A run's disagreeing, unverified and failed records, normal cases first.
 pub fn notable(view: &View, run: &RunSummary) -> Option<Table> {
     let listed = view.summary.listing.records.iter();
     let mut records: Vec<&Listed> = listed.filter(|record| record.run == run.name && record.is_notable()).collect();
     records.sort_by_key(|record| record.class);
     let row = |record: &&Listed| {
-        let cause = Cell::new(shortened(&record.cause, LONGEST_CAUSE)).detail(source(record));
-        let case = Cell::new(record.case.as_deref().unwrap_or_default());
-        vec![case, view.mode_cell(&record.mode), Cell::new(outcome(record)), cause]
+        let case =
+            record.case.as_ref().map_or(Cell::new(source(record)), |case| Cell::new(case).detail(source(record)));
+        vec![
+            case,
+            view.mode_cell(&record.mode).detail(outcome(record)),
+            Cell::new(shortened(&record.cause, LONGEST_CAUSE)),
+        ]
     };
     let rest = match run.notable_records - records.len() as u64 {
         0 => String::new(),
@@ -29,9 +37,9 @@ pub fn notable(view: &View, run: &RunSummary) -> Option<Table> {
         ),
     };
     Table::new(
-        caption(format_args!("Disagreeing, unverified and failed records in {}", run.name), [run]),
-        &["Case", "Mode", "Outcome", "Cause"],
-        4,
+        caption(format_args!("{} in {}", notable_title(run), run.name), [run]),
+        &["Record", "Mode", "Cause"],
+        3,
         records.iter().map(row).collect(),
         rest,
     )

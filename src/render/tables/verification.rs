@@ -97,12 +97,13 @@ pub fn closeness(view: &View, run: &RunSummary) -> Option<Table> {
         let share = phrase::percent(*agreed as f64 / closeness.quotes as f64, 1);
         vec![
             Cell::new(decimal_percent(Some(*tolerance))).detail(in_use),
-            Cell::new(phrase::of(agreed, closeness.quotes)).detail(share),
+            Cell::new(phrase::of(agreed, closeness.quotes)),
+            Cell::new(share),
         ]
     };
     Table::new(
         caption(format_args!("How agreement in {} would move with the tolerance", run.name), [run]),
-        &["Tolerance", "Normal quotes that would agree"],
+        &["Tolerance", "Normal quotes that would agree", "Share"],
         1,
         closeness.agreed_within.iter().map(row).collect(),
         format!(

@@ -4,8 +4,8 @@ mod screen;
 
 use screen::Screen;
 
-use super::document::{Cell, Item, Table, Tone};
-use super::prose::{self, answers, findings, question};
+use super::document::{Cell, Item, RecordRow, Table, Tone};
+use super::prose::{self, answers, findings, scrutiny, verdict};
 use super::tables::{self, comparisons, latency};
 use super::view::View;
 use crate::analysis::{Code, Listed, Question, RunSummary, Summary};
@@ -41,7 +41,7 @@ pub fn build(summary: &Summary, claims: &[Judged]) -> String {
         let runs: Vec<&RunSummary> = summary.runs_in(environment).collect();
         screen.table(latency::overview(&view, &runs[..runs.len().min(MOST_RUNS)]));
         if runs.len() > MOST_RUNS {
-            screen.line(&format!("The report has {} besides.", counted(runs.len() - MOST_RUNS, "run")));
+            screen.line(&format!("The report also has {}.", counted(runs.len() - MOST_RUNS, "other run")));
         }
         screen.items(&answers::verdicts(&view, environment));
     }
@@ -78,8 +78,8 @@ pub fn compare(summary: &Summary, questions: &[Question]) -> String {
         screen.table(comparisons::differences(&view, question).map(Table::without_notes));
         if question.verdict() != Verdict::InsufficientData {
             let has_verified = [question.a, question.b].map(ModeKind::of_name).contains(&ModeKind::Verified);
-            let verification = question::verification(question.summaries()).filter(|_| has_verified);
-            screen.items(&question::scrutiny(&view, question, true));
+            let verification = scrutiny::verification(question.summaries()).filter(|_| has_verified);
+            screen.items(&scrutiny::points(&view, question, true));
             screen.items(verification.map(|said| Item::new("Verification", said)).as_slice());
         }
     }
@@ -87,7 +87,7 @@ pub fn compare(summary: &Summary, questions: &[Question]) -> String {
     screen.heading("Safe to publish");
     let mut by_strength: Vec<&Question> = questions.iter().collect();
     by_strength.sort_by_key(|question| question.verdict() != Verdict::InsufficientData);
-    by_strength.into_iter().for_each(|question| screen.line(&question::publishable(question)));
+    by_strength.into_iter().for_each(|question| screen.line(&verdict::publishable(question)));
     screen.finish()
 }
 
@@ -136,7 +136,7 @@ pub fn changed_verdict(claim: &Judged) -> String {
 /// One line a record, and nothing else but the head.
 pub fn records(records: &[Listed], is_simulated: bool) -> String {
     let (rows, unit) = tables::records::rows(records);
-    let row = |row: super::document::RecordRow| {
+    let row = |row: RecordRow| {
         let tone = if row.class == Class::Normal.as_str() && row.outcome.contains("failed") {
             Tone::Against
         } else {

@@ -62,10 +62,11 @@ impl Column {
     pub fn names(self) -> impl Iterator<Item = &'static str> {
         let others: &[&str] = match self {
             Self::Case => &["case_id"],
-            Self::Success => &["ok", "succeeded", "passed"],
+            Self::Success => &["ok", "succeeded", "successful", "passed", "is_success", "is_ok"],
             Self::Failed => &["is_error", "timed_out"],
             Self::Error => &["errors", "error_message", "error_msg", "error_code", "failure", "failures", "exception"],
-            Self::Status => &["status_code", "http_status"],
+            Self::Status => &["status_code", "http_status", "http_code", "response_code"],
+            Self::ExitCode => &["return_code"],
             Self::InputTokens => &["prompt_tokens"],
             Self::OutputTokens => &["completion_tokens"],
             _ => &[],

@@ -27,6 +27,8 @@ pub struct Config {
     /// The mode that the others are compared with, in a run of more than six.
     pub baseline: Option<Spanned<String>>,
     pub redact: bool,
+    /// Hosts and whole names that redaction leaves as they are.
+    pub keep: Vec<String>,
     #[serde(rename = "run")]
     pub runs: Vec<RunConfig>,
     #[serde(rename = "claim")]
@@ -73,6 +75,7 @@ impl Default for Config {
             tolerance: Decimal::new(5, 3),
             baseline: None,
             redact: true,
+            keep: Vec::new(),
             runs: Vec::new(),
             claims: Vec::new(),
             decimal_mark: None,

@@ -11,9 +11,10 @@ use serde::de::{Deserializer, SeqAccess, Visitor};
 use crate::Result;
 use crate::ingest::extras::Extras;
 use crate::ingest::head::Head;
-use crate::ingest::json::{Count, Entries, Item, Str};
+use crate::ingest::json::Item;
+use crate::ingest::json_types::{Count, Entries, Moment, Str};
 use crate::ingest::source::{Content, Context, Format, Source, Traits};
-use crate::ingest::values::{instant_ns, time_ms};
+use crate::ingest::values::time_ms;
 use crate::study::{
     Backing, Batch, Class, Config, Environment, Expected, Leg, ModeKind, Outcome, Record, TimeUnit, Tokens,
 };
@@ -35,12 +36,12 @@ struct Line<'a> {
     category: Option<Str<'a>>,
     classification: Option<Str<'a>>,
     adapters: Option<Adapters<'a>>,
-    result_count: Option<u32>,
+    result_count: Option<Count>,
     agreements: Option<Agreements>,
     failures: Option<Entries<'a, Option<Str<'a>>>>,
     warnings: Option<Vec<Str<'a>>>,
     elapsed_ms: Option<f64>,
-    started_at: Option<Str<'a>>,
+    started_at: Option<Moment>,
     success: Option<bool>,
     environment: Option<Str<'a>>,
     phase: Option<Str<'a>>,
@@ -83,7 +84,7 @@ fn read_line(line: &Line, number: u32, context: Context, batch: &mut Batch) -> R
     let mut record = Record::new(number, line.outcome(context, batch)?);
     record.case = Some(batch.text(&line.case_id));
     record.elapsed_ms = line.elapsed_ms.map(|time| time_ms("elapsed_ms", time, TimeUnit::Milliseconds)).transpose()?;
-    record.started_ns = line.started_at.as_deref().map(|text| instant_ns("started_at", text)).transpose()?;
+    record.started_ns = line.started_at.map(|moment| moment.0);
     let extras = Extras {
         environment: line.environment.as_deref(),
         phase: line.phase.as_deref(),
@@ -113,7 +114,8 @@ impl Line<'_> {
         let listed = self.agreements.map(|agreements| agreements.quotes).filter(|quotes| *quotes > 0);
         let failures = self.failures.iter().flat_map(|failures| &failures.0);
         let endpoint = self.adapter(mode.kind, Leg::A2a).filter(|adapter| *adapter != FIXTURE);
-        let results = self.result_count.or(listed).unwrap_or(u32::from(classification == Some("complete")));
+        let counted = self.result_count.map(|count| count.0.min(u32::MAX.into()) as u32);
+        let results = counted.or(listed).unwrap_or(u32::from(classification == Some("complete")));
         let is_silent = mode.kind == ModeKind::Verified && self.warnings.as_ref().is_some_and(Vec::is_empty);
         Ok(Outcome {
             class: Class::of_case(fault.is_some(), expected),

@@ -1,0 +1,111 @@
+//! Files that could be misread in silence: each is read rightly, or the doubt is said.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn study(files: &[(&str, &str)]) -> Folder {
+    let folder = Folder::new();
+    files.iter().for_each(|(name, text)| _ = folder.write(&format!("in/{name}"), text));
+    folder
+}
+
+fn answered(summary: &Value) -> [&Value; 2] {
+    ["k", "n"].map(|part| &cell(summary, "a", "normal")["answered"][part])
+}
+
+#[test]
+fn common_names_of_a_failure_column_are_known_and_the_lack_of_one_is_said() {
+    for (name, good, bad) in [
+        ("response_code", "200", "500"),
+        ("is_success", "true", "false"),
+        ("returncode", "0", "1"),
+        ("error", "<NA>", "boom"),
+    ] {
+        let table = format!("mode,latency_ms,{name}\na,1,{good}\na,2,{bad}\n");
+        assert_eq!(answered(&study(&[("t.csv", &table)]).build("in")), [1, 2], "{name}");
+    }
+    let folder = study(&[("t.csv", "mode,latency_ms,verdict\na,1,broken\n")]);
+    folder.build("in");
+    assert_has(&folder.read("out/report.md"), &["no column says whether one failed"]);
+}
+
+#[test]
+fn what_is_in_doubt_is_refused_by_name() {
+    for (table, config, words) in [
+        ("mode,latency_ms,elapsed_s\na,100,1\n", "", "could be the time"),
+        ("mode,time_s,rtt_ms\na,1,100\n", "", "could be the time"),
+        ("mode,time_ms,latency\na,1772442000000,0.1\n", "", "could be the time"),
+        ("mode,elapsed_ms,status\na,1,200\na,30000,\n", "", "t.csv:3: `status` is blank"),
+        (
+            "variant,latency_ms\na,1\n",
+            "[[table]]\ntime = 'latncy_ms'\nunit = 'ms'\ncolumns = { mode = 'variant' }",
+            "`latency_ms`",
+        ),
+        ("case_id,mode,classification,agreements,elapsed_ms\nc,a,complete,[],1\n", "", "keep them as JSON Lines"),
+    ] {
+        assert_has(&study(&[("t.csv", table), ("report.toml", config)]).refusal("in"), &[words]);
+    }
+}
+
+#[test]
+fn rows_of_totals_and_half_a_last_flag_are_left_out() {
+    for (rest, left_out) in [("a,Total,30,true\na,Average,15,true\n", 2), ("a,z,12,tr", 1)] {
+        let summary =
+            study(&[("t.csv", &format!("mode,case,elapsed_ms,success\na,x,10,true\na,y,20,true\n{rest}"))]).build("in");
+        assert_eq!((answered(&summary), findings(&summary, "skipped_input").len()), ([&json!(2), &json!(2)], left_out));
+    }
+}
+
+#[test]
+fn dates_in_a_run_column_are_runs() {
+    let summary = study(&[("t.csv", "run,mode,elapsed_ms\n20260301,a,1\n20260302,a,2\n")]).build("in");
+    assert_eq!([&summary["runs"][0]["name"], &summary["runs"][1]["name"]], ["20260301", "20260302"]);
+}
+
+#[test]
+fn single_requests_with_the_same_whole_time_are_no_copies() {
+    let request = r#"{"mode": "a", "elapsed_ms": 12}"#;
+    let summary =
+        study(&[("1.json", request), ("2.json", request), ("report.toml", "[[run]]\nfile = '*.json'")]).build("in");
+    assert_eq!(answered(&summary), [2, 2]);
+}
+
+#[test]
+fn harness_records_survive_a_data_frame() {
+    let floats = json!({"result_count": 2.0, "started_at": 1_772_442_000_500_u64, "adapters": null});
+    let folder = study(&[("r.jsonl", &with(record("a", "c", 1.5), floats).to_string())]);
+    let exported = folder.run(&["records", "in", "--format", "jsonl"]).exits(0).json();
+    assert_eq!(exported["results"], 2);
+    assert_has(exported["started_at"].as_str().unwrap(), &["2026-03-02T09:00:00.5"]);
+}
+
+#[test]
+fn a_child_without_its_root_is_no_trace_unless_it_serves_a_call() {
+    let span = |trace, kind| json!({"trace_id": trace, "span_id": "2", "parent_span_id": "1", "kind": kind, "start_time": 1_772_442_000, "end_time": 1_772_442_001});
+    let summary = study(&[("a.jsonl", &format!("{}\n{}\n", span("a1", "INTERNAL"), span("b2", "SERVER")))]).build("in");
+    assert_eq!(answered(&summary), [1, 1]);
+    assert_has(&findings(&summary, "skipped_input").concat(), &["Line 1", "no outermost span"]);
+}
+
+#[test]
+fn an_export_with_every_cell_in_quotes_reads_back() {
+    let folder = study(&[("r.jsonl", &record("a", "c", 1.5).to_string())]);
+    let export = folder.run(&["records", "in", "--format", "csv"]).stdout;
+    folder.write(
+        "quoted.csv",
+        export.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect::<String>(),
+    );
+    assert_eq!(cell(&folder.build("quoted.csv"), "a", "normal")["latency"]["p50"]["value"], 1.5);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_archive_and_a_dead_link_are_named_and_passed_over() {
+    let folder = study(&[("a.csv", "elapsed_ms\n1\n"), ("b.json.gz", "packed")]);
+    std::os::unix::fs::symlink("gone.json", folder.path("in/latest.json")).unwrap();
+    assert_has(
+        &findings(&folder.build("in"), "skipped_input").concat(),
+        &["b.json.gz was left out: it is compressed", "latest.json was left out"],
+    );
+}
