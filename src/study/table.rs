@@ -24,6 +24,8 @@ pub struct Table {
     started_ns: Array<Int64Type>,
     outcomes: Vec<Outcome>,
     details: Vec<(Row, Detail)>,
+    /// The place of each row among the details, up to the last row that has any.
+    detail_of_row: Vec<Option<u32>>,
 }
 
 fn dense(name: &str, values: Vec<u32>) -> Column {
@@ -46,6 +48,10 @@ impl Table {
             sparse::<Float64Type>("elapsed_ms", batch.elapsed_ms).into_column(),
             sparse::<Int64Type>("started_ns", batch.started_ns).into_column(),
         ])?;
+        let mut detail_of_row = vec![None; batch.details.last().map_or(0, |(row, _)| *row as usize + 1)];
+        for (place, (row, _)) in batch.details.iter().enumerate() {
+            detail_of_row[*row as usize] = Some(place as u32);
+        }
         let table = Self {
             outcome: frame.column("outcome")?.u32()?.downcast_as_array().clone(),
             line: frame.column("line")?.u32()?.downcast_as_array().clone(),
@@ -55,6 +61,7 @@ impl Table {
             frame,
             outcomes: batch.outcomes.into_iter().collect(),
             details: batch.details,
+            detail_of_row,
         };
         Ok((table, batch.texts))
     }
@@ -122,8 +129,8 @@ impl Table {
     }
 
     pub fn detail(&self, row: Row) -> Option<&Detail> {
-        let found = self.details.binary_search_by_key(&row, |(row, _)| *row);
-        found.ok().map(|place| &self.details[place].1)
+        let place = (*self.detail_of_row.get(row as usize)?)?;
+        Some(&self.details[place as usize].1)
     }
 
     pub fn details(&self) -> impl Iterator<Item = (Row, &Detail)> {

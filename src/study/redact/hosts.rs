@@ -22,7 +22,7 @@ static CANDIDATE: LazyLock<Regex> = LazyLock::new(|| {
         r#":\\?/\\?/(?<named>\[[0-9a-f:.]+\]|(?u:[^\x00-\x20/:?#@\[\]"'<>(),;|\\`]*[^\x00-\x20/:?#@\[\]"'<>(),;|\\`.]))"#
             .to_owned(),
         format!(r"(?:{lead})(?<introduced>[\w-]+(?:\.[\w-]+)*)"),
-        format!(r"\b(?:host|to|tcp|E[A-Z]{{7,11}})\s+(?<reached>[a-z](?:[a-z0-9-]*[a-z0-9])?)(?::| port )\d{{2,5}}\b"),
+        r"\b(?:host|to|tcp|E[A-Z]{7,11})\s+(?<reached>[a-z][a-z0-9-]*)(?::| port )\d{2,5}\b".to_owned(),
         r"\b(?<address>[0-9a-f]{1,4}(?::[0-9a-f]{0,4}){2,7})\b".to_owned(),
         r"\b(?<numbered>ip(?:-\d{1,3}){4}(?:\.[a-z0-9-]+)*)".to_owned(),
         format!(r"(?<dotted>{label}(?:\.{label})+)"),

@@ -5,33 +5,86 @@ use std::sync::{LazyLock, OnceLock};
 
 use regex::{Captures, Regex, RegexSet};
 
-/// A character of a value that nothing quotes.
-const BARE: &str = r#"(?u:[^\x00-\x20"'<>`])"#;
-const VALUE: &str = r#"(?u:"[^"]*"|'[^']*'|[^\x00-\x20"',;&)}]+)"#;
-/// What stands between a name and its value in code, JSON and a Python tuple.
-const IS: &str = r#"(?:\\?["']?\s*[=:]|["'],)\s*\\?"#;
-const PASSWORDS: &str = "password|passwd|pwd|passphrase|secret";
-const KEYS: &str = "token|credentials?|signature|sig|cookie|session[_-]?id|[_-]auth|[_-]key(?:[_-]?id)?|\
-     (?:api|access|account|private|secret|subscription) ?key(?:id)?";
-const ACCOUNTS: &str = "account|project|subscription|tenant|client|directory|application|identifier|organi[sz]ation";
+/// What the names in capitals stand for in a pattern.
+const PIECES: [(&str, &str); 8] = [
+    // A character of a value that nothing quotes.
+    ("<BARE>", r#"(?u:[^\x00-\x20"'<>`])"#),
+    ("<VALUE>", r#"(?u:"[^"]*"|'[^']*'|[^\x00-\x20"',;&)}]+)"#),
+    // What stands between a name and its value in code, JSON and a Python tuple.
+    ("<IS>", r#"(?:\\?["']?\s*[=:]|["'],)\s*\\?"#),
+    ("<PASSWORD>", "(?:password|passwd|pwd|passphrase|secret)"),
+    (
+        "<KEY>",
+        "(?:token|credentials?|signature|sig|cookie|session[_-]?id|[_-]auth|[_-]key(?:[_-]?id)?|\
+         (?:api|access|account|private|secret|subscription) ?key(?:id)?)",
+    ),
+    ("<ACCOUNT>", "(?:account|project|subscription|tenant|client|directory|application|identifier|organi[sz]ation)"),
+    ("<UUID>", "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
+    ("<NAME>", r#"(?u:[^\x00-\x20\\/"':]+)"#),
+];
+
+const SECRET: &str = "[secret]";
+const ACCOUNT: &str = "[account]";
 const HOME: &str = "~";
-const UUID: &str = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
 
-/// What the group `it` matches is replaced, if it passes the test.
-struct Rule {
-    pattern: String,
-    replacement: &'static str,
-    test: fn(&str) -> bool,
-    /// Compiled when first needed, since most studies need few.
-    compiled: OnceLock<Regex>,
-}
+/// What replaces the group `it` of a pattern, if that passes the test. Patterns ignore case.
+type Rule = (&'static str, fn(&str) -> bool, &'static str);
 
-fn rule(pattern: impl std::fmt::Display, replacement: &'static str, test: fn(&str) -> bool) -> Rule {
-    Rule { pattern: format!("(?i-u){pattern}"), replacement, test, compiled: OnceLock::new() }
-}
+/// In the order that they apply.
+#[rustfmt::skip]
+const RULES: &[Rule] = &[
+    (SECRET, always, r"(?<it>-----BEGIN [A-Z ]*PRIVATE KEY-----(?su:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$))"),
+    // A URL's user. After `user:` up to the last @, as passwords hold @ and /. Digits and a / are a port instead.
+    ("", always, r"://(?<it>(?u:[^\x00-\x20/:@\[]+:[0-9]*[^0-9\x00-\x20/][^\x00-\x20]*@|[^\x00-\x20/]*@))"),
+    // A query, of a URL or of a bare path, and a key in a path.
+    ("", always, r"://<BARE>*?(?<it>[?#]<BARE>*[\w=%&/-])"),
+    ("", always, r"(?:/|\.[a-z]{2,})<BARE>*?(?<it>\?<BARE>*=<BARE>*)"),
+    (SECRET, is_no_long_word, r"/(?<it>bot\d+:[\w-]{16,}|[a-z0-9]{24,})"),
+    // Headers.
+    (SECRET, always, r#"(?:authorization<IS>["']?|cookie\s*:\s*)(?<it>(?u:[^"'\r\n]+))"#),
+    (SECRET, is_no_word, r"\bbearer\s+(?<it>[\w.~+/=-]{5,}[\w=])"),
+    (SECRET, looks_random, r"\bbasic\s+(?<it>[a-z0-9+/]{6,}={0,2})"),
+    // Known by their name, in a setting, on a command line or in a sentence.
+    (SECRET, always, r"<PASSWORD><IS>(?<it><VALUE>)"),
+    (SECRET, |it| it.trim_matches(['"', '\'']).len() > 3, r"<KEY><IS>(?<it><VALUE>)"),
+    (SECRET, |it| !it.starts_with('-'), r"\s--?[\w-]*(?:<PASSWORD>|<KEY>)\s+(?<it><VALUE>)"),
+    (SECRET, always, r#"\s(?:-u|--user)[\s=]+(?<it>["']?<BARE>+:<BARE>+["']?)"#),
+    (SECRET, always, r"\b(?:mysql|mariadb)\w*(?u:.*?)\s-p(?<it><VALUE>)"),
+    (SECRET, looks_random, r#"\b(?:<PASSWORD>|token|key)(?:\s+[a-z]+)?[\s:=]+["']?(?<it>[\w~+/=*-]{12,})"#),
+    // Known by their shape: a JWT, the keys of AWS and Google, and those with a vendor's prefix.
+    (SECRET, always, r"(?-i)(?<it>eyJ[\w-]{5,}\.[\w-]{5,}(?:\.[\w-]*)?)"),
+    (SECRET, always, r"(?-i)(?<it>(?:AKIA|ASIA)[A-Z0-9]{12,}|AIza[\w-]{20,}|ya29\.[\w.-]{10,})"),
+    (SECRET, looks_random, r"(?:\b|\\n)(?<it>(?:[spr]k|gh[pousr]|github_pat|hf|gsk|npm|glpat|xox[abeprs])[-_][\w-]{10,})"),
+    // Accounts.
+    ("[arn]", always, r"(?<it>arn(?::|%3A)aws<BARE>*[\w*])"),
+    (ACCOUNT, always, r"\b(?:subscriptions|resourceGroups|tenants|projects)/(?<it>[\w.-]*\w)"),
+    (ACCOUNT, always, r"<ACCOUNT>[_ -]?(?:id|number)<IS>(?<it><VALUE>)"),
+    (ACCOUNT, always, r#"<ACCOUNT>(?: id)?[\s:=]+["']?(?<it><UUID>|\d{9,}|\d{4}-\d{4}-\d{4})"#),
+    (ACCOUNT, always, r"(?:microsoftonline\.com|windows\.net)/(?<it><UUID>)"),
+    (ACCOUNT, is_no_word, r#"project[\s:=]+["']?(?<it>(?-i:[a-z][a-z0-9-]{4,28}[a-z0-9]))"#),
+    (ACCOUNT, looks_random, r"\b(?<it>org-[a-z0-9]{12,})"),
+    // An AWS account id or a Google project number, but no part of an amount, and no round number.
+    (ACCOUNT, |it| !it.ends_with("000000"), r"(?:^|(?u:[^0-9.])|[a-z]\.)(?<it>\d{12})(?:\.?$|\.?(?u:[^0-9.]))"),
+    ("[user]", always, r"(?<it>[\w.+-]+)@(?:[a-z0-9-]+\.)+[a-z]{2,}"),
+    // Home folders. The route of a web service is matched first, and so passed over.
+    (HOME, always, r"(?<it>\b[a-z]:(?:\\+|/)Users(?:\\+|/)<NAME>(?:(?: <NAME>)+[\\/])?)"),
+    (HOME, always, concat!(
+        r"(?-i)(?:\b(?:GET|PUT|POST|PATCH|DELETE) |https?://)<BARE>*|",
+        r"(?<it>(?:^|(?:/data|/export|/var|/mnt/[a-z])?/)(?:home|Users)/<NAME>(?: [A-Z]<NAME>/)?|(?:^|\B/)root/)",
+    )),
+];
 
 fn always(_: &str) -> bool {
     true
+}
+
+fn is_no_word(text: &str) -> bool {
+    looks_random(text) || text.contains(|letter: char| !letter.is_ascii_alphabetic())
+}
+
+/// A long name in a path may be words in camel case.
+fn is_no_long_word(text: &str) -> bool {
+    text.contains(|letter: char| letter.is_ascii_digit()) || text.matches(char::is_uppercase).count() > 6
 }
 
 /// Words have no long stretches, and none that mix digits or several capitals in.
@@ -42,96 +95,31 @@ fn looks_random(text: &str) -> bool {
     })
 }
 
-fn credentials() -> Vec<Rule> {
-    let secret = |pattern: String, test| rule(pattern, "[secret]", test);
-    vec![
-        secret(r"(?<it>-----BEGIN [A-Z ]*PRIVATE KEY-----(?su:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$))".into(), always as fn(&str) -> bool),
-        // After `user:` up to the last @, because passwords hold @ and /. Digits and a / are a port instead.
-        rule(r"://(?<it>(?u:[^\x00-\x20/:@\[]+:[0-9]*[^0-9\x00-\x20/][^\x00-\x20]*@|[^\x00-\x20/]*@))", "", always),
-        rule(format!(r"://{BARE}*?(?<it>[?#]{BARE}*[\w=%&/-])"), "", always),
-        rule(format!(r"(?:/|\.[a-z]{{2,}}){BARE}*?(?<it>\?{BARE}*={BARE}*)"), "", always),
-        secret(r"/(?<it>bot\d+:[\w-]{16,}|[a-z0-9]{24,})".into(), |it| it.contains(|digit: char| digit.is_ascii_digit()) || it.matches(char::is_uppercase).count() > 6),
-        secret(format!(r#"(?:authorization{IS}["']?|cookie\s*:\s*)(?<it>(?u:[^"'\r\n]+))"#), always),
-        secret(r"\b(?:bearer|basic)\s+(?<it>[\w.~+/=-]{6,})".into(), |it| looks_random(it) || it.trim_end_matches('.').contains(['.', '=', '_'])),
-        secret(r"\bbearer\s+(?<it>[\w.~+/=-]{6,})".into(), |it| it.contains(|letter: char| letter == '-' || letter.is_ascii_digit())),
-        secret(format!(r"(?:{PASSWORDS}){IS}(?<it>{VALUE})"), always),
-        secret(format!(r"(?:{KEYS}){IS}(?<it>{VALUE})"), |it| it.trim_matches(['"', '\'']).len() > 3),
-        secret(format!(r"\s--?[\w-]*(?:{PASSWORDS}|{KEYS})\s+(?<it>{VALUE})"), |it| !it.starts_with('-')),
-        secret(format!(r#"\s(?:-u|--user)[\s=]+(?<it>["']?{BARE}+:{BARE}+["']?)"#), always),
-        secret(format!(r"\b(?:mysql|mariadb)\w*\s(?u:.*?)-p(?<it>{VALUE})"), always),
-        secret(format!(r#"\b(?:{PASSWORDS}|token|key)(?:\s+[a-z]+)?[\s:=]+["']?(?<it>[\w~+/=*-]{{12,}})"#), looks_random),
-        secret(r"(?-i)(?<it>eyJ[\w-]{5,}\.[\w-]{5,}(?:\.[\w-]*)?|(?:AKIA|ASIA)[A-Z0-9]{12,}|AIza[\w-]{20,}|ya29\.[\w.-]{10,})".into(), always),
-        secret(r"(?-i)(?:\b|\\[nt])(?<it>(?:sk|pk|rk|gh[pousr]|github_pat|hf|gsk|npm|glpat|xox[abeprs])[-_][\w-]{10,})".into(), looks_random),
-    ]
-}
-
-fn accounts() -> Vec<Rule> {
-    let account = |pattern: String, test| rule(pattern, "[account]", test);
-    vec![
-        rule(format!(r"(?<it>arn(?::|%3A)aws{BARE}*[\w*])"), "[arn]", always),
-        account(
-            r"\b(?:subscriptions|resourceGroups|tenants|projects)/(?<it>[\w.-]*\w)".into(),
-            always as fn(&str) -> bool,
-        ),
-        account(format!(r"(?:{ACCOUNTS})[_ -]?(?:id|number){IS}(?<it>{VALUE})"), always),
-        account(
-            format!(
-                r#"(?:(?:{ACCOUNTS})(?: id)?[\s:=]+["']?|(?:microsoftonline\.com|windows\.net)/)(?<it>{UUID}|\d{{9,}}|\d{{4}}-\d{{4}}-\d{{4}})"#
-            ),
-            always,
-        ),
-        account(r#"project[\s:=]+["']?(?<it>(?-i:[a-z][a-z0-9-]{4,28}[a-z0-9]))"#.into(), |it| {
-            it.contains(|letter: char| !letter.is_ascii_lowercase())
-        }),
-        account(r"\b(?<it>org-[a-z0-9]{12,})".into(), looks_random),
-        // An AWS account id or a Google project number, but no part of an amount, and no round number.
-        account(r"(?:^|(?u:[^0-9.])|[a-z]\.)(?<it>\d{12})(?:$|(?u:[^0-9.]|\.[^0-9])|\.$)".into(), |it| {
-            !it.ends_with("000000")
-        }),
-        rule(r"(?<it>[\w.+-]+)@(?:[a-z0-9-]+\.)+[a-z]{2,}", "[user]", always),
-    ]
-}
-
-fn homes() -> Vec<Rule> {
-    let name = r#"(?u:[^\x00-\x20\\/"':]+)"#;
-    vec![
-        rule(format!(r#"(?<it>\b[a-z]:(?:\\+|/)Users(?:\\+|/){name}(?:(?: {name})+[\\/])?)"#), HOME, always),
-        // The first choice takes up a route of a web service, which is no folder.
-        rule(
-            format!(
-                r"(?-i)(?:\b(?:GET|PUT|POST|PATCH|DELETE) |https?://){BARE}*|(?<it>(?:^|/data/|/export/|/var/|/mnt/[a-z]/|/)(?:(?:home|Users)/{name}(?: [A-Z]{name}/)?)|(?:^|\B/)root/)"
-            ),
-            HOME,
-            always,
-        ),
-    ]
-}
-
-static RULES: LazyLock<(RegexSet, Vec<Rule>)> = LazyLock::new(|| {
-    let rules: Vec<Rule> = [credentials(), accounts(), homes()].into_iter().flatten().collect();
-    (RegexSet::new(rules.iter().map(|rule| &rule.pattern)).expect("the patterns are fixed"), rules)
+/// Finds in one pass the rules that apply.
+static ANY_RULE: LazyLock<RegexSet> = LazyLock::new(|| {
+    let spelled_out = |pattern: &str| {
+        PIECES.iter().fold(format!("(?i-u){pattern}"), |whole, (name, piece)| whole.replace(name, piece))
+    };
+    RegexSet::new(RULES.iter().map(|(.., pattern)| spelled_out(pattern))).expect("the patterns are fixed")
 });
 
 pub fn remove(text: &str) -> Cow<'_, str> {
-    let (any, rules) = &*RULES;
-    any.matches(text).into_iter().fold(text.into(), |text, matched| rules[matched].apply(&text).into())
+    ANY_RULE.matches(text).into_iter().fold(text.into(), |text, rule| apply(rule, &text).into())
 }
 
-impl Rule {
-    fn apply(&self, text: &str) -> String {
-        let pattern = self.compiled.get_or_init(|| Regex::new(&self.pattern).expect("the pattern is fixed"));
-        let (mut safe, mut copied) = (String::new(), 0);
-        // Each search starts where the last secret ended, since what closed one may open the next.
-        let next = |from| pattern.captures_at(text, from);
-        let after = |found: &Captures| found.name("it").unwrap_or(found.get_match()).end();
-        for it in std::iter::successors(next(0), |found| next(after(found))).filter_map(|found| found.name("it")) {
-            if (self.test)(it.as_str()) {
-                // A name with a space in it is known to end only by the separator after it, which stays.
-                let end = it.start() + it.as_str().trim_end_matches(['/', '\\']).len();
-                safe.extend([&text[copied..it.start()], self.replacement]);
-                copied = if self.replacement == HOME { end } else { it.end() };
-            }
-        }
-        safe + &text[copied..]
+fn apply(rule: usize, text: &str) -> String {
+    // Compiled when first needed, since most studies need few.
+    static COMPILED: [OnceLock<Regex>; RULES.len()] = [const { OnceLock::new() }; RULES.len()];
+    let pattern = COMPILED[rule].get_or_init(|| Regex::new(&ANY_RULE.patterns()[rule]).expect("the pattern is fixed"));
+    let (replacement, test, _) = RULES[rule];
+    // Each search starts where the last secret ended, since what closed one may open the next.
+    let next = |found: &Captures| pattern.captures_at(text, found.name("it").unwrap_or(found.get_match()).end());
+    let found = std::iter::successors(pattern.captures(text), next).filter_map(|found| found.name("it"));
+    let (mut safe, mut copied) = (String::new(), 0);
+    for it in found.filter(|it| test(it.as_str())) {
+        safe.extend([&text[copied..it.start()], replacement]);
+        // A folder's name with a space in it is known to end only by the separator after it, which stays.
+        copied = it.end() - usize::from(replacement == HOME && it.as_str().ends_with(['/', '\\']));
     }
+    safe + &text[copied..]
 }
