@@ -22,13 +22,8 @@ fn as_recorded(question: &Question) -> Option<Item> {
     let moves = per_run(question, |run, comparison| {
         let normal =
             comparison.p50.estimate().filter(|it| it.value.is_finite() && !comparison.p50.neither_answers())?;
-        let recorded = question.as_recorded(run).filter(|recorded| *recorded != normal.value)?;
-        Some(format!(
-            "from {} to {} {}",
-            times.difference(normal, recorded),
-            times.difference(normal, normal.value),
-            times.symbol()
-        ))
+        let [from, to] = [question.as_recorded(run)?, normal.value].map(|time| times.difference(normal, time));
+        (from != to).then(|| format!("from {from} to {to} {}", times.symbol()))
     })?;
     Some(Item::new(
         "As recorded",
