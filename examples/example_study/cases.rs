@@ -86,6 +86,12 @@ impl Case {
 
     /// Its line in `cases.jsonl`.
     pub fn listed(&self) -> Value {
-        json!({"id": self.id, "request": self.request(), "fault": self.fault, "expected_behavior": self.expected, "simulated": true})
+        json!({
+            "id": self.id,
+            "request": self.request(),
+            "fault": self.fault,
+            "expected_behavior": self.expected,
+            "simulated": true,
+        })
     }
 }

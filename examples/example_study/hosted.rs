@@ -81,7 +81,12 @@ fn result(case: &Case, target: &str, mode: &str, call: &Call, world: &mut World)
     let agent = call.a2a_ms.map(|time| quote("remote-agent", (exact + exact * error).round_dp(6), time));
     Some(match (tool, agent) {
         (Some(primary), Some(verifier)) => {
-            json!({"primary": primary, "verifier": verifier, "agreed": !slips, "warnings": Vec::from_iter(slips.then_some(DISAGREES))})
+            json!({
+                "primary": primary,
+                "verifier": verifier,
+                "agreed": !slips,
+                "warnings": Vec::from_iter(slips.then_some(DISAGREES)),
+            })
         }
         (tool, agent) => {
             json!({"primary": tool.or(agent)?, "warnings": Vec::from_iter((mode == "verified").then_some(UNVERIFIED))})

@@ -1,10 +1,9 @@
-//! Single records: finding them, describing them, and choosing those that a page has room for.
+//! Single records: describing them, and choosing those that a page has room for.
 
 use rayon::prelude::*;
 
 use crate::phrase::counted;
-use crate::study::{Backing, Class, Environment, ModeRecords, Outcome, Row, Run, Study, Table, Text};
-use crate::{Error, Result};
+use crate::study::{Backing, Class, ModeRecords, Outcome, Row, Run, Study, Table};
 
 /// Keeps a page small enough to open at once, however many records there are.
 const PAGE_RECORDS: usize = 1500;
@@ -37,22 +36,7 @@ pub struct Listing {
     pub total: usize,
 }
 
-/// Which records to list. An empty list lets everything pass.
-#[derive(Debug, Default)]
-pub struct Filter {
-    pub runs: Vec<String>,
-    pub environments: Vec<Environment>,
-    pub modes: Vec<String>,
-    pub classes: Vec<Class>,
-    pub cases: Vec<String>,
-    /// A record passes with any one of the three outcomes that are asked for.
-    pub disagreed: bool,
-    pub unverified: bool,
-    pub failed: bool,
-    pub slowest: Option<usize>,
-}
-
-fn is_unverified(records: &ModeRecords, outcome: &Outcome) -> bool {
+pub(super) fn is_unverified(records: &ModeRecords, outcome: &Outcome) -> bool {
     records.verifies && outcome.uncompared() > 0
 }
 
@@ -112,7 +96,12 @@ fn cause(study: &Study, outcome: &Outcome) -> String {
 }
 
 /// The `most` slowest, slowest first. Records without a time come last.
-fn slowest<T>(table: &Table, items: impl Iterator<Item = T>, most: usize, row_of: impl Fn(&T) -> Row) -> Vec<T> {
+pub(super) fn slowest<T>(
+    table: &Table,
+    items: impl Iterator<Item = T>,
+    most: usize,
+    row_of: impl Fn(&T) -> Row,
+) -> Vec<T> {
     let rank = |item: &T| (std::cmp::Reverse(table.elapsed_ms(row_of(item)).map(f64::to_bits)), row_of(item));
     let (mut kept, mut cut) = (Vec::new(), None);
     // Thinning whenever the list doubles leaves a cut that nearly every later record fails at once.
@@ -171,53 +160,4 @@ fn chosen(table: &Table, records: &ModeRecords, share: usize) -> Vec<Row> {
     };
     rows.extend(slowest(table, rows_where(Class::All, false), share - rows.len(), |row| *row));
     rows
-}
-
-impl Filter {
-    /// In the order of the runs and their files, or slowest first.
-    pub fn select<'s>(&self, study: &'s Study) -> Result<Vec<(&'s Run, Row)>> {
-        let runs = self.runs.iter().map(|name| Ok(study.run_named(name)?.name)).collect::<Result<Vec<_>>>()?;
-        let modes = self.modes.iter().map(|name| study.mode_named(name)).collect::<Result<Vec<_>>>()?;
-        let cases = self.cases.iter().map(|name| case_named(study, name).map(Some)).collect::<Result<Vec<_>>>()?;
-        let classes = if self.classes.is_empty() { &[Class::All] } else { &self.classes[..] };
-        let mut selected = Vec::new();
-        for run in
-            study.runs.iter().filter(|run| allows(&runs, run.name) && allows(&self.environments, run.environment))
-        {
-            let mut rows = Vec::new();
-            for records in run.modes.iter().filter(|records| allows(&modes, records.mode)) {
-                let passes = |row: &&Row| {
-                    allows(&cases, study.table.case(**row)) && self.has_outcome(records, study.table.outcome(**row))
-                };
-                rows.extend(classes.iter().flat_map(|class| records.rows(*class)).filter(passes));
-            }
-            rows.sort_unstable();
-            rows.dedup();
-            selected.extend(rows.into_iter().map(|row| (run, row)));
-        }
-        if let Some(most) = self.slowest {
-            let timed = selected.into_iter().filter(|(_, row)| study.table.elapsed_ms(*row).is_some());
-            return Ok(slowest(&study.table, timed, most, |(_, row)| *row));
-        }
-        Ok(selected)
-    }
-
-    fn has_outcome(&self, records: &ModeRecords, outcome: &Outcome) -> bool {
-        !(self.disagreed || self.unverified || self.failed)
-            || (self.disagreed && outcome.disagreed > 0)
-            || (self.unverified && is_unverified(records, outcome))
-            || (self.failed && outcome.has_failed())
-    }
-}
-
-fn allows<T: PartialEq>(allowed: &[T], value: T) -> bool {
-    allowed.is_empty() || allowed.contains(&value)
-}
-
-fn case_named(study: &Study, name: &str) -> Result<Text> {
-    let cases = || study.runs.iter().flat_map(Run::rows).filter_map(|row| study.table.case(row));
-    cases().find(|case| study.is_called(*case, name)).ok_or_else(|| {
-        let distinct: indexmap::IndexSet<Text> = cases().collect();
-        Error::unknown("case", name, distinct.into_iter().map(|case| study.shown(case)))
-    })
 }

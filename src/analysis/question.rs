@@ -51,7 +51,8 @@ impl<'s> Question<'s> {
         (!runs.is_empty()).then_some(Self { runs, ..*self })
     }
 
-    /// The p50 verdict that the runs share, or else inconclusive. A run too small to judge neither repeats nor fails to.
+    /// The p50 verdict that the runs share, or else inconclusive. A run too small to judge neither repeats nor fails
+    /// to.
     pub fn verdict(&self) -> Verdict {
         match self.runs.len() - self.count(Verdict::InsufficientData) {
             0 => Verdict::InsufficientData,

@@ -6,6 +6,7 @@ use super::quantity::{Dimension, Quantity};
 use super::syntax::{Directive, Exhibit, ExhibitKind, Figure, Part, Relation, Scope, Statistic, Term, Test};
 use crate::analysis::Selection;
 use crate::phrase::plain;
+use crate::stats::Percentile;
 use crate::study::Study;
 use crate::{Error, Result};
 
@@ -224,10 +225,7 @@ impl<'a> Parser<'a> {
             "claim" => self.claim().map(Directive::Claim),
             "table" => self.exhibit(ExhibitKind::Table).map(Directive::Exhibit),
             "chart" => self.exhibit(ExhibitKind::Chart { as_png: false }).map(Directive::Exhibit),
-            word if word.is_empty()
-                || STATISTICS.contains(&word)
-                || word.parse::<crate::stats::Percentile>().is_ok() =>
-            {
+            word if word.is_empty() || STATISTICS.contains(&word) || word.parse::<Percentile>().is_ok() => {
                 self.position = start;
                 self.figure().map(Directive::Number)
             }

@@ -7,7 +7,7 @@ use regex::Regex;
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 use rust_decimal::{Decimal, RoundingStrategy};
 
-use crate::phrase::group_thousands;
+use crate::phrase::{group_thousands, unit_symbol};
 use crate::study::TimeUnit;
 use crate::{Error, Result};
 
@@ -110,7 +110,8 @@ impl Quantity {
         self.number.checked_div(self.unit.factor()).and_then(|value| value.to_f64()).unwrap_or(f64::INFINITY)
     }
 
-    /// `value` in this unit, to these digits. It gets more where it would falsely read 0% or 100%, or 0 at all if `is_new`.
+    /// `value` in this unit, to these digits. It gets more where it would falsely read 0% or 100%, or 0 at all if
+    /// `is_new`.
     fn rounded(&self, value: f64, is_new: bool) -> Option<Decimal> {
         let exact = Decimal::from_f64(value)?.checked_mul(self.unit.factor())?;
         let is_edge = |rounded: &Decimal| match self.unit {
@@ -148,7 +149,7 @@ impl Quantity {
     pub fn restated(&self, value: f64) -> Option<String> {
         let number = self.rewritten(value)?;
         Some(match self.unit {
-            Unit::Time(unit) => format!("{number} {}", crate::phrase::unit_symbol(unit)),
+            Unit::Time(unit) => format!("{number} {}", unit_symbol(unit)),
             Unit::Percent => format!("{number}%"),
             Unit::None => number,
         })

@@ -54,7 +54,8 @@ impl Compare {
                 summary.environments().flat_map(|environment| summary.questions(environment)).collect();
             if questions.is_empty() {
                 return Err(Error::new(format!(
-                    "no run has both `{}` and `{}`; modes are compared within a run, and a [[run]] glob in report.toml merges files into one",
+                    "no run has both `{}` and `{}`; modes are compared within a run, and a [[run]] glob in \
+                     report.toml merges files into one",
                     self.a, self.b
                 )));
             }

@@ -3,7 +3,7 @@
 use std::io::{BufWriter, IsTerminal, Write};
 
 use super::{StudyArgs, console};
-use crate::analysis::{Filter, Listed};
+use crate::analysis::{Filter, Listed, skipped_inputs};
 use crate::render::{export, terminal};
 use crate::study::{Class, Environment};
 use crate::{Error, Result};
@@ -80,7 +80,7 @@ impl Records {
         let filter = Filter { runs, environments, modes, classes, cases, disagreed, unverified, failed, slowest };
         let study = self.study.with_study(Ok)?;
         let selected = filter.select(&study)?;
-        for finding in crate::analysis::skipped_inputs(&study) {
+        for finding in skipped_inputs(&study) {
             console::complain("note", &finding.message);
         }
         if selected.is_empty() {

@@ -2,6 +2,7 @@
 
 mod cases;
 mod cells;
+mod copies;
 mod discover;
 mod extras;
 mod fields;

@@ -1,4 +1,4 @@
-//! Decides which run each record belongs to, and finds runs that were saved twice.
+//! Decides which run each record belongs to.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -8,10 +8,11 @@ use foldhash::quality::FixedState;
 use globset::GlobBuilder;
 use indexmap::IndexMap;
 
+use super::copies::originals;
 use super::discover::{self, File, Found};
 use super::naming::{self, Origin, RunKey};
 use super::source::Traits;
-use crate::study::{Batch, Class, Config, Environment, Mode, Outcome, Row, RunConfig};
+use crate::study::{Batch, Class, Config, Environment, Mode, Outcome, Phase, Row, RunConfig};
 use crate::{Error, Result};
 
 pub struct RecordFile<'f> {
@@ -23,7 +24,7 @@ pub struct RecordFile<'f> {
 pub struct PlannedRun {
     pub name: String,
     pub environment: Environment,
-    pub phase: Option<crate::study::Phase>,
+    pub phase: Option<Phase>,
     pub simulated: bool,
     pub classed_by_category: bool,
     pub assumes_answers: bool,
@@ -50,13 +51,13 @@ pub struct Plan<'f> {
 }
 
 /// A file's share of a run.
-struct Part<'r, 'f> {
-    source: &'r RecordFile<'f>,
-    key: RunKey<'f>,
+pub struct Part<'r, 'f> {
+    pub source: &'r RecordFile<'f>,
+    pub key: RunKey<'f>,
     simulated: bool,
-    fingerprint: u64,
+    pub fingerprint: u64,
     /// Also of modes that are file names. A renamed copy loses those, but an export keeps them.
-    exported_fingerprint: u64,
+    pub exported_fingerprint: u64,
 }
 
 pub fn plan<'f>(files: &[RecordFile<'f>], batch: &Batch, config: &Config, found: &Found) -> Result<Plan<'f>> {
@@ -214,51 +215,4 @@ impl<'r, 'f> Sorter<'r, 'f> {
 fn outcome_hash(outcome: &Outcome) -> u64 {
     let counts = (outcome.results, outcome.agreed, outcome.disagreed, outcome.misjudged);
     FixedState::default().hash_one((counts, &outcome.failures, &outcome.warnings, outcome.recorded_success))
-}
-
-/// For each part, the part that it is a copy of, or itself.
-fn originals(parts: &[Part], batch: &Batch) -> Vec<usize> {
-    let mut by_preference: Vec<usize> = (0..parts.len()).collect();
-    // Copies are named by adding to a name, and exports name their own runs.
-    by_preference.sort_by_key(|index| {
-        let Part { source, key, .. } = &parts[*index];
-        let rank = (!matches!(key.origin, Origin::Configured(..)), matches!(key.origin, Origin::Recorded(..)));
-        (rank, source.file.relative.len())
-    });
-    let mut first_with = foldhash::HashMap::default();
-    let mut originals: Vec<usize> = (0..parts.len()).collect();
-    // Two files of one request each may well hold the same whole time by chance.
-    let may_be_chance = |rows: &Range<Row>| {
-        let row = rows.start as usize;
-        rows.len() == 1
-            && batch.started_ns.get(row).is_none()
-            && batch.elapsed_ms.get(row).is_none_or(|time| time.fract() == 0.0)
-    };
-    for index in by_preference.into_iter().filter(|index| !may_be_chance(&parts[*index].source.rows)) {
-        let first = *first_with.entry(parts[index].fingerprint).or_insert(index);
-        if parts[first].source.rows != parts[index].source.rows {
-            originals[index] = first;
-        }
-    }
-    mark_exports_of_whole_runs(parts, &mut originals);
-    originals
-}
-
-/// An export holds in one file a run that may lie in many.
-fn mark_exports_of_whole_runs(parts: &[Part], originals: &mut [usize]) {
-    let is_recorded = |part: &Part| matches!(part.key.origin, Origin::Recorded(..));
-    let mut runs = IndexMap::<&RunKey, (u64, usize)>::new();
-    for (index, part) in
-        parts.iter().enumerate().filter(|(index, part)| originals[*index] == *index && !is_recorded(part))
-    {
-        let (sum, _) = runs.entry(&part.key).or_insert((0, index));
-        *sum = sum.wrapping_add(part.exported_fingerprint);
-    }
-    let first_part_of: foldhash::HashMap<u64, usize> = runs.into_values().collect();
-    for (part, original) in parts.iter().zip(originals).filter(|(part, _)| is_recorded(part)) {
-        let found = first_part_of
-            .get(&part.exported_fingerprint)
-            .filter(|first| parts[**first].source.rows != part.source.rows);
-        *original = found.copied().unwrap_or(*original);
-    }
 }

@@ -1,5 +1,6 @@
 //! `summary.json`, and the `--json` of `compare` and `check`. Scripts rely on these names.
 
+use rust_decimal::Decimal;
 use serde_json::{Value, json};
 
 use super::{GENERATOR, prose};
@@ -72,7 +73,11 @@ pub fn compare(summary: &Summary, questions: &[Question]) -> String {
         "runs": runs.collect::<Value>(),
         "findings": each(summary.findings.iter().filter(is_of_a_run), finding),
         "conclusions": each(questions, |question| {
-            json!({"environment": question.environment, "verdict": question.verdict(), "sentence": prose::verdict::publishable(question)})
+            json!({
+                "environment": question.environment,
+                "verdict": question.verdict(),
+                "sentence": prose::verdict::publishable(question),
+            })
         }),
     }))
 }
@@ -87,7 +92,11 @@ pub fn check(summary: &Summary, claims: &[Judged], writeups: &[(String, Review)]
             "file": file,
             "markers": review.markers,
             "stale": each(&review.stale, |stale| json!({"line": stale.line, "message": stale.message})),
-            "changed_claims": each(&review.changed_claims, |(line, claim)| json!({"line": line, "id": claim.id, "verdict": claim.verdict})),
+            "changed_claims": each(&review.changed_claims, |(line, claim)| json!({
+                "line": line,
+                "id": claim.id,
+                "verdict": claim.verdict,
+            })),
         })),
         "findings": each(&summary.findings, finding),
     }))
@@ -96,6 +105,7 @@ pub fn check(summary: &Summary, claims: &[Judged], writeups: &[(String, Review)]
 fn run(run: &RunSummary) -> Value {
     let spend =
         |spend: Option<Spend>| spend.map(|spend| json!({"records": spend.records, "total": spend.total.normalize()}));
+    let mean = |mean: Option<Decimal>| mean.map(|mean| mean.round_dp(12).normalize());
     let comparisons = run.comparisons.iter().flat_map(|compared| compared.gaps().map(|gap| comparison(compared, gap)));
     json!({
         "name": run.name,
@@ -106,10 +116,27 @@ fn run(run: &RunSummary) -> Value {
         "cells": each(&run.cells, cell),
         "comparisons": comparisons.collect::<Value>(),
         "verification": run.verification.as_ref().map(verification),
-        "faults": each(&run.faults, |it| json!({"fault": it.fault, "mode": it.mode, "response": it.response, "records": it.records})),
-        "failures": each(&run.failures, |it| json!({"mode": it.mode, "class": it.class, "leg": it.leg, "kind": it.kind, "count": it.count})),
+        "faults": each(&run.faults, |it| json!({
+            "fault": it.fault,
+            "mode": it.mode,
+            "response": it.response,
+            "records": it.records,
+        })),
+        "failures": each(&run.failures, |it| json!({
+            "mode": it.mode,
+            "class": it.class,
+            "leg": it.leg,
+            "kind": it.kind,
+            "count": it.count,
+        })),
         "legs": each(&run.legs, |it| {
-            json!({"mode": it.mode, "n": it.records, "mcp": it.mcp.map(estimate), "a2a": it.a2a.map(estimate), "overhead": it.overhead.map(estimate)})
+            json!({
+                "mode": it.mode,
+                "n": it.records,
+                "mcp": it.mcp.map(estimate),
+                "a2a": it.a2a.map(estimate),
+                "overhead": it.overhead.map(estimate),
+            })
         }),
         "usage": each(&run.usage.modes, |it| json!({
             "mode": it.mode,
@@ -117,23 +144,35 @@ fn run(run: &RunSummary) -> Value {
             "output_tokens": spend(it.output_tokens),
             "cost_usd": spend(it.cost_usd),
         })),
-        "verification_extra": each(&run.usage.extras, |it| {
-            let [input, output, cost] = [it.input_tokens, it.output_tokens, it.cost_usd].map(|mean| mean.map(|mean| mean.round_dp(12).normalize()));
-            json!({"over": it.over, "input_tokens": input, "output_tokens": output, "cost_usd": cost})
-        }),
+        "verification_extra": each(&run.usage.extras, |it| json!({
+            "over": it.over,
+            "input_tokens": mean(it.input_tokens),
+            "output_tokens": mean(it.output_tokens),
+            "cost_usd": mean(it.cost_usd),
+        })),
     })
 }
 
 fn cell(cell: &Cell) -> Value {
     let counts = &cell.counts;
-    let latency = |latency: Latency| json!({"n": latency.n, "p50": estimate(latency.p50.estimate), "p95": estimate(latency.p95.estimate)});
+    let latency = |latency: Latency| {
+        json!({
+            "n": latency.n,
+            "p50": estimate(latency.p50.estimate),
+            "p95": estimate(latency.p95.estimate),
+        })
+    };
     json!({
         "mode": cell.mode,
         "class": cell.class,
         "records": counts.records,
         "success": rate(counts.success),
         "answered": rate(counts.answered),
-        "agreement": counts.agreement.map(|it| json!({"agreed": it.agreed, "compared": it.compared, "unverified": it.unverified})),
+        "agreement": counts.agreement.map(|it| json!({
+            "agreed": it.agreed,
+            "compared": it.compared,
+            "unverified": it.unverified,
+        })),
         "agreeing_records": counts.agreement.and_then(|agreement| agreement.records).map(rate),
         "latency": cell.latency.map(latency),
         "latency_answered": cell.latency_answered.map(latency),
@@ -165,10 +204,11 @@ fn estimate(estimate: Estimate) -> Value {
 }
 
 fn gap(gap: &Gap) -> Value {
+    let relative = gap.relative().map(|it| Estimate { lo: it.lo.map(portable), hi: it.hi.map(portable), ..it });
     json!({
         "stat": gap.percentile,
         "difference": gap.estimate().map_or(json!({"value": null, "lo": null, "hi": null}), estimate),
-        "relative": gap.relative().map(|it| estimate(Estimate { lo: it.lo.map(portable), hi: it.hi.map(portable), ..it })),
+        "relative": relative.map(estimate),
         "verdict": gap.verdict(),
         "records_for_a_verdict": if let Some(Lack::Records(needed)) = gap.lack { Some(needed) } else { None },
     })
@@ -205,7 +245,10 @@ fn verification(verification: &Verification) -> Value {
             "quotes": closeness.quotes,
             "median": closeness.median.map(|it| it.normalize()),
             "largest": closeness.largest.map(|it| it.normalize()),
-            "by_tolerance": each(&closeness.agreed_within, |(tolerance, agreed)| json!({"tolerance": tolerance.normalize(), "agreed": agreed})),
+            "by_tolerance": each(&closeness.agreed_within, |(tolerance, agreed)| json!({
+                "tolerance": tolerance.normalize(),
+                "agreed": agreed,
+            })),
         })),
     })
 }

@@ -71,7 +71,12 @@ fn two_modes_that_always_fail_are_not_alike() {
 #[test]
 fn verified_gains_nothing_by_losing_its_verifier() {
     let times = || (0..200).map(|case| 1000.5 + f64::from(case * 37 % 200));
-    let lost = json!({"elapsed_ms": 3.5, "agreements": [null], "failures": {"a2a": "transport: refused"}, "warnings": ["unverified"]});
+    let lost = json!({
+        "elapsed_ms": 3.5,
+        "agreements": [null],
+        "failures": {"a2a": "transport: refused"},
+        "warnings": ["unverified"],
+    });
     let verified = records("verified", times()).into_iter().enumerate();
     let verified = verified.map(|(case, record)| if case % 5 == 0 { with(record, lost.clone()) } else { record });
     let (_, summary) = built(records("a2a_only", times()).into_iter().chain(verified));
@@ -240,7 +245,12 @@ fn costs_add_up_in_decimals_and_what_is_missing_is_not_zero() {
     let run = &summary["runs"][0];
     assert_eq!(
         run["usage"][0],
-        json!({"mode": "a2a_only", "input_tokens": null, "output_tokens": null, "cost_usd": {"records": 2, "total": "0.3"}})
+        json!({
+            "mode": "a2a_only",
+            "input_tokens": null,
+            "output_tokens": null,
+            "cost_usd": {"records": 2, "total": "0.3"},
+        })
     );
     assert_eq!(run["verification_extra"][0]["cost_usd"], "0.25");
     assert_has(&folder.read("out/report.md"), &["| not recorded | not recorded | 0.35 (recorded in 1 of 2) |"]);
@@ -251,7 +261,13 @@ fn overhead_is_the_time_above_the_slower_leg_and_tolerances_are_tried() {
     let execution = |mcp: f64, a2a: f64, elapsed: f64, amount: &str| {
         let quote = |amount, time| json!({"source": "live", "converted_amount": amount, "latency_ms": time});
         let result = json!({"primary": quote("100", mcp), "verifier": quote(amount, a2a), "warnings": ["w"]});
-        json!({"mode": "verified", "request": {"amount": amount}, "results": [result], "failures": {}, "elapsed_ms": elapsed})
+        json!({
+            "mode": "verified",
+            "request": {"amount": amount},
+            "results": [result],
+            "failures": {},
+            "elapsed_ms": elapsed,
+        })
     };
     let (_, summary) = built([
         execution(10.0, 50.0, 57.0, "100"),

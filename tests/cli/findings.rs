@@ -123,9 +123,13 @@ fn agreement_mismatch() {
         let quote = |amount| json!({"source": "live", "converted_amount": amount});
         let result =
             json!({"primary": quote("200"), "verifier": quote(if raised { "201.02" } else { "201" }), "agreed": true});
-        vec![
-            json!({"mode": "verified", "request": {"amount": "1"}, "results": [result], "failures": {}, "elapsed_ms": 5.5}),
-        ]
+        vec![json!({
+            "mode": "verified",
+            "request": {"amount": "1"},
+            "results": [result],
+            "failures": {},
+            "elapsed_ms": 5.5,
+        })]
     });
 }
 
@@ -136,7 +140,12 @@ fn policy_violation() {
         let results = agreements.as_array().unwrap().len();
         one(
             "verified",
-            json!({"failures": failures, "agreements": agreements, "result_count": results, "warnings": vec!["w"; usize::from(warned)]}),
+            json!({
+                "failures": failures,
+                "agreements": agreements,
+                "result_count": results,
+                "warnings": vec!["w"; usize::from(warned)],
+            }),
         )
     };
     let answer = |is_there| if is_there { json!([null]) } else { json!([]) };
@@ -175,7 +184,13 @@ fn summary_mismatch() {
         "in/run.jsonl",
         [records("a", [10.1234, 20.5678]), vec![failed(record("a", "x", 30.0), "mcp")]].concat(),
     );
-    let true_figures = json!({"records": 3, "records_with_failures": 1, "success_rate": 0.6667, "median_latency_ms": 20.568, "p95_latency_ms": 30.0});
+    let true_figures = json!({
+        "records": 3,
+        "records_with_failures": 1,
+        "success_rate": 0.6667,
+        "median_latency_ms": 20.568,
+        "p95_latency_ms": 30.0,
+    });
     let mismatches = |changed: Value| {
         let summary = json!({"total_records": 3, "modes": {"a": with(true_figures.clone(), changed)}});
         findings(&folder.write("in/summary-run.json", summary.to_string()).build("in"), "summary_mismatch").concat()

@@ -82,7 +82,16 @@ fn harness_records_survive_a_data_frame() {
 
 #[test]
 fn a_child_without_its_root_is_no_trace_unless_it_serves_a_call() {
-    let span = |trace, kind| json!({"trace_id": trace, "span_id": "2", "parent_span_id": "1", "kind": kind, "start_time": 1_772_442_000, "end_time": 1_772_442_001});
+    let span = |trace, kind| {
+        json!({
+            "trace_id": trace,
+            "span_id": "2",
+            "parent_span_id": "1",
+            "kind": kind,
+            "start_time": 1_772_442_000,
+            "end_time": 1_772_442_001,
+        })
+    };
     let summary = study(&[("a.jsonl", &format!("{}\n{}\n", span("a1", "INTERNAL"), span("b2", "SERVER")))]).build("in");
     assert_eq!(answered(&summary), [1, 1]);
     assert_has(&findings(&summary, "skipped_input").concat(), &["Line 1", "no outermost span"]);

@@ -79,7 +79,12 @@ prop_compose! {
         warnings in vec(text(), 0..3),
         extras in extras(),
     ) -> Value {
-        let fields = json!({"category": category, "agreements": agreements, "warnings": warnings, "adapters": {"a2a": endpoint}});
+        let fields = json!({
+            "category": category,
+            "agreements": agreements,
+            "warnings": warnings,
+            "adapters": {"a2a": endpoint},
+        });
         with(with(record(&mode, &case, 0.0), fields), extras)
     }
 }

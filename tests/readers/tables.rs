@@ -37,7 +37,8 @@ fn every_container_gives_the_same_records() {
 #[test]
 fn a_spreadsheet_reads_as_the_clean_file() {
     for saved in [
-        "Latency, by mode;;;\r\n;;;\r\n MODE ; Case ;Elapsed (ms);SUCCESS\r\n1; 007 ;7;TRUE\r\n;;;\r\n1;b;1.234,5;FALSE\r\n",
+        "Latency, by mode;;;\r\n;;;\r\n MODE ; \
+         Case ;Elapsed (ms);SUCCESS\r\n1; 007 ;7;TRUE\r\n;;;\r\n1;b;1.234,5;FALSE\r\n",
         "sep=,\n\"mode\",\"case\",\"elapsed_ms\",\"success\",,\n1,007,7,yes,,\n1,b,\"1,234.5\",no\n",
         "mode|case|elapsedMs|success\r1|007|7,0|1\rmode|case|elapsedMs|success\r1|b|1 234,5|0",
         ",mode,case,elapsed_ms,success,cost_usd\n0,1,007,7e0,True,NA\n1,1,b,1.2345E+03,False,\n",

@@ -1,6 +1,7 @@
 //! Findings about what the records claim, and how the coordinator behaved.
 
 use super::{Audit, Code, Finding, Subject};
+use crate::analysis::Cell;
 use crate::phrase::{count, counted, list, of};
 use crate::study::{Class, Failure, Leg, ModeKind, Outcome};
 
@@ -30,7 +31,8 @@ impl Audit<'_> {
     fn success_mismatch(&self) -> Option<Finding> {
         let evidence = self.records_where(|outcome| outcome.recorded_success == Some(!outcome.succeeded()))?;
         let message = format!(
-            "In {} of {}, the recorded success flag is not what the case's expectation gives. The figures use the recomputed one.",
+            "In {} of {}, the recorded success flag is not what the case's expectation gives. The figures \
+             use the recomputed one.",
             counted(evidence.records, "record"),
             list(&evidence.modes, 4),
         );
@@ -41,7 +43,8 @@ impl Audit<'_> {
         let evidence = self.records_where(|outcome| outcome.misjudged > 0)?;
         let quotes: u64 = self.run.tallies(&self.study.table).map(|tally| tally.sum(|outcome| outcome.misjudged)).sum();
         let message = format!(
-            "For {}, the recorded agreement is not what the amounts give at a tolerance of {}%. The figures use the recomputed one.",
+            "For {}, the recorded agreement is not what the amounts give at a tolerance of {}%. The \
+             figures use the recomputed one.",
             counted(quotes, "quote"),
             (self.study.config.tolerance * rust_decimal::Decimal::ONE_HUNDRED).normalize(),
         );
@@ -53,7 +56,8 @@ impl Audit<'_> {
             |failure: &Failure| self.study.raw(failure.message).to_lowercase().contains("method not found");
         let evidence = self.records_where(|outcome| outcome.failures.iter().any(is_unknown_method))?;
         let message = format!(
-            "{} failed with \"Method not found\". That is likely an A2A version mismatch: 0.3 serves message/send, and 1.0 calls SendMessage.",
+            "{} failed with \"Method not found\". That is likely an A2A version mismatch: 0.3 serves \
+             message/send, and 1.0 calls SendMessage.",
             counted(evidence.records, "record")
         );
         Some(self.finding(Code::ProtocolVersion, &[Subject::Success], message, evidence))
@@ -74,7 +78,7 @@ impl Audit<'_> {
     }
 
     fn unverified_quotes(&self) -> Vec<Finding> {
-        let finding = |cell: &crate::analysis::Cell| {
+        let finding = |cell: &Cell| {
             let agreement = cell.counts.agreement.filter(|agreement| agreement.unverified > 0)?;
             let evidence = self.records_where(|outcome| {
                 outcome.class == Class::Normal

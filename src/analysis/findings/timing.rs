@@ -196,7 +196,8 @@ impl Audit<'_> {
             .max()
             .filter(|most| *most < MIN_RECORDS)?;
         let message = format!(
-            "No mode has more than {}. That shows whether it works, not how long it takes: a verdict needs {MIN_RECORDS}.",
+            "No mode has more than {}. That shows whether it works, not how long it takes: a verdict \
+             needs {MIN_RECORDS}.",
             counted(most, "record")
         );
         Some(self.finding(Code::SmokeOnly, EVERY_TIME, message, self.records_where(|_| true)?))

@@ -58,6 +58,9 @@ fn says_good(cell: &Field, column: Column) -> Result<bool> {
     // 0 is a process that succeeded, or a request that got no reply.
     let status = cell.whole().ok().filter(|status| (100..600).contains(status));
     status.map(is_http_success).ok_or_else(|| {
-        cell.refuse("ok, error or an HTTP status; map it as `exit_code` or `success`, or to \"\", in a [[table]] of report.toml")
+        cell.refuse(
+            "ok, error or an HTTP status; map it as `exit_code` or `success`, or to \"\", in \
+             a [[table]] of report.toml",
+        )
     })
 }

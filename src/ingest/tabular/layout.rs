@@ -107,7 +107,8 @@ fn evident_time(head: &Head) -> Result<(String, TimeUnit)> {
     };
     let name = toml::Value::from(name);
     Err(Error::new(format!(
-        "{doubt}; add this to report.toml:\n\n[[table]]\ntime = {name}\nunit = \"{unit}\"  # or another of ns, us, ms, s"
+        "{doubt}; add this to report.toml:\n\n[[table]]\ntime = {name}\nunit = \"{unit}\"  # or \
+         another of ns, us, ms, s"
     )))
 }
 

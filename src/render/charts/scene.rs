@@ -8,6 +8,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use unicode_width::UnicodeWidthChar;
 
 use crate::phrase::plain;
+use crate::render::templates::html_escaped;
 use crate::{Error, Result};
 
 /// In CSS pixels: narrow enough that its text can still be read on a phone.
@@ -144,7 +145,7 @@ impl Scene {
         let marks = svg.split_once('\n').map_or("", |(_, marks)| marks);
         // It also spells out these defaults on every mark, which is a quarter of a chart's size.
         let marks = marks.replace(" opacity=\"1\"", "").replace(" stroke=\"none\" stroke-width=\"1\"", "");
-        let label = crate::render::templates::html_escaped(alt);
+        let label = html_escaped(alt);
         Ok(format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{}\" viewBox=\"0 0 {width} {height}\" \
              role=\"img\" aria-label=\"{label}\">\n{marks}",

@@ -21,15 +21,18 @@ fn method(view: &View) -> impl Iterator<Item = Item> {
     let comparisons = summary.comparisons_made();
     let verifies = summary.runs.iter().any(|run| run.verification.is_some());
     let percentiles = format!(
-        "By {}. A normal record without a full answer counts as infinitely slow, so a mode gains nothing by failing fast.",
+        "By {}. A normal record without a full answer counts as infinitely slow, so a mode gains \
+         nothing by failing fast.",
         rule_name(summary.rule)
     );
-    let intervals = "All are at 95%. A percentile's is the exact bootstrap interval, widened to the distribution-free ranks and, \
-         where times came in spells, widened again. A rate's is Clopper-Pearson. An interval speaks of these cases in this sitting.";
+    let intervals = "All are at 95%. A percentile's is the exact bootstrap interval, widened to the \
+         distribution-free ranks and, where times came in spells, widened again. A rate's is Clopper-Pearson. An \
+         interval speaks of these cases in this sitting.";
     let comparing = format!(
-        "This report makes {}. The p50 of pairs is resampled {} times from a fixed seed; other differences combine the two \
-         intervals. A verdict needs {MIN_RECORDS} records a side and an interval that leaves out 0. Inconclusive does not mean \
-         the same. Between equal modes, up to 1 comparison in 20 names a winner by chance, and no correction is made for their number.",
+        "This report makes {}. The p50 of pairs is resampled {} times from a fixed seed; other differences combine \
+         the two intervals. A verdict needs {MIN_RECORDS} records a side and an interval that leaves out 0. \
+         Inconclusive does not mean the same. Between equal modes, up to 1 comparison in 20 names a winner by \
+         chance, and no correction is made for their number.",
         counted(comparisons, "comparison"),
         count(RESAMPLES)
     );
@@ -50,7 +53,8 @@ fn method(view: &View) -> impl Iterator<Item = Item> {
 fn provenance(view: &View, command: &str) -> Section {
     let summary = view.summary;
     let redaction = if summary.redacted {
-        "Remote hosts appear as numbered aliases. Credentials, URL queries, cloud account ids and home paths are removed."
+        "Remote hosts appear as numbered aliases. Credentials, URL queries, cloud account ids and \
+         home paths are removed."
     } else {
         "Off: text appears as it was recorded."
     };

@@ -78,8 +78,8 @@ fn records_part(view: &View) -> Part {
         format!("The HTML page holds all {}.", counted(listing.total, "record"))
     } else {
         format!(
-            "The HTML page holds {} of the {} records: the disagreeing, unverified and failed ones first, then the slowest. \
-             They are no fair sample. Every figure is computed from all of them.",
+            "The HTML page holds {} of the {} records: the disagreeing, unverified and failed ones first, then the \
+             slowest. They are no fair sample. Every figure is computed from all of them.",
             count(listing.records.len()),
             count(listing.total)
         )

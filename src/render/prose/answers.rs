@@ -2,7 +2,7 @@
 
 use super::{MOST_NAMED, scrutiny, verdict};
 use crate::analysis::{Cell, RunSummary, Subject};
-use crate::claims::Judged;
+use crate::claims::{Judged, RunVerdict};
 use crate::phrase::{self, count, counted, duration, list};
 use crate::render::document::Item;
 use crate::render::figures::claim_words;
@@ -140,7 +140,7 @@ pub fn claim(claim: &Judged) -> Item {
     let (label, tone) = claim_words(claim.verdict);
     let surprise =
         if claim.is_as_expected() { String::new() } else { format!(" (expected: {})", claim_words(claim.expected).0) };
-    let in_run = |run: &crate::claims::RunVerdict| {
+    let in_run = |run: &RunVerdict| {
         let verdict = if claim.runs.len() > 1 { format!("{}: ", claim_words(run.verdict).0) } else { String::new() };
         format!("In {}{}, {verdict}{}.", run.run, if run.simulated { " (simulated)" } else { "" }, run.evidence)
     };

@@ -50,7 +50,9 @@ fn left_out(question: &Question) -> Option<Item> {
 fn repeats(question: &Question) -> Option<Item> {
     let judged = question.judged()?;
     let text = if judged.runs.len() == 1 {
-        "There is one run to judge by, so nothing shows whether this repeats. An interval speaks of these cases in this sitting.".to_owned()
+        "There is one run to judge by, so nothing shows whether this repeats. An interval speaks of \
+         these cases in this sitting."
+            .to_owned()
     } else {
         let verdicts = tally(judged.runs.iter().map(|(_, comparison)| comparison.p50.verdict()).collect());
         let sign = if judged.changes_sign() { "changes sign between runs" } else { "keeps its sign in every run" };
@@ -101,7 +103,8 @@ fn plan(view: &View, question: &Question) -> Option<Item> {
         ""
     };
     let text = format!(
-        "To find a true {effect} difference in the p50 four times in five, the {unit} needed{basis} are about {needed}.{rough}"
+        "To find a true {effect} difference in the p50 four times in five, the {unit} needed{basis} \
+         are about {needed}.{rough}"
     );
     Some(Item::new("To settle it", text))
 }

@@ -167,7 +167,8 @@ pub fn legs(view: &View, run: &RunSummary) -> Option<Table> {
         &["Mode", "MCP leg", "A2A leg", "Overhead"],
         1,
         run.legs.iter().map(row).collect(),
-        "Of normal records with a full answer. Overhead is a record's time less that of its slower leg: the coordinator's own.",
+        "Of normal records with a full answer. Overhead is a record's time less that of its slower \
+         leg: the coordinator's own.",
     )
 }
 

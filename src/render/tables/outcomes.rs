@@ -34,7 +34,8 @@ pub fn success(view: &View, run: &RunSummary) -> Option<Table> {
         ]
     };
     let meaning = if is_split {
-        "Success means that a record behaved as its case expects, which includes rejecting bad input and naming a failure."
+        "Success means that a record behaved as its case expects, which includes rejecting bad input \
+         and naming a failure."
     } else {
         "Success is an answer with no failure."
     };
@@ -69,8 +70,8 @@ pub fn agreement(view: &View, run: &RunSummary) -> Option<Table> {
         &["Class", "Mode", "Quotes agreed", "Unverified", "Records that wholly agree"],
         2,
         cells.iter().filter_map(row).collect(),
-        "Unverified quotes were never compared, and are not in the denominator. Quotes of one record are not independent, \
-         so the 95% interval is for the records in which every compared quote agrees.",
+        "Unverified quotes were never compared, and are not in the denominator. Quotes of one record are not \
+         independent, so the 95% interval is for the records in which every compared quote agrees.",
     )
 }
 

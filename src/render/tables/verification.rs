@@ -85,8 +85,8 @@ pub fn faults(view: &View, runs: &[&RunSummary]) -> Option<Table> {
         &titles,
         titles.len(),
         run.faults.chunk_by(|a, b| a.fault == b.fault).map(row).collect(),
-        "Recovered: a leg failed and there was still an answer. Caught: the answer came with a warning. Missed: it came \
-         without one. A mode with one source has nothing to compare, so it cannot catch a disagreement.",
+        "Recovered: a leg failed and there was still an answer. Caught: the answer came with a warning. Missed: it \
+         came without one. A mode with one source has nothing to compare, so it cannot catch a disagreement.",
     )
 }
 

@@ -12,6 +12,7 @@ use toml::Spanned;
 
 use super::{ClaimVerdict, Environment, Phase};
 use crate::error::line_at;
+use crate::hash::sha256;
 use crate::stats::Rule;
 use crate::{Error, Result};
 
@@ -116,7 +117,7 @@ impl Config {
 
     /// Of its text without any byte order mark. `None` for the defaults.
     pub fn sha256(&self) -> Option<String> {
-        (!self.file.is_empty()).then(|| crate::hash::sha256(self.text.as_bytes()))
+        (!self.file.is_empty()).then(|| sha256(self.text.as_bytes()))
     }
 
     fn validate(&self) -> Result<()> {

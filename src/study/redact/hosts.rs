@@ -9,8 +9,9 @@ use regex::Regex;
 /// Endings that make even a name with one dot a host.
 const HOST_ENDINGS: &str = "com net org edu gov mil internal local localdomain lan corp intranet svc";
 /// Products, files and modules end in these too, as `socket.io` and `logger.info` do.
-const SHARED_ENDINGS: &str = "io dev app ai cloud co int biz info xyz tech site online goog aws azure private example test \
-     invalid eu uk de fr nl se ch it es us ca au nz jp kr cn tw hk sg in br ru me sh pl no be at dk fi cz pt ie za mx";
+const SHARED_ENDINGS: &str = "io dev app ai cloud co int biz info xyz tech site online goog aws azure private \
+     example test invalid eu uk de fr nl se ch it es us ca au nz jp kr cn tw hk sg in br ru me sh pl no be at dk fi \
+     cz pt ie za mx";
 /// `main.rs:42` is a line of a file.
 const FILE_ENDINGS: &str = "py rs js mjs ts go java kt rb cs cpp json jsonl csv";
 
