@@ -94,7 +94,9 @@ def against_peers(bench: Bench, small_run: Path, small_study: Path) -> None:
         timings = bench.race(study, records, peers)
         for name, timing in timings.items():
             ratio = timing.seconds / timings["report"].seconds
-            print(f"| {label} | {name} | {timing.seconds:.3f} s | {timing.megabytes:.0f} MB | {ratio:.2f} |", flush=True)
+            print(
+                f"| {label} | {name} | {timing.seconds:.3f} s | {timing.megabytes:.0f} MB | {ratio:.2f} |", flush=True
+            )
 
 
 def at_scale(bench: Bench) -> None:

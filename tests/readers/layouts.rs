@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use report::ingest::{Progress, load};
 use report::study::Study;
+use serde_json::json;
 
 use crate::support::Folder;
 
@@ -70,21 +71,38 @@ fn records(study: Study) -> Vec<String> {
     rows.into_iter().map(describe).collect()
 }
 
+fn read(folder: &Folder, lines: &[String], spaces: usize) -> report::Result<Vec<String>> {
+    let written = lines.iter().enumerate().map(|(place, line)| format!("{{{}{line}}}\n", " ".repeat(place * spaces)));
+    folder.write("run.jsonl", written.collect::<String>());
+    load(&[folder.path("")], None, &Progress::default()).map(records)
+}
+
+fn study() -> Folder {
+    let folder = Folder::new();
+    let normal = ["a", "b", "é"].map(|id| json!({"id": id, "expected_behavior": "complete"}));
+    let injected = json!({"id": "down", "fault": "f", "expected_behavior": "warn"});
+    folder.write_lines("cases.jsonl", normal.into_iter().chain([injected]));
+    folder.write("report.toml", "[[price]]\nmodel = 'm'\ninput_per_million = 2\noutput_per_million = 0");
+    folder
+}
+
+fn seeded() -> Config {
+    Config { cases: 20, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
-    fn lines_read_the_same_whether_or_not_their_layouts_repeat(lines in prop::collection::vec(line(), 12)) {
-        let folder = Folder::new();
-        let normal = ["a", "b", "é"].map(|id| format!("{{\"id\": \"{id}\", \"expected_behavior\": \"complete\"}}\n")).concat();
-        folder.write("cases.jsonl", normal + "{\"id\": \"down\", \"fault\": \"f\", \"expected_behavior\": \"warn\"}");
-        folder.write("report.toml", "[[price]]\nmodel = 'm'\ninput_per_million = 2\noutput_per_million = 0");
-        // A different number of spaces gives each line a layout of its own.
-        let [repeated, unique] = [0, 1].map(|spaces| {
-            let written = lines.iter().enumerate().map(|(place, line)| format!("{{{}{line}}}\n", " ".repeat(place * spaces)));
-            folder.write("run.jsonl", written.collect::<String>());
-            load(&[folder.path("")], None, &Progress::default()).map(records)
-        });
-        prop_assert_eq!(repeated, unique);
+    fn lines_read_the_same_whether_or_not_their_layouts_repeat(mut lines in prop::collection::vec(line(), 60)) {
+        let folder = study();
+        // Each refused line is taken out in turn, until the rest are read.
+        loop {
+            // A different number of spaces gives each line a layout of its own.
+            let (repeated, unique) = (read(&folder, &lines, 0), read(&folder, &lines, 1));
+            prop_assert_eq!(&repeated, &unique);
+            let Err(error) = unique else { break };
+            lines.remove(error.line.unwrap() as usize - 1);
+        }
     }
 }
