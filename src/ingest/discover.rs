@@ -28,6 +28,7 @@ pub struct File {
     pub typed: String,
     /// From the study's folder, for outputs.
     pub relative: String,
+    /// Its name without the extension, unless a neighbour has the same.
     pub stem: String,
     pub size: u64,
     /// Given by the user, not met in a folder.
@@ -142,11 +143,21 @@ pub fn find(paths: &[PathBuf], config: Option<&Path>) -> Result<Found> {
     files.retain(|file| !file.is_config() || (file.folder() != folder && file.absolute.canonicalize().ok() != in_use));
     files.sort_by(|a, b| a.relative.cmp(&b.relative).then(b.named.cmp(&a.named)));
     files.dedup_by(|later, first| later.absolute == first.absolute);
+    tell_stems_apart(&mut files);
     if !piped.is_empty() {
         files.push(File::standard_input());
     }
     let typed = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
     Ok(Found { files, config, folder, typed })
+}
+
+/// A stem may become a mode, and `api.json` beside `api.csv` must not become one.
+fn tell_stems_apart(files: &mut [File]) {
+    let mut uses = foldhash::HashMap::<PathBuf, usize>::default();
+    files.iter().for_each(|file| *uses.entry(file.absolute.with_extension("")).or_default() += 1);
+    for file in files.iter_mut().filter(|file| uses[&file.absolute.with_extension("")] > 1) {
+        file.stem = file.absolute.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    }
 }
 
 /// The files under `folder` that may hold data, as paths from it.

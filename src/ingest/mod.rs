@@ -155,9 +155,11 @@ impl Gathered<'_> {
     fn match_summaries(&mut self) -> Vec<RecordedSummary> {
         let mut matched = Vec::new();
         for (file, figures) in std::mem::take(&mut self.summaries) {
-            let stem = file.stem.strip_prefix("summary-");
-            let is_its_run = |run: &&RecordFile| run.file.folder() == file.folder() && Some(&*run.file.stem) == stem;
-            match self.record_files.iter().find(is_its_run).map(|run| run.rows.clone()) {
+            let summed_up = file.stem.strip_prefix("summary-").map(|stem| file.folder().join(stem));
+            let is_its_run = |run: &&RecordFile| Some(run.file.absolute.with_extension("")) == summed_up;
+            // An export of the run may lie beside it, under the same stem.
+            let of_harness = |run: &&RecordFile| run.traits.environment.is_some();
+            match self.record_files.iter().filter(is_its_run).max_by_key(of_harness).map(|run| run.rows.clone()) {
                 Some(rows) => matched.push(RecordedSummary { path: self.batch.text(&file.relative), rows, figures }),
                 None => self.skip(file, None, "it is a summary, and the records that it sums up are not beside it"),
             }

@@ -118,3 +118,10 @@ fn an_archive_and_a_dead_link_are_named_and_passed_over() {
         &["b.json.gz was left out: it is compressed", "latest.json was left out"],
     );
 }
+
+#[test]
+fn files_with_one_stem_are_two_modes() {
+    let summary = study(&[("api.csv", "elapsed_ms\n1\n"), ("api.json", r#"[{"elapsed_ms": 2}]"#)]).build("in");
+    let median = |mode| cell(&summary, mode, "normal")["latency"]["p50"]["value"].clone();
+    assert_eq!([median("api.csv"), median("api.json")], [1.0, 2.0]);
+}
