@@ -39,7 +39,7 @@ impl Extras<'_> {
             }
             recorded => recorded,
         };
-        detail.trace_id = self.trace_id.map(|id| batch.text(id));
+        detail.trace_id = self.trace_id.map(|id| batch.trace_id(id));
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::{Detail, Failure, Fault, Mode, ModeKind, Outcome, Record, Text, Texts};
+use super::{Detail, Failure, Fault, Mode, ModeKind, Outcome, Record, Text, Texts, TraceId};
 
 /// A column that may have gaps, laid out as polars takes it over without a copy.
 #[derive(Debug, Default)]
@@ -32,6 +32,7 @@ impl<T: Copy + Default> Sparse<T> {
 #[derive(Debug, Default)]
 pub struct Batch {
     pub(crate) texts: Texts,
+    pub(crate) trace_ids: Texts,
     pub(crate) outcomes: IndexSet<Outcome, FixedState>,
     pub(crate) outcome: Vec<u32>,
     pub(crate) line: Vec<u32>,
@@ -53,6 +54,10 @@ impl Batch {
 
     pub fn text(&mut self, text: &str) -> Text {
         self.texts.intern(text)
+    }
+
+    pub fn trace_id(&mut self, id: &str) -> TraceId {
+        TraceId(self.trace_ids.intern(id))
     }
 
     pub fn mode(&mut self, name: &str) -> Mode {
@@ -112,11 +117,9 @@ impl Batch {
         self.case.append(&other.case, |case| moved(Text(case)).0);
         self.elapsed_ms.append(&other.elapsed_ms, |time| time);
         self.started_ns.append(&other.started_ns, |time| time);
-        self.details.extend(
-            other
-                .details
-                .into_iter()
-                .map(|(row, detail)| (row + rows_before, Detail { trace_id: detail.trace_id.map(moved), ..detail })),
-        );
+        for (row, detail) in other.details {
+            let trace_id = detail.trace_id.map(|id| self.trace_id(other.trace_ids.get(id.0)));
+            self.details.push((row + rows_before, Detail { trace_id, ..detail }));
+        }
     }
 }

@@ -17,7 +17,7 @@ pub use batch::Batch;
 pub use config::{ClaimConfig, Column, Config, DecimalMark, RunConfig, TableMapping, Tokens};
 pub use inputs::{Input, RecordedFigures, RecordedMode, RecordedSummary, Skipped};
 pub use outcome::{Failure, Fault, Mode, ModeKind, Outcome};
-pub use record::{Amounts, Detail, Record};
+pub use record::{Amounts, Detail, Record, TraceId};
 use redact::Redaction;
 pub use redact::is_this_machine;
 pub use run::{ModeRecords, Run};
@@ -69,18 +69,9 @@ impl Study {
                     .chain(self.inputs.iter().map(|input| input.path))
                     .chain(self.runs.iter().flat_map(Run::rows).filter_map(|row| self.table.case(row)))
             };
-            self.redaction = Some(Redaction::new(&self.texts, &self.texts_on_show(), &self.config.keep, names));
+            self.redaction = Some(Redaction::new(&self.texts, &self.config.keep, names));
         }
         self
-    }
-
-    /// Every string but the trace ids, which only an export holds, and of which each record may have its own.
-    fn texts_on_show(&self) -> Vec<Text> {
-        let mut is_on_show = vec![true; self.texts.iter().len()];
-        for (row, id) in self.table.details().filter_map(|(row, detail)| Some((row, detail.trace_id?))) {
-            is_on_show[id.index()] = self.table.case(row) == Some(id);
-        }
-        self.texts.iter().map(|(text, _)| text).filter(|text| is_on_show[text.index()]).collect()
     }
 
     /// Every mode of any run: `mcp_only`, `a2a_only`, `verified`, then by name.

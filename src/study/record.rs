@@ -31,13 +31,17 @@ pub struct Detail {
     pub output_tokens: Option<u64>,
     /// As recorded, or else from the prices in `report.toml`.
     pub cost_usd: Option<Decimal>,
-    pub trace_id: Option<Text>,
+    pub trace_id: Option<TraceId>,
     /// Each leg's own time.
     pub mcp_ms: Option<f64>,
     pub a2a_ms: Option<f64>,
     /// One entry for each compared quote whose amounts are recorded.
     pub amounts: Vec<Amounts>,
 }
+
+/// Stored apart from the other strings, which are all redacted: each record may have its own, and only exports show it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct TraceId(pub(super) Text);
 
 /// The two legs' answers to one quote.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -26,6 +26,7 @@ pub struct Table {
     details: Vec<(Row, Detail)>,
     /// The place of each row among the details, up to the last row that has any.
     detail_of_row: Vec<Option<u32>>,
+    trace_ids: Texts,
 }
 
 fn dense(name: &str, values: Vec<u32>) -> Column {
@@ -62,6 +63,7 @@ impl Table {
             outcomes: batch.outcomes.into_iter().collect(),
             details: batch.details,
             detail_of_row,
+            trace_ids: batch.trace_ids,
         };
         Ok((table, batch.texts))
     }
@@ -133,8 +135,8 @@ impl Table {
         Some(&self.details[place as usize].1)
     }
 
-    pub fn details(&self) -> impl Iterator<Item = (Row, &Detail)> {
-        self.details.iter().map(|(row, detail)| (*row, detail))
+    pub fn trace_id(&self, row: Row) -> Option<&str> {
+        Some(self.trace_ids.get(self.detail(row)?.trace_id?.0))
     }
 
     /// Whether any record holds tokens, cost, amounts or leg times.

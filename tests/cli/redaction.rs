@@ -80,6 +80,16 @@ fn nothing_planted_is_published_unless_redaction_is_off() {
 }
 
 #[test]
+fn a_name_is_redacted_though_it_is_also_a_trace_id() {
+    let (mode, case) = ("https://api.example.org/", "account 777788889999");
+    let traced = |id: &str| with(record("b", "other", 2.5), json!({"trace_id": id}));
+    let (folder, _) = built([record(mode, case, 1.5), traced(mode), traced(case)]);
+    let published = everything(&folder, "out");
+    assert_has(&published, &["https://host-1/", "account [account]"]);
+    assert!(!published.contains("example.org") && !published.contains("777788889999"));
+}
+
+#[test]
 fn ordinary_text_and_loopback_stay() {
     let kept = [
         "http://127.0.0.1:10001/a2a",

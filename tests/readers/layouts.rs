@@ -53,7 +53,7 @@ fn records(study: Study) -> Vec<String> {
     let describe = |row| {
         let (outcome, detail) = (table.outcome(row), table.detail(row).cloned().unwrap_or_default());
         let texts =
-            [Some(outcome.mode.name), table.case(row), detail.trace_id].map(|text| text.map(|text| study.raw(text)));
+            [Some(study.raw(outcome.mode.name)), table.case(row).map(|case| study.raw(case)), table.trace_id(row)];
         let judged = (outcome.class, outcome.expected, outcome.results, outcome.backing, outcome.recorded_success);
         format!(
             "{:?}",

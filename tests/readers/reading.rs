@@ -108,7 +108,7 @@ pub fn contents(study: &Study) -> Vec<String> {
         let timing = (table.elapsed_ms(row), table.started_ns(row), it.time_unit);
         let counts =
             (it.results, it.agreed, it.disagreed, it.misjudged, it.unflagged, it.rejected, it.recorded_success);
-        let sources = (it.backing, text(it.endpoint), text(detail.trace_id), Detail { trace_id: None, ..detail });
+        let sources = (it.backing, text(it.endpoint), table.trace_id(row), Detail { trace_id: None, ..detail });
         format!("{:?}", (place, case, timing, counts, failures, warnings, sources))
     });
     described.collect()

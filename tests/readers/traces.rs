@@ -51,7 +51,7 @@ fn a_trace_may_be_spread_over_lines_in_hex_or_base64() {
     ];
     let study = study(&[("t.jsonl", lines(spans.map(|span| otlp(json!([]), span))))]);
     assert_eq!((times(&study), line_numbers(&study)), (vec![40.0, 7.0], vec![3, 2]));
-    assert_eq!(study.raw(details(&study)[0].trace_id.unwrap()), hex);
+    assert_eq!(study.table.trace_id(0), Some(hex));
     assert_eq!(each(&study, |it| it.pairable), [false, false]);
 }
 

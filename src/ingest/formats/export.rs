@@ -60,7 +60,7 @@ impl<'a> Exported<'_, 'a> {
         )?;
         record.case = self.text("case")?.map(|case| batch.text(&case));
         record.elapsed_ms = time("elapsed_ms")?;
-        record.detail.trace_id = self.text("trace_id")?.map(|id| batch.text(&id));
+        record.detail.trace_id = self.text("trace_id")?.map(|id| batch.trace_id(&id));
         (record.detail.mcp_ms, record.detail.a2a_ms) = (time("mcp_ms")?, time("a2a_ms")?);
         record.detail.amounts = row.list("amounts")?.iter().map(amounts).collect::<Result<_>>()?;
         self.check_tolerance(&record.detail.amounts, config)?;

@@ -60,7 +60,7 @@ pub const COLUMNS: &[(&str, Cell)] = &[
     ("input_tokens", Cell::Count(|record| record.detail?.input_tokens)),
     ("output_tokens", Cell::Count(|record| record.detail?.output_tokens)),
     ("cost_usd", Cell::Text(|record| Some(record.detail?.cost_usd?.to_string().into()))),
-    ("trace_id", Cell::Text(|record| Some(record.text(record.detail?.trace_id?)))),
+    ("trace_id", Cell::Text(|record| Some(record.study.table.trace_id(record.row)?.into()))),
     ("backing", Cell::Text(|record| Some(record.outcome.backing.as_str().into()))),
     ("endpoint", Cell::Text(|record| Some(record.text(record.outcome.endpoint?)))),
     ("pairable", Cell::Flag(|record| Some(record.outcome.pairable))),

@@ -29,17 +29,12 @@ struct Scanned<'t> {
 }
 
 impl Redaction {
-    /// `shown` are the strings that an output may hold. `names` gives those among them that tell things apart
-    /// (runs, modes, cases, files), which stay distinct.
-    pub fn new<Names: Iterator<Item = Text>>(
-        texts: &Texts,
-        shown: &[Text],
-        kept: &[String],
-        names: impl FnOnce() -> Names,
-    ) -> Self {
+    /// `names` gives the strings that tell things apart (runs, modes, cases, files), which stay distinct.
+    pub fn new<Names: Iterator<Item = Text>>(texts: &Texts, kept: &[String], names: impl FnOnce() -> Names) -> Self {
         let mut redaction = Self { kept: kept.to_vec(), ..Self::default() };
-        let scan = |id: &Text| Some((*id, redaction.scan(texts.get(*id))?));
-        let scanned: Vec<(Text, Scanned)> = shown.par_iter().filter_map(scan).collect();
+        let scan = |id: Text| Some((id, redaction.scan(texts.get(id))?));
+        let scanned: Vec<(Text, Scanned)> =
+            (0..texts.iter().len() as u32).into_par_iter().map(Text).filter_map(scan).collect();
         for (_, Scanned { text, hosts }) in &scanned {
             let sure = hosts.iter().filter(|host| host.is_sure);
             redaction.hosts.extend(sure.map(|host| text[host.place.clone()].to_ascii_lowercase()));
