@@ -45,6 +45,11 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>, most: usize) -> Stri
     }
 }
 
+/// As [`list`], but `None` where that would be empty.
+pub fn list_if_any(items: impl IntoIterator<Item = impl ToString>, most: usize) -> Option<String> {
+    Some(list(items, most)).filter(|said| !said.is_empty())
+}
+
 /// The decimals that show `digits` significant digits of `value`.
 pub fn decimals_for(value: f64, digits: i32) -> usize {
     if value == 0.0 || !value.is_finite() {
@@ -145,7 +150,7 @@ mod tests {
 
     #[test]
     fn durations_have_three_digits_in_their_own_unit() {
-        let written = [286.268, 2092.277, 0.0499, 50.0, 0.0, 250_400.0].map(duration);
+        let written = [286.4, 2094.5, 0.04994, 50.0, 0.0, 250_400.0].map(duration);
         assert_eq!(written, ["286 ms", "2.09 s", "49.9 µs", "50 ms", "0 ms", "250 s"]);
     }
 

@@ -89,10 +89,9 @@ impl Gap {
 impl<'t> Sides<'t> {
     pub fn new(study: &Study, a: &'t Timed, b: &'t Timed) -> Self {
         let table = &study.table;
-        let is_pairable = can_pair(table, &a.rows) && can_pair(table, &b.rows);
-        let pairing = if is_pairable { Pairing::by_case(&a.cases, &b.cases) } else { Pairing::Unpaired };
+        let pairing = Pairing::of(table, [&a.rows, &b.rows], [&a.cases, &b.cases]);
         let (a_times, b_times) = (pairing.pick(0, &a.times), pairing.pick(1, &b.times));
-        let unshared = (is_pairable && a_times.is_empty()).then_some(Lack::SharedCases);
+        let unshared = (pairing.is_paired() && a_times.is_empty()).then_some(Lack::SharedCases);
         Self {
             a: a_times,
             b: b_times,

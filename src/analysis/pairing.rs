@@ -39,6 +39,11 @@ pub fn can_pair(table: &Table, rows: &[Row]) -> bool {
 }
 
 impl Pairing {
+    /// By case where both sides can pair. `cases` runs alongside `rows`.
+    pub fn of(table: &Table, rows: [&[Row]; 2], [a, b]: [&[Option<Text>]; 2]) -> Self {
+        if rows.iter().all(|rows| can_pair(table, rows)) { Self::by_case(a, b) } else { Self::Unpaired }
+    }
+
     /// The nth record of a case in `a` pairs with the nth in `b`.
     pub fn by_case(a: &[Option<Text>], b: &[Option<Text>]) -> Self {
         let shorter = a.len().min(b.len());
@@ -103,11 +108,9 @@ impl Pairing {
             (a != b).then_some(a > b)
         };
         if !self.is_paired() {
-            let after = |later: &[Row], earlier: &[Row]| a_is_later((*later.first()?, *earlier.last()?));
-            let a_is_later = [(true, after(&a, &b)), (false, after(&b, &a))]
-                .into_iter()
-                .find(|(_, is_after)| *is_after == Some(true));
-            return a_is_later.map(|(a_is_later, _)| Order { a_is_later, straight_after: false });
+            let is_after = |later: &[Row], earlier: &[Row]| a_is_later((*later.first()?, *earlier.last()?));
+            let [a_is_later, b_is_later] = [is_after(&a, &b), is_after(&b, &a)].map(|it| it == Some(true));
+            return (a_is_later || b_is_later).then_some(Order { a_is_later, straight_after: false });
         }
         let first = a_is_later(pairs().next()?)?;
         let is_fixed = pairs().all(|pair| a_is_later(pair) == Some(first));

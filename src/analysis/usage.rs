@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::pairing::{Pairing, can_pair};
+use super::pairing::Pairing;
 use crate::study::{Class, Detail, ModeKind, ModeRecords, Row, Run, Study, Table};
 
 #[derive(Debug, Clone, Default)]
@@ -97,11 +97,7 @@ impl Extra {
             let rows = [verified, other]
                 .map(|records| Vec::from_iter(records.rows(Class::Normal).iter().copied().filter(holds_it)));
             let [a, b] = rows.each_ref().map(|rows| Vec::from_iter(rows.iter().map(|row| table.case(*row))));
-            let pairing = if rows.iter().all(|rows| can_pair(table, rows)) {
-                Pairing::by_case(&a, &b)
-            } else {
-                Pairing::Unpaired
-            };
+            let pairing = Pairing::of(table, [&rows[0], &rows[1]], [&a, &b]);
             let mean = |side: usize| Some(Spend::of(table, &pairing.pick(side, &rows[side]), quantity)?.mean());
             mean(0)?.checked_sub(mean(1)?)
         });

@@ -48,6 +48,7 @@ impl Compare {
                 let wanted = study.run_named(name)?.name;
                 study.runs.retain(|run| run.name == wanted);
             }
+            // It plays no part here, and may name a mode that `--run` has left out.
             study.config.baseline = None;
             let summary = summarise(&study, Options { pair: Some((a, b)), effect: self.effect })?;
             let questions: Vec<_> =

@@ -1,6 +1,6 @@
 //! Builds the table, and gives each run its rows by mode and class.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use super::runs::Plan;
@@ -8,15 +8,13 @@ use crate::Result;
 use crate::study::{Batch, Mode, ModeRecords, Row, Run, Table, Texts};
 
 pub fn split(plan: Plan, batch: Batch) -> Result<(Vec<Run>, Table, Texts)> {
-    let mut cells = IndexMap::new();
-    let cell_of_piece: Vec<u32> = (plan.pieces.iter())
-        .map(|piece| cells.insert_full((piece.run, piece.mode, piece.class), ()).0 as u32)
-        .collect();
+    let mut cells = IndexSet::new();
+    let cell_of_piece: Vec<u32> =
+        (plan.pieces.iter()).map(|piece| cells.insert_full((piece.run, piece.mode, piece.class)).0 as u32).collect();
     let mut cell_of_row = plan.piece_of_row;
     for piece in &mut cell_of_row {
         *piece = cell_of_piece[*piece as usize];
     }
-    let cells: Vec<_> = cells.into_keys().collect();
     let (table, mut texts) = Table::new(batch, cell_of_row)?;
     let mut by_mode = IndexMap::<(usize, Mode), [Vec<Row>; 4]>::new();
     for (cell, rows) in table.cells()? {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use foldhash::quality::FixedState;
 use globset::GlobBuilder;
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 
 use super::copies::originals;
 use super::discover::{self, File, Found};
@@ -66,7 +66,7 @@ pub fn plan<'f>(files: &[RecordFile<'f>], batch: &Batch, config: &Config, found:
         batch,
         config,
         parts: Vec::new(),
-        pieces: IndexMap::new(),
+        pieces: IndexSet::new(),
         piece_of_row: Vec::with_capacity(batch.len()),
     };
     for (source, configured) in files.iter().zip(configured) {
@@ -99,7 +99,7 @@ pub fn plan<'f>(files: &[RecordFile<'f>], batch: &Batch, config: &Config, found:
     });
     Ok(Plan {
         runs: names.iter().map(planned).collect(),
-        pieces: pieces.keys().map(piece).collect(),
+        pieces: pieces.iter().map(piece).collect(),
         piece_of_row,
         copies: copies.collect(),
     })
@@ -138,7 +138,7 @@ struct Sorter<'r, 'f> {
     batch: &'r Batch,
     config: &'r Config,
     parts: Vec<Part<'r, 'f>>,
-    pieces: IndexMap<(usize, Mode, Class), ()>,
+    pieces: IndexSet<(usize, Mode, Class)>,
     piece_of_row: Vec<u32>,
 }
 
@@ -151,7 +151,7 @@ impl<'r, 'f> Sorter<'r, 'f> {
             let (part, piece, outcome_hash, mode_is_file_name) = *placed.entry(id).or_insert_with(|| {
                 let outcome = &self.batch.outcomes[id as usize];
                 let part = self.part_of(source, configured, outcome, first_part);
-                let piece = self.pieces.insert_full((part, outcome.mode, outcome.class), ()).0;
+                let piece = self.pieces.insert_full((part, outcome.mode, outcome.class)).0;
                 let mode_is_file_name =
                     source.traits.run_is_folder && self.batch.texts.get(outcome.mode.name) == source.file.stem;
                 (part, piece as u32, outcome_hash(outcome), mode_is_file_name)

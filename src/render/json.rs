@@ -9,20 +9,13 @@ use crate::analysis::{
 };
 use crate::claims::{Judged, Review};
 use crate::stats::{Estimate, Rate};
+use crate::study::stored::escape_controls;
 
 const SCHEMA_VERSION: u32 = 1;
 
 /// Control characters are escaped, the C1 ones too, so that the text is safe to print.
 fn pretty(value: &Value) -> String {
-    let escaped = |letter: char| {
-        if letter.is_control() && letter != '\n' { format!("\\u{:04x}", letter as u32) } else { letter.to_string() }
-    };
-    let text = format!("{value:#}\n");
-    if text.contains(|letter: char| letter.is_control() && letter != '\n') {
-        text.chars().map(escaped).collect()
-    } else {
-        text
-    }
+    format!("{value:#}").lines().map(|line| escape_controls(line.to_owned()) + "\n").collect()
 }
 
 fn each<T>(items: impl IntoIterator<Item = T>, write: impl FnMut(T) -> Value) -> Value {

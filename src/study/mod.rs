@@ -108,8 +108,4 @@ impl Study {
     pub fn input_of(&self, row: Row) -> &Input {
         &self.inputs[self.inputs.partition_point(|input| input.rows.end <= row)]
     }
-
-    pub fn is_simulated(&self) -> bool {
-        self.runs.iter().any(|run| run.simulated)
-    }
 }

@@ -3,7 +3,7 @@
 use super::{MOST_NAMED, scrutiny, verdict};
 use crate::analysis::{Cell, RunSummary, Subject};
 use crate::claims::{Judged, RunVerdict};
-use crate::phrase::{self, count, counted, duration, list};
+use crate::phrase::{self, count, counted, duration, list, list_if_any};
 use crate::render::document::Item;
 use crate::render::figures::claim_words;
 use crate::render::view::View;
@@ -105,7 +105,7 @@ fn medians(run: &RunSummary) -> Option<String> {
     };
     let mut fastest_first: Vec<&Cell> = run.cells_of(Class::Normal).collect();
     fastest_first.sort_by_key(|cell| cell.latency.map(|latency| latency.p50.estimate.value.to_bits()));
-    Some(list(fastest_first.into_iter().filter_map(median), MOST_NAMED)).filter(|said| !said.is_empty())
+    list_if_any(fastest_first.into_iter().filter_map(median), MOST_NAMED)
 }
 
 fn full_answers(run: &RunSummary) -> Option<String> {
@@ -133,7 +133,7 @@ fn agreement(run: &RunSummary) -> Option<String> {
         };
         Some(format!("{} compared quotes agree{unverified}", phrase::of(agreement.agreed, agreement.compared)))
     };
-    Some(list(run.cells_of(Class::Normal).filter_map(say), MOST_NAMED)).filter(|said| !said.is_empty())
+    list_if_any(run.cells_of(Class::Normal).filter_map(say), MOST_NAMED)
 }
 
 pub fn claim(claim: &Judged) -> Item {

@@ -6,7 +6,7 @@ pub mod scrutiny;
 pub mod verdict;
 
 use crate::analysis::{Comparison, Question, RunSummary, Summary};
-use crate::phrase::{count, counted, list};
+use crate::phrase::{count, counted, list, list_if_any};
 
 /// Beyond this many runs or modes a sentence counts the rest, and a table has them.
 const MOST_NAMED: usize = 4;
@@ -45,5 +45,5 @@ fn per_run(question: &Question, say: impl Fn(&RunSummary, &Comparison) -> Option
     let placed = |(run, comparison): &(&RunSummary, &Comparison)| {
         say(run, comparison).map(|said| if question.runs.len() > 1 { format!("{said} in {}", run.name) } else { said })
     };
-    Some(list(question.runs.iter().filter_map(placed), MOST_NAMED)).filter(|said| !said.is_empty())
+    list_if_any(question.runs.iter().filter_map(placed), MOST_NAMED)
 }

@@ -2,7 +2,7 @@
 
 use super::{findings, per_run};
 use crate::analysis::{Question, RunSummary, Subject};
-use crate::phrase::{count, counted, list, of};
+use crate::phrase::{count, counted, list, list_if_any, of};
 use crate::render::document::Item;
 use crate::render::figures::{Times, verdict_words};
 use crate::render::view::View;
@@ -42,7 +42,7 @@ fn left_out(question: &Question) -> Option<Item> {
             };
             format!("{} of {mode} ({why})", counted(left_out.records, "record"))
         });
-        Some(list(sides, 2)).filter(|said| !said.is_empty())
+        list_if_any(sides, 2)
     })?;
     Some(Item::new("Left out", format!("Only shared cases are compared, which leaves out {said}.")))
 }

@@ -2,7 +2,7 @@
 
 use super::{MOST_NAMED, per_run, runs_named};
 use crate::analysis::{Comparison, Lack, Question, RunSummary, Subject};
-use crate::phrase::{count, counted, list, of};
+use crate::phrase::{count, counted, list, list_if_any, of};
 use crate::render::document::Item;
 use crate::render::figures::{Times, relative, verdict_words};
 use crate::render::view::View;
@@ -70,7 +70,7 @@ fn caveats(question: &Question, judged: &Question) -> Vec<String> {
             let missing = counts.records - counts.full_answers;
             (missing > 0).then(|| format!("{} records of {mode}", of(missing, counts.records)))
         };
-        Some(list([a, b].into_iter().filter_map(of_mode), 2)).filter(|said| !said.is_empty())
+        list_if_any([a, b].into_iter().filter_map(of_mode), 2)
     });
     let in_the_tail = per_run(judged, |_, comparison| {
         let verdict = comparison.p95.verdict();
@@ -83,9 +83,7 @@ fn caveats(question: &Question, judged: &Question) -> Vec<String> {
         unshared.map(|records| format!("This is on the cases that both have, which leaves out {records}.")),
         unanswered.map(|records| format!("There was no full answer in {records}.")),
         in_the_tail.map(|verdict| format!("At the p95, {a} is {verdict}.")),
-        Some(list(unjudged, MOST_NAMED))
-            .filter(|runs| !runs.is_empty())
-            .map(|runs| format!("No verdict can rest on {runs}.")),
+        list_if_any(unjudged, MOST_NAMED).map(|runs| format!("No verdict can rest on {runs}.")),
     ];
     caveats.into_iter().flatten().collect()
 }

@@ -107,13 +107,11 @@ pub fn check(summary: &Summary, claims: &[Judged], writeups: &[(String, Review)]
     }
     for (file, review) in writeups {
         screen.heading(&format!("Write-up {file}"));
-        problems(review).iter().for_each(|(line, message)| screen.line(&format!("{file}:{line}: {message}")));
+        let problems = problems(review);
+        problems.iter().for_each(|(line, message)| screen.line(&format!("{file}:{line}: {message}")));
         let advice =
             if review.stale.is_empty() { "" } else { " `report sync` mends stale numbers, tables and charts." };
-        screen.line(&format!(
-            "Markers that hold: {}.{advice}",
-            of(review.markers - problems(review).len(), review.markers)
-        ));
+        screen.line(&format!("Markers that hold: {}.{advice}", of(review.markers - problems.len(), review.markers)));
     }
     screen.finish()
 }

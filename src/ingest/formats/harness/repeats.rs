@@ -30,6 +30,7 @@ struct Shared<'c> {
 /// Reads lines into one batch.
 pub struct Reader<'c> {
     context: Context<'c>,
+    keys: &'static [&'static str],
     layouts: Layouts<Shared<'c>>,
     clock: Clock,
     /// A harness runs a case in every mode before the next, so the last one usually comes again.
@@ -38,7 +39,7 @@ pub struct Reader<'c> {
 
 impl<'c> Reader<'c> {
     pub fn new(context: Context<'c>) -> Self {
-        Self { context, layouts: Layouts::default(), clock: Clock::default(), last_case: None }
+        Self { context, keys: keys_of::<Line>(), layouts: Layouts::default(), clock: Clock::default(), last_case: None }
     }
 
     pub fn read(&mut self, item: Item, batch: &mut Batch) -> Result<()> {
@@ -47,10 +48,9 @@ impl<'c> Reader<'c> {
         }
         let line: Line = item.parse()?;
         let outcome = read_line(&line, item.line, self.context, batch)?;
-        let keys = keys_of::<Line>();
         let role_of = |key: &str| match VARYING.iter().position(|varying| *varying == key) {
             Some(place) => Role::Varies(place),
-            None if keys.contains(&key) => Role::Fixed,
+            None if self.keys.contains(&key) => Role::Fixed,
             None => Role::Ignored,
         };
         if let Some(shared) = self.layouts.learn(item.bytes, role_of) {
