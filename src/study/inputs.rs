@@ -1,11 +1,9 @@
-//! Where a study came from: the files that were read, and what was left out.
+//! Where a study came from: the files that were read, how they were recorded, and what was left out.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
-use serde::Deserialize;
-
-use super::{Row, Text};
+use super::texts::Text;
+use super::words::{Row, TimeUnit};
 
 #[derive(Debug)]
 pub struct Input {
@@ -13,40 +11,80 @@ pub struct Input {
     pub path: Text,
     pub format: &'static str,
     pub sha256: String,
-    /// Empty for a file that holds no records, such as the case list.
+    /// Empty for a file that holds no records, such as a case list.
     pub rows: Range<Row>,
+    /// What was taken as the mode, the time and the sign of failure, for the terminal. Empty without records.
+    pub reading: String,
 }
 
-/// A file or line that was left out.
+/// How a stretch of records, mostly a whole file, was recorded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Traits {
+    /// A case means the same work in every mode. A load tool's URL does not.
+    pub cases_pair: bool,
+    /// Nothing in the file can say that a record failed.
+    pub assumes_answers: bool,
+    /// The unit that `elapsed_ms` was written in.
+    pub time_unit: TimeUnit,
+    /// The start times give an order, but their unit is not known, so no throughput can rest on them.
+    pub starts_only_order: bool,
+    /// Each mode had a sitting of its own, as in JMH's forks, although one file holds them all.
+    pub modes_run_apart: bool,
+    /// A command line may hold a password, so only as much of it is published as tells it from the others.
+    pub modes_are_commands: bool,
+    /// There was no case list, so a category gave the classes.
+    pub classed_by_category: bool,
+    pub simulated: bool,
+    /// Tells apart the files that an export was made from.
+    pub sitting: u32,
+}
+
+impl Default for Traits {
+    fn default() -> Self {
+        Self {
+            cases_pair: false,
+            assumes_answers: false,
+            time_unit: TimeUnit::Milliseconds,
+            starts_only_order: false,
+            modes_run_apart: false,
+            modes_are_commands: false,
+            classed_by_category: false,
+            simulated: false,
+            sitting: 0,
+        }
+    }
+}
+
+/// What reading found that a reader of the figures must know.
 #[derive(Debug)]
-pub struct Skipped {
+pub struct Notice {
+    pub kind: NoticeKind,
     pub path: Text,
     pub line: Option<u32>,
-    /// Completes "was left out: ...".
-    pub reason: Text,
+    /// How many records it is about, where they can be counted.
+    pub records: usize,
+    /// A whole sentence for a [`NoticeKind::Finding`]. Otherwise it completes "was left out: ...".
+    pub message: Text,
 }
 
-/// A harness's own summary of a run, to be reconciled with the records.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NoticeKind {
+    /// A file that may well hold records went unread, so no check can pass.
+    Unread,
+    /// A file that holds no records, a copy, or some lines.
+    LeftOut,
+    /// Rows marked as warm-up, setup or teardown.
+    WarmUp,
+    /// Something else that a format knows of, under this code.
+    Finding(&'static str),
+}
+
+/// A file that holds no records but speaks of them, such as a harness's own summary.
 #[derive(Debug)]
-pub struct RecordedSummary {
+pub struct Attachment {
     pub path: Text,
-    /// The rows of the file that it sums up.
+    pub format: &'static str,
+    pub content: Vec<u8>,
+    /// The rows of the file that it speaks of.
     pub rows: Range<Row>,
-    pub figures: RecordedFigures,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct RecordedFigures {
-    pub total_records: Option<f64>,
-    pub modes: BTreeMap<String, RecordedMode>,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct RecordedMode {
-    pub records: Option<f64>,
-    pub records_with_failures: Option<f64>,
-    pub success_rate: Option<f64>,
-    pub agreement_rate: Option<f64>,
-    pub median_latency_ms: Option<f64>,
-    pub p95_latency_ms: Option<f64>,
 }

@@ -1,87 +1,77 @@
 //! A run, and its records by mode and class.
 
-use super::tally::OutcomeCounts;
-use super::{Backing, Class, Environment, Mode, ModeKind, Phase, Row, Table, Tally, Text};
+use super::table::Table;
+use super::texts::Text;
+use super::words::{Backing, Class, Row};
+
+/// A run's place in `Study::runs`.
+pub type RunId = usize;
 
 /// The records of one sitting, in one environment and phase.
 #[derive(Debug)]
 pub struct Run {
     pub name: Text,
-    pub environment: Environment,
-    pub phase: Option<Phase>,
+    pub environment: Option<Text>,
+    pub phase: Option<Text>,
     pub simulated: bool,
-    /// There was no case list, so the harness's `category` gave the classes.
-    pub classed_by_category: bool,
-    /// One of its files has no way to say that a record failed.
-    pub assumes_answers: bool,
-    /// `mcp_only`, `a2a_only`, `verified`, then by name.
+    /// Which of the sets of paths it came from, where several were read apart.
+    pub side: usize,
+    /// In the order of `Study::modes`. The study fills these in.
     pub modes: Vec<ModeRecords>,
 }
 
 /// One mode's records in one run. Every list of rows is in time order.
 #[derive(Debug)]
 pub struct ModeRecords {
-    pub mode: Mode,
-    /// The mode compares quotes, so one that it left uncompared is unverified.
+    pub mode: Text,
+    /// The mode cross-checks its answers, so one that it left uncompared is unverified.
     pub verifies: bool,
-    /// Normal records that stay out of the normal cell, because it has live ones.
+    /// Normal records that stay out of the normal class, because it has live ones.
     pub fixtures_left_out: usize,
-    rows: [Vec<Row>; 4],
-    counts: [OutcomeCounts; 4],
+    all: Vec<Row>,
+    /// `None` where every record is in the normal class.
+    by_class: Option<[Vec<Row>; 3]>,
 }
 
 impl ModeRecords {
-    /// From the rows of each class but `All`, in the order of their files.
-    pub(crate) fn new(mode: Mode, mut rows: [Vec<Row>; 4], table: &Table) -> Self {
-        let [normal, all] = [Class::Normal, Class::All].map(|class| class as usize);
-        rows[all] = rows.concat();
-        rows[all].sort();
-        if !table.is_in_time_order(&rows[all]) {
-            rows.iter_mut().for_each(|cell| table.sort_by_time(cell));
-        }
-        let mut counts = rows.each_ref().map(|cell| Tally::counts(table, cell));
-        let (recorded, backing) = (rows[normal].len(), |id: usize| table.outcomes()[id].backing);
-        let has = |wanted| counts[normal].iter().any(|(id, _)| backing(*id) == wanted);
+    /// From the rows of each class, in the order of their files.
+    pub(super) fn new(mode: Text, mut by_class: [Vec<Row>; 3], table: &Table) -> Self {
+        let mut all = by_class.concat();
+        all.sort();
+        table.sort_by_time(&mut all);
+        let verifies = table.tally(&all).iter().any(|(it, _)| it.checks.are_due || it.checks.compared() > 0);
+        let normal = &mut by_class[Class::Normal as usize];
+        let (recorded, tally) = (normal.len(), table.tally(normal));
+        let has = |backing| tally.iter().any(|(status, _)| status.backing == backing);
         if has(Backing::Live) && has(Backing::Fixture) {
-            rows[normal].retain(|row| table.outcome(*row).backing != Backing::Fixture);
-            counts[normal].retain(|(id, _)| backing(*id) != Backing::Fixture);
+            normal.retain(|row| !table.status(*row).is_fixture());
         }
-        let compares = counts[all].iter().any(|(id, _)| table.outcomes()[*id].compared() > 0);
-        let verifies = mode.kind == ModeKind::Verified || compares;
-        Self { mode, verifies, fixtures_left_out: recorded - rows[normal].len(), rows, counts }
+        let fixtures_left_out = recorded - normal.len();
+        let mut by_class = (normal.len() < all.len()).then_some(by_class);
+        by_class.iter_mut().flatten().for_each(|rows| table.sort_by_time(rows));
+        Self { mode, verifies, fixtures_left_out, all, by_class }
     }
 
-    /// The outcomes of one cell.
-    pub fn tally<'t>(&'t self, table: &'t Table, class: Class) -> Tally<'t> {
-        Tally { table, counts: self.counts[class as usize][..].into() }
-    }
-
-    /// The rows of one cell.
     pub fn rows(&self, class: Class) -> &[Row] {
-        &self.rows[class as usize]
+        match (&self.by_class, class) {
+            (_, Class::All) | (None, Class::Normal) => &self.all,
+            (Some(by_class), _) => &by_class[class as usize],
+            (None, _) => &[],
+        }
     }
 }
 
 impl Run {
-    pub fn mode(&self, name: Text) -> Option<&ModeRecords> {
-        self.modes.iter().find(|records| records.mode.name == name)
-    }
-
-    pub fn mode_of_kind(&self, kind: ModeKind) -> Option<&ModeRecords> {
-        self.modes.iter().find(|records| records.mode.kind == kind)
+    pub fn new(name: Text) -> Self {
+        Self { name, environment: None, phase: None, simulated: false, side: 0, modes: Vec::new() }
     }
 
     pub fn records(&self) -> usize {
-        self.modes.iter().map(|records| records.rows(Class::All).len()).sum()
-    }
-
-    /// Each mode's outcomes, of every class.
-    pub fn tallies<'t>(&'t self, table: &'t Table) -> impl Iterator<Item = Tally<'t>> {
-        self.modes.iter().map(|records| records.tally(table, Class::All))
+        self.modes.iter().map(|records| records.all.len()).sum()
     }
 
     /// Every row, mode after mode.
     pub fn rows(&self) -> impl Iterator<Item = Row> {
-        self.modes.iter().flat_map(|records| records.rows(Class::All).iter().copied())
+        self.modes.iter().flat_map(|records| records.all.iter().copied())
     }
 }

@@ -1,146 +1,218 @@
-//! The one table of records, in polars columns, and its split into cells.
+//! The one table of records, in polars columns. It selects and groups rows by their labels.
 
 use polars::prelude::*;
+use rust_decimal::Decimal;
 
-use super::batch::{Batch, Sparse};
-use super::{Detail, Outcome, Text, Texts};
-use crate::Result;
+use super::batch::{Batch, NO_START, NO_TEXT, traits_at, unique_value};
+use super::inputs::Traits;
+use super::label::{Condition, LabelId};
+use super::measure::MeasureId;
+use super::status::Status;
+use super::texts::{Text, Texts};
+use super::words::Row;
 
-/// A record's place in the table. Rows follow the order of the files and their lines.
-pub type Row = u32;
+type Values<T> = <T as PolarsDataType>::Array;
 
-type Array<T> = <T as PolarsDataType>::Array;
+/// The frame's own columns have this height, or are not in it.
+const FITS: &str = "every column has a value for every row";
 
-const CELL: &str = "cell";
+/// Some rows, split by the values that they have for some labels. Each part keeps the order of its rows.
+pub type Partition = Vec<(Vec<Option<Text>>, Vec<Row>)>;
 
 #[derive(Debug)]
 pub struct Table {
     frame: DataFrame,
-    // The frame's own buffers, typed once so that reading a row needs no look-up.
-    outcome: Array<UInt32Type>,
-    line: Array<UInt32Type>,
-    case: Array<UInt32Type>,
-    elapsed_ms: Array<Float64Type>,
-    started_ns: Array<Int64Type>,
-    outcomes: Vec<Outcome>,
-    details: Vec<(Row, Detail)>,
-    /// The place of each row among the details, up to the last row that has any.
-    detail_of_row: Vec<Option<u32>>,
-    trace_ids: Texts,
+    // The frame's own buffers, typed once so that reading a row needs no look-up. Empty where no row has a value.
+    labels: Vec<Values<UInt32Type>>,
+    measures: Vec<Values<Float64Type>>,
+    /// Whether each label has more than one value, with a gap as one.
+    varies: Vec<bool>,
+    uniques: Vec<(String, Vec<usize>)>,
+    exact: Vec<Vec<(Row, Decimal)>>,
+    statuses: Vec<Status>,
+    status: Vec<u32>,
+    line: Vec<u32>,
+    started_ns: Vec<i64>,
+    traits: Vec<(Row, Traits)>,
 }
 
-fn dense(name: &str, values: Vec<u32>) -> Column {
-    UInt32Chunked::from_vec(name.into(), values).into_column()
-}
-
-fn sparse<T: PolarsNumericType>(name: &str, column: Sparse<T::Native>) -> ChunkedArray<T> {
-    let validity = column.present.contains(&false).then(|| column.present.into());
-    ChunkedArray::from_vec_validity(name.into(), column.values, validity)
+fn column_name(label: LabelId) -> String {
+    format!("label {}", label.0)
 }
 
 impl Table {
-    /// `cell_of_row` numbers the cell that each record of the batch belongs to.
-    pub(crate) fn new(batch: Batch, cell_of_row: Vec<u32>) -> Result<(Self, Texts)> {
-        let frame = DataFrame::new_infer_height(vec![
-            dense(CELL, cell_of_row),
-            dense("outcome", batch.outcome),
-            dense("line", batch.line),
-            sparse::<UInt32Type>("case", batch.case).into_column(),
-            sparse::<Float64Type>("elapsed_ms", batch.elapsed_ms).into_column(),
-            sparse::<Int64Type>("started_ns", batch.started_ns).into_column(),
-        ])?;
-        let mut detail_of_row = vec![None; batch.details.last().map_or(0, |(row, _)| *row as usize + 1)];
-        for (place, (row, _)) in batch.details.iter().enumerate() {
-            detail_of_row[*row as usize] = Some(place as u32);
+    pub(super) fn new(batch: Batch) -> (Self, Texts) {
+        fn add<T: PolarsNumericType>(
+            columns: &mut Vec<Column>,
+            name: String,
+            (mut values, gap): (Vec<T::Native>, T::Native),
+            height: usize,
+        ) -> Values<T> {
+            values.resize(if values.is_empty() { 0 } else { height }, gap);
+            let column = ChunkedArray::<T>::from_vec(name.into(), values);
+            let array = column.downcast_as_array().clone();
+            columns.extend((column.len() == height).then(|| column.into_column()));
+            array
         }
-        let table = Self {
-            outcome: frame.column("outcome")?.u32()?.downcast_as_array().clone(),
-            line: frame.column("line")?.u32()?.downcast_as_array().clone(),
-            case: frame.column("case")?.u32()?.downcast_as_array().clone(),
-            elapsed_ms: frame.column("elapsed_ms")?.f64()?.downcast_as_array().clone(),
-            started_ns: frame.column("started_ns")?.i64()?.downcast_as_array().clone(),
-            frame,
-            outcomes: batch.outcomes.into_iter().collect(),
-            details: batch.details,
-            detail_of_row,
-            trace_ids: batch.trace_ids,
-        };
-        Ok((table, batch.texts))
+        let (height, mut columns) = (batch.len(), Vec::new());
+        let (mut labels, mut uniques, mut varies) = (Vec::new(), Vec::new(), Vec::new());
+        for (place, label) in batch.labels.into_values().enumerate() {
+            let array = add::<UInt32Type>(&mut columns, column_name(LabelId(place)), (label.texts, NO_TEXT), height);
+            varies.push(array.values().iter().any(|text| *text != array.value(0)));
+            labels.push(array);
+            uniques.push((label.joined, label.ends));
+        }
+        let (mut measures, mut exact) = (Vec::new(), Vec::new());
+        for (place, measure) in batch.measures.into_values().enumerate() {
+            let name = format!("measure {place}");
+            measures.push(add::<Float64Type>(&mut columns, name, (measure.values, f64::NAN), height));
+            exact.push(measure.exact);
+        }
+        let Batch { texts, statuses, status, line, started_ns, traits, .. } = batch;
+        let (frame, statuses) = (DataFrame::new(height, columns).expect(FITS), statuses.into_iter().collect());
+        (Self { frame, labels, measures, varies, uniques, exact, statuses, status, line, started_ns, traits }, texts)
     }
 
-    /// Each cell's number and its rows, in the order of the files.
-    pub(crate) fn cells(&self) -> Result<Vec<(u32, Vec<Row>)>> {
-        let cell_of_row = self.frame.column(CELL)?.u32()?.downcast_as_array();
-        let groups = self.frame.group_by_stable([CELL])?.into_groups();
-        let cells = groups.iter().map(|group| {
-            let rows: Vec<Row> = match group {
-                GroupsIndicator::Idx((_, rows)) => rows.to_vec(),
-                GroupsIndicator::Slice([first, length]) => (first..first + length).collect(),
-            };
-            (cell_of_row.value(rows[0] as usize), rows)
+    /// The columns of these labels, for these rows only.
+    fn taken(&self, rows: &[Row], labels: &[LabelId]) -> DataFrame {
+        let columns = self.frame.select(labels.iter().map(|label| column_name(*label))).expect(FITS);
+        if rows.len() == self.frame.height() && rows.is_sorted() {
+            return columns;
+        }
+        columns.take(&IdxCa::from_slice("".into(), rows)).expect(FITS)
+    }
+
+    /// Splits `rows` by these labels, in order of first appearance.
+    pub fn partition(&self, rows: &[Row], labels: &[LabelId]) -> Partition {
+        let part = |rows: Vec<Row>| (labels.iter().map(|label| self.label(*label, rows[0])).collect(), rows);
+        let mut keys: Vec<LabelId> = labels.iter().copied().filter(|label| self.varies(*label)).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        if rows.is_empty() || keys.is_empty() {
+            return Vec::from_iter((!rows.is_empty()).then(|| part(rows.to_vec())));
+        }
+        let frame = self.taken(rows, &keys);
+        let groups = frame.group_by_stable(keys.into_iter().map(column_name)).expect(FITS).into_groups();
+        let parts = groups.iter().map(|group| match group {
+            GroupsIndicator::Idx((_, places)) => part(places.iter().map(|place| rows[*place as usize]).collect()),
+            GroupsIndicator::Slice([first, length]) => part(rows[first as usize..][..length as usize].to_vec()),
         });
-        Ok(cells.collect())
+        parts.collect()
     }
 
-    /// Whether these rows, and so any part of them, would stay as they are if sorted by time.
-    pub(crate) fn is_in_time_order(&self, rows: &[Row]) -> bool {
-        rows.iter().filter_map(|row| self.started_ns(*row)).is_sorted()
+    /// Those of `rows` that meet the condition, in their order.
+    pub(super) fn select(&self, rows: &[Row], condition: &Condition, texts: &Texts) -> Vec<Row> {
+        let Condition { label, value, is_negated } = condition;
+        if self.labels[label.0].values().is_empty() {
+            let meets = |row: &&Row| (self.unique(*label, **row) == value.as_deref()) != *is_negated;
+            return rows.iter().filter(meets).copied().collect();
+        }
+        let Some(wanted) = value.as_ref().map_or(Some(NO_TEXT), |value| Some(texts.find(value)?.0)) else {
+            return if *is_negated { rows.to_vec() } else { Vec::new() };
+        };
+        let frame = self.taken(rows, &[*label]);
+        let column = frame.columns()[0].u32().expect(FITS);
+        let mask = if *is_negated { column.not_equal(wanted) } else { column.equal(wanted) };
+        IdxCa::from_slice("".into(), rows).filter(&mask).expect(FITS).into_no_null_iter().collect()
     }
 
     /// Sorts by start time if every row has one. Otherwise the order of the files must do.
-    pub(crate) fn sort_by_time(&self, rows: &mut [Row]) {
-        if rows.iter().all(|row| self.started_ns(*row).is_some()) {
-            let started = self.started_ns.values();
-            rows.sort_by_key(|row| started[*row as usize]);
+    pub fn sort_by_time(&self, rows: &mut [Row]) {
+        let start = |row: &Row| self.started_ns[*row as usize];
+        if self.have_starts(rows) && !rows.is_sorted_by_key(start) {
+            rows.sort_by_cached_key(start);
         }
     }
 
+    pub fn have_starts(&self, rows: &[Row]) -> bool {
+        rows.iter().all(|row| self.started_ns(*row).is_some())
+    }
+
+    /// Whether any two records differ in this label. Never true of a unique one.
+    pub fn varies(&self, label: LabelId) -> bool {
+        self.varies[label.0]
+    }
+
+    /// `None` also for a unique label, whose values only [`Self::unique`] gives.
     #[inline]
-    pub fn outcome(&self, row: Row) -> &Outcome {
-        &self.outcomes[self.outcome_id(row)]
+    pub fn label(&self, label: LabelId, row: Row) -> Option<Text> {
+        self.labels[label.0].values().get(row as usize).filter(|text| **text != NO_TEXT).map(|text| Text(*text))
     }
 
-    /// The place of the row's outcome in [`Self::outcomes`].
-    #[inline]
-    pub fn outcome_id(&self, row: Row) -> usize {
-        self.outcome.value(row as usize) as usize
-    }
-
-    /// Every distinct outcome.
-    pub fn outcomes(&self) -> &[Outcome] {
-        &self.outcomes
-    }
-
-    pub fn line(&self, row: Row) -> u32 {
-        self.line.value(row as usize)
+    /// As it was recorded, and so not fit to publish.
+    pub(super) fn unique(&self, label: LabelId, row: Row) -> Option<&str> {
+        let (joined, ends) = &self.uniques[label.0];
+        unique_value(joined, ends, row)
     }
 
     #[inline]
     pub fn case(&self, row: Row) -> Option<Text> {
-        self.case.get(row as usize).map(Text)
+        self.label(LabelId::CASE, row)
     }
 
     #[inline]
-    pub fn elapsed_ms(&self, row: Row) -> Option<f64> {
-        self.elapsed_ms.get(row as usize)
+    pub fn value(&self, measure: MeasureId, row: Row) -> Option<f64> {
+        self.measures[measure.0].values().get(row as usize).copied().filter(|value| !value.is_nan())
+    }
+
+    /// A value with the digits that it was recorded in, for sums of money.
+    pub fn amount(&self, measure: MeasureId, row: Row) -> Option<Decimal> {
+        let exact = &self.exact[measure.0];
+        match exact.binary_search_by_key(&row, |(row, _)| *row) {
+            Ok(place) => Some(exact[place].1),
+            Err(_) => self.value(measure, row)?.to_string().parse().ok(),
+        }
+    }
+
+    /// Whether any record holds this measure.
+    pub fn holds(&self, measure: MeasureId) -> bool {
+        self.measures[measure.0].values().iter().any(|value| !value.is_nan())
+    }
+
+    #[inline]
+    pub fn status(&self, row: Row) -> &Status {
+        &self.statuses[self.status[row as usize] as usize]
+    }
+
+    /// Every distinct status.
+    pub fn statuses(&self) -> &[Status] {
+        &self.statuses
+    }
+
+    /// Each distinct status of these rows and how often it occurs, in order of first appearance.
+    pub fn tally(&self, rows: &[Row]) -> Vec<(&Status, u64)> {
+        let id = |row: &Row| self.status[*row as usize];
+        let mut counts = indexmap::IndexMap::<u32, u64, foldhash::fast::FixedState>::default();
+        for alike in rows.chunk_by(|a, b| id(a) == id(b)) {
+            *counts.entry(id(&alike[0])).or_default() += alike.len() as u64;
+        }
+        counts.into_iter().map(|(id, count)| (&self.statuses[id as usize], count)).collect()
+    }
+
+    pub fn line(&self, row: Row) -> u32 {
+        self.line[row as usize]
     }
 
     #[inline]
     pub fn started_ns(&self, row: Row) -> Option<i64> {
-        self.started_ns.get(row as usize)
+        self.started_ns.get(row as usize).copied().filter(|start| *start != NO_START)
     }
 
-    pub fn detail(&self, row: Row) -> Option<&Detail> {
-        let place = (*self.detail_of_row.get(row as usize)?)?;
-        Some(&self.details[place as usize].1)
+    pub fn traits(&self, row: Row) -> Traits {
+        traits_at(&self.traits, row)
     }
 
-    pub fn trace_id(&self, row: Row) -> Option<&str> {
-        Some(self.trace_ids.get(self.detail(row)?.trace_id?.0))
-    }
-
-    /// Whether any record holds tokens, cost, amounts or leg times.
-    pub fn has_details(&self) -> bool {
-        !self.details.is_empty()
+    /// The distinct ways in which these rows were recorded.
+    pub fn traits_of(&self, rows: &[Row]) -> Vec<Traits> {
+        let (mut found, mut span) = (indexmap::IndexSet::<Traits, foldhash::fast::FixedState>::default(), 0..0);
+        for row in rows {
+            if !span.contains(row) {
+                let next = self.traits.partition_point(|(first, _)| first <= row);
+                let first = self.traits[..next].last().map_or(0, |(first, _)| *first);
+                span = first..self.traits.get(next).map_or(Row::MAX, |(first, _)| *first);
+                found.insert(self.traits(*row));
+            }
+        }
+        found.into_iter().collect()
     }
 }

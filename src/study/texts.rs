@@ -1,5 +1,6 @@
 //! Every distinct string of a study, stored once.
 
+use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
@@ -56,4 +57,15 @@ impl Texts {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Text, &str)> {
         (0..self.spans.len() as u32).map(|id| (Text(id), self.get(Text(id))))
     }
+}
+
+/// The order in which people expect names: `c4` before `c16`.
+pub fn naturally(a: &str, b: &str) -> Ordering {
+    fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        name.as_bytes().chunk_by(|x, y| x.is_ascii_digit() && y.is_ascii_digit()).map(|piece| {
+            let digits = &piece[piece.iter().take_while(|digit| **digit == b'0').count()..];
+            if piece[0].is_ascii_digit() { (b'0', digits.len(), digits) } else { (piece[0], 0, piece) }
+        })
+    }
+    pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
 }

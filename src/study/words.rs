@@ -1,50 +1,15 @@
 //! The closed vocabularies that records, `report.toml` and the command line share.
 
-/// Declares an enum whose variants each have one spelling, for reading and for writing.
-macro_rules! vocabulary {
-    ($(#[$doc:meta])* $name:ident, $what:literal { $($(#[$note:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-        #[serde(try_from = "String")]
-        pub enum $name { $($(#[$note])* #[serde(rename = $word)] $variant),+ }
+use crate::vocabulary::vocabulary;
 
-        impl $name {
-            pub const ALL: &[Self] = &[$(Self::$variant),+];
+/// A record's place in the table. Rows follow the order of the files and their lines.
+pub type Row = u32;
 
-            pub fn as_str(self) -> &'static str {
-                match self { $(Self::$variant => $word),+ }
-            }
-        }
-
-        impl std::str::FromStr for $name {
-            type Err = $crate::Error;
-
-            fn from_str(text: &str) -> $crate::Result<Self> {
-                let found = Self::ALL.iter().find(|word| word.as_str().eq_ignore_ascii_case(text.trim()));
-                found.copied().ok_or_else(|| {
-                    let mut error = $crate::Error::unknown($what, text, [$($word),+]);
-                    error.message += &format!(" (the choices: {})", [$($word),+].join(", "));
-                    error
-                })
-            }
-        }
-
-        impl TryFrom<String> for $name {
-            type Error = $crate::Error;
-
-            fn try_from(text: String) -> $crate::Result<Self> {
-                text.parse()
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(self.as_str())
-            }
-        }
-    };
-}
-pub(crate) use vocabulary;
+// The environments with a meaning. Any other name will do too.
+pub const HOSTED: &str = "hosted";
+pub const LOCAL: &str = "local";
+/// How users name the runs that have no environment.
+pub const UNLABELLED: &str = "unlabelled";
 
 vocabulary! {
     /// The kind of case. A record is never of class `All`, which selects every record as recorded.
@@ -54,15 +19,6 @@ vocabulary! {
         InvalidInput = "invalid_input",
         All = "all",
     }
-}
-
-vocabulary! {
-    /// Where the coordinator ran.
-    Environment, "environment" { Hosted = "hosted", Local = "local", Unlabelled = "unlabelled" }
-}
-
-vocabulary! {
-    Phase, "phase" { Cold = "cold", Warm = "warm" }
 }
 
 vocabulary! {
@@ -78,30 +34,12 @@ vocabulary! {
 }
 
 vocabulary! {
-    /// A source that a mode calls.
-    Leg, "leg" { Mcp = "mcp", A2a = "a2a" }
-}
-
-vocabulary! {
-    /// What stood behind the legs that a record used.
+    /// What stood behind a record: the real service, or a stand-in.
     Backing, "backing" {
         Live = "live",
         Fixture = "fixture",
         /// The record reached no source that would tell.
         Unknown = "unknown",
-    }
-}
-
-vocabulary! {
-    /// The word before the colon of a failure.
-    FailureKind, "kind of failure" {
-        Validation = "validation",
-        Provider = "provider",
-        Authentication = "authentication",
-        Transport = "transport",
-        Timeout = "timeout",
-        Protocol = "protocol",
-        Other = "other",
     }
 }
 
@@ -130,15 +68,6 @@ impl Class {
             Expected::Complete | Expected::NormalizeAndComplete => Self::Normal,
             _ => Self::InvalidInput,
         }
-    }
-}
-
-impl FailureKind {
-    /// Reads the kind off a failure of the form `<kind>: <text>`.
-    pub fn of_message(message: &str) -> Self {
-        let word = message.split(':').next().unwrap_or_default().trim();
-        let found = Self::ALL.iter().find(|kind| kind.as_str().eq_ignore_ascii_case(word));
-        found.copied().unwrap_or(Self::Other)
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::study::{TimeUnit, vocabulary};
+use crate::study::words::TimeUnit;
+use crate::vocabulary::vocabulary;
 
 /// `[[table]]`. It applies to every table that has its `time` column.
 #[derive(Debug, Deserialize)]

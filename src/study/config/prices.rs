@@ -4,7 +4,6 @@ use rust_decimal::Decimal;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Config;
 use crate::{Error, Result};
 
 const PER_MILLION: Decimal = Decimal::from_parts(1, 0, 0, false, 6);
@@ -12,7 +11,7 @@ const PER_MILLION: Decimal = Decimal::from_parts(1, 0, 0, false, 6);
 /// US dollars for a million tokens. A price that names no model and no mode is the default.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Price {
+struct Price {
     model: Option<String>,
     mode: Option<String>,
     input_per_million: Spanned<Decimal>,
@@ -26,7 +25,10 @@ pub struct Tokens {
     pub output: Option<u64>,
 }
 
-impl Config {
+#[derive(Debug, Default, Deserialize)]
+pub struct Prices(Vec<Price>);
+
+impl Prices {
     /// `None` where no price applies, or a count that would cost something is not recorded.
     /// `models` are the names that the one model goes by.
     pub fn cost_of(&self, tokens: Tokens, mode: &str, models: &[&str]) -> Result<Option<Decimal>> {
@@ -34,8 +36,7 @@ impl Config {
             price.model.as_deref().is_none_or(|model| models.iter().any(|name| name.eq_ignore_ascii_case(model)))
                 && price.mode.as_deref().is_none_or(|own| own == mode)
         };
-        let closest =
-            self.prices.iter().filter(applies).max_by_key(|price| (price.model.is_some(), price.mode.is_some()));
+        let closest = self.0.iter().filter(applies).max_by_key(|price| (price.model.is_some(), price.mode.is_some()));
         let Some(price) = closest.filter(|_| tokens != Tokens::default()) else { return Ok(None) };
         let mut cost = Decimal::ZERO;
         for (count, rate) in [(tokens.input, &price.input_per_million), (tokens.output, &price.output_per_million)] {
@@ -47,16 +48,16 @@ impl Config {
         Ok(Some(cost.normalize()))
     }
 
-    pub(super) fn validate_prices(&self) -> Result<()> {
-        for (index, price) in self.prices.iter().enumerate() {
+    /// An error comes with the value that it is about.
+    pub(super) fn validate(&self) -> std::result::Result<(), (&Spanned<Decimal>, Error)> {
+        for (index, price) in self.0.iter().enumerate() {
             let rates = [&price.input_per_million, &price.output_per_million];
             if let Some(negative) = rates.into_iter().find(|rate| *rate.get_ref() < Decimal::ZERO) {
-                return Err(self.locate(negative, Error::new("a price cannot be negative")));
+                return Err((negative, Error::new("a price cannot be negative")));
             }
-            if self.prices[..index].iter().any(|earlier| (&earlier.model, &earlier.mode) == (&price.model, &price.mode))
-            {
+            if self.0[..index].iter().any(|earlier| (&earlier.model, &earlier.mode) == (&price.model, &price.mode)) {
                 let error = Error::new("an earlier [[price]] is for the same model and mode");
-                return Err(self.locate(&price.input_per_million, error));
+                return Err((&price.input_per_million, error));
             }
         }
         Ok(())

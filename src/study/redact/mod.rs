@@ -10,7 +10,7 @@ pub use hosts::is_this_machine;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::{Text, Texts};
+use super::texts::{Text, Texts};
 
 /// The publishable form of each string that needs one.
 #[derive(Debug, Default)]

@@ -1,0 +1,193 @@
+//! From gathered records to a study: settles what each label is, applies the user's options, and fills the runs.
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::batch::{Batch, NO_TEXT, unique_value};
+use super::config::Config;
+use super::inputs::{Attachment, Input, Notice};
+use super::label::{Condition, Label, LabelId, LabelKind, MOST_GROUPS};
+use super::measure::{Direction, Measure, Unit};
+use super::run::{ModeRecords, Run, RunId};
+use super::table::Table;
+use super::texts::{Text, naturally};
+use super::whole::{Study, label_named};
+use super::words::{Class, Row};
+use crate::{Error, Result};
+
+/// Keeps the modes that `--mode-from` replaces, so that they are not pooled in silence.
+const RECORDED_MODE: &str = "recorded_mode";
+
+/// All that reading gives.
+#[derive(Debug, Default)]
+pub struct Gathered {
+    /// Every record has a mode.
+    pub batch: Batch,
+    /// In order, with distinct names, and as yet without their modes.
+    pub runs: Vec<Run>,
+    /// Each record's place among the runs, or [`Self::LEFT_OUT`].
+    pub run_of_row: Vec<u32>,
+    /// Modes that are listed first, in this order. The rest follow by name.
+    pub leading_modes: &'static [&'static str],
+    pub inputs: Vec<Input>,
+    pub notices: Vec<Notice>,
+    pub attachments: Vec<Attachment>,
+}
+
+impl Gathered {
+    pub const LEFT_OUT: u32 = u32::MAX;
+
+    pub fn into_study(self, config: Config) -> Result<Study> {
+        let Self { mut batch, runs, run_of_row, leading_modes, inputs, notices, attachments } = self;
+        let rows: Vec<Row> = (0..).zip(&run_of_row).filter(|(_, run)| **run != Self::LEFT_OUT).map(|it| it.0).collect();
+        label_runs(&mut batch, &runs, run_of_row);
+        let labels = settle_labels(&mut batch);
+        let labels = match &config.mode_from {
+            Some(name) => take_modes_from(name, &mut batch, labels, &rows)?,
+            None => labels,
+        };
+        let measures = batch.measures.values().map(|column| settled(&column.measure, &column.values)).collect();
+        let (table, texts) = Table::new(batch);
+        let mut study = Study {
+            config,
+            table,
+            runs,
+            modes: IndexMap::new(),
+            labels,
+            measures,
+            by: Vec::new(),
+            pooled: Vec::new(),
+            filters: Vec::new(),
+            filtered_out: 0,
+            inputs,
+            notices,
+            attachments,
+            texts,
+            redaction: None,
+        };
+        study.by = study.config.by.iter().map(|name| study.group_label_named(name)).collect::<Result<_>>()?;
+        study.pooled = study.config.pool.iter().map(|name| study.label_named(name)).collect::<Result<_>>()?;
+        study.filters = study.config.filters.iter().map(|text| filter(&study, text)).collect::<Result<_>>()?;
+        let kept = study.select(&rows, &study.filters);
+        study.filtered_out = rows.len() - kept.len();
+        drop(rows);
+        if kept.is_empty() {
+            return Err(Error::new(match study.filtered_out {
+                0 => "every record was left out".to_owned(),
+                _ => format!("no record has {}", study.config.filters.join(" and ")),
+            }));
+        }
+        fill_runs(&mut study, &kept, leading_modes);
+        Ok(study)
+    }
+}
+
+/// A record's run has the last word on its environment and phase.
+fn label_runs(batch: &mut Batch, runs: &[Run], run_of_row: Vec<u32>) {
+    let column = |of: fn(&Run) -> Option<Text>| {
+        let texts: Vec<u32> = runs.iter().map(|run| of(run).map_or(NO_TEXT, |text| text.0)).collect();
+        let rows = if texts.iter().any(|text| *text != NO_TEXT) { &run_of_row[..] } else { &[] };
+        rows.iter().map(|run| texts.get(*run as usize).copied().unwrap_or(NO_TEXT)).collect::<Vec<u32>>()
+    };
+    batch.labels[LabelId::RUN.0].texts = column(|run| Some(run.name));
+    batch.labels[LabelId::ENVIRONMENT.0].texts = column(|run| run.environment);
+    batch.labels[LabelId::PHASE.0].texts = column(|run| run.phase);
+    let (normal, height) = (batch.text(Class::Normal.as_str()).0, batch.len());
+    let classes = &mut batch.labels[LabelId::CLASS.0].texts;
+    classes.iter_mut().filter(|class| **class == NO_TEXT).for_each(|class| *class = normal);
+    classes.resize(height, normal);
+}
+
+/// A label is unique or not by all its values, whatever the start of a file suggested.
+fn settle_labels(batch: &mut Batch) -> Vec<Label> {
+    let (height, mut labels) = (batch.len(), Vec::new());
+    for (place, (name, column)) in batch.labels.iter_mut().enumerate() {
+        let unique = |row: usize| unique_value(&column.joined, &column.ends, row as Row);
+        let mut values = foldhash::HashSet::default();
+        let are_few = (0..column.ends.len()).filter_map(unique).all(|it| {
+            values.insert(it);
+            values.len() <= MOST_GROUPS
+        });
+        if !column.ends.is_empty() && (are_few || !column.texts.is_empty()) {
+            column.texts.resize(height, NO_TEXT);
+            for (row, value) in (0..height).filter_map(|row| Some((row, unique(row)?))) {
+                column.texts[row] = batch.texts.intern(value).0;
+            }
+            column.ends.clear();
+        }
+        let (mut values, mut records) = (foldhash::HashSet::default(), 0);
+        let is_judged = !LabelId(place).has_meaning() || place == LabelId::CASE.0;
+        for alike in column.texts.chunk_by(|a, b| a == b).filter(|alike| alike[0] != NO_TEXT).take_while(|_| is_judged)
+        {
+            values.insert(alike[0]);
+            records += alike.len();
+            if values.len() > MOST_GROUPS {
+                break;
+            }
+        }
+        let is_unique = !column.ends.is_empty() || values.len() > MOST_GROUPS || values.len() * 10 > records.max(2) * 9;
+        let kind = if is_unique { LabelKind::Unique } else { column.kind.min(LabelKind::Detail) };
+        labels.push(Label { name: name.clone(), kind });
+    }
+    labels
+}
+
+fn take_modes_from(name: &str, batch: &mut Batch, mut labels: Vec<Label>, rows: &[Row]) -> Result<Vec<Label>> {
+    let label = label_named(labels.iter().map(|it| &*it.name), batch.measures.keys().map(|it| &**it), name)?;
+    if labels[label.0].kind == LabelKind::Unique {
+        return Err(Error::new(format!("`{name}` cannot be the mode: nearly every record has a value of its own")));
+    }
+    // A record without the label keeps the mode that it has.
+    let recorded = batch.labels[LabelId::MODE.0].texts.clone();
+    for row in rows {
+        if let Some(mode) = batch.label(label, *row) {
+            batch.record(*row).set_label(LabelId::MODE, mode);
+        }
+    }
+    if recorded != batch.labels[LabelId::MODE.0].texts && recorded.iter().any(|mode| *mode != recorded[0]) {
+        let kept = batch.label_id(RECORDED_MODE, LabelKind::Work);
+        batch.labels[kept.0].texts = recorded;
+        labels.extend((kept.0 == labels.len()).then(|| Label { name: RECORDED_MODE.into(), kind: LabelKind::Work }));
+    }
+    Ok(labels)
+}
+
+fn settled(measure: &Measure, values: &[f64]) -> Measure {
+    let is_flag = measure.unit == Unit::Number
+        && measure.better == Direction::Higher
+        && values.iter().all(|value| value.is_nan() || *value == 0.0 || *value == 1.0);
+    Measure { unit: if is_flag { Unit::Flag } else { measure.unit }, ..measure.clone() }
+}
+
+fn filter(study: &Study, text: &str) -> Result<Condition> {
+    let malformed = || Error::new(format!("`{text}` selects nothing: write LABEL=VALUE or LABEL!=VALUE"));
+    let (name, value) = text.split_once('=').ok_or_else(malformed)?;
+    let label = study.label_named(name.trim_end_matches('!').trim())?;
+    let condition = if value.is_empty() { Condition::is(label, None) } else { study.condition(label, value.trim())? };
+    Ok(Condition { is_negated: name.ends_with('!'), ..condition })
+}
+
+fn fill_runs(study: &mut Study, rows: &[Row], leading_modes: &[&str]) {
+    let run_ids: foldhash::HashMap<Text, RunId> = study.runs.iter().map(|run| run.name).zip(0..).collect();
+    let mut by_mode = IndexMap::<(RunId, Text), [Vec<Row>; 3]>::new();
+    for (values, rows) in study.table.partition(rows, &[LabelId::RUN, LabelId::MODE, LabelId::CLASS]) {
+        if let [Some(run), Some(mode), Some(class)] = values[..] {
+            let class = Class::OF_RECORDS.iter().position(|known| known.as_str() == study.raw(class));
+            by_mode.entry((run_ids[&run], mode)).or_default()[class.unwrap_or_default()].extend(rows);
+        }
+    }
+    let lead = |mode: Text| leading_modes.iter().take_while(|name| **name != study.raw(mode)).count();
+    by_mode.sort_by(|(a_run, a), _, (b_run, b), _| {
+        lead(*a).cmp(&lead(*b)).then_with(|| naturally(study.raw(*a), study.raw(*b))).then(a_run.cmp(b_run))
+    });
+    let arranged = |((run, mode), rows)| (run, ModeRecords::new(mode, rows, &study.table));
+    let cells: Vec<(RunId, ModeRecords)> = Vec::from_iter(by_mode).into_par_iter().map(arranged).collect();
+    for (run, records) in cells {
+        study.modes.entry(records.mode).or_default();
+        study.runs[run].modes.push(records);
+    }
+    study.runs.retain(|run| !run.modes.is_empty());
+    for (id, run) in study.runs.iter().enumerate() {
+        run.modes.iter().enumerate().for_each(|(place, records)| study.modes[&records.mode].push((id, place)));
+    }
+}

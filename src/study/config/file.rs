@@ -1,0 +1,196 @@
+//! The keys of `report.toml`.
+
+use std::collections::BTreeMap;
+
+use rust_decimal::Decimal;
+use serde::{Deserialize, Deserializer, de};
+use toml::Spanned;
+
+use super::mapping::{DecimalMark, TableMapping, TraceMapping};
+use super::prices::Prices;
+use crate::error::line_at;
+use crate::hash::sha256;
+use crate::stats::Rule;
+use crate::study::words::ClaimVerdict;
+use crate::{Error, Result};
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub title: Option<String>,
+    /// Labels every run as simulated, in every output.
+    pub simulated: bool,
+    pub quantile: Rule,
+    /// The largest relative difference at which two quotes agree.
+    pub tolerance: Decimal,
+    /// The mode that the others are compared with, in a run of more than six.
+    pub baseline: Option<Spanned<String>>,
+    /// How far identical programs may differ from one sitting to the next, as a share.
+    #[serde(deserialize_with = "per_cent")]
+    pub between_runs: f64,
+    /// Labels that get a table and a verdict for each value.
+    #[serde(deserialize_with = "one_or_many")]
+    pub by: Vec<String>,
+    /// Labels whose mix is part of what is measured.
+    #[serde(deserialize_with = "one_or_many")]
+    pub pool: Vec<String>,
+    /// Each is `LABEL=VALUE` or `LABEL!=VALUE`.
+    #[serde(rename = "where", deserialize_with = "one_or_many")]
+    pub filters: Vec<String>,
+    pub mode_from: Option<String>,
+    /// `COLUMN` or `COLUMN:UNIT`.
+    pub time: Option<String>,
+    /// The key of a JSON document that holds its records.
+    pub records: Option<String>,
+    /// The public name of a mode or run, by its recorded one.
+    pub names: BTreeMap<String, String>,
+    pub redact: bool,
+    /// Hosts and whole names that redaction leaves as they are.
+    pub keep: Vec<String>,
+    #[serde(rename = "run")]
+    pub runs: Vec<RunConfig>,
+    #[serde(rename = "claim")]
+    pub claims: Vec<ClaimConfig>,
+    /// Settles whether `1,234` in a CSV file is about one or over a thousand.
+    pub decimal_mark: Option<DecimalMark>,
+    #[serde(rename = "table")]
+    pub tables: Vec<TableMapping>,
+    pub traces: TraceMapping,
+    #[serde(rename = "price")]
+    pub prices: Prices,
+    /// The file's name and text, for errors that point into it.
+    #[serde(skip)]
+    file: String,
+    #[serde(skip)]
+    text: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RunConfig {
+    /// A path or a glob, relative to the study's folder.
+    pub file: Spanned<String>,
+    pub name: Option<String>,
+    pub environment: Option<String>,
+    pub phase: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClaimConfig {
+    pub id: Spanned<String>,
+    pub says: Option<String>,
+    pub test: Spanned<String>,
+    pub expect: Option<ClaimVerdict>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            title: None,
+            simulated: false,
+            quantile: Rule::default(),
+            tolerance: Decimal::new(5, 3),
+            baseline: None,
+            between_runs: 0.1,
+            by: Vec::new(),
+            pool: Vec::new(),
+            filters: Vec::new(),
+            mode_from: None,
+            time: None,
+            records: None,
+            names: BTreeMap::new(),
+            redact: true,
+            keep: Vec::new(),
+            runs: Vec::new(),
+            claims: Vec::new(),
+            decimal_mark: None,
+            tables: Vec::new(),
+            traces: TraceMapping::default(),
+            prices: Prices::default(),
+            file: String::new(),
+            text: String::new(),
+        }
+    }
+}
+
+impl Config {
+    pub fn parse(file: &str, text: String) -> Result<Self> {
+        let parsed: Self = toml::from_str(&text).map_err(|cause| Error {
+            file: Some(file.to_owned()),
+            line: cause.span().map(|span| line_at(text.as_bytes(), span.start)),
+            message: with_nearest_key(cause.message()),
+        })?;
+        let config = Self { file: file.to_owned(), text, ..parsed };
+        config.validate()?;
+        Ok(config)
+    }
+
+    /// Points an error at the line of this value.
+    pub fn locate<T>(&self, value: &Spanned<T>, error: Error) -> Error {
+        error.at_line(self.line_of(value)).in_file(&self.file)
+    }
+
+    pub fn line_of<T>(&self, value: &Spanned<T>) -> u32 {
+        line_at(self.text.as_bytes(), value.span().start)
+    }
+
+    /// The path that the configuration was read from, as the user would type it.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// Of its text without any byte order mark. `None` for the defaults.
+    pub fn sha256(&self) -> Option<String> {
+        (!self.file.is_empty()).then(|| sha256(self.text.as_bytes()))
+    }
+
+    fn validate(&self) -> Result<()> {
+        if self.tolerance < Decimal::ZERO || self.tolerance >= Decimal::ONE {
+            let line = self.text.lines().position(|line| line.trim_start().starts_with("tolerance"));
+            return Err(Error {
+                file: Some(self.file.clone()),
+                line: line.map(|index| index as u32 + 1),
+                message: "`tolerance` is a fraction from 0 up to 1: write 0.005 for 0.5%".to_owned(),
+            });
+        }
+        for (index, claim) in self.claims.iter().enumerate() {
+            if self.claims[..index].iter().any(|earlier| earlier.id == claim.id) {
+                let error = Error::new(format!("two claims have the id `{}`", claim.id.get_ref()));
+                return Err(self.locate(&claim.id, error));
+            }
+        }
+        self.prices.validate().map_err(|(value, error)| self.locate(value, error))
+    }
+}
+
+/// Serde lists every key that it expected; the nearest is the one to read first.
+fn with_nearest_key(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next() {
+        Some(key) if message.starts_with("unknown field") => {
+            let known: Vec<&str> = quoted.collect();
+            format!("{} (the keys here: {})", Error::unknown("key", key, known.iter().copied()), known.join(", "))
+        }
+        _ => message.to_owned(),
+    }
+}
+
+/// `5%` as 0.05. A bare number could be a share or a per cent, so the sign is required.
+pub fn share_of(text: &str) -> Result<f64> {
+    let percent = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
+    let share = percent.filter(|percent| (0.0..=1000.0).contains(percent)).map(|percent| percent / 100.0);
+    share.ok_or_else(|| Error::new("write a per cent from 0% to 1000%, such as 5%"))
+}
+
+fn per_cent<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<f64, D::Error> {
+    share_of(toml::Value::deserialize(value)?.as_str().unwrap_or_default())
+        .map_err(|error| de::Error::custom(format!("{error}, in quotes")))
+}
+
+fn one_or_many<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Vec<String>, D::Error> {
+    match toml::Value::deserialize(value)? {
+        toml::Value::String(one) => Ok(vec![one]),
+        many => many.try_into().map_err(|_| de::Error::custom("write a name in quotes, or a list of them")),
+    }
+}

@@ -1,0 +1,225 @@
+//! A study, and the look-up of what users name in it.
+
+use super::config::Config;
+use super::inputs::{Attachment, Input, Notice};
+use super::label::{Condition, Label, LabelId, LabelKind, MOST_GROUPS};
+use super::measure::{Direction, Measure, MeasureId};
+use super::redact::Redaction;
+use super::run::{ModeRecords, Run, RunId};
+use super::table::Table;
+use super::texts::{Text, Texts, naturally};
+use super::words::{HOSTED, LOCAL, Row, UNLABELLED};
+use crate::{Error, Result};
+
+#[derive(Debug)]
+pub struct Study {
+    pub config: Config,
+    pub table: Table,
+    /// In the order of `report.toml`, then by name. None is empty.
+    pub runs: Vec<Run>,
+    /// Every mode of any run, in order, with the runs that have it and its place among their modes.
+    pub(super) modes: indexmap::IndexMap<Text, Vec<(RunId, usize)>>,
+    pub(super) labels: Vec<Label>,
+    pub(super) measures: Vec<Measure>,
+    /// What `--by`, `--pool` and `--where` ask for.
+    pub by: Vec<LabelId>,
+    pub pooled: Vec<LabelId>,
+    pub filters: Vec<Condition>,
+    /// How many records the filters left out.
+    pub filtered_out: usize,
+    /// In the order of their rows.
+    pub inputs: Vec<Input>,
+    pub notices: Vec<Notice>,
+    pub attachments: Vec<Attachment>,
+    pub(super) texts: Texts,
+    pub(super) redaction: Option<Redaction>,
+}
+
+impl Study {
+    /// A string as it was recorded. Decide by this one; show [`Self::shown`].
+    pub fn raw(&self, text: Text) -> &str {
+        self.texts.get(text)
+    }
+
+    /// A string as outputs may show it.
+    pub fn shown(&self, text: Text) -> &str {
+        let replacement = self.redaction.as_ref().and_then(|redaction| redaction.replacement(text));
+        replacement.unwrap_or_else(|| self.raw(text))
+    }
+
+    /// Any other string, such as a title, a claim or a label's value, as outputs may show it.
+    pub fn publishable(&self, text: &str) -> String {
+        match (self.texts.find(text), &self.redaction) {
+            (Some(known), _) => self.shown(known).to_owned(),
+            (None, Some(redaction)) => redaction.apply(text),
+            (None, None) => text.to_owned(),
+        }
+    }
+
+    /// From here on, strings are shown without hosts and secrets, unless `redact = false`.
+    pub fn redacted(mut self) -> Self {
+        if self.config.redact {
+            let names = || {
+                (self.runs.iter().map(|run| run.name))
+                    .chain(self.modes())
+                    .chain(self.inputs.iter().map(|input| input.path))
+                    .chain(self.rows().filter_map(|row| self.table.case(row)))
+            };
+            self.redaction = Some(Redaction::new(&self.texts, &self.config.keep, names));
+        }
+        self
+    }
+
+    /// Every row that counts, run after run.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        self.runs.iter().flat_map(Run::rows)
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.runs.iter().any(|run| run.simulated)
+    }
+
+    pub fn modes(&self) -> impl ExactSizeIterator<Item = Text> + Clone {
+        self.modes.keys().copied()
+    }
+
+    /// A mode's place in [`Self::modes`].
+    pub fn place_of_mode(&self, mode: Text) -> Option<usize> {
+        self.modes.get_index_of(&mode)
+    }
+
+    /// The runs that have this mode, in order.
+    pub fn runs_with(&self, mode: Text) -> impl Iterator<Item = RunId> {
+        self.modes.get(&mode).into_iter().flatten().map(|(run, _)| *run)
+    }
+
+    pub fn records(&self, run: RunId, mode: Text) -> Option<&ModeRecords> {
+        let places = self.modes.get(&mode)?;
+        Some(&self.runs[run].modes[places[places.binary_search_by_key(&run, |(run, _)| *run).ok()?].1])
+    }
+
+    /// Each environment with its runs: hosted, local, the others by name, and last the runs that have none.
+    pub fn environments(&self) -> Vec<(Option<Text>, Vec<RunId>)> {
+        let mut found = indexmap::IndexMap::<Option<Text>, Vec<RunId>>::new();
+        self.runs.iter().enumerate().for_each(|(id, run)| found.entry(run.environment).or_default().push(id));
+        let name = |environment: &Option<Text>| environment.map_or("", |name| self.raw(name));
+        let rank = |it: &Option<Text>| (it.is_none(), name(it) != HOSTED, name(it) != LOCAL);
+        found.sort_by(|a, _, b, _| rank(a).cmp(&rank(b)).then(naturally(name(a), name(b))));
+        found.into_iter().collect()
+    }
+
+    pub fn label(&self, label: LabelId) -> &Label {
+        &self.labels[label.0]
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = (LabelId, &Label)> + Clone {
+        self.labels.iter().enumerate().map(|(place, label)| (LabelId(place), label))
+    }
+
+    /// A record's value for a label of any kind, as it was recorded.
+    pub fn raw_label(&self, label: LabelId, row: Row) -> Option<&str> {
+        self.table.label(label, row).map(|text| self.raw(text)).or_else(|| self.table.unique(label, row))
+    }
+
+    pub fn measure(&self, measure: MeasureId) -> &Measure {
+        &self.measures[measure.0]
+    }
+
+    /// The measures that some record holds.
+    pub fn measures(&self) -> impl Iterator<Item = (MeasureId, &Measure)> + Clone {
+        let all = self.measures.iter().enumerate().map(|(place, measure)| (MeasureId(place), measure));
+        all.filter(|(id, _)| self.table.holds(*id))
+    }
+
+    /// What is compared unless the user names another: the time, or else the first measure with a direction.
+    pub fn main_measure(&self) -> MeasureId {
+        let first = self.measures().min_by_key(|(_, measure)| measure.better == Direction::Unknown);
+        first.map_or(MeasureId::ELAPSED, |(id, _)| id)
+    }
+
+    /// Those of `rows` that meet every condition, in their order.
+    pub fn select(&self, rows: &[Row], conditions: &[Condition]) -> Vec<Row> {
+        conditions.iter().fold(rows.to_vec(), |rows, condition| self.table.select(&rows, condition, &self.texts))
+    }
+
+    /// The file that a record came from.
+    pub fn input_of(&self, row: Row) -> &Input {
+        &self.inputs[self.inputs.partition_point(|input| input.rows.end <= row)]
+    }
+
+    /// Users may type a name as they recorded it or as the report shows it. The recorded one comes first.
+    fn called(&self, what: &str, name: &str, known: impl Iterator<Item = Text> + Clone) -> Result<Text> {
+        let recorded = self.texts.find(name).filter(|text| known.clone().any(|known| known == *text));
+        let found = recorded.or_else(|| known.clone().find(|text| self.shown(*text) == name));
+        found.ok_or_else(|| {
+            let distinct: indexmap::IndexSet<Text> = known.collect();
+            Error::unknown(what, name, distinct.into_iter().take(MOST_GROUPS).map(|text| self.shown(text)))
+        })
+    }
+
+    pub fn mode_named(&self, name: &str) -> Result<Text> {
+        self.called("mode", name, self.modes())
+    }
+
+    pub fn run_named(&self, name: &str) -> Result<RunId> {
+        let name = self.called("run", name, self.runs.iter().map(|run| run.name))?;
+        Ok(self.runs.iter().take_while(|run| run.name != name).count())
+    }
+
+    pub fn label_named(&self, name: &str) -> Result<LabelId> {
+        let measures = self.measures().map(|(_, measure)| &*measure.name);
+        label_named(self.labels.iter().map(|label| &*label.name), measures, name)
+    }
+
+    /// A label to group by.
+    pub fn group_label_named(&self, name: &str) -> Result<LabelId> {
+        let label = self.label_named(name)?;
+        if self.label(label).kind == LabelKind::Unique {
+            return Err(Error::new(format!(
+                "`{name}` cannot be a group: nearly every record has a value of its own, or there are over \
+                 {MOST_GROUPS} values"
+            )));
+        }
+        Ok(label)
+    }
+
+    pub fn measure_named(&self, name: &str) -> Result<MeasureId> {
+        let names = || {
+            self.measures().flat_map(|(id, measure)| {
+                std::iter::once(&*measure.name).chain(measure.columns.iter().map(|it| &**it)).map(move |it| (id, it))
+            })
+        };
+        let found = names().find(|(_, known)| *known == name);
+        let found = found.or_else(|| names().find(|(_, known)| known.eq_ignore_ascii_case(name)));
+        found.map(|(id, _)| id).ok_or_else(|| Error::unknown("measure", name, names().map(|(_, name)| name)))
+    }
+
+    /// Selects the records with a value that the user typed. A value that no record has is an error.
+    pub fn condition(&self, label: LabelId, value: &str) -> Result<Condition> {
+        let rows = 0..self.inputs.last().map_or(0, |input| input.rows.end);
+        if label == LabelId::ENVIRONMENT && value == UNLABELLED {
+            return Ok(Condition::is(label, None));
+        }
+        if rows.clone().any(|row| self.table.unique(label, row) == Some(value)) {
+            return Ok(Condition::is(label, Some(value)));
+        }
+        let known = rows.filter_map(|row| self.table.label(label, row));
+        Ok(Condition::is(label, Some(self.raw(self.called(&self.label(label).name, value, known)?))))
+    }
+}
+
+pub(super) fn label_named<'n>(
+    labels: impl Iterator<Item = &'n str> + Clone,
+    mut measures: impl Iterator<Item = &'n str>,
+    name: &str,
+) -> Result<LabelId> {
+    let exact = labels.clone().position(|label| label == name);
+    match exact.or_else(|| labels.clone().position(|label| label.eq_ignore_ascii_case(name))) {
+        Some(place) => Ok(LabelId(place)),
+        None if name == "env" => Ok(LabelId::ENVIRONMENT),
+        None if measures.any(|measure| measure == name) => {
+            Err(Error::new(format!("`{name}` was read as a measure, and this needs a label")))
+        }
+        None => Err(Error::unknown("label", name, labels)),
+    }
+}
