@@ -2,30 +2,28 @@
 
 use statrs::function::beta::checked_beta_reg;
 
-use super::TAIL;
-
-/// `P(X <= count)` for `X ~ Binomial(n, p)`, good for comparing with [`TAIL`].
+/// `P(X <= count)` for `X ~ Binomial(n, p)`, good for comparing with the tail of a level.
 ///
 /// The continued fraction in statrs does not converge near the mean of a large `n`. No tail is
-/// anywhere near as small as `TAIL` there, so one half stands in for it.
-pub(super) fn lower_tail(count: u64, n: u64, p: f64) -> f64 {
+/// anywhere near as small as a level's there, so one half stands in for it.
+pub(super) fn lower_tail(count: f64, n: f64, p: f64) -> f64 {
     if count >= n {
         return 1.0;
     }
-    let mean = n as f64 * p;
+    let mean = n * p;
     let deviation = (mean * (1.0 - p)).sqrt();
-    if deviation > 10.0 && (count as f64 - mean).abs() < deviation {
+    if deviation > 10.0 && (count - mean).abs() < deviation {
         return 0.5;
     }
-    checked_beta_reg((n - count) as f64, count as f64 + 1.0, 1.0 - p).unwrap_or(1.0)
+    checked_beta_reg(n - count, count + 1.0, 1.0 - p).unwrap_or(1.0)
 }
 
-/// Whether `P(X <= count) <= TAIL`.
-pub(super) fn is_in_lower_tail(count: u64, n: u64, p: f64) -> bool {
+/// Whether `P(X <= count) <= limit`.
+pub(super) fn is_in_lower_tail(count: u64, n: u64, p: f64, limit: f64) -> bool {
     // statrs subtracts log-gammas of size `n ln n`, and so keeps only six digits at n = 10^8.
-    let doubt = TAIL * 1e-13 * n as f64;
-    let tail = lower_tail(count, n, p);
-    if (tail - TAIL).abs() > doubt { tail <= TAIL } else { summed_lower_tail(count, n, p) <= TAIL }
+    let doubt = limit * 1e-13 * n as f64;
+    let tail = lower_tail(count as f64, n as f64, p);
+    if (tail - limit).abs() > doubt { tail <= limit } else { summed_lower_tail(count, n, p) <= limit }
 }
 
 /// The lower tail term by term, which takes some `sqrt(n)` steps but loses no digits.

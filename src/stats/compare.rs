@@ -1,197 +1,219 @@
-//! The difference between the same percentile of two samples, and the verdict that it earns.
+//! The difference between the same figure of two sides, and the verdict that it earns.
 
-use serde::{Deserialize, Serialize};
+use super::cases::Cases;
+use super::chance::{self, Link, beside};
+use super::difference::{Difference, Lead, Obstacle, Verdict};
+use super::estimate::Interval;
+use super::gap::{Gap, Scale, conclude};
+use super::level::Level;
+use super::method::{Aggregate, MIN_RECORDS, Method, Schedule, Series};
+use super::percentile::Percentile;
+use super::side::{Side, point};
+use super::{drift, spells};
 
-use super::estimate::minus;
-use super::quantile::Sample;
-use super::{Estimate, Percentile, Quantile, RESAMPLES, Ranks, Rule, TAIL, resample, serial};
+/// The fewest records a side from which a very wide gap earns a verdict.
+const MIN_FOR_WIDE_GAP: usize = MIN_RECORDS / 2;
 
-/// The fewest records a side that can earn a verdict.
-pub const MIN_RECORDS: usize = 10;
+/// How many times its own range each side must then be clear of the other.
+const RANGES_CLEAR: f64 = 2.0;
 
-/// What the interval of `a - b` says of `a`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    /// The whole interval is below 0.
-    Faster,
-    /// The whole interval is above 0.
-    Slower,
-    /// The interval includes 0. This is no evidence that the two are the same.
-    Inconclusive,
-    /// There are too few records for an interval.
-    InsufficientData,
-}
-
-/// What to compare, and how the times were taken.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Design {
-    /// The percentile to compare.
-    pub percentile: Percentile,
-    /// How its point values are read.
-    pub rule: Rule,
-    /// Whether `a[i]` pairs with `b[i]`. Sides of unequal length never pair.
-    pub paired: bool,
-    /// The whole unit that times were recorded in, or 0 if there is none.
-    pub resolution: f64,
-}
-
-/// The outcome of a comparison.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Difference {
-    /// The percentile of `a`.
-    pub a: Quantile,
-    /// The percentile of `b`.
-    pub b: Quantile,
-    /// `a - b`. Both ends are open with insufficient data, and closed otherwise.
-    pub estimate: Estimate,
-    /// `a / b - 1`, with an interval of its own. `None` where `b` is 0, or either is infinite.
-    pub relative: Option<Estimate>,
-    /// Which side of 0 the interval is on.
-    pub verdict: Verdict,
-    /// The factor by which serial dependence widened the interval, if it did. Where each side was
-    /// widened by itself, this is the larger factor.
-    pub stretch: Option<f64>,
-}
-
-/// Compares a percentile of `a` with that of `b`, or gives `None` if a side is empty.
+/// Compares the figure of `a` with that of `b`, or gives `None` if a side is empty.
 ///
-/// Times are in time order. `compare(b, a)` is the exact mirror of `compare(a, b)`.
-pub fn compare(a: &[f64], b: &[f64], design: Design) -> Option<Difference> {
-    let (mut a, mut b) = (Side::new(a, design)?, Side::new(b, design)?);
-    let value = minus(a.quantile.estimate.value, b.quantile.estimate.value);
-    let basis = Basis::new(&mut a, &mut b, design);
-    let interval = basis.as_ref().and_then(|basis| basis.ends(|time| time));
-    // An interpolated value can lie outside the interval, which then grows to hold it.
-    let lo = interval.map(|(lo, _)| lo.min(value) - design.resolution);
-    let hi = interval.map(|(_, hi)| hi.max(value) + design.resolution);
-    let verdict = match lo.zip(hi) {
-        None => Verdict::InsufficientData,
-        Some((_, hi)) if hi < 0.0 => Verdict::Faster,
-        Some((lo, _)) if lo > 0.0 => Verdict::Slower,
-        Some(_) => Verdict::Inconclusive,
+/// Cases count only if both sides have the same ones. `compare(b, a)` is the exact mirror of `compare(a, b)`.
+pub fn compare(a: Series, b: Series, schedule: Schedule, method: Method) -> Option<Difference> {
+    // The sides play slightly different parts. Casting them by their content gives both orders one result.
+    let is_swapped = (a.values, a.cases) > (b.values, b.cases);
+    let (a, b) = if is_swapped { (b, a) } else { (a, b) };
+    let cases = a.cases.zip(b.cases).map(|(a, b)| Cases::numbered([a, b]));
+    let cases = cases.filter(|sides| sides.iter().all(|cases| !cases.sizes.contains(&0)));
+    let a = Side::new(a.values, cases.as_ref().map(|[a, _]| a), method)?;
+    let b = Side::new(b.values, cases.as_ref().map(|[_, b]| b), method)?;
+    let mut contest = Contest::new(a, b, schedule);
+
+    let shown = [contest.a.estimated().estimate, contest.b.estimated().estimate];
+    let judged = contest.judge(shown.map(|side| side.value));
+    let gap = judged.as_ref().map(|judged| judged.gap);
+    let outcome = if is_swapped {
+        conclude(shown[1], shown[0], gap.map(Gap::mirrored))
+    } else {
+        conclude(shown[0], shown[1], gap)
     };
+    let facing = |lead: Lead| if is_swapped { Lead { a: lead.b, b: lead.a, ..lead } } else { lead };
     Some(Difference {
-        a: a.quantile,
-        b: b.quantile,
-        estimate: Estimate { value, lo, hi },
-        relative: relative([a.quantile, b.quantile].map(|it| it.estimate.value), basis.as_ref(), verdict, design),
-        verdict,
-        stretch: basis.and_then(|basis| basis.stretch),
+        stretch: judged.as_ref().and_then(|judged| judged.stretch),
+        noise: judged.as_ref().and_then(|judged| judged.noise),
+        obstacle: judged.map_or_else(|| contest.shortage(), |judged| judged.obstacle),
+        pairs: contest.pairs_won().map(facing),
+        cases: contest.cases_won().map(facing),
+        ..outcome
     })
 }
 
-struct Side<'a> {
-    sample: Sample<'a>,
-    quantile: Quantile,
-    /// The nearest-rank value, with the interval that independent records would have.
-    unstretched: Estimate,
+struct Contest<'a> {
+    a: Side<'a>,
+    b: Side<'a>,
+    schedule: Schedule,
+    method: Method,
+    /// The scale on which the values vary.
+    scale: Scale,
+    /// Whether each record has a partner: in its round, or as the same repeat of its case.
+    has_partners: bool,
+    /// Each side's figure in each case.
+    by_case: Option<[Vec<f64>; 2]>,
 }
 
-impl<'a> Side<'a> {
-    fn new(times: &'a [f64], design: Design) -> Option<Self> {
-        let mut sample = Sample::new(times)?;
-        let ranks = Ranks::new(design.percentile, times.len());
-        Some(Self {
-            quantile: sample.quantile(design.percentile, ranks, design.rule),
-            unstretched: sample.between(ranks, design.percentile),
-            sample,
-        })
-    }
-
-    /// The ends of the side's own interval, if it has the records for a verdict.
-    fn ends(&self) -> Option<(f64, f64)> {
-        let Estimate { lo, hi, .. } = self.quantile.estimate;
-        lo.zip(hi).filter(|_| self.sample.times.len() >= MIN_RECORDS)
-    }
-
-    /// The side's own interval around the nearest-rank value, so that no rule can move its arms.
-    fn stretched(&self) -> Estimate {
-        Estimate { value: self.unstretched.value, ..self.quantile.estimate }
-    }
-}
-
-/// A percentile of logarithms is the logarithm of the percentile, so the same method gives the ratio's interval.
-fn relative([a, b]: [f64; 2], basis: Option<&Basis>, verdict: Verdict, design: Design) -> Option<Estimate> {
-    let value = Some(a / b - 1.0).filter(|value| value.is_finite() && b.is_finite())?;
-    let ends =
-        basis.filter(|basis| basis.sides.iter().all(|side| side.value > 0.0)).and_then(|basis| basis.ends(f64::ln));
-    // It must not seem to settle what the difference leaves open.
-    let held = if verdict == Verdict::Inconclusive { 0.0 } else { value };
-    let lo = ends.map(|(lo, _)| (lo.exp_m1().min(value).min(held) - design.resolution / b).max(-1.0));
-    let hi = ends.map(|(_, hi)| hi.exp_m1().max(value).max(held) + design.resolution / b);
-    Some(Estimate { value, lo, hi })
-}
-
-/// What the interval of a difference is made from.
-struct Basis {
-    /// The nearest-rank values, with their intervals.
-    sides: [Estimate; 2],
-    /// For the p50 of pairs.
-    resampled_medians: Option<Vec<(f64, f64)>>,
+struct Judged {
+    gap: Gap,
     stretch: Option<f64>,
-    /// The stretch is yet to be applied, to the difference's arms. Otherwise the sides have it already.
-    stretches_difference: bool,
+    noise: Option<f64>,
+    obstacle: Option<Obstacle>,
 }
 
-impl Basis {
-    /// `None` where there are too few records.
-    fn new(a: &mut Side, b: &mut Side, design: Design) -> Option<Self> {
-        let is_bounded = a.ends()?.1.is_finite() & b.ends()?.1.is_finite();
-        if !(is_bounded && design.paired && a.sample.times.len() == b.sample.times.len()) {
-            let stretch = [a.quantile.stretch, b.quantile.stretch].into_iter().flatten().reduce(f64::max);
-            return Some(Self {
-                sides: [a.stretched(), b.stretched()],
-                resampled_medians: None,
-                stretch,
-                stretches_difference: false,
-            });
+impl<'a> Contest<'a> {
+    fn new(a: Side<'a>, b: Side<'a>, schedule: Schedule) -> Self {
+        let method = a.method;
+        let in_rounds = schedule == Schedule::Rounds && a.len() == b.len();
+        let cases = a.cases.zip(b.cases);
+        let figure = |values: &[f64]| point(values, method.aggregate, method.rule).unwrap_or(0.0);
+        Self {
+            has_partners: cases.map_or(in_rounds, |(a, b)| a.sizes == b.sizes && (in_rounds || a.count() > 1)),
+            by_case: cases.map(|(ours, theirs)| [ours.figures(a.values, figure), theirs.figures(b.values, figure)]),
+            scale: match Scale::suiting(a.values) {
+                Scale::Log if method.aggregate != Aggregate::Share => Scale::suiting(b.values),
+                _ => Scale::Plain,
+            },
+            a,
+            b,
+            schedule,
+            method,
         }
-        let is_median = design.percentile == Percentile::P50;
-        Some(Self {
-            sides: [a.unstretched, b.unstretched],
-            resampled_medians: if is_median { Some(resample::medians(&mut a.sample, &mut b.sample)?) } else { None },
-            stretch: serial::paired_stretch(a.sample.times, a.unstretched.value, b.sample.times, b.unstretched.value),
-            stretches_difference: true,
-        })
     }
 
-    /// The ends of `scale(a) - scale(b)`.
-    fn ends(&self, scale: fn(f64) -> f64) -> Option<(f64, f64)> {
-        let [a, b] = self.sides.map(|side| Estimate {
-            value: scale(side.value),
-            lo: side.lo.map(scale),
-            hi: side.hi.map(scale),
-        });
-        if a.hi?.is_infinite() || b.hi?.is_infinite() {
-            // This range leaves out 0 just when the two intervals are disjoint.
-            return Some((minus(a.lo?, b.hi?), minus(a.hi?, b.lo?)));
+    fn link(&self) -> Link {
+        match self.a.units().or(self.b.units()) {
+            Some(_) => Link::Cases,
+            None if self.has_partners => Link::Pairs,
+            None => Link::Apart,
         }
-        let (lo, hi) = match &self.resampled_medians {
-            Some(medians) => middle(medians.iter().map(|(a, b)| minus(scale(*a), scale(*b))).collect()),
-            None => combined_ends(a, b)?,
+    }
+
+    /// Widens the interval for one doubt after another, and notes which of them took the winner away.
+    fn judge(&mut self, figures: [f64; 2]) -> Option<Judged> {
+        let is_short = self.shortage().is_some();
+        let link = self.link();
+        let by_chance = if is_short { self.wide_gap()? } else { chance::gap(&mut self.a, &mut self.b, link)? };
+        let stretch = if is_short { None } else { self.stretch() };
+        let by_ratio = self.scale == Scale::Log;
+        let by_spells = Gap { by_ratio, ..by_chance.stretched(stretch.unwrap_or(1.0)) };
+        let by_drift = if self.drifts() && !is_short {
+            by_spells
+                .with_doubts(drift::doubt(&self.a, &self.b, self.scale), drift::doubt(&self.b, &self.a, self.scale))
+        } else {
+            by_spells
         };
-        let centre = a.value - b.value;
-        Some(match self.stretch.filter(|_| self.stretches_difference) {
-            Some(factor) => (centre - factor * (centre - lo).max(0.0), centre + factor * (hi - centre).max(0.0)),
-            None => (lo, hi),
-        })
+        let by_sittings = match self.schedule {
+            Schedule::Sittings { gap } => by_drift.off_by(gap),
+            _ => by_drift,
+        };
+        let shown = |gap: Gap| gap.shown_as(figures, self.method.rounding());
+        let (mut gap, leader) = (shown(by_sittings), shown(Gap { by_ratio, ..by_chance }).verdict());
+        let obstacle = if leader == Verdict::Inconclusive {
+            None
+        } else if !self.cases_bear_out(leader) {
+            gap = gap.holding_zero();
+            Some(Obstacle::CasesDisagree)
+        } else if gap.has_winner() {
+            None
+        } else if shown(by_drift).has_winner() {
+            Some(Obstacle::SittingGap)
+        } else {
+            self.drifts().then_some(Obstacle::Drift)
+        };
+        // The stretch of a short run is too rough to plan on.
+        let planned =
+            if self.drifts() || self.a.len().min(self.b.len()) < spells::LONG { by_chance } else { by_spells };
+        let noise = (!is_short).then(|| planned.difference.down().midpoint(planned.difference.up()));
+        (!is_short || leader != Verdict::Inconclusive).then_some(Judged { gap, stretch, noise, obstacle })
     }
-}
 
-/// Each arm is the root sum of squares of the two arms that push the difference that way.
-fn combined_ends(a: Estimate, b: Estimate) -> Option<(f64, f64)> {
-    // `hypot` need not be symmetric in its last bit, so its arguments get a fixed order.
-    let combine = |x: f64, y: f64| x.max(y).hypot(x.min(y));
-    let down = combine(a.value - a.lo?, b.hi? - b.value);
-    let up = combine(a.hi? - a.value, b.value - b.lo?);
-    let centre = a.value - b.value;
-    Some((centre - down, centre + up))
-}
+    fn shortage(&self) -> Option<Obstacle> {
+        let fewest = self.method.aggregate.fewest_records();
+        (self.a.len().min(self.b.len()) < fewest).then_some(Obstacle::Records(fewest))
+    }
 
-/// The ends of the middle 95% of the resampled differences.
-fn middle(mut differences: Vec<f64>) -> (f64, f64) {
-    let in_tail = (TAIL * RESAMPLES as f64).round() as usize;
-    let mut at = |index| *differences.select_nth_unstable_by(index, f64::total_cmp).1;
-    (at(in_tail - 1), at(RESAMPLES - in_tail))
+    /// The gap between a few records, if they can have one: each side's whole range, and well beyond.
+    fn wide_gap(&self) -> Option<Gap> {
+        let is_central = matches!(self.method.aggregate, Aggregate::Mean | Aggregate::Percentile(Percentile::P50));
+        let fewest = self.a.len().min(self.b.len());
+        if !is_central || fewest < MIN_FOR_WIDE_GAP {
+            return None;
+        }
+        let [a, b] = [&self.a, &self.b].map(|side| {
+            let whole = Interval::around(side.centre, 0.0, 0.0);
+            side.values.iter().fold(whole, |range, value| range.holding(*value))
+        });
+        let degrees = (fewest - 1) as f64;
+        let clear = RANGES_CLEAR * self.method.level.t(degrees) / Level::STANDARD.t(degrees);
+        let widened = |range: Interval| {
+            let margin = clear * self.scale.between([range.hi, range.lo]);
+            Interval::new(self.scale.around(range.lo, margin).lo, range.value, self.scale.around(range.hi, margin).hi)
+        };
+        (a.is_finite() && b.is_finite()).then(|| Gap::of_extremes(widened(a), widened(b)))
+    }
+
+    /// Whether a change in the machine could fall on one side alone. It is taken to leave a share as it is.
+    fn drifts(&self) -> bool {
+        matches!(self.schedule, Schedule::Stretches | Schedule::Sittings { .. })
+            && self.method.aggregate != Aggregate::Share
+    }
+
+    /// The stretch for slow spells. Those that partners share cancel.
+    fn stretch(&self) -> Option<f64> {
+        let (a, b, level) = (&self.a, &self.b, self.method.level);
+        if self.drifts() && matches!(self.method.aggregate, Aggregate::Mean | Aggregate::Percentile(Percentile::P50)) {
+            // Spells that move the middle are in the allowance for drift.
+            return None;
+        }
+        let apart = |ours: &[f64], theirs: &[f64]| Vec::from_iter(ours.iter().zip(theirs).map(|(a, b)| a - b));
+        let mut traces = if self.has_partners {
+            vec![a.within_cases(apart(&a.trace(), &beside(a, b, &b.trace())))]
+        } else {
+            vec![a.within_cases(a.trace()), b.within_cases(b.trace())]
+        };
+        if let (Some(cases), true) = (a.units(), self.has_partners) {
+            // Where the repeats of a case come together, a spell shows from one case to the next.
+            traces.push(cases.sums(&apart(&a.trace(), &beside(a, b, &b.trace()))));
+        }
+        traces.iter().filter_map(|trace| spells::stretch(trace, level)).reduce(f64::max)
+    }
+
+    /// Whether the cases, taken one by one, agree with the `leader` of all the records.
+    fn cases_bear_out(&self, leader: Verdict) -> bool {
+        let (Some(ours), Some(theirs), Some([a, b])) = (self.a.cases, self.b.cases, &self.by_case) else { return true };
+        if !ours.are_many() {
+            return a.iter().zip(b).all(|(a, b)| if leader == Verdict::Lower { a < b } else { a > b });
+        }
+        if ours.sizes.iter().zip(&theirs.sizes).all(|(a, b)| a * self.b.len() == b * self.a.len()) {
+            return true;
+        }
+        // A side must not win by having run the easy cases more often, so each case now counts once.
+        let aggregate = match self.method.aggregate {
+            Aggregate::Percentile(_) => Aggregate::Percentile(Percentile::P50),
+            Aggregate::Mean | Aggregate::Share => Aggregate::Mean,
+        };
+        let method = Method { aggregate, step: 0.0, ..self.method };
+        let sides = Side::new(a, None, method).zip(Side::new(b, None, method));
+        sides
+            .and_then(|(mut a, mut b)| chance::gap(&mut a, &mut b, Link::Pairs))
+            .is_some_and(|gap| gap.verdict() == leader)
+    }
+
+    fn pairs_won(&self) -> Option<Lead> {
+        let partners = self.has_partners.then(|| beside(&self.a, &self.b, self.b.values))?;
+        Some(Lead::count(self.a.values.iter().copied().zip(partners.iter().copied())))
+    }
+
+    fn cases_won(&self) -> Option<Lead> {
+        self.by_case.as_ref().map(|[a, b]| Lead::count(a.iter().copied().zip(b.iter().copied())))
+    }
 }

@@ -1,6 +1,6 @@
 //! A value with its interval.
 
-/// A value with its 95% interval. Any part may be infinite, but none is NaN.
+/// A value with its interval. Any part may be infinite, but none is NaN.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     /// The point value.
@@ -11,7 +11,110 @@ pub struct Estimate {
     pub hi: Option<f64>,
 }
 
-/// `a - b`, where two infinite times differ by 0.
+/// The figure of one side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimated {
+    /// Its value and interval.
+    pub estimate: Estimate,
+    /// The factor by which slow spells widened the interval, if they did.
+    pub stretch: Option<f64>,
+}
+
+impl Estimate {
+    pub(super) fn open(value: f64) -> Self {
+        Self { value, lo: None, hi: None }
+    }
+
+    /// Each end moved out, where it must be, to lie half of `step` from the value.
+    pub(super) fn no_finer_than(self, step: f64) -> Self {
+        // Rounding does not carry a value below zero.
+        let floor = if self.value >= 0.0 { 0.0 } else { f64::NEG_INFINITY };
+        Self {
+            lo: self.lo.map(|lo| lo.min((self.value - step / 2.0).max(floor))),
+            hi: self.hi.map(|hi| hi.max(self.value + step / 2.0)),
+            ..self
+        }
+    }
+}
+
+/// A value between two closed ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Interval {
+    pub lo: f64,
+    pub value: f64,
+    pub hi: f64,
+}
+
+impl Interval {
+    /// The ends grow to hold the value. One that overflow has made NaN bounds nothing.
+    pub fn new(lo: f64, value: f64, hi: f64) -> Self {
+        let lo = if lo.is_nan() { f64::NEG_INFINITY } else { lo.min(value) };
+        let hi = if hi.is_nan() { f64::INFINITY } else { hi.max(value) };
+        Self { lo, value, hi }
+    }
+
+    pub fn around(value: f64, down: f64, up: f64) -> Self {
+        Self::new(value - down, value, value + up)
+    }
+
+    /// The arm below the value.
+    pub fn down(self) -> f64 {
+        minus(self.value, self.lo)
+    }
+
+    /// The arm above the value.
+    pub fn up(self) -> f64 {
+        minus(self.hi, self.value)
+    }
+
+    /// The same interval on another scale. `rising` must keep the order.
+    pub fn map(self, rising: impl Fn(f64) -> f64) -> Self {
+        Self::new(rising(self.lo), rising(self.value), rising(self.hi))
+    }
+
+    pub fn negated(self) -> Self {
+        Self { lo: minus(0.0, self.hi), value: minus(0.0, self.value), hi: minus(0.0, self.lo) }
+    }
+
+    pub fn holding(self, point: f64) -> Self {
+        Self { lo: self.lo.min(point), hi: self.hi.max(point), ..self }
+    }
+
+    /// Both arms times `factor`. An infinite value has no arms to speak of.
+    pub fn stretched(self, factor: f64) -> Self {
+        if self.value.is_infinite() || factor == 1.0 {
+            return self;
+        }
+        Self::around(self.value, factor * self.down(), factor * self.up())
+    }
+
+    /// With the arms of an independent doubt added, as root sums of squares.
+    pub fn with_doubt(self, down: f64, up: f64) -> Self {
+        // `hypot` need not be symmetric in its last bit, so its arguments get a fixed order.
+        let combined = |x: f64, y: f64| x.max(y).hypot(x.min(y));
+        if self.value.is_infinite() {
+            return self;
+        }
+        Self::around(self.value, combined(self.down(), down), combined(self.up(), up))
+    }
+
+    pub fn is_finite(self) -> bool {
+        self.lo.is_finite() && self.hi.is_finite()
+    }
+}
+
+impl From<Interval> for Estimate {
+    fn from(Interval { lo, value, hi }: Interval) -> Self {
+        Self { value, lo: Some(lo), hi: Some(hi) }
+    }
+}
+
+/// `a - b`, where two equal infinities differ by 0.
 pub(super) fn minus(a: f64, b: f64) -> f64 {
     if a == b { 0.0 } else { a - b }
+}
+
+/// The logarithm, which is minus infinity for anything that is not positive.
+pub(super) fn log(value: f64) -> f64 {
+    value.max(0.0).ln()
 }

@@ -1,31 +1,42 @@
-//! Pure statistics on slices of times and on counts. `docs/method.md` explains the methods.
+//! Mathematics on slices of values and on counts, at any confidence level. `docs/method.md` explains the methods.
 //!
-//! Times are non-negative, and infinite where there was no answer. Every interval is at 95%.
-//! Nothing here depends on the clock or on threads, so the same input gives the same result.
+//! Values have any sign, and are infinite where a failure ranks worst. None is NaN.
+//! Nothing here is random or depends on threads, so the same input gives the same result.
 
 mod binomial;
+mod cases;
+mod chance;
 mod compare;
+mod difference;
+mod drift;
 mod estimate;
+mod gap;
+mod groups;
+mod level;
+mod method;
+mod moments;
 mod order;
 mod percentile;
 mod plan;
-mod quantile;
 mod ranks;
 mod rate;
-mod resample;
-mod serial;
+mod runs;
+mod side;
+mod spells;
+mod step;
 
-pub use compare::{Design, Difference, MIN_RECORDS, Verdict, compare};
-pub use estimate::Estimate;
+pub use cases::MIN_CASES;
+pub use compare::compare;
+pub use difference::{Difference, Lead, Obstacle, Verdict};
+pub use estimate::{Estimate, Estimated};
+pub use groups::{mixes_differ, sets_apart};
+pub use level::Level;
+pub use method::{Aggregate, MIN_RECORDS, Method, Schedule, Series};
+pub use order::nearest_ranks;
 pub use percentile::{Percentile, Rule};
-pub use plan::{Plan, records_needed};
-pub use quantile::{Quantile, nearest_ranks, quantiles};
+pub use plan::Plan;
 pub use ranks::Ranks;
 pub use rate::Rate;
-pub use resample::{RESAMPLES, resampled_medians};
-
-/// The chance that a 95% interval misses on one given side.
-const TAIL: f64 = 0.025;
-
-/// The point of the standard normal distribution that leaves [`TAIL`] above it.
-const Z: f64 = 1.959_963_984_540_054;
+pub use runs::{MIN_RUNS, compare_runs, estimate_runs};
+pub use side::{estimate, point};
+pub use step::recorded_step;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::TAIL;
+use super::level::Level;
 
 const DECIMALS: usize = 6;
 const PER_CENT: u32 = 10_u32.pow(DECIMALS as u32);
@@ -18,7 +18,7 @@ const WHOLE: u32 = 100 * PER_CENT;
 pub struct Percentile(u32);
 
 /// How a percentile's point value is read off the records. Intervals do not depend on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Rule {
     /// The record of rank `ceil(p n)`.
@@ -46,11 +46,22 @@ impl Percentile {
         (u128::from(self.0) * n as u128).div_ceil(u128::from(WHOLE)) as usize
     }
 
-    /// The fewest records that close both ends of the interval: 6 for `p50`, 72 for `p95`.
-    pub fn records_to_close(self) -> usize {
-        // An end stays open while all the records could well fall on one side of the percentile.
-        let thinner_side = Self(self.0.min(WHOLE - self.0)).fraction();
-        (TAIL.ln() / (-thinner_side).ln_1p()).ceil() as usize
+    /// The fewest records that close both ends of the interval: at 95%, 6 for `p50`, 72 for `p95`.
+    pub fn records_to_close(self, level: Level) -> usize {
+        (level.tail().ln() / self.ln_thicker_side()).ceil() as usize
+    }
+
+    /// The highest level, up to `asked`, at which `n` records close both ends. It is no lower than 95%.
+    pub(super) fn surest_level(self, n: usize, asked: Level) -> Level {
+        if n >= self.records_to_close(asked) {
+            return asked;
+        }
+        Level::STANDARD.shared_among((Level::STANDARD.tail() / (n as f64 * self.ln_thicker_side()).exp()) as usize)
+    }
+
+    /// An end stays open while all the records could well fall on the thicker side of the percentile.
+    fn ln_thicker_side(self) -> f64 {
+        (-Self(self.0.min(WHOLE - self.0)).fraction()).ln_1p()
     }
 
     /// The rank at or below `1 + p (n - 1)`, and the share of the way on to the next rank.

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Design, Difference, Estimate, MIN_RECORDS, Z, compare};
+use super::difference::Difference;
+use super::estimate::Estimate;
+use super::method::Method;
 
 /// The point of the standard normal distribution with 80% below it: the power aimed at.
 const Z_POWER: f64 = 0.841_621_233_572_914_3;
@@ -19,39 +21,27 @@ pub struct Plan {
     pub rough: bool,
 }
 
-/// About how many records would find a true difference of `effect` 80% of the time.
-///
-/// `effect` is a share of the percentile of `b`: 0.05 for 5%. The result is `None` where the data
-/// cannot say: the comparison has no finite interval, or the effect is within the resolution.
-pub fn records_needed(a: &[f64], b: &[f64], design: Design, effect: f64) -> Option<Plan> {
-    compare(a, b, design)?.records_needed([a.len(), b.len()], design, effect)
-}
-
 impl Difference {
-    /// [`records_needed`] for a comparison already made, of sides with these `sizes`.
-    pub fn records_needed(&self, sizes: [usize; 2], design: Design, effect: f64) -> Option<Plan> {
-        // Rounding widens the interval by a unit however many records there are.
-        let target = effect.abs() * self.b.estimate.value - design.resolution;
-        let arm = mean_arm(self.estimate)? - design.resolution;
-        if !(arm.is_finite() && target.is_finite() && target > 0.0) {
-            return None;
-        }
-        // An arm shrinks with the root of the number of records.
-        let records_at = |arm: f64, n: usize| n as f64 * (arm / target * (Z + Z_POWER) / Z).powi(2);
-        let [a_size, b_size] = sizes;
-        let records = if design.paired && a_size == b_size {
-            records_at(arm, a_size)
-        } else {
-            records_at(mean_arm(self.a.estimate)?, a_size) + records_at(mean_arm(self.b.estimate)?, b_size)
-        };
-        let fewest = MIN_RECORDS.max(design.percentile.records_to_close());
+    /// About how many records a side, in shuffled rounds, would find a true difference of `effect` 80% of the time.
+    ///
+    /// `effect` is a share of the figure of `b`: 0.05 for 5%. `sizes` are those of the sides compared. The result is
+    /// `None` where the data cannot say: there is no finite interval, or the effect is within the step of rounding.
+    pub fn records_needed(&self, sizes: [usize; 2], method: Method, effect: f64) -> Option<Plan> {
+        // Rounding widens the interval by a step however many records there are.
+        let target = (effect * self.b.value).abs() - method.rounding();
+        let noise = self.noise.filter(|noise| noise.is_finite() && target.is_finite() && target > 0.0)?;
+        // Each side adds to the noise in proportion to its own arms, and those shrink with the root of its size.
+        let [a_weight, b_weight] = [self.a, self.b].map(|side| width(side).map_or(1.0, |width| width * width));
+        let a_share = Some(a_weight / (a_weight + b_weight)).filter(|share| share.is_finite()).unwrap_or(0.5);
+        let size = a_share * sizes[0] as f64 + (1.0 - a_share) * sizes[1] as f64;
+        let records = size * (noise / target * (1.0 + Z_POWER / method.level.z())).powi(2);
         (records < u64::MAX as f64).then(|| Plan {
-            records: (records.ceil() as u64).max(fewest as u64),
-            rough: a_size.min(b_size) < ROUGH_BELOW,
+            records: (records.ceil() as u64).max(method.aggregate.fewest_records() as u64),
+            rough: sizes[0].min(sizes[1]) < ROUGH_BELOW,
         })
     }
 }
 
-fn mean_arm(estimate: Estimate) -> Option<f64> {
-    Some((estimate.hi? - estimate.lo?) / 2.0)
+fn width(estimate: Estimate) -> Option<f64> {
+    Some(estimate.hi? - estimate.lo?)
 }

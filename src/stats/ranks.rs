@@ -1,7 +1,8 @@
 //! The ranks that bound a percentile's interval. They depend on the number of records alone.
 
-use super::Percentile;
 use super::binomial::is_in_lower_tail;
+use super::level::Level;
+use super::percentile::Percentile;
 
 /// The ranks, counted from 1, of the ends of a percentile's interval. `None` is an open end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,20 +14,12 @@ pub struct Ranks {
 }
 
 impl Ranks {
-    /// The 95% interval among `n` independent records: on each side, the wider of the
-    /// [bootstrap](Self::bootstrap) rank and the distribution-free one.
-    pub fn new(percentile: Percentile, n: usize) -> Self {
-        let (lo, hi) = bootstrap_ranks(percentile, n);
-        let (free_lo, free_hi) = distribution_free_ranks(percentile, n);
+    /// The interval among `n` independent records: on each side, the wider of the
+    /// bootstrap's rank and the distribution-free one.
+    pub fn new(percentile: Percentile, n: usize, level: Level) -> Self {
+        let (lo, hi) = bootstrap_ranks(percentile, n, level);
+        let (free_lo, free_hi) = distribution_free_ranks(percentile, n, level);
         Self::among(n, lo.min(free_lo), hi.max(free_hi))
-    }
-
-    /// The percentile bootstrap's interval in the limit of endless resamples.
-    ///
-    /// Alone it covers less than 95%, most of all in the tails of small samples.
-    pub fn bootstrap(percentile: Percentile, n: usize) -> Self {
-        let (lo, hi) = bootstrap_ranks(percentile, n);
-        Self::among(n, lo, hi)
     }
 
     /// Lengthens both arms around `centre` by `factor`, as far as the records go.
@@ -44,19 +37,21 @@ impl Ranks {
     }
 }
 
+/// The percentile bootstrap's interval in the limit of endless resamples. Alone it covers too little.
+///
 /// A resample's `k`th value is at most the sample's `j`th when `k` or more of its `n` draws fall
 /// on the first `j` records.
-fn bootstrap_ranks(percentile: Percentile, n: usize) -> (usize, usize) {
+fn bootstrap_ranks(percentile: Percentile, n: usize, level: Level) -> (usize, usize) {
     let (k, draws) = (percentile.rank(n) as u64, n as u64);
     let share = |records: usize| records as f64 / n as f64;
-    let lo = first_below(n, |j| !is_in_lower_tail(draws - k, draws, share(n - j)));
-    let hi = first_below(n, |j| is_in_lower_tail(k - 1, draws, share(j)));
+    let lo = first_below(n, |j| !is_in_lower_tail(draws - k, draws, share(n - j), level.tail()));
+    let hi = first_below(n, |j| is_in_lower_tail(k - 1, draws, share(j), level.tail()));
     (lo, hi)
 }
 
 /// The number of records below the true percentile is binomial, whatever their distribution.
-fn distribution_free_ranks(percentile: Percentile, n: usize) -> (usize, usize) {
-    let counts_in_tail = |p| first_below(n, |j| !is_in_lower_tail(j as u64, n as u64, p));
+fn distribution_free_ranks(percentile: Percentile, n: usize, level: Level) -> (usize, usize) {
+    let counts_in_tail = |p| first_below(n, |j| !is_in_lower_tail(j as u64, n as u64, p, level.tail()));
     let p = percentile.fraction();
     (counts_in_tail(p), n - counts_in_tail(1.0 - p) + 1)
 }

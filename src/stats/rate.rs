@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::TAIL;
 use super::binomial::lower_tail;
+use super::level::Level;
 
 /// Bisection stops once it has an end to within this.
 const PRECISION: f64 = 1e-12;
@@ -24,7 +24,8 @@ pub struct Rate {
 impl Rate {
     /// The rate of `k` in `n`, or `None` when `n` is 0 or less than `k`.
     pub fn new(k: u64, n: u64) -> Option<Self> {
-        (n > 0 && k <= n).then(|| Self { k, n, lo: 1.0 - upper_end(n - k, n), hi: upper_end(k, n) })
+        let (lo, hi) = (n > 0 && k <= n).then(|| exact_ends(k as f64, n as f64, Level::STANDARD))?;
+        Some(Self { k, n, lo, hi })
     }
 
     /// `k / n`.
@@ -33,15 +34,20 @@ impl Rate {
     }
 }
 
-/// The share at which `k` or fewer of `n` becomes as rare as [`TAIL`].
-fn upper_end(k: u64, n: u64) -> f64 {
-    if k == 0 {
-        return -(TAIL.ln() / n as f64).exp_m1();
+/// The Clopper-Pearson interval of `k` in `n`, neither of which need be whole.
+pub(super) fn exact_ends(k: f64, n: f64, level: Level) -> (f64, f64) {
+    (1.0 - upper_end(n - k, n, level.tail()), upper_end(k, n, level.tail()))
+}
+
+/// The share at which `k` or fewer of `n` becomes as rare as `tail`.
+fn upper_end(k: f64, n: f64, tail: f64) -> f64 {
+    if k == 0.0 {
+        return -(tail.ln() / n).exp_m1();
     }
-    let (mut likely, mut rare) = (k as f64 / n as f64, 1.0);
+    let (mut likely, mut rare) = (k / n, 1.0);
     while rare - likely > PRECISION {
         let middle = likely.midpoint(rare);
-        if lower_tail(k, n, middle) > TAIL {
+        if lower_tail(k, n, middle) > tail {
             likely = middle;
         } else {
             rare = middle;

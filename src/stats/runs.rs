@@ -1,0 +1,114 @@
+//! Runs as the unit: each gives one figure, and their spread gives the interval.
+
+use super::difference::{Difference, Lead};
+use super::estimate::{Estimate, Interval};
+use super::gap::{Gap, Scale, conclude};
+use super::method::{Aggregate, Method};
+use super::moments::{mean, variance};
+use super::order::nearest_ranks;
+use super::percentile::Percentile;
+
+/// The fewest runs whose spread gives an interval.
+pub const MIN_RUNS: usize = 3;
+
+/// One estimate from the figures of several runs, or `None` for fewer than [`MIN_RUNS`].
+///
+/// Positive percentiles are joined by their geometric mean, and anything else by the arithmetic one.
+pub fn estimate_runs(figures: &[f64], method: Method) -> Option<Estimate> {
+    Some(Runs::new(figures, method)?.estimate())
+}
+
+/// Compares two sides by one figure a run, or gives `None` if a side has fewer than [`MIN_RUNS`].
+///
+/// They are `paired` where `a[i]` and `b[i]` come from the same run.
+pub fn compare_runs(a: &[f64], b: &[f64], paired: bool, method: Method) -> Option<Difference> {
+    let paired = paired && a.len() == b.len();
+    let pairs = paired.then(|| Lead::count(a.iter().copied().zip(b.iter().copied())));
+    let (a, b) = (Runs::new(a, method)?, Runs::new(b, method)?);
+    let figures = [a.centre, b.centre];
+    let gap = if a.has_failure() || b.has_failure() {
+        Gap::of_extremes(a.interval(), b.interval())
+    } else {
+        Gap::new(figures, |scale| {
+            let [ours, theirs] = [&a, &b].map(|runs| runs.on(scale));
+            let (error, degrees) = if paired { paired_error(&ours, &theirs) } else { welch_error(&ours, &theirs) };
+            let arm = if error == 0.0 { 0.0 } else { method.level.t(degrees) * error };
+            (scale.between(figures) - arm, scale.between(figures) + arm)
+        })
+    };
+    let gap = Gap { by_ratio: a.scale == Scale::Log && b.scale == Scale::Log, ..gap };
+    let outcome = conclude(a.estimate(), b.estimate(), Some(gap.shown_as(figures, method.rounding())));
+    Some(Difference { pairs, ..outcome })
+}
+
+/// The standard error of the mean difference, and its degrees of freedom.
+fn paired_error(a: &[f64], b: &[f64]) -> (f64, f64) {
+    let differences: Vec<f64> = a.iter().zip(b).map(|(a, b)| a - b).collect();
+    let n = differences.len() as f64;
+    ((variance(&differences) / n).sqrt(), n - 1.0)
+}
+
+/// The standard error of a difference of means, and Welch's degrees of freedom.
+fn welch_error(a: &[f64], b: &[f64]) -> (f64, f64) {
+    let [a, b] = [a, b].map(|side| (variance(side) / side.len() as f64, (side.len() - 1) as f64));
+    let total = a.0 + b.0;
+    (total.sqrt(), ((a.0 / total).powi(2) / a.1 + (b.0 / total).powi(2) / b.1).recip())
+}
+
+struct Runs<'a> {
+    figures: &'a [f64],
+    method: Method,
+    scale: Scale,
+    is_geometric: bool,
+    centre: f64,
+}
+
+impl<'a> Runs<'a> {
+    fn new(figures: &'a [f64], method: Method) -> Option<Self> {
+        if figures.len() < MIN_RUNS {
+            return None;
+        }
+        let scale = if method.aggregate == Aggregate::Share { Scale::Plain } else { Scale::suiting(figures) };
+        let is_percentile = matches!(method.aggregate, Aggregate::Percentile(_));
+        let is_geometric = is_percentile && scale == Scale::Log;
+        let centre = match mean(figures) {
+            centre if is_percentile && centre.is_infinite() => nearest_ranks(figures, [Percentile::P50])[0],
+            centre if is_geometric => centre * mean(&Vec::from_iter(figures.iter().map(|it| (it / centre).ln()))).exp(),
+            centre => centre,
+        };
+        Some(Self { figures, method, scale, is_geometric, centre })
+    }
+
+    fn has_failure(&self) -> bool {
+        self.figures.iter().any(|figure| figure.is_infinite())
+    }
+
+    /// Numbers whose mean varies as the centre does on `scale`.
+    fn on(&self, scale: Scale) -> Vec<f64> {
+        let of = |figure: &f64| match (scale, self.is_geometric) {
+            (Scale::Plain, false) => *figure,
+            (Scale::Plain, true) => self.centre * (figure / self.centre).ln(),
+            (Scale::Log, false) => figure / self.centre,
+            (Scale::Log, true) => figure.ln(),
+        };
+        self.figures.iter().map(of).collect()
+    }
+
+    fn interval(&self) -> Interval {
+        if self.has_failure() {
+            // A run that failed has no distance from the others. Only if all did is anything known.
+            let is_unanimous = self.figures.iter().all(|figure| *figure == self.centre);
+            let floor = if self.scale == Scale::Log { 0.0 } else { f64::NEG_INFINITY };
+            let (lo, hi) = if is_unanimous { (self.centre, self.centre) } else { (floor, f64::INFINITY) };
+            return Interval::new(lo, self.centre, hi);
+        }
+        let n = self.figures.len() as f64;
+        let arm = self.method.level.t(n - 1.0) * (variance(&self.on(self.scale)) / n).sqrt();
+        let interval = self.scale.around(self.centre, arm);
+        if self.method.aggregate == Aggregate::Share { interval.map(|share| share.clamp(0.0, 1.0)) } else { interval }
+    }
+
+    fn estimate(&self) -> Estimate {
+        Estimate::from(self.interval()).no_finer_than(self.method.rounding())
+    }
+}

@@ -1,0 +1,158 @@
+//! The figure of one side, with its interval.
+
+use super::cases::Cases;
+use super::estimate::{Estimate, Estimated, Interval};
+use super::level::Level;
+use super::method::{Aggregate, MIN_RECORDS, Method, Series};
+use super::moments::{centred, dot, mean, skewed_interval, standard_error};
+use super::order::{Order, mid_ranks};
+use super::percentile::{Percentile, Rule};
+use super::ranks::Ranks;
+use super::rate::exact_ends;
+use super::spells;
+
+/// The fewest values whose mean gets an interval.
+const MIN_FOR_MEAN: usize = MIN_RECORDS / 2;
+
+/// The figure of `series` with its interval, or `None` if it is empty.
+pub fn estimate(series: Series, method: Method) -> Option<Estimated> {
+    let cases = series.cases.map(|ids| Cases::numbered([ids]));
+    Some(Side::new(series.values, cases.as_ref().map(|[cases]| cases), method)?.estimated())
+}
+
+/// The figure alone, or `None` if there are no values.
+pub fn point(values: &[f64], aggregate: Aggregate, rule: Rule) -> Option<f64> {
+    Some(match (values, aggregate) {
+        ([], _) => return None,
+        ([only], _) => only + 0.0,
+        (_, Aggregate::Percentile(percentile)) => Order::new(values).percentile(percentile, rule),
+        (_, Aggregate::Mean) => mean(values),
+        (_, Aggregate::Share) => values.iter().sum::<f64>() / values.len() as f64,
+    })
+}
+
+/// One or more values, to be read in time order, by rank and by case.
+pub(super) struct Side<'a> {
+    pub values: &'a [f64],
+    pub cases: Option<&'a Cases>,
+    pub method: Method,
+    /// The figure, by nearest rank if it is a percentile.
+    pub centre: f64,
+    /// How far each value pulls the figure up. They sum to 0. For a percentile, only its side of the figure counts.
+    pub pulls: Vec<f64>,
+    /// Empty unless the figure is a percentile.
+    order: Order,
+}
+
+impl<'a> Side<'a> {
+    pub fn new(values: &'a [f64], cases: Option<&'a Cases>, method: Method) -> Option<Self> {
+        let (order, centre, pulls) = match method.aggregate {
+            Aggregate::Percentile(percentile) if !values.is_empty() => {
+                let mut order = Order::new(values);
+                let centre = order.percentile(percentile, Rule::NearestRank);
+                let side = |value: &f64| f64::from(i8::from(*value > centre) - i8::from(*value < centre));
+                (order, centre, centred(values.iter().map(side).collect()))
+            }
+            aggregate => {
+                let centre = point(values, aggregate, method.rule)?;
+                (Order::new(&[]), centre, values.iter().map(|value| value - centre).collect())
+            }
+        };
+        Some(Self { values, cases, method, centre, pulls, order })
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// The value at a rank, which is kept within the records.
+    pub fn at(&mut self, rank: usize) -> f64 {
+        self.order.at(rank.clamp(1, self.values.len()))
+    }
+
+    /// The figure as it is shown, with all that widens its interval.
+    pub fn estimated(&mut self) -> Estimated {
+        let stretch = self.stretch();
+        let mut estimate = self.interval(self.method.level, stretch.unwrap_or(1.0));
+        if let Aggregate::Percentile(percentile) = self.method.aggregate {
+            estimate.value = self.order.percentile(percentile, self.method.rule);
+        }
+        let step = self.method.rounding();
+        Estimated { estimate: if step > 0.0 { estimate.no_finer_than(step) } else { estimate }, stretch }
+    }
+
+    /// The interval for independent units, with both arms `stretch` times as long.
+    pub fn interval(&mut self, level: Level, stretch: f64) -> Estimate {
+        match self.method.aggregate {
+            Aggregate::Percentile(percentile) => self.ranked_interval(percentile, level, stretch),
+            Aggregate::Mean if self.len() < MIN_FOR_MEAN || self.centre.is_infinite() => Estimate::open(self.centre),
+            Aggregate::Mean => {
+                let mut interval = skewed_interval(self.centre, &self.parts(), level).stretched(stretch);
+                if self.centre > 0.0 && self.values.iter().all(|value| *value >= 0.0) {
+                    // Taken on logarithms, the lower arm stays above 0.
+                    interval.lo = self.centre * (-interval.down() / self.centre).exp();
+                }
+                interval.into()
+            }
+            Aggregate::Share => {
+                // Korn and Graubard (1998): the exact interval of as many independent records as these are worth.
+                let units = self.units().map_or(self.len(), Cases::count) as f64;
+                let worth = (self.len() as f64 / self.clustering(level).powi(2)).max(units) / stretch.powi(2);
+                let (lo, hi) = exact_ends(self.centre * worth, worth, level);
+                Interval::new(lo, self.centre, hi).into()
+            }
+        }
+    }
+
+    /// The cases, where they and not the records are the units of evidence.
+    pub fn units(&self) -> Option<&'a Cases> {
+        self.cases.filter(|cases| cases.are_many() && cases.are_repeated())
+    }
+
+    /// How many times wider the interval is for the repeats of a case being alike.
+    pub fn clustering(&self, level: Level) -> f64 {
+        let Some(cases) = self.units() else { return 1.0 };
+        let independent = dot(&self.pulls, &self.pulls).sqrt();
+        if independent == 0.0 {
+            // Values that are all equal cannot show that a repeat adds anything.
+            return (self.len() as f64 / cases.count() as f64).sqrt();
+        }
+        let factor = standard_error(&cases.sums(&self.pulls)) / independent;
+        (factor * level.t((cases.count() - 1) as f64) / level.z()).max(1.0)
+    }
+
+    /// A series in which slow spells show. Ranks show them in few records, where pulls are too coarse or too skewed.
+    pub fn trace(&self) -> Vec<f64> {
+        if self.len() < spells::LONG { centred(mid_ranks(self.values)) } else { self.pulls.clone() }
+    }
+
+    /// `series`, a number for each value, without what repeated cases account for.
+    pub fn within_cases(&self, series: Vec<f64>) -> Vec<f64> {
+        match self.cases.filter(|cases| cases.are_repeated()) {
+            Some(cases) => cases.centred(&series),
+            None => series,
+        }
+    }
+
+    fn stretch(&self) -> Option<f64> {
+        if self.len() < spells::LONG {
+            return None;
+        }
+        match self.cases.filter(|cases| cases.are_repeated()) {
+            Some(cases) => spells::stretch(&cases.centred(&self.pulls), self.method.level),
+            None => spells::stretch(&self.pulls, self.method.level),
+        }
+    }
+
+    /// What each independent unit adds to the error of a mean.
+    fn parts(&self) -> Vec<f64> {
+        let sums = self.units().map_or_else(|| self.pulls.clone(), |cases| cases.sums(&self.pulls));
+        sums.into_iter().map(|sum| sum / self.len() as f64).collect()
+    }
+
+    fn ranked_interval(&mut self, percentile: Percentile, level: Level, stretch: f64) -> Estimate {
+        let n = self.len();
+        let ranks = Ranks::new(percentile, n, level).stretched(percentile.rank(n), stretch * self.clustering(level), n);
+        Estimate { value: self.centre, lo: ranks.lo.map(|rank| self.at(rank)), hi: ranks.hi.map(|rank| self.at(rank)) }
+    }
+}
