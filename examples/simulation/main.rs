@@ -9,10 +9,12 @@ mod world;
 
 use std::process::ExitCode;
 
-const TABLES: [(&str, fn()); 4] = [
+const TABLES: [(&str, fn()); 6] = [
     ("identical", tables::identical),
-    ("spreads", tables::spreads),
+    ("cases", tables::cases),
     ("spells", tables::spells),
+    ("coverage", tables::coverage),
+    ("search", tables::search),
     ("planning", tables::planning),
 ];
 

@@ -1,65 +1,100 @@
-//! Simulated times of two modes that run the same cases.
+//! Simulated values of two modes.
 
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// The median of the main hump, in ms.
-const TYPICAL_TIME: f64 = 1_000.0;
-/// Standard deviations of the log of a time: between cases, and between runs of one case.
+pub const TYPICAL_TIME: f64 = 1_000.0;
+/// The standard deviation of the log of a time between cases.
 const CASE_SPREAD: f64 = 0.3;
-const NOISE_SPREAD: f64 = 0.3;
 /// The second hump: how many records it holds, and how many times slower they are.
 const SLOW_SHARE: f64 = 0.4;
 const SLOWDOWN: f64 = 5.0;
 
-/// How the times of modes `a` and `b` come about.
+/// How the values of modes `a` and `b` come about.
 #[derive(Clone, Copy)]
 pub struct World {
+    /// The standard deviation of the log of a time between runs of one case.
+    pub noise: f64,
     /// Whether some records, at random, are far slower.
     pub two_humps: bool,
-    /// Whether `a[i]` and `b[i]` share a case's effect.
+    /// Whether both modes run the same cases.
     pub paired: bool,
+    /// How often each case is run. The cases come round in turn.
+    pub repeats: usize,
+    /// The standard deviation of how well a case suits a mode. Over all cases it favours neither.
+    pub affinity: f64,
     /// The noise of `a` over that of `b`. With one hump their medians stay equal.
     pub spread_ratio: f64,
     /// The correlation of a mode's noise from one record to its next.
     pub autocorrelation: f64,
-    /// The true percentiles of `a` over those of `b`.
+    /// The true figures of `a` over those of `b`.
     pub ratio: f64,
+}
+
+/// The records of one run, in time order.
+pub struct Run {
+    pub a: Vec<f64>,
+    pub b: Vec<f64>,
+    /// The case of the nth record of either mode, if they share them.
+    pub cases: Option<Vec<u32>>,
 }
 
 impl World {
     /// Identically distributed log-normal times.
-    pub const SKEWED: Self =
-        Self { two_humps: false, paired: true, spread_ratio: 1.0, autocorrelation: 0.0, ratio: 1.0 };
+    pub const SKEWED: Self = Self {
+        noise: 0.3,
+        two_humps: false,
+        paired: true,
+        repeats: 1,
+        affinity: 0.0,
+        spread_ratio: 1.0,
+        autocorrelation: 0.0,
+        ratio: 1.0,
+    };
     /// The same with a second hump close to the median, as cold starts or retries make.
     pub const TWO_HUMPED: Self = Self { two_humps: true, ..Self::SKEWED };
 
-    /// One run of `n` records a mode, in time order.
-    pub fn run(self, n: usize, rng: &mut Xoshiro256PlusPlus) -> (Vec<f64>, Vec<f64>) {
-        let mut cases = case_effects(n, rng);
-        let a = self.times(&cases, self.spread_ratio, self.ratio, rng);
-        if !self.paired {
-            cases = case_effects(n, rng);
-        }
-        (a, self.times(&cases, 1.0, 1.0, rng))
+    /// Each case is run `repeats` times, and suits one mode better than the other.
+    pub const fn repeating(repeats: usize) -> Self {
+        Self { repeats, affinity: CASE_SPREAD, ..Self::SKEWED }
     }
 
-    fn times(self, cases: &[f64], spread: f64, scale: f64, rng: &mut Xoshiro256PlusPlus) -> Vec<f64> {
+    /// The true mean time of `b`.
+    pub fn mean(self) -> f64 {
+        let humps = if self.two_humps { 1.0 + SLOW_SHARE * (SLOWDOWN - 1.0) } else { 1.0 };
+        TYPICAL_TIME * humps * ((CASE_SPREAD.powi(2) + self.affinity.powi(2) + self.noise.powi(2)) / 2.0).exp()
+    }
+
+    /// One run of `n` records a mode.
+    pub fn run(self, n: usize, rng: &mut Xoshiro256PlusPlus) -> Run {
+        let count = n / self.repeats;
+        let mut effects = case_effects(count, rng);
+        let a = self.times(n, &effects, self.spread_ratio, self.ratio, rng);
+        if !self.paired {
+            effects = case_effects(count, rng);
+        }
+        let cases = self.paired.then(|| (0..count as u32).cycle().take(n).collect());
+        Run { a, b: self.times(n, &effects, 1.0, 1.0, rng), cases }
+    }
+
+    fn times(self, n: usize, effects: &[f64], spread: f64, scale: f64, rng: &mut Xoshiro256PlusPlus) -> Vec<f64> {
+        let effects: Vec<f64> = effects.iter().map(|effect| effect + self.affinity * normal(rng)).collect();
         let renewed = (1.0 - self.autocorrelation.powi(2)).sqrt();
         let mut noise = normal(rng);
-        let time = |case: &f64| {
+        let time = |effect: &f64| {
             noise = self.autocorrelation * noise + renewed * normal(rng);
             let is_slow = self.two_humps && rng.random_bool(SLOW_SHARE);
             let hump = if is_slow { SLOWDOWN } else { 1.0 };
-            TYPICAL_TIME * scale * hump * (case + NOISE_SPREAD * spread * noise).exp()
+            TYPICAL_TIME * scale * hump * (effect + self.noise * spread * noise).exp()
         };
-        cases.iter().map(time).collect()
+        effects.iter().cycle().take(n).map(time).collect()
     }
 }
 
-fn case_effects(n: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<f64> {
-    (0..n).map(|_| CASE_SPREAD * normal(rng)).collect()
+fn case_effects(count: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<f64> {
+    (0..count).map(|_| CASE_SPREAD * normal(rng)).collect()
 }
 
 fn normal(rng: &mut Xoshiro256PlusPlus) -> f64 {
