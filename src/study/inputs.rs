@@ -28,6 +28,8 @@ pub struct Traits {
     pub time_unit: TimeUnit,
     /// The start times give an order, but their unit is not known, so no throughput can rest on them.
     pub starts_only_order: bool,
+    /// The start times count from the file's own zero, so those of two files cannot be compared.
+    pub starts_are_relative: bool,
     /// Each mode had a sitting of its own, as in JMH's forks, although one file holds them all.
     pub modes_run_apart: bool,
     /// A command line may hold a password, so only as much of it is published as tells it from the others.
@@ -46,6 +48,7 @@ impl Default for Traits {
             assumes_answers: false,
             time_unit: TimeUnit::Milliseconds,
             starts_only_order: false,
+            starts_are_relative: false,
             modes_run_apart: false,
             modes_are_commands: false,
             classed_by_category: false,
