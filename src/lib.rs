@@ -2,6 +2,8 @@
 //!
 //! `docs/architecture.md` is the map. The command line is the stable interface. This library's is not.
 
+pub mod analysis;
+
 mod error;
 
 mod hash;

@@ -41,6 +41,11 @@ impl Study {
         self.texts.get(text)
     }
 
+    /// The inverse of [`Self::raw`].
+    pub fn text_of(&self, raw: &str) -> Option<Text> {
+        self.texts.find(raw)
+    }
+
     /// A string as outputs may show it.
     pub fn shown(&self, text: Text) -> &str {
         let replacement = self.redaction.as_ref().and_then(|redaction| redaction.replacement(text));

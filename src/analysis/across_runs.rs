@@ -1,0 +1,218 @@
+//! The one rule that joins runs. Their records are never pooled into a percentile.
+//!
+//! From three runs a side, each gives one figure, and their spread gives the interval. Fewer must all agree.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::comparison::{Comparison, LeftOut};
+use super::direct::{self, Matched, conclude};
+use super::figure::{Contrast, Lack};
+use super::sample::{Sample, Sampler};
+use super::schedule::Measured;
+use super::single::{ZERO, are_units, holding, is_central, set_small_aside, spanning};
+use crate::stats::{
+    self, Aggregate, Difference, Estimate, Lead, MIN_CASES, MIN_RECORDS, Method, Obstacle, Schedule, Series, Verdict,
+};
+use crate::study::RunId;
+
+/// A comparison, and the runs that it rests on.
+#[derive(Clone)]
+pub(super) struct Joined {
+    pub comparison: Comparison,
+    pub used: [Vec<RunId>; 2],
+}
+
+type Sampled = (RunId, Sample);
+
+pub(super) fn compare(sampler: &Sampler, contrast: &Contrast) -> Joined {
+    let [a, mut b] = contrast.sides().map(|figure| IndexMap::<RunId, Sample>::from_iter(sampler.samples(figure)));
+    if a.keys().any(|run| b.contains_key(run)) {
+        let shared = a.into_iter().filter_map(|(run, a)| Some((run, [a, b.swap_remove(&run)?])));
+        return within_runs(sampler, contrast, shared.collect());
+    }
+    between_runs(sampler, contrast, [a, b].map(Vec::from_iter))
+}
+
+fn aggregate(sampler: &Sampler, contrast: &Contrast) -> Aggregate {
+    contrast.a.statistic.aggregate(sampler.study.measure(contrast.a.measure))
+}
+
+/// Keeps the runs that nothing bars from a verdict, if there are any.
+fn drop_barred<Run>(runs: &mut Vec<Run>, is_barred: impl Fn(&Run) -> bool) {
+    if !runs.iter().all(&is_barred) {
+        runs.retain(|run| !is_barred(run));
+    }
+}
+
+/// Each run holds both sides.
+fn within_runs(sampler: &Sampler, contrast: &Contrast, runs: Vec<(RunId, [Sample; 2])>) -> Joined {
+    if let [(run, [a, b])] = &runs[..] {
+        return Joined { comparison: direct::compare(sampler, contrast, [a, b], true), used: [vec![*run], vec![*run]] };
+    }
+    let described = runs.iter().map(|(run, [a, b])| {
+        let matched = Matched::of(sampler, [a, b]);
+        (*run, matched.described(sampler, contrast, true), matched.samples, [a, b])
+    });
+    let (mut runs, aggregate) = (Vec::from_iter(described), aggregate(sampler, contrast));
+    let size = |(_, it, ..): &(_, Comparison, _, _)| it.sizes[0].min(it.sizes[1]);
+    drop_barred(&mut runs, |(_, described, ..)| described.lack.is_some());
+    set_small_aside(&mut runs, size, aggregate);
+    let comparison = if are_units(runs.iter().map(size), aggregate) {
+        let total = added_up(runs.iter().map(|(_, described, ..)| described));
+        // Runs that only share a number, as forks do, have nothing in common that pairing could cancel.
+        let paired = !matches!(total.measured, Measured::Sittings { .. });
+        let samples = [0, 1].map(|side| Vec::from_iter(runs.iter().map(|(_, _, matched, _)| &*matched[side])));
+        by_spread(sampler, contrast, total, samples, paired)
+    } else {
+        let singles =
+            Vec::from_iter(runs.iter().map(|(.., samples)| direct::compare(sampler, contrast, *samples, true)));
+        by_agreement(added_up(singles.iter()), &singles, aggregate)
+    };
+    let used: Vec<RunId> = runs.iter().map(|(run, ..)| *run).collect();
+    Joined { comparison, used: [used.clone(), used] }
+}
+
+/// No run holds both sides.
+fn between_runs(sampler: &Sampler, contrast: &Contrast, mut sides: [Vec<Sampled>; 2]) -> Joined {
+    let (aggregate, size) = (aggregate(sampler, contrast), |(_, sample): &Sampled| sample.rows.len());
+    for (runs, figure) in sides.iter_mut().zip(contrast.sides()) {
+        drop_barred(runs, |(_, sample)| sampler.bar(figure, sample).is_some());
+        set_small_aside(runs, size, aggregate);
+    }
+    let used = sides.each_ref().map(|runs| Vec::from_iter(runs.iter().map(|(run, _)| *run)));
+    let whole = sides.each_ref().map(|runs| Sample::joined(runs.iter().map(|(_, sample)| sample)));
+    let matched = Matched::of(sampler, whole.each_ref());
+    let total = Comparison { runs: used.each_ref().map(Vec::len), ..matched.described(sampler, contrast, false) };
+    let lacking = total.left_out.each_ref().map(|side| foldhash::HashSet::from_iter(side.cases.iter().copied()));
+    let on_shared_cases = [0, 1].map(|side| {
+        let is_shared = |row| sampler.study.table.case(row).is_none_or(|case| !lacking[side].contains(&case));
+        let kept = sides[side].iter().map(|(_, sample)| sample.keeping(is_shared));
+        Vec::from_iter(kept.filter(|sample| !sample.rows.is_empty()))
+    });
+    let [a, b] = &on_shared_cases;
+    let comparison = if [a, b].iter().all(|runs| are_units(runs.iter().map(|it| it.rows.len()), aggregate)) {
+        by_spread(sampler, contrast, total, [a, b].map(Vec::from_iter), false)
+    } else {
+        // Where both sides have many runs that are too small to be units, any pair of them shows that.
+        let has_few = a.len().min(b.len()) < MIN_RECORDS;
+        let pairs = a.iter().flat_map(|a| b.iter().map(move |b| [a, b])).take(if has_few { usize::MAX } else { 1 });
+        let singles = Vec::from_iter(pairs.map(|samples| direct::compare(sampler, contrast, samples, false)));
+        by_agreement(total, &singles, aggregate)
+    };
+    Joined { comparison, used }
+}
+
+/// The counts of several runs' comparisons together. There is at least one.
+fn added_up<'c>(mut singles: impl Iterator<Item = &'c Comparison>) -> Comparison {
+    let mut total = singles.next().expect("a run holds both sides").clone();
+    for single in singles {
+        total.measured = total.measured.with(single.measured);
+        total.assumes_answers |= single.assumes_answers;
+        for side in 0..2 {
+            total.sizes[side] += single.sizes[side];
+            total.failed[side] += single.failed[side];
+            total.runs[side] += 1;
+            total.left_out[side].records += single.left_out[side].records;
+            total.left_out[side].cases.extend(&single.left_out[side].cases);
+        }
+    }
+    for LeftOut { cases, .. } in &mut total.left_out {
+        *cases = IndexSet::<_>::from_iter(cases.drain(..)).into_iter().collect();
+    }
+    total
+}
+
+/// The interval spans those of the single comparisons, so there is a winner only if all name it.
+fn by_agreement(mut total: Comparison, singles: &[Comparison], aggregate: Aggregate) -> Comparison {
+    let differences: Vec<Difference> = singles.iter().filter_map(|single| single.difference).collect();
+    let span = |part: fn(&Difference) -> Estimate| spanning(differences.iter().map(part));
+    total.lack = total.lack.filter(|lack| !matches!(lack, Lack::Records(_) | Lack::NoAnswers));
+    total.difference = differences.first().copied();
+    if differences.len() > 1 {
+        let relatives: Option<Vec<Estimate>> = differences.iter().map(|it| it.relative).collect();
+        total.revise(|difference| {
+            (difference.a, difference.b) = (span(|it| it.a), span(|it| it.b));
+            difference.estimate = span(|it| it.estimate);
+            difference.relative = relatives.map(|relatives| spanning(relatives.into_iter()));
+            difference.pairs = (differences.iter().map(|it| it.pairs))
+                .reduce(|x, y| x.zip(y).map(|(x, y)| Lead { of: x.of + y.of, a: x.a + y.a, b: x.b + y.b }))
+                .flatten();
+            difference.obstacle = differences.iter().find_map(|it| it.obstacle);
+            difference.stretch = differences.iter().filter_map(|it| it.stretch).reduce(f64::max);
+        });
+    }
+    conclude(&mut total, aggregate);
+    total
+}
+
+fn by_spread(
+    sampler: &Sampler,
+    contrast: &Contrast,
+    mut total: Comparison,
+    samples: [Vec<&Sample>; 2],
+    paired: bool,
+) -> Comparison {
+    let method = sampler.method(&contrast.a, contrast.level, samples.iter().flatten().copied());
+    let figure = |sample: &&Sample| stats::point(&sample.values, method.aggregate, method.rule);
+    let [a, b] = samples.each_ref().map(|runs| Vec::from_iter(runs.iter().filter_map(figure)));
+    total.difference = stats::compare_runs(&a, &b, paired, method);
+    conclude(&mut total, method.aggregate);
+    if total.lack.is_some() {
+        return total;
+    }
+    // Runs repeat the same cases, and a few runs may happen to agree. Neither makes up for too few cases or counts.
+    let second_opinion = if method.aggregate == Aggregate::Share {
+        let whole = samples.each_ref().map(|runs| Sample::joined(runs.iter().copied()));
+        direct::compare(sampler, contrast, whole.each_ref(), false).difference
+    } else {
+        by_cases(sampler, &samples, method)
+    };
+    if let Some(second) = second_opinion {
+        total.revise(|difference| heed(difference, second, method.aggregate));
+    }
+    total
+}
+
+/// The comparison of each case's figure, averaged over the runs.
+fn by_cases(sampler: &Sampler, samples: &[Vec<&Sample>; 2], method: Method) -> Option<Difference> {
+    let aggregate = if is_central(method.aggregate) { method.aggregate } else { return None };
+    let mut figures = IndexMap::<u32, [Vec<f64>; 2]>::new();
+    for (side, sample) in samples.iter().enumerate().flat_map(|(side, runs)| runs.iter().map(move |it| (side, it))) {
+        let mut by_case = IndexMap::<u32, Vec<f64>>::new();
+        for (case, value) in sampler.cases(sample)?.into_iter().zip(&sample.values) {
+            by_case.entry(case).or_default().push(*value);
+        }
+        for (case, values) in by_case {
+            figures.entry(case).or_default()[side].extend(stats::point(&values, aggregate, method.rule));
+        }
+    }
+    figures.retain(|_, sides| sides.iter().all(|runs| !runs.is_empty()));
+    let cases: Vec<u32> = figures.keys().copied().collect();
+    let over_runs = |runs: &[f64]| {
+        // One failed repeat must not make its case infinitely slow.
+        let has_failure = runs.iter().any(|figure| figure.is_infinite());
+        stats::point(runs, if has_failure { aggregate } else { Aggregate::Mean }, method.rule)
+    };
+    let [a, b] = [0, 1].map(|side| Vec::from_iter(figures.values().filter_map(|sides| over_runs(&sides[side]))));
+    let series = |values| Series { values, cases: Some(&cases) };
+    stats::compare(series(&a), series(&b), Schedule::Mixed, method)
+}
+
+/// Widens the interval until it claims no more than the second opinion does.
+fn heed(difference: &mut Difference, second: Difference, aggregate: Aggregate) {
+    let leader = difference.verdict;
+    difference.cases = second.cases;
+    let few_cases = second.cases.filter(|cases| cases.of < MIN_CASES && aggregate != Aggregate::Share);
+    let (estimate, relative) = match few_cases {
+        Some(cases) if leader == Verdict::Lower && cases.a < cases.of => (ZERO, Some(ZERO)),
+        Some(cases) if leader == Verdict::Higher && cases.b < cases.of => (ZERO, Some(ZERO)),
+        Some(_) => return,
+        None => (second.estimate, second.relative),
+    };
+    difference.estimate = holding(difference.estimate, estimate);
+    difference.relative = difference.relative.zip(relative).map(|(ours, theirs)| holding(ours, theirs));
+    let was_settled = matches!(leader, Verdict::Lower | Verdict::Higher);
+    if was_settled && second.cases.is_some() && (few_cases.is_some() || second.verdict != leader) {
+        difference.obstacle = Some(Obstacle::CasesDisagree);
+    }
+}

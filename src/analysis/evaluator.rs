@@ -1,0 +1,194 @@
+//! Gives every figure and comparison of a study, and remembers them.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use super::comparison::{Comparison, Judgement};
+use super::counts::Counts;
+use super::figure::{Contrast, Evaluated, Figure, Scope, Selection, Statistic};
+use super::memo::Memo;
+use super::sample::{Sample, Sampler};
+use super::{across_runs, direct, grouping, single, unlike_work};
+use crate::Result;
+use crate::stats::{Level, Percentile, Plan, Rule};
+use crate::study::{Class, LabelId, MeasureId, Row, RunId, Study, Text, Unit};
+
+/// Above this many modes, a list of every pair would drown the reader.
+const MOST_MODES_PAIRED_FULLY: usize = 6;
+
+pub struct Evaluator<'s> {
+    pub study: &'s Study,
+    sampler: Sampler<'s>,
+    baseline: Option<Text>,
+    /// The labels that may stand for unlike work.
+    candidates: Vec<LabelId>,
+    figures: Memo<Figure, Option<Evaluated>>,
+    counts: Memo<Selection, Option<Counts>>,
+    judgements: Memo<Contrast, Arc<Judgement>>,
+    groupings: Memo<Vec<RunId>, Arc<[LabelId]>>,
+}
+
+impl<'s> Evaluator<'s> {
+    pub fn new(study: &'s Study) -> Result<Self> {
+        let config = &study.config;
+        let baseline = config.baseline.as_ref().map(|name| match study.mode_named(name.get_ref()) {
+            // A filter may have left it out.
+            Err(_) if study.filtered_out > 0 => Ok(None),
+            found => found.map(Some).map_err(|error| config.locate(name, error)),
+        });
+        Ok(Self {
+            study,
+            sampler: Sampler::new(study),
+            baseline: baseline.transpose()?.flatten(),
+            candidates: grouping::candidates(study),
+            figures: Memo::default(),
+            counts: Memo::default(),
+            judgements: Memo::default(),
+            groupings: Memo::default(),
+        })
+    }
+
+    /// Several runs give one estimate of their own figures. `None` where no record is selected.
+    pub fn figure(&self, figure: &Figure) -> Option<Evaluated> {
+        let figure = self.plainest(figure);
+        self.figures.get(&figure, || single::evaluate(&self.sampler, &figure))
+    }
+
+    /// The simplest figure of the same values, so that all of them are worked out once.
+    fn plainest(&self, figure: &Figure) -> Figure {
+        let mut plain = figure.in_runs(&self.sampler.runs(&figure.of));
+        let is_narrowed = plain.of.answered_only || plain.of.class == Class::All;
+        if let Some(counts) = is_narrowed.then(|| self.counts(&plain.of)).flatten()
+            && counts.full_answers == counts.records
+        {
+            plain.of.answered_only = false;
+            let normal = Selection { class: Class::Normal, ..plain.of.clone() };
+            if plain.of.class == Class::All && self.counts(&normal) == Some(counts) {
+                plain.of = normal;
+            }
+        }
+        plain
+    }
+
+    /// The value alone, under either rule. It is cheap enough for a search.
+    pub fn point(&self, figure: &Figure, rule: Rule) -> Option<f64> {
+        single::point(&self.sampler, figure, rule)
+    }
+
+    /// Summed over the runs, whether or not the selection is of the answered records only.
+    pub fn counts(&self, selection: &Selection) -> Option<Counts> {
+        self.counts.get(&Selection { answered_only: false, ..selection.clone() }, || self.sampler.counts(selection))
+    }
+
+    /// In time order, answered or not.
+    pub fn rows(&self, selection: &Selection, run: RunId) -> Cow<'s, [Row]> {
+        self.sampler.rows(selection, run)
+    }
+
+    pub fn sample(&self, figure: &Figure, run: RunId) -> Sample {
+        self.sampler.sample(figure, run)
+    }
+
+    /// The verdict, allowing for how the sides were measured, their cases, unlike work and the runs.
+    pub fn judge(&self, contrast: &Contrast) -> Arc<Judgement> {
+        let [a, b] = contrast.sides().map(|figure| figure.in_runs(&self.sampler.runs(&figure.of)));
+        let contrast = Contrast { a, b, level: contrast.level };
+        self.judgements.get(&contrast, || Arc::new(self.judge_anew(&contrast)))
+    }
+
+    fn judge_anew(&self, contrast: &Contrast) -> Judgement {
+        let [a, b] = contrast.sides().map(|figure| IndexSet::<RunId>::from_iter(figure.of.runs.iter().copied()));
+        let mut all = Vec::from_iter(a.union(&b).copied());
+        all.sort_unstable();
+        let joined = across_runs::compare(&self.sampler, contrast);
+        let used = foldhash::HashSet::from_iter(joined.used.iter().flatten().copied());
+        let overall = unlike_work::examine(&self.sampler, contrast, joined, &self.candidates, &self.grouping(&all));
+        let shared = Vec::from_iter(a.intersection(&b).copied());
+        let by_itself = |run: &RunId| (*run, self.judge(&contrast.in_runs(&[*run])).overall.clone());
+        let runs = match all[..] {
+            [run] if !shared.is_empty() => vec![(run, overall.clone())],
+            _ => shared.par_iter().map(by_itself).collect(),
+        };
+        all.retain(|run| !used.contains(run));
+        Judgement { overall, runs, set_aside: all }
+    }
+
+    /// Compares times that were made up from the records of one run, such as the sum of two modes' times.
+    pub fn judge_values(&self, sides: [&Sample; 2], percentile: Percentile) -> Option<Comparison> {
+        let mode = self.study.table.label(LabelId::MODE, *sides[0].rows.first()?)?;
+        let contrast = Scope::of(&[]).contrast(mode, mode, MeasureId::ELAPSED, Statistic::Percentile(percentile));
+        Some(direct::compare(&self.sampler, &contrast, sides, true))
+    }
+
+    /// How many records a side, in shuffled rounds, would find a true difference of `effect` in this figure.
+    pub fn plan(&self, figure: &Figure, comparison: &Comparison, effect: f64) -> Option<Plan> {
+        let samples = self.sampler.samples(figure);
+        let method = self.sampler.method(figure, Level::STANDARD, samples.iter().map(|(_, sample)| sample));
+        let sizes = [0, 1].map(|side| comparison.sizes[side] / comparison.runs[side].max(1));
+        let is_plain = comparison.lack.is_none() && comparison.split.is_none();
+        comparison.difference.filter(|_| is_plain)?.records_needed(sizes, method, effect)
+    }
+
+    /// What sums a measure up: the median of what has a long tail, and the mean of what adds up.
+    pub fn usual(&self, measure: MeasureId) -> Statistic {
+        match self.study.measure(measure).unit {
+            Unit::Time | Unit::PerSecond | Unit::Bytes => Statistic::P50,
+            Unit::Flag | Unit::Usd | Unit::Number => Statistic::Mean,
+        }
+    }
+
+    /// The modes with records in this scope, in the study's order.
+    pub fn modes(&self, scope: &Scope) -> Vec<Text> {
+        let mut modes = IndexSet::new();
+        for (run, records) in
+            scope.runs.iter().flat_map(|run| self.study.runs[*run].modes.iter().map(move |it| (*run, it)))
+        {
+            let selection = Selection { conditions: scope.conditions.clone(), ..Selection::new(records.mode, &[]) };
+            if scope.conditions.is_empty() || !self.rows(&selection, run).is_empty() {
+                modes.insert(records.mode);
+            }
+        }
+        modes.sort_by_cached_key(|mode| self.study.place_of_mode(*mode));
+        modes.into_iter().collect()
+    }
+
+    /// Each pair of modes once, with the later as `a`. Among many modes, each is paired with the baseline only.
+    pub fn pairs(&self, runs: &[RunId]) -> Vec<(Text, Text)> {
+        let modes = self.modes(&Scope::of(runs));
+        if modes.len() > MOST_MODES_PAIRED_FULLY {
+            let baseline = self.baseline.filter(|mode| modes.contains(mode)).unwrap_or(modes[0]);
+            return modes.into_iter().filter(|mode| *mode != baseline).map(|mode| (mode, baseline)).collect();
+        }
+        modes.iter().enumerate().flat_map(|(place, a)| modes[..place].iter().map(move |b| (*a, *b))).collect()
+    }
+
+    /// The labels of `--by`, and those that set the main measure far apart in these runs.
+    pub fn grouping(&self, runs: &[RunId]) -> Arc<[LabelId]> {
+        self.groupings.get(&runs.to_vec(), || grouping::grouping(&self.sampler, &self.candidates, runs).into())
+    }
+
+    /// The labels that may stand for unlike work anywhere in the study.
+    pub fn labels_of_work(&self) -> &[LabelId] {
+        &self.candidates
+    }
+
+    /// The combinations of these labels' values that normal records have, in natural order.
+    pub fn groups(&self, scope: &Scope, labels: &[LabelId]) -> Vec<Scope> {
+        let mut found = IndexSet::new();
+        for run in &scope.runs {
+            for records in &self.study.runs[*run].modes {
+                let selection = Selection { conditions: scope.conditions.clone(), ..Selection::new(records.mode, &[]) };
+                found.extend(self.sampler.parts(&selection, *run, labels).keys().cloned());
+            }
+        }
+        found.sort_by(|a, b| grouping::in_order(self.study, a, b));
+        let group = |values: Vec<Option<Text>>| Scope {
+            runs: scope.runs.clone(),
+            conditions: [scope.conditions.clone(), grouping::conditions(self.study, labels, &values)].concat(),
+        };
+        found.into_iter().map(group).collect()
+    }
+}

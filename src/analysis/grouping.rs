@@ -1,0 +1,104 @@
+//! Finds the labels that may stand for unlike work, and those among them that set a measure far apart.
+
+use std::cmp::Ordering;
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+use indexmap::IndexMap;
+
+use super::figure::Selection;
+use super::sample::Sampler;
+use crate::stats::{Percentile, nearest_ranks, sets_apart};
+use crate::study::{Class, Condition, LabelId, LabelKind, Row, RunId, Study, Text, naturally};
+
+/// Groups lie far apart where the median of one is this many times that of another.
+const FAR_APART: f64 = 1.5;
+/// So many times apart, and with no overlap, a few records a group are enough.
+const VERY_FAR_APART: f64 = 3.0;
+const MIN_IN_GROUP: usize = 3;
+/// This many records of a mode show whether its groups lie far apart.
+const MOST_LOOKED_AT: usize = 4096;
+
+/// The labels that every comparison looks at. A case that pairs is not among them: the statistics allow for those.
+pub(super) fn candidates(study: &Study) -> Vec<LabelId> {
+    let has_unpaired_cases =
+        || {
+            study.runs.iter().flat_map(|run| &run.modes).any(|records| {
+                study.table.traits_of(records.rows(Class::Normal)).iter().any(|traits| !traits.cases_pair)
+            })
+        };
+    let is_work = |id: LabelId| study.label(id).kind == LabelKind::Work;
+    let is_open = |id: LabelId| !id.has_meaning() || (id == LabelId::CASE && has_unpaired_cases());
+    let ids = study.labels().map(|(id, _)| id).filter(|id| study.table.varies(*id) && !study.pooled.contains(id));
+    let mut found: Vec<LabelId> = ids.filter(|id| (is_work(*id) || study.by.contains(id)) && is_open(*id)).collect();
+    // Of labels that split the records alike the first is used, and a scenario's name says more than its URL.
+    found.sort_by_key(|id| *id == LabelId::CASE);
+    found
+}
+
+/// The labels of `--by`, and then each that sets some mode's values far apart within the groups of those before it.
+pub(super) fn grouping(sampler: &Sampler, candidates: &[LabelId], runs: &[RunId]) -> Vec<LabelId> {
+    let (study, mut chosen) = (sampler.study, sampler.study.by.clone());
+    if candidates.iter().all(|label| chosen.contains(label)) {
+        return chosen;
+    }
+    let modes: indexmap::IndexSet<Text> =
+        runs.iter().flat_map(|run| &study.runs[*run].modes).map(|it| it.mode).collect();
+    let measure = study.main_measure();
+    let looked_at = |mode: Text| {
+        let selection = Selection::new(mode, &[]);
+        let rows = Vec::from_iter(runs.iter().map(|run| sampler.rows(&selection, *run)));
+        // Every nth row could fall on one group of a regular pattern, so rows are drawn by their hash.
+        let one_in = rows.iter().map(|rows| rows.len()).sum::<usize>().div_ceil(MOST_LOOKED_AT) as u64;
+        let rows = rows.iter().flat_map(|rows| rows.iter().copied());
+        let drawn = rows.filter(|row| FixedState::default().hash_one(row) % one_in == 0);
+        let answered = drawn.filter(|row| study.table.status(*row).is_full_answer());
+        Vec::from_iter(answered.filter_map(|row| Some((row, study.table.value(measure, row).filter(|it| *it > 0.0)?))))
+    };
+    let samples: Vec<Vec<(Row, f64)>> = modes.into_iter().map(looked_at).collect();
+    // One label's effect may show only once that of a later one is taken out.
+    for label in candidates.iter().chain(candidates) {
+        if !chosen.contains(label) && samples.iter().any(|sample| lies_far_apart(study, sample, &chosen, *label)) {
+            chosen.push(*label);
+        }
+    }
+    chosen[study.by.len()..].sort_by_key(|label| candidates.iter().position(|it| it == label));
+    chosen
+}
+
+fn median(values: &[f64]) -> f64 {
+    nearest_ranks(values, [Percentile::P50])[0]
+}
+
+fn lies_far_apart(study: &Study, sample: &[(Row, f64)], chosen: &[LabelId], label: LabelId) -> bool {
+    let table = &study.table;
+    let mut cells = IndexMap::<Vec<Option<Text>>, Vec<(Option<Text>, f64)>>::new();
+    for (row, value) in sample {
+        let cell = chosen.iter().map(|label| table.label(*label, *row)).collect();
+        cells.entry(cell).or_default().push((table.label(label, *row), *value));
+    }
+    let mut groups = IndexMap::<Option<Text>, Vec<f64>>::new();
+    for cell in cells.values().filter(|cell| cell.iter().any(|(group, _)| *group != cell[0].0)) {
+        let usual = median(&Vec::from_iter(cell.iter().map(|(_, value)| *value)));
+        cell.iter().for_each(|(group, value)| groups.entry(*group).or_default().push(value / usual));
+    }
+    let mut groups: Vec<Vec<f64>> = groups.into_values().filter(|group| group.len() >= MIN_IN_GROUP).collect();
+    groups.sort_by_cached_key(|group| median(group).to_bits());
+    let [low, .., high] = &groups[..] else { return false };
+    let gap = high.iter().copied().fold(f64::INFINITY, f64::min) / low.iter().copied().fold(0.0, f64::max);
+    gap >= VERY_FAR_APART || (median(high) / median(low) >= FAR_APART && sets_apart(&groups))
+}
+
+/// Numbers by their size, and other values as people sort names. A missing value comes last.
+pub(super) fn in_order(study: &Study, a: &[Option<Text>], b: &[Option<Text>]) -> Ordering {
+    let order = |(a, b): (&Option<Text>, &Option<Text>)| {
+        let (Some(a), Some(b)) = (a.map(|it| study.raw(it)), b.map(|it| study.raw(it))) else { return b.cmp(a) };
+        let size = |value: &str| value.parse::<f64>().ok().filter(|size| size.is_finite()).unwrap_or(f64::INFINITY);
+        size(a).total_cmp(&size(b)).then_with(|| naturally(a, b))
+    };
+    a.iter().zip(b).map(order).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}
+
+pub(super) fn conditions(study: &Study, labels: &[LabelId], values: &[Option<Text>]) -> Vec<Condition> {
+    labels.iter().zip(values).map(|(label, value)| Condition::is(*label, value.map(|it| study.raw(it)))).collect()
+}

@@ -1,0 +1,211 @@
+//! Which records a figure is of, and what value each counts with.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+use super::counts::Counts;
+use super::figure::{Figure, Lack, Selection, Statistic};
+use super::memo::Memo;
+use crate::stats::{Level, Method, Percentile, recorded_step};
+use crate::study::{Class, Condition, Direction, LabelId, LabelKind, MeasureId, Row, RunId, Status, Study, Text, Unit};
+
+/// Throughput is counted in this many equal spans of time, whose spread gives its interval.
+const SPANS: usize = 10;
+
+/// The values behind a figure in one run.
+#[derive(Debug, Clone, Default)]
+pub struct Sample {
+    /// In time order.
+    pub rows: Vec<Row>,
+    /// One for each row, but for throughput. A time or speed without a full answer is infinitely bad.
+    pub values: Vec<f64>,
+}
+
+/// Rows by the values that they have for some labels.
+pub(super) type Parts = IndexMap<Vec<Option<Text>>, Vec<Row>, FixedState>;
+
+pub(super) struct Sampler<'s> {
+    pub study: &'s Study,
+    /// One split serves every group, where selecting each would read all the rows again.
+    parts: Memo<(Selection, Vec<LabelId>), Arc<Parts>>,
+}
+
+impl<'s> Sampler<'s> {
+    pub fn new(study: &'s Study) -> Self {
+        Self { study, parts: Memo::default() }
+    }
+
+    /// The selection's rows in one run, answered or not.
+    pub fn rows(&self, selection: &Selection, run: RunId) -> Cow<'s, [Row]> {
+        let study = self.study;
+        let all = study.records(run, selection.mode).map_or(&[][..], |records| records.rows(selection.class));
+        if selection.conditions.is_empty() || all.is_empty() {
+            return all.into();
+        }
+        let names_a_group = |it: &Condition| !it.is_negated && study.label(it.label).kind != LabelKind::Unique;
+        let (grouping, others): (Vec<Condition>, Vec<_>) =
+            selection.conditions.iter().cloned().partition(names_a_group);
+        let whole = Selection { class: selection.class, ..Selection::new(selection.mode, &[run]) };
+        let parts = self.parts(&whole, run, &Vec::from_iter(grouping.iter().map(|it| it.label)));
+        let value = |it: &Condition| it.value.as_ref().map_or(Some(None), |value| study.text_of(value).map(Some));
+        let rows = grouping.iter().map(value).collect::<Option<Vec<_>>>().and_then(|values| parts.get(&values));
+        study.select(rows.map_or(&[], |rows| rows), &others).into()
+    }
+
+    pub fn parts(&self, selection: &Selection, run: RunId, labels: &[LabelId]) -> Arc<Parts> {
+        let question = (Selection { answered_only: false, ..selection.in_runs(&[run]) }, labels.to_vec());
+        let split = || self.study.table.partition(&self.rows(selection, run), labels).into_iter().collect();
+        self.parts.get(&question, || Arc::new(split()))
+    }
+
+    /// The selection's runs that have its mode.
+    pub fn runs(&self, selection: &Selection) -> Vec<RunId> {
+        selection.runs.iter().copied().filter(|run| self.study.records(*run, selection.mode).is_some()).collect()
+    }
+
+    pub fn counts(&self, selection: &Selection) -> Option<Counts> {
+        let (table, mut tally, mut verifies, mut assumes_answers) = (&self.study.table, Vec::new(), false, false);
+        for run in self.runs(selection) {
+            let rows = self.rows(selection, run);
+            tally.extend(table.tally(&rows));
+            verifies |= self.study.records(run, selection.mode)?.verifies;
+            assumes_answers |= table.traits_of(&rows).iter().any(|traits| traits.assumes_answers);
+        }
+        Counts::of(&tally, verifies, assumes_answers)
+    }
+
+    pub fn sample(&self, figure: &Figure, run: RunId) -> Sample {
+        let (table, rows) = (&self.study.table, self.rows(&figure.of, run));
+        let flag = |holds: fn(&Status) -> bool| move |row| Some(f64::from(holds(table.status(row))));
+        match figure.statistic {
+            Statistic::Percentile(_) | Statistic::Mean => self.of_measure(figure, &rows),
+            Statistic::Success => Sample::of(&rows, flag(|status| status.succeeded)),
+            Statistic::Answered => Sample::of(&rows, flag(|status| status.is_answered())),
+            Statistic::Agreement => Sample::of(&rows, |row| {
+                let checks = table.status(row).checks;
+                (checks.compared() > 0).then_some(f64::from(checks.disagreed == 0))
+            }),
+            Statistic::Throughput => self.throughput(&rows).unwrap_or_default(),
+        }
+    }
+
+    /// The samples of the runs that have any.
+    pub fn samples(&self, figure: &Figure) -> Vec<(RunId, Sample)> {
+        let samples = self.runs(&figure.of).into_iter().map(|run| (run, self.sample(figure, run)));
+        samples.filter(|(_, sample)| !sample.values.is_empty()).collect()
+    }
+
+    fn of_measure(&self, figure: &Figure, rows: &[Row]) -> Sample {
+        let (table, measure) = (&self.study.table, self.study.measure(figure.measure));
+        let value = |row| table.value(figure.measure, row);
+        let none_answered =
+            || figure.measure == MeasureId::ELAPSED && !rows.iter().any(|row| table.status(*row).is_answered());
+        if !rows.iter().any(|row| value(*row).is_some()) && !none_answered() {
+            return Sample::default();
+        }
+        let is_headline = figure.of.class == Class::Normal && !figure.of.answered_only;
+        Sample::of(rows, |row| match (table.status(row), measure.unit) {
+            (status, _) if status.is_full_answer() => value(row),
+            (status, _) if figure.of.answered_only && !status.is_answered() => None,
+            // A mode must gain nothing by failing fast, or by failing where it would have been wrong.
+            (_, Unit::Time) if is_headline => Some(f64::INFINITY),
+            (_, Unit::PerSecond) if is_headline => Some(f64::NEG_INFINITY),
+            (_, Unit::Flag) if is_headline && measure.better == Direction::Higher => value(row).or(Some(0.0)),
+            _ => value(row),
+        })
+    }
+
+    /// `None` unless every record has a start on a real clock.
+    fn throughput(&self, rows: &[Row]) -> Option<Sample> {
+        let table = &self.study.table;
+        if !table.have_starts(rows) || table.traits_of(rows).iter().any(|traits| traits.starts_only_order) {
+            return None;
+        }
+        let first = table.started_ns(*rows.first()?)?;
+        let end_s = |row: &Row| {
+            let since_first = table.started_ns(*row).map_or(0, |start| start.saturating_sub(first));
+            since_first as f64 / 1e9 + table.value(MeasureId::ELAPSED, *row).unwrap_or(0.0) / 1e3
+        };
+        let span_s = Some(rows.iter().map(end_s).fold(0.0, f64::max) / SPANS as f64).filter(|span| *span > 0.0)?;
+        let mut answers = [0_u32; SPANS];
+        for row in rows.iter().filter(|row| table.status(**row).is_answered()) {
+            answers[((end_s(row) / span_s) as usize).min(SPANS - 1)] += 1;
+        }
+        Some(Sample { rows: rows.to_vec(), values: answers.map(|count| f64::from(count) / span_s).into() })
+    }
+
+    /// Whether a change in the machine could move the figure.
+    pub fn is_pace(&self, figure: &Figure) -> bool {
+        figure.statistic == Statistic::Throughput
+            || (figure.statistic.is_of_measure() && self.study.measure(figure.measure).is_pace())
+    }
+
+    pub fn method<'v>(&self, figure: &Figure, level: Level, samples: impl IntoIterator<Item = &'v Sample>) -> Method {
+        let is_rounded = figure.statistic.is_of_measure() && self.is_pace(figure);
+        let values: Vec<&[f64]> = samples.into_iter().filter(|_| is_rounded).map(|it| &it.values[..]).collect();
+        Method {
+            aggregate: figure.statistic.aggregate(self.study.measure(figure.measure)),
+            rule: self.study.config.quantile,
+            level,
+            step: if let [only] = values[..] { recorded_step(only) } else { recorded_step(&values.concat()) },
+        }
+    }
+
+    /// Each value's case, where a case means the same work in every mode. Records without one share a case.
+    pub fn cases(&self, sample: &Sample) -> Option<Vec<u32>> {
+        let (table, rows) = (&self.study.table, &sample.rows);
+        let has_cases = rows.len() == sample.values.len()
+            && rows.iter().any(|row| table.case(*row).is_some())
+            && table.traits_of(rows).iter().any(|traits| traits.cases_pair);
+        has_cases.then(|| rows.iter().map(|row| table.case(*row).map_or(0, |case| case.index() as u32 + 1)).collect())
+    }
+
+    /// What rules out a verdict on this sample, however large it is.
+    pub fn bar(&self, figure: &Figure, sample: &Sample) -> Option<Lack> {
+        let table = &self.study.table;
+        let has_fixtures = || {
+            table.statuses().iter().any(|status| status.is_fixture())
+                && sample.rows.iter().any(|row| table.status(*row).is_fixture())
+        };
+        match figure.statistic {
+            Statistic::Success | Statistic::Answered => {
+                table.traits_of(&sample.rows).iter().any(|it| it.assumes_answers).then_some(Lack::FailureUnknown)
+            }
+            Statistic::Percentile(it) if it != Percentile::P50 && self.study.measure(figure.measure).is_batch_mean => {
+                Some(Lack::BatchMeans)
+            }
+            _ => (self.is_pace(figure) && has_fixtures()).then_some(Lack::Fixtures),
+        }
+    }
+}
+
+impl Sample {
+    fn of(rows: &[Row], value: impl Fn(Row) -> Option<f64>) -> Self {
+        let mut sample = Self { rows: Vec::with_capacity(rows.len()), values: Vec::with_capacity(rows.len()) };
+        for (row, value) in rows.iter().filter_map(|row| Some((*row, value(*row)?))) {
+            sample.rows.push(row);
+            sample.values.push(value);
+        }
+        sample
+    }
+
+    pub(super) fn keeping(&self, is_kept: impl Fn(Row) -> bool) -> Self {
+        if self.rows.iter().all(|row| is_kept(*row)) {
+            return self.clone();
+        }
+        let (rows, values) = self.rows.iter().zip(&self.values).filter(|(row, _)| is_kept(**row)).unzip();
+        Self { rows, values }
+    }
+
+    /// Several samples, one after another.
+    pub(super) fn joined<'v>(samples: impl IntoIterator<Item = &'v Self>) -> Self {
+        samples.into_iter().fold(Self::default(), |mut all, sample| {
+            all.rows.extend(&sample.rows);
+            all.values.extend(&sample.values);
+            all
+        })
+    }
+}
