@@ -6,17 +6,15 @@ use rayon::prelude::*;
 use super::batch::{Batch, NO_TEXT, unique_value};
 use super::config::Config;
 use super::inputs::{Attachment, Input, Notice};
-use super::label::{Condition, Label, LabelId, LabelKind, MOST_GROUPS};
+use super::label::{Condition, Label, LabelId, LabelKind, MOST_GROUPS, RECORDED_MODE};
 use super::measure::{Direction, Measure, Unit};
+use super::redact::Redaction;
 use super::run::{ModeRecords, Run, RunId};
 use super::table::Table;
 use super::texts::{Text, naturally};
 use super::whole::{Study, label_named};
 use super::words::{Class, Row};
 use crate::{Error, Result};
-
-/// Keeps the modes that `--mode-from` replaces, so that they are not pooled in silence.
-const RECORDED_MODE: &str = "recorded_mode";
 
 /// All that reading gives.
 #[derive(Debug, Default)]
@@ -48,6 +46,7 @@ impl Gathered {
         };
         let measures = batch.measures.values().map(|column| settled(&column.measure, &column.values)).collect();
         let (table, texts) = Table::new(batch);
+        let redaction = Redaction::new(&config, &table, &labels, &inputs, &texts)?;
         let mut study = Study {
             config,
             table,
@@ -63,7 +62,8 @@ impl Gathered {
             notices,
             attachments,
             texts,
-            redaction: None,
+            redaction,
+            is_redacted: false,
         };
         study.by = study.config.by.iter().map(|name| study.group_label_named(name)).collect::<Result<_>>()?;
         study.pooled = study.config.pool.iter().map(|name| study.label_named(name)).collect::<Result<_>>()?;

@@ -3,6 +3,9 @@
 /// A table for each of more values than this would not be read.
 pub const MOST_GROUPS: usize = 10_000;
 
+/// Keeps the modes that `--mode-from` replaces, so that they are not pooled in silence.
+pub(super) const RECORDED_MODE: &str = "recorded_mode";
+
 /// A label's place in its batch or study. Those with a meaning have the same place in all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct LabelId(pub(super) usize);

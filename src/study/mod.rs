@@ -21,7 +21,7 @@ pub use config::*;
 pub use inputs::{Attachment, Input, Notice, NoticeKind, Traits};
 pub use label::{Condition, Label, LabelId, LabelKind, MOST_GROUPS};
 pub use measure::{Direction, Measure, MeasureId, Unit};
-pub use redact::is_this_machine;
+pub use redact::{is_this_machine, without_secrets};
 pub use run::{ModeRecords, Run, RunId};
 pub use status::{CrossChecks, Reply, Status, StatusId};
 pub use table::{Partition, Table};

@@ -202,6 +202,12 @@ impl Table {
         traits_at(&self.traits, row)
     }
 
+    /// The stretches of rows, up to `end`, that were each recorded in one way.
+    pub(super) fn spans_of(&self, end: Row) -> impl Iterator<Item = (std::ops::Range<Row>, Traits)> {
+        let ends = self.traits.iter().skip(1).map(|(first, _)| *first).chain([end]);
+        self.traits.iter().zip(ends).map(|((first, traits), end)| (*first..end, *traits))
+    }
+
     /// The distinct ways in which these rows were recorded.
     pub fn traits_of(&self, rows: &[Row]) -> Vec<Traits> {
         let (mut found, mut span) = (indexmap::IndexSet::<Traits, foldhash::fast::FixedState>::default(), 0..0);

@@ -32,7 +32,8 @@ pub struct Study {
     pub notices: Vec<Notice>,
     pub attachments: Vec<Attachment>,
     pub(super) texts: Texts,
-    pub(super) redaction: Option<Redaction>,
+    pub(super) redaction: Redaction,
+    pub(super) is_redacted: bool,
 }
 
 impl Study {
@@ -48,31 +49,32 @@ impl Study {
 
     /// A string as outputs may show it.
     pub fn shown(&self, text: Text) -> &str {
-        let replacement = self.redaction.as_ref().and_then(|redaction| redaction.replacement(text));
-        replacement.unwrap_or_else(|| self.raw(text))
+        if self.is_redacted { self.redaction.shown(text, &self.texts) } else { self.raw(text) }
     }
 
-    /// Any other string, such as a title, a claim or a label's value, as outputs may show it.
+    /// Any other string, such as a title, a claim or a label's name, as outputs may show it.
     pub fn publishable(&self, text: &str) -> String {
-        match (self.texts.find(text), &self.redaction) {
-            (Some(known), _) => self.shown(known).to_owned(),
-            (None, Some(redaction)) => redaction.apply(text),
-            (None, None) => text.to_owned(),
-        }
+        if self.is_redacted { self.redaction.text(text, &self.texts) } else { text.to_owned() }
     }
 
-    /// From here on, strings are shown without hosts and secrets, unless `redact = false`.
-    pub fn redacted(mut self) -> Self {
-        if self.config.redact {
-            let names = || {
-                (self.runs.iter().map(|run| run.name))
-                    .chain(self.modes())
-                    .chain(self.inputs.iter().map(|input| input.path))
-                    .chain(self.rows().filter_map(|row| self.table.case(row)))
-            };
-            self.redaction = Some(Redaction::new(&self.texts, &self.config.keep, names));
-        }
-        self
+    /// A record's value for a label of any kind, as outputs may show it.
+    pub fn shown_label(&self, label: LabelId, row: Row) -> Option<String> {
+        let unique = |value: &str| match self.is_redacted {
+            true => self.redaction.value(&self.label(label).name, value, &self.texts),
+            false => value.to_owned(),
+        };
+        let shown = self.table.label(label, row).map(|text| self.shown(text).to_owned());
+        shown.or_else(|| self.table.unique(label, row).map(unique))
+    }
+
+    /// Whether redaction made up its public name, which other records could then give to something else.
+    pub fn is_alias(&self, text: Text) -> bool {
+        self.redaction.is_alias(text, &self.texts)
+    }
+
+    /// From here on, strings are shown by their `[names]`, and without hosts and secrets unless `redact = false`.
+    pub fn redacted(self) -> Self {
+        Self { is_redacted: true, ..self }
     }
 
     /// Every row that counts, run after run.
@@ -155,10 +157,12 @@ impl Study {
     /// Users may type a name as they recorded it or as the report shows it. The recorded one comes first.
     fn called(&self, what: &str, name: &str, known: impl Iterator<Item = Text> + Clone) -> Result<Text> {
         let recorded = self.texts.find(name).filter(|text| known.clone().any(|known| known == *text));
-        let found = recorded.or_else(|| known.clone().find(|text| self.shown(*text) == name));
+        let public = |text| self.redaction.shown(text, &self.texts);
+        let found = recorded.or_else(|| known.clone().find(|text| public(*text) == name));
         found.ok_or_else(|| {
             let distinct: indexmap::IndexSet<Text> = known.collect();
-            Error::unknown(what, name, distinct.into_iter().take(MOST_GROUPS).map(|text| self.shown(text)))
+            let name = self.redaction.typed(name, &self.texts);
+            Error::unknown(what, &name, distinct.into_iter().take(MOST_GROUPS).map(public))
         })
     }
 

@@ -43,7 +43,7 @@ pub struct Config {
     /// The key of a JSON document that holds its records.
     pub records: Option<String>,
     /// The public name of a mode or run, by its recorded one.
-    pub names: BTreeMap<String, String>,
+    pub names: BTreeMap<String, Spanned<String>>,
     pub redact: bool,
     /// Hosts and whole names that redaction leaves as they are.
     pub keep: Vec<String>,

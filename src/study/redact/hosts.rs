@@ -15,13 +15,19 @@ const SHARED_ENDINGS: &str = "io dev app ai cloud co int biz info xyz tech site 
 /// `main.rs:42` is a line of a file.
 const FILE_ENDINGS: &str = "py rs js mjs ts go java kt rb cs cpp json jsonl csv";
 
+/// What joins a host to the rest of a longer name.
+const JOINERS: [char; 2] = ['-', '_'];
+
 /// In a URL; after words that introduce one; an IPv6 address; or any name with a dot or a port.
 static CANDIDATE: LazyLock<Regex> = LazyLock::new(|| {
-    let label = "[a-z0-9](?:[a-z0-9-]*[a-z0-9])?";
+    // Latin, Greek and Cyrillic letters. Scripts that put no space around a host would be swallowed with it.
+    let letter = r"(?:[a-z0-9]|(?u-i:[\u{c0}-\u{52f}]))";
+    let label = format!("{letter}(?:(?:{letter}|[_-])*{letter})?");
     let lead = r#"\bhost(?:name)?["']?\s*[=:]\s*["']?|\bhost name ["']|(?:ENOTFOUND|EAI_AGAIN|resolve host:?|tcp: lookup|[\w.]*UnknownHostException:)\s+"#;
     let patterns = [
         r#":\\?/\\?/(?<named>\[[0-9a-f:.]+\]|(?u:[^\x00-\x20/:?#@\[\]"'<>(),;|\\`]*[^\x00-\x20/:?#@\[\]"'<>(),;|\\`.]))"#
             .to_owned(),
+        format!(r"\[user\]@(?<mailed>{label}(?:\.{label})+)"),
         format!(r"(?:{lead})(?<introduced>[\w-]+(?:\.[\w-]+)*)"),
         r"\b(?:host|to|tcp|E[A-Z]{7,11})\s+(?<reached>[a-z][a-z0-9-]*)(?::| port )\d{2,5}\b".to_owned(),
         r"\b(?<address>[0-9a-f]{1,4}(?::[0-9a-f]{0,4}){2,7})\b".to_owned(),
@@ -44,9 +50,19 @@ pub fn is_this_machine(host: &str) -> bool {
     host == "localhost" || host.ends_with(".localhost") || host.parse().is_ok_and(is_own_address)
 }
 
+fn may_hold_one(text: &str) -> bool {
+    text.contains(['.', ':', '=', ' ']) || text.contains("ip-")
+}
+
+/// All that [`find`] would decide by, at a fraction of its cost: what looks like a host, and the start of its port.
+pub fn candidates(text: &str) -> impl Iterator<Item = &str> {
+    let found = may_hold_one(text).then(|| CANDIDATE.find_iter(text)).into_iter().flatten();
+    found.map(|it| text.get(it.start()..it.end() + 3).filter(|_| text[it.end()..].starts_with(':')).unwrap_or(it.as_str()))
+}
+
 /// In order, and without loopback addresses.
 pub fn find(text: &str) -> Vec<Found> {
-    if !text.contains(['.', ':', '=', ' ']) && !text.contains("ip-") {
+    if !may_hold_one(text) {
         return Vec::new();
     }
     let found = CANDIDATE.captures_iter(text).filter_map(|found| {
@@ -78,20 +94,24 @@ fn is_among(words: &str, word: &str) -> bool {
 fn dotted_host(name: &str, after: &str) -> Option<(usize, bool)> {
     let labels: Vec<&str> = name.split('.').collect();
     let length_of = |count: usize| labels[..count].iter().map(|label| label.len() + 1).sum::<usize>() - 1;
-    let is_number = |label: &&str| label.rsplit('-').next().is_some_and(|digits| digits.parse::<u8>().is_ok());
+    let has_port = after.strip_prefix(':').is_some_and(|port| port.bytes().take_while(u8::is_ascii_digit).count() >= 2);
     if let [first, second, third, fourth, ..] = labels[..] {
-        let fourth = fourth.split('-').next().unwrap_or_default();
+        let (number, fourth) = (first.rsplit(JOINERS).next()?, fourth.split(JOINERS).next()?);
         // A browser's version ends in zeros, and no host's address does.
-        if [first, second, third, fourth].iter().all(is_number) && (third, fourth) != ("0", "0") {
-            return Some((length_of(3) + 1 + fourth.len(), true));
+        if let [Ok(a), Ok(b), Ok(c), Ok(d)] = [number, second, third, fourth].map(str::parse::<u8>)
+            && (c, d) != (0, 0)
+        {
+            // Few public addresses have only small numbers, and nearly all versions do: `jdk-17.0.8.1`.
+            let is_small = [a, b, c, d].iter().all(|part| *part < 40) && a != 10;
+            let is_version = is_small && !has_port && (number != first || b == 0 || c == 0);
+            return Some((length_of(3) + 1 + fourth.len(), !is_version));
         }
     }
     let last = labels[labels.len() - 1];
-    let has_port = after.strip_prefix(':').is_some_and(|port| port.bytes().take_while(u8::is_ascii_digit).count() >= 2);
     if has_port && last.bytes().all(|byte| byte.is_ascii_alphabetic()) && !is_among(FILE_ENDINGS, last) {
         return Some((name.len(), true));
     }
-    let word = |label: &'_ str| label.split('-').next().unwrap_or_default().to_owned();
+    let word = |label: &'_ str| label.split(JOINERS).next().unwrap_or_default().to_owned();
     let ends_host = |label: &&str| is_among(HOST_ENDINGS, &word(label)) || is_among(SHARED_ENDINGS, &word(label));
     let place = labels.iter().rposition(ends_host).filter(|place| *place > 0)?;
     let ending = word(labels[place]);

@@ -5,14 +5,17 @@ use std::sync::{LazyLock, OnceLock};
 
 use regex::{Captures, Regex, RegexSet};
 
+use super::harmless::is_setting;
+
 /// What the names in capitals stand for in a pattern.
-const PIECES: [(&str, &str); 8] = [
+const PIECES: [(&str, &str); 9] = [
+    ("<LETTER>", r"(?u-i:[\u{c0}-\u{1fff}\u{3040}-\u{d7ff}])"),
     // A character of a value that nothing quotes.
     ("<BARE>", r#"(?u:[^\x00-\x20"'<>`])"#),
     ("<VALUE>", r#"(?u:"[^"]*"|'[^']*'|[^\x00-\x20"',;&)}]+)"#),
     // What stands between a name and its value in code, JSON and a Python tuple.
     ("<IS>", r#"(?:\\?["']?\s*[=:]|["'],)\s*\\?"#),
-    ("<PASSWORD>", "(?:password|passwd|pwd|passphrase|secret)"),
+    ("<PASSWORD>", "(?:password|passwd|pwd|passphrase|secret|[_-]pass|[_-]pw)"),
     (
         "<KEY>",
         "(?:token|credentials?|signature|sig|cookie|session[_-]?id|[_-]auth|[_-]key(?:[_-]?id)?|\
@@ -26,6 +29,8 @@ const PIECES: [(&str, &str); 8] = [
 const SECRET: &str = "[secret]";
 const ACCOUNT: &str = "[account]";
 const HOME: &str = "~";
+/// Stands for what is harmless in a query.
+const QUERY: &str = "?";
 
 /// What replaces the group `it` of a pattern, if that passes the test. Patterns ignore case.
 type Rule = (&'static str, fn(&str) -> bool, &'static str);
@@ -37,8 +42,8 @@ const RULES: &[Rule] = &[
     // A URL's user. After `user:` up to the last @, as passwords hold @ and /. Digits and a / are a port instead.
     ("", always, r"://(?<it>(?u:[^\x00-\x20/:@\[]+:[0-9]*[^0-9\x00-\x20/][^\x00-\x20]*@|[^\x00-\x20/]*@))"),
     // A query, of a URL or of a bare path, and a key in a path.
-    ("", always, r"://<BARE>*?(?<it>[?#]<BARE>*[\w=%&/-])"),
-    ("", always, r"(?:/|\.[a-z]{2,})<BARE>*?(?<it>\?<BARE>*=<BARE>*)"),
+    (QUERY, always, r"://<BARE>*?(?<it>[?#]<BARE>*[\w=%&/-])"),
+    (QUERY, always, r"(?:/|\.[a-z]{2,})<BARE>*?(?<it>\?<BARE>*=<BARE>*)"),
     (SECRET, is_no_long_word, r"/(?<it>bot\d+:[\w-]{16,}|[a-z0-9]{24,})"),
     // Headers.
     (SECRET, always, r#"(?:authorization<IS>["']?|cookie\s*:\s*)(?<it>(?u:[^"'\r\n]+))"#),
@@ -63,9 +68,9 @@ const RULES: &[Rule] = &[
     (ACCOUNT, always, r"(?:microsoftonline\.com|windows\.net)/(?<it><UUID>)"),
     (ACCOUNT, is_no_word, r#"project[\s:=]+["']?(?<it>(?-i:[a-z][a-z0-9-]{4,28}[a-z0-9]))"#),
     (ACCOUNT, looks_random, r"\b(?<it>org-[a-z0-9]{12,})"),
-    // An AWS account id or a Google project number, but no part of an amount, and no round number.
-    (ACCOUNT, |it| !it.ends_with("000000"), r"(?:^|(?u:[^0-9.])|[a-z]\.)(?<it>\d{12})(?:\.?$|\.?(?u:[^0-9.]))"),
-    ("[user]", always, r"(?<it>[\w.+-]+)@(?:[a-z0-9-]+\.)+[a-z]{2,}"),
+    // An AWS account id or a Google project number, but no part of an amount, no round number and no date.
+    (ACCOUNT, |it| !it.ends_with("000000") && !is_minute(it), r"(?:^|(?u:[^0-9.])|[a-z]\.)(?<it>\d{12})(?:\.?$|\.?(?u:[^0-9.]))"),
+    ("[user]", always, r"(?<it>(?:[\w.+%-]|\b'\b|<LETTER>)+)@(?:(?:[\w-]|<LETTER>)+\.)+[a-z]{2,}"),
     // Home folders. The route of a web service is matched first, and so passed over.
     (HOME, always, r"(?<it>\b[a-z]:(?:\\+|/)Users(?:\\+|/)<NAME>(?:(?: <NAME>)+[\\/])?)"),
     (HOME, always, concat!(
@@ -76,6 +81,24 @@ const RULES: &[Rule] = &[
 
 fn always(_: &str) -> bool {
     true
+}
+
+/// As in `202603020915`.
+fn is_minute(digits: &str) -> bool {
+    digits.starts_with("20") && chrono::NaiveDateTime::parse_from_str(digits, "%Y%m%d%H%M").is_ok()
+}
+
+fn harmless_query(query: &str) -> String {
+    let settings = query.strip_prefix('?').unwrap_or_default().split('&');
+    let kept = settings.filter(|it| it.split_once('=').is_some_and(|(name, value)| is_setting(name, value)));
+    kept.enumerate().flat_map(|(place, setting)| [if place == 0 { "?" } else { "&" }, setting]).collect()
+}
+
+/// What replaces the whole of a value, if its name alone gives it away.
+pub fn of_setting(name: &str, value: &str) -> Option<&'static str> {
+    let setting = format!("{name}={}", value.replace(|letter: char| !letter.is_ascii_alphanumeric(), "x"));
+    let safe = remove(&setting);
+    [SECRET, ACCOUNT].into_iter().find(|mark| safe.strip_suffix(mark).is_some_and(|rest| rest.ends_with('=')))
 }
 
 fn is_no_word(text: &str) -> bool {
@@ -117,7 +140,11 @@ fn apply(rule: usize, text: &str) -> String {
     let found = std::iter::successors(pattern.captures(text), next).filter_map(|found| found.name("it"));
     let (mut safe, mut copied) = (String::new(), 0);
     for it in found.filter(|it| test(it.as_str())) {
-        safe.extend([&text[copied..it.start()], replacement]);
+        safe.push_str(&text[copied..it.start()]);
+        match replacement {
+            QUERY => safe.push_str(&harmless_query(it.as_str())),
+            _ => safe.push_str(replacement),
+        }
         // A folder's name with a space in it is known to end only by the separator after it, which stays.
         copied = it.end() - usize::from(replacement == HOME && it.as_str().ends_with(['/', '\\']));
     }

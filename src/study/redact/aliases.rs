@@ -1,0 +1,103 @@
+//! Replaces secrets and hosts in one string, and numbers the hosts.
+
+use std::borrow::Cow;
+use std::sync::Mutex;
+
+use indexmap::IndexSet;
+
+use super::{hosts, secrets};
+use crate::hash::lock;
+use crate::study::texts::{Text, Texts};
+
+#[derive(Debug, Default)]
+pub struct Scrubber {
+    /// Whole names, and hosts, that the user wants shown.
+    kept: Vec<String>,
+    numbering: Mutex<Numbering>,
+}
+
+/// A host's alias is its number in order of first appearance. A hash would let a guess be confirmed.
+///
+/// The study's strings are read only as far as the host that is asked for.
+#[derive(Debug, Default)]
+struct Numbering {
+    hosts: IndexSet<String>,
+    texts_read: u32,
+    /// What has looked like a host so far. A million URLs mostly repeat a few of these.
+    candidates: foldhash::HashSet<String>,
+}
+
+impl Scrubber {
+    pub fn new(kept: &[String]) -> Self {
+        Self { kept: kept.to_vec(), ..Self::default() }
+    }
+
+    pub fn keeps(&self, name: &str) -> bool {
+        self.kept.iter().any(|kept| kept.eq_ignore_ascii_case(name))
+    }
+
+    /// The string without its secrets, and what may be hosts in that.
+    fn scan<'t>(&self, raw: &'t str) -> (Cow<'t, str>, Vec<hosts::Found>) {
+        if self.keeps(raw) {
+            return (raw.into(), Vec::new());
+        }
+        let text = secrets::remove(raw);
+        let mut hosts = hosts::find(&text);
+        hosts.retain(|host| !self.keeps(&text[host.place.clone()]));
+        (text, hosts)
+    }
+
+    pub fn scrub(&self, raw: &str, texts: &Texts) -> String {
+        let (text, hosts) = self.scan(raw);
+        let mut safe = text.into_owned();
+        for host in hosts.into_iter().rev() {
+            match self.number(&safe[host.place.clone()].to_ascii_lowercase(), texts) {
+                Some(number) => safe.replace_range(host.place, &format!("host-{}", number + 1)),
+                None if host.is_sure => safe.replace_range(host.place, "remote-host"),
+                None => {}
+            }
+        }
+        safe
+    }
+
+    /// A label's value, whose name may be all that shows it to be a secret or a host.
+    pub fn scrub_value(&self, name: &str, value: &str, texts: &Texts) -> String {
+        let is_count = value.len() <= 5 && value.parse::<f64>().is_ok() && !name.to_lowercase().contains("pass");
+        if is_count || self.keeps(value) || !hides_values(name) {
+            return self.scrub(value, texts);
+        }
+        if let Some(replacement) = secrets::of_setting(name, value) {
+            return replacement.to_owned();
+        }
+        let scrubbed = self.scrub(value, texts);
+        if scrubbed != value || hosts::find(&format!("{name}={value}")).is_empty() {
+            return scrubbed;
+        }
+        let host = value.to_ascii_lowercase();
+        let number = self.number(&host, texts).unwrap_or_else(|| lock(&self.numbering).hosts.insert_full(host).0);
+        format!("host-{}", number + 1)
+    }
+
+    fn number(&self, host: &str, texts: &Texts) -> Option<usize> {
+        let mut numbering = lock(&self.numbering);
+        let Numbering { hosts: known, texts_read, candidates } = &mut *numbering;
+        while !known.contains(host) && (*texts_read as usize) < texts.iter().len() {
+            let raw = texts.get(Text(*texts_read));
+            *texts_read += 1;
+            let is_new = |candidate: &&str| !candidates.contains(*candidate) && candidates.insert((*candidate).into());
+            // A URL's user hides its host from the search for candidates.
+            if hosts::candidates(raw).filter(is_new).count() > 0 || raw.contains('@') {
+                let (text, found) = self.scan(raw);
+                let sure = found.into_iter().filter(|host| host.is_sure);
+                known.extend(sure.map(|host| text[host.place].to_ascii_lowercase()));
+            }
+        }
+        known.get_index_of(host)
+    }
+}
+
+/// Whether a label of this name, such as `api_key` or `host`, has values that must not be shown.
+fn hides_values(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    matches!(&*name, "host" | "hostname") || secrets::of_setting(&name, "value").is_some()
+}

@@ -1,0 +1,158 @@
+//! Names command lines by their program and the least that tells them apart.
+//!
+//! No pattern can find every password in a command, so a name is built only from words that are known to be harmless.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::harmless::{hints_at_secret, is_amount, is_name, is_place, is_setting, is_word};
+
+/// Bounds the work of telling commands apart.
+const MOST_TERMS: usize = 64;
+const UNKNOWN_PROGRAM: &str = "command";
+
+/// A part of a command that may be published.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+struct Term {
+    text: String,
+    /// Nothing says what a bare word is for, so it is the last resort.
+    is_bare: bool,
+}
+
+#[derive(Debug)]
+pub struct Command {
+    pub program: String,
+    terms: IndexSet<Term>,
+}
+
+impl Command {
+    pub fn parse(line: &str) -> Self {
+        if !line.contains(|letter: char| letter.is_whitespace() || "=;|&<>".contains(letter)) {
+            return Self { program: line.to_owned(), terms: IndexSet::new() };
+        }
+        // Where a quote is never closed, nothing after it is known to be a word of its own.
+        let before_quotes = || line.split(['"', '\'']).find(|part| !part.is_empty()).and_then(shlex::split);
+        let words = shlex::split(&with_literal_backslashes(line)).or_else(before_quotes).unwrap_or_default();
+        let (variables, rest) = words.split_at(words.iter().take_while(|word| word.contains('=')).count());
+        // What follows `PW=$(echo` is still a part of the value.
+        let is_substituted = variables.iter().any(|word| word.contains(['(', '`']));
+        let Some((program, arguments)) = rest.split_first().filter(|_| !is_substituted) else {
+            let terms = variables.iter().take(1).filter_map(|word| setting(word)).collect();
+            return Self { program: UNKNOWN_PROGRAM.to_owned(), terms };
+        };
+        let program = program.split([';', '|', '&', '<', '>']).next().unwrap_or_default().to_owned();
+        let is_piped = line.contains('|') && (line.contains("echo") || line.contains("printf"));
+        let terms = terms(arguments, is_piped || hints_at_secret(&program));
+        let terms = variables.iter().filter_map(|word| setting(word)).chain(terms).take(MOST_TERMS).collect();
+        Self { program, terms }
+    }
+
+    /// Whether the line says no more than its name could.
+    pub fn is_harmless(&self, line: &str) -> bool {
+        let shown = self.terms.iter().map(|term| term.text.len() + 1).sum::<usize>() + self.program.len();
+        shown == line.len()
+    }
+}
+
+/// A backslash before a letter is a part of a Windows path, and no escape.
+fn with_literal_backslashes(line: &str) -> String {
+    let mut parts = line.split('\\');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |line, part| line + if part.starts_with(char::is_alphanumeric) { r"\\" } else { r"\" } + part)
+}
+
+fn term(text: impl Into<String>) -> Term {
+    Term { text: text.into(), is_bare: false }
+}
+
+fn setting(word: &str) -> Option<Term> {
+    let word = word.trim_start_matches(['(', '[']).trim_end_matches([')', ']', ',']);
+    word.split_once('=').filter(|(name, value)| is_setting(name, value)).map(|_| term(word))
+}
+
+/// `expects_secret` is set from the first word that hints at one, such as `login`.
+fn terms(arguments: &[String], mut expects_secret: bool) -> Vec<Term> {
+    let (mut terms, mut words) = (Vec::new(), arguments.iter().peekable());
+    while let Some(word) = words.next() {
+        if !word.starts_with('-') {
+            terms.extend(address(word).into_iter().flatten().chain(setting(word)));
+            if !expects_secret && (is_amount(word) || is_place(word) || is_word(word)) {
+                terms.push(Term { text: word.clone(), is_bare: !is_amount(word) && !is_place(word) });
+            }
+            expects_secret |= hints_at_secret(word) && !word.contains(['=', '/', '.']);
+        } else if let Some((name, _)) = word.split_once('=') {
+            terms.extend(setting(word).or_else(|| Some(term(option(name)?))));
+        } else {
+            // Any option may take the next word as its value, and a secret one may take a word that starts with `-`.
+            let is_secret = hints_at_secret(word) || word == "-p";
+            let takes = |next: &&String| !next.starts_with('-') || (is_secret && !next.starts_with("--"));
+            let (name, value) = (option(word), words.next_if(|next| word != "--" && takes(next)));
+            match (name, value) {
+                (Some(name), Some(value)) if is_setting(word, value) && !is_place(value) => {
+                    terms.push(term(format!("{name} {value}")));
+                }
+                (name, value) => {
+                    terms.extend(name.map(term));
+                    for value in value.iter().filter(|_| !is_secret) {
+                        terms.extend(is_place(value).then(|| term(*value)));
+                        terms.extend(address(value).into_iter().flatten().chain(setting(value)));
+                    }
+                }
+            }
+        }
+    }
+    terms
+}
+
+/// A short option may have its value attached, as in `-pSECRET`.
+fn option(word: &str) -> Option<String> {
+    if word.starts_with("--") {
+        return is_name(word).then(|| word.to_owned());
+    }
+    let (name, attached) = word.split_at_checked(2)?;
+    let is_cluster = attached.len() <= 2 && attached.bytes().all(|letter| letter.is_ascii_alphanumeric());
+    Some(if is_cluster || is_setting(name, attached) { word.to_owned() } else { format!("{name}…") })
+}
+
+/// The parts of a URL: where it leads, without its user, and each harmless setting of its query.
+fn address(word: &str) -> Option<Vec<Term>> {
+    let (scheme, rest) = word.split_at(word.find("://").map_or(0, |end| end + 3));
+    let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
+    if query.contains('@') || word.contains(char::is_whitespace) || !scheme.bytes().all(|it| it.is_ascii() && it != b'=') {
+        return None;
+    }
+    let place = place.rsplit('@').next()?;
+    let (authority, path) = place.split_at(place.find('/').unwrap_or(place.len()));
+    let (host, port) = authority.split_once(':').unwrap_or((authority, "0"));
+    let is_address = !scheme.is_empty() || matches!(host, "localhost" | "127.0.0.1") || is_place(place);
+    if !is_address || port.parse::<u16>().is_err() {
+        return None;
+    }
+    let place = format!("{scheme}{authority}{}", if is_place(path) { path } else { "" });
+    Some(std::iter::once(term(place)).chain(query.split('&').filter_map(setting)).collect())
+}
+
+/// A name for each command. Two that differ only in what may be a secret get the same.
+pub fn names(commands: &[Command]) -> Vec<String> {
+    let mut by_program = IndexMap::<&str, Vec<usize>>::new();
+    commands.iter().enumerate().for_each(|(place, it)| by_program.entry(&it.program).or_default().push(place));
+    let mut chosen = vec![Vec::new(); commands.len()];
+    let mut alike: Vec<Vec<usize>> = by_program.into_values().collect();
+    while let Some(group) = alike.pop() {
+        let mut uses = foldhash::HashMap::<&Term, usize>::default();
+        group.iter().flat_map(|place| &commands[*place].terms).for_each(|term| *uses.entry(term).or_default() += 1);
+        let mut split = IndexMap::<&Term, Vec<usize>>::new();
+        for place in &group {
+            let telling = commands[*place].terms.iter().enumerate().filter(|(_, term)| uses[term] < group.len());
+            if let Some((position, term)) = telling.min_by_key(|(_, term)| term.is_bare) {
+                chosen[*place].push(position);
+                split.entry(term).or_default().push(*place);
+            }
+        }
+        alike.extend(split.into_values().filter(|group| group.len() > 1));
+    }
+    let name = |(command, mut chosen): (&Command, Vec<usize>)| {
+        chosen.sort_unstable();
+        chosen.into_iter().fold(command.program.clone(), |name, position| name + " " + &command.terms[position].text)
+    };
+    commands.iter().zip(chosen).map(name).collect()
+}
