@@ -10,6 +10,8 @@ mod hash;
 
 mod phrase;
 
+mod short;
+
 pub mod stats;
 
 pub mod study;

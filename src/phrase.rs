@@ -1,5 +1,6 @@
 //! Numbers and lists as they read in a sentence or a table.
 
+pub use crate::short::distinct_short;
 use crate::study::TimeUnit;
 
 const SIGNIFICANT_DIGITS: i32 = 3;

@@ -92,8 +92,8 @@ fn terms(arguments: &[String], mut expects_secret: bool) -> Vec<Term> {
                 }
                 (name, value) => {
                     terms.extend(name.map(term));
+                    terms.extend(value.filter(|value| is_place(value) && (!is_secret || value.ends_with(".py"))).map(term));
                     for value in value.iter().filter(|_| !is_secret) {
-                        terms.extend(is_place(value).then(|| term(*value)));
                         terms.extend(address(value).into_iter().flatten().chain(setting(value)));
                     }
                 }
@@ -117,7 +117,10 @@ fn option(word: &str) -> Option<String> {
 fn address(word: &str) -> Option<Vec<Term>> {
     let (scheme, rest) = word.split_at(word.find("://").map_or(0, |end| end + 3));
     let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
-    if query.contains('@') || word.contains(char::is_whitespace) || !scheme.bytes().all(|it| it.is_ascii() && it != b'=') {
+    if query.contains('@')
+        || word.contains(char::is_whitespace)
+        || !scheme.bytes().all(|it| it.is_ascii() && it != b'=')
+    {
         return None;
     }
     let place = place.rsplit('@').next()?;
@@ -155,4 +158,66 @@ pub fn names(commands: &[Command]) -> Vec<String> {
         chosen.into_iter().fold(command.program.clone(), |name, position| name + " " + &command.terms[position].text)
     };
     commands.iter().zip(chosen).map(name).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Command, names};
+
+    fn named(lines: &[&str]) -> Vec<String> {
+        names(&Vec::from_iter(lines.iter().map(|line| Command::parse(line))))
+    }
+
+    #[test]
+    fn a_name_is_the_program_and_the_least_that_differs() {
+        let cases: &[&[(&str, &str)]] = &[
+            &[("grep -r needle src", "grep"), ("rg needle src", "rg")],
+            &[("gzip -1 -k big.txt", "gzip -1"), ("gzip -9 -k big.txt", "gzip -9")],
+            &[("make -j 4 all", "make -j 4"), ("make -j 16 all", "make -j 16"), ("make all", "make")],
+            &[("sleep 0.1", "sleep 0.1"), ("sleep 0.25", "sleep 0.25")],
+            &[("git status", "git status"), ("git diff", "git diff")],
+            &[("python -u old.py", "python old.py"), ("python -u new.py", "python new.py")],
+            &[("sort --algo quick x", "sort --algo quick"), ("sort --algo=merge x", "sort --algo=merge")],
+            &[("THREADS=1 ./run", "./run THREADS=1"), ("THREADS=8 ./run", "./run THREADS=8")],
+            &[("curl -s localhost/a?limit=10&k=x", "curl limit=10"), ("curl -s localhost/a?limit=50", "curl limit=50")],
+            &[("curl -s localhost:8080/", "curl localhost:8080/"), ("curl -s localhost:8081/", "curl localhost:8081/")],
+            &[("redis-cli -a plum get", "redis-cli get"), ("redis-cli -a pear set", "redis-cli set")],
+            &[(r".\a.exe 1", r".\a.exe 1"), (r".\a.exe 2", r".\a.exe 2")],
+        ];
+        for case in cases {
+            let (lines, expected): (Vec<&str>, Vec<&str>) = case.iter().copied().unzip();
+            assert_eq!(named(&lines), expected);
+        }
+    }
+
+    #[test]
+    fn a_secret_is_not_published_though_nothing_else_differs() {
+        let shapes = [
+            "redis-cli -a _ ping",
+            "DB=_ ./bench",
+            "DB='x _' ./bench",
+            "DB=$(echo _) ./bench",
+            "DB='x _ ./bench",
+            "mysql -p_",
+            "sshpass -p _ ssh box",
+            "tool -W _",
+            "tool --unlock _",
+            "tool --unlock=_",
+            "curl -ubob:_ localhost",
+            "curl https://bob:_@localhost/a",
+            "curl localhost/a?k=_",
+            "curl -H 'X-Thing: _' localhost",
+            "sqlplus bob/_@db",
+            "redis-cli auth bob _",
+            "echo _ | sudo -S make",
+            "sh -c 'tool _'",
+        ];
+        for shape in shapes {
+            for secrets in [["damson", "quince"], ["hunter2", "Tr0ub4dor"], ["48213", "77316"]] {
+                let lines = secrets.map(|secret| shape.replace('_', secret));
+                let names = named(&[&lines[0], &lines[1]]).join(", ");
+                assert!(!secrets.iter().any(|secret| names.contains(secret)), "{shape}: {names}");
+            }
+        }
+    }
 }

@@ -57,7 +57,9 @@ fn may_hold_one(text: &str) -> bool {
 /// All that [`find`] would decide by, at a fraction of its cost: what looks like a host, and the start of its port.
 pub fn candidates(text: &str) -> impl Iterator<Item = &str> {
     let found = may_hold_one(text).then(|| CANDIDATE.find_iter(text)).into_iter().flatten();
-    found.map(|it| text.get(it.start()..it.end() + 3).filter(|_| text[it.end()..].starts_with(':')).unwrap_or(it.as_str()))
+    found.map(|it| {
+        text.get(it.start()..it.end() + 3).filter(|_| text[it.end()..].starts_with(':')).unwrap_or(it.as_str())
+    })
 }
 
 /// In order, and without loopback addresses.

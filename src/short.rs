@@ -50,7 +50,8 @@ fn cut(name: &[char], (start, end): (usize, usize), most: usize) -> String {
     // A bare number says little, so it keeps the word before it.
     let is_numbered = name.get(start).is_some_and(char::is_ascii_digit);
     let word = name[..start.saturating_sub(1)].iter().rev().take_while(|letter| letter.is_alphanumeric()).count() + 1;
-    let start = if is_numbered && name.len() - start - end + word + 2 <= most { start.saturating_sub(word) } else { start };
+    let start =
+        if is_numbered && name.len() - start - end + word + 2 <= most { start.saturating_sub(word) } else { start };
     if start > 1 {
         kept.splice(..start, ['…']);
     }
