@@ -51,6 +51,17 @@ pub fn list_if_any(items: impl IntoIterator<Item = impl ToString>, most: usize) 
     Some(list(items, most)).filter(|said| !said.is_empty())
 }
 
+/// For the start of a sentence. A user's name keeps its case, so none may come first.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// The sentences that there are, as one paragraph.
+pub fn paragraph(sentences: impl IntoIterator<Item = Option<String>>) -> String {
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
 /// The decimals that show `digits` significant digits of `value`.
 pub fn decimals_for(value: f64, digits: i32) -> usize {
     if value == 0.0 || !value.is_finite() {

@@ -1,13 +1,12 @@
 //! A report as templates see it: parts, sections and blocks, with every figure already written out.
 //!
-//! `docs/publishing.md` documents these fields for users' templates, so they keep their names.
+//! `docs/templates.md` documents these fields for users' templates, so they keep their names.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::charts::Chart;
-use crate::study::Class;
+use crate::study::{Class, RunId, Text};
 
 #[derive(Debug, Serialize)]
 pub struct Page {
@@ -61,7 +60,7 @@ pub enum Block {
     },
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Clone, Serialize)]
 pub struct Item {
     /// An anchor. Empty if nothing links here.
     pub id: String,
@@ -112,6 +111,30 @@ pub struct Cell {
     /// The mode's colour, from 1. 0 for a cell that names no mode.
     pub colour: usize,
     pub link: Option<Link>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Chart {
+    pub name: String,
+    /// The file that Markdown links to, from the report's folder.
+    pub file: String,
+    /// What it shows, for a reader who cannot see it.
+    pub alt: String,
+    pub svg: String,
+    /// Drawn only where it was asked for.
+    #[serde(skip)]
+    pub png: Option<Vec<u8>>,
+}
+
+/// What another layer adds to a page or a screen.
+#[derive(Debug, Default)]
+pub struct Supplement {
+    /// Lines for the opening of an environment.
+    pub opening: Vec<(Option<Text>, Item)>,
+    /// Sections for the part of an environment.
+    pub sections: Vec<(Option<Text>, Section)>,
+    pub run_blocks: Vec<(RunId, Block)>,
+    pub method: Vec<Item>,
 }
 
 /// The records behind a figure. An empty field matches all.

@@ -1,97 +1,223 @@
-//! What every table and chart of one report shares: colours, file names and the letters of findings.
+//! What every table, chart and sentence of one report shares: names, colours and the letters of findings.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fmt::Display;
 
-use super::charts::PALETTE;
+use indexmap::IndexSet;
+
+use super::caveat::{Caveat, Subject};
 use super::document::{Cell, Link};
-use crate::analysis::{Code, Finding, RunSummary, Subject, Summary};
-use crate::study::Class;
+use crate::analysis::{Evaluator, Selection, Statistic};
+use crate::phrase::{capitalised, count};
+use crate::stats::Percentile;
+use crate::study::{Class, Condition, HOSTED, LOCAL, LabelId, Measure, MeasureId, RunId, Study, Text, Unit};
+
+/// The colours of `style.css` and of the charts.
+const COLOURS: usize = 7;
 
 pub struct View<'s> {
-    pub summary: &'s Summary,
-    /// Markdown links to the PNG of a chart rather than to its SVG.
+    pub evaluator: &'s Evaluator<'s>,
+    pub study: &'s Study,
+    pub caveats: Vec<Caveat>,
+    /// Charts are also drawn as PNG, and Markdown links to those.
     pub png: bool,
-    /// The codes that were raised, in order. The first is finding A.
-    pub codes: Vec<Code>,
-    findings_by_run: BTreeMap<&'s str, Vec<&'s Finding>>,
-    run_slugs: BTreeMap<&'s str, String>,
-    mode_slugs: BTreeMap<&'s str, String>,
+    codes: IndexSet<&'static str>,
+    /// The places in `caveats` of those of each run.
+    caveats_of_run: Vec<Vec<usize>>,
+    run_slugs: Vec<String>,
+    slugs: HashMap<Text, String>,
 }
 
 impl<'s> View<'s> {
-    pub fn new(summary: &'s Summary, png: bool) -> Self {
-        let codes: BTreeSet<Code> = summary.findings.iter().map(|finding| finding.code).collect();
-        let mut findings_by_run = BTreeMap::<_, Vec<_>>::new();
-        for finding in &summary.findings {
-            findings_by_run.entry(finding.run.as_deref().unwrap_or_default()).or_default().push(finding);
+    /// Findings get their letters in the order of `caveats`.
+    pub fn new(evaluator: &'s Evaluator<'s>, caveats: Vec<Caveat>) -> Self {
+        let study = evaluator.study;
+        let mut caveats_of_run = vec![Vec::new(); study.runs.len()];
+        for (place, caveat) in caveats.iter().enumerate() {
+            caveat.run.into_iter().for_each(|run| caveats_of_run[run].push(place));
         }
+        let named: IndexSet<Text> = study.runs.iter().filter_map(|run| run.environment).chain(study.modes()).collect();
+        let of_named = slugs(named.iter().map(|name| study.shown(*name)), "mode");
         Self {
-            summary,
-            png,
-            codes: codes.into_iter().collect(),
-            findings_by_run,
-            run_slugs: slugs(summary.runs.iter().map(|run| &*run.name), "run"),
-            mode_slugs: slugs(summary.modes.iter().map(|mode| &**mode), "mode"),
+            evaluator,
+            study,
+            png: false,
+            codes: caveats.iter().map(|caveat| caveat.code).collect(),
+            caveats,
+            caveats_of_run,
+            run_slugs: slugs(study.runs.iter().map(|run| study.shown(run.name)), "run"),
+            slugs: named.into_iter().zip(of_named).collect(),
         }
     }
 
-    pub fn run_slug(&self, run: &RunSummary) -> &str {
-        &self.run_slugs[&*run.name]
+    pub fn run_name(&self, run: RunId) -> &'s str {
+        self.study.shown(self.study.runs[run].name)
     }
 
-    pub fn pair_slug(&self, a: &str, b: &str) -> String {
-        format!("{}--{}", self.mode_slugs[a], self.mode_slugs[b])
+    pub fn run_slug(&self, run: RunId) -> &str {
+        &self.run_slugs[run]
+    }
+
+    /// Of a mode or an environment.
+    pub fn slug(&self, name: Text) -> &str {
+        &self.slugs[&name]
+    }
+
+    pub fn environment_slug(&self, environment: Option<Text>) -> &str {
+        environment.map_or("runs", |name| self.slug(name))
+    }
+
+    /// "Hosted runs". Empty where the study names no environment.
+    pub fn environment_title(&self, environment: Option<Text>) -> String {
+        match environment.map(|name| (self.study.raw(name), self.study.shown(name))) {
+            Some((HOSTED | LOCAL, name)) => format!("{} runs", capitalised(name)),
+            Some((_, name)) => format!("Runs in {name}"),
+            None if self.study.runs.iter().any(|run| run.environment.is_some()) => "Other runs".to_owned(),
+            None => String::new(),
+        }
+    }
+
+    pub fn pair_slug(&self, a: Text, b: Text) -> String {
+        format!("{}--{}", self.slug(a), self.slug(b))
     }
 
     /// The mode's place in the palette.
-    pub fn colour(&self, mode: &str) -> usize {
-        self.summary.modes.iter().position(|known| known == mode).unwrap_or(0) % PALETTE.len()
+    pub fn colour(&self, mode: Text) -> usize {
+        self.study.place_of_mode(mode).unwrap_or(0) % COLOURS
     }
 
-    pub fn letter(&self, code: Code) -> char {
-        (b'A' + self.codes.partition_point(|known| *known < code) as u8) as char
+    pub fn mode_cell(&self, mode: Text) -> Cell {
+        Cell { colour: self.colour(mode) + 1, ..Cell::new(self.study.shown(mode)) }
     }
 
-    pub fn findings_on(&self, run: &RunSummary, modes: &[&str], subject: Subject) -> Vec<&'s Finding> {
-        let of_run = self.findings_by_run.get(&*run.name).into_iter().flatten().copied();
-        of_run.filter(|finding| finding.qualifies(modes, subject)).collect()
+    /// The codes that were raised. The first is finding A.
+    pub fn codes(&self) -> impl ExactSizeIterator<Item = &'static str> {
+        self.codes.iter().copied()
     }
 
-    /// The letters of the findings that qualify this kind of figure, in any of these runs.
-    pub fn notes<'r>(
-        &self,
-        runs: impl IntoIterator<Item = &'r RunSummary>,
-        modes: &[&str],
-        subject: Subject,
-    ) -> Vec<char> {
-        let findings = runs.into_iter().flat_map(|run| self.findings_on(run, modes, subject));
-        findings.map(|finding| self.letter(finding.code)).collect::<BTreeSet<_>>().into_iter().collect()
+    pub fn letter(&self, code: &str) -> char {
+        let mut letters = ('A'..='Z').chain('a'..='z');
+        self.codes.get_index_of(code).and_then(|place| letters.nth(place)).unwrap_or('?')
     }
 
-    pub fn mode_cell(&self, mode: &str) -> Cell {
-        Cell { colour: self.colour(mode) + 1, ..Cell::new(mode) }
+    /// The findings that qualify this kind of figure, in any of these runs. No modes stand for all.
+    pub fn caveats_on(&self, runs: &[RunId], modes: &[Text], subject: Subject) -> Vec<&Caveat> {
+        let of_runs = runs.iter().flat_map(|run| &self.caveats_of_run[*run]).map(|place| &self.caveats[*place]);
+        of_runs.filter(|caveat| caveat.qualifies(modes, subject)).collect()
+    }
+
+    /// The letters of [`Self::caveats_on`].
+    pub fn notes(&self, runs: &[RunId], modes: &[Text], subject: Subject) -> Vec<char> {
+        let letters = self.caveats_on(runs, modes, subject).into_iter().map(|caveat| self.letter(caveat.code));
+        letters.collect::<BTreeSet<char>>().into_iter().collect()
     }
 
     /// Gives a figure its findings, and the link to its records.
-    pub fn sourced(&self, figure: Cell, run: &RunSummary, modes: &[&str], class: Class, subject: Subject) -> Cell {
+    pub fn sourced(&self, figure: Cell, of: &Selection, subject: Subject) -> Cell {
         if figure.text.is_empty() {
             return figure;
         }
-        Cell { notes: self.notes([run], modes, subject), link: Some(Link::new(&run.name, modes, class)), ..figure }
+        let run = if let [run] = of.runs[..] { self.run_name(run) } else { "" };
+        let link = Link::new(run, &[self.study.shown(of.mode)], of.class);
+        Cell { notes: self.notes(&of.runs, &[of.mode], subject), link: Some(link), ..figure }
+    }
+
+    pub fn is_simulated(&self, runs: &[RunId]) -> bool {
+        runs.iter().any(|run| self.study.runs[*run].simulated)
+    }
+
+    /// Whether any record of these runs stays out of the normal class, so that the word means something.
+    pub fn has_classes(&self, runs: &[RunId]) -> bool {
+        let mut modes = runs.iter().flat_map(|run| &self.study.runs[*run].modes);
+        modes.any(|mode| mode.rows(Class::Normal).len() < mode.rows(Class::All).len())
+    }
+
+    /// A caption says what was filtered or simulated, because tables and charts are copied out of their page.
+    pub fn caption(&self, what: impl Display, runs: &[RunId]) -> String {
+        let filters = Some(self.group_name(&self.study.filters)).filter(|said| !said.is_empty());
+        let filters = filters.map(|said| format!(", only where {said}")).unwrap_or_default();
+        format!("{what}{filters}{}", if self.is_simulated(runs) { " (simulated data)" } else { "" })
+    }
+
+    /// "the local run warm", or "3 local runs". Empty where the study has just one.
+    pub fn runs_named(&self, runs: &[RunId]) -> String {
+        let environment = runs.first().and_then(|run| self.study.runs[*run].environment);
+        let environment = environment.map(|name| format!("{} ", self.study.shown(name))).unwrap_or_default();
+        match runs {
+            _ if self.study.runs.len() == 1 => String::new(),
+            [run] => format!("the {environment}run {}", self.run_name(*run)),
+            _ => format!("{} {environment}runs", count(runs.len())),
+        }
+    }
+
+    /// " in the local run warm", or nothing where the study has just one.
+    pub fn in_runs(&self, runs: &[RunId]) -> String {
+        Some(self.runs_named(runs)).filter(|said| !said.is_empty()).map(|said| format!(" in {said}")).unwrap_or_default()
+    }
+
+    pub fn label_name(&self, label: LabelId) -> String {
+        self.study.publishable(&self.study.label(label).name)
+    }
+
+    /// "size=1000, workload=bell".
+    pub fn group_name(&self, conditions: &[Condition]) -> String {
+        let named = |Condition { label, value, is_negated }: &Condition| match (self.label_name(*label), value) {
+            (label, Some(value)) => {
+                format!("{label}{}={}", if *is_negated { "!" } else { "" }, self.study.publishable(value))
+            }
+            (label, None) => format!("{} {label}", if *is_negated { "any" } else { "no" }),
+        };
+        conditions.iter().map(named).collect::<Vec<_>>().join(", ")
+    }
+
+    /// What a sentence calls a measure. The time goes by its column's name where there is another one.
+    pub fn measure_title(&self, id: MeasureId) -> String {
+        let measure = self.study.measure(id);
+        let is_rival = |(other, it): (MeasureId, &Measure)| {
+            other != id && it.unit == Unit::Time && it.title.is_empty()
+        };
+        match measure.columns.first() {
+            Some(column) if id == MeasureId::ELAPSED && self.study.measures().any(is_rival) => {
+                self.study.publishable(column)
+            }
+            _ => self.study.publishable(measure.title_or_name()),
+        }
+    }
+
+    /// "median time", "mean score", "share right".
+    pub fn figure_title(&self, id: MeasureId, statistic: Statistic) -> String {
+        let title = self.measure_title(id);
+        match statistic {
+            Statistic::Percentile(Percentile::P50) => format!("median {title}"),
+            Statistic::Percentile(percentile) => format!("{percentile} of {title}"),
+            Statistic::Mean if self.study.measure(id).unit != Unit::Flag => format!("mean {title}"),
+            Statistic::Mean if ["score", "correct", "is_correct", "accuracy"].contains(&&*title) => "share right".to_owned(),
+            Statistic::Mean => format!("share of {title}"),
+            Statistic::Success => "share that succeeded".to_owned(),
+            Statistic::Answered => "share answered".to_owned(),
+            Statistic::Agreement => "share that agreed".to_owned(),
+            Statistic::Throughput => "answers a second".to_owned(),
+        }
     }
 }
 
 /// Distinct names that are safe in a file name and an anchor on any system.
-fn slugs<'n>(names: impl Iterator<Item = &'n str>, fallback: &str) -> BTreeMap<&'n str, String> {
+fn slugs<'n>(names: impl Iterator<Item = &'n str>, fallback: &str) -> Vec<String> {
     const LONGEST: usize = 40;
-    let mut taken = BTreeSet::new();
-    let slug = |name: &'n str| {
+    let (mut taken, mut repeats) = (HashSet::new(), HashMap::<String, usize>::new());
+    let slug = |name: &str| {
         let words =
             name.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').filter(|word| !word.is_empty());
         let joined = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
         let base = if joined.is_empty() { fallback } else { joined[..joined.len().min(LONGEST)].trim_end_matches('-') };
-        let mut candidates = std::iter::once(base.to_owned()).chain((2..).map(|number| format!("{base}-{number}")));
-        (name, candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default())
+        let number = repeats.entry(base.to_owned()).or_default();
+        loop {
+            *number += 1;
+            let candidate = if *number == 1 { base.to_owned() } else { format!("{base}-{number}") };
+            if taken.insert(candidate.clone()) {
+                return candidate;
+            }
+        }
     };
     names.map(slug).collect()
 }

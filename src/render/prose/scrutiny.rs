@@ -1,134 +1,84 @@
 //! What a sceptic asks of a verdict: how it moves, whether it repeats, what confounds it, and what would settle it.
 
-use super::{findings, per_run};
-use crate::analysis::{Question, RunSummary, Subject};
-use crate::phrase::{count, counted, list, list_if_any, of};
+use super::terms::Terms;
+use super::{basis, recorded, verdict};
+use crate::analysis::{Comparison, Contrast, Judgement, Measured, Scope};
+use crate::phrase::{count, counted, list_if_any, paragraph};
 use crate::render::document::Item;
-use crate::render::figures::{Times, verdict_words};
 use crate::render::view::View;
-use crate::stats::Verdict;
+use crate::stats::{MIN_CASES, Obstacle, Verdict};
 
-/// A page points to its findings, and the terminal spells them out.
-pub fn points(view: &View, question: &Question, spells_out: bool) -> Vec<Item> {
-    let confounds = Some(confounds(view, question, spells_out));
-    [as_recorded(question), left_out(question), repeats(question), confounds, plan(view, question)]
-        .into_iter()
-        .flatten()
-        .collect()
+pub fn as_recorded(view: &View, contrast: &Contrast) -> Option<Item> {
+    let (a, b) = (&contrast.a.of, &contrast.b.of);
+    let scope = Scope { runs: a.runs.clone(), conditions: a.conditions.clone() };
+    let story = recorded::another_story(view, &scope, [a.mode, b.mode], contrast.a.measure)?;
+    Some(Item { label: "As recorded".to_owned(), ..story })
 }
 
-fn as_recorded(question: &Question) -> Option<Item> {
-    let times = Times::of_medians(question);
-    let moves = per_run(question, |run, comparison| {
-        let normal =
-            comparison.p50.estimate().filter(|it| it.value.is_finite() && !comparison.p50.neither_answers())?;
-        let [from, to] = [question.as_recorded(run)?, normal.value].map(|time| times.difference(normal, time));
-        (from != to).then(|| format!("from {from} to {to} {}", times.symbol()))
-    })?;
-    Some(Item::new(
-        "As recorded",
-        format!("From all records as recorded to the normal ones that are compared, the p50 difference moves {moves}."),
-    ))
+/// `effect` is the share that a plan is made for.
+pub fn points(view: &View, contrast: &Contrast, judgement: &Judgement, effect: f64) -> Vec<Item> {
+    let terms = Terms::of(view, contrast);
+    let points = [
+        left_out(view, &terms, &judgement.overall),
+        repeats(&terms, judgement),
+        plan(view, contrast, judgement, effect).map(|said| Item::new("To settle it", said)),
+    ];
+    points.into_iter().flatten().collect()
 }
 
-fn left_out(question: &Question) -> Option<Item> {
-    let said = per_run(question, |_, comparison| {
-        let sides = comparison.left_out.iter().zip([(question.a, question.b), (question.b, question.a)]);
-        let sides = sides.filter(|(left_out, _)| left_out.records > 0).map(|(left_out, (mode, other))| {
-            let why = if left_out.cases.is_empty() {
-                "surplus repeats".to_owned()
-            } else {
-                format!("{other} lacks {}", list(&left_out.cases, 5))
-            };
-            format!("{} of {mode} ({why})", counted(left_out.records, "record"))
-        });
-        list_if_any(sides, 2)
-    })?;
-    Some(Item::new("Left out", format!("Only shared cases are compared, which leaves out {said}.")))
-}
-
-fn repeats(question: &Question) -> Option<Item> {
-    let judged = question.judged()?;
-    let text = if judged.runs.len() == 1 {
-        "There is one run to judge by, so nothing shows whether this repeats. An interval speaks of \
-         these cases in this sitting."
-            .to_owned()
-    } else {
-        let verdicts = tally(judged.runs.iter().map(|(_, comparison)| comparison.p50.verdict()).collect());
-        let sign = if judged.changes_sign() { "changes sign between runs" } else { "keeps its sign in every run" };
-        format!("The p50 verdict is {verdicts}, and the difference {sign}.")
-    };
-    Some(Item::new("Across runs", text))
-}
-
-fn confounds(view: &View, question: &Question, spells_out: bool) -> Item {
-    let modes = [question.a, question.b];
-    let mut found: Vec<_> =
-        question.summaries().flat_map(|run| view.findings_on(run, &modes, Subject::Comparison)).collect();
-    found.sort_by_key(|finding| finding.code);
-    let meanings: indexmap::IndexSet<&str> = found.iter().map(|finding| findings::meaning(finding.code)).collect();
-    match () {
-        _ if found.is_empty() && question.runs.iter().all(|(_, comparison)| comparison.has_start_times) => {
-            Item::new("Confounds", "The records show none.")
-        }
-        _ if found.is_empty() => {
-            Item::new("Confounds", "The records have no start times, so the order of the modes is not known.")
-        }
-        _ if spells_out => Item { details: findings::said_once(view, found), ..Item::new("Confounds", "") },
-        _ => {
-            let notes = view.notes(question.summaries(), &modes, Subject::Comparison);
-            Item { notes, ..Item::new("Confounds", Vec::from_iter(meanings).join(" ")) }
-        }
-    }
-}
-
-fn plan(view: &View, question: &Question) -> Option<Item> {
-    let plans: Vec<_> =
-        question.runs.iter().filter_map(|(_, comparison)| Some((comparison.plan?, comparison.paired))).collect();
-    let effect = format!("{}%", (view.summary.effect * 1e6).round() / 1e4);
-    let Some((_, paired)) = plans.first() else {
-        return Some(Item::new(
-            "To settle it",
-            format!("These records cannot say how many would settle a {effect} difference."),
-        ));
-    };
-    let needed = per_run(question, |_, comparison| comparison.plan.map(|plan| count(two_digits(plan.records))))?;
-    let (unit, basis) = (
-        if *paired { "pairs" } else { "records a side" },
-        if question.runs.len() > 1 { ", going by the spread in each run," } else { "" },
-    );
-    let rough = if plans.iter().any(|(plan, _)| plan.rough) {
-        " That is rough: a run of under 72 shows its spread poorly."
-    } else {
-        ""
-    };
-    let text = format!(
-        "To find a true {effect} difference in the p50 four times in five, the {unit} needed{basis} \
-         are about {needed}.{rough}"
-    );
-    Some(Item::new("To settle it", text))
-}
-
-/// How `verified` does against the other two modes together.
-pub fn verification<'r>(runs: impl Iterator<Item = &'r RunSummary>) -> Option<String> {
-    let gaps = runs.filter_map(|run| run.verification.as_ref()).filter_map(|it| it.against_sum.zip(it.against_max));
-    let (sum, max): (Vec<Verdict>, Vec<Verdict>) = gaps.map(|(sum, max)| (sum.verdict(), max.verdict())).unzip();
-    sum.iter().find(|verdict| **verdict != Verdict::InsufficientData)?;
-    Some(format!(
-        "Against the sum of the other two modes, verified is {}. Against their maximum it is {}.",
-        tally(sum),
-        tally(max)
-    ))
-}
-
-/// "faster in 2 of 3 runs and inconclusive in 1 of 3 runs", or just the verdict of a single run.
-fn tally(verdicts: Vec<Verdict>) -> String {
-    let kinds = [Verdict::Faster, Verdict::Slower, Verdict::Inconclusive, Verdict::InsufficientData];
-    let counted = kinds.into_iter().filter(|kind| verdicts.contains(kind)).map(|kind| {
-        let (words, runs) = (verdict_words(kind).0, verdicts.iter().filter(|verdict| **verdict == kind).count());
-        if verdicts.len() == 1 { words.to_owned() } else { format!("{words} in {} runs", of(runs, verdicts.len())) }
+fn left_out(view: &View, terms: &Terms, comparison: &Comparison) -> Option<Item> {
+    let lacks = (0..2).filter_map(|side| {
+        let cases = list_if_any(comparison.left_out[side].cases.iter().map(|case| view.study.shown(*case)), 5)?;
+        let (records, other) = (counted(comparison.left_out[side].records, "record"), &terms.names[1 - side]);
+        Some(format!("{records} of {}, since {other} lacks {cases}.", terms.names[side]))
     });
-    list(counted, kinds.len())
+    Some(paragraph(lacks.map(Some))).filter(|said| !said.is_empty()).map(|said| Item::new("Left out", said))
+}
+
+fn repeats(terms: &Terms, judgement: &Judgement) -> Option<Item> {
+    let judged: Vec<&Comparison> = judgement.runs.iter().map(|(_, it)| it).filter(|it| it.lack.is_none()).collect();
+    judged.get(1)?;
+    let leads = |sign: f64| judged.iter().filter_map(|it| it.estimate()).any(|it| it.value * sign > 0.0);
+    let lead = if leads(1.0) && leads(-1.0) { "The lead changes sides between runs." } else { "The lead never changes sides." };
+    let verdicts: Vec<Verdict> = judged.iter().map(|comparison| comparison.verdict).collect();
+    let tally = match terms.winner(verdicts[0]) {
+        _ if verdicts.iter().any(|verdict| *verdict != verdicts[0]) => verdict::tally(terms, &verdicts),
+        Some(side) => format!("every run is won by {}", terms.names[side]),
+        None => "no run has a winner".to_owned(),
+    };
+    Some(Item::new("Across runs", format!("Taken one by one, {tally}. {lead}")))
+}
+
+/// Nothing for a result that is settled, or where the sentence to publish already says how to measure.
+fn plan(view: &View, contrast: &Contrast, judgement: &Judgement, effect: f64) -> Option<String> {
+    let overall = &judgement.overall;
+    if overall.verdict != Verdict::Inconclusive || overall.split.is_some() || basis::remedy(overall).is_some() {
+        return None;
+    }
+    if overall.difference.is_some_and(|it| it.obstacle == Some(Obstacle::CasesDisagree)) {
+        return Some(format!("Measure {MIN_CASES} or more distinct cases. More repeats of these would not help."));
+    }
+    let is_within = |end: Option<f64>| end.is_some_and(|end| end.abs() <= effect);
+    if overall.relative().is_some_and(|share| is_within(share.lo) && is_within(share.hi)) {
+        return None;
+    }
+    let singles = judgement.runs.iter().map(|(_, comparison)| comparison);
+    let singles: Vec<&Comparison> = if judgement.runs.is_empty() { vec![overall] } else { singles.collect() };
+    if singles.len() > 1 && singles.iter().any(|it| matches!(it.verdict, Verdict::Lower | Verdict::Higher)) {
+        return Some("Make more runs. They differ by more than their own records would explain.".to_owned());
+    }
+    let plans: Vec<_> = singles.iter().filter_map(|it| view.evaluator.plan(&contrast.a, it, effect)).collect();
+    let needed = plans.iter().map(|plan| two_digits(plan.records));
+    let mut range = vec![count(needed.clone().min()?), count(needed.max()?)];
+    range.dedup();
+    let how = if matches!(overall.measured, Measured::Shuffled) { "" } else { ", in turns and in a shuffled order" };
+    let rough = plans.iter().any(|plan| plan.rough).then(|| "That is rough, as it comes from few records.".to_owned());
+    let said = format!(
+        "Take about {} records of each{how}. That would find a true {}% difference four times in five.",
+        range.join(" to "),
+        (effect * 1e6).round() / 1e4
+    );
+    Some(paragraph([Some(said), rough]))
 }
 
 /// Rounded up to two significant digits, since a plan is no more exact than that.

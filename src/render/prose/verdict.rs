@@ -1,144 +1,199 @@
-//! The answer to "is `a` faster than `b`?", with its effect and what must be said beside it.
+//! The answer to "is `a` better than `b`?", with its effect.
 
-use super::{MOST_NAMED, per_run, runs_named};
-use crate::analysis::{Comparison, Lack, Question, RunSummary, Subject};
-use crate::phrase::{count, counted, list, list_if_any, of};
-use crate::render::document::Item;
-use crate::render::figures::{Times, relative, verdict_words};
+use super::terms::{Terms, factor, margin, times};
+use super::{basis, depends};
+use crate::analysis::{Comparison, Contrast, Judgement, Lack};
+use crate::phrase::{capitalised, count, counted, decimals_for, fixed, list, paragraph};
+use crate::render::caveat::Subject;
+use crate::render::document::{Item, Tone};
+use crate::render::figures::{ratio, relative};
+use crate::render::notation::{Notation, reach, scaled, told_apart};
 use crate::render::view::View;
-use crate::stats::{MIN_RECORDS, Verdict};
-use crate::study::Class;
+use crate::stats::{Estimate, Level, Obstacle, Verdict};
+use crate::study::Unit;
 
-/// What the runs say together, without figures. `t` is "T" at the start of a sentence, where a mode keeps its case.
-fn conclusion(question: &Question, t: char) -> String {
-    let Question { a, b, .. } = *question;
-    let [faster, slower, unsure] =
-        [Verdict::Faster, Verdict::Slower, Verdict::Inconclusive].map(|it| question.count(it));
-    match question.verdict() {
-        Verdict::Faster => format!("{a} is faster than {b} at the median"),
-        Verdict::Slower => format!("{a} is slower than {b} at the median"),
-        Verdict::InsufficientData => match question.runs[0].1.p50.lack {
-            Some(Lack::Fixtures) => format!("{t}he times of {a} and {b} come from fixtures, and cannot be compared"),
-            Some(Lack::SharedCases) => format!("{a} and {b} share no case, and cannot be compared"),
-            _ => {
-                format!("{t}here are too few records to compare {a} with {b}, as a verdict needs {MIN_RECORDS} a side")
-            }
-        },
-        Verdict::Inconclusive if faster + slower == 0 => {
-            format!("{t}he records cannot tell whether {a} or {b} is faster at the median")
-        }
-        Verdict::Inconclusive => {
-            let counts = [(faster, "faster"), (slower, "slower"), (unsure, "not told apart")];
-            let counts = counts
-                .iter()
-                .filter(|(runs, _)| *runs > 0)
-                .map(|(runs, how)| format!("{how} in {}", counted(runs, "run")));
-            format!("{t}he answer does not repeat, as at the median and against {b}, {a} is {}", list(counts, 3))
-        }
-    }
+/// Two sides that are further apart than this share are not "within" anything worth saying.
+const NEAR: f64 = 0.3;
+
+/// A verdict and its grounds, each in lower case and without a full stop.
+struct Conclusion {
+    verdict: String,
+    grounds: Option<String>,
+    /// The verdict starts with a user's name, which keeps its case.
+    starts_with_name: bool,
 }
 
-fn size(comparison: &Comparison) -> String {
-    match comparison.pairs() {
-        Some(pairs) => counted(pairs, "pair"),
-        None => format!("{} and {} records", count(comparison.sizes[0]), count(comparison.sizes[1])),
-    }
-}
-
-/// Words for a difference that is no number.
-fn unmeasured(comparison: &Comparison) -> Option<String> {
-    let value = comparison.p50.estimate()?.value;
-    let failing = if value > 0.0 { &comparison.a } else { &comparison.b };
-    if comparison.p50.neither_answers() {
-        return Some("undefined, since most records of both have no full answer".to_owned());
-    }
-    value.is_infinite().then(|| format!("unbounded, since most records of {failing} have no full answer"))
-}
-
-/// What a reader of the verdict alone would otherwise be misled about.
-fn caveats(question: &Question, judged: &Question) -> Vec<String> {
-    let Question { a, b, .. } = *question;
-    let unshared = per_run(judged, |_, comparison| {
-        let lacking = comparison.left_out.iter().filter(|side| !side.cases.is_empty());
-        Some(lacking.map(|side| side.records).sum::<usize>())
-            .filter(|records| *records > 0)
-            .map(|records| counted(records, "record"))
-    });
-    let unanswered = per_run(judged, |run, comparison| {
-        let of_mode = |mode| {
-            let counts = run.cell(mode, Class::Normal).filter(|_| unmeasured(comparison).is_none())?.counts;
-            let missing = counts.records - counts.full_answers;
-            (missing > 0).then(|| format!("{} records of {mode}", of(missing, counts.records)))
-        };
-        list_if_any([a, b].into_iter().filter_map(of_mode), 2)
-    });
-    let in_the_tail = per_run(judged, |_, comparison| {
-        let verdict = comparison.p95.verdict();
-        (matches!(verdict, Verdict::Faster | Verdict::Slower) && verdict != comparison.p50.verdict())
-            .then(|| verdict_words(verdict).0.to_owned())
-    });
-    let unjudged =
-        question.runs.iter().filter(|(_, comparison)| comparison.p50.lack.is_some()).map(|(run, _)| &run.name);
-    let caveats = [
-        unshared.map(|records| format!("This is on the cases that both have, which leaves out {records}.")),
-        unanswered.map(|records| format!("There was no full answer in {records}.")),
-        in_the_tail.map(|verdict| format!("At the p95, {a} is {verdict}.")),
-        list_if_any(unjudged, MOST_NAMED).map(|runs| format!("No verdict can rest on {runs}.")),
+/// Two sentences: the verdict with its effect, and what it rests on.
+pub fn publishable(view: &View, contrast: &Contrast, judgement: &Judgement) -> String {
+    let terms = Terms::of(view, contrast);
+    let Conclusion { verdict, grounds, starts_with_name } = conclusion(view, &terms, contrast, judgement);
+    let conditions = contrast.a.of.conditions.iter().filter(|it| contrast.b.of.conditions.contains(it));
+    let conditions: Vec<_> = view.study.filters.iter().chain(conditions).cloned().collect();
+    let limits = [
+        view.is_simulated(&contrast.a.of.runs).then(|| "on simulated data, ".to_owned()),
+        (!conditions.is_empty()).then(|| format!("where {}, ", view.group_name(&conditions))),
     ];
-    caveats.into_iter().flatten().collect()
+    let limits: String = limits.into_iter().flatten().collect();
+    let first = format!("{limits}{verdict}{}.", grounds.map(|grounds| format!(": {grounds}")).unwrap_or_default());
+    let first = if starts_with_name && limits.is_empty() { first } else { capitalised(&first) };
+    let has_records = judgement.overall.sizes.iter().all(|size| *size > 0);
+    paragraph([Some(first), has_records.then(|| basis::sentence(view, &terms, contrast, judgement))])
 }
 
-/// A sentence with the effect, its interval, n and the scope, and then any caveats.
-pub fn publishable(question: &Question) -> String {
-    let judged = question.judged();
-    let runs = &judged.as_ref().unwrap_or(question).runs;
-    let scope = runs_named(&runs.iter().map(|(run, _)| *run).collect::<Vec<&RunSummary>>());
-    let sizes: Vec<String> = runs.iter().map(|(_, comparison)| size(comparison)).collect();
-    let is_one_size = sizes.iter().all(|size| *size == sizes[0]);
-    let each = if sizes.len() > 1 { " each" } else { "" };
-    let sized = if is_one_size { format!(" ({}{each})", sizes[0]) } else { String::new() };
-    let opening = format!("On the normal cases of {scope}{sized}, {}", conclusion(question, 't'));
-    let Some(judged) = judged else { return opening + "." };
-    let times = Times::of_medians(&judged);
-    let effect = |(_, comparison): &(&RunSummary, &Comparison)| {
-        let (difference, symbol) = (times.gap(&comparison.p50), times.symbol());
-        let interval = format!("95% interval {} {symbol}", difference.detail);
-        let parts =
-            [relative(&comparison.p50).text, interval, if is_one_size { String::new() } else { size(comparison) }];
-        let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-        unmeasured(comparison).unwrap_or_else(|| format!("{} {symbol} ({})", difference.text, parts.join(", ")))
+/// The verdict in a line for the top of a report, where `a` is the side that leads.
+///
+/// `among` is the level of the search that picked this pair, at which a winner must hold too.
+pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool) -> Item {
+    let (terms, judgement) = (Terms::of(view, contrast), view.evaluator.judge(contrast));
+    let (overall, [a, b]) = (&judgement.overall, &terms.names);
+    let mut said = conclusion(view, &terms, contrast, &judgement);
+    let holds = || view.evaluator.judge(&Contrast { level: among, ..contrast.clone() }).overall.verdict;
+    let (label, tone) = match overall.verdict {
+        Verdict::InsufficientData => ("no verdict", Tone::Lacking),
+        Verdict::Inconclusive if said.verdict.starts_with("between") => ("it depends", Tone::Unsure),
+        Verdict::Inconclusive => ("no winner", Tone::Unsure),
+        verdict if holds() != verdict => {
+            said.verdict = format!("{a} leads {b}{}, but among this many comparisons that could be chance", terms.aspect);
+            ("no winner", Tone::Unsure)
+        }
+        verdict => {
+            if let Some((factor, margin)) = factor(overall).zip(margin(overall)).filter(|_| overall.split.is_none()) {
+                said.grounds = values(&terms, overall);
+                said.verdict = match terms.unit {
+                    _ if terms.is_pace() && factor >= 1.5 && verdict == terms.good => {
+                        format!("{a} is {} times as fast as {b}{}", times(factor), terms.aspect)
+                    }
+                    Unit::Flag => said.verdict,
+                    _ => format!("{}, by {margin}", said.verdict),
+                };
+            }
+            ("clear", Tone::Settled)
+        }
     };
-    let sentence = format!(
-        "{opening}: {} minus {} is {}.",
-        question.a,
-        question.b,
-        list(judged.runs.iter().map(effect), MOST_NAMED)
-    );
-    [sentence].into_iter().chain(caveats(question, &judged)).collect::<Vec<_>>().join(" ")
+    let needs_basis = (with_basis && overall.lack.is_none()) || basis::remedy(overall).is_some();
+    // Only the grounds of a verdict that depends start with a name.
+    let grounds = said.grounds.map(|it| if label == "it depends" { it + "." } else { capitalised(&it) + "." });
+    let detail = paragraph([grounds, needs_basis.then(|| basis::sentence(view, &terms, contrast, &judgement))]);
+    Item {
+        tone,
+        notes: view.notes(&contrast.a.of.runs, &[contrast.a.of.mode, contrast.b.of.mode], Subject::Comparison),
+        details: Vec::from_iter(Some(detail).filter(|detail| !detail.is_empty())),
+        ..Item::new(label, if said.starts_with_name { said.verdict } else { capitalised(&said.verdict) } + ".")
+    }
 }
 
-/// The verdict in a line, for the top of a report, with the differences and caveats under it.
-pub fn answer(view: &View, question: &Question) -> Item {
-    let (label, tone) = verdict_words(question.verdict());
-    let notes = view.notes(question.summaries(), &[question.a, question.b], Subject::Comparison);
-    let detail = question.judged().and_then(|judged| {
-        let times = Times::of_medians(&judged);
-        let effects = per_run(&judged, |run, comparison| {
-            // The first interval says what all the brackets are.
-            let what = if run.name == judged.runs[0].0.name { "95% interval " } else { "" };
-            let written = times.gap(&comparison.p50);
-            Some(
-                unmeasured(comparison)
-                    .unwrap_or_else(|| format!("{} {} ({what}{})", written.text, times.symbol(), written.detail)),
-            )
-        })?;
-        Some(
-            [format!("The difference is {effects}.")]
-                .into_iter()
-                .chain(caveats(question, &judged))
-                .collect::<Vec<_>>()
-                .join(" "),
-        )
-    });
-    Item { tone, notes, details: detail.into_iter().collect(), ..Item::new(label, conclusion(question, 'T') + ".") }
+fn conclusion(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Judgement) -> Conclusion {
+    let overall = &judgement.overall;
+    let starts_with_name = terms.winner(overall.verdict).is_some();
+    let (verdict, grounds) = match &overall.split {
+        Some(split) if overall.lack.is_none() => depends::conclusion(view, terms, overall.verdict, split),
+        _ if overall.lack.is_some() || overall.verdict == Verdict::InsufficientData => lacking(terms, overall),
+        _ if starts_with_name => (terms.statement(overall.verdict), effect(terms, contrast.level, overall)),
+        _ => {
+            let grounds = disagreement(terms, judgement).or_else(|| effect(terms, contrast.level, overall));
+            (format!("the records cannot tell {}", terms.whether()), grounds)
+        }
+    };
+    Conclusion { verdict, grounds, starts_with_name }
+}
+
+fn lacking(terms: &Terms, comparison: &Comparison) -> (String, Option<String>) {
+    let [a, b] = &terms.names;
+    let why = match comparison.lack {
+        Some(Lack::Records(needed)) if comparison.sizes.iter().all(|size| *size > 0) => {
+            let verdict = format!("there are too few records to compare {a} with {b}");
+            return (verdict, Some(format!("a verdict takes {} of each", count(needed))));
+        }
+        Some(Lack::Fixtures) => "the times are those of fixtures, which stand in for the real service".to_owned(),
+        Some(Lack::SharedCases) => "they share no case".to_owned(),
+        Some(Lack::FailureUnknown) => "nothing in them says whether one failed".to_owned(),
+        Some(Lack::BatchMeans) => "each is the mean of a batch, which hides the slowest operations".to_owned(),
+        Some(Lack::NoAnswers) => format!("too many of both failed to give a {}", terms.figure),
+        Some(Lack::Records(_)) | None => match comparison.sizes {
+            [0, 0] => format!("neither has a {}", terms.figure),
+            [0, _] => format!("there is no {} for {a}", terms.figure),
+            [_, 0] => format!("there is no {} for {b}", terms.figure),
+            _ => format!("they give no interval for the {}", terms.figure),
+        },
+    };
+    (format!("the records cannot compare {a} with {b}"), Some(why))
+}
+
+/// Runs or cases that name different winners.
+fn disagreement(terms: &Terms, judgement: &Judgement) -> Option<String> {
+    let [a, b] = &terms.names;
+    let won = |side| judgement.runs.iter().filter(|(_, it)| terms.winner(it.verdict) == Some(side)).count();
+    if won(0) > 0 && won(1) > 0 {
+        let (of_a, runs, of_b) = (count(won(0)), count(judgement.runs.len()), count(won(1)));
+        return Some(format!("the runs disagree, as {a} wins {of_a} of the {runs} and {b} wins {of_b}"));
+    }
+    let difference = judgement.overall.difference.filter(|it| it.obstacle == Some(Obstacle::CasesDisagree))?;
+    let cases = difference.cases?;
+    let [of_a, of_b] = if terms.good == Verdict::Lower { [cases.a, cases.b] } else { [cases.b, cases.a] }.map(count);
+    Some(format!("the cases disagree, as {a} leads in {of_a} of the {} and {b} in {of_b}", count(cases.of)))
+}
+
+/// "the median time is 804 ms against 2.26 s".
+fn values(terms: &Terms, comparison: &Comparison) -> Option<String> {
+    let values = comparison.difference.map(|difference| [difference.a.value, difference.b.value])?;
+    let [a, b] = values.map(|value| Notation::new(terms.unit, [value]).written(value));
+    Some(match values.iter().position(|value| value.is_infinite()) {
+        Some(side) => format!(
+            "the {} of {} is {}, while {} failed too often to have one",
+            terms.figure,
+            terms.names[1 - side],
+            [a, b][1 - side],
+            terms.names[side]
+        ),
+        None if a == b => format!("the {} is {a} for both", terms.figure),
+        None => format!("the {} is {a} against {b}", terms.figure),
+    })
+}
+
+/// The two figures, and what the interval says of their difference.
+fn effect(terms: &Terms, level: Level, comparison: &Comparison) -> Option<String> {
+    let (values, estimate) = (values(terms, comparison)?, comparison.estimate()?);
+    let interval = format!("{}% interval", (level.confidence() * 1e4).round() / 1e2);
+    let is_closed = |it: &Estimate| [it.lo, it.hi].iter().all(|end| end.is_some_and(f64::is_finite));
+    let share = comparison.relative().filter(|share| is_closed(share) && terms.unit != Unit::Flag);
+    let difference = Notation::of_comparisons(terms.unit, [comparison]).difference(estimate);
+    let rest = match (share, comparison.verdict) {
+        _ if estimate.value.is_infinite() => return Some(values),
+        (None, _) => format!("a difference of {} ({interval} {})", difference.text, difference.detail),
+        (Some(share), Verdict::Inconclusive) if reach(share) <= NEAR => {
+            // Rounded up, since it is a bound.
+            let decimals = decimals_for(reach(share) * 100.0, 1);
+            let step = 0.1_f64.powi(decimals as i32);
+            let bound = fixed((reach(share) * 100.0 / step).ceil() * step, decimals);
+            format!("and they are within {bound}% of each other ({interval} {})", relative(comparison).detail)
+        }
+        (Some(_), Verdict::Inconclusive) => {
+            format!("and the true difference may be anything from {} ({interval})", relative(comparison).detail)
+        }
+        (Some(share), _) if share.value >= 1.0 => {
+            let (ratio, much) = (ratio(comparison), if terms.unit == Unit::Time { "long" } else { "much" });
+            format!("or {} times as {much} ({interval} {})", ratio.text, ratio.detail)
+        }
+        (Some(share), verdict) => {
+            let (sign, word) = if verdict == Verdict::Lower { (-100.0, "less") } else { (100.0, "more") };
+            let mut size = scaled(share, |share| share * sign);
+            if verdict == Verdict::Lower {
+                (size.lo, size.hi) = (size.hi, size.lo);
+            }
+            let decimals = decimals_for(size.value, 2).max(size.lo.map_or(0, |lo| decimals_for(lo, 1)));
+            let decimals = decimals.max(decimals_for(100.0 - size.value, 1));
+            let (value, ends) = told_apart(size, decimals, |it, decimals| fixed(it, decimals) + "%");
+            format!("or {value} {word} ({interval} {ends})")
+        }
+    };
+    Some(format!("{values}, {rest}"))
+}
+
+/// "a wins 2 runs, b wins 1 run and 3 runs have no winner".
+pub fn tally(terms: &Terms, verdicts: &[Verdict]) -> String {
+    let with = |side| verdicts.iter().filter(|verdict| terms.winner(**verdict) == side).count();
+    let won = (0..2).filter(|side| with(Some(*side)) > 0);
+    let won = won.map(|side| format!("{} wins {}", terms.names[side], counted(with(Some(side)), "run")));
+    let have = if with(None) == 1 { "has" } else { "have" };
+    list(won.chain((with(None) > 0).then(|| format!("{} {have} no winner", counted(with(None), "run")))), 3)
 }

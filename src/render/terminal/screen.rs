@@ -6,9 +6,12 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use crate::phrase::plain;
-use crate::render::document::{Cell, Item, Table, Tone};
+use crate::render::document::{Cell, Column, Item, Table, Tone};
 
 const BOLD: Style = Style::new().bold();
+/// The columns that prose and tables must fit.
+const WIDTH: usize = 100;
+const GUTTER: usize = 2;
 
 #[derive(Default)]
 pub struct Screen(String);
@@ -27,22 +30,65 @@ fn with_notes(text: &str, notes: &[char]) -> String {
     plain(&if letters.is_empty() { text.to_owned() } else { format!("{text} [{letters}]") })
 }
 
+/// Breaks a text between words. Its first line starts at column `start`, and the others at `indent`.
+fn wrapped(text: &str, start: usize, indent: usize) -> String {
+    let (mut lines, mut column) = (String::new(), start);
+    for (place, word) in plain(text).split(' ').enumerate() {
+        if place > 0 && column + 1 + word.width() > WIDTH {
+            let _ = write!(lines, "\n{:indent$}", "");
+            column = indent;
+        } else if place > 0 {
+            lines.push(' ');
+            column += 1;
+        }
+        lines += word;
+        column += word.width();
+    }
+    lines
+}
+
+/// A column's cells from its head down, each with its style.
+struct Laid {
+    cells: Vec<(String, Style)>,
+    width: usize,
+    numeric: bool,
+}
+
+fn laid_out(table: &Table) -> Vec<Laid> {
+    let written = |cell: &Cell| {
+        let text = if cell.detail.is_empty() { cell.text.clone() } else { format!("{} ({})", cell.text, cell.detail) };
+        (with_notes(&text, &cell.notes), style(cell.tone))
+    };
+    let column = |(place, column): (usize, &Column)| {
+        let head = (with_notes(&column.title, &column.notes), BOLD);
+        let cells: Vec<_> = [head].into_iter().chain(table.rows.iter().map(|row| written(&row[place]))).collect();
+        Laid { width: cells.iter().map(|(text, _)| text.width()).max().unwrap_or(0), cells, numeric: column.numeric }
+    };
+    table.columns.iter().enumerate().map(column).collect()
+}
+
 impl Screen {
     pub fn finish(self) -> String {
         self.0
     }
 
     fn styled(&mut self, text: &str, style: Style) {
-        let _ = write!(self.0, "{style}{}{style:#}", plain(text));
+        let _ = writeln!(self.0, "{style}{}{style:#}", wrapped(text, 0, 0));
     }
 
-    fn gap(&mut self) {
+    /// Leaves one empty line.
+    pub fn gap(&mut self) {
         if !self.0.is_empty() && !self.0.ends_with("\n\n") {
             self.0.push('\n');
         }
     }
 
     pub fn line(&mut self, text: &str) {
+        self.0 += &(wrapped(text, 0, 0) + "\n");
+    }
+
+    /// One line however long, for text that is copied or that a program reads.
+    pub fn verbatim(&mut self, text: &str) {
         self.0 += &(plain(text) + "\n");
     }
 
@@ -50,51 +96,66 @@ impl Screen {
     pub fn warning(&mut self, text: &str) {
         if !text.is_empty() {
             self.styled(text, style(Tone::Unsure));
-            self.0.push('\n');
         }
     }
 
     pub fn heading(&mut self, text: &str) {
         self.gap();
         self.styled(text, BOLD);
-        self.0.push('\n');
     }
 
     pub fn items(&mut self, items: &[Item]) {
         for item in items {
-            self.styled(&format!("{}:", item.label), if item.tone == Tone::Plain { BOLD } else { style(item.tone) });
-            self.line(format!(" {}", with_notes(&item.text, &item.notes)).trim_end());
-            item.details.iter().for_each(|detail| self.line(&format!("    {detail}")));
+            let (label, style) = (plain(&item.label), if item.tone == Tone::Plain { BOLD } else { style(item.tone) });
+            let text = wrapped(format!(" {}", with_notes(&item.text, &item.notes)).trim_end(), label.width() + 1, 4);
+            let _ = writeln!(self.0, "{style}{label}:{style:#}{text}");
+            item.details.iter().for_each(|detail| self.0 += &format!("    {}\n", wrapped(detail, 4, 4)));
         }
     }
 
+    /// A row a line, however wide.
     pub fn table(&mut self, table: Option<Table>) {
+        self.table_within(table, usize::MAX);
+    }
+
+    /// Figures that find no room on a line go below, with the names of their rows again.
+    pub fn fitted_table(&mut self, table: Option<Table>) {
+        self.table_within(table, WIDTH);
+    }
+
+    fn table_within(&mut self, table: Option<Table>, room: usize) {
         let Some(table) = table else { return };
-        let written = |cell: &Cell| {
-            let text =
-                if cell.detail.is_empty() { cell.text.clone() } else { format!("{} ({})", cell.text, cell.detail) };
-            (with_notes(&text, &cell.notes), style(cell.tone))
-        };
-        let head: Vec<_> =
-            table.columns.iter().map(|column| (with_notes(&column.title, &column.notes), BOLD)).collect();
-        let rows: Vec<Vec<_>> =
-            [head].into_iter().chain(table.rows.iter().map(|row| row.iter().map(written).collect())).collect();
-        let widest = |place: usize| rows.iter().map(|row| row[place].0.width()).max().unwrap_or(0);
-        let widths: Vec<usize> = (0..table.columns.len()).map(widest).collect();
         if !table.caption.is_empty() {
             self.line(&table.caption);
         }
-        for row in &rows {
-            for (((text, style), column), width) in row.iter().zip(&table.columns).zip(&widths) {
-                let padding = " ".repeat(width - text.width());
+        let columns = laid_out(&table);
+        let (names, figures) = columns.split_at(columns.iter().take_while(|column| !column.numeric).count());
+        let mut shown: Vec<&Laid> = names.iter().collect();
+        for column in figures {
+            let taken: usize = shown.iter().map(|column| column.width + GUTTER).sum();
+            if shown.len() > names.len() && taken + column.width > room {
+                self.rows(&shown);
+                self.gap();
+                shown.truncate(names.len());
+            }
+            shown.push(column);
+        }
+        self.rows(&shown);
+        if !table.caption.is_empty() {
+            self.gap();
+        }
+    }
+
+    fn rows(&mut self, columns: &[&Laid]) {
+        for row in 0..columns.first().map_or(0, |column| column.cells.len()) {
+            for column in columns {
+                let (text, style) = &column.cells[row];
+                let padding = " ".repeat(column.width - text.width());
                 let (before, after) = if column.numeric { (&*padding, "") } else { ("", &*padding) };
-                let _ = write!(self.0, "{before}{style}{text}{style:#}{after}  ");
+                let _ = write!(self.0, "{before}{style}{text}{style:#}{after}{:GUTTER$}", "");
             }
             self.0.truncate(self.0.trim_end_matches(' ').len());
             self.0.push('\n');
-        }
-        if !table.caption.is_empty() {
-            self.gap();
         }
     }
 }

@@ -1,0 +1,135 @@
+//! The sentence that says what a verdict rests on, with all that a sceptic would hold against it.
+
+use super::depends;
+use super::terms::Terms;
+use crate::analysis::{Comparison, Contrast, Figure, Judgement, Measured, Side, SplitCause, Statistic};
+use crate::phrase::{count, counted, list, list_if_any, of};
+use crate::render::view::View;
+use crate::stats::{MIN_RUNS, Obstacle, Verdict};
+use crate::study::RunId;
+
+pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Judgement) -> String {
+    let overall = &judgement.overall;
+    let lead = format!("This rests on {}{}, {}", size(view, contrast, overall), runs(view, contrast, judgement), measured(terms, overall));
+    let mix = overall.split.as_ref().filter(|split| matches!(split.cause, SplitCause::MixDiffers));
+    let clauses = [
+        Some(lead),
+        mix.and_then(|split| depends::mix(view, terms, split)),
+        remedy(overall),
+        failures(terms, overall),
+        unshared(overall),
+        list_if_any(judgement.set_aside.iter().map(|run| view.run_name(*run)), 3)
+            .map(|runs| format!("no verdict can rest on {runs}")),
+        tail(view, terms, contrast, overall),
+    ];
+    clauses.into_iter().flatten().collect::<Vec<_>>().join("; ") + "."
+}
+
+/// The records, and the distinct cases among them.
+fn size(view: &View, contrast: &Contrast, comparison: &Comparison) -> String {
+    let normal = if view.has_classes(&contrast.a.of.runs) { "normal " } else { "" };
+    let records = |kind: &str| match comparison.sizes {
+        [a, b] if a == b => format!("{} each", counted(a, &format!("{kind}record"))),
+        [a, b] => format!("{} and {} {kind}records", count(a), count(b)),
+    };
+    match comparison.difference.and_then(|difference| difference.cases).map(|cases| cases.of) {
+        None => records(normal),
+        Some(cases) if comparison.sizes == [cases; 2] => counted(cases, &format!("{normal}case")),
+        Some(1) => format!("{} of just one {normal}case", records("")),
+        Some(cases) => format!("{} of {} distinct {normal}cases", records(""), count(cases)),
+    }
+}
+
+fn runs(view: &View, contrast: &Contrast, judgement: &Judgement) -> String {
+    let shared: Vec<RunId> =
+        judgement.runs.iter().map(|(run, _)| *run).filter(|run| !judgement.set_aside.contains(run)).collect();
+    let environment = contrast.a.of.runs.first().and_then(|run| view.study.runs[*run].environment);
+    let run = environment.map_or("run".to_owned(), |name| format!("{} run", view.study.shown(name)));
+    match judgement.overall.runs {
+        [a, b] if a == b && a == shared.len() && view.study.runs.len() > 1 => view.in_runs(&shared),
+        [0 | 1, 0 | 1] if environment.is_none() => String::new(),
+        [0 | 1, 0 | 1] if !shared.is_empty() => format!(" in one {run}"),
+        [a, b] if a == b => format!(" in {} each", counted(a, &run)),
+        [a, b] => format!(" in {} and {} {run}s", count(a), count(b)),
+    }
+}
+
+fn measured(terms: &Terms, comparison: &Comparison) -> String {
+    let [a, b] = &terms.names;
+    let order = |later: Side| if later == Side::A { (a, b) } else { (b, a) };
+    match comparison.measured {
+        Measured::Shuffled => "measured in turns in a varying order".to_owned(),
+        Measured::Mixed => "measured in a mixed order".to_owned(),
+        Measured::FixedOrder { later, straight_after } => {
+            let ((later, earlier), straight) = (order(later), if straight_after { "straight " } else { "" });
+            format!("measured in a fixed order, with {later} always {straight}after {earlier}")
+        }
+        Measured::Stretches { later } => {
+            let (later, earlier) = order(later);
+            format!("measured one after the other, all of {earlier} before any of {later}")
+        }
+        Measured::Sittings { later: Some(later), seconds_apart: Some(seconds) } if seconds >= 60.0 => {
+            let (later, earlier) = order(later);
+            format!("measured in separate sittings, {later} {} after {earlier}", span(seconds))
+        }
+        Measured::Sittings { .. } => "measured in separate sittings".to_owned(),
+    }
+}
+
+/// "a day", "3 hours".
+fn span(seconds: f64) -> String {
+    let units = [(86_400.0, "day", "a day"), (3_600.0, "hour", "an hour"), (60.0, "minute", "a minute")];
+    let (length, noun, one) = units.into_iter().find(|(length, ..)| seconds >= 0.95 * length).unwrap_or(units[2]);
+    let number = (seconds / length).round();
+    if number == 1.0 { one.to_owned() } else { counted(number, noun) }
+}
+
+/// Where the way of measuring is what stops a verdict, more records of the same kind would not help.
+pub fn remedy(comparison: &Comparison) -> Option<String> {
+    let obstacle = comparison.difference?.obstacle.filter(|_| comparison.verdict == Verdict::Inconclusive)?;
+    match obstacle {
+        Obstacle::Drift => {
+            Some("the times drifted enough to explain the gap, so it takes turns in a shuffled order to tell".to_owned())
+        }
+        Obstacle::SittingGap => Some(format!(
+            "two sittings of one program can differ that much, so it takes turns in a shuffled order, or {MIN_RUNS} \
+             runs of each, to tell"
+        )),
+        Obstacle::CasesDisagree | Obstacle::Records(_) => None,
+    }
+}
+
+fn failures(terms: &Terms, comparison: &Comparison) -> Option<String> {
+    let sides = (0..2).filter(|side| comparison.failed[*side] > 0);
+    let ranked = |side: usize| {
+        format!("{} records of {}", of(comparison.failed[side], comparison.sizes[side]), terms.names[side])
+    };
+    let counts = if comparison.failed.iter().sum::<usize>() == 1 { "counts" } else { "count" };
+    match comparison.failed {
+        [0, 0] => comparison.assumes_answers.then(|| "the records do not say whether any failed".to_owned()),
+        _ if terms.is_pace() => Some(format!("{} failed, and {counts} as slowest", list(sides.map(ranked), 2))),
+        _ => {
+            let plain = |side: usize| format!("{} of {}", counted(comparison.failed[side], "record"), terms.names[side]);
+            Some(format!("{} failed", list(sides.map(plain), 2)))
+        }
+    }
+}
+
+fn unshared(comparison: &Comparison) -> Option<String> {
+    let records: usize = comparison.left_out.iter().map(|side| side.records).sum();
+    (records > 0).then(|| format!("only cases that both have count, which leaves out {}", counted(records, "record")))
+}
+
+/// The same two sides at the p95, where the contrast is of the medians of single times.
+pub fn at_the_tail(view: &View, contrast: &Contrast) -> Option<Contrast> {
+    let measure = view.study.measure(contrast.a.measure);
+    let tail = |figure: &Figure| Figure { statistic: Statistic::P95, ..figure.clone() };
+    (contrast.a.statistic == Statistic::P50 && measure.unit == crate::study::Unit::Time && !measure.is_batch_mean)
+        .then(|| Contrast { a: tail(&contrast.a), b: tail(&contrast.b), level: contrast.level })
+}
+
+fn tail(view: &View, terms: &Terms, contrast: &Contrast, overall: &Comparison) -> Option<String> {
+    let verdict = view.evaluator.judge(&at_the_tail(view, contrast)?).overall.verdict;
+    terms.winner(verdict).filter(|_| verdict != overall.verdict)?;
+    Some(format!("in the slowest 5% (the p95), {} {}", terms.names[0], terms.predicate(verdict)))
+}

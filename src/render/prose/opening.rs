@@ -1,0 +1,84 @@
+//! What one environment's runs come to, in the few sentences that follow its ranking.
+
+use indexmap::IndexMap;
+
+use super::{recorded, verdict};
+use crate::analysis::{Contrast, Selection};
+use crate::phrase::{count, decimals_for, list, percent, shortened};
+use crate::render::caveat::Subject;
+use crate::render::document::Item;
+use crate::render::standing::Standing;
+use crate::render::view::View;
+use crate::stats::{Level, Verdict};
+use crate::study::{MeasureId, Text, Unit};
+
+const MOST_VERDICTS: usize = 3;
+/// The best modes, among which a misleading as-recorded figure is looked for.
+const MOST_SEARCHED: usize = 6;
+
+/// The verdicts, then another story that the records could be made to tell, then what failed.
+pub fn items(view: &View, standing: &Standing) -> Vec<Item> {
+    let best: Vec<Text> = standing.modes().take(MOST_SEARCHED).collect();
+    let mut pairs = (0..best.len()).flat_map(|a| (a + 1..best.len()).map(move |b| (a, b)));
+    let story = pairs.find_map(|(a, b)| recorded::another_story(view, &standing.scope, [best[a], best[b]], standing.measure));
+    verdicts(view, standing).into_iter().chain(story).chain(failures(view, standing)).collect()
+}
+
+/// The best against the next, then the leaders by other measures, then the next places.
+fn verdicts(view: &View, standing: &Standing) -> Vec<Item> {
+    let modes: Vec<Text> = standing.modes().take(MOST_VERDICTS + 1).collect();
+    let mut neighbours = modes.windows(2).map(|pair| (standing.contrast(pair[0], pair[1]), standing.ranking.level));
+    let Some(top) = neighbours.next() else { return Vec::new() };
+    let verdict_of = |(contrast, _): &(Contrast, Level)| view.evaluator.judge(contrast).overall.verdict;
+    let leaders = |measure: MeasureId| {
+        let ranking = view.evaluator.ranking(&standing.scope, measure);
+        let [first, second] = ranking.places.first_chunk()?;
+        Some((standing.scope.contrast(first.mode, second.mode, measure, ranking.statistic), ranking.level))
+    };
+    // One time or speed that only repeats the main verdict is no news, and nor is a second score.
+    let mut others: Vec<_> = standing.other_measures(view).into_iter().filter_map(leaders).collect();
+    others.dedup_by_key(|(contrast, _)| view.study.measure(contrast.a.measure).unit == Unit::Number);
+    others.retain(|(it, _)| !view.study.measure(it.a.measure).is_pace() || it.a.of.mode != top.0.a.of.mode);
+    let rest = others.into_iter().chain(neighbours).filter(|it| verdict_of(it) != Verdict::InsufficientData);
+    let chosen = [top].into_iter().chain(rest).take(MOST_VERDICTS).enumerate();
+    chosen.map(|(place, (contrast, level))| verdict::headline(view, &contrast, level, place == 0)).collect()
+}
+
+/// "3.2% of swift failed (HTTP 503)", worst first.
+fn failures(view: &View, standing: &Standing) -> Option<Item> {
+    const MOST_NAMED: usize = 3;
+    let share = |mode: Text| {
+        let of = standing.scope.selection(mode);
+        let counts = view.evaluator.counts(&of).filter(|counts| counts.failed > 0)?;
+        Some((counts.failed as f64 / counts.records as f64, of))
+    };
+    let mut failing: Vec<(f64, Selection)> = view.evaluator.modes(&standing.scope).into_iter().filter_map(share).collect();
+    failing.sort_by(|x, y| y.0.total_cmp(&x.0));
+    failing.first()?;
+    let said = failing.iter().take(MOST_NAMED).enumerate().map(|(place, (share, of))| {
+        let cause = commonest_cause(view, of).map(|cause| format!(" ({cause})")).unwrap_or_default();
+        let (share, mode) = (percent(*share, decimals_for(share * 100.0, 2)), view.study.shown(of.mode));
+        if place == 0 { format!("{share} of the records of {mode} failed{cause}") } else { format!("{share} of {mode}{cause}") }
+    });
+    let rest = failing.len().checked_sub(MOST_NAMED).filter(|rest| *rest > 0);
+    let said: Vec<String> = said.chain(rest.map(|rest| format!("some of {} more", count(rest)))).collect();
+    let text = if said.len() == 1 { said.concat() } else { format!("{}, as did {}", said[0], list(&said[1..], MOST_NAMED)) };
+    Some(Item { notes: view.notes(&standing.scope.runs, &[], Subject::Success), ..Item::new("failures", text + ".") })
+}
+
+fn commonest_cause(view: &View, of: &Selection) -> Option<String> {
+    const LONGEST: usize = 48;
+    let mut causes = IndexMap::<Text, u64>::new();
+    for run in &of.runs {
+        for (status, records) in view.study.table.tally(&view.evaluator.rows(of, *run)) {
+            status.failure.into_iter().for_each(|cause| *causes.entry(cause).or_default() += records);
+        }
+    }
+    let (cause, records) = causes.iter().rev().max_by_key(|(_, records)| **records)?;
+    let lead = match causes.values().sum::<u64>() {
+        all if all == *records => "",
+        all if all < 2 * records => "mostly ",
+        _ => "for one, ",
+    };
+    Some(format!("{lead}{}", shortened(view.study.shown(*cause), LONGEST)))
+}

@@ -1,0 +1,81 @@
+//! Where counting every record as it stands, as a harness would, tells another story than the headline.
+
+use crate::analysis::{Figure, Scope, Selection, Statistic};
+use crate::phrase::{list_if_any, of, paragraph};
+use crate::render::caveat::Subject;
+use crate::render::document::Item;
+use crate::render::notation::Notation;
+use crate::render::view::View;
+use crate::study::{Class, MeasureId, RunId, Text, Unit};
+
+/// The newest runs, in which another story is looked for.
+const MOST_RUNS: usize = 30;
+/// A ratio that moves by less than this share tells the same story.
+const SLIGHT: f64 = 0.05;
+
+/// The medians of two modes in one run.
+struct Story {
+    run: RunId,
+    recorded: [f64; 2],
+    compared: [f64; 2],
+}
+
+impl Story {
+    fn of(view: &View, scope: &Scope, run: RunId, modes: [Text; 2], measure: MeasureId) -> Option<Self> {
+        let median = |mode, class| {
+            let of = Selection { class, runs: vec![run], ..scope.selection(mode) };
+            view.evaluator.point(&Figure { measure, statistic: Statistic::P50, of }, view.study.config.quantile)
+        };
+        let medians = |class| Some([median(modes[0], class)?, median(modes[1], class)?]);
+        Some(Self { run, recorded: medians(Class::All)?, compared: medians(Class::Normal)? })
+    }
+
+    /// How far the ratio moves, if its sign turns or its size doubles or halves.
+    fn change(&self) -> Option<f64> {
+        let [from, to] = [self.recorded, self.compared].map(|[a, b]| (a / b).ln());
+        let differs = from * to < 0.0 || !(0.5..=2.0).contains(&(from / to));
+        Some((from - to).abs()).filter(|change| differs && *change > SLIGHT)
+    }
+}
+
+/// Both stories of one pair of modes and the reason, in the run where they differ the most.
+pub fn another_story(view: &View, scope: &Scope, modes: [Text; 2], measure: MeasureId) -> Option<Item> {
+    Some(()).filter(|()| view.study.measure(measure).unit == Unit::Time)?;
+    let differs = |run: &&RunId| {
+        let has_failed = |mode: &Text| {
+            view.evaluator.counts(&Selection::new(*mode, &[**run])).is_some_and(|counts| counts.failed > 0)
+        };
+        view.has_classes(&[**run]) || modes.iter().any(has_failed)
+    };
+    let stories = scope.runs.iter().rev().take(MOST_RUNS).filter(differs);
+    let stories = stories.filter_map(|run| Story::of(view, scope, *run, modes, measure));
+    let (_, story) = stories.filter_map(|it| Some((it.change()?, it))).max_by(|x, y| x.0.total_cmp(&y.0))?;
+    let order = if story.recorded[0] <= story.recorded[1] { [0, 1] } else { [1, 0] };
+    let [first, second] = order.map(|side| view.study.shown(modes[side]));
+    let written = |values: [f64; 2]| order.map(|side| Notation::new(Unit::Time, [values[side]]).written(values[side]));
+    let ([from_a, from_b], [to_a, to_b]) = (written(story.recorded), written(story.compared));
+    let has_classes = view.has_classes(&[story.run]);
+    let fairly = if has_classes { "On the normal cases" } else { "With failures counted as slowest" };
+    let fair = match order.map(|side| story.compared[side].is_finite()) {
+        [true, true] => format!("{fairly} it is {to_a} against {to_b}."),
+        [is_finite, _] => format!("{fairly}, {} has no median.", if is_finite { second } else { first }),
+    };
+    let text = format!(
+        "Over every record{}, the median of {first} is {from_a} against {from_b} for {second}. {fair}",
+        view.in_runs(&[story.run])
+    );
+    Some(Item { details: vec![reason(view, scope, story.run, modes)], ..Item::new("as recorded", text) })
+}
+
+fn reason(view: &View, scope: &Scope, run: RunId, modes: [Text; 2]) -> String {
+    let failed = modes.into_iter().filter_map(|mode| {
+        let counts = view.evaluator.counts(&Selection { runs: vec![run], ..scope.selection(mode) })?;
+        (counts.failed > 0).then(|| format!("{} records of {}", of(counts.failed, counts.records), view.study.shown(mode)))
+    });
+    let failed = list_if_any(failed, 2)
+        .map(|records| format!("{records} failed, and a quick failure is recorded as a quick time."));
+    let found = view.caveats_on(&[run], &modes, Subject::RecordedP50).first().map(|caveat| caveat.message.clone());
+    let classes = (found.is_none() && view.has_classes(&[run]))
+        .then(|| "The other records are of injected faults, invalid input or stand-ins, and not of real work.".to_owned());
+    paragraph([found, classes, failed])
+}

@@ -1,0 +1,75 @@
+//! What is said of a study as a whole, wherever its figures are given.
+
+use indexmap::IndexMap;
+
+use crate::phrase::{count, counted, list, list_if_any, paragraph};
+use crate::render::standing::MOST_ENVIRONMENTS;
+use crate::render::view::View;
+use crate::study::Study;
+
+/// The author's title, or else the names of the modes if they make a short one.
+pub fn title(study: &Study) -> String {
+    const LONGEST: usize = 50;
+    let names = (2..=4).contains(&study.modes().len()).then(|| list(study.modes().map(|it| study.shown(it)), 4));
+    match (&study.config.title, names) {
+        (Some(title), _) => study.publishable(title),
+        (None, Some(names)) if names.chars().count() <= LONGEST => format!("{names} compared"),
+        _ => "Benchmark report".to_owned(),
+    }
+}
+
+/// How many records there are, in which runs, and which were left aside.
+pub fn scope(view: &View) -> String {
+    let (study, environments) = (view.study, view.study.environments());
+    let runs = environments.iter().map(|(environment, runs)| match environment {
+        Some(name) => counted(runs.len(), &format!("{} run", study.shown(*name))),
+        None => counted(runs.len(), if environments.len() > 1 { "other run" } else { "run" }),
+    });
+    let runs = if environments.len() > 4 { counted(study.runs.len(), "run") } else { list(runs, 4) };
+    let records = counted(study.runs.iter().map(|run| run.records()).sum::<usize>(), "record");
+    let sized = if runs == "1 run" { format!("{records}.") } else { format!("{records} in {runs}.") };
+    paragraph([Some(sized), filtered(view), environments_left_out(study)])
+}
+
+pub fn environments_left_out(study: &Study) -> Option<String> {
+    let all = study.environments().len();
+    let said = format!("There is room for {MOST_ENVIRONMENTS} of the {} environments; summary.json has all.", count(all));
+    (all > MOST_ENVIRONMENTS).then_some(said)
+}
+
+/// What `--where` kept.
+pub fn filtered(view: &View) -> Option<String> {
+    view.study.filters.first()?;
+    Some(format!(
+        "Only records where {} count, which leaves out {}.",
+        view.group_name(&view.study.filters),
+        count(view.study.filtered_out)
+    ))
+}
+
+/// Empty where no data is simulated.
+pub fn simulated(study: &Study) -> String {
+    let runs: Vec<&str> = study.runs.iter().filter(|run| run.simulated).map(|run| study.shown(run.name)).collect();
+    match runs.len() {
+        0 => String::new(),
+        all if all == study.runs.len() => {
+            "Simulated data: no figure here is a measurement of a real system.".to_owned()
+        }
+        _ => format!("Simulated data: the figures of {} are no measurements of a real system.", list(runs, 6)),
+    }
+}
+
+/// How each kind of file was read, so that the author can see a wrong guess.
+pub fn readings(study: &Study) -> Vec<String> {
+    const MOST_KINDS: usize = 6;
+    let mut kinds = IndexMap::<_, Vec<&str>>::new();
+    for input in study.inputs.iter().filter(|input| !input.reading.is_empty()) {
+        kinds.entry((input.format, &input.reading)).or_default().push(study.shown(input.path));
+    }
+    let said = kinds.iter().take(MOST_KINDS).map(|((format, reading), files)| {
+        let files = if let [file] = files[..] { file.to_owned() } else { counted(files.len(), "file") };
+        format!("Read {files} ({format}): {}.", study.publishable(reading))
+    });
+    let rest = list_if_any(kinds.values().skip(MOST_KINDS).flatten(), 3);
+    said.chain(rest.map(|files| format!("Read in yet other ways: {files}."))).collect()
+}

@@ -1,0 +1,104 @@
+//! The words for two sides and the figure that they are compared by.
+
+use crate::analysis::{Comparison, Contrast, Selection, Statistic};
+use crate::phrase::{decimals_for, fixed};
+use crate::render::notation::Notation;
+use crate::render::view::View;
+use crate::stats::Verdict;
+use crate::study::{Direction, Unit};
+
+pub struct Terms {
+    /// Of `a` and `b`.
+    pub names: [String; 2],
+    /// "median time".
+    pub figure: String,
+    pub unit: Unit,
+    /// The verdict that speaks for `a`. A measure without a direction is asked about as "lower".
+    pub good: Verdict,
+    /// " in time to first token", where "faster" alone would be taken for the main measure.
+    pub aspect: String,
+}
+
+impl Terms {
+    pub fn of(view: &View, contrast: &Contrast) -> Self {
+        let (study, figure) = (view.study, &contrast.a);
+        let (measure, unit) = (study.measure(figure.measure), Notation::unit_of(study, figure));
+        let is_of_measure = matches!(figure.statistic, Statistic::Percentile(_) | Statistic::Mean);
+        let name = |own: &Selection, other: &Selection| match study.shown(own.mode) {
+            mode if own.mode != other.mode => mode.to_owned(),
+            mode if own.conditions != other.conditions => format!("{mode} at {}", view.group_name(&own.conditions)),
+            mode => format!("{mode}{}", view.in_runs(&own.runs)),
+        };
+        let title = view.measure_title(figure.measure);
+        let is_aside = is_of_measure && measure.is_pace() && figure.measure != study.main_measure();
+        Self {
+            names: [name(&contrast.a.of, &contrast.b.of), name(&contrast.b.of, &contrast.a.of)],
+            figure: view.figure_title(figure.measure, figure.statistic),
+            unit,
+            good: if measure.better == Direction::Higher || !is_of_measure { Verdict::Higher } else { Verdict::Lower },
+            aspect: if is_aside { format!(" in {title}") } else { String::new() },
+        }
+    }
+
+    pub fn is_pace(&self) -> bool {
+        matches!(self.unit, Unit::Time | Unit::PerSecond)
+    }
+
+    /// "is faster", "has a higher mean score".
+    pub fn predicate(&self, verdict: Verdict) -> String {
+        match (self.unit, verdict == Verdict::Lower) {
+            (Unit::Time, true) | (Unit::PerSecond, false) => "is faster".to_owned(),
+            (Unit::Time | Unit::PerSecond, _) => "is slower".to_owned(),
+            (Unit::Usd, is_lower) => format!("costs {}", if is_lower { "less" } else { "more" }),
+            (_, is_lower) if self.figure == "share right" => {
+                format!("is right {} often", if is_lower { "less" } else { "more" })
+            }
+            (_, is_lower) => format!("has a {} {}", if is_lower { "lower" } else { "higher" }, self.figure),
+        }
+    }
+
+    /// "a is faster than b".
+    pub fn statement(&self, verdict: Verdict) -> String {
+        let [a, b] = &self.names;
+        format!("{a} {} than {b}{}", self.predicate(verdict), self.aspect)
+    }
+
+    /// "Is a faster than b?"
+    pub fn question(&self) -> String {
+        let ([a, b], predicate) = (&self.names, self.predicate(self.good));
+        match predicate.split_once(' ').unwrap_or_default() {
+            ("is", rest) => format!("Is {a} {rest} than {b}{}?", self.aspect),
+            ("has", rest) => format!("Does {a} have {rest} than {b}?"),
+            (_, rest) => format!("Does {a} cost {rest} than {b}?"),
+        }
+    }
+
+    /// "whether a or b is faster".
+    pub fn whether(&self) -> String {
+        let [a, b] = &self.names;
+        format!("whether {a} or {b} {}{}", self.predicate(self.good), self.aspect)
+    }
+
+    /// The side that a verdict speaks for, 0 for `a`.
+    pub fn winner(&self, verdict: Verdict) -> Option<usize> {
+        matches!(verdict, Verdict::Lower | Verdict::Higher).then(|| usize::from(verdict != self.good))
+    }
+}
+
+/// How many times the smaller figure the larger is.
+pub fn factor(comparison: &Comparison) -> Option<f64> {
+    let ratio = comparison.relative()?.value + 1.0;
+    Some(ratio.max(1.0 / ratio)).filter(|factor| ratio > 0.0 && factor.is_finite())
+}
+
+/// "2.8" or "104".
+pub fn times(factor: f64) -> String {
+    fixed(factor, decimals_for(factor, 2))
+}
+
+/// The size of a difference, to follow "by": "12%", or from 2 on "a factor of 2.8".
+pub fn margin(comparison: &Comparison) -> Option<String> {
+    let (factor, percent) = (factor(comparison)?, comparison.relative()?.value.abs() * 100.0);
+    let decimals = decimals_for(percent, 2);
+    Some(if factor < 2.0 { fixed(percent, decimals) + "%" } else { format!("a factor of {}", times(factor)) })
+}

@@ -1,0 +1,91 @@
+//! How the modes of one environment stand: what a page and the terminal open with.
+
+use indexmap::IndexSet;
+
+use super::view::View;
+use crate::analysis::{Contrast, Ranking, Scope, SplitCause};
+use crate::stats::Verdict;
+use crate::study::{Direction, LabelId, MeasureId, RunId, Text, Unit};
+
+/// The environments that a page or a screen has room for.
+pub const MOST_ENVIRONMENTS: usize = 6;
+/// The measures that stand beside the main one in a ranking.
+const MOST_OTHER_MEASURES: usize = 4;
+
+pub struct Standing {
+    pub environment: Option<Text>,
+    pub scope: Scope,
+    pub measure: MeasureId,
+    pub ranking: Ranking,
+    /// The labels whose groups are shown apart.
+    pub labels: Vec<LabelId>,
+    /// Figures over all groups would mislead, so only those of the groups are shown.
+    pub is_unlike: bool,
+}
+
+impl Standing {
+    /// The environments that have a verdict come before those that have none.
+    pub fn of_study(view: &View) -> Vec<Self> {
+        let environments = view.study.environments().into_iter().take(MOST_ENVIRONMENTS);
+        let of_runs = |(_, runs): (_, Vec<RunId>)| Self::new(view, Scope::of(&runs), view.study.main_measure());
+        let mut standings: Vec<Self> = environments.map(of_runs).collect();
+        standings.sort_by_key(|standing| !standing.has_verdicts());
+        standings
+    }
+
+    /// The scope has at least one run.
+    pub fn new(view: &View, scope: Scope, measure: MeasureId) -> Self {
+        let ranking = view.evaluator.ranking(&scope, measure);
+        let judgements = ranking.places.iter().filter_map(|place| place.against_best.as_ref());
+        let splits: Vec<_> = judgements.filter_map(|judgement| judgement.overall.split.as_ref()).collect();
+        let mut labels: IndexSet<LabelId> = view.evaluator.grouping(&scope.runs).iter().copied().collect();
+        labels.extend(splits.iter().flat_map(|split| &split.labels));
+        labels.retain(|label| scope.conditions.iter().all(|fixed| fixed.label != *label || fixed.is_negated));
+        let misleads = ranking.places.len() < 2 || splits.iter().any(|it| !matches!(it.cause, SplitCause::FarApart));
+        Self {
+            environment: view.study.runs[scope.runs[0]].environment,
+            is_unlike: misleads && !labels.is_empty(),
+            labels: labels.into_iter().collect(),
+            scope,
+            measure,
+            ranking,
+        }
+    }
+
+    pub fn has_verdicts(&self) -> bool {
+        let mut judgements = self.ranking.places.iter().filter_map(|place| place.against_best.as_ref());
+        judgements.any(|judgement| judgement.overall.verdict != Verdict::InsufficientData)
+    }
+
+    /// Best first.
+    pub fn modes(&self) -> impl ExactSizeIterator<Item = Text> + Clone {
+        self.ranking.places.iter().map(|place| place.mode)
+    }
+
+    pub fn contrast(&self, a: Text, b: Text) -> Contrast {
+        self.scope.contrast(a, b, self.measure, self.ranking.statistic)
+    }
+
+    /// The other measures that a reader would choose a mode by: scores, then times and speeds, then costs.
+    pub fn other_measures(&self, view: &View) -> Vec<MeasureId> {
+        let mut others: Vec<_> =
+            view.study.measures().filter(|(id, it)| *id != self.measure && it.better != Direction::Unknown).collect();
+        others.sort_by_key(|(_, measure)| match measure.unit {
+            Unit::Flag | Unit::Number if measure.better == Direction::Higher => 0,
+            Unit::Time | Unit::PerSecond => 1,
+            Unit::Usd => 2,
+            _ => 3,
+        });
+        // One of each unit first, so that five scores do not crowd out the cost.
+        let is_first = |place: &usize| others[..*place].last().is_none_or(|it| it.1.unit != others[*place].1.unit);
+        let (first, rest): (Vec<usize>, Vec<usize>) = (0..others.len()).partition(is_first);
+        let mut chosen: Vec<usize> = first.into_iter().chain(rest).take(MOST_OTHER_MEASURES).collect();
+        chosen.sort_unstable();
+        chosen.into_iter().map(|place| others[place].0).collect()
+    }
+
+    /// "Hosted runs". Empty where the study names no environment.
+    pub fn title(&self, view: &View) -> String {
+        view.environment_title(self.environment)
+    }
+}
