@@ -4,11 +4,15 @@
 
 pub mod analysis;
 
+pub mod cli;
+
 mod error;
 
 mod hash;
 
 mod phrase;
+
+pub mod render;
 
 mod short;
 

@@ -25,7 +25,8 @@ pub fn relative(comparison: &Comparison) -> Cell {
 pub fn ratio(comparison: &Comparison) -> Cell {
     let Some(estimate) = comparison.relative().filter(|it| it.value.is_finite()) else { return Cell::default() };
     let estimate = scaled(estimate, |share| share + 1.0);
-    let decimals = decimals_for(estimate.value, if estimate.value < 1.95 { 3 } else { 2 }).min(decimals_for(estimate.value, 2).max(2));
+    let decimals = decimals_for(estimate.value, if estimate.value < 1.95 { 3 } else { 2 })
+        .min(decimals_for(estimate.value, 2).max(2));
     let (value, interval) = told_apart(estimate, decimals, fixed);
     if estimate.lo.is_none() { Cell::new(value) } else { Cell::new(value).detail(interval) }
 }
@@ -67,6 +68,7 @@ pub fn verdict(measure: &Measure, comparison: &Comparison) -> Cell {
         Some(Lack::SharedCases) => "no shared case".to_owned(),
         Some(Lack::Records(needed)) => format!("needs {}", phrase::count(needed)),
         Some(Lack::FailureUnknown) => "failures not recorded".to_owned(),
+        Some(Lack::MeanOfFailures) => "some failed".to_owned(),
         Some(Lack::BatchMeans) => "means of batches".to_owned(),
         None if comparison.split.is_some() && comparison.verdict == Verdict::Inconclusive => "it depends".to_owned(),
         Some(Lack::NoAnswers) | None => String::new(),

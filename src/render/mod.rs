@@ -8,7 +8,6 @@ mod output;
 mod prose;
 mod question;
 mod standing;
-mod templates;
 pub mod terminal;
 mod view;
 
@@ -18,5 +17,4 @@ pub use notation::Notation;
 pub use output::{GENERATOR, OutputFile};
 pub use prose::verdict::publishable;
 pub use question::{Question, USUAL_EFFECT};
-pub use templates::Templates;
 pub use view::View;

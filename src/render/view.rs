@@ -152,7 +152,10 @@ impl<'s> View<'s> {
 
     /// " in the local run warm", or nothing where the study has just one.
     pub fn in_runs(&self, runs: &[RunId]) -> String {
-        Some(self.runs_named(runs)).filter(|said| !said.is_empty()).map(|said| format!(" in {said}")).unwrap_or_default()
+        Some(self.runs_named(runs))
+            .filter(|said| !said.is_empty())
+            .map(|said| format!(" in {said}"))
+            .unwrap_or_default()
     }
 
     pub fn label_name(&self, label: LabelId) -> String {
@@ -173,9 +176,7 @@ impl<'s> View<'s> {
     /// What a sentence calls a measure. The time goes by its column's name where there is another one.
     pub fn measure_title(&self, id: MeasureId) -> String {
         let measure = self.study.measure(id);
-        let is_rival = |(other, it): (MeasureId, &Measure)| {
-            other != id && it.unit == Unit::Time && it.title.is_empty()
-        };
+        let is_rival = |(other, it): (MeasureId, &Measure)| other != id && it.unit == Unit::Time && it.title.is_empty();
         match measure.columns.first() {
             Some(column) if id == MeasureId::ELAPSED && self.study.measures().any(is_rival) => {
                 self.study.publishable(column)
@@ -191,7 +192,9 @@ impl<'s> View<'s> {
             Statistic::Percentile(Percentile::P50) => format!("median {title}"),
             Statistic::Percentile(percentile) => format!("{percentile} of {title}"),
             Statistic::Mean if self.study.measure(id).unit != Unit::Flag => format!("mean {title}"),
-            Statistic::Mean if ["score", "correct", "is_correct", "accuracy"].contains(&&*title) => "share right".to_owned(),
+            Statistic::Mean if ["score", "correct", "is_correct", "accuracy"].contains(&&*title) => {
+                "share right".to_owned()
+            }
             Statistic::Mean => format!("share of {title}"),
             Statistic::Success => "share that succeeded".to_owned(),
             Statistic::Answered => "share answered".to_owned(),

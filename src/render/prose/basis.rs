@@ -10,7 +10,12 @@ use crate::study::RunId;
 
 pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Judgement) -> String {
     let overall = &judgement.overall;
-    let lead = format!("This rests on {}{}, {}", size(view, contrast, overall), runs(view, contrast, judgement), measured(terms, overall));
+    let lead = format!(
+        "This rests on {}{}, {}",
+        size(view, contrast, overall),
+        runs(view, contrast, judgement),
+        measured(terms, overall)
+    );
     let mix = overall.split.as_ref().filter(|split| matches!(split.cause, SplitCause::MixDiffers));
     let clauses = [
         Some(lead),
@@ -88,9 +93,9 @@ fn span(seconds: f64) -> String {
 pub fn remedy(comparison: &Comparison) -> Option<String> {
     let obstacle = comparison.difference?.obstacle.filter(|_| comparison.verdict == Verdict::Inconclusive)?;
     match obstacle {
-        Obstacle::Drift => {
-            Some("the times drifted enough to explain the gap, so it takes turns in a shuffled order to tell".to_owned())
-        }
+        Obstacle::Drift => Some(
+            "the times drifted enough to explain the gap, so it takes turns in a shuffled order to tell".to_owned(),
+        ),
         Obstacle::SittingGap => Some(format!(
             "two sittings of one program can differ that much, so it takes turns in a shuffled order, or {MIN_RUNS} \
              runs of each, to tell"
@@ -109,7 +114,8 @@ fn failures(terms: &Terms, comparison: &Comparison) -> Option<String> {
         [0, 0] => comparison.assumes_answers.then(|| "the records do not say whether any failed".to_owned()),
         _ if terms.is_pace() => Some(format!("{} failed, and {counts} as slowest", list(sides.map(ranked), 2))),
         _ => {
-            let plain = |side: usize| format!("{} of {}", counted(comparison.failed[side], "record"), terms.names[side]);
+            let plain =
+                |side: usize| format!("{} of {}", counted(comparison.failed[side], "record"), terms.names[side]);
             Some(format!("{} failed", list(sides.map(plain), 2)))
         }
     }

@@ -45,7 +45,8 @@ pub fn conclusion(view: &View, terms: &Terms, verdict: Verdict, split: &Split) -
         }
     };
     let won = wins.iter().zip(&terms.names).filter(|(groups, _)| !groups.is_empty()).map(|(groups, name)| {
-        let by = if let [(_, only)] = groups[..] { factor(only).filter(|it| *it >= 2.0).and(margin(only)) } else { None };
+        let by =
+            if let [(_, only)] = groups[..] { factor(only).filter(|it| *it >= 2.0).and(margin(only)) } else { None };
         format!("{name} wins {}{}", at(groups), by.map(|by| format!(" (by {by})")).unwrap_or_default())
     });
     let open: Vec<&Group> = split.groups.iter().filter(|(_, it)| terms.winner(it.verdict).is_none()).collect();
@@ -70,7 +71,9 @@ fn deciding_label(split: &Split) -> Option<usize> {
 /// "the gap is 12% at size=1 and 15% at size=64", or the least and the greatest of many.
 fn margins(view: &View, mut groups: Vec<&Group>) -> Option<String> {
     groups.retain(|(_, comparison)| factor(comparison).is_some());
-    let at = |(group, comparison): &Group| format!("{} at {}", margin(comparison).unwrap_or_default(), view.group_name(group));
+    let at = |(group, comparison): &Group| {
+        format!("{} at {}", margin(comparison).unwrap_or_default(), view.group_name(group))
+    };
     match groups[..] {
         [] => None,
         [(_, only)] => Some(format!("the gap there is {}", margin(only)?)),

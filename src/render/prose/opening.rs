@@ -20,7 +20,8 @@ const MOST_SEARCHED: usize = 6;
 pub fn items(view: &View, standing: &Standing) -> Vec<Item> {
     let best: Vec<Text> = standing.modes().take(MOST_SEARCHED).collect();
     let mut pairs = (0..best.len()).flat_map(|a| (a + 1..best.len()).map(move |b| (a, b)));
-    let story = pairs.find_map(|(a, b)| recorded::another_story(view, &standing.scope, [best[a], best[b]], standing.measure));
+    let story =
+        pairs.find_map(|(a, b)| recorded::another_story(view, &standing.scope, [best[a], best[b]], standing.measure));
     verdicts(view, standing).into_iter().chain(story).chain(failures(view, standing)).collect()
 }
 
@@ -52,17 +53,23 @@ fn failures(view: &View, standing: &Standing) -> Option<Item> {
         let counts = view.evaluator.counts(&of).filter(|counts| counts.failed > 0)?;
         Some((counts.failed as f64 / counts.records as f64, of))
     };
-    let mut failing: Vec<(f64, Selection)> = view.evaluator.modes(&standing.scope).into_iter().filter_map(share).collect();
+    let mut failing: Vec<(f64, Selection)> =
+        view.evaluator.modes(&standing.scope).into_iter().filter_map(share).collect();
     failing.sort_by(|x, y| y.0.total_cmp(&x.0));
     failing.first()?;
     let said = failing.iter().take(MOST_NAMED).enumerate().map(|(place, (share, of))| {
         let cause = commonest_cause(view, of).map(|cause| format!(" ({cause})")).unwrap_or_default();
         let (share, mode) = (percent(*share, decimals_for(share * 100.0, 2)), view.study.shown(of.mode));
-        if place == 0 { format!("{share} of the records of {mode} failed{cause}") } else { format!("{share} of {mode}{cause}") }
+        if place == 0 {
+            format!("{share} of the records of {mode} failed{cause}")
+        } else {
+            format!("{share} of {mode}{cause}")
+        }
     });
     let rest = failing.len().checked_sub(MOST_NAMED).filter(|rest| *rest > 0);
     let said: Vec<String> = said.chain(rest.map(|rest| format!("some of {} more", count(rest)))).collect();
-    let text = if said.len() == 1 { said.concat() } else { format!("{}, as did {}", said[0], list(&said[1..], MOST_NAMED)) };
+    let text =
+        if said.len() == 1 { said.concat() } else { format!("{}, as did {}", said[0], list(&said[1..], MOST_NAMED)) };
     Some(Item { notes: view.notes(&standing.scope.runs, &[], Subject::Success), ..Item::new("failures", text + ".") })
 }
 

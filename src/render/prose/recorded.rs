@@ -70,12 +70,14 @@ pub fn another_story(view: &View, scope: &Scope, modes: [Text; 2], measure: Meas
 fn reason(view: &View, scope: &Scope, run: RunId, modes: [Text; 2]) -> String {
     let failed = modes.into_iter().filter_map(|mode| {
         let counts = view.evaluator.counts(&Selection { runs: vec![run], ..scope.selection(mode) })?;
-        (counts.failed > 0).then(|| format!("{} records of {}", of(counts.failed, counts.records), view.study.shown(mode)))
+        (counts.failed > 0)
+            .then(|| format!("{} records of {}", of(counts.failed, counts.records), view.study.shown(mode)))
     });
     let failed = list_if_any(failed, 2)
         .map(|records| format!("{records} failed, and a quick failure is recorded as a quick time."));
     let found = view.caveats_on(&[run], &modes, Subject::RecordedP50).first().map(|caveat| caveat.message.clone());
-    let classes = (found.is_none() && view.has_classes(&[run]))
-        .then(|| "The other records are of injected faults, invalid input or stand-ins, and not of real work.".to_owned());
+    let classes = (found.is_none() && view.has_classes(&[run])).then(|| {
+        "The other records are of injected faults, invalid input or stand-ins, and not of real work.".to_owned()
+    });
     paragraph([found, classes, failed])
 }

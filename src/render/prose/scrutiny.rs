@@ -39,7 +39,11 @@ fn repeats(terms: &Terms, judgement: &Judgement) -> Option<Item> {
     let judged: Vec<&Comparison> = judgement.runs.iter().map(|(_, it)| it).filter(|it| it.lack.is_none()).collect();
     judged.get(1)?;
     let leads = |sign: f64| judged.iter().filter_map(|it| it.estimate()).any(|it| it.value * sign > 0.0);
-    let lead = if leads(1.0) && leads(-1.0) { "The lead changes sides between runs." } else { "The lead never changes sides." };
+    let lead = if leads(1.0) && leads(-1.0) {
+        "The lead changes sides between runs."
+    } else {
+        "The lead never changes sides."
+    };
     let verdicts: Vec<Verdict> = judged.iter().map(|comparison| comparison.verdict).collect();
     let tally = match terms.winner(verdicts[0]) {
         _ if verdicts.iter().any(|verdict| *verdict != verdicts[0]) => verdict::tally(terms, &verdicts),

@@ -33,7 +33,8 @@ pub fn scope(view: &View) -> String {
 
 pub fn environments_left_out(study: &Study) -> Option<String> {
     let all = study.environments().len();
-    let said = format!("There is room for {MOST_ENVIRONMENTS} of the {} environments; summary.json has all.", count(all));
+    let said =
+        format!("There is room for {MOST_ENVIRONMENTS} of the {} environments; summary.json has all.", count(all));
     (all > MOST_ENVIRONMENTS).then_some(said)
 }
 

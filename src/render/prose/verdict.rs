@@ -53,7 +53,8 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
         Verdict::Inconclusive if said.verdict.starts_with("between") => ("it depends", Tone::Unsure),
         Verdict::Inconclusive => ("no winner", Tone::Unsure),
         verdict if holds() != verdict => {
-            said.verdict = format!("{a} leads {b}{}, but among this many comparisons that could be chance", terms.aspect);
+            said.verdict =
+                format!("{a} leads {b}{}, but among this many comparisons that could be chance", terms.aspect);
             ("no winner", Tone::Unsure)
         }
         verdict => {
@@ -108,6 +109,7 @@ fn lacking(terms: &Terms, comparison: &Comparison) -> (String, Option<String>) {
         Some(Lack::SharedCases) => "they share no case".to_owned(),
         Some(Lack::FailureUnknown) => "nothing in them says whether one failed".to_owned(),
         Some(Lack::BatchMeans) => "each is the mean of a batch, which hides the slowest operations".to_owned(),
+        Some(Lack::MeanOfFailures) => "some failed, and a failure has no time to take a mean of".to_owned(),
         Some(Lack::NoAnswers) => format!("too many of both failed to give a {}", terms.figure),
         Some(Lack::Records(_)) | None => match comparison.sizes {
             [0, 0] => format!("neither has a {}", terms.figure),

@@ -1,0 +1,47 @@
+//! The commands, and the exit status of each.
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::console;
+
+const EXAMPLES: &str = "\
+Examples:
+  report build results/                       write reports/index.html, report.md and summary.json
+  report compare verified a2a_only results/   is one mode faster than another?
+  report check results/ --writeup post.md     fail if a claim or a marked number no longer holds
+  report records results/ --disagreed         list the records behind a figure
+
+Exit status: 0 done; 1 a claim is contradicted or a number is stale; 2 bad usage or input;
+3 a claim misses its expected verdict in another way.";
+
+/// Turns raw benchmark records into figures that can be published and defended
+#[derive(Parser)]
+#[command(name = "report", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the completion script for a shell
+    #[command(after_help = "Example:\n  report completions bash > ~/.local/share/bash-completion/completions/report")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let status = match Cli::parse().command {
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "report", &mut script);
+            console::print(&String::from_utf8_lossy(&script)).map(|()| 0)
+        }
+    };
+    ExitCode::from(status.unwrap_or_else(|error| {
+        console::complain("error", &error.to_string());
+        2
+    }))
+}
