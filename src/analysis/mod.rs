@@ -3,6 +3,7 @@
 mod across_runs;
 mod comparison;
 mod counts;
+mod diff;
 mod direct;
 mod evaluator;
 mod figure;
@@ -16,6 +17,7 @@ mod unlike_work;
 
 pub use comparison::{Comparison, Judgement, LeftOut, Split, SplitCause};
 pub use counts::{Agreement, Counts};
+pub use diff::{Change, Circumstance, Diff, DiffOutcome, DiffRow, Failures, Gate};
 pub use evaluator::Evaluator;
 pub use figure::{Contrast, Evaluated, Figure, Lack, Scope, Selection, Side, Statistic};
 pub use ranking::{Place, Ranking};
