@@ -6,6 +6,8 @@ pub mod analysis;
 
 pub mod cli;
 
+pub mod claims;
+
 mod error;
 
 mod hash;

@@ -2,13 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::measure::{Measure, runs_with};
 use super::parse;
-use super::quantity::{Dimension, Quantity};
-use super::syntax::{Figure, Relation, Term, Test};
-use crate::stats::Estimate;
+use super::reading::Reading;
+use super::syntax::{Demand, Test};
+use super::variants::lookalike;
+use super::verdict::{shared, verdict};
+use crate::analysis::Evaluator;
 use crate::study::ClaimVerdict::{self, Contradicted, Inconclusive, InsufficientData, Supported};
-use crate::study::{ClaimConfig, Run, Study};
+use crate::study::{ClaimConfig, RunId};
 use crate::{Error, Result};
 
 /// A claim with its verdict. Its strings are the ones that may be shown.
@@ -21,7 +22,14 @@ pub struct Judged {
     pub expected: ClaimVerdict,
     /// Its line in `report.toml`, if it is from there.
     pub line: Option<u32>,
+    /// Each run that holds all of its terms, by itself.
     pub runs: Vec<RunVerdict>,
+    /// What the verdict rests on, where runs are joined or set against each other.
+    pub joined: Option<Evidence>,
+    /// Another figure that gives the number of a failing `=`.
+    pub hint: Option<String>,
+    /// An alias in it that a new file may have moved.
+    pub loose_alias: Option<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -29,8 +37,16 @@ pub struct RunVerdict {
     pub run: String,
     pub simulated: bool,
     pub verdict: ClaimVerdict,
-    /// The figures that the verdict rests on.
-    pub evidence: String,
+    pub evidence: Evidence,
+}
+
+/// The figure that a verdict rests on.
+#[derive(Debug, Clone)]
+pub struct Evidence {
+    /// `None` where no record is selected.
+    pub reading: Option<Reading>,
+    /// For `=`, the value in the claim's own unit and digits.
+    pub restated: Option<String>,
 }
 
 impl Judged {
@@ -40,16 +56,15 @@ impl Judged {
 }
 
 /// The claims of `report.toml`, in order.
-pub fn judge_configured(study: &Study) -> Result<Vec<Judged>> {
+pub fn judge_configured(evaluator: &Evaluator) -> Result<Vec<Judged>> {
+    let study = evaluator.study;
     let judged = |claim: &ClaimConfig| {
-        let typed =
-            judge_typed(study, claim.test.get_ref()).map_err(|error| study.config.locate(&claim.test, error))?;
+        let judged = judge_text(evaluator, claim.test.get_ref(), claim.expect.unwrap_or(Supported));
         Ok(Judged {
             id: study.publishable(claim.id.get_ref()),
             says: claim.says.as_deref().map(|says| study.publishable(says)),
-            expected: claim.expect.unwrap_or(Supported),
             line: Some(study.config.line_of(&claim.test)),
-            ..typed
+            ..judged.map_err(|error| study.config.locate(&claim.test, error))?
         })
     };
     // Collected whole first, so that the error reported is the first in the file on any number of threads.
@@ -57,96 +72,81 @@ pub fn judge_configured(study: &Study) -> Result<Vec<Judged>> {
 }
 
 /// A claim from the command line, which is its own id and is expected to hold.
-pub fn judge_typed(study: &Study, text: &str) -> Result<Judged> {
-    let test = parse::test(text, study)?;
-    let runs = runs_with(study, &test.terms()).map_err(|error| Error::new(format!("{}\n    {text}", error.message)))?;
-    let in_run = |run: &&Run| {
-        let (verdict, evidence) =
-            judge(&test, study, run).unwrap_or((InsufficientData, "the records have no such figure".to_owned()));
-        RunVerdict { run: study.shown(run.name).to_owned(), simulated: run.simulated, verdict, evidence }
-    };
-    let runs: Vec<RunVerdict> = runs.iter().map(in_run).collect();
-    let all = |verdict| runs.iter().all(|run| run.verdict == verdict);
-    let verdict = match () {
-        _ if all(InsufficientData) => InsufficientData,
-        _ if all(Supported) => Supported,
-        _ if runs.iter().any(|run| run.verdict == Contradicted) => Contradicted,
-        _ => Inconclusive,
-    };
-    let test = study.publishable(text.trim());
-    Ok(Judged { id: test.clone(), says: None, test, verdict, expected: Supported, line: None, runs })
+pub fn judge_typed(evaluator: &Evaluator, text: &str) -> Result<Judged> {
+    judge_text(evaluator, text, Supported)
 }
 
-fn judge(test: &Test, study: &Study, run: &Run) -> Option<(ClaimVerdict, String)> {
-    let difference = |a: &Term, b: &Term| Figure::whole(a.clone(), Some(b.clone())).measure(study, run);
-    Some(match test {
-        Test::Equals(figure, quantity) => equals(&figure.measure(study, run)?, quantity),
-        Test::Bounded(figure, relation, bound) => {
-            let measure = figure.measure(study, run)?;
-            (bounded(&measure, *relation, bound.value()), measure.text())
+fn judge_text(evaluator: &Evaluator, text: &str, expected: ClaimVerdict) -> Result<Judged> {
+    let study = evaluator.study;
+    let ((test, aliases), shown) = (parse::test(text, study)?, study.publishable(text.trim()));
+    let quoting = |error: Error| Error::new(format!("{}\n    {shown}", error.message));
+    let judged = Judged { expected, ..judge(evaluator, &test, shown.clone()).map_err(quoting)? };
+    match aliases.into_iter().find(|alias| alias.may_have_moved(study)) {
+        Some(alias) if !judged.is_as_expected() => Err(quoting(alias.refusal(study))),
+        alias => Ok(Judged { loose_alias: alias.map(|alias| study.shown(alias.text).to_owned()), ..judged }),
+    }
+}
+
+pub(super) fn judge(evaluator: &Evaluator, test: &Test, shown: String) -> Result<Judged> {
+    let (study, expression) = (evaluator.study, &test.expression);
+    let sides = expression.runs(study)?;
+    let in_run = |run: &RunId| {
+        let (verdict, evidence) = weigh(evaluator, test, &[vec![*run], vec![*run]]);
+        let run = &study.runs[*run];
+        RunVerdict { run: study.shown(run.name).to_owned(), simulated: run.simulated, verdict, evidence }
+    };
+    let runs: Vec<RunVerdict> =
+        sides[0].par_iter().filter(|run| sides[1].binary_search(run).is_ok()).map(in_run).collect();
+    let singles: Vec<ClaimVerdict> = runs.iter().map(|run| run.verdict).collect();
+    let is_exact = matches!(test.demand, Demand::Equals(_)) || expression.part.is_some();
+    let (verdict, joined) = match singles[..] {
+        _ if sides.iter().any(Vec::is_empty) => (InsufficientData, None),
+        [only] => (only, None),
+        [_, ..] if is_exact && expression.is_of_each_run() => {
+            (if singles.contains(&Contradicted) { Contradicted } else { shared(&singles) }, None)
         }
-        Test::Ordered(a, relation, b) if a.statistic.dimension() == Dimension::Share => {
-            let (a, b) = (a.measure(study, run)?, b.measure(study, run)?);
-            let (x, y) = (a.estimate?, b.estimate?);
-            (ordered(x.lo? - y.hi?, x.hi? - y.lo?, *relation), format!("{} against {}", a.text(), b.text()))
+        _ => match weigh(evaluator, test, &sides) {
+            // The usual run may keep a bound that one run plainly breaks.
+            (Supported, evidence)
+                if matches!(test.demand, Demand::Bounded(..) | Demand::Alike(_))
+                    && !is_exact
+                    && singles.contains(&Contradicted) =>
+            {
+                (Inconclusive, Some(evidence))
+            }
+            (verdict, evidence) => (verdict, Some(evidence)),
+        },
+    };
+    let hint = match &test.demand {
+        Demand::Equals(quantity) if verdict != Supported => {
+            let joined = expression.changed(|term| term.joins_runs = true);
+            let holds_joined = singles.len() > 1 && weigh(evaluator, test, &sides).0 == Supported;
+            holds_joined.then_some(joined).or_else(|| lookalike(evaluator, expression, quantity))
         }
-        Test::Ordered(a, relation, b) => {
-            let measure = difference(a, b)?;
-            let verdict = ends(measure.estimate).map_or(InsufficientData, |(lo, hi)| ordered(lo, hi, *relation));
-            (verdict, format!("the difference is {}", measure.text()))
-        }
-        Test::Alike(a, b, margin) => {
-            let measure = difference(a, b)?;
-            (alike(&measure, margin), format!("the difference is {}", measure.text()))
-        }
+        _ => None,
+    };
+    Ok(Judged {
+        id: shown.clone(),
+        says: None,
+        test: shown,
+        verdict,
+        expected: Supported,
+        line: None,
+        runs,
+        joined,
+        hint: hint.map(|other| other.shown(study)),
+        loose_alias: None,
     })
 }
 
-fn ends(estimate: Option<Estimate>) -> Option<(f64, f64)> {
-    estimate.and_then(|estimate| estimate.lo.zip(estimate.hi))
-}
-
-fn equals(measure: &Measure, quantity: &Quantity) -> (ClaimVerdict, String) {
-    let Some(Estimate { value, .. }) = measure.estimate else {
-        return (InsufficientData, "that end is open".to_owned());
+fn weigh(evaluator: &Evaluator, test: &Test, runs: &[Vec<RunId>; 2]) -> (ClaimVerdict, Evidence) {
+    let reading = Reading::of(evaluator, &test.expression, runs);
+    let restated = |reading: &Reading| match (&test.demand, reading.value()?) {
+        (Demand::Equals(quantity), value) => {
+            Some(quantity.restated(value, reading.dimension).unwrap_or_else(|| reading.written(Some(value))))
+        }
+        _ => None,
     };
-    let verdict = if quantity.matches(value) { Supported } else { Contradicted };
-    let counts = measure.counts().map(|counts| format!(" ({counts})")).unwrap_or_default();
-    (verdict, format!("the records give {}{counts}", quantity.restated(value).unwrap_or_else(|| measure.value_text())))
-}
-
-fn bounded(measure: &Measure, relation: Relation, bound: f64) -> ClaimVerdict {
-    let Some(Estimate { lo, hi, .. }) = measure.estimate.filter(|_| measure.lack.is_none()) else {
-        return InsufficientData;
-    };
-    let holds = |end: f64| if end == bound { relation.or_equal } else { (end < bound) == relation.is_below };
-    let (far, near) = if relation.is_below { (hi, lo) } else { (lo, hi) };
-    match (far.map(holds), near.map(holds)) {
-        (Some(true), _) => Supported,
-        (_, Some(false)) => Contradicted,
-        (Some(false), Some(true)) => Inconclusive,
-        _ => InsufficientData,
-    }
-}
-
-/// From the interval of `a - b`. One that touches 0 decides nothing, as in a comparison.
-fn ordered(lo: f64, hi: f64, relation: Relation) -> ClaimVerdict {
-    match (hi < 0.0, lo > 0.0) {
-        (false, false) => Inconclusive,
-        (is_below, _) if is_below == relation.is_below => Supported,
-        _ => Contradicted,
-    }
-}
-
-fn alike(measure: &Measure, margin: &Quantity) -> ClaimVerdict {
-    if measure.lack.is_some() {
-        return InsufficientData;
-    }
-    let is_relative = margin.dimension() == Dimension::Share;
-    let estimate = if is_relative { measure.gap.and_then(|gap| gap.relative()) } else { measure.estimate };
-    match (ends(estimate), margin.value()) {
-        (Some((lo, hi)), margin) if -margin <= lo && hi <= margin => Supported,
-        (Some((lo, hi)), margin) if lo > margin || hi < -margin => Contradicted,
-        _ => Inconclusive,
-    }
+    let verdict = reading.as_ref().map_or(InsufficientData, |reading| verdict(evaluator.study, test, reading));
+    (verdict, Evidence { restated: reading.as_ref().and_then(restated), reading })
 }

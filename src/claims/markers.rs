@@ -24,23 +24,25 @@ pub struct Marker<'t> {
 pub fn find(markdown: &str) -> Result<Vec<Marker<'_>>> {
     let code = code_ranges(markdown);
     let (mut markers, mut open) = (Vec::<Marker>::new(), Vec::<usize>::new());
+    let (mut line, mut counted) = (1, 0);
     for (start, _) in markdown.match_indices("<!--") {
         let next_code = code.get(code.partition_point(|range| range.end <= start));
         if next_code.is_some_and(|range| range.contains(&start)) {
             continue;
         }
-        let line = || line_at(markdown.as_bytes(), start);
+        line += line_at(&markdown.as_bytes()[counted..], start - counted) - 1;
+        counted = start;
         let rest = &markdown[start + "<!--".len()..];
         let comment = rest.split_once("-->").map(|(comment, _)| comment);
         if let Some(directive) = after_keyword(comment.unwrap_or(rest)) {
             let comment =
-                comment.ok_or_else(|| Error::new("this marker's comment never ends with `-->`").at_line(line()))?;
+                comment.ok_or_else(|| Error::new("this marker's comment never ends with `-->`").at_line(line))?;
             let end = start + "<!---->".len() + comment.len();
             open.iter().for_each(|outer| markers[*outer].encloses_markers = true);
             open.push(markers.len());
-            markers.push(Marker { line: line(), directive, start, body: end..end, encloses_markers: false });
+            markers.push(Marker { line, directive, start, body: end..end, encloses_markers: false });
         } else if comment.is_some_and(|comment| comment.trim().eq_ignore_ascii_case("/report")) {
-            let opened = open.pop().ok_or_else(|| Error::new("`<!-- /report -->` closes no marker").at_line(line()))?;
+            let opened = open.pop().ok_or_else(|| Error::new("`<!-- /report -->` closes no marker").at_line(line))?;
             markers[opened].body.end = start;
         }
     }

@@ -1,13 +1,22 @@
 //! The claim language: figures, tests on them, their verdicts, and the markers that tie a write-up to them.
 
+mod aliases;
 mod judge;
 mod markers;
-mod measure;
+mod number_marker;
 mod parse;
 mod quantity;
+mod reading;
 mod syntax;
+mod term;
+mod unit;
+mod variants;
+mod verdict;
 mod writeup;
 
-pub use judge::{Judged, RunVerdict, judge_configured, judge_typed};
-pub use syntax::{Exhibit, ExhibitKind};
+pub use judge::{Evidence, Judged, RunVerdict, judge_configured, judge_typed};
+pub use number_marker::Staleness;
+pub use reading::Reading;
+pub use syntax::{Exhibit, ExhibitColumn, ExhibitKind};
+pub use unit::Dimension;
 pub use writeup::{Review, Stale, review};

@@ -1,20 +1,29 @@
 //! What claims and markers are made of.
 
-use super::quantity::{Dimension, Quantity};
-use crate::analysis::Selection;
-use crate::stats::Percentile;
-use crate::study::{Environment, vocabulary};
+use super::quantity::{Convention, Quantity};
+use super::term::{Gauge, Term, require_one_environment};
+use super::unit::Dimension;
+use crate::Result;
+use crate::analysis::{Scope, Statistic};
+use crate::study::{Class, LabelId, MeasureId, RunId, Study, Text};
+use crate::vocabulary::vocabulary;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Test {
+pub struct Test {
+    pub expression: Expression,
+    pub demand: Demand,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Demand {
     /// The figure rounds to the digits written.
-    Equals(Figure, Quantity),
+    Equals(Quantity),
     /// The figure's whole interval is on one side of a bound.
-    Bounded(Figure, Relation, Quantity),
-    /// The comparison of the two finds the first on that side.
-    Ordered(Term, Relation, Term),
+    Bounded(Relation, Quantity),
+    /// The comparison of the two terms finds the first on that side.
+    Ordered(Relation),
     /// The interval of their difference lies inside a margin.
-    Alike(Term, Term, Quantity),
+    Alike(Quantity),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,45 +32,34 @@ pub struct Relation {
     pub or_equal: bool,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Figure {
+/// A figure of one term, or of two.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Expression {
     pub term: Term,
-    pub minus: Option<Term>,
-    pub part: Option<Part>,
+    pub against: Option<(Form, Term)>,
+    pub part: Option<FigurePart>,
 }
 
-/// One statistic of one mode.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Term {
-    pub statistic: Statistic,
-    pub mode: String,
-    pub selection: Selection,
-    pub scope: Scope,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Statistic {
-    Latency(Percentile),
-    Success,
-    Answered,
-    Agreement,
-}
-
-/// The runs that a claim is about. Both terms of a claim have the same.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Scope {
-    pub run: Option<String>,
-    pub environment: Option<Environment>,
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// `a - b`
+    Difference,
+    /// `a / b`
+    Ratio,
+    /// `a / b - 1`
+    Change,
+    /// `1 - a / b`
+    Saving,
 }
 
 vocabulary! {
-    Part, "part" { Lo = "lo", Hi = "hi", K = "k", N = "n" }
+    FigurePart, "part" { Lo = "lo", Hi = "hi", K = "k", N = "n" }
 }
 
 /// What a write-up's marker stands for.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Directive {
-    Number(Figure),
+    Number(Expression, Convention),
     /// A sentence that rests on the `[[claim]]` with this id.
     Claim(String),
     Exhibit(Exhibit),
@@ -72,9 +70,17 @@ pub enum Directive {
 pub struct Exhibit {
     pub kind: ExhibitKind,
     pub name: String,
+    /// Its runs lie in one environment. There may be none.
     pub scope: Scope,
+    /// `run=` was given.
+    pub names_run: bool,
     /// The modes `a` and `b`, where it is of a pair.
-    pub pair: Option<(String, String)>,
+    pub pair: Option<(Text, Text)>,
+    pub measure: Option<MeasureId>,
+    pub class: Class,
+    pub by: Vec<LabelId>,
+    /// Empty where the author chose none.
+    pub columns: Vec<ExhibitColumn>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,31 +89,111 @@ pub enum ExhibitKind {
     Chart { as_png: bool },
 }
 
-impl Statistic {
-    pub fn dimension(self) -> Dimension {
-        if matches!(self, Self::Latency(_)) { Dimension::Time } else { Dimension::Share }
-    }
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ExhibitColumn {
+    Figure(Statistic, MeasureId),
+    Records,
 }
 
-impl Figure {
-    pub fn whole(term: Term, minus: Option<Term>) -> Self {
-        Self { term, minus, part: None }
-    }
-
-    pub fn dimension(&self) -> Dimension {
-        if matches!(self.part, Some(Part::K | Part::N)) { Dimension::Count } else { self.term.statistic.dimension() }
-    }
-
-    pub fn terms(&self) -> Vec<&Term> {
-        std::iter::once(&self.term).chain(&self.minus).collect()
-    }
-}
-
-impl Test {
-    pub fn terms(&self) -> Vec<&Term> {
+impl Form {
+    pub fn of(self, a: f64, b: f64) -> f64 {
         match self {
-            Self::Equals(figure, _) | Self::Bounded(figure, ..) => figure.terms(),
-            Self::Ordered(a, _, b) | Self::Alike(a, b, _) => vec![a, b],
+            Self::Difference => a - b,
+            Self::Ratio => a / b,
+            Self::Change => a / b - 1.0,
+            Self::Saving => 1.0 - a / b,
         }
+    }
+}
+
+impl Expression {
+    pub fn of(term: Term) -> Self {
+        Self { term, against: None, part: None }
+    }
+
+    pub fn between(a: Term, form: Form, b: Term) -> Self {
+        Self { term: a, against: Some((form, b)), part: None }
+    }
+
+    pub fn form(&self) -> Option<Form> {
+        self.against.as_ref().map(|(form, _)| *form)
+    }
+
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        std::iter::once(&self.term).chain(self.against.as_ref().map(|(_, term)| term))
+    }
+
+    /// The same, with this change to each term.
+    pub fn changed(&self, change: impl Fn(&mut Term)) -> Self {
+        let mut changed = self.clone();
+        change(&mut changed.term);
+        changed.against.iter_mut().for_each(|(_, term)| change(term));
+        changed
+    }
+
+    pub fn is_count(&self) -> bool {
+        matches!(self.part, Some(FigurePart::K | FigurePart::N))
+    }
+
+    pub fn dimension(&self, study: &Study) -> Dimension {
+        match (self.form(), self.term.recipe.dimension(study)) {
+            _ if self.is_count() => Dimension::Count,
+            (Some(Form::Ratio), _) => Dimension::Ratio,
+            (Some(Form::Change | Form::Saving), _) => Dimension::Change,
+            (Some(Form::Difference), Dimension::Rate | Dimension::Share) => Dimension::Points,
+            (Some(Form::Difference), Dimension::Percentage) => Dimension::Number,
+            (_, dimension) => dimension,
+        }
+    }
+
+    /// The figure that a number stands for. A difference in per cent is of the second term.
+    pub fn written_as(mut self, quantity: &Quantity, study: &Study) -> Result<Self> {
+        if let Some((form @ Form::Difference, _)) = &mut self.against
+            && quantity.is_percent()
+        {
+            *form = Form::Change;
+        }
+        quantity.require(self.dimension(study)).map(|()| self)
+    }
+
+    /// The runs of each term. One term has the same for both.
+    pub fn runs(&self, study: &Study) -> Result<[Vec<RunId>; 2]> {
+        let first = self.term.runs(study);
+        let second = self.against.as_ref().map_or_else(|| first.clone(), |(_, term)| term.runs(study));
+        let mut all = [&first[..], &second].concat();
+        all.sort_unstable();
+        all.dedup();
+        require_one_environment(study, &all).map(|()| [first, second])
+    }
+
+    /// Whether `= 1.87 s` must hold in each run, and not of their one estimate.
+    pub fn is_of_each_run(&self) -> bool {
+        let adds_up = matches!(
+            self.term.recipe.gauge,
+            Gauge::Estimated(Statistic::Mean | Statistic::Throughput) | Gauge::Exact(_)
+        );
+        !self.term.joins_runs && !adds_up && matches!(self.form(), None | Some(Form::Difference))
+    }
+
+    /// In the claim language. `show` gives the form in which a recorded name may appear.
+    pub fn spelled(&self, study: &Study, show: &dyn Fn(&str) -> String) -> String {
+        let a = self.term.spelled(study, show);
+        let whole = match self.against.as_ref().map(|(form, term)| (form, term.spelled(study, show))) {
+            None => a,
+            Some((Form::Difference, b)) => format!("{a} - {b}"),
+            Some((Form::Ratio, b)) => format!("{a} / {b}"),
+            Some((Form::Change, b)) => format!("{a} / {b} - 1"),
+            Some((Form::Saving, b)) => format!("1 - {a} / {b}"),
+        };
+        match self.part {
+            None => whole,
+            Some(part) if self.against.is_some() => format!("({whole}).{part}"),
+            Some(part) => format!("{whole}.{part}"),
+        }
+    }
+
+    /// As outputs may show it.
+    pub fn shown(&self, study: &Study) -> String {
+        self.spelled(study, &|name| study.publishable(name))
     }
 }

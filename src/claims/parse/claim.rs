@@ -1,0 +1,180 @@
+//! The grammar of figures, and of the tests on them.
+
+use super::cursor::Cursor;
+use super::options::options;
+use crate::claims::aliases::Alias;
+use crate::claims::quantity::{Convention, Quantity};
+use crate::claims::syntax::{Demand, Expression, FigurePart, Form, Relation, Test};
+use crate::claims::term::{Gauge, Recipe, Term, is_of_runs, rule_name};
+use crate::claims::unit::Dimension;
+use crate::stats::Rule;
+use crate::study::{Class, Condition, LabelId, Study};
+use crate::{Error, Result};
+
+const RELATIONS: [(&str, bool, bool); 6] = [
+    ("<=", true, true),
+    (">=", false, true),
+    ("≤", true, true),
+    ("≥", false, true),
+    ("<", true, false),
+    (">", false, false),
+];
+
+pub fn test(text: &str, study: &Study) -> Result<(Test, Vec<Alias>)> {
+    Cursor::whole(text, study, whole_test)
+}
+
+pub fn gauge(word: &str) -> Result<Gauge> {
+    Gauge::named(word).ok_or_else(|| match word {
+        "" => Error::new("expected a figure, such as p50(verified)"),
+        "median" => Error::unknown("figure", word, ["p50"]),
+        "avg" | "average" => Error::unknown("figure", word, ["mean"]),
+        _ => Error::unknown("figure", word, Gauge::NAMES),
+    })
+}
+
+fn term(cursor: &mut Cursor) -> Result<Term> {
+    let mut recipe = Recipe::plain(cursor.study, gauge(cursor.word())?);
+    cursor.expect("(")?;
+    let mode = cursor.mode()?;
+    let selectors = options(cursor, &["class", "of", "measure", "quantile"], |cursor, key| {
+        match (key, &*cursor.name()?) {
+            ("class", class) => recipe.class = class.parse()?,
+            _ if !recipe.gauge.statistic().is_of_measure() => {
+                return Err(Error::new(format!("`{key}` is for percentiles and means")));
+            }
+            ("measure", name) => recipe.measure = cursor.study.measure_named(name)?,
+            ("of", "answered") => recipe.answered_only = true,
+            ("of", other) => return Err(Error::unknown("choice for `of`", other, ["answered"])),
+            (_, name) => {
+                let rules = [Rule::NearestRank, Rule::Linear];
+                let rule = rules.into_iter().find(|rule| rule_name(*rule) == name);
+                recipe.rule = rule.ok_or_else(|| Error::unknown("rule", name, rules.map(rule_name)))?;
+            }
+        }
+        Ok(())
+    })?;
+    Ok(Term { recipe, mode, conditions: selectors.conditions, joins_runs: selectors.joins_runs })
+}
+
+/// The second term of a difference, a ratio or a comparison.
+fn partner(cursor: &mut Cursor, first: &mut Term) -> Result<Term> {
+    cursor.rest();
+    let start = cursor.position;
+    let mut second = term(cursor)?;
+    cursor.token_start = start;
+    let (ours, theirs) = (first.conditions.clone(), second.conditions.clone());
+    inherit(cursor.study, first, &theirs);
+    inherit(cursor.study, &mut second, &ours);
+    first.joins_runs |= second.joins_runs;
+    let environment = |term: &Term| term.conditions.iter().find(|it| it.label == LabelId::ENVIRONMENT).cloned();
+    let (a, b) = (first.recipe, second.recipe);
+    let clash = match () {
+        _ if a.gauge != b.gauge => "both sides must be the same figure",
+        _ if a.measure != b.measure => "both sides must have the same `measure`",
+        _ if a != b => "both sides must have the same `class`, `of` and `quantile`",
+        _ if matches!(a.gauge, Gauge::Exact(_)) => "this figure has no interval; compare a percentile or the mean",
+        _ if environment(first) != environment(&second) => "no figure mixes two environments",
+        _ if first.mode == second.mode
+            && first.conditions.iter().all(|it| second.conditions.contains(it))
+            && first.conditions.len() == second.conditions.len() =>
+        {
+            "both sides are the same records; name two modes, or give each side its own run or label"
+        }
+        _ => return Ok(second),
+    };
+    Err(Error::new(clash))
+}
+
+/// What only the other side selects by holds for this one too, unless this mode has no such label.
+fn inherit(study: &Study, term: &mut Term, others: &[Condition]) {
+    let mode = term.mode;
+    let has = |label: LabelId| {
+        let mut rows =
+            study.runs_with(mode).filter_map(|run| study.records(run, mode)).flat_map(|it| it.rows(Class::All));
+        is_of_runs(label) || rows.any(|row| study.raw_label(label, *row).is_some())
+    };
+    let is_open = |label: LabelId| {
+        // A side that names its run has named its phase.
+        !term.conditions.iter().any(|own| own.label == label || (own.label, label) == (LabelId::RUN, LabelId::PHASE))
+    };
+    let inherited: Vec<Condition> = others.iter().filter(|it| is_open(it.label) && has(it.label)).cloned().collect();
+    term.conditions.extend(inherited);
+}
+
+fn eat_minus(cursor: &mut Cursor) -> bool {
+    cursor.eat("-") || cursor.eat("−")
+}
+
+pub fn expression(cursor: &mut Cursor) -> Result<Expression> {
+    let is_bracketed = cursor.eat("(");
+    let is_saving = cursor.eat("1");
+    if is_saving && !eat_minus(cursor) {
+        return Err(Error::new("expected `-`, as in 1 - p50(new) / p50(old)"));
+    }
+    let mut term = term(cursor)?;
+    let against = if cursor.eat("/") {
+        if term.recipe.gauge == Gauge::Failed {
+            return Err(Error::new("two shares of failures have a difference, and no ratio"));
+        }
+        let other = partner(cursor, &mut term)?;
+        let form = match () {
+            _ if is_saving => Form::Saving,
+            _ if eat_minus(cursor) => cursor.expect("1").map(|()| Form::Change)?,
+            _ => Form::Ratio,
+        };
+        Some((form, other))
+    } else if is_saving {
+        return Err(Error::new("expected `/`, as in 1 - p50(new) / p50(old)"));
+    } else {
+        eat_minus(cursor).then(|| partner(cursor, &mut term)).transpose()?.map(|other| (Form::Difference, other))
+    };
+    if is_bracketed {
+        cursor.expect(")")?;
+    }
+    let whole = Expression { term, against, part: None };
+    let part = cursor.eat(".").then(|| cursor.word().parse()).transpose()?;
+    if part == Some(FigurePart::K) && !matches!(whole.dimension(cursor.study), Dimension::Rate | Dimension::Share) {
+        return Err(Error::new("only a rate has a `k`; the parts of this figure are lo, hi and n"));
+    }
+    Ok(Expression { part, ..whole })
+}
+
+/// Reads the number that a figure is held to, which also settles whether a difference is in per cent.
+fn quantity(cursor: &mut Cursor, expression: &mut Expression) -> Result<Quantity> {
+    let spotted = Quantity::at(cursor.rest(), 0, Convention::default())?;
+    let spotted = spotted.ok_or_else(|| Error::new("expected a number"))?;
+    cursor.position += spotted.end;
+    *expression = expression.clone().written_as(&spotted.quantity, cursor.study)?;
+    if expression.term.recipe.gauge == Gauge::Failed && expression.form() == Some(Form::Change) {
+        return Err(Error::new("two shares of failures differ by points, as in `2 points`"));
+    }
+    Ok(spotted.quantity)
+}
+
+fn whole_test(cursor: &mut Cursor) -> Result<Test> {
+    let mut expression = expression(cursor)?;
+    let is_single = expression.against.is_none() && expression.part.is_none();
+    let demand = if cursor.eat("==") || cursor.eat("=") {
+        Demand::Equals(quantity(cursor, &mut expression)?)
+    } else if is_single && cursor.eat("~") {
+        expression.against = Some((Form::Difference, partner(cursor, &mut expression.term)?));
+        cursor.expect("within")?;
+        let margin = quantity(cursor, &mut expression).and_then(|margin| match margin.bare() > 0.0 {
+            true => Ok(margin),
+            false => Err(Error::new("a margin is positive, as in `within 10%`")),
+        });
+        Demand::Alike(margin?)
+    } else {
+        let found = RELATIONS.into_iter().find(|(token, ..)| cursor.eat(token));
+        let (_, is_below, or_equal) = found.ok_or_else(|| Error::new("expected =, <, <=, >, >= or ~"))?;
+        let relation = Relation { is_below, or_equal };
+        if is_single && cursor.rest().starts_with(char::is_alphabetic) {
+            expression.against = Some((Form::Difference, partner(cursor, &mut expression.term)?));
+            Demand::Ordered(relation)
+        } else {
+            Demand::Bounded(relation, quantity(cursor, &mut expression)?)
+        }
+    };
+    Ok(Test { expression, demand })
+}

@@ -1,0 +1,132 @@
+//! The grammar of a marker: a number, a claim, a table or a chart.
+
+use super::claim::{expression, gauge};
+use super::cursor::Cursor;
+use super::options::options;
+use crate::analysis::{Evaluator, Scope, Statistic};
+use crate::claims::aliases::Alias;
+use crate::claims::quantity::Convention;
+use crate::claims::syntax::{Directive, Exhibit, ExhibitColumn, ExhibitKind};
+use crate::claims::term::{Gauge, admits, on_records, require_one_environment};
+use crate::claims::unit::WrittenUnit;
+use crate::study::{Class, LabelId, MeasureId, RunId};
+use crate::{Error, Result};
+
+/// A column before the table's own measure is known.
+enum Wanted {
+    Records,
+    Statistic(Statistic, Option<MeasureId>),
+    Measure(MeasureId),
+}
+
+pub fn directive(text: &str, evaluator: &Evaluator) -> Result<(Directive, Vec<Alias>)> {
+    Cursor::whole(text, evaluator.study, |cursor| {
+        let start = cursor.position;
+        match cursor.word() {
+            "claim" => claim(cursor).map(Directive::Claim),
+            "table" => exhibit(cursor, evaluator, ExhibitKind::Table).map(Directive::Exhibit),
+            "chart" => exhibit(cursor, evaluator, ExhibitKind::Chart { as_png: false }).map(Directive::Exhibit),
+            word if matches!(word, "" | "1" | "median") || Gauge::named(word).is_some() => {
+                cursor.position = start;
+                Ok(Directive::Number(expression(cursor)?, convention(cursor)?))
+            }
+            word => Err(Error::unknown("marker", word, Gauge::NAMES.into_iter().chain(["claim", "table", "chart"]))),
+        }
+    })
+}
+
+fn convention(cursor: &mut Cursor) -> Result<Convention> {
+    let unit = cursor.eat("in ").then(|| {
+        let symbol = cursor.take_while(|letter| !letter.is_whitespace());
+        WrittenUnit::named(symbol).ok_or_else(|| Error::unknown("unit", symbol, ["ns", "us", "ms", "s", "%", "MB"]))
+    });
+    Ok(Convention { unit: unit.transpose()?, has_decimal_comma: cursor.eat("with decimal comma") })
+}
+
+fn claim(cursor: &mut Cursor) -> Result<String> {
+    cursor.expect("(")?;
+    let (id, known) = (cursor.name()?, cursor.study.config.claims.iter().map(|claim| claim.id.get_ref().as_str()));
+    if !known.clone().any(|known| known == id) {
+        return Err(Error::unknown("[[claim]] in report.toml with the id", &id, known));
+    }
+    cursor.expect(")").map(|()| id)
+}
+
+fn exhibit(cursor: &mut Cursor, evaluator: &Evaluator, mut kind: ExhibitKind) -> Result<Exhibit> {
+    cursor.expect("(")?;
+    let (study, name) = (cursor.study, cursor.name()?);
+    let (mut a, mut b, mut measure, mut class) = (None, None, None, Class::Normal);
+    let (mut by, mut wanted) = (Vec::new(), Vec::new());
+    let own = if kind == ExhibitKind::Table { "columns" } else { "format" };
+    let selectors = options(cursor, &["a", "b", "measure", "class", "by", own], |cursor, key| {
+        match key {
+            "a" => a = Some(cursor.mode()?),
+            "b" => b = Some(cursor.mode()?),
+            "measure" => measure = Some(study.measure_named(&cursor.name()?)?),
+            "class" => class = cursor.name()?.parse()?,
+            "by" => by = listed(cursor, |cursor| study.group_label_named(&cursor.name_before(&[',', ')', ']'])?))?,
+            "columns" => wanted = listed(cursor, column)?,
+            _ => match &*cursor.name()? {
+                format @ ("svg" | "png") => kind = ExhibitKind::Chart { as_png: format == "png" },
+                other => return Err(Error::unknown("format", other, ["svg", "png"])),
+            },
+        }
+        Ok(())
+    });
+    let conditions = selectors?.conditions;
+    if a.is_some() != b.is_some() {
+        return Err(Error::new("`a` and `b` go together"));
+    }
+    let runs: Vec<RunId> = (0..study.runs.len()).filter(|run| admits(study, &conditions, *run)).collect();
+    require_one_environment(study, &runs)?;
+    let column = |wanted| match wanted {
+        Wanted::Records => ExhibitColumn::Records,
+        Wanted::Statistic(statistic, own) => {
+            ExhibitColumn::Figure(statistic, own.or(measure).unwrap_or_else(|| study.main_measure()))
+        }
+        Wanted::Measure(measure) => ExhibitColumn::Figure(evaluator.usual(measure), measure),
+    };
+    Ok(Exhibit {
+        kind,
+        name,
+        scope: Scope { runs, conditions: on_records(&conditions) },
+        names_run: conditions.iter().any(|it| it.label == LabelId::RUN && !it.is_negated),
+        pair: a.zip(b),
+        measure,
+        class,
+        by,
+        columns: wanted.into_iter().map(column).collect(),
+    })
+}
+
+/// One item, or several in square brackets.
+fn listed<T>(cursor: &mut Cursor, item: impl Fn(&mut Cursor) -> Result<T>) -> Result<Vec<T>> {
+    let is_list = cursor.eat("[");
+    let mut items = vec![item(cursor)?];
+    while is_list && cursor.eat(",") {
+        items.push(item(cursor)?);
+    }
+    if is_list { cursor.expect("]").map(|()| items) } else { Ok(items) }
+}
+
+/// `p99`, `mean(correct)`, `ttft_ms` or `n`.
+fn column(cursor: &mut Cursor) -> Result<Wanted> {
+    let (study, name) = (cursor.study, cursor.name_before(&[',', '(', ')', ']'])?);
+    let has_measure = cursor.study.measure_named(&name);
+    match (Gauge::named(&name), has_measure) {
+        (Some(Gauge::Estimated(statistic)), _) if statistic.is_of_measure() && cursor.eat("(") => {
+            cursor.eat("measure=");
+            let measure = study.measure_named(&cursor.name()?)?;
+            cursor.expect(")").map(|()| Wanted::Statistic(statistic, Some(measure)))
+        }
+        (Some(Gauge::Estimated(statistic)), _) => Ok(Wanted::Statistic(statistic, None)),
+        (_, Ok(measure)) => Ok(Wanted::Measure(measure)),
+        _ if name == "n" => Ok(Wanted::Records),
+        _ if name.contains(' ') => Err(Error::new("several columns go in brackets, as in columns=[p50, p99]")),
+        _ => {
+            let estimated = Gauge::NAMES.into_iter().filter(|name| matches!(gauge(name), Ok(Gauge::Estimated(_))));
+            let measures = study.measures().map(|(_, measure)| &*measure.name);
+            Err(Error::unknown("column", &name, estimated.chain(["n"]).chain(measures)))
+        }
+    }
+}

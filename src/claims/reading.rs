@@ -1,0 +1,156 @@
+//! What the evaluator gives for a figure of the claim language.
+
+use super::quantity::freshly_written;
+use super::syntax::{Expression, FigurePart, Form};
+use super::term::{Gauge, Term};
+use super::unit::Dimension;
+use crate::analysis::{Agreement, Comparison, Contrast, Evaluator, Lack, Statistic};
+use crate::phrase::{NO_ANSWER, OPEN, UNBOUNDED};
+use crate::stats::{Estimate, Level};
+use crate::study::{RunId, Study};
+
+#[derive(Debug, Clone)]
+pub struct Reading {
+    pub dimension: Dimension,
+    /// A part of a figure is exact: its interval is the value itself. `None` is an open end.
+    pub estimate: Option<Estimate>,
+    pub k: Option<u64>,
+    pub n: u64,
+    /// Set for agreement, whose interval is of the records in which every compared answer agrees.
+    pub agreement: Option<Agreement>,
+    /// Why it can settle nothing.
+    pub lack: Option<Lack>,
+    /// Where the figure is of two terms.
+    pub comparison: Option<Box<Comparison>>,
+}
+
+fn exactly(value: f64) -> Estimate {
+    Estimate { value, lo: Some(value), hi: Some(value) }
+}
+
+/// `from - estimate`.
+fn taken_from(from: f64, Estimate { value, lo, hi }: Estimate) -> Estimate {
+    Estimate { value: from - value, lo: hi.map(|hi| from - hi), hi: lo.map(|lo| from - lo) }
+}
+
+/// `None` for a figure of one term.
+pub fn contrast(expression: &Expression, [ours, theirs]: &[Vec<RunId>; 2]) -> Option<Contrast> {
+    let (_, other) = expression.against.as_ref()?;
+    Some(Contrast { a: expression.term.figure(ours), b: other.figure(theirs), level: Level::STANDARD })
+}
+
+impl Reading {
+    /// In these runs of each term. `None` where no record is selected.
+    pub fn of(evaluator: &Evaluator, expression: &Expression, runs: &[Vec<RunId>; 2]) -> Option<Self> {
+        let study = evaluator.study;
+        let mut whole = match contrast(expression, runs) {
+            Some(contrast) => Self::compared(study, expression, &evaluator.judge(&contrast).overall)?,
+            None => Self::single(evaluator, &expression.term, &runs[0])?,
+        };
+        if let Some(estimate) = &mut whole.estimate
+            && expression.term.recipe.rule != study.config.quantile
+        {
+            let a = expression.term.point(evaluator, &runs[0])?;
+            estimate.value = match &expression.against {
+                Some((form, other)) => form.of(a, other.point(evaluator, &runs[1])?),
+                None => a,
+            };
+        }
+        whole.part(study, expression)
+    }
+
+    fn single(evaluator: &Evaluator, term: &Term, runs: &[RunId]) -> Option<Self> {
+        let (figure, dimension) = (term.figure(runs), term.recipe.dimension(evaluator.study));
+        let plain = |estimate, n| Self {
+            dimension,
+            estimate: Some(estimate),
+            k: None,
+            n,
+            agreement: None,
+            lack: None,
+            comparison: None,
+        };
+        if let Gauge::Exact(extent) = term.recipe.gauge {
+            let (value, n) = extent.of(evaluator, figure.measure, &figure.of)?;
+            let lack = evaluator.figure(&figure)?.lack.filter(|lack| *lack == Lack::Fixtures);
+            return Some(Self { lack, ..plain(exactly(value), n as u64) });
+        }
+        let found = evaluator.figure(&figure)?;
+        let (estimate, k) = match term.recipe.gauge {
+            Gauge::Failed => (taken_from(1.0, found.estimate), found.k.map(|k| found.n - k)),
+            _ => (found.estimate, found.k),
+        };
+        let is_agreement = figure.statistic == Statistic::Agreement;
+        let agreement = is_agreement.then(|| evaluator.counts(&figure.of)?.agreement).flatten();
+        Some(Self { k, agreement, lack: found.lack, ..plain(estimate, found.n) })
+    }
+
+    /// The whole figure of two terms, from their comparison.
+    pub fn compared(study: &Study, expression: &Expression, comparison: &Comparison) -> Option<Self> {
+        let (difference, plus_one) = (comparison.difference?, |value: f64| value + 1.0);
+        // Beside a failure a ratio is unbounded, and beside a figure of 0 or less there is none.
+        let relative = difference.relative.or_else(|| {
+            let Estimate { value, lo, hi } = difference.estimate;
+            let limit = |end: f64| if end < 0.0 { -1.0 } else { f64::INFINITY };
+            let is_sure = |end: &f64| end.is_infinite();
+            let ends =
+                Estimate { value: limit(value), lo: lo.filter(is_sure).map(limit), hi: hi.filter(is_sure).map(limit) };
+            (value.is_infinite() && difference.a.value > 0.0 && difference.b.value > 0.0).then_some(ends)
+        });
+        let estimate = match expression.form()? {
+            Form::Difference if expression.term.recipe.gauge == Gauge::Failed => taken_from(0.0, difference.estimate),
+            Form::Difference => difference.estimate,
+            Form::Change => relative?,
+            Form::Saving => taken_from(0.0, relative?),
+            Form::Ratio => relative.map(|it| Estimate {
+                value: plus_one(it.value),
+                lo: it.lo.map(plus_one),
+                hi: it.hi.map(plus_one),
+            })?,
+        };
+        Some(Self {
+            dimension: expression.dimension(study),
+            estimate: Some(estimate),
+            k: None,
+            n: comparison.sizes[0].min(comparison.sizes[1]) as u64,
+            agreement: None,
+            lack: comparison.lack,
+            comparison: Some(Box::new(comparison.clone())),
+        })
+    }
+
+    fn part(self, study: &Study, expression: &Expression) -> Option<Self> {
+        let value = match expression.part {
+            None => return Some(self),
+            Some(FigurePart::Lo) => self.estimate?.lo,
+            Some(FigurePart::Hi) => self.estimate?.hi,
+            Some(FigurePart::K) => Some(self.k? as f64),
+            Some(FigurePart::N) => Some(self.n as f64),
+        };
+        Some(Self {
+            dimension: expression.dimension(study),
+            estimate: value.map(exactly),
+            k: None,
+            n: self.n,
+            agreement: None,
+            lack: self.lack.filter(|_| expression.part != Some(FigurePart::N)),
+            comparison: None,
+        })
+    }
+
+    /// `None` for an open end, and where the records have no value that could be written down.
+    pub fn value(&self) -> Option<f64> {
+        let has_none = matches!(self.lack, Some(Lack::FailureUnknown | Lack::NoAnswers | Lack::SharedCases));
+        self.estimate.map(|estimate| estimate.value).filter(|_| !has_none)
+    }
+
+    /// Its value or an end, as a marker would hold it.
+    pub fn written(&self, value: Option<f64>) -> String {
+        match value {
+            None => OPEN.to_owned(),
+            Some(value) if value.is_finite() => freshly_written(value, self.dimension),
+            Some(_) if self.comparison.is_some() => UNBOUNDED.to_owned(),
+            Some(_) => NO_ANSWER.to_owned(),
+        }
+    }
+}

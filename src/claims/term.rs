@@ -1,0 +1,225 @@
+//! One figure of one mode, as a claim names it.
+
+use crate::analysis::{Evaluator, Extent, Figure, Selection, Statistic};
+use crate::phrase::list;
+use crate::stats::Rule;
+use crate::study::{Class, Condition, LabelId, MeasureId, RunId, Study, Text, UNLABELLED, Unit};
+use crate::{Error, Result};
+
+use super::unit::Dimension;
+
+/// Stands for the one estimate of several runs, in `run=all`.
+pub const ALL_RUNS: &str = "all";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Gauge {
+    Estimated(Statistic),
+    /// The records that are no success.
+    Failed,
+    Exact(Extent),
+}
+
+/// How a figure is worked out, whichever records it is of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    pub gauge: Gauge,
+    pub measure: MeasureId,
+    pub class: Class,
+    pub answered_only: bool,
+    pub rule: Rule,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Term {
+    pub recipe: Recipe,
+    pub mode: Text,
+    /// Those on the run, the environment and the phase are among them.
+    pub conditions: Vec<Condition>,
+    /// `run=all` was given.
+    pub joins_runs: bool,
+}
+
+impl Gauge {
+    pub const NAMES: [&str; 13] = [
+        "p50",
+        "p95",
+        "p99",
+        "mean",
+        "throughput",
+        "success",
+        "failed",
+        "answered",
+        "agreement",
+        "min",
+        "max",
+        "sd",
+        "total",
+    ];
+
+    pub fn named(word: &str) -> Option<Self> {
+        Some(Self::Estimated(match word {
+            "mean" => Statistic::Mean,
+            "throughput" => Statistic::Throughput,
+            "success" => Statistic::Success,
+            "answered" => Statistic::Answered,
+            "agreement" => Statistic::Agreement,
+            "failed" => return Some(Self::Failed),
+            _ => match word.parse() {
+                Ok(percentile) => Statistic::Percentile(percentile),
+                Err(_) => return word.parse().ok().map(Self::Exact),
+            },
+        }))
+    }
+
+    pub fn name(self) -> String {
+        match self {
+            Self::Estimated(Statistic::Percentile(percentile)) => return percentile.to_string(),
+            Self::Estimated(Statistic::Mean) => "mean",
+            Self::Estimated(Statistic::Throughput) => "throughput",
+            Self::Estimated(Statistic::Success) => "success",
+            Self::Estimated(Statistic::Answered) => "answered",
+            Self::Estimated(Statistic::Agreement) => "agreement",
+            Self::Failed => "failed",
+            Self::Exact(extent) => extent.as_str(),
+        }
+        .to_owned()
+    }
+
+    /// The statistic whose records it reads.
+    pub fn statistic(self) -> Statistic {
+        match self {
+            Self::Estimated(statistic) => statistic,
+            Self::Failed => Statistic::Success,
+            Self::Exact(_) => Statistic::Mean,
+        }
+    }
+
+    pub fn is_percentile(self) -> bool {
+        matches!(self, Self::Estimated(Statistic::Percentile(_)))
+    }
+}
+
+impl Recipe {
+    /// What a claim means where it gives no option.
+    pub fn plain(study: &Study, gauge: Gauge) -> Self {
+        let (measure, rule) = (study.main_measure(), study.config.quantile);
+        Self { gauge, measure, class: Class::Normal, answered_only: false, rule }
+    }
+
+    pub fn dimension(self, study: &Study) -> Dimension {
+        let measure = study.measure(self.measure);
+        let is_in_per_cent = || ["%", "pct", "percent"].iter().any(|sign| measure.name.to_lowercase().contains(sign));
+        match (self.gauge.statistic(), measure.unit) {
+            (Statistic::Success | Statistic::Answered | Statistic::Agreement, _) => Dimension::Rate,
+            (Statistic::Throughput, _) | (_, Unit::PerSecond) => Dimension::Speed,
+            (_, Unit::Time) => Dimension::Time,
+            (_, Unit::Bytes) => Dimension::Bytes,
+            (_, Unit::Usd) => Dimension::Money,
+            (_, Unit::Flag) if self.gauge == Gauge::Estimated(Statistic::Mean) => Dimension::Share,
+            (_, Unit::Number) if is_in_per_cent() => Dimension::Percentage,
+            (_, Unit::Flag | Unit::Number) => Dimension::Number,
+        }
+    }
+}
+
+impl Term {
+    pub fn new(recipe: Recipe, mode: Text, conditions: Vec<Condition>) -> Self {
+        Self { recipe, mode, conditions, joins_runs: false }
+    }
+
+    /// The runs that it names and that have its mode.
+    pub fn runs(&self, study: &Study) -> Vec<RunId> {
+        study.runs_with(self.mode).filter(|run| admits(study, &self.conditions, *run)).collect()
+    }
+
+    pub fn figure(&self, runs: &[RunId]) -> Figure {
+        let Recipe { gauge, measure, class, answered_only, .. } = self.recipe;
+        let of = Selection {
+            class,
+            answered_only,
+            conditions: on_records(&self.conditions),
+            ..Selection::new(self.mode, runs)
+        };
+        Figure { measure, statistic: gauge.statistic(), of }
+    }
+
+    /// The value alone, which is cheap enough for a search.
+    pub fn point(&self, evaluator: &Evaluator, runs: &[RunId]) -> Option<f64> {
+        let figure = self.figure(runs);
+        match self.recipe.gauge {
+            Gauge::Estimated(_) => evaluator.point(&figure, self.recipe.rule),
+            Gauge::Failed => evaluator.point(&figure, self.recipe.rule).map(|success| 1.0 - success),
+            Gauge::Exact(extent) => extent.of(evaluator, figure.measure, &figure.of).map(|(value, _)| value),
+        }
+    }
+
+    /// In the claim language. `show` gives the form in which a recorded name may appear.
+    pub fn spelled(&self, study: &Study, show: &dyn Fn(&str) -> String) -> String {
+        let (recipe, plain) = (self.recipe, Recipe::plain(study, self.recipe.gauge));
+        let mut parts = vec![quoted(&show(study.raw(self.mode)))];
+        if recipe.measure != plain.measure && recipe.gauge.statistic().is_of_measure() {
+            parts.push(format!("measure={}", quoted(&show(&study.measure(recipe.measure).name))));
+        }
+        parts.extend(self.joins_runs.then(|| format!("run={ALL_RUNS}")));
+        for Condition { label, value, is_negated } in &self.conditions {
+            let key = if *label == LabelId::ENVIRONMENT { "env".to_owned() } else { show(&study.label(*label).name) };
+            let value = value.as_deref().map_or(UNLABELLED.to_owned(), show);
+            parts.push(format!("{}{}={}", quoted(&key), if *is_negated { "!" } else { "" }, quoted(&value)));
+        }
+        parts.extend((recipe.class != plain.class).then(|| format!("class={}", recipe.class)));
+        parts.extend(recipe.answered_only.then(|| "of=answered".to_owned()));
+        parts.extend((recipe.rule != plain.rule).then(|| format!("quantile={}", rule_name(recipe.rule))));
+        format!("{}({})", recipe.gauge.name(), parts.join(", "))
+    }
+}
+
+/// As `report.toml` spells it.
+pub fn rule_name(rule: Rule) -> &'static str {
+    match rule {
+        Rule::NearestRank => "nearest_rank",
+        Rule::Linear => "linear",
+    }
+}
+
+/// A quote inside quotes is doubled.
+fn quoted(name: &str) -> String {
+    let is_plain =
+        !name.is_empty() && name.trim() == name && !name.contains([',', '(', ')', '[', ']', '"', '\'', '=', '!']);
+    if is_plain { name.to_owned() } else { format!("\"{}\"", name.replace('"', "\"\"")) }
+}
+
+/// Whether all the records of a run share this label.
+pub fn is_of_runs(label: LabelId) -> bool {
+    matches!(label, LabelId::RUN | LabelId::ENVIRONMENT | LabelId::PHASE)
+}
+
+pub fn on_records(conditions: &[Condition]) -> Vec<Condition> {
+    conditions.iter().filter(|condition| !is_of_runs(condition.label)).cloned().collect()
+}
+
+/// A run's own value for one of the labels that its records share.
+pub fn of_run(study: &Study, run: RunId, label: LabelId) -> Option<Text> {
+    let run = &study.runs[run];
+    match label {
+        LabelId::RUN => Some(run.name),
+        LabelId::ENVIRONMENT => run.environment,
+        _ => run.phase,
+    }
+}
+
+pub fn admits(study: &Study, conditions: &[Condition], run: RunId) -> bool {
+    conditions.iter().filter(|it| is_of_runs(it.label)).all(|Condition { label, value, is_negated }| {
+        (of_run(study, run, *label).map(|text| study.raw(text)) == value.as_deref()) != *is_negated
+    })
+}
+
+pub fn require_one_environment(study: &Study, runs: &[RunId]) -> Result<()> {
+    let environments = indexmap::IndexSet::<_>::from_iter(runs.iter().map(|run| study.runs[*run].environment));
+    if environments.len() < 2 {
+        return Ok(());
+    }
+    let environments = environments.iter().map(|it| format!("env={}", it.map_or(UNLABELLED, |it| study.shown(it))));
+    let runs = runs.iter().map(|run| format!("run={}", study.shown(study.runs[*run].name)));
+    let choices = list(environments.chain(runs), 10);
+    Err(Error::new(format!("the study has several environments, and no figure mixes them; the choices are {choices}")))
+}

@@ -1,0 +1,69 @@
+//! The other ways to work a figure out: another class, run or rule. `check` and `audit` search the same ones.
+
+use super::quantity::Quantity;
+use super::reading::Reading;
+use super::syntax::{Expression, Form};
+use super::term::Recipe;
+use crate::analysis::Evaluator;
+use crate::stats::Rule;
+use crate::study::{Class, Condition, LabelId, Study};
+
+/// A failing figure is looked for in this many other runs, the latest first.
+const MOST_RUNS_TRIED: usize = 24;
+
+/// Those that this study's records can tell apart, the plainest first.
+pub fn variants(study: &Study, recipe: Recipe) -> Vec<Recipe> {
+    let modes = || study.runs.iter().flat_map(|run| &run.modes);
+    let is_of_measure = recipe.gauge.statistic().is_of_measure();
+    let has_failures = is_of_measure && study.table.statuses().iter().any(|status| !status.is_full_answer());
+    let differs = |class: &Class| match class {
+        Class::Normal => true,
+        Class::All => has_failures || modes().any(|it| it.rows(Class::All).len() > it.rows(Class::Normal).len()),
+        _ => modes().any(|it| !it.rows(*class).is_empty()),
+    };
+    let own = study.config.quantile;
+    let rules = [own, if own == Rule::Linear { Rule::NearestRank } else { Rule::Linear }];
+    let mut found = Vec::new();
+    for class in [Class::Normal, Class::All, Class::FaultInjection, Class::InvalidInput].into_iter().filter(differs) {
+        for answered_only in [false, true].into_iter().take(1 + usize::from(has_failures)) {
+            let rules = rules.into_iter().take(1 + usize::from(recipe.gauge.is_percentile()));
+            found.extend(rules.map(|rule| Recipe { class, answered_only, rule, ..recipe }));
+        }
+    }
+    found
+}
+
+/// The nearest figure that does give a number, where the one that was asked for does not.
+pub fn lookalike(evaluator: &Evaluator, asked: &Expression, quantity: &Quantity) -> Option<Expression> {
+    let (study, recipe) = (evaluator.study, asked.term.recipe);
+    let run_of = |conditions: &[Condition]| conditions.iter().find(|it| it.label == LabelId::RUN).cloned();
+    let is_run_against_run = asked.terms().any(|term| run_of(&term.conditions) != run_of(&asked.term.conditions));
+    let runs = Vec::from_iter(study.runs_with(asked.term.mode).filter(|_| !is_run_against_run));
+    let in_run = |run: &usize| {
+        asked.changed(|term| {
+            term.conditions.retain(|it| !super::term::is_of_runs(it.label));
+            term.conditions.insert(0, Condition::is(LabelId::RUN, Some(study.raw(study.runs[*run].name))));
+            term.joins_runs = false;
+        })
+    };
+    let mut places = vec![asked.clone()];
+    // "66% lower" is a change of -66%, or a share of the other side.
+    if let Some((Form::Change, other)) = &asked.against {
+        let sides = [(&asked.term, other), (other, &asked.term)];
+        places.extend(sides.map(|(a, b)| Expression::between(a.clone(), Form::Saving, b.clone())));
+    }
+    places.extend(runs.iter().rev().take(MOST_RUNS_TRIED).filter(|_| runs.len() > 1).map(in_run));
+    let mut recipes = variants(study, recipe);
+    let changes = |it: &Recipe| {
+        [it.class != recipe.class, it.answered_only != recipe.answered_only, it.rule != recipe.rule].map(usize::from)
+    };
+    recipes.sort_by_key(|it| changes(it).iter().sum::<usize>());
+    let gives_it = |other: &Expression| {
+        let runs = other.runs(study).ok()?;
+        let is_spread = other.is_of_each_run() && runs[0].len() > 1;
+        let reading = (other != asked && !is_spread).then(|| Reading::of(evaluator, other, &runs))??;
+        Some(quantity.matches(reading.value()?, reading.dimension))
+    };
+    let others = places.iter().flat_map(|place| recipes.iter().map(|it| place.changed(|term| term.recipe = *it)));
+    others.into_iter().find(|other| gives_it(other) == Some(true))
+}
