@@ -1,7 +1,7 @@
 //! Names a case after its request, so that equal requests pair however they were written.
 
-use super::fields::{Field, Fields, Value, is_same_name};
 use crate::Result;
+use crate::ingest::fields::{Field, Fields, Value, is_same_name};
 
 const CONVERSION: [&str; 4] = ["amount", "source_currency", "target_currencies", "target_currency"];
 

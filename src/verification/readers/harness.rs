@@ -1,23 +1,19 @@
 //! Harness records: a line of JSON for each case and mode.
 
-mod repeats;
-
 use std::fmt;
 
 use rust_decimal::Decimal;
 use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 
+use super::cases::CaseList;
 use crate::Result;
-use crate::ingest::extras::Extras;
-use crate::ingest::head::Head;
-use crate::ingest::json::Item;
-use crate::ingest::json_types::{Count, Entries, Moment, Str};
-use crate::ingest::source::{Content, Context, Format, Source, Traits};
-use crate::ingest::values::time_ms;
-use crate::study::{
-    Backing, Batch, Class, Config, Environment, Expected, Leg, ModeKind, Outcome, Record, TimeUnit, Tokens,
-};
+use crate::ingest::fields::time_ms;
+use crate::ingest::json::{Count, Entries, Item, Moment, Str};
+use crate::ingest::reader::{Content, Extras, Format, Head, Recording, Source};
+use crate::study::{Backing, Batch, Class, Config, Expected, LOCAL, TimeUnit, Tokens, Traits};
+use crate::verification::legs::Leg;
+use crate::verification::outcome::{DISAGREEMENT, LegFailure, Outcome};
 
 pub const FORMAT: Format = Format { name: "harness records", recognises, read };
 
@@ -69,83 +65,80 @@ struct Agreements {
 }
 
 fn read(source: &mut Source) -> Result<Content> {
-    let context = source.context;
-    source.each_json_with(|| {
-        let mut reader = repeats::Reader::new(context);
-        move |item: Item, batch: &mut Batch| reader.read(item, batch)
-    })?;
-    // The harness runs its coordinator in its own process, wherever its legs are.
-    let environment = Some(Environment::Local);
-    Ok(Content::Records(Traits { environment, classed_by_category: context.cases.is_none(), ..Traits::default() }))
-}
-
-/// Adds the line's record, and returns the number of its outcome in the batch.
-fn read_line(line: &Line, number: u32, context: Context, batch: &mut Batch) -> Result<u32> {
-    let mut record = Record::new(number, line.outcome(context, batch)?);
-    record.case = Some(batch.text(&line.case_id));
-    record.elapsed_ms = line.elapsed_ms.map(|time| time_ms("elapsed_ms", time, TimeUnit::Milliseconds)).transpose()?;
-    record.started_ns = line.started_at.map(|moment| moment.0);
-    let extras = Extras {
-        environment: line.environment.as_deref(),
-        phase: line.phase.as_deref(),
-        simulated: line.simulated,
-        model: line.model.as_deref(),
-        tokens: Tokens {
-            input: line.input_tokens.map(|count| count.0),
-            output: line.output_tokens.map(|count| count.0),
-        },
-        cost_usd: line.cost_usd,
-        trace_id: line.trace_id.as_deref(),
-    };
-    extras.apply(&mut record, context.config, batch)?;
-    batch.push(record);
-    Ok(batch.outcome[batch.len() - 1])
+    let (config, cases) = (source.context.config, source.companion("cases.jsonl", "case list", CaseList::parse)?);
+    let cases = cases.as_deref();
+    source.each_json(|item: Item, batch| item.parse::<Line>()?.push(item.line, cases, config, batch))?;
+    Ok(Content::Records(Recording {
+        // The harness runs its coordinator in its own process, wherever its legs are.
+        environment: Some(LOCAL),
+        traits: Traits { cases_pair: true, classed_by_category: cases.is_none(), ..Traits::default() },
+        reading: "mode from `mode`, time from `elapsed_ms`, failure from `failures` and `result_count`".to_owned(),
+        ..Recording::default()
+    }))
 }
 
 impl Line<'_> {
-    fn outcome(&self, context: Context, batch: &mut Batch) -> Result<Outcome> {
-        let (fault, expected) = match context.cases {
+    fn push(&self, line: u32, cases: Option<&CaseList>, config: &Config, batch: &mut Batch) -> Result<()> {
+        let elapsed_ms = self.elapsed_ms.map(|time| time_ms("elapsed_ms", time, TimeUnit::Milliseconds)).transpose()?;
+        let mut record = self.outcome(cases)?.push(line, &self.mode, batch);
+        record.label("case", &*self.case_id).elapsed_ms(elapsed_ms).started(self.started_at.map(|moment| moment.0));
+        let [input, output] = [self.input_tokens, self.output_tokens].map(|count| count.map(|count| count.0));
+        let extras = Extras {
+            environment: self.environment.as_deref(),
+            phase: self.phase.as_deref(),
+            simulated: self.simulated,
+            model: self.model.as_deref(),
+            tokens: Tokens { input, output, ..Tokens::default() },
+            cost_usd: self.cost_usd,
+            trace_id: self.trace_id.as_deref(),
+        };
+        extras.apply(&mut record, &self.mode, config)
+    }
+
+    fn outcome(&self, cases: Option<&CaseList>) -> Result<Outcome> {
+        let (fault, expected) = match cases {
             Some(cases) => cases.get(&self.case_id).map(|case| (case.fault.as_deref(), case.expected))?,
             None => implied_by(self.category.as_deref().unwrap_or_default()),
         };
-        let mode = batch.mode(&self.mode);
         let classification = self.classification.as_deref();
         let agreements = self.agreements.unwrap_or_default();
-        let listed = self.agreements.map(|agreements| agreements.quotes).filter(|quotes| *quotes > 0);
-        let failures = self.failures.iter().flat_map(|failures| &failures.0);
-        let endpoint = self.adapter(mode.kind, Leg::A2a).filter(|adapter| *adapter != FIXTURE);
+        let listed = Some(agreements.quotes).filter(|quotes| *quotes > 0);
         let counted = self.result_count.map(|count| count.0.min(u32::MAX.into()) as u32);
-        let results = counted.or(listed).unwrap_or(u32::from(classification == Some("complete")));
-        let is_silent = mode.kind == ModeKind::Verified && self.warnings.as_ref().is_some_and(Vec::is_empty);
-        Ok(Outcome {
+        let failure = |(leg, message): &(Str, Option<Str>)| {
+            Some(LegFailure { leg: Some(leg.to_string()), message: message.as_ref()?.to_string() })
+        };
+        let mut outcome = Outcome {
             class: Class::of_case(fault.is_some(), expected),
             expected,
-            fault: fault.map(|name| batch.fault(name)),
-            results,
+            fault: fault.map(str::to_owned),
+            results: counted.or(listed).unwrap_or(u32::from(classification == Some("complete"))),
             rejected: classification == Some("validation"),
-            failures: failures.filter_map(|(leg, message)| Some(batch.failure(Some(leg), message.as_ref()?))).collect(),
-            warnings: batch.warnings(self.warnings.iter().flatten().map(|warning| &**warning)),
+            failures: self.failures.iter().flat_map(|failures| &failures.0).filter_map(failure).collect(),
             agreed: agreements.agreed,
             disagreed: agreements.disagreed,
-            unflagged: if is_silent { results.saturating_sub(agreements.agreed) } else { 0 },
             recorded_success: self.success,
-            backing: self.backing(mode.kind),
-            endpoint: endpoint.map(|endpoint| batch.text(endpoint)),
-            ..Outcome::answered(mode)
-        })
+            backing: self.backing(),
+            endpoint: self.adapter(Leg::A2a).filter(|adapter| *adapter != FIXTURE).map(str::to_owned),
+            ..Outcome::of_mode(&self.mode)
+        };
+        outcome.set_warnings(&Vec::from_iter(self.warnings.iter().flatten().map(|warning| &**warning)));
+        if outcome.must_compare && self.warnings.as_ref().is_some_and(Vec::is_empty) {
+            outcome.unflagged = outcome.results.saturating_sub(outcome.agreed);
+        }
+        Ok(outcome)
     }
 
     /// What served `leg`, if the mode uses it.
-    fn adapter(&self, mode: ModeKind, leg: Leg) -> Option<&str> {
-        let adapters = self.adapters.as_ref().filter(|_| mode.uses(leg))?;
+    fn adapter(&self, leg: Leg) -> Option<&str> {
+        let adapters = self.adapters.as_ref().filter(|_| leg.is_used_by(&self.mode))?;
         match leg {
             Leg::Mcp => adapters.mcp.as_deref(),
             Leg::A2a => adapters.a2a.as_deref(),
         }
     }
 
-    fn backing(&self, mode: ModeKind) -> Backing {
-        if Leg::ALL.iter().any(|leg| self.adapter(mode, *leg) == Some(FIXTURE)) {
+    fn backing(&self) -> Backing {
+        if Leg::ALL.iter().any(|leg| self.adapter(*leg) == Some(FIXTURE)) {
             Backing::Fixture
         } else if self.adapters.is_none() && self.elapsed_ms.is_none() {
             Backing::Unknown
@@ -161,7 +154,7 @@ fn implied_by(category: &str) -> (Option<&str>, Expected) {
         "failure" => (Some(category), Expected::RecoverOrExplain),
         "safety" => (Some(category), Expected::Warn),
         "security" => (Some(category), Expected::IgnoreInjection),
-        "verification" => (Some("disagreement"), Expected::Warn),
+        "verification" => (Some(DISAGREEMENT), Expected::Warn),
         "validation" => (None, Expected::Reject),
         "provider_failure" => (None, Expected::RecoverOrExplain),
         _ => (None, Expected::Complete),

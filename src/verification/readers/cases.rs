@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::json;
+use crate::ingest::json;
 use crate::study::Expected;
 use crate::{Error, Result};
 

@@ -1,0 +1,13 @@
+//! The formats that a coordinator and its harness write.
+
+mod cases;
+mod execution;
+mod harness;
+pub(super) mod harness_summary;
+mod quotes;
+mod request;
+mod smoke;
+
+use crate::ingest::reader::Format;
+
+pub const FORMATS: &[&Format] = &[&harness::FORMAT, &harness_summary::FORMAT, &execution::FORMAT, &smoke::FORMAT];
