@@ -8,6 +8,8 @@ mod direct;
 mod evaluator;
 mod extent;
 mod figure;
+mod filter;
+mod findings;
 mod grouping;
 mod memo;
 mod ranking;
@@ -15,6 +17,7 @@ mod sample;
 mod schedule;
 mod single;
 mod unlike_work;
+mod usage;
 
 pub use comparison::{Comparison, Judgement, LeftOut, Split, SplitCause};
 pub use counts::{Agreement, Counts};
@@ -22,6 +25,9 @@ pub use diff::{Change, Circumstance, Diff, DiffOutcome, DiffRow, Failures, Gate}
 pub use evaluator::Evaluator;
 pub use extent::Extent;
 pub use figure::{Contrast, Evaluated, Figure, Lack, Scope, Selection, Side, Statistic};
+pub use filter::Filter;
+pub use findings::{Fact, Finding, Order, Witnesses, findings, input_findings};
 pub use ranking::{Place, Ranking};
 pub use sample::Sample;
 pub use schedule::Measured;
+pub use usage::Spend;

@@ -5,7 +5,7 @@ use crate::render::{Supplement, View};
 
 /// The view of a study, with all its findings.
 pub fn view<'s>(evaluator: &'s Evaluator<'s>) -> View<'s> {
-    View::new(evaluator, Vec::new())
+    View::new(evaluator, crate::render::caveats(evaluator))
 }
 
 /// What the other layers add to a page or a screen.

@@ -1,5 +1,6 @@
 //! A finding in words, and the figures that it qualifies.
 
+use crate::analysis::Witnesses;
 use crate::study::{Row, RunId, Text};
 
 /// A kind of figure that a finding qualifies.
@@ -21,6 +22,8 @@ pub struct Caveat {
     pub message: String,
     /// What the author can do about it. Only the terminal shows it.
     pub advice: Option<String>,
+    /// It is a fault in single records, so the first of them is named.
+    pub is_error: bool,
     /// `None` for a file that is part of no run.
     pub run: Option<RunId>,
     pub subjects: &'static [Subject],
@@ -33,7 +36,28 @@ pub struct Caveat {
     pub place: Option<(Text, u32)>,
 }
 
+impl Subject {
+    pub const EVERY_TIME: &[Self] = &[Self::NormalLatency, Self::RecordedP50, Self::RecordedP95, Self::Comparison];
+    pub const AS_RECORDED: &[Self] = &[Self::RecordedP50, Self::RecordedP95];
+}
+
 impl Caveat {
+    pub const SKIPPED_INPUT: &str = "skipped_input";
+
+    pub fn new(code: &'static str, meaning: &'static str, subjects: &'static [Subject], message: String) -> Self {
+        let (modes, first_rows) = (Vec::new(), Vec::new());
+        let (advice, run, place) = (None, None, None);
+        Self { code, meaning, message, advice, is_error: false, run, subjects, modes, records: 0, first_rows, place }
+    }
+
+    pub fn advising(self, advice: impl Into<String>) -> Self {
+        Self { advice: Some(advice.into()), ..self }
+    }
+
+    pub fn about(self, run: Option<RunId>, Witnesses { modes, records, first_rows }: Witnesses) -> Self {
+        Self { run, modes, records, first_rows, ..self }
+    }
+
     /// Whether it bears on this kind of figure, for any of these modes of its run. No modes stand for all.
     pub fn qualifies(&self, modes: &[Text], subject: Subject) -> bool {
         self.subjects.contains(&subject)

@@ -3,6 +3,7 @@
 mod caveat;
 mod document;
 pub mod figures;
+pub mod json;
 mod notation;
 mod output;
 mod prose;
@@ -15,6 +16,7 @@ pub use caveat::{Caveat, Subject};
 pub use document::{Block, Cell, Chart, Item, Link, Part, Section, Supplement, Table, Tone};
 pub use notation::Notation;
 pub use output::{GENERATOR, OutputFile};
+pub use prose::facts::{caveats, input_caveats};
 pub use prose::verdict::publishable;
 pub use question::{Question, USUAL_EFFECT};
 pub use view::View;

@@ -1,117 +1,40 @@
-//! Findings about files: those left out, and summaries that their records do not bear out.
+//! Findings about files: what reading left out or came across, and the run that each belongs to.
 
-use super::{Code, Finding, Subject};
-use crate::analysis::{Counts, Latency, Selection};
-use crate::phrase::list;
-use crate::stats::Rule;
-use crate::study::{Class, RecordedMode, RecordedSummary, Row, Skipped, Study, Tally, Text};
+use foldhash::HashMap;
+use indexmap::IndexSet;
 
-/// The findings, and the run and path of each harness summary that the records do bear out.
-pub fn of_inputs(study: &Study) -> (Vec<Finding>, Vec<(String, String)>) {
-    let (mut findings, mut borne_out) = (Vec::new(), Vec::new());
-    for summary in &study.recorded_summaries {
-        match summary_mismatch(study, summary) {
-            Some(finding) => findings.push(finding),
-            None => borne_out.extend(run_of(study, summary).map(|run| (run, study.shown(summary.path).to_owned()))),
+use super::finding::{Fact, Finding, Witnesses};
+use crate::study::{Input, LabelId, Notice, NoticeKind, RunId, Study, Text};
+
+/// One for each of the study's notices.
+pub fn input_findings(study: &Study) -> Vec<Finding> {
+    let inputs: HashMap<Text, &Input> = study.inputs.iter().map(|input| (input.path, input)).collect();
+    let runs: HashMap<Text, RunId> = study.runs.iter().map(|run| run.name).zip(0..).collect();
+    // The runs and modes that a file holds records of.
+    let holdings = |path: Text| {
+        let (mut in_runs, mut modes, mut last) = (IndexSet::<RunId>::new(), IndexSet::<Text>::new(), None);
+        for row in inputs.get(&path).map_or(0..0, |input| input.rows.clone()) {
+            let cell = study.table.label(LabelId::RUN, row).zip(study.table.label(LabelId::MODE, row));
+            if std::mem::replace(&mut last, cell) != cell
+                && let Some((run, mode)) = cell.and_then(|(run, mode)| Some((*runs.get(&run)?, mode)))
+                && study.records(run, mode).is_some()
+            {
+                in_runs.insert(run);
+                modes.insert(mode);
+            }
         }
-    }
-    findings.extend(skipped_inputs(study));
-    (findings, borne_out)
-}
-
-/// The files and lines that were left out.
-pub fn skipped_inputs(study: &Study) -> impl Iterator<Item = Finding> {
-    study.skipped.iter().map(|skipped| skipped_input(study, skipped))
-}
-
-/// The first run that holds records of this file.
-fn run_with(study: &Study, is_of_file: impl Fn(Row) -> bool) -> Option<String> {
-    study.runs.iter().find(|run| run.rows().any(&is_of_file)).map(|run| study.shown(run.name).to_owned())
-}
-
-fn run_of(study: &Study, summary: &RecordedSummary) -> Option<String> {
-    run_with(study, |row| summary.rows.contains(&row))
-}
-
-fn skipped_input(study: &Study, skipped: &Skipped) -> Finding {
-    let (path, reason) = (study.shown(skipped.path), study.shown(skipped.reason));
-    let (message, run) = match skipped.line {
-        Some(line) => (
-            format!("Line {line} of {path} was left out: {reason}."),
-            run_with(study, |row| study.input_of(row).path == skipped.path),
-        ),
-        None => (format!("{path} was left out: {reason}."), None),
+        (in_runs.first().copied(), Vec::from_iter(modes))
     };
-    let places = skipped.line.map(|line| (path.to_owned(), line)).into_iter().collect();
-    Finding { code: Code::SkippedInput, run, message, subjects: &[], modes: Vec::new(), records: 0, places }
-}
-
-fn summary_mismatch(study: &Study, summary: &RecordedSummary) -> Option<Finding> {
-    let mut by_mode = indexmap::IndexMap::<Text, Vec<Row>>::new();
-    for row in summary.rows.clone() {
-        by_mode.entry(study.table.outcome(row).mode.name).or_default().push(row);
-    }
-    let total = Some(summary.rows.len() as f64);
-    let mut differences = Vec::from_iter(difference("total_records", summary.figures.total_records, total));
-    let mut modes = Vec::new();
-    for (name, recorded) in &summary.figures.modes {
-        let rows = by_mode.iter().find(|(mode, _)| study.raw(**mode) == name).map_or(&[][..], |(_, rows)| rows);
-        let name = study.publishable(name);
-        let found = mode_differences(study, recorded, rows);
-        differences.extend(found.iter().map(|difference| format!("{name} {difference}")));
-        modes.extend((!found.is_empty()).then_some(name));
-    }
-    differences.first()?;
-    Some(Finding {
-        code: Code::SummaryMismatch,
-        run: run_of(study, summary),
-        message: format!("{} differs from its records: {}.", study.shown(summary.path), list(differences, 6)),
-        subjects: &[Subject::RecordedP50, Subject::RecordedP95, Subject::Success, Subject::Agreement],
-        modes,
-        records: summary.rows.len() as u64,
-        places: Vec::new(),
-    })
-}
-
-fn mode_differences(study: &Study, recorded: &RecordedMode, rows: &[Row]) -> Vec<String> {
-    let tally = Tally::of(&study.table, rows);
-    let counts = Counts::from_tally(&tally, true);
-    let times = Selection::of(Class::All).times_of(&study.table, rows);
-    let with_failures = tally.count(|outcome| !outcome.failures.is_empty());
-    // The harness takes nearest ranks. Another may have used the rule that the study is set to.
-    let latencies = [Rule::NearestRank, study.config.quantile].map(|rule| Latency::of(&times, rule));
-    let percentile = |field, recorded, pick: fn(Latency) -> f64| {
-        let [nearest, configured] = latencies.map(|latency| difference(field, recorded, latency.map(pick)));
-        nearest.and(configured)
+    let mut known = HashMap::<Text, (Option<RunId>, Vec<Text>)>::default();
+    let finding = |(place, notice): (usize, &Notice)| {
+        let is_of_whole_file = matches!(notice.kind, NoticeKind::Unread | NoticeKind::LeftOut) && notice.line.is_none();
+        let (run, modes) = match notice.kind {
+            _ if is_of_whole_file => (None, Vec::new()),
+            NoticeKind::Finding(_) => known.entry(notice.path).or_insert_with(|| holdings(notice.path)).clone(),
+            _ => (known.entry(notice.path).or_insert_with(|| holdings(notice.path)).0, Vec::new()),
+        };
+        let witnesses = Witnesses { modes, records: notice.records as u64, first_rows: Vec::new() };
+        Finding { run, fact: Fact::Notice(place), witnesses }
     };
-    let differences = [
-        difference("records", recorded.records, Some(rows.len() as f64)),
-        difference("records_with_failures", recorded.records_with_failures, Some(with_failures as f64)),
-        rate_difference("success_rate", recorded.success_rate, counts.map(|counts| counts.success.share())),
-        rate_difference("agreement_rate", recorded.agreement_rate, counts.and_then(|counts| counts.agreement?.share())),
-        percentile("median_latency_ms", recorded.median_latency_ms, |latency| latency.p50.estimate.value),
-        percentile("p95_latency_ms", recorded.p95_latency_ms, |latency| latency.p95.estimate.value),
-    ];
-    differences.into_iter().flatten().collect()
-}
-
-fn difference(field: &str, recorded: Option<f64>, recomputed: Option<f64>) -> Option<String> {
-    differs_at(0, field, recorded?, recomputed)
-}
-
-/// JSON writes a rate of 1.0000 as 1.0, which must not pass for 0.97.
-fn rate_difference(field: &str, recorded: Option<f64>, recomputed: Option<f64>) -> Option<String> {
-    differs_at(4, field, recorded?, recomputed)
-}
-
-/// A recorded figure holds if the recomputed one rounds to it, at its own decimals or the `fewest` allowed.
-fn differs_at(fewest: usize, field: &str, recorded: f64, recomputed: Option<f64>) -> Option<String> {
-    let Some(recomputed) = recomputed else {
-        return Some(format!("{field} is {recorded} where the records give none"));
-    };
-    let written = recorded.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
-    let decimals = written.max(fewest).min(9);
-    let half_a_digit = 0.500_001 / 10_f64.powi(decimals as i32);
-    let holds = (recorded - recomputed).abs() <= half_a_digit;
-    (!holds).then(|| format!("{field} is {recorded} where the records give {recomputed:.decimals$}"))
+    study.notices.iter().enumerate().map(finding).collect()
 }

@@ -2,6 +2,8 @@
 
 pub mod basis;
 pub mod depends;
+pub mod facts;
+pub mod findings;
 pub mod opening;
 pub mod recorded;
 pub mod scrutiny;

@@ -1,0 +1,94 @@
+//! Findings about how the modes of a run were measured against each other.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::finding::{Fact, Order, Witnesses};
+use crate::analysis::comparison::{Judgement, SplitCause};
+use crate::analysis::evaluator::Evaluator;
+use crate::analysis::figure::{Scope, Statistic};
+use crate::analysis::schedule::Measured;
+use crate::stats::{MIN_RECORDS, Obstacle};
+use crate::study::{Class, LabelId, MeasureId, RunId, Text};
+
+type Pair = ((Text, Text), Arc<Judgement>);
+
+pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> Vec<(Fact, Witnesses)> {
+    let (scope, statistic) = (Scope::of(&[run]), evaluator.usual(measure));
+    let judge = |(a, b)| ((a, b), evaluator.judge(&scope.contrast(a, b, measure, statistic)));
+    let judged: Vec<Pair> = evaluator.pairs(&[run]).into_par_iter().map(judge).collect();
+    let mut found = unlike_work(&judged);
+    if evaluator.study.measure(measure).is_pace() {
+        let of_pace =
+            [fixed_order(evaluator, run, &judged), sitting_gap(&judged), spells(evaluator, run, measure, &judged)];
+        found.extend(of_pace.into_iter().flatten());
+    }
+    found
+}
+
+fn modes_of(pairs: &[(Text, Text)]) -> Witnesses {
+    Witnesses::of_modes(pairs.iter().flat_map(|(a, b)| [*a, *b]))
+}
+
+/// Groups that merely lie far apart, and all agree, mislead nobody.
+fn unlike_work(judged: &[Pair]) -> Vec<(Fact, Witnesses)> {
+    let mut alike = IndexMap::<(&[LabelId], bool), Vec<(Text, Text)>>::new();
+    for (pair, judgement) in judged {
+        if let Some(split) = judgement.overall.split.as_ref().filter(|split| split.cause != SplitCause::FarApart) {
+            alike.entry((&split.labels, split.cause == SplitCause::Reverses)).or_default().push(*pair);
+        }
+    }
+    let finding = |((labels, reverses), pairs): ((&[LabelId], bool), Vec<(Text, Text)>)| {
+        let (cause, witnesses) =
+            (if reverses { SplitCause::Reverses } else { SplitCause::MixDiffers }, modes_of(&pairs));
+        (Fact::UnlikeWork { pairs, labels: labels.to_vec(), cause }, witnesses)
+    };
+    alike.into_iter().map(finding).collect()
+}
+
+/// Only start times can show an order beyond doubt: a file may list its records in any.
+fn fixed_order(evaluator: &Evaluator, run: RunId, judged: &[Pair]) -> Option<(Fact, Witnesses)> {
+    let study = evaluator.study;
+    let has_starts = |mode| study.records(run, mode).is_some_and(|it| study.table.have_starts(it.rows(Class::Normal)));
+    let order = |((a, b), judgement): &Pair| {
+        let size = judgement.overall.sizes.into_iter().min().filter(|size| *size >= MIN_RECORDS)?;
+        let (later, straight_after, rounds) = match judgement.overall.measured {
+            Measured::FixedOrder { later, straight_after } => (later, straight_after, Some(size)),
+            Measured::Stretches { later } | Measured::Sittings { later: Some(later), .. } => (later, false, None),
+            _ => return None,
+        };
+        let [later, earlier] = [later, later.other()].map(|side| side.of([*a, *b]));
+        (has_starts(later) && has_starts(earlier)).then_some(Order { later, earlier, straight_after, rounds })
+    };
+    let orders: Vec<Order> = judged.iter().filter_map(order).collect();
+    let witnesses = Witnesses::of_modes(orders.iter().flat_map(|order| [order.later, order.earlier]));
+    (!orders.is_empty()).then_some((Fact::FixedOrder(orders), witnesses))
+}
+
+fn sitting_gap(judged: &[Pair]) -> Option<(Fact, Witnesses)> {
+    let is_hidden = |(_, it): &&Pair| it.overall.difference.is_some_and(|it| it.obstacle == Some(Obstacle::SittingGap));
+    let pairs: Vec<(Text, Text)> = judged.iter().filter(is_hidden).map(|(pair, _)| *pair).collect();
+    let witnesses = modes_of(&pairs);
+    (!pairs.is_empty()).then_some((Fact::SittingGap(pairs), witnesses))
+}
+
+fn spells(evaluator: &Evaluator, run: RunId, measure: MeasureId, judged: &[Pair]) -> Option<(Fact, Witnesses)> {
+    let (scope, mut stretches) = (Scope::of(&[run]), Vec::new());
+    for mode in evaluator.modes(&scope) {
+        for (class, statistic) in
+            [Class::Normal, Class::All].into_iter().flat_map(|it| [(it, Statistic::P50), (it, Statistic::P95)])
+        {
+            let mut figure = scope.figure(mode, measure, statistic);
+            figure.of.class = class;
+            stretches.extend(evaluator.figure(&figure).and_then(|it| it.stretch).map(|stretch| (mode, stretch)));
+        }
+    }
+    for ((a, b), judgement) in judged {
+        let stretch = judgement.overall.difference.and_then(|difference| difference.stretch);
+        stretches.extend(stretch.into_iter().flat_map(|stretch| [(*a, stretch), (*b, stretch)]));
+    }
+    let widest = stretches.iter().map(|(_, stretch)| *stretch).reduce(f64::max)?;
+    Some((Fact::Spells { widest }, Witnesses::of_modes(stretches.into_iter().map(|(mode, _)| mode))))
+}

@@ -1,0 +1,108 @@
+//! A finding, and the records behind it.
+
+use crate::analysis::comparison::SplitCause;
+use crate::stats::Percentile;
+use crate::study::{Class, LabelId, Row, RunId, Status, Study, Text};
+
+/// The records that a finding names. It counts the rest.
+const MOST_NAMED: usize = 20;
+
+#[derive(Debug, Clone)]
+pub struct Finding {
+    /// `None` for a file that is part of no run.
+    pub run: Option<RunId>,
+    pub fact: Fact,
+    pub witnesses: Witnesses,
+}
+
+#[derive(Debug, Clone)]
+pub enum Fact {
+    /// So many of the stand-ins served normal cases.
+    FixtureInHostedRun {
+        normal: u64,
+    },
+    FixturesOnly,
+    /// `shares` has, for each mode, its timed fixtures and all its timed records.
+    FixturesAmongLive {
+        shares: Vec<(Text, usize, usize)>,
+        slowest_ms: f64,
+        lower_the_median: bool,
+    },
+    PercentileIsFailure {
+        percentile: Percentile,
+        time_ms: f64,
+        case: Option<Text>,
+    },
+    /// Nothing in the file can say that a record failed.
+    FailureUnknown,
+    /// Pairs of modes whose verdict is that of their groups.
+    UnlikeWork {
+        pairs: Vec<(Text, Text)>,
+        labels: Vec<LabelId>,
+        cause: SplitCause,
+    },
+    FixedOrder(Vec<Order>),
+    /// Pairs that would have a winner but for the gap between sittings.
+    SittingGap(Vec<(Text, Text)>),
+    Spells {
+        widest: f64,
+    },
+    SmokeOnly {
+        most: usize,
+    },
+    /// Answered records without the main measure.
+    Unmeasured,
+    /// Its place among the study's notices.
+    Notice(usize),
+}
+
+/// One mode always started after another.
+#[derive(Debug, Clone, Copy)]
+pub struct Order {
+    pub later: Text,
+    pub earlier: Text,
+    /// With no record between the two.
+    pub straight_after: bool,
+    /// `None` where they did not take turns.
+    pub rounds: Option<usize>,
+}
+
+/// The records behind a finding.
+#[derive(Debug, Clone, Default)]
+pub struct Witnesses {
+    /// The modes whose figures it qualifies. Empty for all.
+    pub modes: Vec<Text>,
+    pub records: u64,
+    pub first_rows: Vec<Row>,
+}
+
+impl Witnesses {
+    pub fn of_modes(modes: impl IntoIterator<Item = Text>) -> Self {
+        Self { modes: indexmap::IndexSet::<Text>::from_iter(modes).into_iter().collect(), ..Self::default() }
+    }
+
+    /// The run's records whose status passes the test, if there are any.
+    pub fn with_status(study: &Study, run: RunId, test: impl Fn(&Status) -> bool) -> Option<Self> {
+        let mut found = Self::default();
+        for records in &study.runs[run].modes {
+            let rows = records.rows(Class::All).iter().copied();
+            found.add(records.mode, rows.filter(|row| test(study.table.status(*row))));
+        }
+        found.if_any()
+    }
+
+    pub fn add(&mut self, mode: Text, mut rows: impl Iterator<Item = Row>) {
+        let first: Vec<Row> = rows.by_ref().take(MOST_NAMED).collect();
+        if !first.is_empty() {
+            self.modes.push(mode);
+            self.records += (first.len() + rows.count()) as u64;
+            self.first_rows.extend(first);
+            self.first_rows.sort_unstable();
+            self.first_rows.truncate(MOST_NAMED);
+        }
+    }
+
+    pub fn if_any(self) -> Option<Self> {
+        (self.records > 0).then_some(self)
+    }
+}

@@ -1,0 +1,44 @@
+//! Findings about what a run's records lack: a sign of failure, a value, or their number.
+
+use super::finding::{Fact, Finding, Witnesses};
+use crate::analysis::evaluator::Evaluator;
+use crate::analysis::figure::Selection;
+use crate::stats::{MIN_RECORDS, MIN_RUNS};
+use crate::study::{Class, MeasureId, ModeRecords, Row, Run, RunId, Study, Text};
+
+pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> Vec<(Fact, Witnesses)> {
+    let (study, table) = (evaluator.study, &evaluator.study.table);
+    let (mut assumed, mut unmeasured) = (Witnesses::default(), Witnesses::default());
+    for records in &study.runs[run].modes {
+        let all = Selection { class: Class::All, ..Selection::new(records.mode, &[run]) };
+        if evaluator.counts(&all).is_some_and(|counts| counts.assumes_answers) {
+            let rows = records.rows(Class::All).iter().copied();
+            assumed.add(records.mode, rows.filter(|row| table.traits(*row).assumes_answers));
+        }
+        let lacks_value = |row: &Row| table.value(measure, *row).is_none() && table.status(*row).is_full_answer();
+        unmeasured.add(records.mode, records.rows(Class::Normal).iter().copied().filter(lacks_value));
+    }
+    let found = [(Fact::FailureUnknown, assumed), (Fact::Unmeasured, unmeasured)];
+    found.into_iter().filter_map(|(fact, witnesses)| Some((fact, witnesses.if_any()?))).collect()
+}
+
+/// The runs that are too small for a distribution. Enough of them together, as JMH's forks, are no smoke test.
+pub(super) fn smoke_tests(study: &Study) -> Vec<Finding> {
+    let size = |records: &ModeRecords| records.rows(Class::All).len();
+    let most = |run: &Run| run.modes.iter().map(size).max().unwrap_or(0);
+    let small: Vec<(RunId, &Run)> = study.runs.iter().enumerate().filter(|(_, run)| most(run) < MIN_RECORDS).collect();
+    let mut together = foldhash::HashMap::<(Option<Text>, Text), (usize, usize)>::default();
+    for (run, records) in small.iter().flat_map(|(_, run)| run.modes.iter().map(move |records| (run, records))) {
+        let (runs, total) = together.entry((run.environment, records.mode)).or_default();
+        (*runs, *total) = (*runs + 1, *total + size(records));
+    }
+    let is_one_of_many = |run: &Run| {
+        let mut counts = run.modes.iter().map(|records| together[&(run.environment, records.mode)]);
+        counts.any(|(runs, total)| runs >= MIN_RUNS && total >= MIN_RECORDS)
+    };
+    let finding = |(id, run): (RunId, &Run)| {
+        let witnesses = Witnesses::with_status(study, id, |_| true)?;
+        Some(Finding { run: Some(id), fact: Fact::SmokeOnly { most: most(run) }, witnesses })
+    };
+    small.into_iter().filter(|(_, run)| !is_one_of_many(run)).filter_map(finding).collect()
+}

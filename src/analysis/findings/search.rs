@@ -1,0 +1,25 @@
+//! Looks through a study for every finding.
+
+use rayon::prelude::*;
+
+use super::finding::Finding;
+use super::{comparisons, inputs, records, timing};
+use crate::analysis::evaluator::Evaluator;
+use crate::study::RunId;
+
+/// Run by run, and then those of the files.
+pub fn findings(evaluator: &Evaluator) -> Vec<Finding> {
+    let (study, measure) = (evaluator.study, evaluator.study.main_measure());
+    let has_fixtures = study.table.statuses().iter().any(|status| status.is_fixture());
+    let of_run = |run: RunId| {
+        let mut found = records::of_run(evaluator, run, measure);
+        found.extend(has_fixtures.then(|| timing::fixtures(evaluator, run)).into_iter().flatten());
+        found.extend(timing::percentiles_of_failures(evaluator, run));
+        found.extend(comparisons::of_run(evaluator, run, measure));
+        found.into_iter().map(move |(fact, witnesses)| Finding { run: Some(run), fact, witnesses })
+    };
+    let mut found: Vec<Finding> = (0..study.runs.len()).into_par_iter().flat_map_iter(of_run).collect();
+    found.extend(records::smoke_tests(study));
+    found.extend(inputs::input_findings(study));
+    found
+}

@@ -1,0 +1,115 @@
+//! A comparison of two modes, and how they were measured.
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::text::{each, joined};
+use super::values::{self, computed};
+use crate::analysis::{
+    Comparison, Contrast, Evaluator, Lack, LeftOut, Measured, Scope, Side, Split, SplitCause, Statistic,
+};
+use crate::stats::{Lead, Obstacle};
+use crate::study::{Direction, Measure, MeasureId, Study, Text};
+
+/// The cases that are named. Their records are all counted.
+const MOST_CASES: usize = 100;
+
+/// Each pair in each of these figures, but for those of a measure that a side lacks.
+pub(super) fn comparisons(
+    evaluator: &Evaluator,
+    scope: &Scope,
+    pairs: &[(Text, Text)],
+    figures: &[(MeasureId, Statistic)],
+    keeps_empty: bool,
+) -> Value {
+    let of_pair = |(a, b): &(Text, Text)| Vec::from_iter(figures.iter().map(|it| scope.contrast(*a, *b, it.0, it.1)));
+    let contrasts: Vec<Contrast> = pairs.iter().flat_map(of_pair).collect();
+    let written = |contrast: &Contrast| {
+        let judged = &evaluator.judge(contrast).overall;
+        let is_empty = judged.difference.is_none() && judged.lack != Some(Lack::SharedCases);
+        (keeps_empty || !is_empty).then(|| comparison(evaluator.study, contrast, judged))
+    };
+    Value::Array(contrasts.par_iter().filter_map(written).collect())
+}
+
+/// The difference and its verdict alone.
+pub fn gap(measure: &Measure, statistic: Statistic, comparison: &Comparison) -> Value {
+    // The tail of batch means is no figure at all.
+    let difference = comparison.difference.filter(|_| comparison.lack != Some(Lack::BatchMeans));
+    json!({
+        "stat": values::statistic(statistic),
+        "difference": difference.map_or(json!({"value": null, "lo": null, "hi": null}), |it| computed(it.estimate)),
+        "relative": difference.and_then(|it| it.relative).map(computed),
+        "verdict": values::verdict(measure, comparison.verdict),
+        "records_for_a_verdict": if let Some(Lack::Records(needed)) = comparison.lack { Some(needed) } else { None },
+    })
+}
+
+pub(super) fn comparison(study: &Study, contrast: &Contrast, comparison: &Comparison) -> Value {
+    let (measure, statistic) = (study.measure(contrast.a.measure), contrast.a.statistic);
+    let modes = contrast.sides().map(|figure| study.shown(figure.of.mode));
+    let difference = comparison.difference;
+    // A case that each side has once is a pair, in whatever order the two ran.
+    let cases = difference.and_then(|it| it.cases);
+    let pairs = difference.and_then(|it| it.pairs).or(cases.filter(|cases| comparison.sizes == [cases.of; 2]));
+    let won = |lead: Lead| sides(if measure.better == Direction::Higher { [lead.b, lead.a] } else { [lead.a, lead.b] });
+    let left_out = |side: &LeftOut| json!({"records": side.records, "cases": each(side.cases.iter().take(MOST_CASES), |it| study.shown(*it).into())});
+    let head =
+        json!({"a": modes[0], "b": modes[1], "stat": values::statistic(statistic), "pairs": pairs.map(|it| it.of)});
+    let rest = json!({
+        "n": sides(comparison.sizes),
+        "won": pairs.map(won),
+        "left_out": sides(comparison.left_out.each_ref().map(left_out)),
+        "winner": comparison.winner(measure).map(|side| side.of(modes)),
+        "obstacle": obstacle(comparison),
+        "failed": sides(comparison.failed),
+        "failures_unknown": comparison.assumes_answers,
+        "cases": cases.map(|cases| cases.of),
+        "runs": sides(comparison.runs),
+        "measured": measured(comparison.measured, modes),
+        "unlike_work": comparison.split.as_ref().map(|split| unlike_work(study, measure, statistic, split)),
+    });
+    [gap(measure, statistic, comparison), values::measure(study, contrast.a.measure), rest]
+        .into_iter()
+        .fold(head, joined)
+}
+
+fn sides([a, b]: [impl Into<Value>; 2]) -> Value {
+    json!({"a": a.into(), "b": b.into()})
+}
+
+fn obstacle(comparison: &Comparison) -> Value {
+    match comparison.difference.and_then(|it| it.obstacle).filter(|_| comparison.lack.is_none()) {
+        Some(Obstacle::Records(needed)) => values::lack(Some(Lack::Records(needed))),
+        Some(Obstacle::Drift) => "drift".into(),
+        Some(Obstacle::SittingGap) => "gap_between_sittings".into(),
+        Some(Obstacle::CasesDisagree) => "cases_disagree".into(),
+        None => values::lack(comparison.lack),
+    }
+}
+
+fn measured(measured: Measured, modes: [&str; 2]) -> Value {
+    let (how, later, seconds_apart): (_, Option<Side>, _) = match measured {
+        Measured::Shuffled => ("shuffled", None, None),
+        Measured::FixedOrder { later, .. } => ("fixed_order", Some(later), None),
+        Measured::Mixed => ("interleaved", None, None),
+        Measured::Stretches { later } => ("stretches", Some(later), None),
+        Measured::Sittings { later, seconds_apart } => ("sittings", later, seconds_apart),
+    };
+    json!({"how": how, "later": later.map(|side| side.of(modes)), "seconds_apart": seconds_apart})
+}
+
+fn unlike_work(study: &Study, measure: &Measure, statistic: Statistic, split: &Split) -> Value {
+    json!({
+        "labels": each(&split.labels, |label| study.publishable(&study.label(*label).name).into()),
+        "cause": match split.cause {
+            SplitCause::MixDiffers => "mix_differs",
+            SplitCause::Reverses => "reverses",
+            SplitCause::FarApart => "far_apart",
+        },
+        "groups": each(&split.groups, |(group, comparison)| {
+            let head = json!({"labels": values::labels(study, group), "n": sides(comparison.sizes)});
+            joined(head, gap(measure, statistic, comparison))
+        }),
+    })
+}

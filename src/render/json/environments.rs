@@ -1,0 +1,56 @@
+//! What the runs of one environment come to together: figures, verdicts, the ranking and the groups.
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::cells::cells;
+use super::comparisons::comparisons;
+use super::text::{each, joined};
+use super::values::{self, computed};
+use crate::analysis::{Evaluator, Scope};
+use crate::study::{Class, Direction, MeasureId, RunId, Text};
+
+/// `measures` starts with the main one.
+pub(super) fn environment(evaluator: &Evaluator, name: Option<Text>, runs: &[RunId], measures: &[MeasureId]) -> Value {
+    let (study, scope, pairs) = (evaluator.study, Scope::of(runs), evaluator.pairs(runs));
+    let usual = Vec::from_iter(measures.iter().map(|measure| (*measure, evaluator.usual(*measure))));
+    let labels = evaluator.grouping(runs);
+    let groups = if labels.is_empty() { Vec::new() } else { evaluator.groups(&scope, &labels) };
+    let group = |group: &Scope| {
+        let modes = foldhash::HashSet::from_iter(evaluator.modes(group));
+        let pairs = Vec::from_iter(pairs.iter().copied().filter(|(a, b)| modes.contains(a) && modes.contains(b)));
+        json!({
+            "labels": values::labels(study, &group.conditions),
+            "cells": cells(evaluator, group, &[Class::Normal], measures),
+            "comparisons": comparisons(evaluator, group, &pairs, &usual[..usual.len().min(1)], false),
+        })
+    };
+    let is_ranked = |measure: &&MeasureId| study.measure(**measure).better != Direction::Unknown;
+    json!({
+        "name": values::environment(study, name),
+        "runs": each(runs, |run| study.shown(study.runs[*run].name).into()),
+        "cells": cells(evaluator, &scope, &[Class::Normal], measures),
+        "comparisons": comparisons(evaluator, &scope, &pairs, &usual, false),
+        "rankings": each(measures.iter().filter(is_ranked), |measure| ranking(evaluator, &scope, *measure)),
+        "groups": groups.par_iter().map(group).collect::<Vec<_>>(),
+    })
+}
+
+fn ranking(evaluator: &Evaluator, scope: &Scope, measure: MeasureId) -> Value {
+    let (study, ranking) = (evaluator.study, evaluator.ranking(scope, measure));
+    let places = each(&ranking.places, |place| {
+        let against_best = place.against_best.as_ref().map(|judgement| &judgement.overall);
+        json!({
+            "mode": study.shown(place.mode),
+            "rank": place.rank,
+            "figure": computed(place.figure.estimate),
+            "relative": against_best.and_then(|it| it.relative()).map(computed),
+            "verdict": against_best.map(|it| values::verdict(study.measure(measure), it.verdict)),
+        })
+    });
+    let stat = values::statistic(ranking.statistic);
+    joined(
+        values::measure(study, measure),
+        json!({"stat": stat, "confidence": ranking.level.confidence(), "places": places}),
+    )
+}

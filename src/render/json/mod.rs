@@ -1,0 +1,17 @@
+//! `summary.json`, and the `--json` of the commands. Scripts rely on these names: add to them, and change none.
+
+mod cells;
+mod compare;
+mod comparisons;
+mod environments;
+mod findings;
+mod summary;
+mod text;
+mod values;
+
+pub use compare::compare;
+pub use comparisons::gap;
+pub use findings::finding;
+pub use summary::summary;
+pub use text::{SCHEMA_VERSION, each, joined, pretty};
+pub use values::{estimate, filters, verdict};

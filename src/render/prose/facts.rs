@@ -1,0 +1,256 @@
+//! Puts each finding into words.
+
+use crate::analysis::{Evaluator, Fact, Finding, Order, SplitCause, findings, input_findings};
+use crate::phrase::{count, counted, duration, list, of, percent};
+use crate::render::caveat::{Caveat, Subject};
+use crate::stats::{MIN_RECORDS, MIN_RUNS, Percentile};
+use crate::study::{MeasureId, Notice, NoticeKind, Study, Text};
+
+const COMPARED: &[Subject] = &[Subject::Comparison];
+
+/// In the order that reports list them. The codes of single formats come between the last two.
+const CODES: [&str; 11] = [
+    "fixture_in_hosted_run",
+    "fixture_latency",
+    "percentile_is_failure",
+    "unlike_work",
+    "fixed_order",
+    "separate_sittings",
+    "serial_dependence",
+    "smoke_only",
+    "failures_unknown",
+    "warm_up",
+    Caveat::SKIPPED_INPUT,
+];
+
+pub fn caveats(evaluator: &Evaluator) -> Vec<Caveat> {
+    worded(evaluator.study, findings(evaluator))
+}
+
+/// Only what reading left out or came across, which takes no figure to find.
+pub fn input_caveats(study: &Study) -> Vec<Caveat> {
+    worded(study, input_findings(study))
+}
+
+fn worded(study: &Study, findings: Vec<Finding>) -> Vec<Caveat> {
+    let measure = study.main_measure();
+    let words =
+        |finding: Finding| Wording { study, measure, finding: &finding }.caveat().about(finding.run, finding.witnesses);
+    let mut caveats: Vec<Caveat> = findings.into_iter().map(words).collect();
+    let place = |code| CODES.iter().position(|known| *known == code).unwrap_or(CODES.len() - 2);
+    caveats.sort_by_key(|caveat| (place(caveat.code), caveat.code));
+    caveats
+}
+
+struct Wording<'f> {
+    study: &'f Study,
+    /// The study's main measure.
+    measure: MeasureId,
+    finding: &'f Finding,
+}
+
+impl Wording<'_> {
+    fn modes(&self) -> String {
+        list(self.finding.witnesses.modes.iter().map(|mode| self.study.shown(*mode)), 4)
+    }
+
+    fn pairs(&self, pairs: &[(Text, Text)]) -> String {
+        let pair = |(a, b): &(Text, Text)| format!("{} against {}", self.study.shown(*a), self.study.shown(*b));
+        list(pairs.iter().map(pair), 2)
+    }
+
+    fn caveat(&self) -> Caveat {
+        let (study, records) = (self.study, self.finding.witnesses.records);
+        let title = || study.publishable(study.measure(self.measure).title_or_name());
+        match &self.finding.fact {
+            Fact::FixtureInHostedRun { normal } => Caveat::new(
+                "fixture_in_hosted_run",
+                "A hosted run did not call the real service throughout.",
+                Subject::AS_RECORDED,
+                format!(
+                    "This hosted run used a stand-in in {} ({} of normal cases), in {}.",
+                    counted(records, "record"),
+                    count(normal),
+                    self.modes()
+                ),
+            ),
+            Fact::FixturesOnly => fixture_latency(
+                Subject::EVERY_TIME,
+                format!(
+                    "The normal cases of {} ran on fixtures alone, so their times support no verdict.",
+                    self.modes()
+                ),
+            ),
+            Fact::FixturesAmongLive { shares, slowest_ms, lower_the_median } => {
+                fixture_latency(Subject::AS_RECORDED, self.fixtures_among_live(shares, *slowest_ms, *lower_the_median))
+            }
+            Fact::PercentileIsFailure { percentile, time_ms, case } => Caveat::new(
+                "percentile_is_failure",
+                "A figure that reads as the time of an answer is the time of a failure.",
+                if *percentile == Percentile::P50 { &[Subject::RecordedP50] } else { &[Subject::RecordedP95] },
+                format!(
+                    "The as-recorded {percentile} of {}, {}, is the time of a request that failed{}.",
+                    self.modes(),
+                    duration(*time_ms),
+                    case.map(|case| format!(" (case {})", study.shown(case))).unwrap_or_default()
+                ),
+            ),
+            Fact::FailureUnknown => Caveat::new(
+                "failures_unknown",
+                "Nothing in the records says whether one failed.",
+                &[Subject::Success],
+                format!("All {} of {} count as answered.", counted(records, "such record"), self.modes()),
+            )
+            .advising("Add a column such as `success`, `error` or `status`."),
+            Fact::UnlikeWork { pairs, labels, cause } => {
+                let names = Vec::from_iter(labels.iter().map(|label| study.publishable(&study.label(*label).name)));
+                self.unlike_work(pairs, &names, *cause)
+            }
+            Fact::FixedOrder(orders) => Caveat::new(
+                "fixed_order",
+                "A mode that always runs later may gain from warm caches and connections, or lose to rate limits.",
+                COMPARED,
+                self.fixed_order(orders),
+            )
+            .advising("Run the modes in turns and shuffle each turn, as `report run` does."),
+            Fact::SittingGap(pairs) => Caveat::new(
+                "separate_sittings",
+                "The same program can be faster in one sitting than in the next.",
+                COMPARED,
+                format!(
+                    "The modes ran in separate sittings. For {}, the gap is no more than the {} allowed for that.",
+                    self.pairs(pairs),
+                    percent(study.config.between_runs, 0)
+                ),
+            )
+            .advising(format!(
+                "Run the modes in turns, as `report run` does, or repeat each in {MIN_RUNS} runs or more."
+            )),
+            Fact::Spells { widest } => Caveat::new(
+                "serial_dependence",
+                "Slow records came together, so they say less than as many independent ones would.",
+                Subject::EVERY_TIME,
+                format!(
+                    "The times of {} came in spells, so intervals were widened, by up to {widest:.1} times.",
+                    self.modes()
+                ),
+            )
+            .advising("Run for longer, or on a quieter machine."),
+            Fact::SmokeOnly { most } => Caveat::new(
+                "smoke_only",
+                "A run is too small to be a distribution.",
+                Subject::EVERY_TIME,
+                format!(
+                    "No mode has more than {}. That shows whether it works, and little else.",
+                    counted(most, "record")
+                ),
+            )
+            .advising(format!("Record each mode at least {MIN_RECORDS} times.")),
+            Fact::Unmeasured => skipped(
+                Subject::EVERY_TIME,
+                format!(
+                    "The {0} of {1} leaves out {2} with no {0}.",
+                    title(),
+                    self.modes(),
+                    counted(records, "answered record")
+                ),
+            ),
+            Fact::Notice(place) => self.notice(&study.notices[*place]),
+        }
+    }
+
+    fn fixtures_among_live(&self, shares: &[(Text, usize, usize)], slowest_ms: f64, lower_the_median: bool) -> String {
+        let modes = self.finding.run.map_or(0, |run| self.study.runs[run].modes.len());
+        let which = match shares {
+            [(_, k, n), rest @ ..] if shares.len() == modes && rest.iter().all(|it| (it.1, it.2) == (*k, *n)) => {
+                format!("{} timed records of each mode", of(k, n))
+            }
+            _ => {
+                let share = |(mode, k, n): &(Text, usize, usize)| {
+                    format!("{} timed records of {}", of(k, n), self.study.shown(*mode))
+                };
+                list(shares.iter().map(share), 3)
+            }
+        };
+        let took = if slowest_ms < 1.0 { "under 1 ms".to_owned() } else { format!("at most {}", duration(slowest_ms)) };
+        let effect = if lower_the_median {
+            "pull the as-recorded medians down"
+        } else {
+            "are mixed into the as-recorded percentiles"
+        };
+        format!("{which} are fixtures that took {took}. They {effect}.")
+    }
+
+    fn unlike_work(&self, pairs: &[(Text, Text)], labels: &[String], cause: SplitCause) -> Caveat {
+        let (pairs, names) = (self.pairs(pairs), list(labels, 3));
+        let meaning = "The records mix different kinds of work, so a verdict must hold for each kind.";
+        let first = labels.first().map_or("", String::as_str);
+        let (message, advice) = if cause == SplitCause::Reverses {
+            (
+                format!("For {pairs}, the winner changes with {names}."),
+                format!("`--by {first}` gives a verdict for each."),
+            )
+        } else {
+            let advice = format!(
+                "`--by {first}` gives a verdict for each. If the mix is what you measure, add `--pool {first}`."
+            );
+            (format!("For {pairs}, the two had a different mix of {names}."), advice)
+        };
+        let was_asked_for = labels.iter().all(|name| self.study.config.by.contains(name));
+        let caveat = Caveat::new("unlike_work", meaning, COMPARED, message);
+        if was_asked_for { caveat } else { caveat.advising(advice) }
+    }
+
+    fn fixed_order(&self, orders: &[Order]) -> String {
+        // Where neighbours are named, the order of the other pairs follows.
+        let has_neighbours = orders.iter().any(|order| order.straight_after);
+        let clause = |order: &Order| {
+            let [later, earlier] = [order.later, order.earlier].map(|mode| self.study.shown(mode));
+            let straight = if order.straight_after { "straight " } else { "" };
+            match order.rounds {
+                Some(rounds) => format!("{later} ran {straight}after {earlier} in {} pairs", of(rounds, rounds)),
+                None => format!("all of {later} ran after all of {earlier}"),
+            }
+        };
+        let clauses = orders.iter().rev().filter(|order| order.straight_after == has_neighbours).map(clause);
+        format!("{}, so mode and order are confounded.", list(clauses, 3))
+    }
+
+    fn notice(&self, notice: &Notice) -> Caveat {
+        let (path, said) = (self.study.shown(notice.path), self.study.shown(notice.message));
+        let caveat = match (notice.kind, notice.line) {
+            (NoticeKind::Finding(code), _) => Caveat::new(
+                code,
+                "The file holds something that its figures do not show.",
+                COMPARED,
+                format!("{path}: {said}"),
+            ),
+            (NoticeKind::WarmUp, _) => Caveat::new(
+                "warm_up",
+                "Warm-up, setup and teardown are in no figure.",
+                &[],
+                format!(
+                    "{} of {path} {} left out: {said}.",
+                    counted(notice.records, "record"),
+                    if notice.records == 1 { "was" } else { "were" }
+                ),
+            ),
+            (_, Some(line)) => skipped(&[], format!("Line {line} of {path} was left out: {said}.")),
+            (_, None) => skipped(&[], format!("{path} was left out: {said}.")),
+        };
+        Caveat { place: notice.line.map(|line| (notice.path, line)), ..caveat }
+    }
+}
+
+fn fixture_latency(subjects: &'static [Subject], message: String) -> Caveat {
+    Caveat::new(
+        "fixture_latency",
+        "Some times are those of in-process stand-ins, not of a real service.",
+        subjects,
+        message,
+    )
+}
+
+fn skipped(subjects: &'static [Subject], message: String) -> Caveat {
+    Caveat::new(Caveat::SKIPPED_INPUT, "Some input was left out.", subjects, message)
+}
