@@ -1,6 +1,7 @@
 //! From the evaluator's answers to HTML, Markdown, charts and the terminal. Nothing here computes a figure.
 
 mod caveat;
+pub mod check;
 mod document;
 pub mod figures;
 pub mod json;
@@ -13,6 +14,7 @@ pub mod terminal;
 mod view;
 
 pub use caveat::{Caveat, Subject};
+pub use check::{claim_item, claim_json, evidence};
 pub use document::{Block, Cell, Chart, Item, Link, Part, Section, Supplement, Table, Tone};
 pub use notation::Notation;
 pub use output::{GENERATOR, OutputFile};

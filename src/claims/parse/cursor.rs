@@ -94,9 +94,12 @@ impl<'a> Cursor<'a> {
         Ok(mode)
     }
 
-    /// Remembers that a label's value was `typed` by an alias, if it was.
+    /// Remembers that a label's value was `typed` by a numbered alias, if it was. A shortened command follows from its
+    /// own words, and cannot shift.
     pub fn note_alias(&mut self, label: LabelId, text: Text, typed: &str) {
-        if self.study.is_alias(text) && self.study.raw(text) != typed {
+        let has_twin = || self.study.mode_named(&format!("{typed} #2")).is_ok();
+        let is_numbered = || typed.contains("host-") || typed.contains(" #") || has_twin();
+        if self.study.is_alias(text) && self.study.raw(text) != typed && is_numbered() {
             self.aliases.push(Alias { label, text });
         }
     }
