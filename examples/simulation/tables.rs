@@ -21,14 +21,15 @@ const UNPAIRED_RATE: Way = ("rate, unpaired", Aggregate::Share, false);
 const SKEWED: (&str, World) = ("skewed", World::SKEWED);
 const TWO_HUMPS: (&str, World) = ("two humps", World::TWO_HUMPED);
 const VERY_SKEWED: (&str, World) = ("very skewed", World { noise: 1.0, ..World::SKEWED });
+const UNLIKE_CASES: (&str, World) = ("unlike cases", World { case_spread: 2.0, noise: 0.05, ..World::SKEWED });
 const UNEQUAL_NOISE: (&str, World) = ("unequal noise", World { spread_ratio: 3.0, ..World::SKEWED });
 
 /// False winners between modes whose figures are equal, with independent records.
 pub fn identical() {
     heading("Equal modes: false winners", "times", &SIZES);
     for (ways, worlds) in [
-        (&[PAIRED_P50, UNPAIRED_P50][..], &[SKEWED, TWO_HUMPS, UNEQUAL_NOISE][..]),
-        (&[PAIRED_P95], &[SKEWED, TWO_HUMPS]),
+        (&[PAIRED_P50, UNPAIRED_P50][..], &[SKEWED, TWO_HUMPS, UNEQUAL_NOISE, UNLIKE_CASES][..]),
+        (&[PAIRED_P95], &[SKEWED, TWO_HUMPS, UNLIKE_CASES]),
         (&[PAIRED_MEAN, UNPAIRED_MEAN], &[SKEWED, VERY_SKEWED]),
         (&[PAIRED_RATE, UNPAIRED_RATE], &[SKEWED]),
     ] {

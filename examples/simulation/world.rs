@@ -6,8 +6,6 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// The median of the main hump, in ms.
 pub const TYPICAL_TIME: f64 = 1_000.0;
-/// The standard deviation of the log of a time between cases.
-const CASE_SPREAD: f64 = 0.3;
 /// The second hump: how many records it holds, and how many times slower they are.
 const SLOW_SHARE: f64 = 0.4;
 const SLOWDOWN: f64 = 5.0;
@@ -15,7 +13,8 @@ const SLOWDOWN: f64 = 5.0;
 /// How the values of modes `a` and `b` come about.
 #[derive(Clone, Copy)]
 pub struct World {
-    /// The standard deviation of the log of a time between runs of one case.
+    /// Standard deviations of the log of a time: between cases, and between runs of one case.
+    pub case_spread: f64,
     pub noise: f64,
     /// Whether some records, at random, are far slower.
     pub two_humps: bool,
@@ -44,6 +43,7 @@ pub struct Run {
 impl World {
     /// Identically distributed log-normal times.
     pub const SKEWED: Self = Self {
+        case_spread: 0.3,
         noise: 0.3,
         two_humps: false,
         paired: true,
@@ -58,22 +58,22 @@ impl World {
 
     /// Each case is run `repeats` times, and suits one mode better than the other.
     pub const fn repeating(repeats: usize) -> Self {
-        Self { repeats, affinity: CASE_SPREAD, ..Self::SKEWED }
+        Self { repeats, affinity: 0.3, ..Self::SKEWED }
     }
 
     /// The true mean time of `b`.
     pub fn mean(self) -> f64 {
         let humps = if self.two_humps { 1.0 + SLOW_SHARE * (SLOWDOWN - 1.0) } else { 1.0 };
-        TYPICAL_TIME * humps * ((CASE_SPREAD.powi(2) + self.affinity.powi(2) + self.noise.powi(2)) / 2.0).exp()
+        TYPICAL_TIME * humps * ((self.case_spread.powi(2) + self.affinity.powi(2) + self.noise.powi(2)) / 2.0).exp()
     }
 
     /// One run of `n` records a mode.
     pub fn run(self, n: usize, rng: &mut Xoshiro256PlusPlus) -> Run {
         let count = n / self.repeats;
-        let mut effects = case_effects(count, rng);
+        let mut effects = self.case_effects(count, rng);
         let a = self.times(n, &effects, self.spread_ratio, self.ratio, rng);
         if !self.paired {
-            effects = case_effects(count, rng);
+            effects = self.case_effects(count, rng);
         }
         let cases = self.paired.then(|| (0..count as u32).cycle().take(n).collect());
         Run { a, b: self.times(n, &effects, 1.0, 1.0, rng), cases }
@@ -91,10 +91,10 @@ impl World {
         };
         effects.iter().cycle().take(n).map(time).collect()
     }
-}
 
-fn case_effects(count: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<f64> {
-    (0..count).map(|_| CASE_SPREAD * normal(rng)).collect()
+    fn case_effects(self, count: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<f64> {
+        (0..count).map(|_| self.case_spread * normal(rng)).collect()
+    }
 }
 
 fn normal(rng: &mut Xoshiro256PlusPlus) -> f64 {

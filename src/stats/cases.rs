@@ -40,6 +40,11 @@ impl Cases {
         self.count() >= MIN_CASES
     }
 
+    /// Whether the repeats of a case mostly follow each other.
+    pub fn come_together(&self) -> bool {
+        self.of.chunk_by(|x, y| x == y).count() < self.count().midpoint(self.of.len())
+    }
+
     /// The sum of each case's values.
     pub fn sums(&self, values: &[f64]) -> Vec<f64> {
         let mut sums = vec![0.0; self.count()];
@@ -61,9 +66,6 @@ impl Cases {
 
     /// The `values` of another side with as many of each case, moved so that the nth of a case lies beside our nth.
     pub fn aligned(&self, other: &Self, values: &[f64]) -> Vec<f64> {
-        if self.of == other.of {
-            return values.to_vec();
-        }
         let grouped = other.grouped(values);
         self.places().map(|place| grouped[place]).collect()
     }

@@ -69,8 +69,8 @@ pub struct Difference {
 }
 
 impl Lead {
-    pub(super) fn count(pairs: impl Iterator<Item = (f64, f64)>) -> Self {
-        pairs.fold(Self { of: 0, a: 0, b: 0 }, |lead, (a, b)| Self {
+    pub(super) fn count(a: &[f64], b: &[f64]) -> Self {
+        a.iter().zip(b).fold(Self { of: 0, a: 0, b: 0 }, |lead, (a, b)| Self {
             of: lead.of + 1,
             a: lead.a + usize::from(a < b),
             b: lead.b + usize::from(b < a),

@@ -1,47 +1,82 @@
 //! How far a side differs from itself over its stretch.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use super::cases::Cases;
+use super::contest::Contest;
 use super::estimate::Interval;
-use super::gap::Scale;
+use super::gap::Gap;
 use super::method::Aggregate;
-use super::moments::variance;
+use super::moments::{mean, variance};
 use super::order::Order;
 use super::percentile::{Percentile, Rule};
-use super::side::{Side, point};
+use super::scale::Scale;
+use super::side::Side;
 
 const BATCHES: usize = 5;
 
+/// Half of what the batches' figures vary by in independent records. Drift is seldom absent, so the rest counts as it.
+const CHANCE_CREDITED: f64 = BATCHES as f64 / 2.0;
+
+/// Widens `gap` until the sides must differ by more than each differs from itself.
+pub(super) fn allow_for(gap: Gap, Contest { a, b, scale, .. }: &Contest) -> Gap {
+    gap.with_doubts(doubt(a, b, *scale), doubt(b, a, *scale))
+}
+
 /// Where the figure of `side` might have been, had it been measured in the stretch of `other`.
-pub(super) fn doubt(side: &Side, other: &Side, scale: Scale) -> Interval {
-    let aggregate = match side.method.aggregate {
-        Aggregate::Percentile(_) => Aggregate::Percentile(Percentile::P50),
-        aggregate => aggregate,
-    };
-    let values: Vec<f64> = in_time_order(side, other, scale).into_iter().filter(|value| value.is_finite()).collect();
+fn doubt(side: &Side, other: &Side, scale: Scale) -> Interval {
+    let mut values = in_time_order(side, other, scale);
+    values.retain(|value| value.is_finite());
     let n = values.len();
     if n < BATCHES {
         return scale.around(side.centre, 0.0);
     }
-    let figure = |values: &[f64]| point(values, aggregate, Rule::Linear).unwrap_or(0.0);
+    let is_mean = side.method.aggregate == Aggregate::Mean;
+    let figure = if is_mean { mean } else { median };
     let batches: [f64; BATCHES] = std::array::from_fn(|i| figure(&values[i * n / BATCHES..(i + 1) * n / BATCHES]));
-    let error = if aggregate == Aggregate::Mean { variance(&values) / n as f64 } else { median_error(&values).powi(2) };
-    let size = if scale == Scale::Log { figure(&values).powi(2) } else { 1.0 };
-    let excess = (variance(&batches) - 2.5 * error).max(0.0) / size;
-    scale.around(side.centre, side.method.level.t((BATCHES - 1) as f64) * excess.sqrt())
+    let (whole, error) =
+        if is_mean { (mean(&values), (variance(&values) / n as f64).sqrt()) } else { median_and_error(&values) };
+    // Drift does not average out, so its variance is not divided by the number of batches.
+    let drift = (variance(&batches) - CHANCE_CREDITED * error * error).max(0.0).sqrt();
+    let arm = side.method.level.t((BATCHES - 1) as f64) * drift * correction(side, other);
+    scale.around(side.centre, if scale == Scale::Log { arm / whole } else { arm })
 }
 
-fn median_error(values: &[f64]) -> f64 {
+fn median(values: &[f64]) -> f64 {
+    Order::new(values).percentile(Percentile::P50, Rule::Linear)
+}
+
+/// The standard error is that of the median's rank, times the slope of the values around it.
+fn median_and_error(values: &[f64]) -> (f64, f64) {
     let n = values.len();
     let reach = n.isqrt().min((n - 1) / 2);
     let mut order = Order::new(values);
     let (lo, hi) = (n.div_ceil(2) - reach, n / 2 + 1 + reach);
-    (order.at(hi) - order.at(lo)) / (hi - lo) as f64 * (n as f64).sqrt() / 2.0
+    let slope = (order.at(hi) - order.at(lo)) / (hi - lo) as f64;
+    (order.percentile(Percentile::P50, Rule::Linear), slope * (n as f64).sqrt() / 2.0)
+}
+
+/// Whether a value is held against its own side's median for the case. Few repeats would hide drift in that median,
+/// so otherwise it is held against the other side's.
+fn is_own_yardstick(cases: &Cases) -> bool {
+    !cases.are_many() && cases.of.len() >= BATCHES * cases.count()
+}
+
+/// The side's own drift over the drift that its batches show, where the cases were gone through once, in order.
+fn correction(side: &Side, other: &Side) -> f64 {
+    match side.cases.zip(other.cases).filter(|(ours, _)| !ours.are_repeated() || ours.come_together()) {
+        // Each case is then a stretch of its own, and a batch averages over them.
+        Some((ours, _)) if is_own_yardstick(ours) => (ours.count() as f64).sqrt(),
+        // The yardsticks then drift too, so the batches show the drift of both sides.
+        Some((ours, theirs)) if ours.of == theirs.of => FRAC_1_SQRT_2,
+        _ => 1.0,
+    }
 }
 
 /// The values, without what their cases account for.
 fn in_time_order(side: &Side, other: &Side, scale: Scale) -> Vec<f64> {
     let (Some(cases), Some(other_cases)) = (side.cases, other.cases) else { return side.values.to_vec() };
-    let median = |values: &[f64]| Order::new(values).percentile(Percentile::P50, Rule::Linear);
-    let is_own = !cases.are_many() && side.len() >= BATCHES * cases.count();
+    let is_own = is_own_yardstick(cases);
     let usual = if is_own { cases.figures(side.values, median) } else { other_cases.figures(other.values, median) };
     let residual = |(value, &case): (&f64, &u32)| match scale {
         Scale::Plain => value - usual[case as usize],
@@ -51,6 +86,7 @@ fn in_time_order(side: &Side, other: &Side, scale: Scale) -> Vec<f64> {
     if !is_own {
         return residuals.collect();
     }
+    // Each batch takes its share of every case, in whatever order the cases were run.
     let mut batches = [const { Vec::new() }; BATCHES];
     residuals.zip(cases.progress()).for_each(|(value, share)| batches[(share * BATCHES as f64) as usize].push(value));
     batches.concat()

@@ -113,8 +113,3 @@ impl From<Interval> for Estimate {
 pub(super) fn minus(a: f64, b: f64) -> f64 {
     if a == b { 0.0 } else { a - b }
 }
-
-/// The logarithm, which is minus infinity for anything that is not positive.
-pub(super) fn log(value: f64) -> f64 {
-    value.max(0.0).ln()
-}

@@ -1,7 +1,8 @@
 //! The interval between two figures, as a difference and as a ratio, from first doubt to verdict.
 
 use super::difference::{Difference, Verdict};
-use super::estimate::{Estimate, Interval, log, minus};
+use super::estimate::{Estimate, Interval, minus};
+use super::scale::Scale;
 
 /// Figures that differ by less than this share differ by the rounding of floats.
 const FLOAT_NOISE: f64 = 1e-12;
@@ -54,6 +55,14 @@ impl Gap {
 
     pub fn stretched(self, factor: f64) -> Self {
         self.map(|gap, _| gap.stretched(factor))
+    }
+
+    /// Makes the interval `factor` times as wide, by adding as much to either end.
+    pub fn padded(self, factor: f64) -> Self {
+        self.map(|gap, _| match (factor - 1.0) * gap.down().midpoint(gap.up()) {
+            pad if pad.is_finite() => Interval::new(gap.lo - pad, gap.value, gap.hi + pad),
+            _ => gap.stretched(factor),
+        })
     }
 
     /// Allows for either side being off by the factor `1 + share`.
@@ -169,38 +178,5 @@ pub(super) fn conclude(a: Estimate, b: Estimate, gap: Option<Gap>) -> Difference
         cases: None,
         obstacle: None,
         noise: None,
-    }
-}
-
-/// Whether values are taken as they are, or by their logarithms.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Scale {
-    Plain,
-    Log,
-}
-
-impl Scale {
-    /// Logarithms, if all the values have one.
-    pub fn suiting(values: &[f64]) -> Self {
-        if values.iter().all(|value| *value > 0.0) { Self::Log } else { Self::Plain }
-    }
-
-    pub fn of(self, value: f64) -> f64 {
-        match self {
-            Self::Plain => value,
-            Self::Log => log(value),
-        }
-    }
-
-    pub fn between(self, [a, b]: [f64; 2]) -> f64 {
-        minus(self.of(a), self.of(b))
-    }
-
-    /// The interval that reaches `arm` to either side of `value` on this scale.
-    pub fn around(self, value: f64, arm: f64) -> Interval {
-        match self {
-            Self::Plain => Interval::around(value, arm, arm),
-            Self::Log => Interval::new(value * (-arm).exp(), value, value * arm.exp()),
-        }
     }
 }

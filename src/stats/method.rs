@@ -18,6 +18,11 @@ pub enum Aggregate {
 }
 
 impl Aggregate {
+    /// Whether it is the middle of some measured values.
+    pub(super) fn is_central(self) -> bool {
+        matches!(self, Self::Mean | Self::Percentile(Percentile::P50))
+    }
+
     /// The fewest records a side that a verdict ordinarily takes.
     pub(super) fn fewest_records(self) -> usize {
         match self {

@@ -4,9 +4,11 @@
 //! Nothing here is random or depends on threads, so the same input gives the same result.
 
 mod binomial;
+mod bootstrap;
 mod cases;
 mod chance;
 mod compare;
+mod contest;
 mod difference;
 mod drift;
 mod estimate;
@@ -21,9 +23,11 @@ mod plan;
 mod ranks;
 mod rate;
 mod runs;
+mod scale;
 mod side;
 mod spells;
 mod step;
+mod traces;
 
 pub use cases::MIN_CASES;
 pub use compare::compare;

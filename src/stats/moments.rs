@@ -7,7 +7,7 @@ use super::level::Level;
 pub(super) fn mean(values: &[f64]) -> f64 {
     // Summing departures from the first keeps the mean of equal values exact.
     let (first, n) = (values[0], values.len() as f64);
-    let mean = first + values.iter().map(|value| value - first).sum::<f64>() / n;
+    let mean = first + sum_over(values, values, |value, _| value - first) / n;
     if mean.is_finite() {
         return mean;
     }
@@ -28,11 +28,29 @@ pub(super) fn centred(mut values: Vec<f64>) -> Vec<f64> {
 /// The sample variance of two or more values.
 pub(super) fn variance(values: &[f64]) -> f64 {
     let mean = mean(values);
-    values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() - 1) as f64
+    sum_over(values, values, |value, _| (value - mean).powi(2)) / (values.len() - 1) as f64
+}
+
+pub(super) fn sum(values: &[f64]) -> f64 {
+    sum_over(values, values, |value, _| value)
 }
 
 pub(super) fn dot(x: &[f64], y: &[f64]) -> f64 {
-    x.iter().zip(y).map(|(x, y)| x * y).sum()
+    sum_over(x, y, |x, y| x * y)
+}
+
+/// Keeps several running sums, so that no addition waits for the one before.
+fn sum_over(x: &[f64], y: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
+    const LANES: usize = 8;
+    let length = x.len().min(y.len());
+    let ((x, x_rest), (y, y_rest)) = (x[..length].as_chunks::<LANES>(), y[..length].as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (x, y) in x.iter().zip(y) {
+        for lane in 0..LANES {
+            sums[lane] += term(x[lane], y[lane]);
+        }
+    }
+    x_rest.iter().zip(y_rest).map(|(x, y)| term(*x, *y)).chain(sums).sum()
 }
 
 /// The correlation of two centred series, or 0 if one of them is flat.

@@ -61,7 +61,12 @@ impl Percentile {
 
     /// An end stays open while all the records could well fall on the thicker side of the percentile.
     fn ln_thicker_side(self) -> f64 {
-        (-Self(self.0.min(WHOLE - self.0)).fraction()).ln_1p()
+        (-self.thinner_side()).ln_1p()
+    }
+
+    /// The share of the records beyond the percentile: 0.05 for `p5` and for `p95`.
+    pub(super) fn thinner_side(self) -> f64 {
+        Self(self.0.min(WHOLE - self.0)).fraction()
     }
 
     /// The rank at or below `1 + p (n - 1)`, and the share of the way on to the next rank.

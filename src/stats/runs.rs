@@ -2,11 +2,12 @@
 
 use super::difference::{Difference, Lead};
 use super::estimate::{Estimate, Interval};
-use super::gap::{Gap, Scale, conclude};
+use super::gap::{Gap, conclude};
 use super::method::{Aggregate, Method};
 use super::moments::{mean, variance};
 use super::order::nearest_ranks;
 use super::percentile::Percentile;
+use super::scale::Scale;
 
 /// The fewest runs whose spread gives an interval.
 pub const MIN_RUNS: usize = 3;
@@ -23,7 +24,7 @@ pub fn estimate_runs(figures: &[f64], method: Method) -> Option<Estimate> {
 /// They are `paired` where `a[i]` and `b[i]` come from the same run.
 pub fn compare_runs(a: &[f64], b: &[f64], paired: bool, method: Method) -> Option<Difference> {
     let paired = paired && a.len() == b.len();
-    let pairs = paired.then(|| Lead::count(a.iter().copied().zip(b.iter().copied())));
+    let pairs = paired.then(|| Lead::count(a, b));
     let (a, b) = (Runs::new(a, method)?, Runs::new(b, method)?);
     let figures = [a.centre, b.centre];
     let gap = if a.has_failure() || b.has_failure() {

@@ -5,11 +5,11 @@ use super::estimate::{Estimate, Estimated, Interval};
 use super::level::Level;
 use super::method::{Aggregate, MIN_RECORDS, Method, Series};
 use super::moments::{centred, dot, mean, skewed_interval, standard_error};
-use super::order::{Order, mid_ranks};
+use super::order::Order;
 use super::percentile::{Percentile, Rule};
 use super::ranks::Ranks;
 use super::rate::exact_ends;
-use super::spells;
+use super::spells::{self, Suspicion};
 
 /// The fewest values whose mean gets an interval.
 const MIN_FOR_MEAN: usize = MIN_RECORDS / 2;
@@ -40,6 +40,8 @@ pub(super) struct Side<'a> {
     pub centre: f64,
     /// How far each value pulls the figure up. They sum to 0. For a percentile, only its side of the figure counts.
     pub pulls: Vec<f64>,
+    /// The factor for spells that show plainly in this side alone.
+    pub stretch: Option<f64>,
     /// Empty unless the figure is a percentile.
     order: Order,
 }
@@ -50,15 +52,19 @@ impl<'a> Side<'a> {
             Aggregate::Percentile(percentile) if !values.is_empty() => {
                 let mut order = Order::new(values);
                 let centre = order.percentile(percentile, Rule::NearestRank);
-                let side = |value: &f64| f64::from(i8::from(*value > centre) - i8::from(*value < centre));
-                (order, centre, centred(values.iter().map(side).collect()))
+                // Where the figure is the greatest value, only those below it stand out.
+                let is_greatest = !values.iter().any(|value| *value > centre);
+                let is_high = |value: &f64| f64::from(if is_greatest { *value == centre } else { *value > centre });
+                (order, centre, centred(values.iter().map(is_high).collect()))
             }
             aggregate => {
                 let centre = point(values, aggregate, method.rule)?;
                 (Order::new(&[]), centre, values.iter().map(|value| value - centre).collect())
             }
         };
-        Some(Self { values, cases, method, centre, pulls, order })
+        let side = Self { values, cases, method, centre, pulls, stretch: None, order };
+        let stretch = (side.len() >= spells::LONG).then(|| side.stretch_in(&side.pulls, Suspicion::PROOF)).flatten();
+        Some(Self { stretch, ..side })
     }
 
     pub fn len(&self) -> usize {
@@ -72,7 +78,7 @@ impl<'a> Side<'a> {
 
     /// The figure as it is shown, with all that widens its interval.
     pub fn estimated(&mut self) -> Estimated {
-        let stretch = self.stretch();
+        let stretch = self.stretch;
         let mut estimate = self.interval(self.method.level, stretch.unwrap_or(1.0));
         if let Aggregate::Percentile(percentile) = self.method.aggregate {
             estimate.value = self.order.percentile(percentile, self.method.rule);
@@ -121,26 +127,11 @@ impl<'a> Side<'a> {
         (factor * level.t((cases.count() - 1) as f64) / level.z()).max(1.0)
     }
 
-    /// A series in which slow spells show. Ranks show them in few records, where pulls are too coarse or too skewed.
-    pub fn trace(&self) -> Vec<f64> {
-        if self.len() < spells::LONG { centred(mid_ranks(self.values)) } else { self.pulls.clone() }
-    }
-
-    /// `series`, a number for each value, without what repeated cases account for.
-    pub fn within_cases(&self, series: Vec<f64>) -> Vec<f64> {
+    /// The stretch for the spells in `trace`, which has a number for each value. Cases are no spells.
+    pub fn stretch_in(&self, trace: &[f64], suspicion: Suspicion) -> Option<f64> {
         match self.cases.filter(|cases| cases.are_repeated()) {
-            Some(cases) => cases.centred(&series),
-            None => series,
-        }
-    }
-
-    fn stretch(&self) -> Option<f64> {
-        if self.len() < spells::LONG {
-            return None;
-        }
-        match self.cases.filter(|cases| cases.are_repeated()) {
-            Some(cases) => spells::stretch(&cases.centred(&self.pulls), self.method.level),
-            None => spells::stretch(&self.pulls, self.method.level),
+            Some(cases) => spells::stretch(&cases.centred(trace), suspicion),
+            None => spells::stretch(trace, suspicion),
         }
     }
 

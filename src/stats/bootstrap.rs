@@ -1,0 +1,118 @@
+//! The bootstrap of two percentiles over whole pairs or cases, without drawing any.
+//!
+//! Resampling moves the rank of each side's percentile by a nearly normal amount, and the two amounts are correlated
+//! as the units' pulls are. So a weighted grid over that normal distribution stands in for the resamples.
+
+use std::f64::consts::PI;
+use std::sync::LazyLock;
+
+use super::contest::Contest;
+use super::estimate::minus;
+use super::gap::Gap;
+use super::level::Level;
+use super::moments::correlation;
+use super::percentile::Percentile;
+use super::side::Side;
+
+/// Points spread evenly over the unit disc, as the seeds of a sunflower are.
+static DISC: LazyLock<Vec<(f64, f64)>> = LazyLock::new(|| {
+    const POINTS: u32 = 1_000;
+    let golden_angle = PI * (3.0 - 5_f64.sqrt());
+    let point = |i: u32| {
+        let (radius, angle) = (((f64::from(i) + 0.5) / f64::from(POINTS)).sqrt(), golden_angle * f64::from(i));
+        (radius * angle.cos(), radius * angle.sin())
+    };
+    (0..POINTS).map(point).collect()
+});
+
+pub(super) fn gap(contest: &mut Contest, percentile: Percentile, level: Level) -> Gap {
+    let [a_pulls, b_pulls] = contest.unit_pulls();
+    let shared = correlation(&a_pulls, &b_pulls);
+    let (together, apart) = (((1.0 + shared) / 2.0).sqrt(), ((1.0 - shared) / 2.0).sqrt());
+    // The disc leaves out far less than the tail.
+    let reach = level.z() + 2.0;
+    let ladders =
+        [Ladder::new(&mut contest.a, percentile, level, reach), Ladder::new(&mut contest.b, percentile, level, reach)];
+    let weights: Vec<f64> = DISC.iter().map(|(x, y)| (-reach * reach * (x * x + y * y) / 2.0).exp()).collect();
+    let in_tail = level.tail() * weights.iter().sum::<f64>();
+    let bounds = bounds_of_b(contest, &ladders[0]);
+    Gap::new([contest.a.centre, contest.b.centre], |scale| {
+        let [a, b] = ladders.each_ref().map(|ladder| ladder.0.map(|value| scale.of(value)));
+        let bounds = bounds.map(|ends| ends.map(|end| scale.of(end)));
+        let gap = |(x, y): &(f64, f64)| {
+            let [ours, theirs] = [together * x + apart * y, together * x - apart * y].map(Ladder::rung);
+            minus(a[ours], b[theirs].max(bounds[ours][0]).min(bounds[ours][1]))
+        };
+        let mut gaps: Vec<(f64, f64)> = DISC.iter().map(gap).zip(weights.iter().copied()).collect();
+        gaps.sort_unstable_by(|x, y| x.0.total_cmp(&y.0));
+        (end(gaps.iter(), in_tail), end(gaps.iter().rev(), in_tail))
+    })
+}
+
+/// The least and the most that the percentile of `b` can be in a resample, for each that the one of `a` can be.
+///
+/// If that of `a` is `x`, some pair has an `a` of at least `x` and a `b` at or below its percentile, and some pair
+/// the reverse. Without this the grid would let one side leap to another case and leave the other behind.
+fn bounds_of_b(contest: &Contest, Ladder(rungs): &Ladder) -> [[f64; 2]; Ladder::RUNGS] {
+    if !contest.has_partners {
+        return [[f64::NEG_INFINITY, f64::INFINITY]; Ladder::RUNGS];
+    }
+    // The extremes of `b` among the pairs whose `a` lies before the first rung, between two, or after the last.
+    let (mut least, mut most) = ([f64::INFINITY; Ladder::RUNGS + 1], [f64::NEG_INFINITY; Ladder::RUNGS + 1]);
+    for (&a, &b) in contest.a.values.iter().zip(&*contest.beside(contest.b.values)) {
+        let (passed, reached) = if (a >= rungs[0]) & (a <= rungs[Ladder::RUNGS - 1]) {
+            (rungs.partition_point(|rung| *rung < a), rungs.partition_point(|rung| *rung <= a))
+        } else {
+            let end = Ladder::RUNGS * usize::from(a > rungs[0]);
+            (end, end)
+        };
+        if b < least[reached] {
+            least[reached] = b;
+        }
+        if b > most[passed] {
+            most[passed] = b;
+        }
+    }
+    for rung in 1..=Ladder::RUNGS {
+        most[rung] = most[rung].max(most[rung - 1]);
+        least[Ladder::RUNGS - rung] = least[Ladder::RUNGS - rung].min(least[Ladder::RUNGS - rung + 1]);
+    }
+    std::array::from_fn(|rung| [least[rung + 1], most[rung]])
+}
+
+/// The first gap at which the weights pass `in_tail`.
+fn end<'g>(mut gaps: impl Iterator<Item = &'g (f64, f64)>, mut in_tail: f64) -> f64 {
+    let passes = |(_, weight): &&(f64, f64)| {
+        in_tail -= weight;
+        in_tail < 0.0
+    };
+    gaps.find(passes).map_or(f64::NAN, |(gap, _)| *gap)
+}
+
+/// The values that a side's percentile takes as its rank moves in equal steps.
+struct Ladder([f64; Ladder::RUNGS]);
+
+impl Ladder {
+    const RUNGS: usize = 127;
+
+    /// Its ends are `reach` standard deviations of the rank from the middle.
+    fn new(side: &mut Side, percentile: Percentile, level: Level, reach: f64) -> Self {
+        let (n, p) = (side.len(), percentile.fraction());
+        let deviation = (n as f64 * p * (1.0 - p)).sqrt();
+        let span = reach * deviation * side.clustering(level);
+        let middle = Self::RUNGS / 2;
+        let rank =
+            |rung: usize| (percentile.rank(n) as f64 + span * (rung as f64 / middle as f64 - 1.0)).round() as usize;
+        // The ends first and then ever finer steps, so that each search is within a short span.
+        let mut rungs = [0.0; Self::RUNGS];
+        let mut order: [usize; Self::RUNGS] = std::array::from_fn(|rung| rung);
+        order.sort_by_key(|rung| (rung % (Self::RUNGS - 1) != 0, std::cmp::Reverse((rung + 1).trailing_zeros())));
+        order.into_iter().for_each(|rung| rungs[rung] = side.at(rank(rung)));
+        Self(rungs)
+    }
+
+    /// The rung nearest to a position from -1 to 1.
+    fn rung(position: f64) -> usize {
+        ((position + 1.0) * (Self::RUNGS / 2) as f64 + 0.5) as usize
+    }
+}
