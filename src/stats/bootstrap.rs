@@ -98,7 +98,8 @@ impl Ladder {
     /// Its ends are `reach` standard deviations of the rank from the middle.
     fn new(side: &mut Side, percentile: Percentile, level: Level, reach: f64) -> Self {
         let (n, p) = (side.len(), percentile.fraction());
-        let deviation = (n as f64 * p * (1.0 - p)).sqrt();
+        // Its place has a beta distribution, whose `n + 2` is a little too sure of ten records.
+        let deviation = n as f64 * (p * (1.0 - p) / (n + 1) as f64).sqrt();
         let span = reach * deviation * side.clustering(level);
         let middle = Self::RUNGS / 2;
         let rank =
