@@ -59,7 +59,7 @@ pub fn capitalised(text: &str) -> String {
 
 /// The sentences that there are, as one paragraph.
 pub fn paragraph(sentences: impl IntoIterator<Item = Option<String>>) -> String {
-    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    sentences.into_iter().flatten().filter(|sentence| !sentence.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// The decimals that show `digits` significant digits of `value`.

@@ -1,6 +1,7 @@
 //! One evaluator of figures and comparisons, for pages, claims, diff and audit alike. It speaks no English.
 
 mod across_runs;
+mod by_case;
 mod comparison;
 mod counts;
 mod diff;
@@ -19,6 +20,7 @@ mod single;
 mod unlike_work;
 mod usage;
 
+pub use by_case::{ByCase, CaseFigure};
 pub use comparison::{Comparison, Judgement, LeftOut, Split, SplitCause};
 pub use counts::{Agreement, Counts};
 pub use diff::{Change, Circumstance, Diff, DiffOutcome, DiffRow, Failures, Gate};

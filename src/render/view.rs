@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::caveat::{Caveat, Subject};
 use super::document::{Cell, Link};
 use crate::analysis::{Evaluator, Selection, Statistic};
-use crate::phrase::{capitalised, count};
+use crate::phrase::{capitalised, count, distinct_short};
 use crate::stats::Percentile;
 use crate::study::{Class, Condition, HOSTED, LOCAL, LabelId, Measure, MeasureId, RunId, Study, Text, Unit};
 
@@ -90,6 +90,11 @@ impl<'s> View<'s> {
         Cell { colour: self.colour(mode) + 1, ..Cell::new(self.study.shown(mode)) }
     }
 
+    /// Names that fit the head of a column, no two alike.
+    pub fn short_names(&self, modes: &[Text]) -> Vec<String> {
+        distinct_short(&Vec::from_iter(modes.iter().map(|mode| self.study.shown(*mode))), 24)
+    }
+
     /// The codes that were raised. The first is finding A.
     pub fn codes(&self) -> impl ExactSizeIterator<Item = &'static str> {
         self.codes.iter().copied()
@@ -130,6 +135,11 @@ impl<'s> View<'s> {
     pub fn has_classes(&self, runs: &[RunId]) -> bool {
         let mut modes = runs.iter().flat_map(|run| &self.study.runs[*run].modes);
         modes.any(|mode| mode.rows(Class::Normal).len() < mode.rows(Class::All).len())
+    }
+
+    /// Whether the measure is of single times, whose slowest are worth a figure of their own.
+    pub fn has_tail(&self, measure: MeasureId) -> bool {
+        self.study.measure(measure).unit == Unit::Time && !self.study.measure(measure).is_batch_mean
     }
 
     /// A caption says what was filtered or simulated, because tables and charts are copied out of their page.

@@ -6,7 +6,7 @@ use crate::analysis::{Comparison, Contrast, Figure, Judgement, Measured, Side, S
 use crate::phrase::{count, counted, list, list_if_any, of};
 use crate::render::view::View;
 use crate::stats::{MIN_RUNS, Obstacle, Verdict};
-use crate::study::RunId;
+use crate::study::{LabelId, RunId};
 
 pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Judgement) -> String {
     let overall = &judgement.overall;
@@ -19,7 +19,8 @@ pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Jud
     let mix = overall.split.as_ref().filter(|split| matches!(split.cause, SplitCause::MixDiffers));
     let clauses = [
         Some(lead),
-        mix.and_then(|split| depends::mix(view, terms, split)),
+        mix.and_then(|split| depends::mix(view, terms, contrast, split)),
+        pooled(view, contrast, overall),
         remedy(overall),
         failures(terms, overall),
         unshared(overall),
@@ -121,6 +122,14 @@ fn failures(terms: &Terms, comparison: &Comparison) -> Option<String> {
     }
 }
 
+/// The labels whose groups lie far apart, and which the figures of the first sentence join.
+fn pooled(view: &View, contrast: &Contrast, comparison: &Comparison) -> Option<String> {
+    let (of, grouping) = (&contrast.a.of, view.evaluator.grouping(&contrast.a.of.runs));
+    let is_free = |label: &&LabelId| comparison.split.is_none() && of.conditions.iter().all(|it| it.label != **label);
+    let labels = list_if_any(grouping.iter().filter(is_free).map(|label| view.label_name(*label)), 3)?;
+    Some(format!("every {labels} is counted together"))
+}
+
 fn unshared(comparison: &Comparison) -> Option<String> {
     let records: usize = comparison.left_out.iter().map(|side| side.records).sum();
     (records > 0).then(|| format!("only cases that both have count, which leaves out {}", counted(records, "record")))
@@ -128,9 +137,8 @@ fn unshared(comparison: &Comparison) -> Option<String> {
 
 /// The same two sides at the p95, where the contrast is of the medians of single times.
 pub fn at_the_tail(view: &View, contrast: &Contrast) -> Option<Contrast> {
-    let measure = view.study.measure(contrast.a.measure);
     let tail = |figure: &Figure| Figure { statistic: Statistic::P95, ..figure.clone() };
-    (contrast.a.statistic == Statistic::P50 && measure.unit == crate::study::Unit::Time && !measure.is_batch_mean)
+    (contrast.a.statistic == Statistic::P50 && view.has_tail(contrast.a.measure))
         .then(|| Contrast { a: tail(&contrast.a), b: tail(&contrast.b), level: contrast.level })
 }
 

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::terms::{Terms, factor, margin};
-use crate::analysis::{Comparison, Split};
-use crate::phrase::{count, list, of};
+use crate::analysis::{Comparison, Contrast, Scope, Split};
+use crate::phrase::{list, of};
 use crate::render::view::View;
 use crate::stats::Verdict;
 use crate::study::Condition;
@@ -86,10 +86,14 @@ fn margins(view: &View, mut groups: Vec<&Group>) -> Option<String> {
 }
 
 /// The group whose share differs the most between the two sides.
-pub fn mix(view: &View, terms: &Terms, split: &Split) -> Option<String> {
-    let totals = [0, 1].map(|side| split.groups.iter().map(|(_, it)| it.sizes[side]).sum::<usize>());
-    let excess = |it: &Comparison| it.sizes[0] as f64 / totals[0] as f64 - it.sizes[1] as f64 / totals[1] as f64;
-    let (group, comparison) = split.groups.iter().max_by(|x, y| excess(&x.1).total_cmp(&excess(&y.1)))?;
-    let ([a, b], [of_a, of_b]) = (&terms.names, comparison.sizes.map(count));
-    Some(format!("they did unlike work, with {} in {of_a} records of {a} and {of_b} of {b}", view.group_name(group)))
+pub fn mix(view: &View, terms: &Terms, contrast: &Contrast, split: &Split) -> Option<String> {
+    const MOST_SEARCHED: usize = 200;
+    let records = |contrast: &Contrast| contrast.sides().map(|it| view.evaluator.counts(&it.of).map_or(0, |it| it.records));
+    let totals = records(contrast);
+    let groups = view.evaluator.groups(&Scope::of(&contrast.a.of.runs), &split.labels).into_iter().take(MOST_SEARCHED);
+    let sized = groups.map(|group| (records(&contrast.within(&group.conditions)), group.conditions));
+    let excess = |[a, b]: [u64; 2]| a as f64 / totals[0] as f64 - b as f64 / totals[1] as f64;
+    let (sizes, group) = sized.max_by(|x, y| excess(x.0).total_cmp(&excess(y.0)))?;
+    let ([a, b], [of_a, of_b]) = (&terms.names, [0, 1].map(|side| of(sizes[side], totals[side])));
+    Some(format!("their work differed, with {} in {of_a} records of {a} and {of_b} of {b}", view.group_name(&group)))
 }

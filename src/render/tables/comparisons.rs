@@ -1,43 +1,111 @@
-//! One pair of modes, run by run.
+//! One pair of modes: over all, group by group and run by run.
 
-use super::caption;
-use crate::analysis::{Comparison, Gap, Question, RunSummary, Subject};
-use crate::phrase::{self, count};
+use rayon::prelude::*;
+
+use crate::analysis::{Comparison, Contrast, Judgement, Lack, Scope};
+use crate::phrase::{self, count, paragraph};
+use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
-use crate::render::figures::{Times, relative, verdict};
+use crate::render::figures::{relative, verdict};
+use crate::render::notation::Notation;
+use crate::render::prose::basis::at_the_tail;
+use crate::render::prose::terms::Terms;
 use crate::render::view::View;
-use crate::stats::Percentile;
-use crate::study::Class;
+use crate::stats::Verdict;
+use crate::study::Unit;
 
-pub fn differences(view: &View, question: &Question) -> Option<Table> {
-    let Question { a, b, .. } = *question;
-    let times = Times::of_gaps(question.runs.iter().flat_map(|(_, comparison)| comparison.gaps()));
-    let row = |run: &RunSummary, comparison: &Comparison, gap: &Gap| {
-        let is_first = gap.percentile == Percentile::P50;
-        let won = comparison.wins.filter(|_| is_first).map(|wins| phrase::of(wins.a, comparison.sizes[0]));
-        let sizes = format!("n = {} and {}", count(comparison.sizes[0]), count(comparison.sizes[1]));
-        vec![
-            Cell::new(format!("{} {}", run.name, gap.percentile)).detail(if comparison.paired || !is_first {
-                ""
-            } else {
-                &sizes
-            }),
-            verdict(gap),
-            view.sourced(times.gap(gap), run, &[a, b], Class::Normal, Subject::Comparison),
-            relative(gap),
-            Cell::new(won.unwrap_or_default()),
-        ]
+const MOST_RUNS: usize = 12;
+const MOST_GROUPS: usize = 40;
+
+struct Line {
+    name: String,
+    contrast: Contrast,
+    comparison: Comparison,
+}
+
+pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
+    let (terms, judgement) = (Terms::of(view, contrast), view.evaluator.judge(contrast));
+    let (groups, more_groups) = group_lines(view, contrast, &judgement);
+    let runs = if judgement.runs.len() > 1 { &judgement.runs[judgement.runs.len().saturating_sub(MOST_RUNS)..] } else { &[] };
+    let line = |name: &str, contrast: &Contrast, comparison: &Comparison| Line {
+        name: name.to_owned(),
+        contrast: contrast.clone(),
+        comparison: comparison.clone(),
     };
-    let rows =
-        question.runs.iter().flat_map(|(run, comparison)| comparison.gaps().map(|gap| row(run, comparison, gap)));
+    let tail = at_the_tail(view, contrast).map(|tail| (view.evaluator.judge(&tail), tail));
+    let is_alone = runs.is_empty() && groups.is_empty();
+    let whole = if !runs.is_empty() { "all runs" } else { "all together" };
+    // A pooled difference of unlike work may point the wrong way.
+    let is_fair = |comparison: &Comparison| comparison.split.is_none();
+    let mut lines = Vec::new();
+    if is_fair(&judgement.overall) {
+        let figure = terms.figure.split(' ').next().filter(|_| tail.is_some()).unwrap_or(&terms.figure);
+        lines.push(line(if is_alone { figure } else { whole }, contrast, &judgement.overall));
+        lines.extend(runs.iter().map(|(run, it)| line(view.run_name(*run), &contrast.in_runs(&[*run]), it)));
+    }
+    lines.extend(groups);
+    if let Some((at_tail, tail)) = tail.as_ref().filter(|(it, _)| it.overall.lack.is_none() && is_fair(&it.overall)) {
+        lines.push(line(&if is_alone { "p95".to_owned() } else { format!("p95, {whole}") }, tail, &at_tail.overall));
+    }
+    let no_tail = tail.and_then(|(it, _)| match it.overall.lack {
+        Some(Lack::Records(needed)) => Some(format!("A verdict on the p95 takes {} records of each.", count(needed))),
+        _ => None,
+    });
+    let notation = Notation::of_comparisons(terms.unit, lines.iter().map(|line| &line.comparison));
+    let ([a, b], measure) = (&terms.names, view.study.measure(contrast.a.measure));
+    let row = |Line { name, contrast, comparison }: &Line| {
+        let of = &contrast.a.of;
+        let notes = view.notes(&of.runs, &[of.mode, contrast.b.of.mode], Subject::Comparison);
+        let difference = Cell { notes, ..view.sourced(notation.gap(comparison), of, Subject::Comparison) };
+        // Where runs pair, their count would be taken for one of records.
+        let pairs = comparison.difference.and_then(|it| it.pairs).filter(|pairs| pairs.of == comparison.sizes[0]);
+        let won = pairs.filter(|_| !name.starts_with("p95"));
+        let won = won.map(|it| phrase::of(if terms.good == Verdict::Lower { it.a } else { it.b }, it.of));
+        let share = if terms.unit == Unit::Flag { Cell::default() } else { relative(comparison) };
+        vec![Cell::new(name), verdict(measure, comparison), difference, share, Cell::new(won.unwrap_or_default())]
+    };
+    let older = (judgement.runs.len() > MOST_RUNS)
+        .then(|| format!("The last {} runs are shown by themselves.", phrase::of(MOST_RUNS, judgement.runs.len())));
+    let reading = format!("Below 0, {a} {}. Per cent is of {b}.", terms.predicate(Verdict::Lower));
+    let what = if is_alone { view.measure_title(contrast.a.measure) } else { terms.figure.clone() };
     Table::new(
-        caption(
-            format_args!("{a} minus {b} on normal cases, in {}, with 95% intervals", times.symbol()),
-            question.summaries(),
-        ),
-        &["Run", "Verdict", "Difference", "Per cent", "Pairs won"],
+        view.caption(format_args!("The {what} of {a} minus that of {b}, with 95% intervals"), &contrast.a.of.runs),
+        &[if is_alone { "Figure" } else { "Of" }, "Verdict", "Difference", "Per cent", "Pairs won"],
         2,
-        rows.collect(),
-        format!("Below 0, {a} is the faster. Per cent is of the time of {b}."),
+        lines.iter().map(row).collect(),
+        paragraph([Some(reading), no_tail, older, more_groups]),
     )
+}
+
+/// The groups that the verdict rests on, or else those that the study is shown by.
+fn group_lines(view: &View, contrast: &Contrast, judgement: &Judgement) -> (Vec<Line>, Option<String>) {
+    let line = |group: &[_], comparison: &Comparison| Line {
+        name: view.group_name(group),
+        contrast: contrast.within(group),
+        comparison: comparison.clone(),
+    };
+    let (lines, all): (Vec<Line>, usize) = if let Some(split) = &judgement.overall.split {
+        (split.groups.iter().take(MOST_GROUPS).map(|(group, it)| line(group, it)).collect(), split.groups.len())
+    } else {
+        let of = &contrast.a.of;
+        let mut labels = view.evaluator.grouping(&of.runs).to_vec();
+        labels.retain(|label| of.conditions.iter().all(|fixed| fixed.label != *label));
+        let mut groups = if labels.is_empty() { Vec::new() } else { view.evaluator.groups(&Scope::of(&of.runs), &labels) };
+        let has_both = |it: &Contrast| it.sides().iter().all(|side| view.evaluator.counts(&side.of).is_some());
+        groups.retain(|group| has_both(&contrast.within(&group.conditions)));
+        let was_asked = labels.iter().all(|label| view.study.by.contains(label));
+        let level = contrast.level.shared_among(if was_asked { 1 } else { groups.len() });
+        let judged = |group: &Scope| {
+            let judgement = view.evaluator.judge(&Contrast { level, ..contrast.within(&group.conditions) });
+            line(&group.conditions, &judgement.overall)
+        };
+        (groups.par_iter().take(MOST_GROUPS).map(judged).collect(), groups.len())
+    };
+    let is_searched = all > 1 && lines[0].contrast.a.of.conditions.iter().any(|it| !view.study.by.contains(&it.label));
+    let is_widened = is_searched && !judgement.overall.split.as_ref().is_some_and(|_| judgement.overall.is_settled());
+    let remarks = [
+        is_widened.then(|| "The intervals of the groups are widened for their number.".to_owned()),
+        (all > MOST_GROUPS).then(|| format!("These are the first {} groups.", phrase::of(MOST_GROUPS, all))),
+    ];
+    (lines, Some(paragraph(remarks)))
 }

@@ -1,197 +1,154 @@
-//! A run's times: the headline, the answered records, the other classes, the legs and the cases.
+//! The main measure run by run: as it is compared, as it was recorded, by class and by case.
 
-use super::caption;
-use crate::analysis::{self, CaseFigure, Latency, RunSummary, Subject};
-use crate::phrase::{count, counted, of};
-use crate::render::document::{Cell, Link, Table};
-use crate::render::figures::{NOT_RECORDED, Times, class_name, rule_name};
+use super::grid::{Grid, rows_by};
+use crate::analysis::{ByCase, CaseFigure, Scope, Selection, Statistic};
+use crate::phrase::{capitalised, count, counted, of};
+use crate::render::caveat::Subject;
+use crate::render::document::{Cell, Table};
+use crate::render::figures::class_name;
+use crate::render::notation::Notation;
 use crate::render::view::View;
-use crate::stats::{Estimate, Quantile};
-use crate::study::Class;
+use crate::study::{Class, Condition, LabelId, MeasureId, RunId, Text};
 
-fn unit_of(latencies: impl Iterator<Item = Latency>) -> Times {
-    Times::holding(latencies.flat_map(|latency| [latency.p50.estimate.value, latency.p95.estimate.value]))
-}
+const MOST_ROWS: usize = 120;
+/// More modes than this do not fit side by side.
+const MOST_ABREAST: usize = 8;
 
-/// The n, p50 and p95 of a cell.
-fn figures(view: &View, run: &RunSummary, cell: &analysis::Cell, latency: Option<Latency>, times: Times) -> [Cell; 3] {
-    let Some(latency) = latency else { return [Cell::new(0), Cell::new(NOT_RECORDED), Cell::new(NOT_RECORDED)] };
-    let figure = |quantile: Quantile, as_recorded| {
-        let subject = if cell.class == Class::Normal { Subject::NormalLatency } else { as_recorded };
-        view.sourced(times.estimate(quantile.estimate), run, &[&cell.mode], cell.class, subject)
-    };
-    [Cell::new(count(latency.n)), figure(latency.p50, Subject::RecordedP50), figure(latency.p95, Subject::RecordedP95)]
-}
-
-/// Says how many records would close the open ends in a table, if it has any.
-fn open_ends(latencies: impl Iterator<Item = Latency>) -> String {
-    let open =
-        latencies.flat_map(|latency| latency.percentiles()).filter(|(_, quantile)| quantile.estimate.hi.is_none());
-    let open: std::collections::BTreeSet<_> = open.map(|(percentile, _)| percentile).collect();
-    let needs: Vec<String> = open.iter().map(|it| format!("a {it} needs {} records", it.records_to_close())).collect();
-    if needs.is_empty() { String::new() } else { format!(" An open end cannot be bounded: {}.", needs.join(", and ")) }
-}
-
-fn fixture_label(cell: &analysis::Cell) -> String {
-    match cell.fixtures_left_out {
-        _ if cell.counts.fixtures_only => "fixtures only".to_owned(),
-        0 => String::new(),
-        left_out => format!("{} left out", counted(left_out, "fixture")),
+/// The median and, where there is a tail, the p95 of other records than the normal ones.
+fn varied(grid: &mut Grid, view: &View, measure: MeasureId, how: &str, vary: impl Fn(&Selection) -> Selection + Sync) {
+    grid.figure_of(&format!("Median{how}"), measure, Statistic::P50, &vary);
+    if view.has_tail(measure) {
+        grid.figure_of(&format!("p95{how}"), measure, Statistic::P95, &vary);
     }
 }
 
-/// Normal cases, with the figures as recorded beside them where those differ.
-pub fn headline(view: &View, run: &RunSummary) -> Option<Table> {
-    let latency = |mode: &str, class| run.cell(mode, class).and_then(|cell| cell.latency);
-    let differs = run.modes.iter().any(|mode| latency(mode, Class::Normal) != latency(mode, Class::All));
-    let all = || run.modes.iter().flat_map(|mode| [latency(mode, Class::Normal), latency(mode, Class::All)]).flatten();
-    let times = unit_of(all());
-    let row = |mode: &String| {
-        let of_class = |class| run.cell(mode, class).map(|cell| figures(view, run, cell, cell.latency, times));
-        let label = run.cell(mode, Class::Normal).map_or("no normal cases".to_owned(), fixture_label);
-        let [n, p50, p95] = of_class(Class::Normal).unwrap_or_default();
-        let [all_n, all_p50, all_p95] = of_class(Class::All).filter(|_| differs).unwrap_or_default();
-        let sizes = match (&*n.text, &*all_n.text) {
-            (n, "") => format!("n = {n}"),
-            ("", all) => format!("{all} as recorded"),
-            (n, all) => format!("n = {n}; {all} as recorded"),
-        };
-        let detail = if label.is_empty() { sizes } else { format!("{sizes}; {label}") };
-        vec![view.mode_cell(mode).detail(detail), p50, p95, all_p50, all_p95]
-    };
-    let as_recorded = if differs { " As recorded is every timed record of any class, answered or not." } else { "" };
-    Table::new(
-        caption(format_args!("Latency in {}, in {}, with 95% intervals", run.name, times.symbol()), [run]),
-        &["Mode", "Normal p50", "Normal p95", "As recorded p50", "As recorded p95"],
-        1,
-        run.modes.iter().map(row).collect(),
-        format!("Normal is the time to a full answer on normal cases.{as_recorded}{}", open_ends(all())),
-    )
+/// Adds the figures over every record as it stands, if they differ, and says what they are.
+fn as_recorded(grid: &mut Grid, view: &View, measure: MeasureId) -> Option<String> {
+    let has_failed = |row: &Selection| view.evaluator.counts(row).is_some_and(|counts| counts.failed > 0);
+    let differs = |row: &Selection| view.has_classes(&row.runs) || has_failed(row);
+    (view.study.measure(measure).is_pace() && grid.rows.iter().any(differs)).then_some(())?;
+    varied(grid, view, measure, " as recorded", |row| Selection { class: Class::All, ..row.clone() });
+    Some("As recorded is over every record that has a time, whatever its case and whether or not it failed.".to_owned())
 }
 
-/// The normal cases of several runs of one environment, for the terminal.
-pub fn overview(view: &View, runs: &[&RunSummary]) -> Option<Table> {
-    let cells = || runs.iter().flat_map(|run| run.cells_of(Class::Normal).map(move |cell| (*run, cell)));
-    let times = unit_of(cells().filter_map(|(_, cell)| cell.latency));
-    let row = |(run, cell): (&RunSummary, &analysis::Cell)| {
-        let [_, p50, p95] = figures(view, run, cell, cell.latency, times);
-        let agreed = cell.counts.agreement.map(|agreement| {
-            let unverified = if agreement.unverified > 0 {
-                format!("{} unverified", count(agreement.unverified))
-            } else {
-                String::new()
-            };
-            Cell::new(of(agreement.agreed, agreement.compared)).detail(unverified)
-        });
-        let success = Cell::new(of(cell.counts.success.k, cell.counts.records));
-        vec![
-            Cell::new(&run.name),
-            Cell::new(&cell.mode).detail(fixture_label(cell)),
-            success,
-            p50,
-            p95,
-            agreed.unwrap_or_default(),
-        ]
-    };
-    let what = format!(
-        "Normal cases: time to a full answer in {}, by {}, with 95% intervals",
-        times.symbol(),
-        rule_name(view.summary.rule)
-    );
-    Table::new(
-        caption(what, runs.iter().copied()),
-        &["Run", "Mode", "Success", "p50", "p95", "Agreed"],
-        2,
-        cells().map(row).collect(),
-        "",
-    )
+/// The figures that are compared, with those as recorded beside them where they differ.
+pub fn headline(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelId]) -> Option<Table> {
+    let (rows, rest) = rows_by(view, scope, labels, MOST_ROWS);
+    let mut grid = Grid::new(view, rows);
+    grid.labels(labels);
+    grid.modes();
+    finished(grid, view, measure, format!("The figures{}", view.in_runs(&scope.runs)), rest)
 }
 
-/// Shown where it says something that neither half of the headline does.
-pub fn answered(view: &View, run: &RunSummary) -> Option<Table> {
-    let cells = || run.cells_of(Class::Normal);
-    cells().find(|cell| cell.latency != cell.latency_answered)?;
-    cells().find(|cell| run.cell(&cell.mode, Class::All).is_some_and(|all| all.latency != cell.latency_answered))?;
-    let times = unit_of(cells().filter_map(|cell| cell.latency_answered));
-    let row = |cell: &analysis::Cell| {
-        let [_, p50, p95] = match cell.latency_answered {
-            None if cell.counts.answered.k == 0 => ["", "none answered", "none answered"].map(Cell::new),
-            latency => figures(view, run, cell, latency, times),
-        };
-        vec![view.mode_cell(&cell.mode), Cell::new(of(cell.counts.answered.k, cell.counts.records)), p50, p95]
-    };
-    Table::new(
-        caption(format_args!("Latency of the answered normal records in {}, in {}", run.name, times.symbol()), [run]),
-        &["Mode", "Answered", "p50", "p95"],
-        1,
-        cells().map(row).collect(),
-        "These are times as recorded, of the records that hold any result. They flatter a mode that fails, so no \
-         verdict rests on them.",
-    )
+/// The newest runs, each by itself.
+pub fn by_run(view: &View, runs: &[RunId], measure: MeasureId, labels: &[LabelId]) -> Option<Table> {
+    let (mut rows, mut no_room) = (Vec::<Vec<Selection>>::new(), None);
+    let room = (MOST_ROWS / runs.len()).max(MOST_ROWS / 4);
+    for run in runs.iter().rev() {
+        let (of_run, rest) = rows_by(view, &Scope::of(&[*run]), labels, room);
+        if rows.iter().map(Vec::len).sum::<usize>() + of_run.len() > MOST_ROWS {
+            break;
+        }
+        no_room = no_room.or(rest.map(|_| format!("There is room for the first {room} rows of each run only.")));
+        rows.insert(0, of_run);
+    }
+    let older = (rows.len() < runs.len())
+        .then(|| format!("These are the last {} runs; summary.json has all.", of(rows.len(), runs.len())));
+    // In a long table, the runs of one thing belong together.
+    let is_long = rows.iter().any(|of_run| of_run.len() > MOST_ABREAST);
+    let mut rows = rows.concat();
+    if is_long {
+        let mut alike = indexmap::IndexMap::<(Vec<Condition>, Text), Vec<Selection>>::new();
+        rows.into_iter().for_each(|row| alike.entry((row.conditions.clone(), row.mode)).or_default().push(row));
+        rows = alike.into_values().flatten().collect();
+    }
+    let mut grid = Grid::new(view, rows);
+    if !is_long {
+        grid.runs();
+    }
+    grid.labels(labels);
+    grid.modes();
+    if is_long {
+        grid.runs();
+    }
+    finished(grid, view, measure, "Each run by itself".to_owned(), Some(crate::phrase::paragraph([older, no_room])))
 }
 
-pub fn other_classes(view: &View, run: &RunSummary) -> Option<Table> {
-    let cells = || [Class::FaultInjection, Class::InvalidInput].into_iter().flat_map(|class| run.cells_of(class));
-    let latencies = || cells().filter_map(|cell| cell.latency);
-    let times = unit_of(latencies());
-    let row = |cell: &analysis::Cell| {
-        let names = [Cell::new(class_name(cell.class)), view.mode_cell(&cell.mode).detail(fixture_label(cell))];
-        let unqualified =
-            figures(view, run, cell, cell.latency, times).map(|figure| Cell { notes: Vec::new(), ..figure });
-        names.into_iter().chain(unqualified).collect()
-    };
-    Table::new(
-        caption(format_args!("Times of the other classes in {}, as recorded, in {}", run.name, times.symbol()), [run]),
-        &["Class", "Mode", "Timed", "p50", "p95"],
-        2,
-        cells().map(row).collect(),
-        format!("Rejected inputs have no time.{}", open_ends(latencies())),
-    )
+fn finished(mut grid: Grid, view: &View, measure: MeasureId, what: String, rest: Option<String>) -> Option<Table> {
+    let has_classes = grid.rows.iter().any(|row| view.has_classes(&row.runs));
+    grid.spread(measure);
+    let none_failed = grid.failed();
+    let recorded = as_recorded(&mut grid, view, measure);
+    let sized = grid.records_unless_equal();
+    let normal = has_classes.then(|| "The first figures are of normal cases.".to_owned());
+    grid.finish(format!("{what}, with 95% intervals"), [normal, sized, none_failed, recorded, rest])
 }
 
-pub fn legs(view: &View, run: &RunSummary) -> Option<Table> {
-    let parts = |legs: &analysis::LegTimes| [legs.mcp, legs.a2a, legs.overhead];
-    let times = Times::holding(run.legs.iter().flat_map(parts).flatten().map(|estimate| estimate.value));
-    let row = |legs: &analysis::LegTimes| {
-        let figure = |estimate: Option<Estimate>| {
-            let cell = estimate.map(|estimate| times.estimate(estimate)).unwrap_or_default();
-            view.sourced(cell, run, &[&legs.mode], Class::Normal, Subject::NormalLatency)
-        };
-        [view.mode_cell(&legs.mode).detail(format!("n = {}", count(legs.records)))]
-            .into_iter()
-            .chain(parts(legs).map(figure))
-            .collect()
-    };
-    Table::new(
-        caption(format_args!("Each leg's own median time in {}, in {}", run.name, times.symbol()), [run]),
-        &["Mode", "MCP leg", "A2A leg", "Overhead"],
-        1,
-        run.legs.iter().map(row).collect(),
-        "Of normal records with a full answer. Overhead is a record's time less that of its slower \
-         leg: the coordinator's own.",
-    )
+/// The figures that other tools print, where those differ from the ranking's.
+pub fn recorded(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelId]) -> Option<Table> {
+    let (rows, rest) = rows_by(view, scope, labels, MOST_ROWS);
+    let mut grid = Grid::new(view, rows);
+    grid.labels(labels);
+    grid.modes();
+    let meaning = as_recorded(&mut grid, view, measure)?;
+    grid.finish(format!("The {} as recorded{}", view.measure_title(measure), view.in_runs(&scope.runs)), [Some(meaning), rest])
 }
 
-pub fn by_case(run: &RunSummary) -> Option<Table> {
-    let by_case = run.by_case.as_ref()?;
-    let times =
-        Times::holding(by_case.cases.iter().flat_map(|(_, figures)| figures).flatten().map(|figure| figure.median));
-    let row = |(case, figures): &(String, Vec<Option<CaseFigure>>)| {
-        let cell = |(figure, mode): (&Option<CaseFigure>, &String)| {
+/// Shown where some failed.
+pub fn answered(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelId]) -> Option<Table> {
+    let (rows, rest) = rows_by(view, scope, labels, MOST_ROWS);
+    let counts: Vec<_> = rows.iter().map(|row| view.evaluator.counts(row)).collect();
+    counts.iter().flatten().find(|counts| counts.failed > 0 && view.study.measure(measure).is_pace())?;
+    let mut grid = Grid::new(view, rows);
+    grid.labels(labels);
+    grid.modes();
+    let cell = |counts: &Option<crate::analysis::Counts>| counts.map(|it| Cell::new(of(it.answered.k, it.records)));
+    grid.cells("Answered", counts.iter().map(|counts| cell(counts).unwrap_or_default()).collect());
+    varied(&mut grid, view, measure, "", |row| Selection { answered_only: true, ..row.clone() });
+    let what = format!("The {} of the answered records alone{}", view.measure_title(measure), view.in_runs(&scope.runs));
+    grid.finish(what, [Some("Leaving failures out flatters whatever fails, so no verdict rests on these.".to_owned()), rest])
+}
+
+pub fn other_classes(view: &View, run: RunId, measure: MeasureId) -> Option<Table> {
+    let of_class = |class| {
+        let modes = view.study.runs[run].modes.iter().filter(move |records| !records.rows(class).is_empty());
+        modes.map(move |records| Selection { class, ..Selection::new(records.mode, &[run]) })
+    };
+    let rows = [Class::FaultInjection, Class::InvalidInput].into_iter().flat_map(of_class).take(MOST_ROWS);
+    let mut grid = Grid::new(view, rows.collect());
+    grid.names("Case", grid.rows.iter().map(|row| Cell::new(class_name(row.class))).collect());
+    grid.modes();
+    grid.spread(measure);
+    grid.records();
+    let what = format!("Injected faults and invalid input{}, as recorded", view.in_runs(&[run]));
+    grid.finish(what, [Some("Rejected inputs have no time.".to_owned())]).map(Table::without_notes)
+}
+
+pub fn by_case(view: &View, scope: &Scope, run: RunId, measure: MeasureId) -> Option<Table> {
+    let all = view.evaluator.modes(scope);
+    let modes = &all[..all.len().min(MOST_ABREAST)];
+    let statistic = view.evaluator.usual(measure);
+    let figures: Vec<_> = modes.iter().map(|mode| scope.figure(*mode, measure, statistic)).collect();
+    let by_case = ByCase::of(view.evaluator, &figures, run)?;
+    let values = by_case.cases.iter().flat_map(|(_, figures)| figures).flatten();
+    let notation = Notation::of(view.study, &figures[0], values.map(|figure| figure.value));
+    let row = |(case, figures): &(Text, Vec<Option<CaseFigure>>)| {
+        let cell = |(figure, mode): (&Option<CaseFigure>, &Text)| {
             let Some(figure) = figure else { return Cell::default() };
-            let link = Link { case: case.clone(), ..Link::new(&run.name, &[mode], Class::Normal) };
-            let repeats = if figure.records > 1 { format!("n = {}", count(figure.records)) } else { String::new() };
-            Cell { link: Some(link), ..Cell::new(times.time(figure.median)).detail(repeats) }
+            let mut of = scope.selection(*mode);
+            of.conditions.push(Condition::is(LabelId::CASE, Some(view.study.raw(*case))));
+            let repeats = if figure.records > 1 { counted(figure.records, "record") } else { String::new() };
+            view.sourced(Cell::new(notation.written(figure.value)).detail(repeats), &of, Subject::NormalLatency)
         };
-        [Cell::new(case)].into_iter().chain(figures.iter().zip(&run.modes).map(cell)).collect()
+        [Cell::new(view.study.shown(*case))].into_iter().chain(figures.iter().zip(modes).map(cell)).collect()
     };
-    let titles: Vec<&str> = ["Case"].into_iter().chain(run.modes.iter().map(|mode| &**mode)).collect();
-    let rest = if by_case.has_more { " These are the first cases; report records --case lists any other." } else { "" };
-    Table::new(
-        caption(format_args!("Time to a full answer by normal case in {}, in {}", run.name, times.symbol()), [run]),
-        &titles,
-        1,
-        by_case.cases.iter().map(row).collect(),
-        format!("A case that was repeated shows its median.{rest}"),
-    )
+    let names = view.short_names(modes);
+    let titles: Vec<&str> = ["Case"].into_iter().chain(names.iter().map(|name| &**name)).collect();
+    let rest = [
+        by_case.has_more.then(|| format!("These are the first {} cases.", count(by_case.cases.len()))),
+        (all.len() > modes.len()).then(|| format!("There is room for {} modes.", of(modes.len(), all.len()))),
+    ];
+    let what = format!("{} by case{}", capitalised(&view.figure_title(measure, statistic)), view.in_runs(&[run]));
+    let rows = by_case.cases.iter().map(row).collect();
+    Table::new(view.caption(what, &[run]), &titles, 1, rows, crate::phrase::paragraph(rest)).map(Table::without_notes)
 }

@@ -1,97 +1,82 @@
-//! A run's success, answers, agreement and failures.
+//! How the records of some runs ended.
 
-use super::caption;
-use crate::analysis::{self, FailureCount, RunSummary, Subject};
-use crate::phrase::{self, count, percent};
+use indexmap::IndexMap;
+
+use super::grid::{Grid, rows_by};
+use crate::analysis::{Counts, Scope, Selection};
+use crate::phrase::{count, counted, shortened};
+use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
-use crate::render::figures::{class_name, rate};
+use crate::render::figures::{NOT_RECORDED, class_name, rate};
 use crate::render::view::View;
-use crate::study::Class;
+use crate::stats::Rate;
+use crate::study::{Class, LabelId, Text};
 
-/// Class by class. `all` is left out where it would only repeat the one class that there is.
-fn cells(run: &RunSummary) -> (Vec<&analysis::Cell>, bool) {
-    let repeats_normal = |all: &analysis::Cell| {
-        run.cell(&all.mode, Class::Normal).is_some_and(|it| it.counts.records == all.counts.records)
+const MOST_ROWS: usize = 60;
+/// A stack trace would swamp a table. An export has the whole text.
+const LONGEST_CAUSE: usize = 240;
+
+/// Class by class, where there are several.
+pub fn success(view: &View, scope: &Scope, labels: &[LabelId]) -> Option<Table> {
+    let (rows, rest) = rows_by(view, scope, labels, MOST_ROWS);
+    let has_classes = view.has_classes(&scope.runs);
+    let classes = if has_classes { Class::ALL } else { &[Class::Normal] };
+    let rows = classes.iter().flat_map(|class| rows.iter().map(|row| Selection { class: *class, ..row.clone() }));
+    let (rows, counts): (Vec<Selection>, Vec<Counts>) =
+        rows.filter_map(|row| view.evaluator.counts(&row).map(|counts| (row, counts))).unzip();
+    let mut grid = Grid::new(view, rows);
+    if has_classes {
+        grid.names("Cases", grid.rows.iter().map(|row| Cell::new(class_name(row.class))).collect());
+    }
+    grid.labels(labels);
+    grid.modes();
+    let mut column = |title, part: fn(&Counts) -> Rate| {
+        let cell = |(row, counts): (&Selection, &Counts)| match counts.assumes_answers {
+            true => Cell::new(NOT_RECORDED),
+            false => view.sourced(rate(part(counts)), row, Subject::Success),
+        };
+        let cells = grid.rows.iter().zip(&counts).map(cell).collect();
+        grid.cells(title, cells);
     };
-    let is_split = !run.cells_of(Class::All).all(repeats_normal);
-    let classes = if is_split { Class::ALL } else { &[Class::Normal] };
-    (classes.iter().flat_map(|class| run.cells_of(*class)).collect(), is_split)
-}
-
-fn class_cell(class: Class, is_split: bool) -> Cell {
-    Cell::new(if is_split { class_name(class) } else { "" })
-}
-
-pub fn success(view: &View, run: &RunSummary) -> Option<Table> {
-    let (cells, is_split) = cells(run);
-    let row = |cell: &&analysis::Cell| {
-        let figure = |figure| view.sourced(rate(figure), run, &[&cell.mode], cell.class, Subject::Success);
-        vec![
-            class_cell(cell.class, is_split),
-            view.mode_cell(&cell.mode),
-            figure(cell.counts.success),
-            figure(cell.counts.answered),
-        ]
-    };
-    let meaning = if is_split {
-        "Success means that a record behaved as its case expects, which includes rejecting bad input \
-         and naming a failure."
+    column("Success", |counts| counts.success);
+    let differs = counts.iter().any(|counts| counts.success != counts.answered);
+    if differs {
+        column("Answered", |counts| counts.answered);
+    }
+    let meaning = if has_classes {
+        "Success means that a record behaved as its case expects, which includes rejecting bad input and naming a \
+         failure."
     } else {
         "Success is an answer with no failure."
     };
-    Table::new(
-        caption(format_args!("Success and answers in {}, with 95% intervals", run.name), [run]),
-        &["Class", "Mode", "Success", "Answered"],
-        2,
-        cells.iter().map(row).collect(),
-        format!("{meaning} Answered means that it holds at least one result."),
-    )
+    let answered = differs.then(|| "Answered means that it holds at least one result.".to_owned());
+    let what = format!("Success{}, with 95% intervals", view.in_runs(&scope.runs));
+    grid.finish(what, [Some(meaning.to_owned()), answered, rest])
 }
 
-pub fn agreement(view: &View, run: &RunSummary) -> Option<Table> {
-    let (cells, is_split) = cells(run);
-    let row = |cell: &&analysis::Cell| {
-        let agreement = cell.counts.agreement?;
-        let share = agreement.share().map(|share| percent(share, 2)).unwrap_or_default();
-        let agreed = Cell::new(phrase::of(agreement.agreed, agreement.compared)).detail(share);
-        let mut agreed = view.sourced(agreed, run, &[&cell.mode], cell.class, Subject::Agreement);
-        agreed.notes.retain(|_| matches!(cell.class, Class::Normal | Class::All));
-        let by_record = agreement.records.map(rate).unwrap_or_default();
-        Some(vec![
-            class_cell(cell.class, is_split),
-            view.mode_cell(&cell.mode),
-            agreed,
-            Cell::new(count(agreement.unverified)),
-            by_record,
-        ])
+/// What the failed records of real work say of themselves, the commonest first.
+pub fn failures(view: &View, scope: &Scope) -> Option<Table> {
+    const MOST_CAUSES: usize = 20;
+    let mut causes = IndexMap::<(Text, Option<Text>), u64>::new();
+    for run in &scope.runs {
+        for records in &view.study.runs[*run].modes {
+            let tally = view.study.table.tally(records.rows(Class::Normal));
+            for (status, failed) in tally.into_iter().filter(|(status, _)| status.has_failed()) {
+                *causes.entry((records.mode, status.failure)).or_default() += failed;
+            }
+        }
+    }
+    causes.sort_by(|_, x, _, y| y.cmp(x));
+    let row = |((mode, cause), failed): (&(Text, Option<Text>), &u64)| {
+        let cause = cause.map_or("none given".to_owned(), |cause| shortened(view.study.shown(cause), LONGEST_CAUSE));
+        vec![view.mode_cell(*mode), Cell::new(cause), Cell::new(count(failed))]
     };
+    let rest = causes.len().saturating_sub(MOST_CAUSES);
     Table::new(
-        caption(format_args!("Agreement in {}", run.name), [run]),
-        &["Class", "Mode", "Quotes agreed", "Unverified", "Records that wholly agree"],
+        view.caption(format_args!("Why records failed{}", view.in_runs(&scope.runs)), &scope.runs),
+        &["Mode", "Cause", "Records"],
         2,
-        cells.iter().filter_map(row).collect(),
-        "Unverified quotes were never compared, and are not in the denominator. Quotes of one record are not \
-         independent, so the 95% interval is for the records in which every compared quote agrees.",
-    )
-}
-
-pub fn failures(view: &View, run: &RunSummary) -> Option<Table> {
-    let (_, is_split) = cells(run);
-    let row = |failure: &FailureCount| {
-        let leg = Cell::new(failure.leg.as_deref().unwrap_or_default());
-        vec![
-            view.mode_cell(&failure.mode),
-            class_cell(failure.class, is_split),
-            leg,
-            Cell::new(failure.kind),
-            Cell::new(count(failure.count)),
-        ]
-    };
-    Table::new(
-        caption(format_args!("Failures in {}, by leg and kind", run.name), [run]),
-        &["Mode", "Class", "Leg", "Kind", "Failures"],
-        4,
-        run.failures.iter().map(row).collect(),
-        "",
+        causes.iter().take(MOST_CAUSES).map(row).collect(),
+        if rest > 0 { format!("This leaves out {}.", counted(rest, "rarer cause")) } else { String::new() },
     )
 }

@@ -1,0 +1,205 @@
+//! A table whose rows are selections of records, built column by column.
+
+use rayon::prelude::*;
+
+use crate::analysis::{Evaluated, Figure, Lack, Scope, Selection, Statistic};
+use crate::phrase::{self, capitalised, count, counted, decimals_for, list, paragraph, percent};
+use crate::render::caveat::Subject;
+use crate::render::document::{Cell, Table};
+use crate::render::figures::NOT_RECORDED;
+use crate::render::notation::{FAILED, Notation};
+use crate::render::view::View;
+use crate::stats::{Level, Percentile};
+use crate::study::{Class, LabelId, MeasureId, RunId};
+
+pub struct Grid<'v> {
+    view: &'v View<'v>,
+    pub rows: Vec<Selection>,
+    columns: Vec<(String, Vec<Cell>)>,
+    /// How many of the columns hold names. They come first.
+    names: usize,
+    /// What the reader must be told of the figures so far.
+    open_ends: Vec<Percentile>,
+    falls_on_failure: bool,
+}
+
+impl<'v> Grid<'v> {
+    pub fn new(view: &'v View<'v>, rows: Vec<Selection>) -> Self {
+        Self { view, rows, columns: Vec::new(), names: 0, open_ends: Vec::new(), falls_on_failure: false }
+    }
+
+    pub fn names(&mut self, title: &str, cells: Vec<Cell>) {
+        self.columns.insert(self.names, (title.to_owned(), cells));
+        self.names += 1;
+    }
+
+    pub fn cells(&mut self, title: &str, cells: Vec<Cell>) {
+        self.columns.push((title.to_owned(), cells));
+    }
+
+    /// A column for each label, with the value that each row is narrowed to.
+    pub fn labels(&mut self, labels: &[LabelId]) {
+        for label in labels {
+            let value = |row: &Selection| {
+                let condition = row.conditions.iter().rfind(|condition| condition.label == *label);
+                let value = condition.and_then(|condition| condition.value.as_deref());
+                Cell::new(value.map_or("none".to_owned(), |value| self.view.study.publishable(value)))
+            };
+            self.names(&self.view.label_name(*label), self.rows.iter().map(value).collect());
+        }
+    }
+
+    pub fn runs(&mut self) {
+        self.names("Run", self.rows.iter().map(|row| Cell::new(self.view.run_name(row.runs[0]))).collect());
+    }
+
+    pub fn modes(&mut self) {
+        let cell = |row: &Selection| {
+            let runs = row.runs.iter().filter_map(|run| self.view.study.records(*run, row.mode));
+            let detail = match runs.map(|records| records.fixtures_left_out).sum() {
+                _ if self.view.evaluator.counts(row).is_some_and(|it| it.fixtures_only) => "fixtures only".to_owned(),
+                left_out @ 1_usize.. if row.class == Class::Normal => format!("{} left out", counted(left_out, "fixture")),
+                _ => String::new(),
+            };
+            self.view.mode_cell(row.mode).detail(detail)
+        };
+        self.names("Mode", self.rows.iter().map(cell).collect());
+    }
+
+    pub fn sizes(&self) -> Vec<u64> {
+        self.rows.iter().map(|row| self.view.evaluator.counts(row).map_or(0, |counts| counts.records)).collect()
+    }
+
+    pub fn records(&mut self) {
+        self.cells("Records", self.sizes().into_iter().map(|size| Cell::new(count(size))).collect());
+    }
+
+    /// A column of the sizes if they differ, and else the sentence that gives the one size.
+    pub fn records_unless_equal(&mut self) -> Option<String> {
+        let sizes = self.sizes();
+        if sizes.iter().any(|size| *size != sizes[0]) {
+            self.records();
+            return None;
+        }
+        let row = if sizes.len() > 1 { "Each row is" } else { "This is" };
+        Some(format!("{row} of {}.", counted(sizes.first()?, "record")))
+    }
+
+    /// A figure of each row, under its own title.
+    pub fn figure(&mut self, measure: MeasureId, statistic: Statistic) {
+        let title = match statistic {
+            Statistic::Percentile(it) if it != Percentile::P50 && measure == self.view.study.main_measure() => {
+                it.to_string()
+            }
+            _ if statistic == Statistic::P50 || !matches!(statistic, Statistic::Percentile(_)) => {
+                capitalised(&self.view.figure_title(measure, statistic))
+            }
+            _ => self.view.figure_title(measure, statistic),
+        };
+        self.figure_of(&title, measure, statistic, Selection::clone);
+    }
+
+    /// The usual figure of a measure and, where single values have a tail, their p95.
+    pub fn spread(&mut self, measure: MeasureId) {
+        self.figure(measure, self.view.evaluator.usual(measure));
+        if self.view.has_tail(measure) {
+            self.figure(measure, Statistic::P95);
+        }
+    }
+
+    /// A figure of the records that `vary` picks for each row.
+    pub fn figure_of(
+        &mut self,
+        title: &str,
+        measure: MeasureId,
+        statistic: Statistic,
+        vary: impl Fn(&Selection) -> Selection + Sync,
+    ) {
+        let view = self.view;
+        let evaluated = |row: &Selection| {
+            let figure = Figure { measure, statistic, of: vary(row) };
+            (view.evaluator.figure(&figure), figure)
+        };
+        let found: Vec<(Option<Evaluated>, Figure)> = self.rows.par_iter().map(evaluated).collect();
+        let Some((_, first)) = found.iter().find(|(evaluated, _)| evaluated.is_some()) else { return };
+        let estimates = found.iter().filter_map(|(evaluated, _)| Some((*evaluated)?.estimate));
+        let notation = Notation::of(view.study, first, estimates.clone().map(|it| it.value));
+        self.falls_on_failure |= estimates.clone().any(|it| it.value.is_infinite());
+        if let Statistic::Percentile(percentile) = statistic
+            && estimates.clone().any(|it| it.value.is_finite() && it.hi.is_none())
+            && !self.open_ends.contains(&percentile)
+        {
+            self.open_ends.push(percentile);
+        }
+        let cell = |(evaluated, figure): &(Option<Evaluated>, Figure)| match evaluated {
+            None if view.evaluator.counts(&figure.of).is_none() => Cell::default(),
+            None => Cell::new(if figure.of.answered_only { "none answered" } else { NOT_RECORDED }),
+            Some(Evaluated { lack: Some(Lack::BatchMeans), .. }) => Cell::new("unknown").detail("means of batches"),
+            Some(Evaluated { lack: Some(Lack::FailureUnknown), .. }) => Cell::new(NOT_RECORDED),
+            Some(evaluated) => view.sourced(notation.estimate(evaluated.estimate), &figure.of, subject(figure)),
+        };
+        self.cells(title, found.iter().map(cell).collect());
+    }
+
+    /// A column if any failed, and else the sentence that says so.
+    pub fn failed(&mut self) -> Option<String> {
+        let counts: Vec<_> = self.rows.iter().map(|row| self.view.evaluator.counts(row)).collect();
+        if counts.iter().flatten().all(|counts| counts.failed == 0) {
+            let is_unknown = counts.iter().flatten().any(|counts| counts.assumes_answers);
+            return Some(if is_unknown { "The records do not say whether any failed." } else { "None failed." }.to_owned());
+        }
+        let cells = counts.iter().zip(&self.rows).map(|(counts, row)| match counts {
+            None => Cell::default(),
+            Some(counts) if counts.failed == 0 => Cell::new(if counts.assumes_answers { NOT_RECORDED } else { "none" }),
+            Some(counts) => {
+                let share = counts.failed as f64 / counts.records as f64;
+                let cell = Cell::new(phrase::of(counts.failed, counts.records));
+                let cell = cell.detail(percent(share, decimals_for(share * 100.0, 2)));
+                self.view.sourced(cell, row, Subject::Success)
+            }
+        });
+        self.cells("Failed", cells.collect());
+        None
+    }
+
+    /// The footnote has `remarks`, and then explains what is unusual among the figures.
+    pub fn finish(self, what: String, remarks: impl IntoIterator<Item = Option<String>>) -> Option<Table> {
+        let runs: Vec<RunId> = self.rows.iter().flat_map(|row| row.runs.iter().copied()).collect();
+        let needs = |it: &Percentile| {
+            let name = if *it == Percentile::P50 { "median".to_owned() } else { it.to_string() };
+            format!("{} for a {name}", count(it.records_to_close(Level::STANDARD)))
+        };
+        let explained = [
+            self.falls_on_failure.then(|| {
+                format!("A failure counts as slowest, so a figure reads “{FAILED}” where too many of them did.")
+            }),
+            (!self.open_ends.is_empty()).then(|| {
+                format!("Too few records leave an interval without an end: a run needs {}.", list(self.open_ends.iter().map(needs), 4))
+            }),
+        ];
+        let titles: Vec<&str> = self.columns.iter().map(|(title, _)| &**title).collect();
+        let rows = (0..self.rows.len()).map(|row| self.columns.iter().map(|(_, cells)| cells[row].clone()).collect());
+        let footnote = paragraph(remarks.into_iter().chain(explained));
+        Table::new(self.view.caption(what, &runs), &titles, self.names, rows.collect(), footnote)
+    }
+}
+
+fn subject(figure: &Figure) -> Subject {
+    match (figure.statistic, figure.of.class) {
+        (Statistic::Success | Statistic::Answered, _) => Subject::Success,
+        (Statistic::Agreement, _) => Subject::Agreement,
+        (Statistic::P95, Class::All) => Subject::RecordedP95,
+        (_, Class::Normal) => Subject::NormalLatency,
+        _ => Subject::RecordedP50,
+    }
+}
+
+/// Each mode in each group of a scope, up to `most` rows, and the sentence that says what found no room.
+pub fn rows_by(view: &View, scope: &Scope, labels: &[LabelId], most: usize) -> (Vec<Selection>, Option<String>) {
+    let groups = if labels.is_empty() { vec![scope.clone()] } else { view.evaluator.groups(scope, labels) };
+    let of_group = |group: &Scope| Vec::from_iter(view.evaluator.modes(group).into_iter().map(|it| group.selection(it)));
+    let mut rows: Vec<Selection> = groups.iter().flat_map(of_group).take(most + 1).collect();
+    let rest = (rows.len() > most).then(|| format!("There is room for the first {most} rows only."));
+    rows.truncate(most);
+    (rows, rest)
+}

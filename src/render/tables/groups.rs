@@ -1,0 +1,115 @@
+//! Unlike work, shown apart: a row for each group.
+
+use rayon::prelude::*;
+
+use super::grid::{Grid, rows_by};
+use super::ranking::definitions;
+use crate::analysis::{Contrast, Scope, Selection};
+use crate::phrase::{capitalised, count, list};
+use crate::render::document::{Cell, Table, Tone};
+use crate::render::prose::terms::{Terms, margin};
+use crate::render::standing::Standing;
+use crate::render::view::View;
+use crate::stats::Verdict;
+use crate::study::Text;
+
+const MOST_GROUPS: usize = 40;
+const MOST_ROWS: usize = 120;
+/// More modes than this do not fit side by side.
+const MOST_ABREAST: usize = 5;
+
+fn by(view: &View, standing: &Standing) -> String {
+    let labels = list(standing.labels.iter().map(|label| view.label_name(*label)), 4);
+    format!("by {labels}{}", view.in_runs(&standing.scope.runs))
+}
+
+fn is_abreast(standing: &Standing) -> bool {
+    (2..=MOST_ABREAST).contains(&standing.modes().len())
+}
+
+/// The main figure of each mode in each group, and who wins there.
+pub fn groups(view: &View, standing: &Standing) -> Option<Table> {
+    standing.labels.first()?;
+    let defined = standing.is_unlike.then(|| definitions(view, standing));
+    if !is_abreast(standing) {
+        return in_rows(view, standing, defined);
+    }
+    let all = view.evaluator.groups(&standing.scope, &standing.labels);
+    let (groups, modes) = (&all[..all.len().min(MOST_GROUPS)], Vec::from_iter(standing.modes()));
+    let mut grid = Grid::new(view, groups.iter().map(|group| group.selection(modes[0])).collect());
+    grid.labels(&standing.labels);
+    grid.names("Winner", groups.par_iter().map(|group| winner(view, standing, group, all.len())).collect());
+    for (mode, name) in modes.iter().zip(view.short_names(&modes)) {
+        let of_mode = |row: &Selection| Selection { mode: *mode, ..row.clone() };
+        grid.figure_of(&name, standing.measure, standing.ranking.statistic, of_mode);
+    }
+    let rest = (all.len() > groups.len()).then(|| format!("These are the first {MOST_GROUPS} of {}.", count(all.len())));
+    let figure = capitalised(&view.figure_title(standing.measure, standing.ranking.statistic));
+    grid.finish(format!("{figure} {}", by(view, standing)), [defined, rest])
+}
+
+/// What [`groups`] has no room for, where it sets the modes side by side.
+pub fn details(view: &View, standing: &Standing) -> Option<Table> {
+    standing.labels.first().filter(|_| is_abreast(standing))?;
+    let (rows, rest) = rows_by(view, &standing.scope, &standing.labels, MOST_ROWS);
+    let mut grid = Grid::new(view, rows);
+    grid.labels(&standing.labels);
+    grid.modes();
+    if view.has_tail(standing.measure) {
+        grid.figure(standing.measure, crate::analysis::Statistic::P95);
+    }
+    let none_failed = grid.failed();
+    standing.other_measures(view).into_iter().for_each(|it| grid.figure(it, view.evaluator.usual(it)));
+    grid.records();
+    grid.finish(format!("The other figures {}", by(view, standing)), [none_failed, rest])
+}
+
+fn in_rows(view: &View, standing: &Standing, defined: Option<String>) -> Option<Table> {
+    let all = view.evaluator.groups(&standing.scope, &standing.labels);
+    let ranked = |group: &Scope| {
+        let places = view.evaluator.ranking(group, standing.measure).places;
+        let is_race = places.len() > 1;
+        let rank = move |rank: usize| if is_race { Cell::new(rank) } else { Cell::default() };
+        Vec::from_iter(places.into_iter().map(|place| (group.selection(place.mode), rank(place.rank))))
+    };
+    let (mut rows, mut ranks): (Vec<Selection>, Vec<Cell>) = all.iter().flat_map(ranked).take(MOST_ROWS + 1).unzip();
+    let rest = (rows.len() > MOST_ROWS)
+        .then(|| format!("There are {} groups, and room for the first {MOST_ROWS} rows only.", count(all.len())));
+    rows.truncate(MOST_ROWS);
+    ranks.truncate(MOST_ROWS);
+    let mut grid = Grid::new(view, rows);
+    grid.labels(&standing.labels);
+    grid.names("Rank", ranks);
+    let only: Option<Text> = standing.modes().next().filter(|_| standing.modes().len() == 1);
+    if only.is_none() {
+        grid.modes();
+    }
+    grid.spread(standing.measure);
+    let none_failed = grid.failed();
+    standing.other_measures(view).into_iter().for_each(|it| grid.figure(it, view.evaluator.usual(it)));
+    let sized = grid.records_unless_equal();
+    let tail = view.has_tail(standing.measure) && standing.is_unlike;
+    let p95 = tail.then(|| "One record in 20 is slower than the p95.".to_owned());
+    let what = only.map_or("The figures", |mode| view.study.shown(mode));
+    grid.finish(format!("{what} {}", by(view, standing)), [sized, none_failed, defined, p95, rest])
+}
+
+/// A winner that was searched for among many groups must hold at a stricter level than one that was asked for.
+fn winner(view: &View, standing: &Standing, group: &Scope, groups: usize) -> Cell {
+    let ranking = view.evaluator.ranking(group, standing.measure);
+    let Some([first, second]) = ranking.places.first_chunk() else {
+        return Cell { tone: Tone::Lacking, ..Cell::new("only one ran") };
+    };
+    let was_asked = standing.labels.iter().all(|label| view.study.by.contains(label));
+    let level = ranking.level.shared_among(if was_asked { 1 } else { groups });
+    let contrast = Contrast { level, ..group.contrast(first.mode, second.mode, standing.measure, ranking.statistic) };
+    let judgement = view.evaluator.judge(&contrast);
+    match judgement.overall.verdict {
+        Verdict::InsufficientData => Cell { tone: Tone::Lacking, ..Cell::new("too few to tell") },
+        verdict if second.rank > 1 && verdict == Terms::of(view, &contrast).good => {
+            let by = margin(&judgement.overall).map(|by| format!("by {by}"));
+            view.mode_cell(first.mode).detail(by.unwrap_or_default())
+        }
+        _ => Cell { tone: Tone::Unsure, ..Cell::new("too close to tell") },
+    }
+}
