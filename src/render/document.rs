@@ -27,7 +27,7 @@ pub struct Part {
     pub sections: Vec<Section>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Section {
     pub id: String,
     /// Empty for the opening of a part.
@@ -35,7 +35,7 @@ pub struct Section {
     pub blocks: Vec<Block>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Block {
     Paragraph {
@@ -113,7 +113,7 @@ pub struct Cell {
     pub link: Option<Link>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Chart {
     pub name: String,
     /// The file that Markdown links to, from the report's folder.
@@ -147,7 +147,7 @@ pub struct Link {
 }
 
 /// The table that links lead to.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Records {
     pub runs: Vec<String>,
     pub modes: Vec<String>,
@@ -158,7 +158,7 @@ pub struct Records {
     pub rows: Vec<RecordRow>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct RecordRow {
     pub run: String,
     pub mode: String,
@@ -183,6 +183,18 @@ impl Page {
         let blocks = self.parts.iter().flat_map(|part| &part.sections).flat_map(|section| &section.blocks);
         let by_name: BTreeMap<&str, &Chart> = blocks.flat_map(within).map(|chart| (&*chart.name, chart)).collect();
         by_name.into_values().collect()
+    }
+}
+
+impl Supplement {
+    pub fn opening_of(&self, environment: Option<Text>) -> impl Iterator<Item = Item> {
+        self.opening.iter().filter(move |(of, _)| *of == environment).map(|(_, item)| item.clone())
+    }
+}
+
+impl Part {
+    pub fn new(id: impl Into<String>, title: &str, sections: Vec<Section>) -> Self {
+        Self { id: id.into(), title: title.to_owned(), sections }
     }
 }
 

@@ -1,53 +1,58 @@
 //! The single tables and charts that a write-up can hold.
 
-use super::charts::{self, Chart};
-use super::document::Table;
-use super::tables::{comparisons, latency, outcomes, usage, verification};
-use super::templates::markdown_escaped;
+use super::caveat::Caveat;
+use super::document::{Chart, Table};
+use super::output::OutputFile;
+use super::prose::findings::said_once;
+use super::standing::{Standing, closest_pairs};
+use super::tables::{chosen, comparisons, groups, latency, outcomes, ranking, usage};
+use super::templates::{Templates, markdown_escaped};
 use super::view::View;
-use super::{OutputFile, Templates, prose};
-use crate::analysis::{Code, Finding, Question, RunSummary, Summary};
+use crate::analysis::{Contrast, Scope};
 use crate::claims::{Exhibit, ExhibitKind};
 use crate::phrase::list;
+use crate::study::{Class, MeasureId, RunId, Text};
 use crate::{Error, Result};
 
-const TABLES: [&str; 9] =
-    ["latency", "answered", "success", "agreement", "differences", "verification", "faults", "usage", "cases"];
-const CHARTS: [&str; 5] = ["latency", "distribution", "order", "differences", "pairs"];
+const TABLES: [&str; 7] = ["ranking", "latency", "answered", "success", "differences", "usage", "cases"];
+const CHARTS: [&str; 9] =
+    ["ranking", "latency", "distribution", "order", "differences", "pairs", "sweep", "runs", "tradeoff"];
 
-/// The runs that an exhibit is of, which lie in one environment.
-struct Subject<'s> {
-    view: View<'s>,
-    runs: Vec<&'s RunSummary>,
+/// The tables that another layer draws.
+pub struct OtherTables {
+    pub names: &'static [&'static str],
+    pub draw: fn(&View, &str, &[RunId]) -> Option<Table>,
 }
 
-/// The Markdown of an exhibit of these runs, and the chart that it links to in `chart_folder`.
-pub fn render(
-    summary: &Summary,
+struct Showing<'v> {
+    view: &'v View<'v>,
+    exhibit: &'v Exhibit,
+    measure: MeasureId,
+}
+
+/// The Markdown of an exhibit, and the chart that it links to in `chart_folder`. A PNG needs a view that draws them.
+pub fn exhibit(
+    view: &View,
     exhibit: &Exhibit,
-    runs: &[&str],
     chart_folder: &str,
     templates: &Templates,
+    others: &OtherTables,
 ) -> Result<(String, Option<OutputFile>)> {
-    let as_png = exhibit.kind == ExhibitKind::Chart { as_png: true };
-    let subject = Subject {
-        view: View::new(summary, as_png),
-        runs: summary.runs.iter().filter(|run| runs.contains(&&*run.name)).collect(),
-    };
+    exhibit.scope.runs.first().ok_or_else(|| Error::new("no run has these records"))?;
+    let showing = Showing { view, exhibit, measure: exhibit.measure.unwrap_or_else(|| view.study.main_measure()) };
     let nothing = || Error::new(format!("these records have nothing to show as `{}`", exhibit.name));
-    if exhibit.kind == ExhibitKind::Table {
-        let table = subject.table(&exhibit.name)?.ok_or_else(nothing)?;
-        return Ok((templates.markdown_table(&table)?.trim().to_owned() + &subject.footnotes(&table), None));
-    }
-    let chart = subject.chart(&exhibit.name)?.ok_or_else(nothing)?;
-    let of_run = exhibit.scope.run.as_ref().filter(|_| exhibit.name == "differences").and(subject.runs.first());
-    let suffix = of_run.map(|run| format!("-{}", subject.view.run_slug(run))).unwrap_or_default();
-    let path = format!("{}{suffix}.{}", chart.name, if as_png { "png" } else { "svg" });
-    let bytes = if as_png { chart.png()? } else { chart.svg.into_bytes() };
-    Ok((
-        format!("![{}]({}/{path})", markdown_escaped(&chart.alt), in_link(chart_folder)),
-        Some(OutputFile { path, bytes }),
-    ))
+    let ExhibitKind::Chart { as_png } = exhibit.kind else {
+        let mut table = showing.table(others)?.ok_or_else(nothing)?;
+        if !exhibit.scope.conditions.is_empty() {
+            table.caption += &format!(", where {}", view.group_name(&exhibit.scope.conditions));
+        }
+        return Ok((templates.markdown_table(&table)?.trim().to_owned() + &showing.footnotes(&table), None));
+    };
+    let chart = showing.chart()?.ok_or_else(nothing)?;
+    let path = format!("{}.{}", chart.name, if as_png { "png" } else { "svg" });
+    let bytes = chart.png.filter(|_| as_png).unwrap_or_else(|| chart.svg.into_bytes());
+    let link = format!("![{}]({}/{path})", markdown_escaped(&chart.alt), in_link(chart_folder));
+    Ok((link, Some(OutputFile { path, bytes })))
 }
 
 /// Percent-encodes what would end a Markdown link, or mean something in a URL.
@@ -59,67 +64,77 @@ fn in_link(name: &str) -> String {
         .collect()
 }
 
-impl Subject<'_> {
-    fn run(&self) -> Result<&RunSummary> {
-        match &self.runs[..] {
-            [run] => Ok(run),
-            [] => Err(Error::new("no run has these records")),
-            runs => Err(Error::new(format!(
-                "this shows one run; add one of {}",
-                list(runs.iter().map(|run| format!("run={}", run.name)), 8)
-            ))),
-        }
+impl Showing<'_> {
+    /// The scope, which must be of one run.
+    fn of_one_run(&self) -> Result<&Scope> {
+        let runs = &self.exhibit.scope.runs;
+        let choices = || list(runs.iter().map(|run| format!("run={}", self.view.run_name(*run))), 8);
+        let error = || Error::new(format!("this shows one run; add one of {}", choices()));
+        (runs.len() == 1).then_some(&self.exhibit.scope).ok_or_else(error)
     }
 
-    /// The pair that the summary was made for, or else the one most in doubt.
-    fn question(&self) -> Result<Question<'_>> {
-        Question::gather(self.runs.iter().copied())
-            .into_iter()
-            .next()
-            .ok_or_else(|| Error::new("no run has two modes to compare"))
+    /// The pair that the marker names, or else the one whose figures come closest.
+    fn contrast(&self) -> Result<Contrast> {
+        let (evaluator, scope) = (self.view.evaluator, &self.exhibit.scope);
+        let contrast = |(a, b): (Text, Text)| scope.contrast(a, b, self.measure, evaluator.usual(self.measure));
+        let pair = self.exhibit.pair.or_else(|| closest_pairs(self.view, scope, self.measure).first().copied());
+        pair.map(contrast).ok_or_else(|| Error::new("no run has two modes to compare"))
     }
 
-    fn table(&self, name: &str) -> Result<Option<Table>> {
-        let view = &self.view;
-        Ok(match name {
-            "latency" => latency::headline(view, self.run()?),
-            "answered" => latency::answered(view, self.run()?),
-            "success" => outcomes::success(view, self.run()?),
-            "agreement" => outcomes::agreement(view, self.run()?),
-            "differences" => comparisons::differences(view, &self.question()?),
-            "verification" => verification::time_cost(view, &self.runs),
-            "faults" => verification::faults(view, &[self.run()?]),
-            "usage" => usage::tokens_and_cost(view, self.run()?),
-            "cases" => latency::by_case(self.run()?),
-            _ => return Err(Error::unknown("table", name, TABLES)),
-        })
+    /// An option that would change nothing must not pass for one that did.
+    fn refuse(&self, options: &[(&str, bool)]) -> Result<()> {
+        let given = options.iter().find(|(_, is_given)| *is_given);
+        given.map_or(Ok(()), |(option, _)| Err(Error::new(format!("`{}` takes no `{option}`", self.exhibit.name))))
     }
 
-    fn chart(&self, name: &str) -> Result<Option<Chart>> {
-        let view = &self.view;
-        match name {
-            "latency" => charts::latency(view, self.run()?),
-            "distribution" => charts::distribution(view, self.run()?),
-            "order" => charts::order(view, self.run()?),
-            "differences" => charts::differences(view, &self.question()?),
-            "pairs" => charts::pairs(view, self.run()?, self.question()?.runs[0].1),
-            _ => Err(Error::unknown("chart", name, CHARTS)),
-        }
+    fn table(&self, others: &OtherTables) -> Result<Option<Table>> {
+        let Self { view, exhibit, measure } = *self;
+        let Exhibit { scope, by, .. } = exhibit;
+        let (columns, class) = (("columns=", !exhibit.columns.is_empty()), ("class=", exhibit.class != Class::Normal));
+        let (grouped, is_chosen) = (("by=", !by.is_empty()), columns.1 || class.1);
+        let standing = || Standing::new(view, scope.clone(), measure);
+        let table = match &*exhibit.name {
+            "ranking" if is_chosen => {
+                let in_order = by.is_empty().then(|| standing().modes().map(|mode| scope.selection(mode)).collect());
+                return Ok(chosen::table(view, exhibit, measure, in_order));
+            }
+            "latency" | "answered" if columns.1 => return Ok(chosen::table(view, exhibit, measure, None)),
+            "latency" if class.1 => return Ok(chosen::table(view, exhibit, measure, None)),
+            "ranking" if grouped.1 => groups::groups(view, &Standing { labels: by.clone(), ..standing() }),
+            "ranking" => Some(standing()).and_then(|standing| match standing.is_unlike {
+                true => groups::groups(view, &standing),
+                false => ranking::ranking(view, &standing),
+            }),
+            "latency" => latency::headline(view, scope, measure, by),
+            "answered" => latency::answered(view, scope, measure, by),
+            "success" => outcomes::success(view, scope, by),
+            "differences" => self.refuse(&[grouped]).and(self.contrast()).map(|it| comparisons::differences(view, &it))?,
+            "usage" => self.refuse(&[grouped]).map(|()| usage::tokens_and_cost(view, scope, &[]))?,
+            "cases" => {
+                self.refuse(&[grouped]).and(self.of_one_run()).map(|it| latency::by_case(view, it, it.runs[0], measure))?
+            }
+            name if others.names.contains(&name) => {
+                self.refuse(&[grouped, ("label", !scope.conditions.is_empty())])?;
+                (others.draw)(view, name, &scope.runs)
+            }
+            name => return Err(Error::unknown("table", name, TABLES.iter().chain(others.names).copied())),
+        };
+        self.refuse(&[columns, class]).map(|()| table)
+    }
+
+    fn chart(&self) -> Result<Option<Chart>> {
+        Err(Error::unknown("chart", &self.exhibit.name, CHARTS))
     }
 
     /// The findings that a table's letters point to, since a write-up has no section of them.
     fn footnotes(&self, table: &Table) -> String {
-        let (view, notes) = (&self.view, table.notes());
-        let footnote = |code: &Code| {
-            let is_of_table = |run: &String| self.runs.iter().any(|known| known.name == *run);
-            let findings =
-                view.summary.findings.iter().filter(|it| it.code == *code && it.run.as_ref().is_some_and(is_of_table));
+        let (view, notes, runs) = (self.view, table.notes(), &self.exhibit.scope.runs);
+        let footnote = |code: &str| {
+            let of_table = view.caveats.iter().filter(|it| it.code == code && it.run.is_some_and(|it| runs.contains(&it)));
             // Without their files and lines, which a write-up's reader does not have.
-            let unplaced: Vec<Finding> =
-                findings.map(|finding| Finding { places: Vec::new(), ..finding.clone() }).collect();
-            let said = prose::findings::said_once(view, &unplaced).join(" ");
-            format!("\n\n<sup>{}</sup> {}", view.letter(*code), markdown_escaped(&said))
+            let unplaced: Vec<Caveat> = of_table.map(|it| Caveat { first_rows: Vec::new(), ..it.clone() }).collect();
+            format!("\n\n<sup>{}</sup> {}", view.letter(code), markdown_escaped(&said_once(view, &unplaced).join(" ")))
         };
-        view.codes.iter().filter(|code| notes.contains(&view.letter(**code))).map(footnote).collect()
+        view.codes().filter(|code| notes.contains(&view.letter(code))).map(footnote).collect()
     }
 }

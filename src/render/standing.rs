@@ -62,6 +62,11 @@ impl Standing {
         self.ranking.places.iter().map(|place| place.mode)
     }
 
+    /// The labels that no table may pool.
+    pub fn apart(&self) -> &[LabelId] {
+        if self.is_unlike { &self.labels } else { &[] }
+    }
+
     pub fn contrast(&self, a: Text, b: Text) -> Contrast {
         self.scope.contrast(a, b, self.measure, self.ranking.statistic)
     }
@@ -88,4 +93,19 @@ impl Standing {
     pub fn title(&self, view: &View) -> String {
         view.environment_title(self.environment)
     }
+}
+
+/// The pairs that a report compares, the one whose figures come closest first.
+pub fn closest_pairs(view: &View, scope: &Scope, measure: MeasureId) -> Vec<(Text, Text)> {
+    let evaluator = view.evaluator;
+    let value = |mode| Some(evaluator.figure(&scope.figure(mode, measure, evaluator.usual(measure)))?.estimate.value);
+    let distance = |(a, b): (Text, Text)| {
+        let (x, y) = (value(a)?, value(b)?);
+        // Two figures that are both 0, or both infinite, have no ratio.
+        let share = Some((x - y).abs() / x.abs().max(y.abs())).filter(|share| !share.is_nan());
+        Some((share.unwrap_or(if x == 0.0 { 0.0 } else { f64::INFINITY }), (a, b)))
+    };
+    let mut pairs: Vec<_> = evaluator.pairs(&scope.runs).into_iter().filter_map(distance).collect();
+    pairs.sort_by(|x, y| x.0.total_cmp(&y.0));
+    pairs.into_iter().map(|(_, pair)| pair).collect()
 }

@@ -15,13 +15,11 @@ pub fn as_recorded(view: &View, contrast: &Contrast) -> Option<Item> {
     Some(Item { label: "As recorded".to_owned(), ..story })
 }
 
-/// `effect` is the share that a plan is made for.
-pub fn points(view: &View, contrast: &Contrast, judgement: &Judgement, effect: f64) -> Vec<Item> {
+pub fn points(view: &View, contrast: &Contrast, judgement: &Judgement) -> Vec<Item> {
     let terms = Terms::of(view, contrast);
     let points = [
         left_out(view, &terms, &judgement.overall),
         repeats(&terms, judgement),
-        plan(view, contrast, judgement, effect).map(|said| Item::new("To settle it", said)),
     ];
     points.into_iter().flatten().collect()
 }
@@ -54,7 +52,9 @@ fn repeats(terms: &Terms, judgement: &Judgement) -> Option<Item> {
 }
 
 /// Nothing for a result that is settled, or where the sentence to publish already says how to measure.
-fn plan(view: &View, contrast: &Contrast, judgement: &Judgement, effect: f64) -> Option<String> {
+///
+/// `effect` is the share that a plan is made for.
+pub fn plan(view: &View, contrast: &Contrast, judgement: &Judgement, effect: f64) -> Option<String> {
     let overall = &judgement.overall;
     if overall.verdict != Verdict::Inconclusive || overall.split.is_some() || basis::remedy(overall).is_some() {
         return None;

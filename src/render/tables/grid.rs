@@ -85,18 +85,18 @@ impl<'v> Grid<'v> {
         Some(format!("{row} of {}.", counted(sizes.first()?, "record")))
     }
 
+    pub fn title(&self, measure: MeasureId, statistic: Statistic) -> String {
+        match statistic {
+            Statistic::Percentile(Percentile::P50) => capitalised(&self.view.figure_title(measure, statistic)),
+            Statistic::Percentile(it) if measure == self.view.study.main_measure() => it.to_string(),
+            Statistic::Percentile(_) => self.view.figure_title(measure, statistic),
+            _ => capitalised(&self.view.figure_title(measure, statistic)),
+        }
+    }
+
     /// A figure of each row, under its own title.
     pub fn figure(&mut self, measure: MeasureId, statistic: Statistic) {
-        let title = match statistic {
-            Statistic::Percentile(it) if it != Percentile::P50 && measure == self.view.study.main_measure() => {
-                it.to_string()
-            }
-            _ if statistic == Statistic::P50 || !matches!(statistic, Statistic::Percentile(_)) => {
-                capitalised(&self.view.figure_title(measure, statistic))
-            }
-            _ => self.view.figure_title(measure, statistic),
-        };
-        self.figure_of(&title, measure, statistic, Selection::clone);
+        self.figure_of(&self.title(measure, statistic), measure, statistic, Selection::clone);
     }
 
     /// The usual figure of a measure and, where single values have a tail, their p95.

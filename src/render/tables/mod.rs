@@ -1,5 +1,6 @@
 //! The tables of a report. Each is `None` where the records have nothing for it.
 
+pub mod chosen;
 pub mod comparisons;
 pub mod grid;
 pub mod groups;

@@ -85,7 +85,7 @@ fn against_first(view: &View, standing: &Standing, place: &Place) -> Cell {
 pub fn other_measures(view: &View, standing: &Standing, shown: &[MeasureId]) -> Option<Table> {
     let rest: Vec<MeasureId> = view.study.measures().map(|(id, _)| id).filter(|id| !shown.contains(id)).collect();
     rest.first()?;
-    let labels = if standing.is_unlike { &standing.labels[..] } else { &[] };
+    let labels = standing.apart();
     let (rows, no_room) = rows_by(view, &standing.scope, labels, 2 * MOST_RANKED);
     let mut grid = Grid::new(view, rows);
     grid.labels(labels);

@@ -1,44 +1,52 @@
 //! Tokens and cost.
 
-use rust_decimal::Decimal;
-
-use super::caption;
-use crate::analysis::{Extra, ModeUsage, RunSummary, Spend};
-use crate::phrase::{self, count};
+use super::ranking::MOST_RANKED;
+use crate::analysis::{Scope, Spend};
+use crate::phrase::{self, capitalised, counted, paragraph};
 use crate::render::document::{Cell, Table};
 use crate::render::figures::{NOT_RECORDED, decimal};
 use crate::render::view::View;
+use crate::study::{Measure, MeasureId, Row, Study, Text, Unit};
 
-pub fn tokens_and_cost(view: &View, run: &RunSummary) -> Option<Table> {
-    let of_mode = |usage: &ModeUsage| {
-        let mean = |spend: Option<Spend>| match spend {
-            None => Cell::new(NOT_RECORDED),
-            Some(spend) if spend.records == usage.records => Cell::new(decimal(spend.mean(), 3)),
-            Some(spend) => Cell::new(decimal(spend.mean(), 3))
-                .detail(format!("recorded in {}", phrase::of(spend.records, usage.records))),
+/// The tokens and cost that the study records.
+pub fn measures(study: &Study) -> Vec<MeasureId> {
+    let held = |known: Measure| study.measures().find(|(_, it)| it.name == known.name).map(|(id, _)| id);
+    [Measure::INPUT_TOKENS, Measure::OUTPUT_TOKENS, Measure::COST].into_iter().filter_map(held).collect()
+}
+
+/// The mean of each but those that are `shown` elsewhere, and the total cost.
+pub fn tokens_and_cost(view: &View, scope: &Scope, shown: &[MeasureId]) -> Option<Table> {
+    let (study, measures, modes) = (view.study, measures(view.study), view.evaluator.modes(scope));
+    measures.first()?;
+    let is_cost = |measure: &MeasureId| study.measure(*measure).unit == Unit::Usd;
+    let (cost, mut is_recorded) = (measures.iter().copied().find(is_cost), false);
+    let means: Vec<MeasureId> = measures.into_iter().filter(|measure| !shown.contains(measure)).collect();
+    let row = |mode: &Text| {
+        let of = scope.selection(*mode);
+        let rows: Vec<Row> = scope.runs.iter().flat_map(|run| view.evaluator.rows(&of, *run).into_owned()).collect();
+        let mut cell = |measure: MeasureId, is_total: bool| {
+            let Some(spend) = Spend::of(study, &rows, measure) else { return Cell::new(NOT_RECORDED) };
+            is_recorded = true;
+            let amount = if is_total { decimal(spend.total, 4) } else { decimal(spend.mean(), 3) };
+            let cell = Cell::new(format!("{}{amount}", if is_cost(&measure) { "$" } else { "" }));
+            match spend.records {
+                some if some < rows.len() => cell.detail(format!("recorded in {}", phrase::of(some, rows.len()))),
+                all if is_total => cell.detail(format!("for {}", counted(all, "record"))),
+                _ => cell,
+            }
         };
-        let total = usage.cost_usd.map(|cost| decimal(cost.total, 4)).unwrap_or_default();
-        let mode = view.mode_cell(&usage.mode).detail(format!("n = {}", count(usage.records)));
-        vec![mode, mean(usage.input_tokens), mean(usage.output_tokens), mean(usage.cost_usd), Cell::new(total)]
+        let figures = means.iter().map(|it| (*it, false)).chain(cost.map(|cost| (cost, true)));
+        [view.mode_cell(*mode)].into_iter().chain(figures.map(|(it, is_total)| cell(it, is_total))).collect()
     };
-    let of_extra = |extra: &Extra| {
-        let signed = |amount: Option<Decimal>| {
-            let write = |amount| format!("{}{}", if amount > Decimal::ZERO { "+" } else { "" }, decimal(amount, 3));
-            Cell::new(amount.map_or(NOT_RECORDED.to_owned(), write))
-        };
-        let name = Cell::new(format!("verified minus {}", extra.over));
-        vec![name, signed(extra.input_tokens), signed(extra.output_tokens), signed(extra.cost_usd), Cell::default()]
-    };
-    let extras = if run.usage.extras.is_empty() {
-        ""
-    } else {
-        " The extra that verification takes is over the cases that both modes have."
-    };
-    Table::new(
-        caption(format_args!("Tokens and cost for a normal record in {}", run.name), [run]),
-        &["Mode", "Input tokens", "Output tokens", "Cost, USD", "Total, USD"],
-        1,
-        run.usage.modes.iter().map(of_mode).chain(run.usage.extras.iter().map(of_extra)).collect(),
-        format!("Means over the records that hold the figure, answered or not.{extras}"),
-    )
+    let rows = modes.iter().take(MOST_RANKED).map(row).collect();
+    let titles: Vec<String> = means.iter().map(|measure| capitalised(&view.measure_title(*measure))).collect();
+    let titles: Vec<&str> =
+        ["Mode"].into_iter().chain(titles.iter().map(|title| &**title)).chain(cost.map(|_| "Total cost")).collect();
+    let remarks = [
+        means.first().map(|_| "The mean for one record, whether or not it failed.".to_owned()),
+        (modes.len() > MOST_RANKED).then(|| format!("There is room for {}.", phrase::of(MOST_RANKED, modes.len()))),
+    ];
+    let what = if cost.is_none() { "Tokens" } else if means.iter().all(is_cost) { "Cost" } else { "Tokens and cost" };
+    let caption = view.caption(format_args!("{what}{}", view.in_runs(&scope.runs)), &scope.runs);
+    Table::new(caption, &titles, 1, rows, paragraph(remarks)).filter(|_| is_recorded)
 }

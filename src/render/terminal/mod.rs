@@ -1,7 +1,11 @@
 //! What the commands print. Colour is always written, and the stream strips it where it is unwanted.
 
+mod comparison;
+mod overview;
 mod preface;
 mod screen;
 
+pub use comparison::{compare, compare_with};
+pub use overview::{build, findings_of, ranking};
 pub use preface::opened;
 pub use screen::Screen;

@@ -101,7 +101,9 @@ impl Screen {
 
     pub fn heading(&mut self, text: &str) {
         self.gap();
-        self.styled(text, BOLD);
+        if !text.is_empty() {
+            self.styled(text, BOLD);
+        }
     }
 
     pub fn items(&mut self, items: &[Item]) {

@@ -1,0 +1,55 @@
+//! What `compare` prints.
+
+use super::preface::opened;
+use crate::analysis::Contrast;
+use crate::render::caveat::{Caveat, Subject};
+use crate::render::document::{Item, Supplement, Table};
+use crate::render::prose::findings::said_once;
+use crate::render::prose::terms::Terms;
+use crate::render::prose::{scrutiny, study, verdict};
+use crate::render::question::Question;
+use crate::render::tables::comparisons;
+use crate::render::view::View;
+use crate::stats::Verdict;
+
+/// One screen for each environment, and then the sentences to publish, each environment's on one line.
+pub fn compare(view: &View, question: &Question) -> String {
+    compare_with(view, question, &Supplement::default())
+}
+
+pub fn compare_with(view: &View, question: &Question, supplement: &Supplement) -> String {
+    let mut screen = opened(view);
+    let mut contrasts = question.contrasts(view.evaluator);
+    // The answer that matters is the last on the screen.
+    contrasts.sort_by_key(|contrast| view.evaluator.judge(contrast).overall.verdict != Verdict::InsufficientData);
+    for contrast in &contrasts {
+        let (judgement, environment) = (view.evaluator.judge(contrast), view.study.runs[contrast.a.of.runs[0]].environment);
+        screen.heading(format!("{} {}", Terms::of(view, contrast).question(), view.environment_title(environment)).trim_end());
+        // The findings are spelled out below, so the letters would point nowhere.
+        screen.fitted_table(comparisons::differences(view, contrast).map(Table::without_notes));
+        if judgement.overall.verdict != Verdict::InsufficientData {
+            screen.items(scrutiny::as_recorded(view, contrast).as_slice());
+            screen.items(&scrutiny::points(view, contrast, &judgement));
+            screen.items(confounds(view, contrast).as_slice());
+            let plan = scrutiny::plan(view, contrast, &judgement, question.effect);
+            screen.items(plan.map(|said| Item::new("To settle it", said)).as_slice());
+            let added = supplement.opening_of(environment).map(|item| Item { notes: Vec::new(), ..item });
+            screen.items(&Vec::from_iter(added));
+        }
+    }
+    screen.gap();
+    said_once(view, view.caveats.iter().filter(|it| it.run.is_none() || it.code == Caveat::SKIPPED_INPUT)).iter().for_each(|said| screen.warning(said));
+    study::readings(view.study).iter().for_each(|said| screen.line(said));
+    screen.heading("Safe to publish");
+    for contrast in &contrasts {
+        screen.verbatim(&verdict::publishable(view, contrast, &view.evaluator.judge(contrast)));
+    }
+    screen.finish()
+}
+
+fn confounds(view: &View, contrast: &Contrast) -> Option<Item> {
+    let modes = contrast.sides().map(|figure| figure.of.mode);
+    let mut found = view.caveats_on(&contrast.a.of.runs, &modes, Subject::Comparison);
+    found.sort_by_key(|caveat| view.letter(caveat.code));
+    Some(Item { details: said_once(view, found), ..Item::new("Confounds", "") }).filter(|item| !item.details.is_empty())
+}

@@ -1,0 +1,51 @@
+//! What `build` prints: the same opening as its page, and what only the author needs to know.
+
+use super::preface::opened;
+use super::screen::Screen;
+use crate::phrase::of;
+use crate::render::document::{Item, Supplement};
+use crate::render::prose::{findings, opening, study};
+use crate::render::standing::Standing;
+use crate::render::tables::{groups, ranking};
+use crate::render::view::View;
+
+fn with_rankings(view: &View, standings: &[Standing], supplement: &Supplement) -> Screen {
+    let mut screen = opened(view);
+    screen.warning(&study::environments_left_out(view.study).unwrap_or_default());
+    for standing in standings {
+        screen.heading(&standing.title(view));
+        screen.fitted_table(ranking::ranking(view, standing).filter(|_| !standing.is_unlike));
+        screen.fitted_table(groups::groups(view, standing));
+        screen.items(&Vec::from_iter(opening::items(view, standing).into_iter().chain(supplement.opening_of(standing.environment))));
+    }
+    screen
+}
+
+/// The ranking, the verdicts and the findings.
+pub fn ranking(view: &View) -> String {
+    let mut screen = with_rankings(view, &Standing::of_study(view), &Supplement::default());
+    findings_of(view, &mut screen);
+    screen.finish()
+}
+
+/// The same, with the claims that lack their expected verdict, and how the files were read.
+pub fn build(view: &View, standings: &[Standing], supplement: &Supplement, claims: &[(Item, bool)]) -> String {
+    let mut screen = with_rankings(view, standings, supplement);
+    if !claims.is_empty() {
+        let surprises: Vec<Item> = claims.iter().filter(|(_, is_expected)| !is_expected).map(|it| it.0.clone()).collect();
+        screen.heading(&format!("Claims: {} have the verdict that is expected", of(claims.len() - surprises.len(), claims.len())));
+        screen.items(&surprises);
+    }
+    findings_of(view, &mut screen);
+    screen.gap();
+    study::readings(view.study).iter().for_each(|said| screen.line(said));
+    screen.finish()
+}
+
+/// With their advice to the author.
+pub fn findings_of(view: &View, screen: &mut Screen) {
+    if !view.caveats.is_empty() {
+        screen.heading("Findings");
+        screen.items(&findings::items(view, true));
+    }
+}
