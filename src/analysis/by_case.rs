@@ -43,7 +43,10 @@ impl ByCase {
         let of_case = |(case, by_figure): (Text, Vec<Vec<f64>>)| {
             let one = |(values, figure): (&Vec<f64>, &Figure)| {
                 let aggregate = figure.statistic.aggregate(study.measure(figure.measure));
-                Some(CaseFigure { records: values.len(), value: stats::point(values, aggregate, study.config.quantile)? })
+                Some(CaseFigure {
+                    records: values.len(),
+                    value: stats::point(values, aggregate, study.config.quantile)?,
+                })
             };
             (case, by_figure.iter().zip(figures).map(one).collect())
         };

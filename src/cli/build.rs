@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{StudyArgs, console, output};
-use crate::analysis::{Options, Summary, summarise};
+use super::study::StudyArgs;
+use super::{console, output, viewing};
+use crate::analysis::Evaluator;
 use crate::phrase::plain;
-use crate::render::{self, Request, Templates, terminal};
+use crate::render::{self, Contents, Standing, Templates, terminal};
+use crate::study::Study;
 use crate::{Result, claims};
 
 /// Write the report: index.html, report.md, charts/ and summary.json
@@ -13,6 +15,7 @@ use crate::{Result, claims};
 #[command(after_help = "\
 Examples:
   report build results/
+  report build results.csv --by concurrency --where region=eu
   report build groq.json anyscale.json -o site --png --open
   vegeta encode results.bin | report build -")]
 pub struct Build {
@@ -37,17 +40,25 @@ impl Build {
         let templates = Templates::load(self.templates.as_deref())?;
         let screen = self.study.with_study(|study| {
             let study = study.redacted();
-            let claims = claims::judge_configured(&study)?;
-            let summary = summarise(&study, Options::default())?;
-            let request =
-                Request { templates: &templates, png: self.png, command: &study.publishable(&self.command(&summary)) };
-            output::publish(&self.output, &render::report(&summary, &claims, &request)?)?;
-            let renamed = study.modes().into_iter().filter(|mode| study.shown(mode.name) != study.raw(mode.name));
-            if let Some(mode) = renamed.map(|mode| study.shown(mode.name)).next() {
-                let advice = "list a host or a whole name under `keep` in report.toml to show it";
-                console::complain("note", &format!("redaction changed the names of modes, such as `{mode}`; {advice}"));
+            let evaluator = Evaluator::new(&study)?;
+            let judged = claims::judge_configured(&evaluator)?;
+            let mut view = viewing::view(&evaluator);
+            view.png = self.png;
+            let (standings, supplement) = (Standing::of_study(&view), viewing::supplement(&view));
+            let claims = Vec::from_iter(judged.iter().map(|it| (render::claim_item(&study, it), it.is_as_expected())));
+            let screen = terminal::build(&view, &standings, &supplement, &claims);
+            let summary_json =
+                viewing::summary_json(&view, judged.iter().map(|it| render::claim_json(&study, it)).collect());
+            let contents = Contents { supplement, claims, command: self.command(&study), summary_json };
+            output::publish(&self.output, &render::report(&view, &standings, contents, &templates)?)?;
+            if let Some(mode) = study.modes().find(|mode| study.is_alias(*mode)) {
+                let advice = "give it a public name under [names] in report.toml";
+                console::complain(
+                    "note",
+                    &format!("a mode is published as `{}`; to change that, {advice}", study.shown(mode)),
+                );
             }
-            Ok(terminal::build(&summary, &claims))
+            Ok(screen)
         })?;
         let page = self.output.join("index.html");
         console::print(&format!("{screen}\nWrote {}\n", plain(&page.display().to_string())))?;
@@ -58,20 +69,22 @@ impl Build {
     }
 
     /// The command as it would be typed in the study's folder, so that a report holds no path of this machine.
-    fn command(&self, summary: &Summary) -> String {
+    fn command(&self, study: &Study) -> String {
         const MOST_FILES: usize = 6;
-        let mut words = vec!["report build".to_owned()];
+        let mut words = vec!["report".to_owned(), "build".to_owned()];
         match &self.study.paths[..] {
             [folder] if folder.is_dir() => words.push(".".to_owned()),
-            _ if summary.inputs.len() > MOST_FILES => words.push("FILES".to_owned()),
-            _ => words.extend(summary.inputs.iter().map(|input| input.path.clone())),
+            _ if study.inputs.len() > MOST_FILES => words.push("FILES".to_owned()),
+            _ => words.extend(study.inputs.iter().map(|input| study.shown(input.path).to_owned())),
         }
-        for (option, path) in [("--config", &self.study.config), ("--templates", &self.templates)] {
-            words.extend(
-                path.as_ref().and_then(|path| path.file_name()).map(|name| format!("{option} {}", name.display())),
-            );
+        let name = |path: &Option<PathBuf>| Some(path.as_ref()?.file_name()?.display().to_string());
+        let paths = [("--config", name(&self.study.options.config)), ("--templates", name(&self.templates))];
+        let options = paths.into_iter().filter_map(|(option, name)| Some((option, name?)));
+        for (option, value) in options.chain(self.study.options.typed()) {
+            words.extend([option.to_owned(), study.publishable(&value)]);
         }
         words.extend(self.png.then(|| "--png".to_owned()));
-        words.join(" ")
+        let quoted = |word: &String| shlex::try_quote(word).map_or_else(|_| word.clone(), String::from);
+        words.iter().map(quoted).collect::<Vec<_>>().join(" ")
     }
 }

@@ -1,66 +1,72 @@
 //! `report compare`.
 
-use super::{StudyArgs, console};
-use crate::analysis::{Options, summarise};
-use crate::render::{json, terminal};
+use super::study::StudyArgs;
+use super::{console, viewing};
+use crate::analysis::Evaluator;
+use crate::render::{Question, terminal};
+use crate::study::share_of;
 use crate::{Error, Result};
 
-/// Put one latency claim to the question: is mode A faster than mode B?
+/// Is mode A faster than mode B, or better by another measure?
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   report compare verified a2a_only results/
+  report compare swift sage llm.csv --measure ttft_ms --by concurrency
   report compare verified a2a_only results/ --run warm --effect 10% --json")]
 pub struct Compare {
-    /// The mode that is said to be faster
+    /// The mode that is said to be better
     a: String,
     /// The mode that it is compared with
     b: String,
     #[command(flatten)]
     study: StudyArgs,
+    /// The measure to compare [default: the time]
+    #[arg(long, value_name = "NAME")]
+    measure: Option<String>,
     /// Only this run
     #[arg(long, value_name = "NAME")]
     run: Option<String>,
-    /// Say how many pairs would settle a difference of this size
-    #[arg(long, value_name = "PERCENT", default_value = "5%", value_parser = share)]
+    /// Say how many records would settle a difference of this size
+    #[arg(long, value_name = "PERCENT", default_value = "5%", value_parser = positive_share)]
     effect: f64,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-/// A bare number could be a share or a per cent, so the sign is required.
-fn share(text: &str) -> Result<f64> {
-    let percent = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
-    let share = percent.filter(|percent| (0.0001..=1000.0).contains(percent)).map(|percent| percent / 100.0);
-    share.ok_or_else(|| Error::new("write a positive per cent, such as 5%"))
+fn positive_share(text: &str) -> Result<f64> {
+    share_of(text)
+        .ok()
+        .filter(|share| *share >= 1e-6)
+        .ok_or_else(|| Error::new("write a positive per cent, such as 5%"))
 }
 
 impl Compare {
     pub fn run(self) -> Result<u8> {
         let screen = self.study.with_study(|study| {
-            let mut study = study.redacted();
+            let study = study.redacted();
             let (a, b) = (study.mode_named(&self.a)?, study.mode_named(&self.b)?);
             if a == b {
                 return Err(Error::new("name two different modes"));
             }
-            if let Some(name) = &self.run {
-                let wanted = study.run_named(name)?.name;
-                study.runs.retain(|run| run.name == wanted);
+            let measure = self.measure.as_ref().map_or(Ok(study.main_measure()), |name| study.measure_named(name))?;
+            let only = self.run.as_ref().map(|name| study.run_named(name)).transpose()?;
+            let runs = only.map_or_else(|| (0..study.runs.len()).collect(), |run| vec![run]);
+            let (evaluator, question) =
+                (Evaluator::new(&study)?, Question { a, b, measure, runs, effect: self.effect });
+            if question.contrasts(&evaluator).is_empty() {
+                let both = format!("both `{}` and `{}`", study.shown(a), study.shown(b));
+                return Err(Error::new(match only {
+                    Some(_) => format!("that run does not have {both}; without --run, separate runs are compared"),
+                    None => format!("no environment has {both}, and times from two environments are never compared"),
+                }));
             }
-            // It plays no part here, and may name a mode that `--run` has left out.
-            study.config.baseline = None;
-            let summary = summarise(&study, Options { pair: Some((a, b)), effect: self.effect })?;
-            let questions: Vec<_> =
-                summary.environments().flat_map(|environment| summary.questions(environment)).collect();
-            if questions.is_empty() {
-                return Err(Error::new(format!(
-                    "no run has both `{}` and `{}`; modes are compared within a run, and a [[run]] glob in \
-                     report.toml merges files into one",
-                    self.a, self.b
-                )));
-            }
-            Ok(if self.json { json::compare(&summary, &questions) } else { terminal::compare(&summary, &questions) })
+            let view = viewing::view(&evaluator);
+            Ok(match self.json {
+                true => viewing::compare_json(&view, &question),
+                false => terminal::compare_with(&view, &question, &viewing::supplement(&view)),
+            })
         })?;
         console::print(&screen).map(|()| 0)
     }

@@ -108,11 +108,14 @@ impl Showing<'_> {
             "latency" => latency::headline(view, scope, measure, by),
             "answered" => latency::answered(view, scope, measure, by),
             "success" => outcomes::success(view, scope, by),
-            "differences" => self.refuse(&[grouped]).and(self.contrast()).map(|it| comparisons::differences(view, &it))?,
-            "usage" => self.refuse(&[grouped]).map(|()| usage::tokens_and_cost(view, scope, &[]))?,
-            "cases" => {
-                self.refuse(&[grouped]).and(self.of_one_run()).map(|it| latency::by_case(view, it, it.runs[0], measure))?
+            "differences" => {
+                self.refuse(&[grouped]).and(self.contrast()).map(|it| comparisons::differences(view, &it))?
             }
+            "usage" => self.refuse(&[grouped]).map(|()| usage::tokens_and_cost(view, scope, &[]))?,
+            "cases" => self
+                .refuse(&[grouped])
+                .and(self.of_one_run())
+                .map(|it| latency::by_case(view, it, it.runs[0], measure))?,
             name if others.names.contains(&name) => {
                 self.refuse(&[grouped, ("label", !scope.conditions.is_empty())])?;
                 (others.draw)(view, name, &scope.runs)
@@ -130,7 +133,8 @@ impl Showing<'_> {
     fn footnotes(&self, table: &Table) -> String {
         let (view, notes, runs) = (self.view, table.notes(), &self.exhibit.scope.runs);
         let footnote = |code: &str| {
-            let of_table = view.caveats.iter().filter(|it| it.code == code && it.run.is_some_and(|it| runs.contains(&it)));
+            let of_table =
+                view.caveats.iter().filter(|it| it.code == code && it.run.is_some_and(|it| runs.contains(&it)));
             // Without their files and lines, which a write-up's reader does not have.
             let unplaced: Vec<Caveat> = of_table.map(|it| Caveat { first_rows: Vec::new(), ..it.clone() }).collect();
             format!("\n\n<sup>{}</sup> {}", view.letter(code), markdown_escaped(&said_once(view, &unplaced).join(" ")))

@@ -6,7 +6,6 @@ use std::path::Path;
 use tera::{Context, Tera};
 
 use super::document::{Page, Table};
-use crate::ingest::read_text;
 use crate::phrase::plain;
 use crate::{Error, Result};
 
@@ -41,7 +40,8 @@ impl Templates {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let unknown =
                 || Error::unknown("template", &name, EMBEDDED.iter().map(|(name, _)| *name)).in_file(path.display());
-            sources.iter_mut().find(|(known, _)| *known == name).ok_or_else(unknown)?.1 = read_text(&path)?;
+            sources.iter_mut().find(|(known, _)| *known == name).ok_or_else(unknown)?.1 =
+                std::fs::read_to_string(&path).map_err(|cause| Error::io(&path, cause))?;
         }
         let (markdown, html) = sources.into_iter().partition(|(name, _)| name.ends_with(".md"));
         Ok(Self { html: engine(html, ".html", escape_html)?, markdown: engine(markdown, ".md", escape_markdown)? })

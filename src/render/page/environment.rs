@@ -24,7 +24,9 @@ pub fn part(view: &View, standing: &Standing, supplement: &Supplement) -> Result
     let (slug, title) = (view.environment_slug(standing.environment), standing.title(view));
     let (id, meaning) = match standing.environment.map(|name| view.study.raw(name)) {
         Some(HOSTED) => (HOSTED.to_owned(), "These ran on a cloud runtime."),
-        Some(LOCAL) => (LOCAL.to_owned(), "These ran on the benchmarking machine, wherever any service that they called was."),
+        Some(LOCAL) => {
+            (LOCAL.to_owned(), "These ran on the benchmarking machine, wherever any service that they called was.")
+        }
         Some(_) => (format!("runs-in-{slug}"), ""),
         None => ("details".to_owned(), ""),
     };
@@ -46,7 +48,8 @@ fn pairs(view: &View, standing: &Standing) -> Result<Vec<Option<Block>>> {
     let places: std::collections::HashMap<Text, usize> = standing.modes().zip(0..).collect();
     let all = closest_pairs(view, &standing.scope, standing.measure);
     let fold = |(place, (a, b)): (usize, &(Text, Text))| {
-        let contrast = if places.get(a) < places.get(b) { standing.contrast(*a, *b) } else { standing.contrast(*b, *a) };
+        let contrast =
+            if places.get(a) < places.get(b) { standing.contrast(*a, *b) } else { standing.contrast(*b, *a) };
         let (terms, judgement) = (Terms::of(view, &contrast), view.evaluator.judge(&contrast));
         let publishable = Item::new("Safe to publish", verdict::publishable(view, &contrast, &judgement));
         let points = [publishable].into_iter().chain(scrutiny::points(view, &contrast, &judgement));
@@ -63,11 +66,15 @@ fn pairs(view: &View, standing: &Standing) -> Result<Vec<Option<Block>>> {
     };
     let mut blocks: Vec<_> = all.par_iter().take(MOST_PAIRS).enumerate().map(fold).collect::<Result<_>>()?;
     let modes = standing.modes().len();
-    let baseline = all.first().filter(|_| modes > 2 && all.len() < modes).map(|(_, baseline)| view.study.shown(*baseline));
+    let baseline =
+        all.first().filter(|_| modes > 2 && all.len() < modes).map(|(_, baseline)| view.study.shown(*baseline));
     let remarks = [
-        (all.len() > 1).then(|| "Each answer stands by itself: unlike a rank, it does not allow for the number of pairs.".to_owned()),
+        (all.len() > 1).then(|| {
+            "Each answer stands by itself: unlike a rank, it does not allow for the number of pairs.".to_owned()
+        }),
         baseline.map(|baseline| format!("With {} to compare, each is set against {baseline} only.", count(modes))),
-        (all.len() > MOST_PAIRS).then(|| format!("These are the closest {}; summary.json has all.", of(MOST_PAIRS, all.len()))),
+        (all.len() > MOST_PAIRS)
+            .then(|| format!("These are the closest {}; summary.json has all.", of(MOST_PAIRS, all.len()))),
     ];
     blocks.insert(0, Block::paragraph(crate::phrase::paragraph(remarks)));
     Ok(blocks)

@@ -15,7 +15,11 @@ const MOST_INPUTS: usize = 200;
 
 pub fn part(view: &View, standings: &[Standing], supplement: &Supplement, command: &str) -> Part {
     let items = method(view, standings).chain(supplement.method.iter().cloned());
-    Part::new("method", "Method", vec![Section::new("method-list", "", [Block::list(items)]), provenance(view, command)])
+    Part::new(
+        "method",
+        "Method",
+        vec![Section::new("method-list", "", [Block::list(items)]), provenance(view, command)],
+    )
 }
 
 /// Only what bears on this study.
@@ -26,11 +30,13 @@ fn method(view: &View, standings: &[Standing]) -> impl Iterator<Item = Item> {
     let is_pace = study.measure(study.main_measure()).is_pace();
     let any_measured = |test: fn(Measured) -> bool| is_pace && comparisons.iter().any(|it| test(it.measured));
     let is_apart = |it| matches!(it, Measured::Sittings { .. });
-    let has_single_sittings = comparisons.iter().any(|it| is_apart(it.measured) && it.runs.iter().any(|runs| *runs < MIN_RUNS));
+    let has_single_sittings =
+        comparisons.iter().any(|it| is_apart(it.measured) && it.runs.iter().any(|runs| *runs < MIN_RUNS));
     let has_failures = study.table.statuses().iter().any(|status| status.has_failed());
     let percentiles = paragraph([
         Some(format!("The median and other percentiles are taken by {}.", rule_name(study.config.quantile))),
-        has_failures.then(|| "A failure counts as slower than any answer, so nothing gains by failing fast.".to_owned()),
+        has_failures
+            .then(|| "A failure counts as slower than any answer, so nothing gains by failing fast.".to_owned()),
     ]);
     let intervals = "A 95% interval is the range of true values that fit the records. It speaks of this work on this \
                      setup, and not of any other.";
@@ -52,7 +58,11 @@ fn method(view: &View, standings: &[Standing]) -> impl Iterator<Item = Item> {
         is_pace.then(|| Item::new("Percentiles", percentiles)),
         Some(Item::new("Intervals", intervals)),
         (!comparisons.is_empty()).then(|| Item::new("Verdicts", verdicts)),
-        standings.iter().flat_map(|it| &it.ranking.places).any(|it| it.figure.runs > 1).then(|| Item::new("Runs", runs)),
+        standings
+            .iter()
+            .flat_map(|it| &it.ranking.places)
+            .any(|it| it.figure.runs > 1)
+            .then(|| Item::new("Runs", runs)),
     ];
     items.into_iter().flatten()
 }
@@ -70,11 +80,13 @@ fn provenance(view: &View, command: &str) -> Section {
         Item::new("Redaction", redaction),
     ];
     let row = |input: &Input| {
-        let records = if input.rows.is_empty() { String::new() } else { format!(", {}", counted(input.rows.len(), "record")) };
+        let records =
+            if input.rows.is_empty() { String::new() } else { format!(", {}", counted(input.rows.len(), "record")) };
         vec![Cell::new(study.shown(input.path)).detail(format!("{}{records}", input.format)), Cell::new(&input.sha256)]
     };
     let all = study.inputs.len();
-    let rest = (all > MOST_INPUTS).then(|| format!("These are the first {}; summary.json has all.", of(MOST_INPUTS, all)));
+    let rest =
+        (all > MOST_INPUTS).then(|| format!("These are the first {}; summary.json has all.", of(MOST_INPUTS, all)));
     let config = study.config.sha256().map(|hash| vec![Cell::new("the configuration"), Cell::new(hash)]);
     let rows = study.inputs.iter().take(MOST_INPUTS).map(row).chain(config).collect();
     let inputs = Table::new("Input files".to_owned(), &["File", "SHA-256"], 2, rows, rest.unwrap_or_default());

@@ -27,7 +27,12 @@ pub struct Contents {
 }
 
 /// Every file of a report, those that are linked to before those that link.
-pub fn report(view: &View, standings: &[Standing], mut contents: Contents, templates: &Templates) -> Result<Vec<OutputFile>> {
+pub fn report(
+    view: &View,
+    standings: &[Standing],
+    mut contents: Contents,
+    templates: &Templates,
+) -> Result<Vec<OutputFile>> {
     let file = |path: &str, text: String| OutputFile { path: path.to_owned(), bytes: text.into_bytes() };
     let summary = file("summary.json", std::mem::take(&mut contents.summary_json));
     let (page, mut files) = (page(view, standings, &contents)?, Vec::new());
@@ -41,8 +46,11 @@ pub fn report(view: &View, standings: &[Standing], mut contents: Contents, templ
 }
 
 fn page(view: &View, standings: &[Standing], contents: &Contents) -> Result<Page> {
-    let of_environment = |standing| Ok((answers(view, standing, &contents.supplement)?, environment::part(view, standing, &contents.supplement)?));
-    let (mut answers, environments): (Vec<Section>, Vec<Part>) = standings.par_iter().map(of_environment).collect::<Result<_>>()?;
+    let of_environment = |standing| {
+        Ok((answers(view, standing, &contents.supplement)?, environment::part(view, standing, &contents.supplement)?))
+    };
+    let (mut answers, environments): (Vec<Section>, Vec<Part>) =
+        standings.par_iter().map(of_environment).collect::<Result<_>>()?;
     answers.extend(claims(&contents.claims));
     let mut parts = vec![Part::new("answers", "Results", answers)];
     parts.extend(findings_part(view));
@@ -73,7 +81,9 @@ fn answers(view: &View, standing: &Standing, supplement: &Supplement) -> Result<
 
 fn claims(claims: &[(Item, bool)]) -> Option<Section> {
     claims.first()?;
-    let simply_holds = |(item, is_expected): &(Item, bool)| claims.len() > MOST_OPEN_CLAIMS && *is_expected && item.tone == Tone::Settled;
+    let simply_holds = |(item, is_expected): &(Item, bool)| {
+        claims.len() > MOST_OPEN_CLAIMS && *is_expected && item.tone == Tone::Settled
+    };
     let (folded, open): (Vec<_>, Vec<_>) = claims.iter().cloned().partition(simply_holds);
     let title = format!("{} that the records support", counted(folded.len(), "claim"));
     let [open, folded] = [open, folded].map(|claims| Block::list(claims.into_iter().map(|(item, _)| item)));

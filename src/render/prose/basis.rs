@@ -138,8 +138,11 @@ fn unshared(comparison: &Comparison) -> Option<String> {
 /// The same two sides at the p95, where the contrast is of the medians of single times.
 pub fn at_the_tail(view: &View, contrast: &Contrast) -> Option<Contrast> {
     let tail = |figure: &Figure| Figure { statistic: Statistic::P95, ..figure.clone() };
-    (contrast.a.statistic == Statistic::P50 && view.has_tail(contrast.a.measure))
-        .then(|| Contrast { a: tail(&contrast.a), b: tail(&contrast.b), level: contrast.level })
+    (contrast.a.statistic == Statistic::P50 && view.has_tail(contrast.a.measure)).then(|| Contrast {
+        a: tail(&contrast.a),
+        b: tail(&contrast.b),
+        level: contrast.level,
+    })
 }
 
 fn tail(view: &View, terms: &Terms, contrast: &Contrast, overall: &Comparison) -> Option<String> {

@@ -88,7 +88,8 @@ fn margins(view: &View, mut groups: Vec<&Group>) -> Option<String> {
 /// The group whose share differs the most between the two sides.
 pub fn mix(view: &View, terms: &Terms, contrast: &Contrast, split: &Split) -> Option<String> {
     const MOST_SEARCHED: usize = 200;
-    let records = |contrast: &Contrast| contrast.sides().map(|it| view.evaluator.counts(&it.of).map_or(0, |it| it.records));
+    let records =
+        |contrast: &Contrast| contrast.sides().map(|it| view.evaluator.counts(&it.of).map_or(0, |it| it.records));
     let totals = records(contrast);
     let groups = view.evaluator.groups(&Scope::of(&contrast.a.of.runs), &split.labels).into_iter().take(MOST_SEARCHED);
     let sized = groups.map(|group| (records(&contrast.within(&group.conditions)), group.conditions));

@@ -17,10 +17,7 @@ pub fn as_recorded(view: &View, contrast: &Contrast) -> Option<Item> {
 
 pub fn points(view: &View, contrast: &Contrast, judgement: &Judgement) -> Vec<Item> {
     let terms = Terms::of(view, contrast);
-    let points = [
-        left_out(view, &terms, &judgement.overall),
-        repeats(&terms, judgement),
-    ];
+    let points = [left_out(view, &terms, &judgement.overall), repeats(&terms, judgement)];
     points.into_iter().flatten().collect()
 }
 

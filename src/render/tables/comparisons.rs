@@ -26,7 +26,8 @@ struct Line {
 pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     let (terms, judgement) = (Terms::of(view, contrast), view.evaluator.judge(contrast));
     let (groups, more_groups) = group_lines(view, contrast, &judgement);
-    let runs = if judgement.runs.len() > 1 { &judgement.runs[judgement.runs.len().saturating_sub(MOST_RUNS)..] } else { &[] };
+    let runs =
+        if judgement.runs.len() > 1 { &judgement.runs[judgement.runs.len().saturating_sub(MOST_RUNS)..] } else { &[] };
     let line = |name: &str, contrast: &Contrast, comparison: &Comparison| Line {
         name: name.to_owned(),
         contrast: contrast.clone(),
@@ -90,7 +91,8 @@ fn group_lines(view: &View, contrast: &Contrast, judgement: &Judgement) -> (Vec<
         let of = &contrast.a.of;
         let mut labels = view.evaluator.grouping(&of.runs).to_vec();
         labels.retain(|label| of.conditions.iter().all(|fixed| fixed.label != *label));
-        let mut groups = if labels.is_empty() { Vec::new() } else { view.evaluator.groups(&Scope::of(&of.runs), &labels) };
+        let mut groups =
+            if labels.is_empty() { Vec::new() } else { view.evaluator.groups(&Scope::of(&of.runs), &labels) };
         let has_both = |it: &Contrast| it.sides().iter().all(|side| view.evaluator.counts(&side.of).is_some());
         groups.retain(|group| has_both(&contrast.within(&group.conditions)));
         let was_asked = labels.iter().all(|label| view.study.by.contains(label));

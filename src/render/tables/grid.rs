@@ -58,7 +58,9 @@ impl<'v> Grid<'v> {
             let runs = row.runs.iter().filter_map(|run| self.view.study.records(*run, row.mode));
             let detail = match runs.map(|records| records.fixtures_left_out).sum() {
                 _ if self.view.evaluator.counts(row).is_some_and(|it| it.fixtures_only) => "fixtures only".to_owned(),
-                left_out @ 1_usize.. if row.class == Class::Normal => format!("{} left out", counted(left_out, "fixture")),
+                left_out @ 1_usize.. if row.class == Class::Normal => {
+                    format!("{} left out", counted(left_out, "fixture"))
+                }
                 _ => String::new(),
             };
             self.view.mode_cell(row.mode).detail(detail)
@@ -146,7 +148,9 @@ impl<'v> Grid<'v> {
         let counts: Vec<_> = self.rows.iter().map(|row| self.view.evaluator.counts(row)).collect();
         if counts.iter().flatten().all(|counts| counts.failed == 0) {
             let is_unknown = counts.iter().flatten().any(|counts| counts.assumes_answers);
-            return Some(if is_unknown { "The records do not say whether any failed." } else { "None failed." }.to_owned());
+            return Some(
+                if is_unknown { "The records do not say whether any failed." } else { "None failed." }.to_owned(),
+            );
         }
         let cells = counts.iter().zip(&self.rows).map(|(counts, row)| match counts {
             None => Cell::default(),
@@ -174,7 +178,10 @@ impl<'v> Grid<'v> {
                 format!("A failure counts as slowest, so a figure reads “{FAILED}” where too many of them did.")
             }),
             (!self.open_ends.is_empty()).then(|| {
-                format!("Too few records leave an interval without an end: a run needs {}.", list(self.open_ends.iter().map(needs), 4))
+                format!(
+                    "Too few records leave an interval without an end: a run needs {}.",
+                    list(self.open_ends.iter().map(needs), 4)
+                )
             }),
         ];
         let titles: Vec<&str> = self.columns.iter().map(|(title, _)| &**title).collect();
@@ -197,7 +204,8 @@ fn subject(figure: &Figure) -> Subject {
 /// Each mode in each group of a scope, up to `most` rows, and the sentence that says what found no room.
 pub fn rows_by(view: &View, scope: &Scope, labels: &[LabelId], most: usize) -> (Vec<Selection>, Option<String>) {
     let groups = if labels.is_empty() { vec![scope.clone()] } else { view.evaluator.groups(scope, labels) };
-    let of_group = |group: &Scope| Vec::from_iter(view.evaluator.modes(group).into_iter().map(|it| group.selection(it)));
+    let of_group =
+        |group: &Scope| Vec::from_iter(view.evaluator.modes(group).into_iter().map(|it| group.selection(it)));
     let mut rows: Vec<Selection> = groups.iter().flat_map(of_group).take(most + 1).collect();
     let rest = (rows.len() > most).then(|| format!("There is room for the first {most} rows only."));
     rows.truncate(most);

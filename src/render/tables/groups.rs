@@ -43,7 +43,8 @@ pub fn groups(view: &View, standing: &Standing) -> Option<Table> {
         let of_mode = |row: &Selection| Selection { mode: *mode, ..row.clone() };
         grid.figure_of(&name, standing.measure, standing.ranking.statistic, of_mode);
     }
-    let rest = (all.len() > groups.len()).then(|| format!("These are the first {MOST_GROUPS} of {}.", count(all.len())));
+    let rest =
+        (all.len() > groups.len()).then(|| format!("These are the first {MOST_GROUPS} of {}.", count(all.len())));
     let figure = capitalised(&view.figure_title(standing.measure, standing.ranking.statistic));
     grid.finish(format!("{figure} {}", by(view, standing)), [defined, rest])
 }

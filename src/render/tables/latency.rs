@@ -91,7 +91,10 @@ pub fn recorded(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelI
     grid.labels(labels);
     grid.modes();
     let meaning = as_recorded(&mut grid, view, measure)?;
-    grid.finish(format!("The {} as recorded{}", view.measure_title(measure), view.in_runs(&scope.runs)), [Some(meaning), rest])
+    grid.finish(
+        format!("The {} as recorded{}", view.measure_title(measure), view.in_runs(&scope.runs)),
+        [Some(meaning), rest],
+    )
 }
 
 /// Shown where some failed.
@@ -105,8 +108,12 @@ pub fn answered(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelI
     let cell = |counts: &Option<crate::analysis::Counts>| counts.map(|it| Cell::new(of(it.answered.k, it.records)));
     grid.cells("Answered", counts.iter().map(|counts| cell(counts).unwrap_or_default()).collect());
     varied(&mut grid, view, measure, "", |row| Selection { answered_only: true, ..row.clone() });
-    let what = format!("The {} of the answered records alone{}", view.measure_title(measure), view.in_runs(&scope.runs));
-    grid.finish(what, [Some("Leaving failures out flatters whatever fails, so no verdict rests on these.".to_owned()), rest])
+    let what =
+        format!("The {} of the answered records alone{}", view.measure_title(measure), view.in_runs(&scope.runs));
+    grid.finish(
+        what,
+        [Some("Leaving failures out flatters whatever fails, so no verdict rests on these.".to_owned()), rest],
+    )
 }
 
 pub fn other_classes(view: &View, run: RunId, measure: MeasureId) -> Option<Table> {

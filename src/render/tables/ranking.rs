@@ -42,7 +42,8 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
         sized,
         none_failed,
         Some(definitions(view, standing)),
-        (is_race && places.iter().any(is_shared)).then(|| "Those that cannot be told apart share a rank (=).".to_owned()),
+        (is_race && places.iter().any(is_shared))
+            .then(|| "Those that cannot be told apart share a rank (=).".to_owned()),
         (!labels.is_empty()).then(|| format!("Every {labels} is counted together here, and shown apart below.")),
         (all.len() > places.len())
             .then(|| format!("These are the first {MOST_RANKED} of {}; summary.json has all.", count(all.len()))),
@@ -53,7 +54,11 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
         measure if measure.better == Direction::Unknown => "Lowest first",
         _ => "Best first",
     };
-    let runs = if scope.runs.len() > 1 { format!(", over {}", view.runs_named(&scope.runs)) } else { view.in_runs(&scope.runs) };
+    let runs = if scope.runs.len() > 1 {
+        format!(", over {}", view.runs_named(&scope.runs))
+    } else {
+        view.in_runs(&scope.runs)
+    };
     grid.finish(format!("{order}{runs}"), remarks)
 }
 
@@ -64,8 +69,12 @@ pub fn definitions(view: &View, standing: &Standing) -> String {
     let sentences = [
         Some("Beside each figure is its 95% interval.".to_owned()),
         has_p95.then(|| "One record in 20 is slower than the p95.".to_owned()),
-        view.study.measure(standing.measure).is_batch_mean.then(|| "A record is the mean of a batch of operations.".to_owned()),
-        view.has_classes(runs).then(|| "Only normal cases count: real work, with no injected fault or invalid input.".to_owned()),
+        view.study
+            .measure(standing.measure)
+            .is_batch_mean
+            .then(|| "A record is the mean of a batch of operations.".to_owned()),
+        view.has_classes(runs)
+            .then(|| "Only normal cases count: real work, with no injected fault or invalid input.".to_owned()),
         (standing.ranking.places.iter().any(|place| place.figure.runs > 1))
             .then(|| "Each figure is an average of the runs' own.".to_owned()),
     ];

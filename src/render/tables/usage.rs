@@ -46,7 +46,13 @@ pub fn tokens_and_cost(view: &View, scope: &Scope, shown: &[MeasureId]) -> Optio
         means.first().map(|_| "The mean for one record, whether or not it failed.".to_owned()),
         (modes.len() > MOST_RANKED).then(|| format!("There is room for {}.", phrase::of(MOST_RANKED, modes.len()))),
     ];
-    let what = if cost.is_none() { "Tokens" } else if means.iter().all(is_cost) { "Cost" } else { "Tokens and cost" };
+    let what = if cost.is_none() {
+        "Tokens"
+    } else if means.iter().all(is_cost) {
+        "Cost"
+    } else {
+        "Tokens and cost"
+    };
     let caption = view.caption(format_args!("{what}{}", view.in_runs(&scope.runs)), &scope.runs);
     Table::new(caption, &titles, 1, rows, paragraph(remarks)).filter(|_| is_recorded)
 }

@@ -23,8 +23,11 @@ pub fn compare_with(view: &View, question: &Question, supplement: &Supplement) -
     // The answer that matters is the last on the screen.
     contrasts.sort_by_key(|contrast| view.evaluator.judge(contrast).overall.verdict != Verdict::InsufficientData);
     for contrast in &contrasts {
-        let (judgement, environment) = (view.evaluator.judge(contrast), view.study.runs[contrast.a.of.runs[0]].environment);
-        screen.heading(format!("{} {}", Terms::of(view, contrast).question(), view.environment_title(environment)).trim_end());
+        let (judgement, environment) =
+            (view.evaluator.judge(contrast), view.study.runs[contrast.a.of.runs[0]].environment);
+        screen.heading(
+            format!("{} {}", Terms::of(view, contrast).question(), view.environment_title(environment)).trim_end(),
+        );
         // The findings are spelled out below, so the letters would point nowhere.
         screen.fitted_table(comparisons::differences(view, contrast).map(Table::without_notes));
         if judgement.overall.verdict != Verdict::InsufficientData {
@@ -38,7 +41,9 @@ pub fn compare_with(view: &View, question: &Question, supplement: &Supplement) -
         }
     }
     screen.gap();
-    said_once(view, view.caveats.iter().filter(|it| it.run.is_none() || it.code == Caveat::SKIPPED_INPUT)).iter().for_each(|said| screen.warning(said));
+    said_once(view, view.caveats.iter().filter(|it| it.run.is_none() || it.code == Caveat::SKIPPED_INPUT))
+        .iter()
+        .for_each(|said| screen.warning(said));
     study::readings(view.study).iter().for_each(|said| screen.line(said));
     screen.heading("Safe to publish");
     for contrast in &contrasts {
