@@ -1,94 +1,227 @@
 // @ts-check
 // Filters and sorts the table of records. The page reads in full without this script.
+//
+// The address is the only state: `#records?mode=a&mode=b&outcome=failed&size!=10&search=timeout&sort=-2`.
+// Every change goes there first, and the menus, the rows and the count are all set from it.
 "use strict";
 
-const COLUMN = { run: 0, mode: 1, class: 2, case: 3, time: 4, outcome: 5, cause: 6 };
+/**
+ * How many records there are of each kind. A kind is the places of its values under each key, then its count.
+ * @typedef {{total: number, keys: string[], values: string[][], kinds: number[][]}} Tallies
+ * @typedef {(key: string) => string} Valued
+ */
 
-/** @type {(row: HTMLTableRowElement, column: number) => string} */
-const textOf = (row, column) => row.cells[column].textContent ?? "";
+const ANCHOR = "#records";
+const MOST_OPTIONS = 200;
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** @type {(number: number) => string} */
+const count = (number) => number.toLocaleString("en");
+/** @type {(cell: HTMLTableCellElement) => string} */
+const valueOf = (cell) => cell.title || (cell.textContent ?? "");
+/** @type {(key: string, value: string) => string[]} */
+const wordsOf = (key, value) => (key === "outcome" ? value.split(", ") : [value]);
+/** @type {(name: string) => string} */
+const keyOf = (name) => name.replace(/!$/, "");
+/** @type {(filter: URLSearchParams) => string} */
+const addressOf = (filter) => (filter.size > 0 ? `${ANCHOR}?${filter}` : ANCHOR);
+const isAtRecords = () => location.hash === ANCHOR || location.hash.startsWith(`${ANCHOR}?`);
+const currentFilter = () => new URLSearchParams(isAtRecords() ? location.hash.slice(ANCHOR.length + 1) : "");
 
 /**
- * @param {HTMLFormElement} form
- * @param {HTMLTableRowElement[]} rows
+ * A record passes with any one of the values that are asked for under a key, and none of those ruled out.
+ * @type {(filter: URLSearchParams, keys: string[]) => (value: Valued) => boolean}
  */
-function enableFilters(form, rows) {
-  /** @type {(name: string) => HTMLInputElement} */
-  const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
-  const status = /** @type {HTMLOutputElement} */ (form.querySelector("output"));
+function testOf(filter, keys) {
+  const asked = keys.map((key) => ({ key, wanted: filter.getAll(key), barred: filter.getAll(`${key}!`) }));
+  return (value) =>
+    asked.every(({ key, wanted, barred }) => {
+      const words = wordsOf(key, value(key));
+      const has = (/** @type {string} */ word) => words.includes(word);
+      return (wanted.length === 0 || wanted.some(has)) && !barred.some(has);
+    });
+}
 
-  /**
-   * A link can ask for two modes or for one exact case, which the form has no field for.
-   * @param {string[]} [modes]
-   * @param {string} [exactCase]
-   */
-  function apply(modes = [], exactCase) {
-    const search = field("search").value.toLowerCase();
-    /** @type {(row: HTMLTableRowElement, name: "run" | "mode" | "class") => boolean} */
-    const isChosen = (row, name) => ["", textOf(row, COLUMN[name])].includes(field(name).value);
-    for (const row of rows) {
-      const words = `${textOf(row, COLUMN.case)} ${textOf(row, COLUMN.cause)}`.toLowerCase();
-      row.hidden = !(
-        isChosen(row, "run") &&
-        isChosen(row, "mode") &&
-        isChosen(row, "class") &&
-        textOf(row, COLUMN.outcome).includes(field("outcome").value) &&
-        (modes.length === 0 || modes.includes(textOf(row, COLUMN.mode))) &&
-        (exactCase === undefined ? words.includes(search) : textOf(row, COLUMN.case) === exactCase)
-      );
-    }
-    const shown = rows.filter((row) => !row.hidden).length;
-    const pair = modes.length > 1 ? `, in ${modes.join(" and ")}` : "";
-    status.textContent = `${shown} of ${rows.length} ${status.dataset.of}${pair}`;
-  }
-
-  form.addEventListener("input", () => apply());
-  form.addEventListener("submit", (event) => event.preventDefault());
-  // The fields are cleared only after this event.
-  form.addEventListener("reset", () => setTimeout(apply));
-  document.addEventListener("click", (event) => {
-    const link = event.target instanceof Element ? event.target.closest("a[data-run]") : null;
-    if (!(link instanceof HTMLElement)) return;
-    const modes = [link.dataset.mode1, link.dataset.mode2].filter((mode) => mode !== undefined);
-    field("run").value = link.dataset.run ?? "";
-    field("mode").value = modes.length === 1 ? modes[0] : "";
-    field("class").value = link.dataset.class ?? "";
-    field("outcome").value = "";
-    field("search").value = link.dataset.case ?? "";
-    apply(modes, link.dataset.case);
-  });
-  form.hidden = false;
-  apply();
+/** @type {(matching: number, shown: number, total: number) => string} */
+function countInWords(matching, shown, total) {
+  const match = `${count(matching)} of ${count(total)} ${total === 1 ? "record" : "records"} match`;
+  if (matching === 0) return `${match}.`;
+  if (matching === 1) return `${match}es. ${shown === 1 ? "It is shown" : "The page has no room for it"}.`;
+  if (shown === matching) return `${match}. All ${count(shown)} are shown.`;
+  return `${match}. ${count(shown)} of them ${shown === 1 ? "is" : "are"} shown.`;
 }
 
 /**
- * @param {HTMLTableElement} table
- * @param {HTMLTableRowElement[]} rows
+ * On a phone a record's cells run on like text, so `style.css` puts each column's name before them.
+ * @param {HTMLTableCellElement[]} heads
  */
-function enableSorting(table, rows) {
-  const heads = Array.from(table.rows[0].cells);
-  const collator = new Intl.Collator("en", { numeric: true });
-  /** @type {(row: HTMLTableRowElement) => number} */
-  const timeOf = (row) => Number(textOf(row, COLUMN.time).replaceAll(",", "") || -1);
-  heads.forEach((head, column) => {
+function nameCells(heads) {
+  const style = document.createElement("style");
+  /** @type {(head: HTMLTableCellElement, place: number) => string} */
+  const rule = (head, place) => `#record-table td:nth-child(${place + 1}) { --title: "${CSS.escape(`${head.textContent} `)}"; }`;
+  style.textContent = heads.map(rule).join("\n");
+  document.head.append(style);
+}
+
+class RecordTable {
+  /**
+   * @param {HTMLFormElement} form
+   * @param {HTMLTableElement} table
+   * @param {Tallies} tallies
+   */
+  constructor(form, table, tallies) {
+    this.form = form;
+    this.body = table.tBodies[0];
+    this.tallies = tallies;
+    this.heads = Array.from(table.rows[0].cells);
+    this.rows = Array.from(this.body.rows);
+    this.search = /** @type {HTMLInputElement} */ (form.querySelector("input"));
+    this.status = /** @type {HTMLOutputElement} */ (form.querySelector("output"));
+    /** @type {Map<string, number>} */
+    this.columns = new Map(this.heads.flatMap(({ dataset }, place) => (dataset.key ? [[dataset.key, place]] : [])));
+    this.menus = new Map(Array.from(this.columns, ([key, place]) => [key, this.addMenu(key, place)]));
+    this.sorted = "";
+    nameCells(this.heads);
+    this.heads.forEach((head, place) => this.addSorting(head, place + 1));
+    this.search.addEventListener("input", () => {
+      // Typing on makes no new step for Back.
+      const isTypingOn = currentFilter().has("search");
+      this.change("search", new URLSearchParams(this.search.value ? { search: this.search.value } : {}), isTypingOn);
+    });
+    form.addEventListener("submit", (event) => event.preventDefault());
+    form.addEventListener("reset", (event) => {
+      event.preventDefault();
+      this.go(new URLSearchParams(), false);
+    });
+  }
+
+  /** @type {(key: string, place: number) => HTMLSelectElement} */
+  addMenu(key, place) {
+    const tallied = this.tallies.values[this.tallies.keys.indexOf(key)] ?? [];
+    const values = new Set([...tallied, ...this.rows.map((row) => valueOf(row.cells[place]))]);
+    const words = [...new Set([...values].flatMap((value) => wordsOf(key, value)))].sort(collator.compare);
+    const short = new Map(this.rows.map(({ cells }) => [valueOf(cells[place]), cells[place].textContent]));
+    const menu = document.createElement("select");
+    menu.add(new Option("all", ""));
+    for (const word of words.length > 1 && words.length <= MOST_OPTIONS ? words : []) {
+      menu.add(new Option(short.get(word) || word || "none", String(new URLSearchParams([[key, word]]))));
+    }
+    menu.addEventListener("change", () => this.change(key, new URLSearchParams(menu.value), false));
+    const label = document.createElement("label");
+    label.append(`${this.heads[place].textContent} `, menu);
+    this.search.parentElement?.before(label);
+    return menu;
+  }
+
+  /** @type {(head: HTMLTableCellElement, column: number) => void} */
+  addSorting(head, column) {
     const button = document.createElement("button");
     button.append(...head.childNodes);
     head.append(button);
     button.addEventListener("click", () => {
-      const sign = head.ariaSort === "ascending" ? -1 : 1;
-      heads.forEach((other) => other.removeAttribute("aria-sort"));
-      head.ariaSort = sign > 0 ? "ascending" : "descending";
-      /** @type {(a: HTMLTableRowElement, b: HTMLTableRowElement) => number} */
-      const order = (a, b) =>
-        column === COLUMN.time ? timeOf(a) - timeOf(b) : collator.compare(textOf(a, column), textOf(b, column));
-      table.tBodies[0].append(...rows.sort((a, b) => sign * order(a, b)));
+      const sort = String(head.ariaSort === "ascending" ? -column : column);
+      this.change("sort", new URLSearchParams({ sort }), false);
     });
-  });
+  }
+
+  /** @type {(key: string, wanted: URLSearchParams, replaces: boolean) => void} */
+  change(key, wanted, replaces) {
+    const others = [...currentFilter()].filter(([name]) => keyOf(name) !== key);
+    this.go(new URLSearchParams([...others, ...wanted]), replaces);
+  }
+
+  /** @type {(filter: URLSearchParams, replaces: boolean) => void} */
+  go(filter, replaces) {
+    history[replaces ? "replaceState" : "pushState"](null, "", addressOf(filter));
+    this.show();
+  }
+
+  show() {
+    const filter = currentFilter();
+    const search = filter.get("search") ?? "";
+    if (this.search.value !== search) this.search.value = search;
+    this.menus.forEach((menu, key) => this.setMenu(menu, [...filter].filter(([name]) => keyOf(name) === key)));
+    this.sort(filter.get("sort") ?? "");
+    const asked = [...new Set([...filter.keys()].map(keyOf))].filter((key) => key !== "search" && key !== "sort");
+    const keys = asked.filter((key) => this.columns.has(key));
+    const passes = testOf(filter, keys);
+    for (const row of this.rows) {
+      const holds = (/** @type {HTMLTableCellElement} */ cell) => valueOf(cell).toLowerCase().includes(search.toLowerCase());
+      row.hidden = !(passes(this.valued(row)) && Array.from(row.cells).some(holds));
+    }
+    const unknown = asked.filter((key) => !keys.includes(key));
+    const ignored = unknown.length > 0 ? ` This table cannot filter by ${unknown.join(" or ")}.` : "";
+    this.status.textContent = this.counted(filter, keys, search !== "") + ignored;
+  }
+
+  /** @type {(row: HTMLTableRowElement) => Valued} */
+  valued(row) {
+    return (key) => valueOf(row.cells[this.columns.get(key) ?? 0]);
+  }
+
+  /**
+   * The address may ask for what no option offers, such as two modes. The menu then gains one that says so.
+   * @type {(menu: HTMLSelectElement, wanted: [string, string][]) => void}
+   */
+  setMenu(menu, wanted) {
+    menu.querySelector(".asked")?.remove();
+    menu.value = String(new URLSearchParams(wanted));
+    if (menu.selectedIndex < 0) {
+      const words = wanted.map(([name, value]) => `${name.endsWith("!") ? "not " : ""}${value || "none"}`);
+      const option = new Option(words.join(", "), String(new URLSearchParams(wanted)), false, true);
+      option.className = "asked";
+      menu.add(option);
+    }
+    if (menu.parentElement) menu.parentElement.hidden = menu.length === 1;
+  }
+
+  /** @type {(filter: URLSearchParams, keys: string[], isSearch: boolean) => string} */
+  counted(filter, keys, isSearch) {
+    const { total, keys: tallied, values, kinds } = this.tallies;
+    const shown = this.rows.filter((row) => !row.hidden).length;
+    if (total === this.rows.length) return countInWords(shown, shown, total);
+    const passes = testOf(filter, keys.filter((key) => tallied.includes(key)));
+    /** @type {(kind: number[]) => Valued} */
+    const valued = (kind) => (key) => values[tallied.indexOf(key)][kind[tallied.indexOf(key)]];
+    const most = kinds.filter((kind) => passes(valued(kind))).reduce((sum, kind) => sum + kind[tallied.length], 0);
+    if (!isSearch && keys.every((key) => tallied.includes(key))) return countInWords(most, shown, total);
+    const unseen = most - this.rows.filter((row) => passes(this.valued(row))).length;
+    if (unseen === 0) return countInWords(shown, shown, total);
+    const match = shown === 1 ? "record on this page matches, and is" : "records on this page match, and are";
+    return `${count(shown)} ${match} shown. More may match among the ${count(unseen)} that it has no room for.`;
+  }
+
+  /** @type {(sort: string) => void} */
+  sort(sort) {
+    if (sort === this.sorted) return;
+    this.sorted = sort;
+    const [column, sign] = [Math.abs(Number(sort)) - 1, Math.sign(Number(sort))];
+    this.heads.forEach((head, place) => (head.ariaSort = place !== column ? null : sign > 0 ? "ascending" : "descending"));
+    /** @type {(a: HTMLTableRowElement, b: HTMLTableRowElement) => number} */
+    const order = (a, b) => {
+      const [first, second] = [a, b].map((row) => valueOf(row.cells[column]));
+      if (!first || !second) return Number(!first) - Number(!second);
+      if (!this.heads[column].classList.contains("number")) return sign * collator.compare(first, second);
+      return sign * (Number(first.replaceAll(",", "")) - Number(second.replaceAll(",", "")));
+    };
+    this.body.append(...(this.heads[column] ? [...this.rows].sort(order) : this.rows));
+  }
 }
 
 const recordFilter = document.getElementById("record-filter");
 const recordTable = document.getElementById("record-table");
-if (recordFilter instanceof HTMLFormElement && recordTable instanceof HTMLTableElement) {
-  const rows = Array.from(recordTable.tBodies[0].rows);
-  enableFilters(recordFilter, rows);
-  enableSorting(recordTable, rows);
+if (recordFilter instanceof HTMLFormElement && recordFilter.dataset.tallies && recordTable instanceof HTMLTableElement) {
+  const records = new RecordTable(recordFilter, recordTable, JSON.parse(recordFilter.dataset.tallies));
+  const follow = () => {
+    records.show();
+    if (isAtRecords()) recordFilter.scrollIntoView();
+  };
+  for (const link of document.querySelectorAll("a[data-filter]")) {
+    link.setAttribute("href", addressOf(new URLSearchParams(link.getAttribute("data-filter") ?? "")));
+    // A link to the address that the page already has changes nothing, and must still lead to the table.
+    link.addEventListener("click", () => setTimeout(follow));
+  }
+  window.addEventListener("hashchange", follow);
+  recordFilter.hidden = false;
+  follow();
 }

@@ -1,108 +1,102 @@
-//! Single records: describing them, and choosing those that a page has room for.
+//! Single records: how each ended, how many there are of each kind, and which a page has room for.
 
-use rayon::prelude::*;
+use std::cmp::Reverse;
+use std::hash::Hash;
 
-use crate::phrase::counted;
-use crate::study::{Backing, Class, ModeRecords, Outcome, Row, Run, Study, Table};
+use foldhash::fast::FixedState;
+use indexmap::{IndexMap, IndexSet};
+
+use crate::study::{Class, LabelId, LabelKind, MeasureId, ModeRecords, Reply, Row, RunId, Status, Study, Text};
+use crate::vocabulary::vocabulary;
 
 /// Keeps a page small enough to open at once, however many records there are.
 const PAGE_RECORDS: usize = 1500;
+const MOST_TALLIES: usize = 4000;
+/// A table with more columns of labels would not be read.
+const MOST_WORK_LABELS: usize = 12;
 
-/// A record, ready to be shown.
-#[derive(Debug, Clone)]
-pub struct Listed {
-    pub run: String,
-    pub mode: String,
-    pub class: Class,
-    pub case: Option<String>,
-    pub elapsed_ms: Option<f64>,
-    pub answered: bool,
-    pub rejected: bool,
-    pub fixture: bool,
-    pub disagreed: bool,
-    pub unverified: bool,
-    pub failed: bool,
-    /// Its failures and warnings, and how it missed its expectation.
-    pub cause: String,
-    pub file: String,
-    pub line: u32,
+vocabulary! {
+    /// What can become of a record. Several may apply.
+    Outcome, "outcome" {
+        Answered = "answered",
+        Rejected = "rejected",
+        Failed = "failed",
+        Disagreed = "disagreed",
+        Unverified = "unverified",
+        Fixture = "fixture",
+    }
 }
 
-/// The records that a page embeds.
-#[derive(Debug, Clone)]
+/// A set of [`Outcome`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Outcomes(u8);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Listed {
+    pub run: RunId,
+    pub row: Row,
+    pub mode: Text,
+    /// `None` for a fixture that stays out of the normal class.
+    pub class: Option<Class>,
+    pub outcomes: Outcomes,
+}
+
+/// The records that a page holds, and the counts that let it say how many others are like them.
+#[derive(Debug)]
 pub struct Listing {
     /// In the order of the runs and their files.
     pub records: Vec<Listed>,
     pub total: usize,
+    /// The labels that figures may be selected by, apart from the class.
+    pub labels: Vec<LabelId>,
+    /// Those of them that the tallies tell apart.
+    pub tallied: Vec<LabelId>,
+    /// One record of each kind, and how many there are. Empty where the page holds every record.
+    pub tallies: Vec<(Listed, usize)>,
 }
 
-pub(super) fn is_unverified(records: &ModeRecords, outcome: &Outcome) -> bool {
-    records.verifies && outcome.uncompared() > 0
-}
+impl Outcomes {
+    pub fn of(records: &ModeRecords, status: &Status) -> Self {
+        let bit = |outcome: Outcome, applies: bool| u8::from(applies) << outcome as u8;
+        Self(
+            bit(Outcome::Answered, status.is_answered())
+                | bit(Outcome::Rejected, status.reply == Reply::Rejected)
+                | bit(Outcome::Failed, status.has_failed())
+                | bit(Outcome::Disagreed, status.checks.disagreed > 0)
+                | bit(Outcome::Unverified, records.verifies && status.checks.uncompared > 0)
+                | bit(Outcome::Fixture, status.is_fixture()),
+        )
+    }
 
-pub(super) fn is_notable(records: &ModeRecords, outcome: &Outcome) -> bool {
-    outcome.disagreed > 0 || is_unverified(records, outcome) || outcome.has_failed()
+    pub fn has(self, outcome: Outcome) -> bool {
+        self.0 & (1 << outcome as u8) != 0
+    }
+
+    pub fn is_notable(self) -> bool {
+        [Outcome::Failed, Outcome::Disagreed, Outcome::Unverified].into_iter().any(|outcome| self.has(outcome))
+    }
 }
 
 impl Listed {
-    pub fn of(study: &Study, run: &Run, row: Row) -> Self {
-        let (table, shown) = (&study.table, |text| study.shown(text).to_owned());
-        let outcome = table.outcome(row);
-        Self {
-            run: shown(run.name),
-            mode: shown(outcome.mode.name),
-            class: outcome.class,
-            case: table.case(row).map(shown),
-            elapsed_ms: table.elapsed_ms(row),
-            answered: outcome.is_answered(),
-            rejected: outcome.rejected,
-            fixture: outcome.backing == Backing::Fixture,
-            disagreed: outcome.disagreed > 0,
-            unverified: run.mode(outcome.mode.name).is_some_and(|records| is_unverified(records, outcome)),
-            failed: outcome.has_failed(),
-            cause: cause(study, outcome),
-            file: shown(study.input_of(row).path),
-            line: table.line(row),
-        }
+    pub fn of(study: &Study, run: RunId, row: Row) -> Self {
+        let records = study.table.label(LabelId::MODE, row).and_then(|mode| study.records(run, mode));
+        Self::among(study, run, records.expect("a record that counts is among those of its run's modes"), row)
     }
 
-    pub fn is_notable(&self) -> bool {
-        self.disagreed || self.unverified || self.failed
+    fn among(study: &Study, run: RunId, records: &ModeRecords, row: Row) -> Self {
+        let (table, status) = (&study.table, study.table.status(row));
+        let name = table.label(LabelId::CLASS, row).map(|class| study.raw(class));
+        let class = Class::OF_RECORDS.into_iter().find(|class| Some(class.as_str()) == name).unwrap_or(Class::Normal);
+        let is_left_out = class == Class::Normal && records.fixtures_left_out > 0 && status.is_fixture();
+        let outcomes = Outcomes::of(records, status);
+        Self { run, row, mode: records.mode, class: (!is_left_out).then_some(class), outcomes }
     }
-}
-
-fn cause(study: &Study, outcome: &Outcome) -> String {
-    let fault = outcome.fault.map(|fault| format!("injected {}", study.shown(fault.name)));
-    let failures = outcome.failures.iter().map(|failure| match failure.leg {
-        Some(leg) => format!("{}: {}", study.shown(leg), study.shown(failure.message)),
-        None => study.shown(failure.message).to_owned(),
-    });
-    let warnings = outcome.warnings.iter().map(|warning| study.shown(*warning).to_owned());
-    let mut parts: Vec<String> = failures.chain(warnings).collect();
-    if parts.is_empty() && outcome.disagreed > 0 {
-        parts.push(format!("{} beyond the tolerance", counted(outcome.disagreed, "quote")));
-    }
-    if !outcome.succeeded() && outcome.failures.is_empty() {
-        let did = if outcome.rejected {
-            "rejected"
-        } else if outcome.is_answered() {
-            "answered"
-        } else {
-            "no result"
-        };
-        parts.push(format!("{did}, where the case expects {}", outcome.expected));
-    }
-    fault.into_iter().chain(parts).collect::<Vec<_>>().join("; ")
 }
 
 /// The `most` slowest, slowest first. Records without a time come last.
-pub(super) fn slowest<T>(
-    table: &Table,
-    items: impl Iterator<Item = T>,
-    most: usize,
-    row_of: impl Fn(&T) -> Row,
-) -> Vec<T> {
-    let rank = |item: &T| (std::cmp::Reverse(table.elapsed_ms(row_of(item)).map(f64::to_bits)), row_of(item));
+pub fn slowest<T>(study: &Study, items: impl Iterator<Item = T>, most: usize, row_of: impl Fn(&T) -> Row) -> Vec<T> {
+    let time = |row| study.table.value(MeasureId::ELAPSED, row).map(|time| time.abs().to_bits());
+    let rank = |item: &T| (Reverse(time(row_of(item))), row_of(item));
     let (mut kept, mut cut) = (Vec::new(), None);
     // Thinning whenever the list doubles leaves a cut that nearly every later record fails at once.
     for item in items {
@@ -119,45 +113,106 @@ pub(super) fn slowest<T>(
     kept
 }
 
+/// Records that are alike in outcome, class and the labels so far. The first stands for all.
+struct Kind {
+    first: Listed,
+    rows: Vec<Row>,
+}
+
 impl Listing {
-    /// Every record if there is room. Else each mode of each run gets its share: notable records, then the slowest.
-    pub(super) fn of(study: &Study) -> Self {
-        let mut groups: Vec<(usize, &ModeRecords)> = study
-            .runs
-            .iter()
-            .enumerate()
-            .flat_map(|(place, run)| run.modes.iter().map(move |it| (place, it)))
-            .collect();
-        groups.sort_by_key(|(_, records)| records.rows(Class::All).len());
-        let (mut room, mut shares) = (PAGE_RECORDS, Vec::new());
-        for (index, (_, records)) in groups.iter().enumerate() {
-            shares.push(records.rows(Class::All).len().min(room / (groups.len() - index)));
-            room -= shares[index];
+    pub fn of(study: &Study) -> Self {
+        let total = study.runs.iter().map(|run| run.records()).sum();
+        let (labels, mut kinds) = (labels(study), kinds(study));
+        let of_cells = [LabelId::MODE, LabelId::ENVIRONMENT, LabelId::RUN];
+        let mut tallied: Vec<LabelId> = labels.iter().copied().filter(|label| of_cells.contains(label)).collect();
+        for label in labels.iter().filter(|label| !of_cells.contains(label) && total > PAGE_RECORDS) {
+            if let Some(finer) = split_by(study, &kinds, *label) {
+                kinds = finer;
+                tallied.push(*label);
+            }
         }
-        let choose =
-            |(&(place, records), share)| chosen(&study.table, records, share).into_iter().map(move |row| (place, row));
-        let mut rows: Vec<(usize, Row)> = groups.par_iter().zip(shares).flat_map_iter(choose).collect();
-        rows.sort_unstable();
-        let records = rows.into_iter().map(|(place, row)| Listed::of(study, &study.runs[place], row)).collect();
-        Self { records, total: study.runs.iter().map(Run::records).sum() }
+        let mut records = chosen(study, &kinds);
+        records.sort_unstable_by_key(|record| (record.run, record.row));
+        let tallies = kinds.iter().filter(|_| total > PAGE_RECORDS).map(|kind| (kind.first, kind.rows.len()));
+        Self { records, total, labels, tallied, tallies: tallies.collect() }
     }
 }
 
-fn chosen(table: &Table, records: &ModeRecords, share: usize) -> Vec<Row> {
-    let rows_where = |class, notable| {
-        let is_wanted = move |outcome: &Outcome| is_notable(records, outcome) == notable;
-        let rows = records.rows(class).iter().copied().filter(move |row| is_wanted(table.outcome(*row)));
-        rows.take(records.tally(table, class).count(is_wanted) as usize)
+/// Whether the records that count may differ in this label.
+pub fn tells_apart(study: &Study, label: LabelId) -> bool {
+    study.table.varies(label) && !study.filters.iter().any(|filter| filter.label == label && !filter.is_negated)
+}
+
+/// Labels that only describe a record, such as a prompt or a trace id, are not published with it.
+fn labels(study: &Study) -> Vec<LabelId> {
+    let work = study.labels().filter(|(id, label)| !id.has_meaning() && label.kind == LabelKind::Work);
+    let work = work.map(|(id, _)| id).filter(|id| tells_apart(study, *id)).take(MOST_WORK_LABELS);
+    let first = [LabelId::MODE, LabelId::ENVIRONMENT, LabelId::RUN].into_iter().chain(study.by.iter().copied());
+    let all: IndexSet<LabelId> = first.chain(work).chain([LabelId::CASE]).collect();
+    all.into_iter().filter(|label| *label != LabelId::CLASS && tells_apart(study, *label)).collect()
+}
+
+/// Splits `rows` by `key`, in order of first appearance. `None` where that makes more than `most` parts.
+fn split<K: Hash + Eq>(rows: &[Row], most: usize, key: impl Fn(Row) -> K) -> Option<Vec<Vec<Row>>> {
+    let mut parts = IndexMap::<K, Vec<Row>, FixedState>::default();
+    for alike in rows.chunk_by(|a, b| key(*a) == key(*b)) {
+        parts.entry(key(alike[0])).or_default().extend(alike);
+        if parts.len() > most {
+            return None;
+        }
+    }
+    Some(parts.into_values().collect())
+}
+
+fn kinds(study: &Study) -> Vec<Kind> {
+    let (table, mut kinds) = (&study.table, Vec::new());
+    for (run, records) in study.runs.iter().enumerate().flat_map(|(id, run)| run.modes.iter().map(move |it| (id, it))) {
+        let key = |row| (table.label(LabelId::CLASS, row), Outcomes::of(records, table.status(row)));
+        let parts = split(records.rows(Class::All), usize::MAX, key).into_iter().flatten();
+        kinds.extend(parts.map(|rows| Kind { first: Listed::among(study, run, records, rows[0]), rows }));
+    }
+    kinds
+}
+
+fn split_by(study: &Study, kinds: &[Kind], label: LabelId) -> Option<Vec<Kind>> {
+    let mut finer = Vec::new();
+    for kind in kinds {
+        let parts = split(&kind.rows, MOST_TALLIES - finer.len(), |row| study.table.label(label, row))?;
+        finer.extend(parts.into_iter().map(|rows| Kind { first: Listed { row: rows[0], ..kind.first }, rows }));
+    }
+    Some(finer)
+}
+
+/// Shares out `room` evenly, but gives none more than its size. Where it is too little for all, the rarest go first.
+fn shares<T>(mut parts: Vec<T>, mut room: usize, size: impl Fn(&T) -> usize) -> Vec<(T, usize)> {
+    parts.sort_by_cached_key(&size);
+    let count = parts.len();
+    let share = |(place, part): (usize, T)| {
+        let share = size(&part).min(room.div_ceil(count - place));
+        room -= share;
+        (part, share)
     };
-    let (total, notable) =
-        (records.rows(Class::All).len(), records.tally(table, Class::All).count(|it| is_notable(records, it)) as usize);
-    let mut rows: Vec<Row> = if notable <= share {
-        rows_where(Class::All, true).collect()
-    } else {
-        // Injected faults are notable by design, so they must not crowd out the unprovoked.
-        let by_class = Class::OF_RECORDS.into_iter().flat_map(|class| rows_where(class, true));
-        by_class.take(share - (total - notable).min(share / 5)).collect()
-    };
-    rows.extend(slowest(table, rows_where(Class::All, false), share - rows.len(), |row| *row));
-    rows
+    parts.into_iter().enumerate().map(share).filter(|(_, share)| *share > 0).collect()
+}
+
+/// Room is shared among outcomes, then among runs, modes and labels, then among causes. The slowest of each stay.
+fn chosen(study: &Study, kinds: &[Kind]) -> Vec<Listed> {
+    let size = |kinds: &Vec<&Kind>| kinds.iter().map(|kind| kind.rows.len()).sum::<usize>();
+    let mut by_outcome = IndexMap::<_, Vec<&Kind>>::new();
+    kinds.iter().for_each(|kind| by_outcome.entry((kind.first.outcomes, kind.first.class)).or_default().push(kind));
+    let (notable, healthy): (Vec<_>, Vec<_>) =
+        by_outcome.into_values().partition(|it| it[0].first.outcomes.is_notable());
+    // A fifth is kept for the healthy records, so that a reader has something to compare with.
+    let room = PAGE_RECORDS - healthy.iter().map(size).sum::<usize>().min(PAGE_RECORDS / 5);
+    let mut outcomes = shares(notable, room, size);
+    outcomes.extend(shares(healthy, PAGE_RECORDS - outcomes.iter().map(|(_, share)| share).sum::<usize>(), size));
+    let mut records = Vec::new();
+    for (kind, room) in outcomes.into_iter().flat_map(|(kinds, room)| shares(kinds, room, |kind| kind.rows.len())) {
+        let causes = split(&kind.rows, room, |row| study.table.status(row).failure);
+        for (rows, room) in shares(causes.unwrap_or_else(|| vec![kind.rows.clone()]), room, Vec::len) {
+            let rows = slowest(study, rows.into_iter(), room, |row| *row);
+            records.extend(rows.into_iter().map(|row| Listed { row, ..kind.first }));
+        }
+    }
+    records
 }

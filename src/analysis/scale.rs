@@ -1,9 +1,9 @@
-//! An axis that holds some times, for charts and for the counts that they draw.
+//! An axis that holds some values, for charts and for the counts that they draw.
 
-/// Times that span more than this factor get a logarithmic axis.
+/// Values that span more than this factor get a logarithmic axis.
 const LOG_FROM_RATIO: f64 = 12.0;
 
-/// An axis that holds some times. It is never empty.
+/// An axis that holds some values. It is never empty.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Scale {
     pub lo: f64,
@@ -11,43 +11,44 @@ pub struct Scale {
     pub is_log: bool,
 }
 
-/// The least and the greatest of the finite times.
-pub(super) fn extremes(times: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
-    let finite = times.into_iter().filter(|time| time.is_finite());
-    let [lo, hi] = finite.fold([f64::INFINITY, f64::NEG_INFINITY], |[lo, hi], time| {
+/// The least and the greatest of the finite values.
+pub(super) fn extremes(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
+    let finite = values.into_iter().filter(|value| value.is_finite());
+    let [lo, hi] = finite.fold([f64::INFINITY, f64::NEG_INFINITY], |[lo, hi], value| {
         // Not `min` and `max`, whose care for NaN makes them several times slower.
-        [if time < lo { time } else { lo }, if time > hi { time } else { hi }]
+        [if value < lo { value } else { lo }, if value > hi { value } else { hi }]
     });
     (lo <= hi).then_some([lo, hi])
 }
 
 impl Scale {
-    /// Infinite times are passed over. `None` if there are no others.
-    pub fn of(times: impl IntoIterator<Item = f64>) -> Option<Self> {
-        let [lo, hi] = extremes(times)?;
+    /// Infinite values are passed over. `None` if there are no others.
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
+        // Beyond this, the width of the axis would overflow.
+        let [lo, hi] = extremes(values)?.map(|end| end.clamp(-1e150, 1e150));
         if lo > 0.0 && hi / lo > LOG_FROM_RATIO {
             let margin = (hi.ln() - lo.ln()) * 0.04;
             return Some(Self { lo: (lo / margin.exp()).max(f64::MIN_POSITIVE), hi: hi * margin.exp(), is_log: true });
         }
         let margin = match (hi - lo).max(hi.abs() * 0.01) {
-            span if span > 1e-9 => span * 0.05,
+            span if span > 1e-12 => span * 0.05,
             _ => 1.0,
         };
         Some(Self { lo: if lo >= 0.0 { (lo - margin).max(0.0) } else { lo - margin }, hi: hi + margin, is_log: false })
     }
 
-    /// Where a time lies, from 0 at the low end to 1 at the high end.
-    pub fn position(&self, time: f64) -> f64 {
-        let stretch = |time: f64| if self.is_log { time.ln() } else { time };
-        ((stretch(time) - stretch(self.lo)) / (stretch(self.hi) - stretch(self.lo))).clamp(0.0, 1.0)
+    /// Where a value lies, from 0 at the low end to 1 at the high end.
+    pub fn position(&self, value: f64) -> f64 {
+        let stretch = |value: f64| if self.is_log { value.ln() } else { value };
+        ((stretch(value) - stretch(self.lo)) / (stretch(self.hi) - stretch(self.lo))).clamp(0.0, 1.0)
     }
 
-    /// Sorts times into `bins` equal stretches of the axis.
+    /// Sorts values into `bins` equal stretches of the axis.
     pub(super) fn binner(&self, bins: u32) -> impl Fn(f64) -> usize + use<> {
         let is_log = self.is_log;
-        let stretch = move |time: f64| if is_log { rough_log2(time) } else { time };
+        let stretch = move |value: f64| if is_log { rough_log2(value) } else { value };
         let (start, bins_per_unit) = (stretch(self.lo), f64::from(bins) / (stretch(self.hi) - stretch(self.lo)));
-        move |time| (((stretch(time) - start) * bins_per_unit) as u32).min(bins - 1) as usize
+        move |value| (((stretch(value) - start) * bins_per_unit) as u32).min(bins - 1) as usize
     }
 }
 
@@ -65,8 +66,8 @@ fn rough_log2(positive: f64) -> f64 {
 mod tests {
     #[test]
     fn the_rough_logarithm_is_close() {
-        for time in (1..5000).map(|step| f64::from(step) * 0.0137) {
-            assert!((super::rough_log2(time) - time.log2()).abs() < 0.002, "{time}");
+        for value in (1..5000).map(|step| f64::from(step) * 0.0137) {
+            assert!((super::rough_log2(value) - value.log2()).abs() < 0.002, "{value}");
         }
     }
 }

@@ -1,10 +1,14 @@
-//! What charts show of many times: the points while they can be told apart, and a summary beyond.
+//! What charts show of many values: the points while they can be told apart, and a summary beyond.
+
+use std::collections::VecDeque;
 
 use rayon::prelude::*;
 
-use super::{Scale, Timed};
+use super::evaluator::Evaluator;
+use super::figure::{Contrast, Scope, Statistic};
+use super::scale::{Scale, extremes};
 use crate::stats::{Percentile, nearest_ranks};
-use crate::study::Study;
+use crate::study::{Class, Direction, MeasureId, Row, RunId, Study, Text};
 
 /// More points than this would smear.
 const MOST_POINTS: usize = 300;
@@ -12,7 +16,7 @@ const BINS: usize = 64;
 const WINDOWS: usize = 50;
 const GRID_SIDE: usize = 40;
 
-/// The normal times of a run's modes, on one axis.
+/// The values of some modes in one run, on one axis.
 #[derive(Debug, Clone)]
 pub struct Shapes {
     pub scale: Scale,
@@ -21,11 +25,11 @@ pub struct Shapes {
 
 #[derive(Debug, Clone)]
 pub struct ModeShape {
-    pub mode: String,
+    pub mode: Text,
     pub records: usize,
-    /// Records without a full answer, which have no place on the axis.
-    pub unanswered: usize,
-    /// The least and the greatest time of the others.
+    /// Failed records, which have no place on the axis.
+    pub failed: usize,
+    /// The least and the greatest value of the others.
     pub span: Option<[f64; 2]>,
     pub spread: Spread,
     pub course: Course,
@@ -38,15 +42,15 @@ pub enum Spread {
     Bins(Vec<u32>),
 }
 
-/// Times in run order. They are infinite where there was no full answer.
+/// Values in run order. They are infinite where a record failed.
 #[derive(Debug, Clone)]
 pub enum Course {
     Points(Vec<f64>),
-    /// The p50 and p95 of equal stretches of the run.
+    /// For equal stretches of the run, the median and the value that the worst 5% lie beyond.
     Windows(Vec<[f64; 2]>),
 }
 
-/// The times of pairs, `a` against `b`, on one axis.
+/// The values of pairs, `a` against `b`, on one axis.
 #[derive(Debug, Clone)]
 pub struct Scatter {
     pub scale: Scale,
@@ -54,53 +58,83 @@ pub struct Scatter {
     pub marks: Vec<(f64, f64, u32)>,
     /// The side of a square of the grid, as a share of the axis, where pairs are counted rather than drawn.
     pub grid: Option<f64>,
-    /// Pairs in which a mode gave no full answer.
-    pub unanswered: usize,
+    /// Pairs in which a record failed.
+    pub failed: usize,
 }
 
 impl Shapes {
-    pub(super) fn of(study: &Study, normal: &[Timed]) -> Option<Self> {
-        let scale = Scale::of(normal.iter().filter_map(|timed| timed.span).flatten())?;
-        let with_times = normal.par_iter().filter(|timed| !timed.times.is_empty());
-        let modes = with_times
-            .map(|timed| ModeShape::of(study.shown(timed.records.mode.name), &timed.times, timed.span, scale));
+    /// Of those of `modes` that hold the measure in the scope's first run.
+    pub fn of(evaluator: &Evaluator, scope: &Scope, modes: &[Text], measure: MeasureId) -> Option<Self> {
+        let run = *scope.runs.first()?;
+        let values = |mode: &Text| (*mode, evaluator.sample(&scope.figure(*mode, measure, Statistic::P50), run).values);
+        let samples: Vec<(Text, Vec<f64>)> = modes.par_iter().map(values).filter(|it| !it.1.is_empty()).collect();
+        let scale = Scale::of(samples.iter().flat_map(|(_, values)| values).copied())?;
+        let better = evaluator.study.measure(measure).better;
+        let modes = samples.into_par_iter().map(|(mode, values)| ModeShape::of(mode, values, scale, better));
         Some(Self { scale, modes: modes.collect() })
     }
 }
 
 impl ModeShape {
-    fn of(mode: &str, times: &[f64], span: Option<[f64; 2]>, scale: Scale) -> Self {
-        let records = times.len();
-        let finite = || times.iter().copied().filter(|time| time.is_finite());
-        let unanswered = records - finite().count();
-        let (spread, course) = if records <= MOST_POINTS {
-            (Spread::Points(finite().collect()), Course::Points(times.to_vec()))
-        } else {
-            let (mut bins, bin_of) = (vec![0; BINS], scale.binner(BINS as u32));
-            finite().for_each(|time| bins[bin_of(time)] += 1);
-            let window = |index| {
-                let window = &times[index * records / WINDOWS..(index + 1) * records / WINDOWS];
-                nearest_ranks(window, [Percentile::P50, Percentile::P95])
-            };
-            (Spread::Bins(bins), Course::Windows((0..WINDOWS).map(window).collect()))
+    fn of(mode: Text, values: Vec<f64>, scale: Scale, better: Direction) -> Self {
+        let records = values.len();
+        let finite = || values.iter().copied().filter(|value| value.is_finite());
+        let (failed, span) = (records - finite().count(), extremes(finite()));
+        if records <= MOST_POINTS {
+            let spread = Spread::Points(finite().collect());
+            return Self { mode, records, failed, span, spread, course: Course::Points(values) };
+        }
+        let (mut bins, bin_of) = (vec![0; BINS], scale.binner(BINS as u32));
+        finite().for_each(|value| bins[bin_of(value)] += 1);
+        let sign = if better == Direction::Higher { -1.0 } else { 1.0 };
+        let window = |index| {
+            let window = &values[index * records / WINDOWS..(index + 1) * records / WINDOWS];
+            let worst_last = Vec::from_iter(window.iter().map(|value| sign * value));
+            nearest_ranks(&worst_last, [Percentile::P50, Percentile::P95]).map(|value| sign * value)
         };
-        Self { mode: mode.to_owned(), records, unanswered, span, spread, course }
+        let course = Course::Windows((0..WINDOWS).map(window).collect());
+        Self { mode, records, failed, span, spread: Spread::Bins(bins), course }
     }
 }
 
 impl Scatter {
-    pub(super) fn of(a: &[f64], b: &[f64], scale: Scale) -> Option<Self> {
-        let answered = || a.iter().zip(b).filter(|(a, b)| a.is_finite() & b.is_finite()).map(|(a, b)| (*a, *b));
-        let unanswered = Some(a.len() - answered().count()).filter(|unanswered| *unanswered < a.len())?;
-        if a.len() <= MOST_POINTS {
-            let marks = answered().map(|(a, b)| (scale.position(a), scale.position(b), 1)).collect();
-            return Some(Self { scale, marks, grid: None, unanswered });
+    /// The nth record of a case in `a` pairs with the nth in `b`.
+    pub fn of(evaluator: &Evaluator, contrast: &Contrast, run: RunId) -> Option<Self> {
+        let table = &evaluator.study.table;
+        let [a, b] = contrast.sides().map(|figure| evaluator.sample(figure, run));
+        let has_cases = [&a, &b].iter().all(|side| table.traits_of(&side.rows).iter().any(|it| it.cases_pair));
+        let case = |row: &Row| table.case(*row).filter(|_| has_cases);
+        let mut waiting = foldhash::HashMap::<Option<Text>, VecDeque<f64>>::default();
+        b.rows.iter().zip(b.values).for_each(|(row, value)| waiting.entry(case(row)).or_default().push_back(value));
+        let pair = |(row, value): (&Row, f64)| Some([value, waiting.get_mut(&case(row))?.pop_front()?]);
+        let mut pairs: Vec<[f64; 2]> = a.rows.iter().zip(a.values).filter_map(pair).collect();
+        let all = pairs.len();
+        pairs.retain(|[a, b]| a.is_finite() && b.is_finite());
+        let (scale, failed) = (Scale::of(pairs.iter().flatten().copied())?, all - pairs.len());
+        if pairs.len() <= MOST_POINTS {
+            let marks = pairs.iter().map(|[a, b]| (scale.position(*a), scale.position(*b), 1)).collect();
+            return Some(Self { scale, marks, grid: None, failed });
         }
         let (mut counts, bin_of) = (vec![0; GRID_SIDE * GRID_SIDE], scale.binner(GRID_SIDE as u32));
-        answered().for_each(|(a, b)| counts[bin_of(a) * GRID_SIDE + bin_of(b)] += 1);
+        pairs.iter().for_each(|[a, b]| counts[bin_of(*a) * GRID_SIDE + bin_of(*b)] += 1);
         let centre = |bin: usize| (bin as f64 + 0.5) / GRID_SIDE as f64;
         let filled = counts.into_iter().enumerate().filter(|(_, count)| *count > 0);
         let marks = filled.map(|(square, count)| (centre(square / GRID_SIDE), centre(square % GRID_SIDE), count));
-        Some(Self { scale, marks: marks.collect(), grid: Some(1.0 / GRID_SIDE as f64), unanswered })
+        Some(Self { scale, marks: marks.collect(), grid: Some(1.0 / GRID_SIDE as f64), failed })
     }
+}
+
+/// The runs from the oldest to the newest. `None` unless each has a start on the same clock.
+pub fn in_time_order(study: &Study, runs: &[RunId]) -> Option<Vec<RunId>> {
+    let start = |row: &Row| {
+        let traits = study.table.traits(*row);
+        study.table.started_ns(*row).filter(|_| !traits.starts_only_order && !traits.starts_are_relative)
+    };
+    let first = |run: &RunId| {
+        let starts = study.runs[*run].modes.iter().filter_map(|mode| start(mode.rows(Class::All).first()?));
+        Some((starts.min()?, *run))
+    };
+    let mut started = runs.iter().map(first).collect::<Option<Vec<_>>>()?;
+    started.sort_unstable();
+    Some(started.into_iter().map(|(_, run)| run).collect())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path};
 
 use crate::hash::sha256;
@@ -33,6 +33,19 @@ pub fn holds(folder: &Path, file: &OutputFile) -> bool {
 
 /// Writes `files` in their order, and removes those of an earlier call that are no longer among them.
 pub fn publish(folder: &Path, files: &[OutputFile]) -> Result<()> {
+    let is_new = !folder.exists();
+    fs::create_dir_all(folder).map_err(|cause| Error::io(folder, cause))?;
+    // Two builds take turns. Some file systems cannot lock a folder, and a build must still work there.
+    let _turn = fs::File::open(folder).and_then(|handle| handle.lock().map(|()| handle));
+    let published = replace(folder, files);
+    if published.is_err() && is_new {
+        // Removes the folder only if nothing reached it.
+        let _ = fs::remove_dir(folder);
+    }
+    published
+}
+
+fn replace(folder: &Path, files: &[OutputFile]) -> Result<()> {
     let earlier = read_manifest(folder);
     let current: Manifest = files.iter().map(|file| entry(&file.path, &file.bytes)).collect();
     let mut changed = Vec::new();
@@ -48,27 +61,20 @@ pub fn publish(folder: &Path, files: &[OutputFile]) -> Result<()> {
             _ => changed.push(file),
         }
     }
-    let is_new = !folder.exists();
-    let written = write(folder, &changed, &earlier, &current);
-    if written.is_err() && is_new {
-        // Removes the folder only if nothing reached it.
-        let _ = fs::remove_dir(folder);
-    }
-    written.map_err(|cause| Error::io(folder, cause))
+    write(folder, &changed, &earlier, &current).map_err(|cause| Error::io(folder, cause))
 }
 
 /// All that can fail for want of space happens in a staging folder, before the first file is replaced.
 fn write(folder: &Path, changed: &[&OutputFile], earlier: &Manifest, current: &Manifest) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
     remove_abandoned_staging(folder)?;
     let staging = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(folder)?;
     let staged = |name: &dyn ToString| staging.path().join(name.to_string());
     for (number, file) in changed.iter().enumerate() {
-        fs::write(staged(&number), &file.bytes)?;
+        stage(&staged(&number), &file.bytes, &folder.join(&file.path))?;
     }
     // While files are swapped the manifest owns both versions, so that a killed build can be run again.
-    fs::write(staged(&"during"), manifest_text(earlier.union(current)))?;
-    fs::write(staged(&"after"), manifest_text(current.iter()))?;
+    stage(&staged(&"during"), manifest_text(earlier.union(current)).as_bytes(), &folder.join(MANIFEST))?;
+    stage(&staged(&"after"), manifest_text(current.iter()).as_bytes(), &folder.join(MANIFEST))?;
     for parent in changed.iter().filter_map(|file| Path::new(&file.path).parent()).collect::<BTreeSet<_>>() {
         fs::create_dir_all(folder.join(parent))?;
     }
@@ -83,6 +89,15 @@ fn write(folder: &Path, changed: &[&OutputFile], earlier: &Manifest, current: &M
         }
     }
     fs::rename(staged(&"after"), folder.join(MANIFEST))
+}
+
+/// The permissions come first, so that a private file is never open to others.
+fn stage(path: &Path, bytes: &[u8], replaces: &Path) -> io::Result<()> {
+    let mut file = fs::File::create(path)?;
+    if let Ok(earlier) = fs::metadata(replaces) {
+        file.set_permissions(earlier.permissions())?;
+    }
+    file.write_all(bytes)
 }
 
 fn remove_abandoned_staging(folder: &Path) -> io::Result<()> {

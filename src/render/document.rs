@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::study::{Class, RunId, Text};
+use crate::study::{RunId, Text};
 
 #[derive(Debug, Serialize)]
 pub struct Page {
@@ -144,6 +144,8 @@ pub struct Link {
     pub modes: Vec<String>,
     pub class: &'static str,
     pub case: String,
+    /// All of that, with its labels and outcome, as the query that `records.js` reads.
+    pub filter: String,
 }
 
 /// The table that links lead to.
@@ -152,19 +154,38 @@ pub struct Records {
     pub runs: Vec<String>,
     pub modes: Vec<String>,
     pub classes: Vec<&'static str>,
+    /// Which of `mode`, `run`, `class`, `case` and `cause` tell any records apart.
+    pub columns: Vec<&'static str>,
+    pub labels: Vec<RecordColumn>,
+    /// The titles of the main measure and of the others, with their units.
+    pub measure: String,
+    pub measures: Vec<String>,
     pub unit: &'static str,
     /// Whether these are all the records of the study.
     pub complete: bool,
+    /// JSON that says how many records there are of each kind.
+    pub tallies: String,
     pub rows: Vec<RecordRow>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct RecordColumn {
+    /// What the page's address calls it.
+    pub key: String,
+    pub title: String,
 }
 
 #[derive(Debug, Clone, Serialize)]
 pub struct RecordRow {
     pub run: String,
     pub mode: String,
+    pub short_mode: String,
     pub class: &'static str,
     pub case: String,
+    pub labels: Vec<String>,
+    /// The main measure.
     pub time: String,
+    pub values: Vec<String>,
     pub outcome: String,
     pub cause: String,
     pub source: String,
@@ -287,17 +308,5 @@ impl Cell {
 
     pub fn detail(self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self }
-    }
-}
-
-impl Link {
-    pub fn new(run: &str, modes: &[&str], class: Class) -> Self {
-        let class = if class == Class::All { "" } else { class.as_str() };
-        Self {
-            run: run.to_owned(),
-            modes: modes.iter().map(|mode| (*mode).to_owned()).collect(),
-            class,
-            case: String::new(),
-        }
     }
 }

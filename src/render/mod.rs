@@ -1,16 +1,19 @@
 //! From the evaluator's answers to HTML, Markdown, charts and the terminal. Nothing here computes a figure.
 
 mod caveat;
+pub mod charts;
 pub mod check;
 mod document;
 mod exhibit;
 pub mod figures;
 pub mod json;
+mod link;
 mod notation;
 mod output;
 mod page;
 mod prose;
 mod question;
+pub mod records;
 mod standing;
 mod tables;
 mod templates;

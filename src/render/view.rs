@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Display;
+use std::sync::OnceLock;
 
 use indexmap::IndexSet;
 
 use super::caveat::{Caveat, Subject};
 use super::document::{Cell, Link};
-use crate::analysis::{Evaluator, Selection, Statistic};
+use crate::analysis::{Evaluator, Listing, Selection, Statistic};
 use crate::phrase::{capitalised, count, distinct_short};
 use crate::stats::Percentile;
 use crate::study::{Class, Condition, HOSTED, LOCAL, LabelId, Measure, MeasureId, RunId, Study, Text, Unit};
@@ -24,6 +25,7 @@ pub struct View<'s> {
     codes: IndexSet<&'static str>,
     /// The places in `caveats` of those of each run.
     caveats_of_run: Vec<Vec<usize>>,
+    listing: OnceLock<Listing>,
     run_slugs: Vec<String>,
     slugs: HashMap<Text, String>,
 }
@@ -45,9 +47,15 @@ impl<'s> View<'s> {
             codes: caveats.iter().map(|caveat| caveat.code).collect(),
             caveats,
             caveats_of_run,
+            listing: OnceLock::new(),
             run_slugs: slugs(study.runs.iter().map(|run| study.shown(run.name)), "run"),
             slugs: named.into_iter().zip(of_named).collect(),
         }
+    }
+
+    /// The records that the page holds.
+    pub fn listing(&self) -> &Listing {
+        self.listing.get_or_init(|| Listing::of(self.study))
     }
 
     pub fn run_name(&self, run: RunId) -> &'s str {
@@ -122,9 +130,7 @@ impl<'s> View<'s> {
         if figure.text.is_empty() {
             return figure;
         }
-        let run = if let [run] = of.runs[..] { self.run_name(run) } else { "" };
-        let link = Link::new(run, &[self.study.shown(of.mode)], of.class);
-        Cell { notes: self.notes(&of.runs, &[of.mode], subject), link: Some(link), ..figure }
+        Cell { notes: self.notes(&of.runs, &[of.mode], subject), link: Some(Link::to(self.study, of)), ..figure }
     }
 
     pub fn is_simulated(&self, runs: &[RunId]) -> bool {

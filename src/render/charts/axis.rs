@@ -1,11 +1,15 @@
-//! An axis of times: where its ticks are, and how they read.
+//! An axis of any measure: where its ticks are, and how they read.
 
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
-use super::scene::{Align, GRID, MUTED, Scene, TEXT_SIZE, WIDTH, fitted};
+use super::lettering::{fitted, width};
+use super::scene::{Align, GRID, MARGIN, MUTED, ROOM, Scene, WIDTH};
 use crate::analysis::Scale;
-use crate::phrase::{decimals_for, fixed, unit_for, unit_symbol};
+use crate::phrase::{decimals_for, fixed};
+use crate::render::notation::Notation;
+use crate::stats::Estimate;
+use crate::study::Unit;
 
 /// A stretch of a chart's height, from its top to its bottom.
 pub type Band = (f64, f64);
@@ -14,49 +18,95 @@ pub type Band = (f64, f64);
 #[derive(Clone, Copy)]
 pub struct Axis {
     pub scale: Scale,
+    pub unit: Unit,
     pub start: f64,
     pub end: f64,
 }
 
+/// Round values, each with its label.
+pub type Ticks = Vec<(f64, String)>;
+
+/// The scale that holds these estimates with their ends. That of a share stays within 100%.
+pub fn scale_of(estimates: impl IntoIterator<Item = Estimate>, unit: Unit) -> Option<Scale> {
+    let finite = estimates.into_iter().filter(|it| it.value.is_finite());
+    let scale = Scale::of(finite.flat_map(|it| [Some(it.value), it.lo, it.hi]).flatten())?;
+    let share = Scale { lo: if scale.is_log { 0.0 } else { scale.lo }, hi: scale.hi.min(1.0), is_log: false };
+    Some(if unit == Unit::Flag { share } else { scale })
+}
+
 impl Axis {
-    /// An infinite time lies at the end.
-    pub fn place(&self, time: f64) -> f64 {
-        self.at(self.scale.position(time))
+    /// An infinite value lies at its end.
+    pub fn place(&self, value: f64) -> f64 {
+        self.at(self.scale.position(if self.scale.is_log { value.max(0.0) } else { value }))
     }
 
     pub fn at(&self, position: f64) -> f64 {
         self.start + position * (self.end - self.start)
     }
 
-    /// At most `most` round times, each with its label, and the name of the axis's unit.
-    pub fn ticks(&self, most: usize) -> (Vec<(f64, String)>, String) {
+    /// At most `most` ticks, and the notation that they are in.
+    pub fn ticks(&self, most: usize) -> (Ticks, Notation) {
         let Scale { lo, hi, is_log } = self.scale;
-        let times = if is_log { log_ticks(lo, hi, most) } else { RangedCoordf64::from(lo..hi).key_points(most) };
-        let unit = unit_for(if is_log { times.clone() } else { vec![lo.abs().max(hi.abs())] });
-        let step = times.get(1).map_or(hi - lo, |second| second - times[0]);
-        let label = |time: f64| {
+        let values = if is_log { log_ticks(lo, hi, most) } else { RangedCoordf64::from(lo..hi).key_points(most) };
+        let notation = Notation::new(self.unit, if is_log { values.clone() } else { vec![lo.abs().max(hi.abs())] });
+        let step = values.get(1).map_or(hi - lo, |second| second - values[0]);
+        let label = |value: f64| {
             // The nudge keeps 0.09999 from reading as if it needed another digit, and adding 0 turns -0 into 0.
-            let decimals = decimals_for(unit.express(if is_log { time } else { step }) * 1.001, 1);
-            (time, fixed(unit.express(if time.abs() < step * 1e-6 && !is_log { 0.0 } else { time }) + 0.0, decimals))
+            let decimals = decimals_for(notation.express(if is_log { value } else { step }) * 1.001, 1);
+            let number = notation.express(if value.abs() < step * 1e-6 && !is_log { 0.0 } else { value }) + 0.0;
+            (value, if number.abs() < 1e10 { fixed(number, decimals) } else { format!("{number:.2e}") })
         };
-        let name = format!("{}{}", unit_symbol(unit), if is_log { ", log scale" } else { "" });
-        (times.into_iter().map(label).collect(), name)
+        (values.into_iter().map(label).collect(), notation)
+    }
+
+    /// "time (ms, log scale)".
+    pub fn title(&self, what: &str, notation: Notation) -> String {
+        let parts = [notation.symbol(), if self.scale.is_log { "log scale" } else { "" }];
+        let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+        let unit = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
+        fitted(what, ROOM - width(&unit)) + &unit
     }
 
     /// Draws it under the scene so far, with grid lines through each of the `bands` of height.
     pub fn draw_below(&self, scene: &mut Scene, bands: &[Band], what: &str) {
-        let (ticks, unit) = self.ticks(6);
-        let y = scene.height;
+        let (ticks, notation) = self.ticks(6);
+        self.draw_ticks_below(scene, bands, &ticks, &self.title(what, notation));
+    }
+
+    /// Labels that would touch are thinned out from the right, so that the last always stays.
+    pub fn draw_ticks_below(&self, scene: &mut Scene, bands: &[Band], ticks: &Ticks, title: &str) {
+        let (y, mut free_up_to) = (scene.height, WIDTH);
         scene.line([(self.start, y), (self.end, y)], MUTED, 0.5);
-        for (time, label) in ticks {
-            let (x, half_width) = (self.place(time), label.len() as f64 * 4.0);
-            bands.iter().for_each(|(top, bottom)| scene.line([(x, *top), (x, *bottom)], GRID, 0.5));
-            scene.line([(x, y), (x, y + 4.0)], MUTED, 0.5);
-            scene.label(&label, (x.clamp(half_width, WIDTH - half_width), y + 13.0), Align::Centre, MUTED, WIDTH);
+        for (value, label) in ticks.iter().rev() {
+            let (x, half) = (self.place(*value), (width(label) / 2.0).min(ROOM / 2.0));
+            let centre = x.clamp(half + 2.0, WIDTH - half - 2.0);
+            if centre + half <= free_up_to {
+                bands.iter().for_each(|(top, bottom)| scene.line([(x, *top), (x, *bottom)], GRID, 0.5));
+                scene.line([(x, y), (x, y + 4.0)], MUTED, 0.5);
+                scene.label(label, (centre, y + 13.0), Align::Centre, MUTED);
+                free_up_to = centre - half - 8.0;
+            }
         }
-        let what = fitted(what, self.end - self.start - 110.0, TEXT_SIZE);
-        scene.label(&format!("{what} ({unit})"), (self.at(0.5), y + 30.0), Align::Centre, MUTED, WIDTH);
-        scene.height += 44.0;
+        scene.label(title, (WIDTH / 2.0, y + 30.0), Align::Centre, MUTED);
+        scene.height += 42.0;
+    }
+
+    /// Where a plot can start, to the right of the labels of these ticks.
+    pub fn left_edge(ticks: &Ticks) -> f64 {
+        MARGIN + 6.0 + ticks.iter().map(|(_, label)| width(label)).fold(16.0, f64::max)
+    }
+
+    /// Draws an upright axis: its labels, and a grid line for each from `left` to `right`.
+    pub fn draw_beside(&self, scene: &mut Scene, ticks: &Ticks, left: f64, right: f64) {
+        let mut free_below = f64::INFINITY;
+        for (value, label) in ticks {
+            let y = self.place(*value);
+            if y <= free_below {
+                scene.line([(left, y), (right, y)], GRID, 0.5);
+                scene.label(label, (left - 6.0, y), Align::Right, MUTED);
+                free_below = y - 14.0;
+            }
+        }
     }
 }
 

@@ -1,139 +1,135 @@
-//! Values with their intervals: each mode's percentiles, and the differences across runs.
+//! Values with their intervals: the ranking, each mode's percentiles, and differences.
 
-use plotters::style::RGBColor;
-
-use super::axis::{Axis, Band};
-use super::scene::{Align, INK, MARGIN, MUTED, PAPER, Scene, TOP, WIDTH};
-use super::{Chart, PALETTE, provenance};
+use super::axis::scale_of;
+use super::frame::{self, MOST_ROWS, sentence_case};
+use super::scene::INK;
+use super::whiskers::{self, Entry, estimates};
 use crate::Result;
-use crate::analysis::{Cell, Comparison, Latency, Question, RunSummary, Scale};
-use crate::phrase::{NO_ANSWER, count, duration, list};
-use crate::render::figures::{Times, verdict_words};
+use crate::analysis::shape::in_time_order;
+use crate::analysis::{Comparison, Contrast, Lack, Place, Ranking, Scale, Scope, Statistic};
+use crate::phrase::{count, counted, list, of};
+use crate::render::document::Chart;
+use crate::render::figures::{verdict, verdict_words};
+use crate::render::notation::Notation;
 use crate::render::view::View;
-use crate::stats::Estimate;
-use crate::study::Class;
+use crate::stats::{Percentile, Verdict};
+use crate::study::{Direction, MeasureId, Text, Unit};
 
-const HEADING_HEIGHT: f64 = 18.0;
-const ROW_HEIGHT: f64 = 16.0;
-const GAP: f64 = 8.0;
-/// A taller chart would not be read.
-const MOST_GROUPS: usize = 24;
-
-/// A mode or a run: a line of text, and intervals under it.
-struct Group {
-    name: String,
-    remark: String,
-    colour: RGBColor,
-    rows: Vec<(String, Estimate)>,
+fn in_words(entries: &[Entry]) -> String {
+    list(entries.iter().map(|entry| format!("{} ({})", entry.name, entry.remark)), 6)
 }
 
-pub fn latency(view: &View, run: &RunSummary) -> Result<Option<Chart>> {
-    // Without a bounded median there are only arrows to draw.
-    let is_bounded =
-        run.cells_of(Class::Normal).any(|cell| cell.latency.is_some_and(|it| it.p50.estimate.hi.is_some()));
-    let cells = run.cells_of(Class::Normal).filter(|_| is_bounded && run.shapes.is_some());
-    let latencies: Vec<_> = cells.filter_map(|cell| Some((cell, cell.latency?))).collect();
-    let group = |(cell, latency): &(&Cell, Latency)| Group {
-        name: cell.mode.clone(),
-        remark: format!("n = {}{}", count(latency.n), if cell.counts.fixtures_only { ", fixtures only" } else { "" }),
-        colour: PALETTE[view.colour(&cell.mode)],
-        rows: latency.percentiles().map(|(percentile, quantile)| (percentile.to_string(), quantile.estimate)).into(),
+pub fn ranking(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId) -> Result<Option<Chart>> {
+    let (places, unit) = (&ranking.places[..ranking.places.len().min(MOST_ROWS)], view.study.measure(measure).unit);
+    let notation = Notation::new(unit, places.iter().map(|place| place.figure.estimate.value));
+    let entry = |Place { mode, figure, .. }: &Place| {
+        let counts = view.evaluator.counts(&scope.selection(*mode)).filter(|counts| counts.failed > 0);
+        let failed = counts.map(|counts| format!("{} failed", of(counts.failed, counts.records)));
+        let value = figure.estimate.value.is_finite().then(|| notation.estimate(figure.estimate).text);
+        Entry {
+            name: view.study.shown(*mode).to_owned(),
+            remark: Vec::from_iter(failed.into_iter().chain(value)).join(", "),
+            colour: frame::colour(view, *mode),
+            rows: vec![(String::new(), figure.estimate)],
+        }
     };
-    let groups: Vec<Group> = latencies.iter().map(group).collect();
-    let Some(scale) = Scale::of(parts(&groups)) else { return Ok(None) };
-    let mut scene = Scene::new("Latency, with 95% intervals".to_owned(), provenance(run));
-    draw(&mut scene, &groups, scale, "time to a full answer");
-    let medians =
-        latencies.iter().map(|(cell, latency)| format!("{} for {}", duration(latency.p50.estimate.value), cell.mode));
-    Chart::new(view, format!("latency-{}", view.run_slug(run)), format!("The p50 is {}.", list(medians, 6)), scene)
+    let entries: Vec<Entry> = places.iter().map(entry).collect();
+    let Some(scale) = scale_of(estimates(&entries), unit).filter(|_| entries.len() > 1) else { return Ok(None) };
+    let is_ranked = view.study.measure(measure).better != Direction::Unknown;
+    let (what, first) = (view.figure_title(measure, ranking.statistic), if is_ranked { "best" } else { "lowest" });
+    let mut scene = frame::scene(view, &format!("{}, {first} first", sentence_case(&what)), scope);
+    let ranks = Vec::from_iter(places.iter().filter(|_| is_ranked).map(|place| format!("{}. ", place.rank)));
+    whiskers::draw(&mut scene, &entries, &ranks, (scale, unit), "with 95% intervals");
+    if is_ranked && places.windows(2).any(|two| two[0].rank == two[1].rank) {
+        scene.footnote("Those that cannot be told apart share a rank.");
+    }
+    frame::note_left_out(&mut scene, places.len(), ranking.places.len(), "mode", first);
+    let name = frame::file_name(view, format!("ranking-{}", frame::runs_slug(view, scope)), scope, measure);
+    frame::finish(view, name, &format!("In order: {}.", in_words(&entries)), &scene).map(Some)
 }
 
-pub fn differences(view: &View, question: &Question) -> Result<Option<Chart>> {
-    let Question { a, b, environment, .. } = *question;
-    let times = Times::of_medians(question);
-    let group = |(run, comparison): &(&RunSummary, &Comparison)| {
-        let gap = &comparison.p50;
-        let estimate = gap.estimate().filter(|_| !gap.neither_answers())?;
-        Some(Group {
-            name: run.name.clone(),
-            remark: format!("{} {}, {}", times.gap(gap).text, times.symbol(), verdict_words(gap.verdict()).0),
-            colour: PALETTE[view.colour(a)],
-            rows: vec![("p50".to_owned(), estimate)],
+/// The p50 and p95 of the main measure.
+pub fn latency(view: &View, scope: &Scope) -> Result<Option<Chart>> {
+    let (id, modes) = (view.study.main_measure(), view.evaluator.modes(scope));
+    let measure = view.study.measure(id);
+    let percentiles = [Percentile::P50, Percentile::P95].into_iter().take(if measure.is_batch_mean { 1 } else { 2 });
+    let entry = |mode: &Text| {
+        let figure = |it| view.evaluator.figure(&scope.figure(*mode, id, Statistic::Percentile(it)));
+        let median = figure(Percentile::P50)?;
+        let fixtures = if median.lack == Some(Lack::Fixtures) { ", fixtures only" } else { "" };
+        Some(Entry {
+            name: view.study.shown(*mode).to_owned(),
+            remark: format!("{}{fixtures}", counted(median.n, "record")),
+            colour: frame::colour(view, *mode),
+            rows: percentiles.clone().filter_map(|it| Some((it.to_string(), figure(it)?.estimate))).collect(),
         })
     };
-    let groups: Vec<Group> = question.runs.iter().filter_map(group).collect();
-    let Some(scale) = Scale::of(parts(&groups).chain([0.0])).filter(|_| !groups.is_empty()) else { return Ok(None) };
+    let entries: Vec<Entry> = modes.iter().take(MOST_ROWS).filter_map(entry).collect();
+    let Some(scale) = scale_of(estimates(&entries), measure.unit) else { return Ok(None) };
+    let mut scene = frame::scene(view, &format!("Typical and high {}", view.measure_title(id)), scope);
+    whiskers::draw(&mut scene, &entries, &[], (scale, measure.unit), "with 95% intervals");
+    frame::note_left_out(&mut scene, MOST_ROWS, modes.len(), "mode", "first");
+    let median = |entry: &Entry| {
+        let value = entry.rows[0].1.value;
+        format!("{} for {}", Notation::new(measure.unit, [value]).written(value), entry.name)
+    };
+    let name = frame::file_name(view, format!("latency-{}", frame::runs_slug(view, scope)), scope, id);
+    frame::finish(view, name, &format!("The p50 is {}.", list(entries.iter().map(median), 6)), &scene).map(Some)
+}
+
+/// `a - b` in each run and in all together. Where the work is unlike it is of each group, as the pooled one misleads.
+pub fn differences(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
+    let (judgement, figure) = (view.evaluator.judge(contrast), &contrast.a);
+    let (measure, unit) = (view.study.measure(figure.measure), Notation::unit_of(view.study, figure));
+    let scope = Scope { runs: figure.of.runs.clone(), conditions: figure.of.conditions.clone() };
+    let (mut rows, all, noun, which): (Vec<(String, &Comparison)>, _, _, _) = match &judgement.overall.split {
+        Some(split) => {
+            let groups = split.groups.iter().take(MOST_ROWS).map(|(group, it)| (view.group_name(group), it));
+            (groups.collect(), split.groups.len(), "group", "first")
+        }
+        None => {
+            let by_run = foldhash::HashMap::from_iter(judgement.runs.iter().map(|(run, it)| (*run, it)));
+            let listed = Vec::from_iter(judgement.runs.iter().map(|(run, _)| *run));
+            let runs = in_time_order(view.study, &listed).unwrap_or(listed);
+            let latest = runs[runs.len().saturating_sub(MOST_ROWS)..].iter();
+            (latest.map(|run| (view.run_name(*run).to_owned(), by_run[run])).collect(), runs.len(), "run", "last")
+        }
+    };
+    let (drawn, is_joined) = (rows.len(), judgement.overall.split.is_none() && all != 1);
+    rows.extend(is_joined.then(|| ("together".to_owned(), &judgement.overall)));
+    let notation = Notation::of_comparisons(unit, rows.iter().map(|(_, comparison)| *comparison));
+    let entry = |(place, (name, comparison)): (usize, &(String, &Comparison))| {
+        let estimate = comparison.estimate().filter(|_| comparison.lack != Some(Lack::NoAnswers))?;
+        let gap = estimate.value.is_finite().then(|| format!("{}, ", notation.gap(comparison).text));
+        Some(Entry {
+            name: name.clone(),
+            remark: gap.unwrap_or_default() + &verdict(measure, comparison).text,
+            colour: if place == drawn { INK } else { frame::colour(view, figure.of.mode) },
+            rows: vec![(String::new(), estimate)],
+        })
+    };
+    let entries: Vec<Entry> = rows.iter().enumerate().filter_map(entry).collect();
+    let finite = || estimates(&entries).filter(|it| it.value.is_finite());
+    let ends = finite().flat_map(|it| [Some(it.value), it.lo, it.hi]).flatten();
+    let Some(scale) = Scale::of(ends.chain([0.0])).filter(|_| finite().count() > 0) else { return Ok(None) };
     // Room on both sides of 0, so that the reader sees which side an interval is on.
     let room = (scale.hi - scale.lo) * 0.1;
     let scale = Scale { lo: scale.lo.min(-room), hi: scale.hi.max(room), ..scale };
-    let simulated = if question.summaries().any(|run| run.simulated) { "Simulated data: " } else { "" };
-    let mut scene = Scene::new(format!("{a} minus {b}"), format!("{simulated}{environment} runs, with 95% intervals"));
-    let (axis, bands) = draw(&mut scene, &groups, scale, "difference of the medians");
-    for (top, bottom) in bands {
-        scene.line([(axis.place(0.0), top), (axis.place(0.0), bottom)], INK, 1.0);
-    }
-    scene.footnote(&format!("Left of 0, the faster is {a}."));
-    let alt = format!("By run: {}.", list(groups.iter().map(|group| format!("{} ({})", group.name, group.remark)), 6));
-    Chart::new(view, format!("differences-{environment}-{}", view.pair_slug(a, b)), alt, scene)
-}
 
-fn parts(groups: &[Group]) -> impl Iterator<Item = f64> {
-    let estimates = groups.iter().take(MOST_GROUPS).flat_map(|group| &group.rows);
-    estimates.flat_map(|(_, estimate)| [Some(estimate.value), estimate.lo, estimate.hi]).flatten()
-}
-
-/// Returns the axis, and the stretches of height that the intervals lie in.
-fn draw(scene: &mut Scene, groups: &[Group], scale: Scale, what: &str) -> (Axis, Vec<Band>) {
-    let axis = Axis { scale, start: MARGIN + 34.0, end: WIDTH - MARGIN - 8.0 };
-    let shown = &groups[..groups.len().min(MOST_GROUPS)];
-    let mut bands = Vec::new();
-    for group in shown {
-        let top = bands.last().map_or(TOP, |(_, bottom)| *bottom) + HEADING_HEIGHT;
-        bands.push((top, top + group.rows.len() as f64 * ROW_HEIGHT + GAP));
+    let names = frame::mode_names(view, contrast.sides().map(|side| side.of.mode), 250.0);
+    let mut scene = frame::scene(view, &format!("{} minus {}", names[0], names[1]), &scope);
+    let what = format!("difference in {}", view.figure_title(figure.measure, figure.statistic));
+    let (axis, bands) = whiskers::draw(&mut scene, &entries, &[], (scale, unit), &what);
+    bands.iter().for_each(|(top, bottom)| scene.line([(axis.place(0.0), *top), (axis.place(0.0), *bottom)], INK, 1.0));
+    let (side, sign) = if unit == Unit::PerSecond { ("Right", Verdict::Higher) } else { ("Left", Verdict::Lower) };
+    let word = verdict_words(measure, sign).0;
+    scene.footnote(&format!("Lines are 95% intervals. {side} of 0, {} is {word}.", names[0]));
+    frame::note_left_out(&mut scene, drawn, all, noun, which);
+    if entries.len() < rows.len() {
+        scene.footnote(&format!("Not drawn: {} with no difference to show.", count(rows.len() - entries.len())));
     }
-    scene.height = bands.last().map_or(TOP, |(_, bottom)| *bottom);
-    axis.draw_below(scene, &bands, what);
-    for (group, (top, _)) in shown.iter().zip(&bands) {
-        scene.row_heading(&group.name, &group.remark, top - HEADING_HEIGHT / 2.0);
-        for (place, (tag, estimate)) in group.rows.iter().enumerate() {
-            let y = top + (place as f64 + 0.6) * ROW_HEIGHT;
-            scene.label(tag, (MARGIN, y), Align::Left, MUTED, WIDTH);
-            interval(scene, &axis, y, *estimate, group.colour);
-        }
-    }
-    let is_open = |end: Option<f64>| end.is_none_or(f64::is_infinite);
-    if shown
-        .iter()
-        .flat_map(|group| &group.rows)
-        .any(|(_, it)| it.value.is_finite() && (is_open(it.lo) || is_open(it.hi)))
-    {
-        scene.footnote("A dashed arrow is an end that the records cannot bound.");
-    }
-    if groups.len() > shown.len() {
-        scene.footnote(&format!("The table has {} more.", count(groups.len() - shown.len())));
-    }
-    (axis, bands)
-}
-
-fn interval(scene: &mut Scene, axis: &Axis, y: f64, estimate: Estimate, colour: RGBColor) {
-    if estimate.value.is_infinite() {
-        let (x, align) = if estimate.value > 0.0 { (axis.end, Align::Right) } else { (axis.start, Align::Left) };
-        return scene.label(NO_ANSWER, (x, y), align, INK, WIDTH);
-    }
-    let x = axis.place(estimate.value);
-    for (end, edge, outward) in [(estimate.lo, axis.start, -1.0), (estimate.hi, axis.end, 1.0)] {
-        match end.filter(|end| end.is_finite()).map(|end| axis.place(end)) {
-            Some(end) => {
-                scene.line([(x, y), (end, y)], colour, 2.0);
-                scene.line([(end, y - 4.0), (end, y + 4.0)], colour, 1.5);
-            }
-            None => {
-                let tip = edge + outward * 6.0;
-                scene.dashes((x, y), (tip, y), colour, 1.5);
-                scene.line([(tip - outward * 5.0, y - 4.0), (tip, y), (tip - outward * 5.0, y + 4.0)], colour, 1.5);
-            }
-        }
-    }
-    scene.dot((x, y), 5.0, PAPER, 1.0);
-    scene.dot((x, y), 4.0, colour, 1.0);
+    let pair = view.pair_slug(figure.of.mode, contrast.b.of.mode);
+    let stem = format!("differences-{}-{pair}", frame::environment_slug(view, &scope));
+    let name = frame::file_name(view, stem, &scope, figure.measure);
+    frame::finish(view, name, &format!("By {noun}: {}.", in_words(&entries)), &scene).map(Some)
 }

@@ -1,34 +1,48 @@
-//! The pairs of one comparison: each case's time in one mode against its time in the other.
+//! The pairs of one comparison: each value in one mode against its partner in the other.
 
 use super::axis::Axis;
-use super::scene::{Align, GRID, INK, MARGIN, MUTED, Scene, TOP, WIDTH};
-use super::{Chart, PALETTE, provenance};
+use super::frame;
+use super::scene::{Align, INK, MARGIN, MUTED, WIDTH};
 use crate::Result;
-use crate::analysis::{Comparison, RunSummary};
+use crate::analysis::shape::Scatter;
+use crate::analysis::{Contrast, Scope};
 use crate::phrase::{count, counted, of};
+use crate::render::document::Chart;
+use crate::render::figures::verdict_words;
 use crate::render::view::View;
+use crate::stats::Verdict;
+use crate::study::{Direction, Unit};
 
 const PLOT_HEIGHT: f64 = 170.0;
 
-pub fn pairs(view: &View, run: &RunSummary, comparison: &Comparison) -> Result<Option<Chart>> {
-    let (Some(scatter), Some(wins)) = (&comparison.scatter, comparison.wins) else { return Ok(None) };
-    let Comparison { a, b, .. } = comparison;
-    let mut scene = Scene::new(format!("Pairs of {a} and {b}"), provenance(run));
-    let (top, bottom) = (TOP + 20.0, TOP + 20.0 + PLOT_HEIGHT);
-    let across = Axis { scale: scatter.scale, start: MARGIN + 50.0, end: WIDTH - MARGIN - 8.0 };
-    let up = Axis { scale: scatter.scale, start: bottom, end: top };
+/// Of a contrast in one run, whose records pair.
+pub fn pairs(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
+    let (judgement, id) = (view.evaluator.judge(contrast), contrast.a.measure);
+    let (measure, [(run, comparison)]) = (view.study.measure(id), &judgement.runs[..]) else { return Ok(None) };
+    let lead = comparison.difference.and_then(|it| it.pairs).filter(|_| measure.unit != Unit::Flag);
+    let Some((lead, scatter)) = lead.and_then(|it| Some((it, Scatter::of(view.evaluator, contrast, *run)?))) else {
+        return Ok(None);
+    };
+    let (modes, scope) = (contrast.sides().map(|it| it.of.mode), Scope::of(&[*run]));
+    let scope = Scope { conditions: contrast.a.of.conditions.clone(), ..scope };
+    let names = frame::mode_names(view, modes, 200.0);
+    let (a, b, what) = (&names[0], &names[1], view.measure_title(id));
+    let mut scene = frame::scene(view, &format!("{a} against {b}: {what}, pair by pair"), &scope);
+    let (top, bottom) = (scene.height + 22.0, scene.height + 22.0 + PLOT_HEIGHT);
+    let up = Axis { scale: scatter.scale, unit: measure.unit, start: bottom, end: top };
+    let (ticks, notation) = up.ticks(6);
+    let across = Axis { start: Axis::left_edge(&ticks), end: WIDTH - MARGIN - 8.0, ..up };
+    scene.label(&up.title(a, notation), (MARGIN, top - 16.0), Align::Left, MUTED);
     scene.height = bottom;
     across.draw_below(&mut scene, &[(top, bottom)], b);
-    scene.label(a, (MARGIN, TOP + 6.0), Align::Left, MUTED, WIDTH - 2.0 * MARGIN);
-    for (time, label) in up.ticks(6).0 {
-        scene.line([(across.start, up.place(time)), (across.end, up.place(time))], GRID, 0.5);
-        scene.label(&label, (across.start - 6.0, up.place(time)), Align::Right, MUTED, across.start);
-    }
+    up.draw_beside(&mut scene, &ticks, across.start, across.end);
+    let is_higher_better = measure.better == Direction::Higher;
     let fullest = f64::from(scatter.marks.iter().map(|(.., pairs)| *pairs).max().unwrap_or(1));
     for (at_a, at_b, pairs) in &scatter.marks {
-        let colour = if at_a == at_b { MUTED } else { PALETTE[view.colour(if at_a < at_b { a } else { b })] };
+        let winner = modes[usize::from((at_a < at_b) == is_higher_better)];
+        let colour = if at_a == at_b { MUTED } else { frame::colour(view, winner) };
         match scatter.grid.map(|side| side / 2.0) {
-            None => scene.dot((across.at(*at_b), up.at(*at_a)), 3.5, colour, 0.7),
+            None => scene.dot((across.at(*at_b), up.at(*at_a)), 3.0, colour, 0.7),
             Some(half) => {
                 let corners =
                     [(across.at(at_b - half), up.at(at_a + half)), (across.at(at_b + half), up.at(at_a - half))];
@@ -37,14 +51,19 @@ pub fn pairs(view: &View, run: &RunSummary, comparison: &Comparison) -> Result<O
         }
     }
     scene.line([(across.start, bottom), (across.end, top)], INK, 0.5);
-    let won = of(wins.a, comparison.sizes[0]);
-    scene.footnote(&format!("Pairs under the line were won by {a}."));
+    let (side, sign, [won, lost]) = match is_higher_better {
+        true => ("Above", Verdict::Higher, [lead.b, lead.a]),
+        false => ("Under", Verdict::Lower, [lead.a, lead.b]),
+    };
+    let word = verdict_words(measure, sign).0;
+    scene.footnote(&format!("{side} the line, {a} was {word}."));
     if scatter.grid.is_some() {
         scene.footnote("A stronger square holds more pairs.");
     }
-    if scatter.unanswered > 0 {
-        scene.footnote(&format!("Not drawn: {} without a full answer.", counted(scatter.unanswered, "pair")));
+    if scatter.failed > 0 {
+        scene.footnote(&format!("Not drawn: {} with a failure.", counted(scatter.failed, "pair")));
     }
-    let alt = format!("{a} was faster in {won} pairs, and {b} in {}.", count(wins.b));
-    Chart::new(view, format!("pairs-{}-{}", view.run_slug(run), view.pair_slug(a, b)), alt, scene)
+    let says = format!("{a} was {word} in {} pairs, and {b} in {}.", of(won, lead.of), count(lost));
+    let stem = format!("pairs-{}-{}", view.run_slug(*run), view.pair_slug(modes[0], modes[1]));
+    frame::finish(view, frame::file_name(view, stem, &scope, id), &says, &scene).map(Some)
 }

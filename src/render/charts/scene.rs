@@ -5,21 +5,21 @@ use std::sync::Once;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use unicode_width::UnicodeWidthChar;
 
+use super::lettering::{TEXT_SIZE, fitted, shortened, width, wrapped};
 use crate::phrase::plain;
-use crate::render::templates::html_escaped;
 use crate::{Error, Result};
 
 /// In CSS pixels: narrow enough that its text can still be read on a phone.
-pub const WIDTH: f64 = 460.0;
+pub const WIDTH: f64 = 360.0;
 pub const MARGIN: f64 = 10.0;
-/// Where the content starts, below the title and subtitle.
-pub const TOP: f64 = 48.0;
-pub const TEXT_SIZE: f64 = 12.5;
-const TITLE_SIZE: f64 = 14.0;
-/// Plotters places marks on whole pixels, so scenes are drawn at twice their size.
-const ZOOM: f64 = 2.0;
+/// The width between the margins.
+pub const ROOM: f64 = WIDTH - 2.0 * MARGIN;
+/// How much larger than that it asks to be shown, where there is room.
+const ENLARGED: f64 = 1.2;
+const TITLE_SIZE: f64 = 13.5;
+/// Plotters places marks on whole pixels, so scenes are drawn larger.
+const ZOOM: f64 = 3.0;
 /// Plotters takes a font's size as its line height.
 const LINE_HEIGHT: f64 = 1.24;
 const FONT: &str = "sans-serif";
@@ -45,6 +45,7 @@ enum Mark {
     Dashes { from: Point, to: Point, colour: RGBColor, width: f64 },
     Dot { centre: Point, radius: f64, colour: RGBAColor },
     Block { corners: [Point; 2], colour: RGBAColor },
+    Area { outline: Vec<Point>, colour: RGBAColor },
     Label { text: String, at: Point, align: Align, colour: RGBColor, size: f64, bold: bool },
 }
 
@@ -56,40 +57,23 @@ pub struct Scene {
     marks: Vec<Mark>,
 }
 
-/// The text cut to fit `room`. No font is at hand for SVG, so this allows for a wide one.
-pub fn fitted(text: &str, room: f64, size: f64) -> String {
-    let mut used = 0.0;
-    let mut fitted = String::new();
-    for letter in plain(text).chars() {
-        let ems = match letter {
-            'm' | 'w' | 'M' | 'W' | '%' | '@' => 0.97,
-            'A'..='Z' => 0.72,
-            ' ' | 'i' | 'l' | 'j' | 't' | 'f' | 'r' | '.' | ',' | ':' | '(' | ')' | '-' | '/' => 0.37,
-            _ => 0.62 * letter.width().unwrap_or(1) as f64,
-        };
-        used += ems * size;
-        if used > room {
-            fitted.pop();
-            return fitted + "…";
-        }
-        fitted.push(letter);
-    }
-    fitted
-}
-
 impl Scene {
-    pub fn new(title: String, subtitle: String) -> Self {
-        let room = WIDTH - 2.0 * MARGIN;
-        let line = |text: &str, y, colour, size, bold| {
-            let text = fitted(text, if bold { room / 1.13 } else { room }, size);
-            Mark::Label { text, at: (MARGIN, y), align: Align::Left, colour, size, bold }
-        };
-        let marks = vec![line(&title, 16.0, INK, TITLE_SIZE, true), line(&subtitle, 34.0, MUTED, TEXT_SIZE, false)];
-        Self { title, subtitle, height: TOP, marks }
+    /// Its `height` is where the content starts.
+    pub fn new(title: &str, subtitle: &str) -> Self {
+        let mut scene = Self { title: title.to_owned(), subtitle: subtitle.to_owned(), height: 7.0, marks: Vec::new() };
+        // Bold letters are wider.
+        for text in wrapped(title, ROOM * TEXT_SIZE / TITLE_SIZE / 1.15) {
+            let at = (MARGIN, scene.height + 8.0);
+            scene.marks.push(Mark::Label { text, at, align: Align::Left, colour: INK, size: TITLE_SIZE, bold: true });
+            scene.height += 17.0;
+        }
+        scene.footnote(subtitle);
+        scene.height += 4.0;
+        scene
     }
 
     pub fn heading(&self) -> String {
-        format!("{} ({})", self.title, self.subtitle)
+        if self.subtitle.is_empty() { self.title.clone() } else { format!("{}. {}", self.title, self.subtitle) }
     }
 
     pub fn line(&mut self, points: impl Into<Vec<Point>>, colour: RGBColor, width: f64) {
@@ -108,34 +92,52 @@ impl Scene {
         self.marks.push(Mark::Block { corners, colour: colour.mix((opacity * 100.0).round() / 100.0) });
     }
 
-    /// Text that is centred on `at` from top to bottom, and cut to fit `room`.
-    pub fn label(&mut self, text: &str, at: Point, align: Align, colour: RGBColor, room: f64) {
-        self.marks.push(Mark::Label {
-            text: fitted(text, room, TEXT_SIZE),
-            at,
-            align,
-            colour,
-            size: TEXT_SIZE,
-            bold: false,
-        });
+    pub fn area(&mut self, outline: Vec<Point>, colour: RGBColor, opacity: f64) {
+        self.marks.push(Mark::Area { outline, colour: colour.mix(opacity) });
     }
 
-    /// A name on the left, and a remark on the right.
-    pub fn row_heading(&mut self, name: &str, remark: &str, y: f64) {
-        let room = WIDTH - 2.0 * MARGIN;
-        let remark_room = (remark.chars().count() as f64 * 7.8).min(room * 0.62);
-        self.label(name, (MARGIN, y), Align::Left, INK, room - remark_room - 8.0);
-        self.label(remark, (WIDTH - MARGIN, y), Align::Right, MUTED, remark_room + 8.0);
+    pub fn cross(&mut self, (x, y): Point, reach: f64, colour: RGBColor) {
+        for lean in [-reach, reach] {
+            self.line([(x - lean, y - reach), (x + lean, y + reach)], colour, reach * 0.4);
+        }
     }
 
-    /// A line of small print under the chart.
+    /// Text that is centred on `at` from top to bottom, and cut where it would leave the chart.
+    pub fn label(&mut self, text: &str, at: Point, align: Align, colour: RGBColor) {
+        let room = match align {
+            Align::Left => WIDTH - at.0,
+            Align::Centre => 2.0 * at.0.min(WIDTH - at.0),
+            Align::Right => at.0,
+        };
+        if !text.is_empty() {
+            self.marks.push(Mark::Label { text: fitted(text, room), at, align, colour, size: TEXT_SIZE, bold: false });
+        }
+    }
+
+    /// At each of these heights, a name on the left after its prefix, and a remark on the right.
+    pub fn row_headings(&mut self, rows: &[(&str, &str)], prefixes: &[String], heights: impl Iterator<Item = f64>) {
+        let remarks = Vec::from_iter(rows.iter().map(|(_, remark)| fitted(remark, ROOM * 0.62)));
+        let prefix = |place: usize| prefixes.get(place).map_or("", String::as_str);
+        let names = Vec::from_iter(rows.iter().map(|(name, _)| *name));
+        let room = |place: usize| ROOM - width(prefix(place)) - width(&remarks[place]) - 10.0;
+        let tight = (0..rows.len()).any(|place| width(names[place]) > room(place));
+        let least = (0..rows.len()).map(room).fold(ROOM, f64::min);
+        for (place, (name, y)) in shortened(&names, if tight { least } else { ROOM }).iter().zip(heights).enumerate() {
+            self.label(&format!("{}{name}", prefix(place)), (MARGIN, y), Align::Left, INK);
+            self.label(&remarks[place], (WIDTH - MARGIN, y), Align::Right, MUTED);
+        }
+    }
+
+    /// Small print under the chart so far.
     pub fn footnote(&mut self, text: &str) {
-        self.label(text, (MARGIN, self.height + 4.0), Align::Left, MUTED, WIDTH - 2.0 * MARGIN);
-        self.height += 17.0;
+        for line in wrapped(text, ROOM) {
+            self.label(&line, (MARGIN, self.height + 8.0), Align::Left, MUTED);
+            self.height += 16.0;
+        }
     }
 
     fn pixels(&self) -> (u32, u32) {
-        ((WIDTH * ZOOM) as u32, (self.height * ZOOM) as u32)
+        ((WIDTH * ZOOM) as u32, ((self.height + 5.0) * ZOOM) as u32)
     }
 
     pub fn svg(&self, alt: &str) -> Result<String> {
@@ -145,11 +147,14 @@ impl Scene {
         let marks = svg.split_once('\n').map_or("", |(_, marks)| marks);
         // It also spells out these defaults on every mark, which is a quarter of a chart's size.
         let marks = marks.replace(" opacity=\"1\"", "").replace(" stroke=\"none\" stroke-width=\"1\"", "");
-        let label = html_escaped(alt);
+        let mut label = Vec::new();
+        tera::escape_html(&plain(alt), &mut label).map_err(Error::new)?;
+        let label = String::from_utf8_lossy(&label);
         Ok(format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{}\" viewBox=\"0 0 {width} {height}\" \
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{:.0}\" height=\"{:.0}\" viewBox=\"0 0 {width} {height}\" \
              role=\"img\" aria-label=\"{label}\">\n{marks}",
-            f64::from(height) / ZOOM
+            WIDTH * ENLARGED,
+            f64::from(height) / ZOOM * ENLARGED
         ))
     }
 
@@ -180,15 +185,15 @@ impl Scene {
 impl Mark {
     fn draw<Backend: DrawingBackend>(&self, area: &DrawingArea<Backend, Shift>) -> DrawResult<(), Backend> {
         let pixel = |(x, y): &Point| ((x * ZOOM).round() as i32, (y * ZOOM).round() as i32);
-        let stroke = |colour: &RGBColor, width: &f64| colour.stroke_width((width * ZOOM) as u32);
+        let stroke = |colour: &RGBColor, width: &f64| colour.stroke_width((width * ZOOM).round() as u32);
         match self {
             Self::Line { points, colour, width } => {
                 area.draw(&PathElement::new(points.iter().map(pixel).collect::<Vec<_>>(), stroke(colour, width)))
             }
             Self::Dashes { from, to, colour, width } => area.draw(&plotters::element::DashedPathElement::new(
                 [pixel(from), pixel(to)],
+                12,
                 10,
-                8,
                 stroke(colour, width),
             )),
             Self::Dot { centre, radius, colour } => {
@@ -196,6 +201,9 @@ impl Mark {
             }
             Self::Block { corners, colour } => {
                 area.draw(&Rectangle::new(corners.each_ref().map(pixel), colour.filled()))
+            }
+            Self::Area { outline, colour } => {
+                area.draw(&Polygon::new(outline.iter().map(pixel).collect::<Vec<_>>(), colour.filled()))
             }
             Self::Label { text, at, align, colour, size, bold } => {
                 let across = match align {

@@ -1,0 +1,106 @@
+//! What a score costs: each mode's score against its time, and against its price.
+
+use super::axis::{Axis, scale_of};
+use super::frame::{self, sentence_case};
+use super::lettering::width;
+use super::scene::{Align, INK, MARGIN, MUTED, PAPER, Point, Scene, WIDTH};
+use crate::Result;
+use crate::analysis::Scope;
+use crate::phrase::{counted, list};
+use crate::render::document::Chart;
+use crate::render::notation::Notation;
+use crate::render::view::View;
+use crate::stats::Estimate;
+use crate::study::{Direction, Measure, MeasureId, Text, Unit};
+
+const PLOT_HEIGHT: f64 = 210.0;
+/// The plot has no room for more names.
+const MOST_MODES: usize = 16;
+const NAME_ROOM: f64 = 110.0;
+const NAME_HEIGHT: f64 = 15.0;
+
+pub fn tradeoff(view: &View, scope: &Scope) -> Result<Vec<Chart>> {
+    let first = |is_it: &dyn Fn(&Measure) -> bool| view.study.measures().find(|(_, it)| is_it(it)).map(|(id, _)| id);
+    let is_score = |it: &Measure| it.better == Direction::Higher && matches!(it.unit, Unit::Flag | Unit::Number);
+    let Some(score) = first(&is_score) else { return Ok(Vec::new()) };
+    let prices = [Unit::Time, Unit::Usd].into_iter().filter_map(|unit| first(&|it| it.unit == unit));
+    prices.filter_map(|price| against(view, scope, [price, score]).transpose()).collect()
+}
+
+fn against(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Option<Chart>> {
+    let (evaluator, modes) = (view.evaluator, view.evaluator.modes(scope));
+    let figures = |mode: &Text| {
+        let [x, y] = measures.map(|id| evaluator.figure(&scope.figure(*mode, id, evaluator.usual(id))));
+        Some((*mode, [x?.estimate, y?.estimate])).filter(|(_, both)| both.iter().all(|it| it.value.is_finite()))
+    };
+    let mut points: Vec<(Text, [Estimate; 2])> = modes.iter().filter_map(figures).collect();
+    let valued = points.len();
+    points.sort_by(|(_, a), (_, b)| b[1].value.total_cmp(&a[1].value));
+    points.truncate(MOST_MODES);
+    let units = measures.map(|id| view.study.measure(id).unit);
+    let scales = [0, 1].map(|which| scale_of(points.iter().map(|(_, both)| both[which]), units[which]));
+    let ([Some(x_scale), Some(y_scale)], 2..) = (scales, valued) else { return Ok(None) };
+
+    let [price, score] = measures.map(|id| view.figure_title(id, evaluator.usual(id)));
+    let mut scene = frame::scene(view, &format!("{} against {price}", sentence_case(&score)), scope);
+    let (top, bottom) = (scene.height + 26.0, scene.height + 26.0 + PLOT_HEIGHT);
+    let up = Axis { scale: y_scale, unit: units[1], start: bottom, end: top };
+    let (ticks, notation) = up.ticks(6);
+    let across = Axis { scale: x_scale, unit: units[0], start: Axis::left_edge(&ticks), end: WIDTH - MARGIN - 4.0 };
+    scene.label(&up.title(&score, notation), (MARGIN, top - 18.0), Align::Left, MUTED);
+    scene.height = bottom;
+    across.draw_below(&mut scene, &[(top, bottom)], &price);
+    up.draw_beside(&mut scene, &ticks, across.start, across.end);
+    let centres = Vec::from_iter(points.iter().map(|(_, [x, y])| (across.place(x.value), up.place(y.value))));
+    let span = |it: &Estimate, axis: &Axis| {
+        [it.lo.unwrap_or(f64::NEG_INFINITY), it.hi.unwrap_or(f64::INFINITY)].map(|end| axis.place(end))
+    };
+    for ((mode, [x, y]), centre) in points.iter().zip(&centres) {
+        scene.line(span(x, &across).map(|x| (x, centre.1)), frame::colour(view, *mode), 1.0);
+        scene.line(span(y, &up).map(|y| (centre.0, y)), frame::colour(view, *mode), 1.0);
+    }
+    let names = frame::mode_names(view, points.iter().map(|(mode, _)| *mode), NAME_ROOM);
+    draw_names(&mut scene, &names, &centres, [(across.start, top), (across.end, bottom)]);
+    for ((mode, _), centre) in points.iter().zip(&centres) {
+        scene.dot(*centre, 5.0, PAPER, 1.0);
+        scene.dot(*centre, 4.0, frame::colour(view, *mode), 1.0);
+    }
+    scene.footnote("Top left is best. Lines are 95% intervals.");
+    frame::note_left_out(&mut scene, points.len(), valued, "mode", "best");
+    if valued < modes.len() {
+        scene.footnote(&format!("Not drawn: {} without both values.", counted(modes.len() - valued, "mode")));
+    }
+    let says = |(mode, both): &(Text, [Estimate; 2])| {
+        let [x, y] = [0, 1].map(|it| Notation::new(units[it], [both[it].value]).written(both[it].value));
+        format!("{} has {y} at {x}", view.study.shown(*mode))
+    };
+    let name = frame::file_name(view, format!("tradeoff-{}", frame::runs_slug(view, scope)), scope, measures[0]);
+    frame::finish(view, name, &format!("{}.", list(points.iter().map(says), 6)), &scene).map(Some)
+}
+
+/// Puts each name in the nearest free place, with a line to its point where that is not beside it.
+fn draw_names(scene: &mut Scene, names: &[String], centres: &[Point], [(left, top), (right, bottom)]: [Point; 2]) {
+    let mut taken = Vec::from_iter(centres.iter().map(|(x, y)| [(x - 5.0, y - 5.0), (x + 5.0, y + 5.0)]));
+    for (name, centre) in names.iter().zip(centres) {
+        let steps = |from: f64, to: f64| (0..=((to - from) / 3.0) as usize).map(move |step| from + step as f64 * 3.0);
+        let corners =
+            steps(left + 2.0, right - width(name)).flat_map(|x| steps(top, bottom - NAME_HEIGHT).map(move |y| (x, y)));
+        let nearest = |[from, to]: &[Point; 2]| (centre.0.clamp(from.0, to.0), centre.1.clamp(from.1, to.1));
+        let distance = |place: &[Point; 2]| (nearest(place).0 - centre.0).hypot(nearest(place).1 - centre.1);
+        // A name that lies across its own intervals would hide them.
+        let cost = |place: &[Point; 2]| {
+            distance(place) + if nearest(place).0 == centre.0 || nearest(place).1 == centre.1 { 8.0 } else { 0.0 }
+        };
+        let is_free = |[from, to]: &[Point; 2]| {
+            taken.iter().all(|[a, b]| to.0 + 2.0 <= a.0 || b.0 + 2.0 <= from.0 || to.1 <= a.1 || b.1 <= from.1)
+        };
+        let places = corners.map(|(x, y)| [(x, y), (x + width(name), y + NAME_HEIGHT)]);
+        let Some(place) = places.filter(is_free).min_by(|a, b| cost(a).total_cmp(&cost(b))) else { continue };
+        if distance(&place) > 11.0 {
+            scene.dashes(*centre, nearest(&place), MUTED, 0.5);
+        }
+        scene.block(place, PAPER, 0.7);
+        scene.label(name, (place[0].0, place[0].1 + NAME_HEIGHT / 2.0), Align::Left, INK);
+        taken.push(place);
+    }
+}

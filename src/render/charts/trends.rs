@@ -1,0 +1,113 @@
+//! How a measure changes: with a numeric label, and from run to run.
+
+use rayon::prelude::*;
+
+use super::frame::{self, MOST_ROWS, sentence_case};
+use super::lettering::shortened;
+use super::lines::{self, Along, Line};
+use crate::Result;
+use crate::analysis::shape::in_time_order;
+use crate::analysis::{Scale, Scope};
+use crate::phrase::{count, list};
+use crate::render::document::Chart;
+use crate::render::notation::Notation;
+use crate::render::view::View;
+use crate::study::{LabelId, MeasureId, Text};
+
+/// More points than this along a line would touch.
+const MOST_POINTS: usize = 60;
+const FEWEST_RUNS: usize = 3;
+
+/// Each mode's usual figure in each of these scopes.
+fn lines(view: &View, modes: &[Text], points: &[(f64, Scope)], measure: MeasureId) -> Vec<Line> {
+    let line = |mode: &Text| {
+        let figure =
+            |scope: &Scope| view.evaluator.figure(&scope.figure(*mode, measure, view.evaluator.usual(measure)));
+        Line { mode: *mode, points: points.iter().map(|(x, it)| (*x, figure(it).map(|it| it.estimate))).collect() }
+    };
+    let has_figures = |line: &Line| line.points.iter().any(|(_, estimate)| estimate.is_some());
+    modes.par_iter().take(MOST_ROWS).map(line).filter(has_figures).collect()
+}
+
+/// Where each line starts and ends.
+fn in_words(view: &View, lines: &[Line], measure: MeasureId) -> String {
+    let course = |line: &Line| {
+        let values = Vec::from_iter(line.points.iter().filter_map(|(_, estimate)| Some((*estimate)?.value)));
+        let notation = Notation::new(view.study.measure(measure).unit, values.iter().copied());
+        let [first, last] = [values.first()?, values.last()?].map(|value| notation.written(*value));
+        Some(format!("{} goes from {first} to {last}", view.study.shown(line.mode)))
+    };
+    format!("{}.", list(lines.iter().filter_map(course), 6))
+}
+
+/// The numbers of values such as `16` or `50qps`, if all have the same unit.
+fn numbers(values: &[String]) -> Option<Vec<f64>> {
+    let digits = |value: &str| value.trim_end_matches(|letter: char| !letter.is_ascii_digit()).len();
+    let unit = values.first().map(|value| &value[digits(value)..])?;
+    let number = |value: &String| value.strip_suffix(unit)?.parse::<f64>().ok().filter(|it| it.is_finite());
+    values.iter().map(number).collect()
+}
+
+/// A measure against a label whose values are numbers. Records without the label are not drawn.
+pub fn sweep(view: &View, scope: &Scope, label: LabelId, measure: MeasureId) -> Result<Option<Chart>> {
+    let groups = view.evaluator.groups(scope, &[label]);
+    let value = |group: &Scope| Some((view.study.publishable(group.conditions.last()?.value.as_ref()?), group.clone()));
+    let (values, valued): (Vec<String>, Vec<Scope>) = groups.iter().filter_map(value).unzip();
+    let Some(numbers) = numbers(&values).filter(|numbers| numbers.len() > 1) else { return Ok(None) };
+    let mut all = Vec::from_iter(numbers.into_iter().zip(values).zip(valued));
+    all.sort_by(|((a, _), _), ((b, _), _)| a.total_cmp(b));
+    let drawn = all.len().min(MOST_POINTS);
+    let evenly = (0..drawn).map(|place| all[place * (all.len() - 1) / (drawn - 1)].clone());
+    let (ticks, points): (Vec<_>, Vec<_>) = evenly.map(|((x, name), group)| ((x, name), (x, group))).unzip();
+    let Some(scale) = Scale::of(ticks.iter().map(|(x, _)| *x)) else { return Ok(None) };
+
+    let (modes, name) = (view.evaluator.modes(scope), view.label_name(label));
+    let (lines, what) =
+        (lines(view, &modes, &points, measure), view.figure_title(measure, view.evaluator.usual(measure)));
+    let mut scene = frame::scene(view, &format!("{} by {name}", sentence_case(&what)), scope);
+    let along = Along { scale, ticks, title: format!("{name}{}", if scale.is_log { " (log scale)" } else { "" }) };
+    let Some(()) = lines::draw(view, &mut scene, &lines, &along, view.study.measure(measure).unit, &what) else {
+        return Ok(None);
+    };
+    scene.footnote(frame::direction(view, measure));
+    frame::note_left_out(&mut scene, MOST_ROWS, modes.len(), "mode", "first");
+    if drawn < all.len() {
+        scene.footnote(&format!("Only {drawn} of the {} values are drawn, at even steps.", count(all.len())));
+    }
+    if groups.len() > all.len() {
+        scene.footnote(&format!("Not drawn: the records with no {name}."));
+    }
+    let stem = format!("sweep-{}-{}", frame::runs_slug(view, scope), frame::slug(&name));
+    frame::finish(view, frame::file_name(view, stem, scope, measure), &in_words(view, &lines, measure), &scene)
+        .map(Some)
+}
+
+/// Each run's own figure, with the newest on the right.
+pub fn over_runs(view: &View, scope: &Scope, measure: MeasureId) -> Result<Option<Chart>> {
+    let by_time = in_time_order(view.study, &scope.runs);
+    let all = by_time.as_ref().unwrap_or(&scope.runs);
+    let runs = &all[all.len().saturating_sub(MOST_POINTS)..];
+    let in_runs = |runs: &[_]| Scope { runs: runs.to_vec(), conditions: scope.conditions.clone() };
+    let points = Vec::from_iter(runs.iter().enumerate().map(|(place, run)| (place as f64, in_runs(&[*run]))));
+    let modes = view.evaluator.modes(&in_runs(runs));
+    let lines = lines(view, &modes, &points, measure);
+    if lines.iter().all(|line| line.points.iter().filter(|(_, it)| it.is_some()).count() < FEWEST_RUNS) {
+        return Ok(None);
+    }
+    let names = shortened(&Vec::from_iter(runs.iter().map(|run| view.run_name(*run))), 110.0);
+    let along = Along {
+        scale: Scale { lo: -0.5, hi: runs.len() as f64 - 0.5, is_log: false },
+        ticks: points.iter().map(|(x, _)| *x).zip(names).collect(),
+        title: if by_time.is_some() { "run, from oldest to newest" } else { "run" }.to_owned(),
+    };
+    let what = view.figure_title(measure, view.evaluator.usual(measure));
+    let mut scene = frame::scene(view, &format!("{}, run by run", sentence_case(&what)), scope);
+    let Some(()) = lines::draw(view, &mut scene, &lines, &along, view.study.measure(measure).unit, &what) else {
+        return Ok(None);
+    };
+    scene.footnote(frame::direction(view, measure));
+    frame::note_left_out(&mut scene, runs.len(), all.len(), "run", if by_time.is_some() { "newest" } else { "last" });
+    frame::note_left_out(&mut scene, MOST_ROWS, modes.len(), "mode", "first");
+    let name = frame::file_name(view, format!("runs-{}", frame::environment_slug(view, scope)), scope, measure);
+    frame::finish(view, name, &in_words(view, &lines, measure), &scene).map(Some)
+}
