@@ -18,7 +18,7 @@ const collator = new Intl.Collator("en", { numeric: true });
 /** @type {(number: number) => string} */
 const count = (number) => number.toLocaleString("en");
 /** @type {(cell: HTMLTableCellElement) => string} */
-const valueOf = (cell) => cell.title || (cell.textContent ?? "");
+const textOf = (cell) => cell.title || (cell.textContent ?? "");
 /** @type {(key: string, value: string) => string[]} */
 const wordsOf = (key, value) => (key === "outcome" ? value.split(", ") : [value]);
 /** @type {(name: string) => string} */
@@ -98,9 +98,9 @@ class RecordTable {
   /** @type {(key: string, place: number) => HTMLSelectElement} */
   addMenu(key, place) {
     const tallied = this.tallies.values[this.tallies.keys.indexOf(key)] ?? [];
-    const values = new Set([...tallied, ...this.rows.map((row) => valueOf(row.cells[place]))]);
+    const values = new Set([...tallied, ...this.rows.map((row) => textOf(row.cells[place]))]);
     const words = [...new Set([...values].flatMap((value) => wordsOf(key, value)))].sort(collator.compare);
-    const short = new Map(this.rows.map(({ cells }) => [valueOf(cells[place]), cells[place].textContent]));
+    const short = new Map(this.rows.map(({ cells }) => [textOf(cells[place]), cells[place].textContent]));
     const menu = document.createElement("select");
     menu.add(new Option("all", ""));
     for (const word of words.length > 1 && words.length <= MOST_OPTIONS ? words : []) {
@@ -146,7 +146,7 @@ class RecordTable {
     const keys = asked.filter((key) => this.columns.has(key));
     const passes = testOf(filter, keys);
     for (const row of this.rows) {
-      const holds = (/** @type {HTMLTableCellElement} */ cell) => valueOf(cell).toLowerCase().includes(search.toLowerCase());
+      const holds = (/** @type {HTMLTableCellElement} */ cell) => textOf(cell).toLowerCase().includes(search.toLowerCase());
       row.hidden = !(passes(this.valued(row)) && Array.from(row.cells).some(holds));
     }
     const unknown = asked.filter((key) => !keys.includes(key));
@@ -156,7 +156,7 @@ class RecordTable {
 
   /** @type {(row: HTMLTableRowElement) => Valued} */
   valued(row) {
-    return (key) => valueOf(row.cells[this.columns.get(key) ?? 0]);
+    return (key) => textOf(row.cells[this.columns.get(key) ?? 0]);
   }
 
   /**
@@ -199,7 +199,7 @@ class RecordTable {
     this.heads.forEach((head, place) => (head.ariaSort = place !== column ? null : sign > 0 ? "ascending" : "descending"));
     /** @type {(a: HTMLTableRowElement, b: HTMLTableRowElement) => number} */
     const order = (a, b) => {
-      const [first, second] = [a, b].map((row) => valueOf(row.cells[column]));
+      const [first, second] = [a, b].map((row) => textOf(row.cells[column]));
       if (!first || !second) return Number(!first) - Number(!second);
       if (!this.heads[column].classList.contains("number")) return sign * collator.compare(first, second);
       return sign * (Number(first.replaceAll(",", "")) - Number(second.replaceAll(",", "")));

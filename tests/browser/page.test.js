@@ -1,96 +1,94 @@
-// Opens reports from disk in Chromium. PAGES lists more of them to check, with spaces between.
+// Whole pages on a phone and on paper. STUDIES lists more to build and check, with spaces between.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { resolve } from "node:path";
-import { after, test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { basename } from "node:path";
+import { test } from "node:test";
 
 import axe from "axe-core";
-import { chromium } from "playwright-core";
 
-const example = fileURLToPath(new URL("../../reports/index.html", import.meta.url));
-const pages = [example, ...(process.env.PAGES ?? "").split(" ").filter(Boolean)];
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
-});
-after(() => browser.close());
+import { longNames } from "./studies.js";
+import { PHONE, built, open, project } from "./support.js";
 
-async function open(file, options) {
-  const page = await browser.newPage(options);
-  const url = pathToFileURL(resolve(file)).href;
-  const trouble = [];
-  page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
-  page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("request", (request) => request.url() !== url && trouble.push(request.url()));
-  await page.goto(url);
-  return { page, trouble };
-}
-
-const shownRecords = (page) =>
-  page.$$eval("#record-table tbody tr:not([hidden])", (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+const studies = [project("data"), ...(process.env.STUDIES ?? "").split(" ").filter(Boolean)];
+const pages = new Map(studies.map((path) => [basename(path), built(basename(path), path)]));
+const withLongNames = built("long-names", longNames);
+pages.set("long names", withLongNames);
 
 /** The labels that leave their chart or lie on another. */
 function misplacedLabels() {
+  /** @type {(a: DOMRect, b: DOMRect) => boolean} */
   const overlap = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 3 && b.top < a.bottom - 3;
   return [...document.querySelectorAll("svg")].flatMap((chart) => {
     const frame = chart.getBoundingClientRect();
-    const labels = [...chart.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
-    const isOutside = (box) => box.left < frame.left || box.right > frame.right || box.bottom > frame.bottom;
+    const labels = [...chart.querySelectorAll("text")].map((text) => ({ text: text.textContent, box: text.getBoundingClientRect() }));
+    const isOutside = (/** @type {DOMRect} */ box) => box.left < frame.left || box.right > frame.right || box.bottom > frame.bottom;
     return labels
-      .filter(([, box], place) => isOutside(box) || labels.slice(0, place).some(([, other]) => overlap(box, other)))
-      .map(([text]) => text);
+      .filter(({ box }, place) => isOutside(box) || labels.slice(0, place).some((other) => overlap(box, other.box)))
+      .map(({ text }) => text);
   });
 }
 
-for (const file of pages) {
-  for (const colorScheme of ["light", "dark"]) {
-    test(`${file} fits a phone and is accessible in ${colorScheme}`, async () => {
-      const { page, trouble } = await open(file, { colorScheme, viewport: { width: 390, height: 844 } });
-      await page.$$eval("details", (folds) => folds.forEach((fold) => (fold.open = true)));
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+/** The kinds of element whose text is under 12 px as drawn. */
+function smallText() {
+  const hasText = (/** @type {Element} */ it) => [...it.childNodes].some((node) => node instanceof Text && node.data.trim());
+  const size = (/** @type {Element} */ it) => parseFloat(getComputedStyle(it).fontSize) * (it instanceof SVGTextElement ? (it.getScreenCTM()?.a ?? 0) : 1);
+  const small = [...document.body.querySelectorAll("*")].filter((it) => hasText(it) && it.checkVisibility() && size(it) < 12);
+  return [...new Set(small.map((it) => `${it.tagName}.${it.getAttribute("class")}: ${size(it).toFixed(1)}`))];
+}
+
+/** The texts of the cells that `selector` finds and that are not whole within the window's width. @param {string} selector */
+function clippedCells(selector) {
+  const isClipped = (/** @type {Element} */ it) => it.getBoundingClientRect().right > innerWidth || it.scrollWidth > it.clientWidth + 1;
+  return [...document.querySelectorAll(selector)].filter(isClipped).slice(0, 5).map((cell) => cell.textContent);
+}
+
+for (const [name, file] of pages) {
+  for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
+    test(`${name} fits a phone and is accessible in ${colorScheme}`, async () => {
+      const { page, trouble } = await open(file, { colorScheme, viewport: PHONE });
+      await page.$$eval("details", (folds) => folds.forEach((fold) => fold.setAttribute("open", "")));
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
       assert.deepEqual(await page.evaluate(misplacedLabels), []);
+      assert.deepEqual(await page.evaluate(smallText), []);
+      assert.deepEqual(await page.evaluate(clippedCells, "#record-table td"), []);
       const paper = await page.$eval("body", (body) => getComputedStyle(body).backgroundColor);
       assert.equal(paper === "rgb(255, 255, 255)", colorScheme === "light");
       assert.equal(await page.$eval("svg rect", (rect) => getComputedStyle(rect).fill), paper);
+      // The rows are all alike, and checking each takes minutes.
+      await page.$$eval("#record-table tr:nth-child(n + 20)", (rows) => rows.forEach((row) => row.remove()));
       await page.evaluate(axe.source);
-      const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-      const serious = violations.filter((violation) => ["serious", "critical"].includes(violation.impact));
+      /** @type {axe.AxeResults} */
+      const { violations } = await page.evaluate('axe.run({ resultTypes: ["violations"] })');
+      const serious = violations.filter((violation) => ["serious", "critical"].includes(violation.impact ?? ""));
       assert.deepEqual(serious.map((violation) => `${violation.id}: ${violation.nodes[0].html}`), []);
       assert.deepEqual(trouble, []);
       await page.close();
     });
   }
+
+  test(`${name} fits the paper`, async () => {
+    // A4 within margins of 15 mm.
+    const { page } = await open(file, { viewport: { width: 680, height: 1000 } });
+    await page.emulateMedia({ media: "print" });
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 680);
+    assert.deepEqual(await page.evaluate(clippedCells, "td, th"), []);
+    await page.close();
+  });
 }
 
-test("a figure leads to its records, which can be filtered and sorted", async () => {
-  const { page, trouble } = await open(example, { viewport: { width: 390, height: 844 } });
-  const figure = page.locator('#run-cold a[data-mode1="verified"][data-class="normal"]').first();
-  const median = await figure.textContent();
-  await figure.click();
-  assert.ok(await page.$eval("#record-table", (table) => table.getBoundingClientRect().top < innerHeight));
-  const behind = await shownRecords(page);
-  // The example has 24 normal cases.
-  assert.deepEqual(behind.map((record) => record.slice(0, 3).join()), Array(24).fill("cold,verified,normal"));
-  assert.ok(behind.some((record) => record[4] === median));
-
-  await page.getByRole("button", { name: "Time" }).click();
-  const times = (records) => records.map((record) => Number(record[4].replaceAll(",", "")));
-  assert.deepEqual(times(await shownRecords(page)), times(behind).sort((a, b) => a - b));
-
-  await page.getByLabel("Outcome").selectOption("unverified");
-  assert.deepEqual((await shownRecords(page)).map((record) => record[3]), ["pln-sek-nok-dkk"]);
-
-  await page.getByRole("button", { name: "Show all" }).click();
-  await page.getByLabel("Case or cause").fill("WRONG-quote");
-  // One case, in three modes of two runs.
-  assert.equal((await shownRecords(page)).length, 6);
-  assert.deepEqual(trouble, []);
+test("every chart tells twelve long names apart", async () => {
+  const { page } = await open(withLongNames);
+  const charts = await page.$$eval("svg", (all) => all.map((chart) => [...chart.querySelectorAll("text")].map((text) => text.textContent).join(" ")));
+  const named = charts.map((text) => new Set(text.match(/v1\d\d/g)).size);
+  // A chart is of two modes or of all.
+  assert.deepEqual(charts.filter((_, place) => ![2, 12].includes(named[place])), []);
+  for (const title of ["best first", "by concurrency", "run by run", "against median time", "Spread of", "Through the run"]) {
+    assert.ok(charts.some((text, place) => text.replace(/\s+/g, " ").includes(title) && named[place] === 12), title);
+  }
 });
 
 test("every figure reads without JavaScript", async () => {
-  const figures = async (javaScriptEnabled) => {
-    const { page } = await open(example, { javaScriptEnabled });
+  const figures = async (/** @type {boolean} */ javaScriptEnabled) => {
+    const { page } = await open(pages.get("data") ?? "", { javaScriptEnabled });
     return page.locator("td:visible, dd:visible").allTextContents();
   };
   const plain = await figures(false);

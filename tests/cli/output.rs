@@ -100,3 +100,41 @@ fn a_report_checked_out_with_other_line_ends_is_still_ours() {
     }
     assert_eq!(folder.write("in/report.toml", "title = 'Changed'").build("in")["title"], "Changed");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_rebuild_keeps_the_permissions_of_a_file() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = three_modes();
+    folder.build("in");
+    std::fs::set_permissions(folder.path("out/index.html"), std::fs::Permissions::from_mode(0o600)).unwrap();
+    folder.write("in/report.toml", "title = 'Changed'").build("in");
+    assert_has(&folder.read("out/index.html"), &["Changed"]);
+    assert_eq!(std::fs::metadata(folder.path("out/index.html")).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[cfg(unix)]
+#[test]
+fn builds_into_one_folder_take_turns() {
+    let folder = three_modes();
+    folder.write_lines("other/else.jsonl", records("x", [1.5, 2.5, 3.5]));
+    let alone = ["in", "other"].map(|study| {
+        folder.run(&["build", study, "-o", &format!("alone-{study}")]).exits(0);
+        folder.files(&format!("alone-{study}"))
+    });
+    // Holding the lock lets the builds all reach the folder at once.
+    std::fs::create_dir(folder.path("out")).unwrap();
+    let lock = std::fs::File::open(folder.path("out")).unwrap();
+    lock.lock().unwrap();
+    std::thread::scope(|threads| {
+        let folder = &folder;
+        for study in ["in", "other", "in", "other"] {
+            threads.spawn(move || folder.run(&["build", study, "-o", "out"]).exits(0));
+        }
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        let written = folder.files("out").len();
+        lock.unlock().unwrap();
+        assert_eq!(written, 0);
+    });
+    assert!(alone.contains(&folder.files("out")));
+}

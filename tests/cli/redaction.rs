@@ -58,6 +58,11 @@ const PLANTED: &[(&str, &str)] = &[
     ("see 10.9.8.7_run.csv", "10.9.8.7"),
     ("narwhal.io is down: https://narwhal.io/", "narwhal"),
     ("ids 121212121212 343434343434", "343434343434"),
+    ("no route to my_db.corp.example.com", "my_db"),
+    ("mail jürgen@example.com", "jü"),
+    ("mail o'hara@heron.io", "heron"),
+    ("no route to münster.example.com", "mü"),
+    ("node-10.0.3.1 is down", "10.0.3.1"),
     ("C:\\Users\\Hazel Birch\\bench\\run.py", "Birch"),
 ];
 
@@ -101,17 +106,20 @@ fn ordinary_text_and_loopback_stay() {
         "Chrome/120.0.0.0 in std::io::Error",
         "decimal.ConversionSyntax in run.py",
         "max_tokens: 512 reached, version 1.2.3",
+        "jdk-17.0.8.1 at 202603020915",
+        "GET /items?limit=10",
         "amount 0.123456789012 at 12:30:45",
         "is the basic case ready? missing bearer token",
     ];
     let (folder, _) = built(kept.iter().enumerate().map(|(case, message)| with_failure(&case.to_string(), message)));
-    assert_has(&folder.read("out/report.md"), &kept);
+    let page = folder.read("out/report.md").replace('\\', "");
+    assert_has(&page, &kept);
 }
 
 #[test]
 fn a_host_has_one_alias_and_names_that_differ_in_a_secret_stay_two() {
     let (one, two) = ("curl https://api.example.org/?key=1", "curl https://api.example.org/?key=2");
-    let cases = ["https://api.example.org/a?u=1", "https://api.example.org/a?u=2"].map(|case| record(one, case, 9.5));
+    let cases = ["https://api.example.org/a?u=ann", "https://api.example.org/a?u=bob"].map(|case| record(one, case, 9.5));
     let (folder, summary) =
         built(cases.into_iter().chain([record(two, "c", 1.5), with_failure("d", "API.example.org is down")]));
     assert_eq!(cell(&summary, "curl https://host-1/", "normal")["records"], 2);
@@ -152,4 +160,72 @@ fn paths_from_a_common_root_lose_their_home_folder() {
     folder.write_lines("home/rowan/a.jsonl", records("a", [1.5])).write_lines("tmp/b.jsonl", records("b", [2.5]));
     folder.run(&["build", "home/rowan", "tmp", "-o", "out"]).exits(0);
     assert!(!everything(&folder, "out").contains("rowan"));
+}
+
+fn hyperfine(commands: &[&str]) -> String {
+    let result = |command: &&str| json!({"command": command, "times": [0.51, 0.62, 0.53, 0.55, 0.58, 0.57]});
+    json!({"results": Vec::from_iter(commands.iter().map(result))}).to_string()
+}
+
+fn modes(summary: &serde_json::Value) -> Vec<&str> {
+    let cells = summary["runs"][0]["cells"].as_array().unwrap().iter().filter(|cell| cell["class"] == "all");
+    cells.map(|cell| cell["mode"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn no_output_has_the_password_of_a_command() {
+    let commands = ["cache-cli -a damson ping", "cache-cli -a quince ping", "DB=medlar ./bench -n 10", "./bench -n 50"];
+    let folder = Folder::new();
+    let claim = format!("[[claim]]\nid = 'x'\nsays = '{0} is quick'\ntest = 'p50(\"{0}\") < 1 s'", commands[0]);
+    folder.write("in/cache-cli.json", hyperfine(&commands)).write("in/report.toml", claim);
+    assert_eq!(modes(&folder.build("in")), ["./bench -n 50", "./bench -n 10", "cache-cli", "cache-cli #2"]);
+    let marker = |command: &str| format!("It takes <!-- report: p50('{command}') -->1 ms<!-- /report -->.\n");
+    folder.write("stale.md", marker(commands[2])).write("gone.md", marker("cache-cli -a loquat ping"));
+    let not_first = format!("mode!={}", commands[1]);
+    let invocations: [(&[&str], i32); 8] = [
+        (&["build", "in", "-o", "out/less", "--where", &not_first], 0),
+        (&["compare", commands[0], commands[2], "in"], 0),
+        (&["compare", commands[0], commands[2], "in", "--json"], 0),
+        (&["compare", "cache-cli -a loquat ping", commands[2], "in"], 2),
+        (&["check", "in", "--writeup", "stale.md"], 1),
+        (&["check", "in", "--writeup", "stale.md", "--json"], 1),
+        (&["check", "in", "--writeup", "gone.md"], 2),
+        (&["sync", "in", "--writeup", "stale.md"], 0),
+    ];
+    let ran = invocations.map(|(arguments, status)| folder.run(arguments).exits(status));
+    for published in ran.map(|ran| ran.stdout + &ran.stderr).into_iter().chain([everything(&folder, "out")]) {
+        assert!(!["damson", "quince", "medlar", "loquat"].iter().any(|it| published.contains(it)), "{published}");
+    }
+}
+
+#[test]
+fn names_gives_a_mode_or_run_a_public_name() {
+    let folder = Folder::new();
+    folder.write_lines("in/a.jsonl", ["walrus", "b"].into_iter().flat_map(|mode| records(mode, ramp(1.5, 1.0, 10))));
+    let names = "[names]\nwalrus = 'Vendor A'\na = 'March'\n[[claim]]\nid = 'x'\ntest = 'p50(walrus, run=a) < 1 s'";
+    for redact in [true, false] {
+        let summary = folder.write("in/report.toml", format!("redact = {redact}\n{names}")).build("in");
+        assert_eq!(modes(&summary), ["b", "Vendor A"]);
+        assert_eq!(summary["claims"][0]["test"], "p50(\"Vendor A\", run=March) < 1 s");
+        assert!(!everything(&folder, "out").contains("walrus"));
+        folder.run(&["check", "in", "--where", "mode=Vendor A", "--claim", "p50('Vendor A', run=March) < 1 s"]).exits(0);
+    }
+    folder.write("in/report.toml", "[names]\nwalrs = 'Vendor A'");
+    assert_has(&folder.refusal("in"), &["report.toml:2: ", "no mode or run to call `Vendor A`"]);
+    folder.write("in/report.toml", "[names]\nwalrus = 'b'");
+    assert_has(&folder.refusal("in"), &["report.toml:2: ", "two modes would be called `b`"]);
+}
+
+#[test]
+fn a_label_whose_name_tells_of_a_secret_or_a_host_loses_its_values() {
+    let folder = Folder::new();
+    let row = |place: usize| {
+        let (key, host) = (["damson", "quince"][place % 2], ["buildbox", "testbox"][place / 2 % 2]);
+        format!("{},{key},{host},{}.5\n", ["a", "b"][place / 4 % 2], 10 + place)
+    };
+    folder.write("in/r.csv", "mode,api_key,host,elapsed_ms\n".to_owned() + &String::from_iter((0..80).map(row)));
+    let printed = folder.run(&["build", "in", "-o", "out", "--by", "api_key", "--by", "host"]).exits(0).stdout;
+    let published = printed + &everything(&folder, "out");
+    assert_has(&published, &["[secret] #2", "host-2"]);
+    assert!(!["damson", "quince", "buildbox", "testbox"].iter().any(|it| published.contains(it)), "{published}");
 }

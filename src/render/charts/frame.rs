@@ -7,7 +7,7 @@ use super::scene::Scene;
 use crate::Result;
 use crate::analysis::Scope;
 use crate::hash::sha256;
-use crate::phrase::{count, counted};
+use crate::phrase::{capitalised, count, counted};
 use crate::render::document::Chart;
 use crate::render::view::View;
 use crate::study::{Direction, MeasureId, Text};
@@ -44,13 +44,7 @@ pub fn scene(view: &View, title: &str, scope: &Scope) -> Scene {
         if conditions.is_empty() { String::new() } else { format!("where {}", view.group_name(&conditions)) },
     ];
     let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-    Scene::new(title, &sentence_case(&parts.join(", ")))
-}
-
-/// For text that starts with a word of ours. A user's name keeps its case.
-pub fn sentence_case(text: &str) -> String {
-    let (first, rest) = text.split_at_checked(1).unwrap_or(("", text));
-    first.to_ascii_uppercase() + rest
+    Scene::new(title, &capitalised(&parts.join(", ")))
 }
 
 /// "Lower is better.", or nothing where that is not known.

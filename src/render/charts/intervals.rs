@@ -1,13 +1,13 @@
 //! Values with their intervals: the ranking, each mode's percentiles, and differences.
 
 use super::axis::scale_of;
-use super::frame::{self, MOST_ROWS, sentence_case};
+use super::frame::{self, MOST_ROWS};
 use super::scene::INK;
 use super::whiskers::{self, Entry, estimates};
 use crate::Result;
 use crate::analysis::shape::in_time_order;
 use crate::analysis::{Comparison, Contrast, Lack, Place, Ranking, Scale, Scope, Statistic};
-use crate::phrase::{count, counted, list, of};
+use crate::phrase::{capitalised, count, counted, list, of};
 use crate::render::document::Chart;
 use crate::render::figures::{verdict, verdict_words};
 use crate::render::notation::Notation;
@@ -37,7 +37,7 @@ pub fn ranking(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId
     let Some(scale) = scale_of(estimates(&entries), unit).filter(|_| entries.len() > 1) else { return Ok(None) };
     let is_ranked = view.study.measure(measure).better != Direction::Unknown;
     let (what, first) = (view.figure_title(measure, ranking.statistic), if is_ranked { "best" } else { "lowest" });
-    let mut scene = frame::scene(view, &format!("{}, {first} first", sentence_case(&what)), scope);
+    let mut scene = frame::scene(view, &format!("{}, {first} first", capitalised(&what)), scope);
     let ranks = Vec::from_iter(places.iter().filter(|_| is_ranked).map(|place| format!("{}. ", place.rank)));
     whiskers::draw(&mut scene, &entries, &ranks, (scale, unit), "with 95% intervals");
     if is_ranked && places.windows(2).any(|two| two[0].rank == two[1].rank) {

@@ -1,12 +1,12 @@
 //! What a score costs: each mode's score against its time, and against its price.
 
 use super::axis::{Axis, scale_of};
-use super::frame::{self, sentence_case};
+use super::frame;
 use super::lettering::width;
 use super::scene::{Align, INK, MARGIN, MUTED, PAPER, Point, Scene, WIDTH};
 use crate::Result;
 use crate::analysis::Scope;
-use crate::phrase::{counted, list};
+use crate::phrase::{capitalised, counted, list};
 use crate::render::document::Chart;
 use crate::render::notation::Notation;
 use crate::render::view::View;
@@ -42,7 +42,7 @@ fn against(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Optio
     let ([Some(x_scale), Some(y_scale)], 2..) = (scales, valued) else { return Ok(None) };
 
     let [price, score] = measures.map(|id| view.figure_title(id, evaluator.usual(id)));
-    let mut scene = frame::scene(view, &format!("{} against {price}", sentence_case(&score)), scope);
+    let mut scene = frame::scene(view, &format!("{} against {price}", capitalised(&score)), scope);
     let (top, bottom) = (scene.height + 26.0, scene.height + 26.0 + PLOT_HEIGHT);
     let up = Axis { scale: y_scale, unit: units[1], start: bottom, end: top };
     let (ticks, notation) = up.ticks(6);

@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::frame::{self, MOST_ROWS, sentence_case};
+use super::frame::{self, MOST_ROWS};
 use super::lettering::shortened;
 use super::lines::{self, Along, Line};
 use crate::Result;
 use crate::analysis::shape::in_time_order;
 use crate::analysis::{Scale, Scope};
-use crate::phrase::{count, list};
+use crate::phrase::{capitalised, count, list};
 use crate::render::document::Chart;
 use crate::render::notation::Notation;
 use crate::render::view::View;
@@ -64,7 +64,7 @@ pub fn sweep(view: &View, scope: &Scope, label: LabelId, measure: MeasureId) -> 
     let (modes, name) = (view.evaluator.modes(scope), view.label_name(label));
     let (lines, what) =
         (lines(view, &modes, &points, measure), view.figure_title(measure, view.evaluator.usual(measure)));
-    let mut scene = frame::scene(view, &format!("{} by {name}", sentence_case(&what)), scope);
+    let mut scene = frame::scene(view, &format!("{} by {name}", capitalised(&what)), scope);
     let along = Along { scale, ticks, title: format!("{name}{}", if scale.is_log { " (log scale)" } else { "" }) };
     let Some(()) = lines::draw(view, &mut scene, &lines, &along, view.study.measure(measure).unit, &what) else {
         return Ok(None);
@@ -101,7 +101,7 @@ pub fn over_runs(view: &View, scope: &Scope, measure: MeasureId) -> Result<Optio
         title: if by_time.is_some() { "run, from oldest to newest" } else { "run" }.to_owned(),
     };
     let what = view.figure_title(measure, view.evaluator.usual(measure));
-    let mut scene = frame::scene(view, &format!("{}, run by run", sentence_case(&what)), scope);
+    let mut scene = frame::scene(view, &format!("{}, run by run", capitalised(&what)), scope);
     let Some(()) = lines::draw(view, &mut scene, &lines, &along, view.study.measure(measure).unit, &what) else {
         return Ok(None);
     };
