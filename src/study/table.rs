@@ -16,6 +16,9 @@ type Values<T> = <T as PolarsDataType>::Array;
 /// The frame's own columns have this height, or are not in it.
 const FITS: &str = "every column has a value for every row";
 
+/// To hand fewer rows than this to polars takes longer than to group them, and a study may have thousands of such cells.
+const FEW_ROWS: usize = 1024;
+
 /// Some rows, split by the values that they have for some labels. Each part keeps the order of its rows.
 pub type Partition = Vec<(Vec<Option<Text>>, Vec<Row>)>;
 
@@ -34,6 +37,11 @@ pub struct Table {
     line: Vec<u32>,
     started_ns: Vec<i64>,
     traits: Vec<(Row, Traits)>,
+}
+
+/// Polars has threads of its own. One of ours that waited on them would steal job after job, until its stack ran out.
+fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| scope.spawn(work).join()).unwrap_or_else(|cause| std::panic::resume_unwind(cause))
 }
 
 fn column_name(label: LabelId) -> String {
@@ -88,11 +96,18 @@ impl Table {
         let mut keys: Vec<LabelId> = labels.iter().copied().filter(|label| self.varies(*label)).collect();
         keys.sort_unstable();
         keys.dedup();
-        if rows.is_empty() || keys.is_empty() {
-            return Vec::from_iter((!rows.is_empty()).then(|| part(rows.to_vec())));
+        if rows.len() < FEW_ROWS || keys.is_empty() {
+            let values = |row: &Row| Vec::from_iter(labels.iter().map(|label| self.label(*label, *row)));
+            let mut parts = indexmap::IndexMap::<_, Vec<Row>, foldhash::fast::FixedState>::default();
+            for alike in rows.chunk_by(|a, b| keys.iter().all(|key| self.label(*key, *a) == self.label(*key, *b))) {
+                parts.entry(values(&alike[0])).or_default().extend(alike);
+            }
+            return parts.into_iter().collect();
         }
-        let frame = self.taken(rows, &keys);
-        let groups = frame.group_by_stable(keys.into_iter().map(column_name)).expect(FITS).into_groups();
+        let groups = apart(|| {
+            let frame = self.taken(rows, &keys);
+            frame.group_by_stable(keys.iter().copied().map(column_name)).expect(FITS).into_groups()
+        });
         let parts = groups.iter().map(|group| match group {
             GroupsIndicator::Idx((_, places)) => part(places.iter().map(|place| rows[*place as usize]).collect()),
             GroupsIndicator::Slice([first, length]) => part(rows[first as usize..][..length as usize].to_vec()),
@@ -110,10 +125,12 @@ impl Table {
         let Some(wanted) = value.as_ref().map_or(Some(NO_TEXT), |value| Some(texts.find(value)?.0)) else {
             return if *is_negated { rows.to_vec() } else { Vec::new() };
         };
-        let frame = self.taken(rows, &[*label]);
-        let column = frame.columns()[0].u32().expect(FITS);
-        let mask = if *is_negated { column.not_equal(wanted) } else { column.equal(wanted) };
-        IdxCa::from_slice("".into(), rows).filter(&mask).expect(FITS).into_no_null_iter().collect()
+        apart(|| {
+            let frame = self.taken(rows, &[*label]);
+            let column = frame.columns()[0].u32().expect(FITS);
+            let mask = if *is_negated { column.not_equal(wanted) } else { column.equal(wanted) };
+            IdxCa::from_slice("".into(), rows).filter(&mask).expect(FITS).into_no_null_iter().collect()
+        })
     }
 
     /// Sorts by start time if every row has one. Otherwise the order of the files must do.
