@@ -6,6 +6,7 @@ use super::cases::Cases;
 use super::contest::Contest;
 use super::estimate::Interval;
 use super::gap::Gap;
+use super::level::Level;
 use super::method::Aggregate;
 use super::moments::{mean, variance};
 use super::order::Order;
@@ -27,19 +28,23 @@ pub(super) fn allow_for(gap: Gap, Contest { a, b, scale, .. }: &Contest) -> Gap 
 fn doubt(side: &Side, other: &Side, scale: Scale) -> Interval {
     let mut values = in_time_order(side, other, scale);
     values.retain(|value| value.is_finite());
-    let n = values.len();
-    if n < BATCHES {
+    if values.len() < BATCHES {
         return scale.around(side.centre, 0.0);
     }
-    let is_mean = side.method.aggregate == Aggregate::Mean;
+    let (whole, arm) = figure_and_arm(&values, side.method.aggregate, side.method.level);
+    scale.around(side.centre, correction(side, other) * if scale == Scale::Log { arm / whole } else { arm })
+}
+
+/// The mean of five or more finite values, or else their median, and how far drift may have moved it.
+pub(super) fn figure_and_arm(values: &[f64], aggregate: Aggregate, level: Level) -> (f64, f64) {
+    let (n, is_mean) = (values.len(), aggregate == Aggregate::Mean);
     let figure = if is_mean { mean } else { median };
     let batches: [f64; BATCHES] = std::array::from_fn(|i| figure(&values[i * n / BATCHES..(i + 1) * n / BATCHES]));
     let (whole, error) =
-        if is_mean { (mean(&values), (variance(&values) / n as f64).sqrt()) } else { median_and_error(&values) };
+        if is_mean { (mean(values), (variance(values) / n as f64).sqrt()) } else { median_and_error(values) };
     // Drift does not average out, so its variance is not divided by the number of batches.
     let drift = (variance(&batches) - CHANCE_CREDITED * error * error).max(0.0).sqrt();
-    let arm = side.method.level.t((BATCHES - 1) as f64) * drift * correction(side, other);
-    scale.around(side.centre, if scale == Scale::Log { arm / whole } else { arm })
+    (whole, level.t((BATCHES - 1) as f64) * drift)
 }
 
 fn median(values: &[f64]) -> f64 {

@@ -1,9 +1,11 @@
 //! Runs as the unit: each gives one figure, and their spread gives the interval.
 
-use super::difference::{Difference, Lead};
+use super::difference::{Difference, Lead, Obstacle};
+use super::drift;
 use super::estimate::{Estimate, Interval};
 use super::gap::{Gap, conclude};
-use super::method::{Aggregate, Method};
+use super::level::Level;
+use super::method::{Aggregate, MIN_RECORDS, Method};
 use super::moments::{mean, variance};
 use super::order::nearest_ranks;
 use super::percentile::Percentile;
@@ -21,25 +23,41 @@ pub fn estimate_runs(figures: &[f64], method: Method) -> Option<Estimate> {
 
 /// Compares two sides by one figure a run, or gives `None` if a side has fewer than [`MIN_RUNS`].
 ///
-/// They are `paired` where `a[i]` and `b[i]` come from the same run.
+/// They are `paired` where `a[i]` and `b[i]` were measured together. Otherwise one side's runs may all have come
+/// before the other's, so the interval allows for drift. Figures are in time order.
 pub fn compare_runs(a: &[f64], b: &[f64], paired: bool, method: Method) -> Option<Difference> {
     let paired = paired && a.len() == b.len();
     let pairs = paired.then(|| Lead::count(a, b));
     let (a, b) = (Runs::new(a, method)?, Runs::new(b, method)?);
-    let figures = [a.centre, b.centre];
+    let drifts = !paired && method.aggregate != Aggregate::Share;
+    let [by_chance, gap] = [false, drifts].map(|drifts| gap(&a, &b, paired, drifts));
+    let obstacle = (by_chance.has_winner() && !gap.has_winner()).then_some(Obstacle::Drift);
+    Some(Difference { pairs, obstacle, ..conclude(a.estimate(), b.estimate(), Some(gap)) })
+}
+
+fn gap(a: &Runs, b: &Runs, paired: bool, drifts: bool) -> Gap {
+    let (figures, level) = ([a.centre, b.centre], a.method.level);
     let gap = if a.has_failure() || b.has_failure() {
         Gap::of_extremes(a.interval(), b.interval())
     } else {
         Gap::new(figures, |scale| {
-            let [ours, theirs] = [&a, &b].map(|runs| runs.on(scale));
-            let (error, degrees) = if paired { paired_error(&ours, &theirs) } else { welch_error(&ours, &theirs) };
-            let arm = if error == 0.0 { 0.0 } else { method.level.t(degrees) * error };
+            let (a, b) = (a.on(scale), b.on(scale));
+            let (error, degrees) = if paired { paired_error(&a, &b) } else { welch_error(&a, &b) };
+            let by_chance = if error == 0.0 { 0.0 } else { level.t(degrees) * error };
+            let arm = if drifts { with_drift(by_chance, &a, &b, level) } else { by_chance };
             (scale.between(figures) - arm, scale.between(figures) + arm)
         })
     };
-    let gap = Gap { by_ratio: a.scale == Scale::Log && b.scale == Scale::Log, ..gap };
-    let outcome = conclude(a.estimate(), b.estimate(), Some(gap.shown_as(figures, method.rounding())));
-    Some(Difference { pairs, ..outcome })
+    Gap { by_ratio: a.scale == Scale::Log && b.scale == Scale::Log, ..gap }.shown_as(figures, a.method.rounding())
+}
+
+/// Many runs in a row drift as records do. A few cannot show it, so the sides must differ by more than single runs do.
+fn with_drift(arm: f64, a: &[f64], b: &[f64], level: Level) -> f64 {
+    if a.len().min(b.len()) < MIN_RECORDS {
+        return arm.max(level.z() * variance(a).midpoint(variance(b)).sqrt());
+    }
+    let [a, b] = [a, b].map(|figures| drift::figure_and_arm(figures, Aggregate::Mean, level).1);
+    (arm * arm + (a * a + b * b)).sqrt()
 }
 
 /// The standard error of the mean difference, and its degrees of freedom.
