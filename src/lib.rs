@@ -12,6 +12,8 @@ mod error;
 
 mod hash;
 
+pub mod ingest;
+
 mod phrase;
 
 pub mod render;

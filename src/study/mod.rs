@@ -3,6 +3,7 @@
 mod arrange;
 mod batch;
 mod config;
+mod edit;
 mod inputs;
 mod label;
 mod measure;

@@ -1,6 +1,6 @@
 //! The `summary.json` of an earlier build, met when the output folder lies inside the input folder.
 
-use crate::ingest::source::{Content, Format};
+use crate::ingest::reader::{Content, Format};
 
 pub const FORMAT: Format = Format {
     name: "the summary of an earlier report",

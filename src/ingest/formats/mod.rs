@@ -1,34 +1,16 @@
-//! One file a format. Each has a `FORMAT`, and one line in the list below.
+//! One file a format, in a folder for each family.
 
-use super::head::Head;
-use super::source::Format;
-use crate::study::Config;
+mod earlier_report;
+mod table;
 
-macro_rules! formats {
-    ($($module:ident,)+) => {
-        $(mod $module;)+
-        const FORMATS: &[Format] = &[$($module::FORMAT),+];
-    };
-}
+use super::reader::Format;
 
-// The first that recognises a file reads it, so the most general come last.
-formats! {
-    earlier_report,
-    export,
-    execution,
-    harness,
-    harness_summary,
-    smoke,
-    otlp,
-    flat_spans,
-    llmperf,
-    hyperfine,
-    k6,
-    vegeta,
-    jmeter,
-    table,
-}
+/// The first that recognises a file reads it.
+const FAMILIES: &[&[Format]] = &[&[earlier_report::FORMAT]];
 
-pub fn recognise(head: &Head, config: &Config) -> Option<&'static Format> {
-    FORMATS.iter().find(|format| (format.recognises)(head, config))
+/// It takes whatever holds rows, so it is tried last.
+pub const TABLE: &Format = &table::FORMAT;
+
+pub fn of_tools() -> impl Iterator<Item = &'static Format> {
+    FAMILIES.iter().copied().flatten()
 }

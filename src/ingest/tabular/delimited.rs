@@ -1,159 +1,152 @@
-//! CSV and its kin. Polars decodes the cells, but knows no line numbers and pads short rows in silence,
-//! so the rows are first found and checked here.
+//! CSV and its kin, a block of rows at a time.
 
-use std::io::Cursor;
-use std::ops::Range;
-
-use polars::prelude::*;
-
-use super::Header;
-use super::frame::{self, ROWS_AT_ONCE};
-use crate::error::line_at;
-use crate::ingest::fields::Fields;
-use crate::ingest::numbers::{Notation, mark_shown_by};
-use crate::ingest::source::LeftOut;
-use crate::ingest::values::is_one_of;
+use super::header::Header;
+use crate::ingest::fields::{Cells, Notation, Value, mark_shown_by};
+use crate::ingest::files::{Tally, last_line_end};
 use crate::study::DecimalMark;
 use crate::{Error, Result};
 
-/// How a spreadsheet starts a last row that sums up the others.
-const TOTALS: [&str; 8] = ["total", "totals", "grand total", "sum", "average", "avg", "mean", "median"];
+const NOT_CLOSED: &str = "a quote is not closed; inside a cell, write it twice and quote the cell";
 
-#[derive(Default)]
-struct Survey {
-    rows: Vec<(u32, Range<usize>)>,
-    columns: Vec<Marks>,
-    left_out: Vec<LeftOut>,
+pub struct Delimited {
+    pub header: Header,
+    names: Vec<String>,
+    /// Without the nameless columns at the right edge of a sheet.
+    width: usize,
+    notations: Vec<Notation>,
+    /// Spreadsheets on old Macs end a line with a carriage return alone.
+    line_end: u8,
 }
 
-/// What a column's cells show of how it writes numbers.
-#[derive(Default, Clone)]
-struct Marks {
-    shown: Option<DecimalMark>,
-    has_comma: bool,
-}
-
-/// Reads every row. Returns those that were left out.
-pub fn each_row(
-    text: &[u8],
-    header: Header,
-    mark: Option<DecimalMark>,
-    mut read: impl FnMut(&Fields) -> Result<()>,
-) -> Result<Vec<LeftOut>> {
-    let names = header.names(text);
-    let survey = Survey::of(text, header, &names)?;
-    let notations = survey.columns.iter().map(|marks| marks.notation(mark, header.separator));
-    let columns: Vec<_> = names.iter().map(String::as_str).zip(notations).collect();
-    for rows in survey.rows.chunks(ROWS_AT_ONCE) {
-        let frame = decode(text, rows, names.len(), header.separator).map_err(|error| error.at_line(rows[0].0))?;
-        frame::each_row(&frame, &columns, rows.iter().map(|(line, _)| *line), &mut read)?;
-    }
-    Ok(survey.left_out)
-}
-
-fn decode(text: &[u8], rows: &[(u32, Range<usize>)], width: usize, separator: u8) -> Result<DataFrame> {
-    let mut joined = Vec::new();
-    for (_, row) in rows {
-        joined.extend_from_slice(&text[row.clone()]);
-        joined.push(b'\n');
-    }
-    let schema = Schema::from_iter((0..width).map(|place| Field::new(place.to_string().into(), DataType::String)));
-    let options = CsvReadOptions::default()
-        .with_has_header(false)
-        .with_schema(Some(Arc::new(schema)))
-        .map_parse_options(|options| options.with_separator(separator).with_truncate_ragged_lines(true));
-    let frame = frame::contained(|| options.into_reader_with_file_handle(Cursor::new(joined)).finish())?;
-    if frame.height() != rows.len() {
-        return Err(Error::new("from here on, stray quotes leave it unclear where the rows end"));
-    }
-    Ok(frame)
-}
-
-impl Survey {
-    fn of(text: &[u8], header: Header, names: &[String]) -> Result<Self> {
-        let mut survey = Self { columns: vec![Marks::default(); names.len()], ..Self::default() };
-        let (mut reader, mut cells) = (header.reader(text), csv::ByteRecord::new());
-        let (mut line, mut counted, mut previous_end) = (1, 0, header.offset);
-        let mut totals = Vec::new();
-        // Empty columns at the right edge of a sheet have no names.
+impl Delimited {
+    /// The cells of `head`, the start of the file, decide how each column writes its numbers.
+    pub fn new(head: &[u8], header: Header, names: Vec<String>, mark: Option<DecimalMark>) -> Self {
+        let rows = &head[header.offset..];
+        let mut marks = vec![(None, false); names.len()];
+        // Between commas, a comma in a cell needs quotes.
+        if header.separator != b',' || memchr::memchr(b'"', rows).is_some() {
+            let (mut reader, mut cells) = (header.reader(rows), csv::ByteRecord::new());
+            while reader.read_byte_record(&mut cells).unwrap_or(false) {
+                for ((shown, has_comma), cell) in marks.iter_mut().zip(&cells) {
+                    if shown.is_none() && cell.len() < 40 && memchr::memchr2(b'.', b',', cell).is_some() {
+                        *shown = mark_shown_by(String::from_utf8_lossy(cell).trim());
+                        *has_comma |= cell.contains(&b',');
+                    }
+                }
+            }
+        }
+        let notation = |(shown, has_comma): (Option<DecimalMark>, bool)| {
+            // Spreadsheets turn to `;` where the comma is taken for decimals, and there `1.234` may be over a thousand.
+            let usual = (!has_comma && header.separator != b';').then_some(DecimalMark::Point);
+            // Exports are written with commas and points, whatever is configured.
+            let unshown = if header.separator == b',' { usual.or(mark) } else { mark.or(usual) };
+            shown.or(unshown).map_or(Notation::Undecided, Notation::Marked)
+        };
         let width = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
-        while reader.read_byte_record(&mut cells).map_err(Error::new)? {
-            let end = header.offset + reader.position().byte() as usize;
-            let span = without_line_ends(text, std::mem::replace(&mut previous_end, end)..end);
-            line += lines_in(&text[counted..span.start]);
-            counted = span.start;
-            // The header comes again where files were joined, or a run appended to an earlier one.
-            let is_header = cells.iter().map(<[u8]>::trim_ascii).eq(names.iter().map(String::as_bytes));
-            if is_header || span.start == header.offset || cells.as_slice().trim_ascii().is_empty() {
-                continue;
-            }
-            let row = &text[span.clone()];
-            let is_open = memchr::memchr_iter(b'"', row).count() % 2 == 1;
-            let last = cells.iter().next_back().unwrap_or_default();
-            let is_half_a_flag = [&b"tr"[..], b"tru", b"fa", b"fal", b"fals"].contains(&last) && cells.len() > 2;
-            if span.end == text.len() && (cells.len() < width || is_open || is_half_a_flag) && !row.contains(&b'\n') {
-                survey.left_out.push(LeftOut::cut_off(line));
-                break;
-            }
-            survey.check(row, &cells, width, is_open).map_err(|error| error.at_line(line))?;
-            let label = cells
-                .iter()
-                .take(2)
-                .filter_map(|cell| str::from_utf8(cell).ok())
-                .find(|cell| is_one_of(cell.trim(), &TOTALS));
-            totals.extend(label.map(|label| (line, label.trim().to_lowercase())));
-            survey.rows.push((line, span));
-        }
-        // A mode or case of that name would have other rows as well.
-        while let Some((line, label)) = totals.pop() {
-            let is_alone = totals.iter().all(|(_, other)| *other != label);
-            let Some(_) = survey.rows.pop_if(|(last, _)| *last == line && is_alone) else { break };
-            survey.left_out.insert(0, LeftOut { line, reason: "it is a row of totals".to_owned() });
-        }
-        Ok(survey)
+        let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
+        Self { header, names, width, notations: marks.into_iter().map(notation).collect(), line_end }
     }
 
-    fn check(&mut self, row: &[u8], cells: &csv::ByteRecord, width: usize, is_open: bool) -> Result<()> {
-        if is_open {
-            return Err(Error::new("a quote is not closed; inside a cell, write it twice and quote the cell"));
-        }
-        if cells.len() < width || cells.iter().skip(self.columns.len()).any(|cell| !cell.trim_ascii().is_empty()) {
-            return Err(Error::new(format!("the header has {width} columns, but the row has {}", cells.len())));
-        }
-        if str::from_utf8(row).is_err() {
-            return Err(Error::new("the text is not UTF-8; save the file as UTF-8"));
-        }
-        for (marks, cell) in self.columns.iter_mut().zip(cells) {
-            if marks.shown.is_none() && memchr::memchr2(b'.', b',', cell).is_some() {
-                marks.shown = mark_shown_by(String::from_utf8_lossy(cell).trim());
-                marks.has_comma |= cell.contains(&b',');
+    pub fn lines_in(&self, text: &[u8]) -> u32 {
+        memchr::memchr_iter(self.line_end, text).count() as u32
+    }
+
+    /// Where each quoted cell opens, and closes if it does. A quote inside a plain cell, as in `5" disk`, is a letter.
+    fn quoted_cells(&self, rows: &[u8]) -> impl Iterator<Item = (usize, Option<usize>)> {
+        let mut quotes = memchr::memchr_iter(b'"', rows);
+        std::iter::from_fn(move || {
+            let open = quotes.find(|at| at.checked_sub(1).is_none_or(|before| self.ends_cell(rows[before])))?;
+            while let Some(quote) = quotes.next() {
+                if rows.get(quote + 1) != Some(&b'"') {
+                    return Some((open, Some(quote)));
+                }
+                quotes.next();
             }
+            Some((open, None))
+        })
+    }
+
+    fn ends_cell(&self, byte: u8) -> bool {
+        byte == self.header.separator || byte == b'\n' || byte == b'\r'
+    }
+
+    pub fn rows_end(&self, rows: &[u8]) -> Option<usize> {
+        let last_end = |text: &[u8]| match self.line_end {
+            b'\n' => last_line_end(text),
+            other => memchr::memrchr(other, text).map(|end| end + 1),
+        };
+        let quoted: Vec<_> = self.quoted_cells(rows).collect();
+        quoted.iter().rev().try_fold(last_end(rows)?, |end, (open, close)| {
+            if *open < end && close.is_none_or(|close| close >= end) { last_end(&rows[..*open]) } else { Some(end) }
+        })
+    }
+
+    /// The first quote that is never closed, or that swallowed some rows up to a stray one.
+    fn runaway_quote(&self, rows: &[u8]) -> Option<usize> {
+        let is_runaway = |(open, close): &(usize, Option<usize>)| {
+            close.is_none_or(|close| {
+                let next = rows[close + 1..].iter().find(|byte| **byte != b' ');
+                next.is_some_and(|next| !self.ends_cell(*next)) && rows[*open..close].contains(&self.line_end)
+            })
+        };
+        self.quoted_cells(rows).find(is_runaway).map(|(open, _)| open)
+    }
+
+    /// Reads whole rows, and passes over the header. Lines count from the start of `rows`.
+    pub fn each_row(&self, rows: &[u8], mut read: impl FnMut(&Cells) -> Result<()>) -> Result<Tally> {
+        let (mut reader, mut record) = (self.header.reader(rows), csv::ByteRecord::new());
+        let (runaway, mut line, mut counted) = (self.runaway_quote(rows), 1, 0);
+        let mut tally = Tally { lines: self.lines_in(rows), cut_off: None };
+        loop {
+            let after_last = reader.position().byte() as usize;
+            if !reader.read_byte_record(&mut record).map_err(Error::new)? {
+                return Ok(tally);
+            }
+            let start = after_last + rows[after_last..].iter().take_while(|byte| matches!(byte, b'\n' | b'\r')).count();
+            line += self.lines_in(&rows[counted..start]);
+            counted = start;
+            let end = reader.position().byte() as usize;
+            let outcome = if runaway.is_some_and(|quote| quote < end) {
+                Err(Error::new(NOT_CLOSED))
+            } else {
+                self.read_row(&record, line, &mut read)
+            };
+            let Err(error) = outcome.map_err(|error| error.at_line(line)) else { continue };
+            if memchr::memchr2(b'\n', b'\r', &rows[start..]).is_some()
+                || !(runaway.is_some() || self.stops_short(&record))
+            {
+                return Err(error);
+            }
+            tally.cut_off = Some(error);
         }
-        Ok(())
     }
-}
 
-impl Marks {
-    fn notation(&self, configured: Option<DecimalMark>, separator: u8) -> Notation {
-        // Spreadsheets turn to `;` where the comma is taken for decimals, and there `1.234` may be over a thousand.
-        let usual = (!self.has_comma && separator != b';').then_some(DecimalMark::Point);
-        // Between commas a decimal comma would need quotes, and exports are written that way whatever is configured.
-        let unshown = if separator == b',' { usual.or(configured) } else { configured.or(usual) };
-        self.shown.or(unshown).map_or(Notation::Undecided, Notation::Marked)
+    /// For a last row that could not be read.
+    fn stops_short(&self, record: &csv::ByteRecord) -> bool {
+        let last = record.iter().next_back().unwrap_or_default().to_ascii_lowercase();
+        let is_half_a_letter = str::from_utf8(&last).is_err_and(|cause| cause.error_len().is_none());
+        record.len() < self.width || is_half_a_letter || b"true".starts_with(&last) || b"false".starts_with(&last)
     }
-}
 
-fn without_line_ends(text: &[u8], span: Range<usize>) -> Range<usize> {
-    let is_content = |byte: &u8| !matches!(byte, b'\n' | b'\r');
-    let row = &text[span.clone()];
-    let first = row.iter().position(is_content).unwrap_or(0);
-    span.start + first..span.start + row.iter().rposition(is_content).map_or(first, |last| last + 1)
-}
-
-/// Spreadsheets on old Macs end a line with a carriage return alone.
-fn lines_in(text: &[u8]) -> u32 {
-    match line_at(text, text.len()) - 1 {
-        0 => memchr::memchr_iter(b'\r', text).count() as u32,
-        lines => lines,
+    #[inline]
+    fn read_row(&self, record: &csv::ByteRecord, line: u32, read: &mut impl FnMut(&Cells) -> Result<()>) -> Result<()> {
+        // The header comes again where files were joined, or a run appended to an earlier one.
+        let is_name = |(cell, name): (&[u8], &String)| cell.trim_ascii().ends_with(name.as_bytes());
+        let is_header = record.len() >= self.width && record.iter().zip(&self.names).all(is_name);
+        if is_header || record.as_slice().trim_ascii().is_empty() {
+            return Ok(());
+        }
+        let has_more = || record.iter().skip(self.names.len()).any(|cell| !cell.trim_ascii().is_empty());
+        if record.len() < self.width || (record.len() > self.names.len() && has_more()) {
+            return Err(Error::new(format!("the header has {} columns, but the row has {}", self.width, record.len())));
+        }
+        let not_text = |_| Error::new("the text is not UTF-8; save the file as UTF-8");
+        let text = simdutf8::basic::from_utf8(record.as_slice()).map_err(not_text)?;
+        let value = |(place, notation): (usize, &Notation)| {
+            let cell = record.range(place).and_then(|span| text.get(span)).filter(|cell| !cell.is_empty());
+            Some(cell.map_or(Value::Null, |cell| Value::Cell(cell, *notation)))
+        };
+        let values: Vec<_> = self.notations.iter().enumerate().map(value).collect();
+        read(&Cells { line, names: &self.names, values: &values })
     }
 }

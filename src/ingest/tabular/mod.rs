@@ -1,22 +1,13 @@
-//! What the table formats share: from CSV or Parquet to rows, and from column names to their meaning.
+//! Tables: from CSV or Parquet to rows, and what the names of columns say.
 
-pub mod delimited;
-mod failure;
-mod frame;
+mod delimited;
 mod header;
-mod layout;
-pub mod parquet;
-mod thrift;
+mod meaning;
+mod parquet;
+mod time_name;
 
-pub use failure::failure_of;
+pub use delimited::Delimited;
 pub use header::Header;
-pub use layout::Layout;
-
-/// How a file holds its rows.
-#[derive(Clone, Copy)]
-pub enum Shape {
-    /// Also any text in which no header was found.
-    Json,
-    Delimited(Header),
-    Parquet,
-}
+pub use meaning::{Meaning, meaning_of};
+pub use parquet::Parquet;
+pub use time_name::{TimeName, TimeRank, split_time_option, unit_named};

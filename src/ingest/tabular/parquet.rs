@@ -1,92 +1,147 @@
 //! Parquet. It has no lines, so a row's number stands for one.
 
 use std::io::Cursor;
+use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use polars::prelude::*;
 
-use super::frame::{self, ROWS_AT_ONCE, contained};
-use super::layout::may_be_read;
-use super::thrift;
-use crate::ingest::fields::Fields;
-use crate::ingest::numbers::Notation;
-use crate::study::Config;
+use crate::ingest::fields::{Cells, Notation, Value};
 use crate::{Error, Result};
-
-pub const MAGIC: &[u8] = b"PAR1";
 
 /// Polars sets memory aside for the rows that a file claims, and running out of it cannot be caught.
 const MAX_ROWS: usize = 100_000_000;
-const DAMAGED: &str = "the Parquet file is damaged or incomplete";
+const ROWS_AT_ONCE: usize = 1024;
 
-pub fn columns(file: &[u8]) -> Result<Vec<String>> {
-    if !thrift::is_sound_footer(file) {
-        return Err(Error::new(DAMAGED));
-    }
-    let schema = contained(|| ParquetReader::new(Cursor::new(file)).schema())?;
-    Ok(schema.iter_names().map(ToString::to_string).collect())
+pub struct Parquet {
+    pub names: Vec<String>,
+    pub rows: usize,
+    columns: Vec<Series>,
 }
 
-pub fn each_row(file: &[u8], config: &Config, mut read: impl FnMut(&Fields) -> Result<()>) -> Result<()> {
-    let mut reader = ParquetReader::new(Cursor::new(file));
-    let (stored, metadata) = contained(|| Ok((reader.schema()?, reader.get_metadata()?.clone())))?;
-    let rows = metadata.row_groups.iter().map(|group| group.num_rows()).fold(0, usize::saturating_add);
-    if rows.max(metadata.num_rows) > MAX_ROWS {
-        return Err(Error::new(format!("the file claims more than the limit of {MAX_ROWS} rows")));
-    }
-    let wanted = plain_schema(&stored, config)?;
-    if rows != metadata.num_rows || !contained(|| Ok(has_sound_pages(file, &metadata, &wanted)))? {
-        return Err(Error::new(DAMAGED));
-    }
-    let table = contained(|| {
+impl Parquet {
+    pub const MAGIC: &[u8] = b"PAR1";
+
+    pub fn decode(file: &[u8]) -> Result<Self> {
         let mut reader = ParquetReader::new(Cursor::new(file));
-        reader.set_metadata(Arc::new(retyped(&metadata, &wanted)?));
-        reader.finish()
-    })?;
-    let columns: Vec<_> = wanted.iter_names().map(|name| (name.as_str(), Notation::Plain)).collect();
-    (0..table.height()).step_by(ROWS_AT_ONCE).try_for_each(|first| {
-        frame::each_row(&table.slice(first as i64, ROWS_AT_ONCE), &columns, first as u32 + 1.., &mut read)
-    })
-}
-
-fn has_sound_pages(file: &[u8], metadata: &FileMetadata, wanted: &ArrowSchema) -> bool {
-    metadata.row_groups.iter().all(|group| {
-        let mut chunks = wanted.iter_names().filter_map(|name| group.columns_under_root_iter(name)).flatten();
-        chunks.all(|chunk| {
-            let place = chunk.byte_range();
-            let pages = file.get(place.start as usize..place.end as usize);
-            chunk.num_values() == group.num_rows() as i64
-                && pages.is_some_and(|pages| thrift::are_sound_pages(pages, group.num_rows()))
+        let claimed = contained(|| {
+            let stored = reader.get_metadata()?;
+            Ok(stored
+                .row_groups
+                .iter()
+                .map(|group| group.num_rows())
+                .fold(0, usize::saturating_add)
+                .max(stored.num_rows))
+        })?;
+        if claimed > MAX_ROWS {
+            return Err(Error::new(format!("the file claims more than the limit of {MAX_ROWS} rows")));
+        }
+        contained(|| {
+            let (frame, mut columns) = (reader.finish()?, Vec::new());
+            let rows = frame.height();
+            frame.materialized_column_iter().try_for_each(|column| simplify(column.clone(), &mut columns))?;
+            polars_ensure!(rows == claimed && columns.iter().all(|it| it.len() == rows), ComputeError: "rows are missing");
+            Ok(Self { names: columns.iter().map(|column| column.name().to_string()).collect(), rows, columns })
         })
-    })
-}
-
-/// The columns to read, each as a type that polars has without its optional features.
-fn plain_schema(stored: &ArrowSchema, config: &Config) -> Result<ArrowSchema> {
-    use ArrowDataType::*;
-    let mut fields = Vec::new();
-    for field in stored.iter_values() {
-        let is_needed = may_be_read(&field.name, config);
-        let dtype = match &field.dtype {
-            Boolean | Int32 | Int64 | UInt32 | UInt64 | Float32 | Float64 | Null => field.dtype.clone(),
-            Utf8 | LargeUtf8 | Utf8View | Dictionary(..) => Utf8View,
-            Int8 | Int16 | UInt8 | UInt16 => Int32,
-            Timestamp(..) if is_needed => Int64,
-            _ if is_needed => {
-                let message =
-                    format!("the column `{}` has a type that is not read: save it as text or numbers", field.name);
-                return Err(Error::new(message));
-            }
-            _ => continue,
-        };
-        fields.push(ArrowField::new(field.name.clone(), dtype, field.is_nullable));
     }
-    Ok(fields.into_iter().collect())
+
+    pub fn each_row(&self, rows: Range<usize>, mut read: impl FnMut(&Cells) -> Result<()>) -> Result<()> {
+        let width = self.columns.len().max(1);
+        for first in rows.clone().step_by(ROWS_AT_ONCE) {
+            let height = ROWS_AT_ONCE.min(rows.end - first);
+            let columns: Vec<Series> = self.columns.iter().map(|column| column.slice(first as i64, height)).collect();
+            let mut values = vec![None; height * width];
+            for (place, column) in columns.iter().enumerate() {
+                fill(column, values[place..].iter_mut().step_by(width))?;
+            }
+            for (values, line) in values.chunks(width).zip(first as u32 + 1..) {
+                read(&Cells { line, names: &self.names, values }).map_err(|error| error.at_line(line))?;
+            }
+        }
+        Ok(())
+    }
 }
 
-/// Polars decodes by the Arrow schema in a file's footer. That of an empty file with the wanted types takes its place.
-fn retyped(metadata: &FileMetadata, wanted: &ArrowSchema) -> PolarsResult<FileMetadata> {
-    let mut empty = Vec::new();
-    ParquetWriter::new(&mut empty).finish(&mut DataFrame::empty_with_schema(&Schema::from_arrow_schema(wanted)))?;
-    let key_value_metadata = ParquetReader::new(Cursor::new(empty)).get_metadata()?.key_value_metadata.clone();
-    Ok(FileMetadata { key_value_metadata, ..metadata.clone() })
+/// Adds a column as one of the few types that [`fill`] knows.
+fn simplify(column: Series, columns: &mut Vec<Series>) -> PolarsResult<()> {
+    let name = column.name().clone();
+    let simple = match column.dtype() {
+        DataType::Struct(_) => {
+            return column.struct_()?.fields_as_series().into_iter().try_for_each(|field| {
+                let path = format!("{name}.{}", field.name());
+                simplify(field.with_name(path.into()), columns)
+            });
+        }
+        DataType::Boolean | DataType::Float64 | DataType::Datetime(..) | DataType::Duration(_) | DataType::List(_) => {
+            column
+        }
+        DataType::UInt64 => column.strict_cast(&DataType::Int64).or_else(|_| column.cast(&DataType::String))?,
+        whole if whole.is_integer() => column.cast(&DataType::Int64)?,
+        DataType::Binary => column.strict_cast(&DataType::String).or_else(|_| in_hex(&column))?,
+        // A short float goes by its digits, so that 1.1 does not become 1.100000023.
+        _ => column
+            .cast(&DataType::String)
+            .unwrap_or_else(|_| Series::full_null(name.clone(), column.len(), &DataType::String)),
+    };
+    columns.push(simple.with_name(name));
+    Ok(())
+}
+
+fn in_hex(column: &Series) -> PolarsResult<Series> {
+    let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+    Ok(column.binary()?.iter().map(|bytes| bytes.map(hex)).collect::<StringChunked>().into_series())
+}
+
+fn fill<'s, 'c: 's>(column: &'c Series, slots: impl Iterator<Item = &'s mut Option<Value<'c>>>) -> Result<()> {
+    fn put<'s, 'c: 's, T>(
+        slots: impl Iterator<Item = &'s mut Option<Value<'c>>>,
+        cells: impl Iterator<Item = Option<T>>,
+        value: impl Fn(T) -> Value<'c>,
+    ) {
+        slots.zip(cells).for_each(|(slot, cell)| *slot = Some(cell.map_or(Value::Null, &value)));
+    }
+    let text = |text| Value::Cell(text, Notation::Plain);
+    let in_ns = |count: i64, unit: &TimeUnit| match unit {
+        TimeUnit::Nanoseconds => count,
+        TimeUnit::Microseconds => count.saturating_mul(1_000),
+        TimeUnit::Milliseconds => count.saturating_mul(1_000_000),
+    };
+    match column.dtype() {
+        DataType::Float64 => put(slots, column.f64()?.iter(), Value::Number),
+        DataType::Int64 => put(slots, column.i64()?.iter(), Value::Integer),
+        DataType::Boolean => put(slots, column.bool()?.iter(), |is| text(if is { "true" } else { "false" })),
+        DataType::Datetime(unit, _) => put(slots, column.datetime()?.phys.iter(), |it| Value::Instant(in_ns(it, unit))),
+        DataType::Duration(unit) => put(slots, column.duration()?.phys.iter(), |it| Value::Duration(in_ns(it, unit))),
+        // Of a list it only matters whether it is empty, as one of errors may be.
+        DataType::List(_) => {
+            put(slots, column.list()?.iter(), |list| Value::Json(if list.is_empty() { b"[]" } else { br#"["..."]"# }))
+        }
+        _ => put(slots, column.str()?.iter(), text),
+    }
+    Ok(())
+}
+
+/// Polars panics on some damaged files. Here that is an error like any other, and prints nothing of its own.
+fn contained<T>(decode: impl FnOnce() -> PolarsResult<T>) -> Result<T> {
+    static DECODING: AtomicUsize = AtomicUsize::new(0);
+    static QUIET_HOOK: Once = Once::new();
+    QUIET_HOOK.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |cause| {
+            if DECODING.load(Ordering::SeqCst) == 0 {
+                usual(cause);
+            }
+        }));
+    });
+    DECODING.fetch_add(1, Ordering::SeqCst);
+    let decoded = panic::catch_unwind(AssertUnwindSafe(decode));
+    DECODING.fetch_sub(1, Ordering::SeqCst);
+    match decoded {
+        Ok(decoded) => {
+            decoded.map_err(|cause| Error::new(format!("the Parquet file is damaged or incomplete ({cause})")))
+        }
+        Err(_) => Err(Error::new("the Parquet file is damaged, or uses a type that is not supported")),
+    }
 }

@@ -33,6 +33,10 @@ pub struct Tokens {
 pub struct Prices(Vec<Price>);
 
 impl Prices {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// `models` are the names that the one model goes by.
     fn closest(&self, mode: &str, models: &[&str]) -> Option<&Price> {
         let applies = |price: &&Price| {

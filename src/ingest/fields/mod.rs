@@ -1,0 +1,19 @@
+//! The values of a record, whatever file they came from: text, numbers, times and flags.
+
+mod cells;
+mod field;
+mod item;
+mod names;
+mod numbers;
+mod times;
+mod value;
+mod words;
+
+pub use cells::Cells;
+pub use field::{Field, Fields};
+pub use item::{Item, items};
+pub use names::{is_same_name, letters, words_of};
+pub use numbers::{Notation, decimal, mark_shown_by};
+pub use times::{Clock, epoch_ns, instant_ns, time_ms};
+pub use value::Value;
+pub use words::{flag, is_http_success, is_one_of, message};

@@ -1,0 +1,15 @@
+//! Any table with a row a record, under the names that people give their columns.
+
+mod columns;
+mod document;
+mod failure;
+mod layout;
+mod read;
+mod rows;
+mod sample;
+mod settle;
+mod start;
+mod time;
+mod totals;
+
+pub use read::FORMAT;

@@ -1,0 +1,87 @@
+//! From JSON objects to rows of cells.
+
+use std::ops::Range;
+
+use jiter::{Jiter, JiterResult, Peek};
+use serde::de::IgnoredAny;
+
+use super::layouts::{Gap, Layouts};
+use crate::ingest::fields::{Cells, Fields, Item, Value};
+use crate::{Error, Result};
+
+/// Keys that are data themselves, such as ids, would otherwise make every row as wide as the file is long.
+const MOST_KEYS: usize = 2000;
+
+/// Whether the object at this path is taken apart into its keys.
+pub type Opens<'o> = &'o (dyn Fn(&str) -> bool + Sync);
+
+/// Reads objects that live as long as `'t`.
+pub struct Flattener<'t, 'o> {
+    names: Vec<String>,
+    places: foldhash::HashMap<String, usize>,
+    opens: Opens<'o>,
+    layouts: Layouts,
+    values: Vec<Option<Value<'t>>>,
+}
+
+impl<'t, 'o> Flattener<'t, 'o> {
+    /// `names` get the first places, in order.
+    pub fn new(names: &[impl AsRef<str>], opens: Opens<'o>) -> Self {
+        let names: Vec<String> = names.iter().map(|name| name.as_ref().to_owned()).collect();
+        let (places, values) = (names.iter().cloned().zip(0..).collect(), vec![None; names.len()]);
+        Self { names, places, opens, layouts: Layouts::default(), values }
+    }
+
+    #[inline]
+    pub fn cells(&mut self, item: Item<'t>) -> Result<Cells<'_>> {
+        let not_text = |_| Error::new("the text is not UTF-8; save the file as UTF-8").at_line(item.line);
+        let text = simdutf8::basic::from_utf8(item.bytes).map_err(not_text)?;
+        self.values.fill(None);
+        if !self.layouts.fill(text, &mut self.values) {
+            self.parse(text, item)?;
+        }
+        Ok(Cells { line: item.line, names: &self.names, values: &self.values })
+    }
+
+    #[cold]
+    fn parse(&mut self, text: &'t str, item: Item) -> Result<()> {
+        item.parse::<IgnoredAny>()?;
+        let mut gaps = Vec::new();
+        if let Err(cause) = self.find_gaps(&mut Jiter::new(item.bytes).with_allow_inf_nan(), "", &mut gaps) {
+            return Err(Fields::of(item).err().unwrap_or_else(|| Error::new(format!("broken JSON: {cause}"))));
+        }
+        self.values.clear();
+        self.values.resize(self.names.len(), None);
+        for (span, gap) in &gaps {
+            if let Some(place) = gap.place {
+                self.values[place] = gap.read(text, span.start).map(|(value, _)| value);
+            }
+        }
+        self.layouts.learn(item.bytes, &gaps);
+        Ok(())
+    }
+
+    fn find_gaps(&mut self, parser: &mut Jiter, above: &str, gaps: &mut Vec<(Range<usize>, Gap)>) -> JiterResult<()> {
+        let path_of = |key: &str| format!("{above}{key}");
+        let mut next = parser.next_object()?.map(path_of);
+        while let Some(path) = next {
+            let (peek, start, opens) = (parser.peek()?, parser.current_index(), (self.opens)(&path));
+            if peek == Peek::Object && opens {
+                self.find_gaps(parser, &(path + "."), gaps)?;
+            } else {
+                parser.known_skip(peek)?;
+                gaps.push((start..parser.current_index(), Gap { place: self.place(path), takes_objects: !opens }));
+            }
+            next = parser.next_key()?.map(path_of);
+        }
+        Ok(())
+    }
+
+    fn place(&mut self, path: String) -> Option<usize> {
+        if self.names.len() < MOST_KEYS && !self.places.contains_key(&path) {
+            self.places.insert(path.clone(), self.names.len());
+            self.names.push(path.clone());
+        }
+        self.places.get(&path).copied()
+    }
+}

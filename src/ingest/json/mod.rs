@@ -1,0 +1,12 @@
+//! JSON: its lines, its objects as rows, and types for serde to read it into.
+
+mod flatten;
+mod layouts;
+mod lines;
+mod types;
+
+pub use flatten::{Flattener, Opens};
+pub use lines::each_line;
+pub use types::{Count, Entries, Moment, Str};
+
+pub use super::fields::{Item, items};

@@ -1,0 +1,13 @@
+//! The seam between a file and the reader of its format.
+
+mod extras;
+mod head;
+mod neighbours;
+mod source;
+mod tidy;
+
+pub use extras::{Extras, read_extras, read_other};
+pub use head::{Head, Shape};
+pub use neighbours::Neighbours;
+pub use source::{Content, Context, Format, Recording, Remark, RunIs, Source};
+pub use tidy::{SETUP, TEARDOWN, WARM_UP, leave_out_repeats, leave_out_warm_up};

@@ -1,0 +1,96 @@
+//! Takes out of a file's records those that are no evidence: warm-up, and rows that were saved twice.
+
+use super::source::{Remark, Source};
+use crate::ingest::fields::is_one_of;
+use crate::study::{Batch, LabelId, LabelKind, MeasureId, NoticeKind, Row, Text};
+
+// Records of these phases are counted and left out.
+pub const WARM_UP: &str = "warmup";
+pub const SETUP: &str = "setup";
+pub const TEARDOWN: &str = "teardown";
+
+const WARM_UP_WORDS: [&str; 4] = [WARM_UP, "warm-up", "warm_up", "warm up"];
+
+/// A warm-up may also be marked in another label, such as `stage`.
+pub fn leave_out_warm_up(source: &mut Source) {
+    let batch = &*source.batch;
+    let spelling = |words: &[&str]| -> Vec<Text> {
+        batch.texts.iter().filter(|(_, text)| is_one_of(text, words)).map(|(id, _)| id).collect()
+    };
+    let (warm_up, around) = (spelling(&WARM_UP_WORDS), spelling(&[SETUP, TEARDOWN]));
+    if warm_up.is_empty() && around.is_empty() {
+        return;
+    }
+    let may_mark =
+        |label: &LabelId| *label == LabelId::PHASE || (!label.has_meaning() && batch.kind(*label) != LabelKind::Unique);
+    let labels: Vec<LabelId> = batch.label_ids().filter(may_mark).collect();
+    let has = |label, row, texts: &[Text]| batch.label(label, row).is_some_and(|text| texts.contains(&text));
+    let is_around = |row: Row| has(LabelId::PHASE, row, &around);
+    let is_marked = |row: &Row| is_around(*row) || labels.iter().any(|label| has(*label, *row, &warm_up));
+    let rows: Vec<Row> = (0..batch.len() as Row).filter(is_marked).collect();
+    if let Some(first) = rows.first() {
+        let marked_as = match rows.iter().filter(|row| is_around(**row)).count() {
+            0 => "warm-up",
+            all if all == rows.len() => "setup or teardown",
+            _ => "warm-up, setup or teardown",
+        };
+        let message = format!("it is marked as {marked_as}");
+        source.remarks.push(Remark {
+            kind: NoticeKind::WarmUp,
+            line: Some(batch.line(*first)),
+            records: rows.len(),
+            message,
+        });
+        source.batch.remove(&rows);
+    }
+}
+
+/// Rows that are alike in everything, their start times too, count once.
+pub fn leave_out_repeats(source: &mut Source) {
+    let rows = repeats(source.batch);
+    let lines: Vec<u32> = rows.iter().map(|row| source.batch.line(*row)).collect();
+    source.leave_out(&lines, "it repeats an earlier row, with the same start time");
+    source.batch.remove(&rows);
+}
+
+/// Under a coarse clock, different requests are alike by chance. How often, the rows of neighbouring instants show.
+fn repeats(batch: &Batch) -> Vec<Row> {
+    let start = |row: &Row| batch.started_ns(*row);
+    let all = 0..batch.len() as Row;
+    if all.clone().filter_map(|row| start(&row)).is_sorted_by(|a, b| a < b) {
+        return Vec::new();
+    }
+    let mut rows: Vec<Row> = all.filter(|row| start(row).is_some()).collect();
+    rows.sort_by_key(start);
+    let timing =
+        |row: &Row| (batch.value(MeasureId::ELAPSED, *row).map(f64::to_bits), batch.label(LabelId::MODE, *row));
+    let (mut repeats, mut before, mut now) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut compared, mut alike_by_chance, mut shares_instants) = (0, 0, false);
+    for instant in rows.chunk_by(|a, b| start(a) == start(b)) {
+        now.clear();
+        now.extend(instant.iter().map(|row| (timing(row), 0, *row)));
+        now.sort_unstable();
+        for alike in now.chunk_by_mut(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
+            alike.iter_mut().for_each(|(_, hash, row)| *hash = batch.hash_of(*row));
+            alike.sort_unstable();
+        }
+        now.dedup_by(|later, first| {
+            (later.0, later.1) == (first.0, first.1) && {
+                repeats.push(later.2);
+                true
+            }
+        });
+        shares_instants |= now.len() > 1 && now.iter().skip(1).any(|other| other.0.1 == now[0].0.1);
+        compared += if before.is_empty() { 0 } else { now.len() };
+        alike_by_chance += now
+            .iter()
+            .filter(|it| before.binary_search_by_key(&it.0, |(timing, ..): &(_, u64, Row)| *timing).is_ok())
+            .count();
+        std::mem::swap(&mut before, &mut now);
+    }
+    let is_beyond_chance =
+        repeats.len() > 10 * (alike_by_chance + 1) || (!shares_instants && 10 * alike_by_chance < compared);
+    repeats.retain(|_| is_beyond_chance && compared > 0);
+    repeats.sort_unstable();
+    repeats
+}

@@ -1,0 +1,219 @@
+//! Finds the records that were saved in two files. Coarse times are alike by chance, so each kind needs its own proof.
+
+use std::cmp::Reverse;
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::naming::Origin;
+use super::part::Part;
+use crate::ingest::files::File;
+use crate::study::{Batch, LabelId, MeasureId, Row};
+
+/// So many of a part's records are looked for in the others.
+const PROBES: usize = 8;
+/// How often, in a whole study, chance may pass for a partial copy.
+const BY_CHANCE: f64 = 1e-4;
+
+pub struct Repeated<'f> {
+    pub file: &'f File,
+    pub original: &'f File,
+    pub records: usize,
+    /// It holds as many records as the original.
+    pub is_whole: bool,
+}
+
+/// A record without its mode: what a copy keeps, under another file name or in another format.
+fn nameless(batch: &Batch, row: Row) -> u64 {
+    let (hasher, time) = (FixedState::default(), batch.value(MeasureId::ELAPSED, row).map(f64::to_bits));
+    let others = || {
+        batch
+            .measure_ids()
+            .filter_map(|measure| batch.value(measure, row))
+            .fold(0, |sum, value| hasher.hash_one((sum, value.to_bits())))
+    };
+    hasher.hash_one((
+        time.unwrap_or_else(others),
+        batch.started_ns(row),
+        batch.label(LabelId::CASE, row),
+        batch.status(row).is_answered(),
+    ))
+}
+
+fn named(batch: &Batch, row: Row) -> u64 {
+    FixedState::default().hash_one((nameless(batch, row), batch.label(LabelId::MODE, row)))
+}
+
+fn counts(batch: &Batch, rows: &[Row]) -> HashMap<u64, u32> {
+    let mut counts = HashMap::default();
+    rows.iter().for_each(|row| *counts.entry(named(batch, *row)).or_default() += 1);
+    counts
+}
+
+/// Takes the copies out of their parts. The sides are not compared with each other.
+pub fn leave_out<'f>(parts: &mut [Part<'f>], batch: &Batch) -> Vec<Repeated<'f>> {
+    let mut found = Vec::new();
+    for parts in parts.chunk_by_mut(|a, b| a.key.side == b.key.side) {
+        if parts.iter().all(|part| std::ptr::eq(part.source, parts[0].source)) {
+            continue;
+        }
+        // The first is the original. Copies are named by adding to a name.
+        parts.sort_by_key(|Part { source, key, rows }| {
+            let is_unnamed = !matches!(key.origin, Origin::Configured(..));
+            (source.recording.is_export, Reverse(rows.len()), is_unnamed, source.file.relative.len())
+        });
+        let mut search = Search { parts, batch, found: &mut found };
+        search.whole_copies();
+        search.partial_copies();
+        search.exports();
+    }
+    // A file of several runs gets one notice.
+    found.sort_by_key(|copy| (&copy.file.relative, &copy.original.relative));
+    found.dedup_by(|later, first| {
+        std::ptr::eq(later.file, first.file) && {
+            first.records += later.records;
+            true
+        }
+    });
+    found
+}
+
+struct Search<'s, 'f> {
+    parts: &'s mut [Part<'f>],
+    batch: &'s Batch,
+    found: &'s mut Vec<Repeated<'f>>,
+}
+
+impl Search<'_, '_> {
+    /// Leaves the copy only these rows, which join the original's run.
+    fn note(&mut self, copy: usize, original: usize, own_rows: Vec<Row>) {
+        let (key, whole) = (self.parts[original].key.clone(), self.parts[original].rows.len());
+        let original = self.parts[original].source.file;
+        let part = &mut self.parts[copy];
+        let records = part.rows.len() - own_rows.len();
+        self.found.push(Repeated {
+            file: part.source.file,
+            original,
+            records,
+            is_whole: records >= whole && own_rows.is_empty(),
+        });
+        if (&part.key.environment, &part.key.phase) == (&key.environment, &key.phase) {
+            part.key = key;
+        }
+        part.rows = own_rows;
+    }
+
+    fn are_apart(&self, one: usize, other: usize) -> bool {
+        !std::ptr::eq(self.parts[one].source, self.parts[other].source)
+    }
+
+    fn whole_copies(&mut self) {
+        let batch = self.batch;
+        let fingerprints = |Part { source, rows, .. }: &Part| {
+            let time = |row: &Row| batch.value(MeasureId::ELAPSED, *row);
+            // Two files of one request each may well hold the same whole time.
+            if rows.len() == 1
+                && batch.started_ns(rows[0]).is_none()
+                && time(&rows[0]).is_none_or(|time| time.fract() == 0.0)
+            {
+                return [None; 2];
+            }
+            // A renamed copy of a file that is one mode has another mode. Only varied records in one order prove it.
+            let is_one_mode =
+                batch.label(LabelId::MODE, rows[0]).is_some_and(|mode| batch.texts.get(mode) == source.file.stem);
+            let mut times = HashSet::default();
+            let are_varied = rows.iter().filter_map(time).any(|time| times.insert(time.to_bits()) && times.len() > 2);
+            let in_order =
+                || rows.iter().fold(0, |sum, row| FixedState::default().hash_one((sum, nameless(batch, *row))));
+            let in_any_order = rows.iter().fold(0, |sum: u64, row| sum.wrapping_add(named(batch, *row)));
+            [Some(in_any_order), (is_one_mode && are_varied).then(in_order)]
+        };
+        let fingerprints: Vec<[Option<u64>; 2]> = self.parts.par_iter().map(fingerprints).collect();
+        let mut first_with = HashMap::default();
+        for (place, own) in fingerprints.iter().enumerate() {
+            match own
+                .iter()
+                .flatten()
+                .filter_map(|it| first_with.get(it).copied())
+                .find(|first| self.are_apart(*first, place))
+            {
+                Some(first) => self.note(place, first, Vec::new()),
+                None => own.iter().flatten().for_each(|it| _ = first_with.entry(*it).or_insert(place)),
+            }
+        }
+    }
+
+    /// For each part, the earlier one that holds the most of its probes.
+    fn suspects(&self) -> Vec<(usize, usize)> {
+        let probes = |part: &Part| {
+            Vec::from_iter(part.rows.iter().step_by(part.rows.len() / PROBES + 1).map(|row| named(self.batch, *row)))
+        };
+        let probes: Vec<Vec<u64>> = self.parts.iter().map(probes).collect();
+        let wanted: HashSet<u64> = probes.iter().flatten().copied().collect();
+        let held = |part: &Part| {
+            HashSet::from_iter(part.rows.iter().map(|row| named(self.batch, *row)).filter(|it| wanted.contains(it)))
+        };
+        let mut first_with = HashMap::default();
+        for (place, held) in self.parts.par_iter().map(held).collect::<Vec<_>>().into_iter().enumerate() {
+            held.into_iter().for_each(|probe| _ = first_with.entry(probe).or_insert(place));
+        }
+        let suspect = |(place, probes): (usize, &Vec<u64>)| {
+            let mut holders: Vec<usize> = probes.iter().map(|probe| first_with[probe]).collect();
+            holders.sort_unstable();
+            let most = holders.chunk_by(|a, b| a == b).find(|votes| 2 * votes.len() >= holders.len())?;
+            self.are_apart(most[0], place).then_some((most[0], place))
+        };
+        let mut suspects: Vec<_> = probes.iter().enumerate().filter_map(suspect).collect();
+        suspects.sort_unstable();
+        suspects
+    }
+
+    fn partial_copies(&mut self) {
+        let (batch, limit) = (self.batch, (BY_CHANCE / self.parts.len() as f64).ln());
+        for suspects in self.suspects().chunk_by(|a, b| a.0 == b.0) {
+            let original = &self.parts[suspects[0].0].rows;
+            let held = counts(batch, original);
+            // Good and Turing's estimate of the chance that a fresh record equals one of these.
+            let chance = (original.len() - held.values().filter(|count| **count == 1).count() + 1) as f64
+                / (original.len() + 1) as f64;
+            for (original, copy) in suspects.iter().copied() {
+                let rows = &self.parts[copy].rows;
+                let (shared, own): (Vec<Row>, Vec<Row>) =
+                    rows.iter().partition(|row| held.contains_key(&named(batch, **row)));
+                let is_timed =
+                    |row: &&Row| batch.status(**row).is_answered() && batch.value(MeasureId::ELAPSED, **row).is_some();
+                let proofs = shared.iter().filter(is_timed).map(|row| named(batch, *row)).collect::<HashSet<_>>().len();
+                let have_starts = shared.iter().all(|row| batch.started_ns(*row).is_some());
+                // Without start times only the last record may differ, as when the copy was cut inside it.
+                let is_within =
+                    if have_starts { shared.len() > own.len() } else { own.iter().all(|row| Some(row) == rows.last()) };
+                if is_within && proofs as f64 * chance.ln() + (own.len() as f64) < limit {
+                    self.note(copy, original, if have_starts { own } else { Vec::new() });
+                }
+            }
+        }
+    }
+
+    /// An export may hold a few records only, or those of many files.
+    fn exports(&mut self) {
+        if !self.parts.iter().any(|part| part.source.recording.is_export && !part.rows.is_empty()) {
+            return;
+        }
+        let mut first_with = HashMap::default();
+        for place in 0..self.parts.len() {
+            let part = &self.parts[place];
+            let own: Vec<u64> = part.rows.iter().map(|row| named(self.batch, *row)).collect();
+            let holder = |record: &u64| first_with.get(record).copied().filter(|first| self.are_apart(*first, place));
+            match own
+                .first()
+                .and_then(holder)
+                .filter(|_| part.source.recording.is_export && own.iter().all(|it| holder(it).is_some()))
+            {
+                Some(first) => self.note(place, first, Vec::new()),
+                None => own.into_iter().for_each(|record| _ = first_with.entry(record).or_insert(place)),
+            }
+        }
+    }
+}

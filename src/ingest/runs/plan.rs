@@ -1,0 +1,141 @@
+//! Decides which run each record belongs to.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::configured::match_runs;
+use super::copies;
+use super::naming::{self, Origin, RunKey};
+use super::part::{Part, RecordFile};
+use crate::ingest::files::{File, Found};
+use crate::ingest::reader::RunIs;
+use crate::study::{Batch, Config, Gathered, HOSTED, LOCAL, LabelId, Notice, NoticeKind, Run, RunConfig, UNLABELLED};
+use crate::{Error, Result};
+
+const MOST_RUNS: usize = 50_000;
+
+/// The runs, and each record's place among them.
+pub fn plan(
+    files: &[RecordFile],
+    batch: &mut Batch,
+    config: &Config,
+    found: &Found,
+    notices: &mut Vec<Notice>,
+) -> Result<(Vec<Run>, Vec<u32>)> {
+    let mut parts = Vec::new();
+    for (source, configured) in files.iter().zip(match_runs(files, config, found)?) {
+        parts.extend(split(source, configured, batch, config).map_err(|error| error.in_file(&source.file.typed))?);
+    }
+    for copy in copies::leave_out(&mut parts, batch) {
+        let whose = if copy.is_whole { "the" } else { "some" };
+        let message =
+            batch.text(&format!("it repeats {whose} records of {}, which count once", copy.original.relative));
+        let (path, kind) = (batch.text(&copy.file.relative), NoticeKind::LeftOut);
+        notices.push(Notice { kind, path, line: None, records: copy.records, message });
+    }
+    parts.retain(|part| !part.rows.is_empty());
+    let names = naming::name_runs(parts.iter().map(|part| &part.key), &found.folder);
+    refuse_many(names.len())?;
+    let run = |(key, name): (&&RunKey, &String)| Run {
+        environment: key.environment.as_ref().map(|name| batch.text(name)),
+        phase: key.phase.as_ref().map(|name| batch.text(name)),
+        simulated: config.simulated,
+        side: key.side,
+        ..Run::new(batch.text(name))
+    };
+    let (mut runs, mut run_of_row): (Vec<Run>, _) =
+        (names.iter().map(run).collect(), vec![Gathered::LEFT_OUT; batch.len()]);
+    let some_are_simulated = batch.has_simulated();
+    for part in &parts {
+        let run = names.get_index_of(&&part.key).unwrap_or_default();
+        part.rows.iter().for_each(|row| run_of_row[*row as usize] = run as u32);
+        runs[run].simulated |= some_are_simulated && part.rows.iter().any(|row| batch.traits(*row).simulated);
+    }
+    Ok((runs, run_of_row))
+}
+
+fn refuse_many(runs: usize) -> Result<()> {
+    if runs > MOST_RUNS {
+        return Err(Error::new(format!(
+            "there are more runs than the limit of {MOST_RUNS}. If `run` only counts repeats, rename that column, or join the \
+             files with a [[run]] in report.toml."
+        )));
+    }
+    Ok(())
+}
+
+fn split<'f>(
+    source: &'f RecordFile<'f>,
+    configured: Option<usize>,
+    batch: &Batch,
+    config: &Config,
+) -> Result<Vec<Part<'f>>> {
+    let (mut parts, mut known) = (IndexMap::<RunKey, Vec<_>>::new(), foldhash::HashMap::default());
+    let mut last = None;
+    for row in source.rows.clone() {
+        let own = [LabelId::RUN, LabelId::ENVIRONMENT, LabelId::PHASE].map(|label| batch.label(label, row));
+        let place = match last {
+            Some((same, place)) if same == own => place,
+            _ => *known.entry(own).or_insert_with(|| {
+                let part = parts.entry(key(source, configured, config, own.map(|text| Some(batch.texts.get(text?)))));
+                let place = part.index();
+                part.or_default();
+                place
+            }),
+        };
+        refuse_many(parts.len())?;
+        parts[place].push(row);
+        last = Some((own, place));
+    }
+    Ok(parts.into_iter().map(|(key, rows)| Part { source, key, rows }).collect())
+}
+
+/// The parts of a Parquet table lie in folders such as `mode=fast`, below the table's own.
+fn folder_of(file: &File) -> &Path {
+    let is_parquet = file.absolute.extension().is_some_and(|extension| extension == "parquet");
+    let is_partition =
+        |folder: &&Path| is_parquet && folder.file_name().is_some_and(|name| name.to_string_lossy().contains('='));
+    file.folder().ancestors().find(|folder| !is_partition(folder)).unwrap_or(file.folder())
+}
+
+fn key<'f>(
+    source: &RecordFile<'f>,
+    configured: Option<usize>,
+    config: &Config,
+    [own, environment, phase]: [Option<&str>; 3],
+) -> RunKey<'f> {
+    let (file, is_folder) = (source.file, source.recording.run_is == RunIs::Folder);
+    let run: Option<&RunConfig> = configured.map(|index| &config.runs[index]);
+    let origin = match (configured.zip(run), own) {
+        (Some((_, RunConfig { name: Some(name), .. })), _) => {
+            let first_so_named = config.runs.iter().position(|run| run.name.as_ref() == Some(name));
+            Origin::Configured(first_so_named.unwrap_or_default(), name.clone())
+        }
+        (_, Some(name)) => Origin::Recorded(if is_folder { folder_of(file) } else { &file.absolute }, name.to_owned()),
+        (Some((index, run)), _) if !file.absolute.ends_with(run.file.get_ref()) => {
+            Origin::Configured(index, naming::name_of_glob(run.file.get_ref(), file.folder()))
+        }
+        _ if is_folder => Origin::Folder(folder_of(file)),
+        _ => Origin::File(&file.absolute),
+    };
+    let usual = |name: &str| {
+        [HOSTED, LOCAL, UNLABELLED, "cold", "warm"]
+            .into_iter()
+            .find(|known| known.eq_ignore_ascii_case(name))
+            .unwrap_or(name)
+            .to_owned()
+    };
+    let environment = run
+        .and_then(|run| run.environment.as_deref())
+        .or(environment)
+        .or(file.environment)
+        .or(source.recording.environment);
+    let phase = run.and_then(|run| run.phase.as_deref()).or(phase);
+    RunKey {
+        side: file.side,
+        origin,
+        environment: environment.map(usual).filter(|name| name != UNLABELLED),
+        phase: phase.map(usual),
+    }
+}

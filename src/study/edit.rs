@@ -1,0 +1,149 @@
+//! Changes to a batch that can only be decided once all the rows of a file are in it.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::quality::FixedState;
+
+use super::batch::{Batch, NO_TEXT, unique_value};
+use super::inputs::Traits;
+use super::label::{LabelId, LabelKind};
+use super::measure::{Measure, MeasureId};
+use super::texts::Text;
+use super::words::Row;
+
+fn without<T>(column: &mut Vec<T>, rows: &[Row]) {
+    let (mut rows, mut row) = (rows.iter().peekable(), 0..);
+    column.retain(|_| {
+        let row = row.next();
+        rows.next_if(|gone| Some(**gone) == row).is_none()
+    });
+}
+
+impl Batch {
+    pub fn label_called(&self, name: &str) -> Option<LabelId> {
+        self.labels.get_index_of(name).map(LabelId)
+    }
+
+    pub fn measure_called(&self, name: &str) -> Option<MeasureId> {
+        self.measures.get_index_of(name).map(MeasureId)
+    }
+
+    pub fn label_name(&self, label: LabelId) -> &str {
+        self.labels.get_index(label.0).map_or("", |(name, _)| name)
+    }
+
+    pub fn kind(&self, label: LabelId) -> LabelKind {
+        self.labels[label.0].kind
+    }
+
+    pub fn measure(&self, measure: MeasureId) -> &Measure {
+        &self.measures[measure.0].measure
+    }
+
+    /// Each record's value, in order, without the gaps.
+    pub fn label_values(&self, label: LabelId) -> impl Iterator<Item = Text> + Clone {
+        self.labels[label.0].texts.iter().filter(|text| **text != NO_TEXT).map(|text| Text(*text))
+    }
+
+    /// Each record's value, in order, without the gaps.
+    pub fn measure_values(&self, measure: MeasureId) -> impl Iterator<Item = f64> + Clone {
+        self.measures[measure.0].values.iter().copied().filter(|value| !value.is_nan())
+    }
+
+    /// Gives each record without the label this value.
+    pub fn fill_label(&mut self, label: LabelId, value: &str) {
+        if self.label_values(label).count() < self.len() {
+            let (text, height) = (self.text(value).0, self.len());
+            let texts = &mut self.labels[label.0].texts;
+            texts.iter_mut().filter(|old| **old == NO_TEXT).for_each(|old| *old = text);
+            texts.resize(height, text);
+        }
+    }
+
+    pub fn copy_label(&mut self, from: LabelId, to: LabelId) {
+        self.labels[to.0].texts = self.labels[from.0].texts.clone();
+    }
+
+    /// The labels after it move up. One with a meaning only loses its values.
+    pub fn remove_label(&mut self, label: LabelId) {
+        if label.has_meaning() {
+            self.labels[label.0].texts = Vec::new();
+        } else {
+            self.labels.shift_remove_index(label.0);
+        }
+    }
+
+    /// Makes a label of a measure's numbers. The measures after it move up.
+    pub fn relabel(&mut self, measure: MeasureId, kind: LabelKind) {
+        let Some((name, column)) = self.measures.shift_remove_index(measure.0) else { return };
+        let (label, mut texts) = (self.label_id(&name, kind), foldhash::HashMap::default());
+        for (row, value) in (0..).zip(column.values).filter(|(_, value)| !value.is_nan()) {
+            let text = *texts.entry(value.to_bits()).or_insert_with(|| self.text(&value.to_string()));
+            self.record(row).set_label(label, text);
+        }
+    }
+
+    /// Removes some records, given by rising row. The others move up.
+    pub fn remove(&mut self, rows: &[Row]) {
+        if rows.is_empty() {
+            return;
+        }
+        let moved = |row: Row| row - rows.partition_point(|gone| *gone < row) as Row;
+        without(&mut self.status, rows);
+        without(&mut self.line, rows);
+        without(&mut self.started_ns, rows);
+        for column in self.labels.values_mut() {
+            without(&mut column.texts, rows);
+            let (joined, ends) = (std::mem::take(&mut column.joined), std::mem::take(&mut column.ends));
+            for row in (0..ends.len() as Row).filter(|row| rows.binary_search(row).is_err()) {
+                column.joined += unique_value(&joined, &ends, row).unwrap_or_default();
+                column.ends.push(column.joined.len());
+            }
+        }
+        for column in self.measures.values_mut() {
+            without(&mut column.values, rows);
+            column.exact.retain(|(row, _)| rows.binary_search(row).is_err());
+            column.exact.iter_mut().for_each(|(row, _)| *row = moved(*row));
+        }
+        self.traits.iter_mut().for_each(|(row, _)| *row = moved(*row));
+    }
+
+    pub fn has_simulated(&self) -> bool {
+        self.traits.iter().any(|(_, traits)| traits.simulated)
+    }
+
+    /// Adds what holds for all the records to what each says of itself.
+    pub fn describe_all(&mut self, all: Traits) {
+        let (height, usual) = (self.len() as Row, Traits::default());
+        self.traits.retain(|(row, _)| *row < height);
+        if self.traits.first().is_none_or(|(row, _)| *row > 0) {
+            self.traits.insert(0, (0, usual));
+        }
+        for (_, own) in &mut self.traits {
+            *own = Traits {
+                cases_pair: own.cases_pair | all.cases_pair,
+                assumes_answers: own.assumes_answers | all.assumes_answers,
+                time_unit: if own.time_unit == usual.time_unit { all.time_unit } else { own.time_unit },
+                starts_only_order: own.starts_only_order | all.starts_only_order,
+                starts_are_relative: own.starts_are_relative | all.starts_are_relative,
+                modes_run_apart: own.modes_run_apart | all.modes_run_apart,
+                modes_are_commands: own.modes_are_commands | all.modes_are_commands,
+                classed_by_category: own.classed_by_category | all.classed_by_category,
+                simulated: own.simulated | all.simulated,
+                sitting: own.sitting.max(all.sitting),
+            };
+        }
+    }
+
+    /// Of all that a record holds, but for its line.
+    pub fn hash_of(&self, row: Row) -> u64 {
+        let mut hasher = FixedState::default().build_hasher();
+        (self.status[row as usize], self.started_ns(row)).hash(&mut hasher);
+        for column in self.labels.values() {
+            let text = column.texts.get(row as usize).unwrap_or(&NO_TEXT);
+            (text, unique_value(&column.joined, &column.ends, row)).hash(&mut hasher);
+        }
+        self.measure_ids().for_each(|measure| self.value(measure, row).map(f64::to_bits).hash(&mut hasher));
+        hasher.finish()
+    }
+}
