@@ -10,6 +10,8 @@ pub mod claims;
 
 mod error;
 
+pub mod export;
+
 mod hash;
 
 pub mod ingest;
@@ -23,6 +25,8 @@ mod short;
 pub mod stats;
 
 pub mod study;
+
+pub mod verification;
 
 mod vocabulary;
 

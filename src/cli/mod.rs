@@ -2,6 +2,9 @@
 
 mod console;
 mod program;
+mod progress;
+mod records;
+mod study;
 mod viewing;
 
 pub use program::main;

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::console;
+use super::{console, records};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,6 +26,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Records(records::Records),
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  report completions bash > ~/.local/share/bash-completion/completions/report")]
     Completions { shell: clap_complete::Shell },
@@ -34,6 +35,7 @@ enum Command {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let status = match Cli::parse().command {
+        Command::Records(records) => records.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "report", &mut script);

@@ -2,18 +2,21 @@
 
 use std::io::{BufWriter, IsTerminal, Write};
 
-use super::{StudyArgs, console};
-use crate::analysis::{Filter, Listed, skipped_inputs};
-use crate::render::{export, terminal};
-use crate::study::{Class, Environment};
+use super::console;
+use super::study::StudyArgs;
+use crate::analysis::Filter;
+use crate::export::{self, ExportFormat};
+use crate::render::{input_caveats, terminal};
+use crate::study::Class;
 use crate::{Error, Result};
 
 /// List or export the records behind a figure, as they were recorded
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  report records results/ --disagreed
-  report records results/ --mode verified --class normal --slowest 5
+  report records results/ --failed
+  report records results/ --mode cached --where region=eu --slowest 5
+  report records llm.csv --slowest 5 --measure ttft_ms
   report records results/ --format parquet > records.parquet
 
 Filters of different kinds must all match. Nothing is redacted here.")]
@@ -23,9 +26,9 @@ pub struct Records {
     /// Only this run; may be repeated, as may the next four
     #[arg(long, value_name = "NAME")]
     run: Vec<String>,
-    /// Only hosted, local or unlabelled runs
+    /// Only the runs of this environment, such as hosted, local or unlabelled
     #[arg(long, visible_alias = "environment", value_name = "ENVIRONMENT")]
-    env: Vec<Environment>,
+    env: Vec<String>,
     /// Only this mode
     #[arg(long, value_name = "NAME")]
     mode: Vec<String>,
@@ -35,25 +38,28 @@ pub struct Records {
     /// Only this case
     #[arg(long, value_name = "NAME")]
     case: Vec<String>,
-    /// Records with a quote on which the two sources disagree
+    /// Records with an answer on which two sources disagree
     #[arg(long)]
     disagreed: bool,
-    /// Records with a quote that was never compared
+    /// Records with an answer that should have been compared, and was not
     #[arg(long)]
     unverified: bool,
-    /// Records in which a leg failed, or that did not do what their case expects
+    /// Records that failed in whole or in part, or that did not do what their case expects
     #[arg(long)]
     failed: bool,
-    /// Only the N slowest, slowest first
-    #[arg(long, value_name = "N")]
+    /// Only the N slowest, slowest first; with --measure, the N worst in that
+    #[arg(long, visible_alias = "worst", value_name = "N")]
     slowest: Option<usize>,
+    /// The measure that --slowest goes by, and that the table shows first [default: the time]
+    #[arg(long, value_name = "NAME")]
+    measure: Option<String>,
     /// A table to read, or an export that `report build` reads back
-    #[arg(long, value_enum, default_value_t = Format::Table)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = Form::Table)]
+    format: Form,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum Form {
     Table,
     Jsonl,
     Csv,
@@ -62,39 +68,35 @@ enum Format {
 
 impl Records {
     pub fn run(self) -> Result<u8> {
-        if self.format == Format::Parquet && std::io::stdout().is_terminal() {
+        if self.format == Form::Parquet && std::io::stdout().is_terminal() {
             return Err(Error::new("Parquet is binary: send it to a file, as in `> records.parquet`"));
         }
-        let Self {
-            run: runs,
-            env: environments,
-            mode: modes,
-            class: classes,
-            case: cases,
-            disagreed,
-            unverified,
-            failed,
-            slowest,
-            ..
-        } = self;
-        let filter = Filter { runs, environments, modes, classes, cases, disagreed, unverified, failed, slowest };
         let study = self.study.with_study(Ok)?;
+        let measure = self.measure.as_ref().map_or(Ok(study.main_measure()), |name| study.measure_named(name))?;
+        let filter = Filter {
+            runs: self.run,
+            environments: self.env,
+            modes: self.mode,
+            classes: self.class,
+            cases: self.case,
+            disagreed: self.disagreed,
+            unverified: self.unverified,
+            failed: self.failed,
+            worst: self.slowest.map(|most| (most, measure)),
+        };
         let selected = filter.select(&study)?;
-        for finding in skipped_inputs(&study) {
-            console::complain("note", &finding.message);
+        input_caveats(&study).iter().for_each(|caveat| console::complain("note", &caveat.message));
+        if !study.filters.is_empty() {
+            console::complain("note", &format!("only the records where {}", study.config.filters.join(" and ")));
         }
         if selected.is_empty() {
             console::complain("note", "no record matches");
         }
         let format = match self.format {
-            Format::Jsonl => export::Format::JsonLines,
-            Format::Csv => export::Format::Csv,
-            Format::Parquet => export::Format::Parquet,
-            Format::Table => {
-                let listed: Vec<Listed> = selected.iter().map(|(run, row)| Listed::of(&study, run, *row)).collect();
-                return console::print(&terminal::records(&listed, selected.iter().any(|(run, _)| run.simulated)))
-                    .map(|()| 0);
-            }
+            Form::Table => return console::print(&terminal::records(&study, &selected, measure)).map(|()| 0),
+            Form::Jsonl => ExportFormat::JsonLines,
+            Form::Csv => ExportFormat::Csv,
+            Form::Parquet => ExportFormat::Parquet,
         };
         let mut out = BufWriter::new(console::Quiet(std::io::stdout().lock()));
         export::write(&study, &selected, format, &mut out)?;

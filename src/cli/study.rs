@@ -5,14 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::progress;
-use crate::Result;
-use crate::ingest::reader::Format;
 use crate::ingest::{self, Progress, Request};
 use crate::study::{Config, Study};
-
-/// The formats of the layers above `ingest`, in the order in which they are tried.
-const FORMATS: &[&Format] = &[];
-const LEADING_MODES: &[&str] = &[];
+use crate::verification::LEADING_MODES;
+use crate::{Result, export};
 
 /// Where a study is, and how to read it.
 #[derive(Args)]
@@ -63,7 +59,7 @@ impl StudyOptions {
     pub fn with_sides<T>(&self, sides: &[&[PathBuf]], work: impl FnOnce(Study) -> Result<T>) -> Result<T> {
         let (progress, config) = (Progress::default(), self.config.as_deref());
         let overrides = |config: &mut Config| self.apply(config);
-        let request = Request { sides, config, overrides: &overrides, formats: FORMATS, leading_modes: LEADING_MODES };
+        let request = Request { sides, config, overrides: &overrides, formats: &export::formats(), leading_modes: LEADING_MODES };
         progress::shown_while(&progress, || work(ingest::load(&request, &progress)?))
     }
 

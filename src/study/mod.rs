@@ -10,7 +10,6 @@ mod measure;
 mod redact;
 mod run;
 mod status;
-pub(crate) mod stored;
 mod table;
 mod texts;
 mod whole;

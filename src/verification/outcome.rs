@@ -16,7 +16,7 @@ pub struct LegFailure {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct CallOutcome {
     /// The mode calls both legs and compares them, so the failure policy binds it.
     pub must_compare: bool,
     pub class: Class,
@@ -44,7 +44,7 @@ pub struct Outcome {
     pub endpoint: Option<String>,
 }
 
-impl Outcome {
+impl CallOutcome {
     // The labels that say what a record's case injects and expects, in tables too.
     pub const FAULT: &str = "fault";
     pub const EXPECTED: &str = "expected_behavior";

@@ -18,7 +18,8 @@ type Pair = ((Text, Text), Arc<Judgement>);
 pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> Vec<(Fact, Witnesses)> {
     let (scope, statistic) = (Scope::of(&[run]), evaluator.usual(measure));
     let judge = |(a, b)| ((a, b), evaluator.judge(&scope.contrast(a, b, measure, statistic)));
-    let judged: Vec<Pair> = evaluator.pairs(&[run]).into_par_iter().map(judge).collect();
+    let pairs = evaluator.pairs(&[run]);
+    let judged: Vec<Pair> = pairs.par_iter().copied().with_min_len(pairs.len() / 64 + 1).map(judge).collect();
     let mut found = unlike_work(&judged);
     if evaluator.study.measure(measure).is_pace() {
         let of_pace =

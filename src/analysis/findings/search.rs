@@ -18,7 +18,8 @@ pub fn findings(evaluator: &Evaluator) -> Vec<Finding> {
         found.extend(comparisons::of_run(evaluator, run, measure));
         found.into_iter().map(move |(fact, witnesses)| Finding { run: Some(run), fact, witnesses })
     };
-    let mut found: Vec<Finding> = (0..study.runs.len()).into_par_iter().flat_map_iter(of_run).collect();
+    let mut found: Vec<Finding> =
+        (0..study.runs.len()).into_par_iter().with_min_len(study.runs.len() / 64 + 1).flat_map_iter(of_run).collect();
     found.extend(records::smoke_tests(study));
     found.extend(inputs::input_findings(study));
     found

@@ -20,7 +20,13 @@ pub(super) fn statistics(study: &Study, measure: MeasureId) -> &'static [Statist
 pub(super) fn cells(evaluator: &Evaluator, scope: &Scope, classes: &[Class], measures: &[MeasureId]) -> Value {
     let of_mode = |mode: Text| classes.iter().map(move |class| Selection { class: *class, ..scope.selection(mode) });
     let selections: Vec<Selection> = evaluator.modes(scope).into_iter().flat_map(of_mode).collect();
-    Value::Array(selections.par_iter().filter_map(|of| cell(evaluator, of, measures)).collect())
+    Value::Array(
+        selections
+            .par_iter()
+            .with_min_len(selections.len() / 64 + 1)
+            .filter_map(|of| cell(evaluator, of, measures))
+            .collect(),
+    )
 }
 
 fn cell(evaluator: &Evaluator, of: &Selection, measures: &[MeasureId]) -> Option<Value> {
@@ -52,7 +58,7 @@ fn cell(evaluator: &Evaluator, of: &Selection, measures: &[MeasureId]) -> Option
         "fixtures_left_out": if is_whole { left_out.sum() } else { 0 },
         "failures_unknown": counts.assumes_answers,
         "throughput": (of.class == Class::Normal).then(|| evaluator.figure(&throughput)).flatten().map(|it| computed(it.estimate)),
-        "measures": measures.par_iter().filter_map(of_measure).collect::<Vec<_>>(),
+        "measures": measures.iter().filter_map(of_measure).collect::<Vec<_>>(),
     }))
 }
 

@@ -29,7 +29,7 @@ pub(super) fn comparisons(
         let is_empty = judged.difference.is_none() && judged.lack != Some(Lack::SharedCases);
         (keeps_empty || !is_empty).then(|| comparison(evaluator.study, contrast, judged))
     };
-    Value::Array(contrasts.par_iter().filter_map(written).collect())
+    Value::Array(contrasts.par_iter().with_min_len(contrasts.len() / 64 + 1).filter_map(written).collect())
 }
 
 /// The difference and its verdict alone.

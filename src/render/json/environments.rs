@@ -32,7 +32,7 @@ pub(super) fn environment(evaluator: &Evaluator, name: Option<Text>, runs: &[Run
         "cells": cells(evaluator, &scope, &[Class::Normal], measures),
         "comparisons": comparisons(evaluator, &scope, &pairs, &usual, false),
         "rankings": each(measures.iter().filter(is_ranked), |measure| ranking(evaluator, &scope, *measure)),
-        "groups": groups.par_iter().map(group).collect::<Vec<_>>(),
+        "groups": groups.par_iter().with_min_len(groups.len() / 64 + 1).map(group).collect::<Vec<_>>(),
     })
 }
 

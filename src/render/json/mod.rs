@@ -13,5 +13,5 @@ pub use compare::compare;
 pub use comparisons::gap;
 pub use findings::finding;
 pub use summary::summary;
-pub use text::{SCHEMA_VERSION, each, joined, pretty};
+pub use text::{SCHEMA_VERSION, each, escape_controls, joined, pretty};
 pub use values::{estimate, filters, verdict};

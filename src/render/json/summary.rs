@@ -31,10 +31,11 @@ pub fn summary(view: &View, claims: Vec<Value>, more_of_run: impl Fn(RunId) -> V
     let (evaluator, study, asked) = (view.evaluator, view.study, Asked::of(view.evaluator));
     // Each becomes text at once, since a tree of values takes many times its room.
     let of_run = |id: RunId| at_depth(&joined(run(evaluator, id, &asked), more_of_run(id)), 2);
-    let runs: Vec<String> = (0..study.runs.len()).into_par_iter().map(of_run).collect();
+    let runs: Vec<String> =
+        (0..study.runs.len()).into_par_iter().with_min_len(study.runs.len() / 64 + 1).map(of_run).collect();
     let of_environment =
         |(name, runs): (_, Vec<RunId>)| at_depth(&environment(evaluator, name, &runs, &asked.measures), 2);
-    let environments: Vec<String> = study.environments().into_par_iter().map(of_environment).collect();
+    let environments: Vec<String> = study.environments().into_iter().map(of_environment).collect();
     let lists =
         [("runs", runs), ("environments", environments)].map(|(key, it)| entry(key, &enclosed("[]", it, Some(1))));
     let tail = json!({

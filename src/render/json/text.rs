@@ -4,9 +4,19 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use crate::study::stored::escape_controls;
-
 pub const SCHEMA_VERSION: u32 = 1;
+
+/// JSON may hold DEL and the C1 controls raw, and a terminal would act on them.
+pub fn escape_controls(json: String) -> String {
+    if !json.contains(char::is_control) {
+        return json;
+    }
+    json.chars().fold(String::new(), |mut escaped, letter| {
+        let _ =
+            if letter.is_control() { write!(escaped, "\\u{:04x}", letter as u32) } else { escaped.write_char(letter) };
+        escaped
+    })
+}
 
 pub fn each<T>(items: impl IntoIterator<Item = T>, write: impl FnMut(T) -> Value) -> Value {
     Value::Array(items.into_iter().map(write).collect())

@@ -99,7 +99,11 @@ impl Wording<'_> {
                 "failures_unknown",
                 "Nothing in the records says whether one failed.",
                 &[Subject::Success],
-                format!("All {} of {} count as answered.", counted(records, "such record"), self.modes()),
+                format!(
+                    "The figures take {} of {} as answered, with nothing to show it.",
+                    counted(records, "record"),
+                    self.modes()
+                ),
             )
             .advising("Add a column such as `success`, `error` or `status`."),
             Fact::UnlikeWork { pairs, labels, cause } => {
@@ -225,16 +229,11 @@ impl Wording<'_> {
                 COMPARED,
                 format!("{path}: {said}"),
             ),
-            (NoticeKind::WarmUp, _) => Caveat::new(
-                "warm_up",
-                "Warm-up, setup and teardown are in no figure.",
-                &[],
-                format!(
-                    "{} of {path} {} left out: {said}.",
-                    counted(notice.records, "record"),
-                    if notice.records == 1 { "was" } else { "were" }
-                ),
-            ),
+            (NoticeKind::WarmUp, _) => {
+                let left_out = if notice.records == 1 { "was left out" } else { "were left out, each" };
+                let message = format!("{} of {path} {left_out} because {said}.", counted(notice.records, "record"));
+                Caveat::new("warm_up", "Some records are counted here, and are in no figure.", &[], message)
+            }
             (_, Some(line)) => skipped(&[], format!("Line {line} of {path} was left out: {said}.")),
             (_, None) => skipped(&[], format!("{path} was left out: {said}.")),
         };

@@ -3,9 +3,11 @@
 mod comparison;
 mod overview;
 mod preface;
+mod record_lines;
 mod screen;
 
 pub use comparison::{compare, compare_with};
 pub use overview::{build, findings_of, ranking};
 pub use preface::opened;
+pub use record_lines::records;
 pub use screen::Screen;

@@ -3,19 +3,33 @@
 use rust_decimal::Decimal;
 
 use super::{quotes, request};
-use crate::ingest::fields::{Field, Fields};
+use crate::ingest::fields::{Field, Fields, is_same_name};
 use crate::ingest::reader::{Content, Format, Head, Recording, RunIs, Source, WARM_UP, read_extras};
-use crate::study::{Backing, Batch, Class, Config, Expected, LabelId, LabelKind, Row, Text, TimeUnit, Traits};
+use crate::study::{
+    Backing, Batch, Class, Config, Expected, LabelId, LabelKind, NewRecord, Row, Text, TimeUnit, Traits,
+};
 use crate::verification::amounts::Amounts;
 use crate::verification::failure_kind::FailureKind;
 use crate::verification::legs::{A2A_ONLY, Leg, MCP_ONLY, VERIFIED};
-use crate::verification::outcome::{LegFailure, Outcome};
+use crate::verification::outcome::{CallOutcome, LegFailure};
 use crate::{Error, Result};
 
 pub const FORMAT: Format = Format { name: "executions", recognises, read };
 
 /// What `report run` adds to each line.
-const DETAILS: [&str; 3] = ["round", "seed", "machine"];
+const DETAILS: [&str; 4] = ["round", "seed", "machine", "exit_code"];
+/// Any key that is not one of these, a detail or a column of ours is a label or a measure.
+const OWN_KEYS: [&str; 6] = ["request", "results", "warnings", "elapsed_ms", "warmup", "execution_mode"];
+
+/// Whether a command printed an execution.
+pub fn is_execution(object: &serde_json::Map<String, serde_json::Value>) -> bool {
+    let has_quote = |result: &serde_json::Value| ["primary", "verifier"].iter().any(|leg| result[leg].is_object());
+    let results = object.get("results").and_then(|results| results.as_array());
+    object.contains_key("request")
+        && results.is_some_and(|results| {
+            results.iter().all(has_quote) && (!results.is_empty() || object.contains_key("failures"))
+        })
+}
 
 fn recognises(head: &Head, _: &Config) -> bool {
     // A command that fails prints no execution, and the first rounds may all have failed.
@@ -32,7 +46,7 @@ struct Quote {
 /// One execution, as far as it has been read.
 struct Execution<'m> {
     mode: &'m str,
-    outcome: Outcome,
+    outcome: CallOutcome,
     amounts: Vec<Amounts>,
     warnings: Vec<String>,
     /// By leg.
@@ -66,37 +80,30 @@ fn name_missing_cases(batch: &mut Batch) -> bool {
 
 fn read_execution(fields: &Fields, config: &Config, batch: &mut Batch) -> Result<()> {
     let (mode, broke_off) = (fields.require("mode")?.text()?, command_failure(fields)?);
-    let results = if broke_off.is_some() { fields.list("results")? } else { fields.require("results")?.list()? };
-    let outcome = Outcome {
-        results: results.len() as u32,
-        failures: quotes::failures_by_leg(fields)?.into_iter().chain(broke_off).collect(),
-        backing: Backing::Unknown,
-        ..Outcome::of_mode(&mode)
-    };
-    let warnings = quotes::warnings_of(fields)?;
-    let mut execution = Execution { mode: &mode, outcome, amounts: Vec::new(), warnings, times: [None; 2] };
-    results.iter().try_for_each(|result| execution.add_result(&result.object()?, config.tolerance))?;
-    let Execution { mut outcome, amounts, warnings, times, .. } = execution;
-    outcome.set_warnings(&warnings);
-    read_expectation(fields, &mut outcome)?;
+    let is_printed = fields.has("results") || (broke_off.is_none() && !fields.has("round"));
     let case = match fields.get("case_id").or(fields.get("case")) {
         Some(id) => Some(id.text()?.into_owned()),
-        None if fields.has("results") => Some(request::case_name(fields.require("request")?)?),
-        None => fields.read("request", request::case_name)?,
+        None if is_printed => Some(request::case_name(fields.require("request")?)?),
+        None => None,
     };
-
-    let mut record = outcome.push(fields.line, &mode, batch);
-    record.label("case", case.as_deref());
+    let mut record = if is_printed || broke_off.is_some() {
+        // `report run` names the modes itself, and keeps what the coordinator called its own.
+        let role = fields.read("execution_mode", Field::text)?.unwrap_or_else(|| mode.clone());
+        let results = if is_printed { fields.require("results")?.list()? } else { Vec::new() };
+        Execution::read(fields, &role, &results, broke_off, config.tolerance)?.push(fields.line, &mode, batch)
+    } else {
+        // One of the commands is no coordinator.
+        batch.push(fields.line, None)
+    };
+    record.mode(&mode).label("case", case.as_deref());
     record.elapsed_ms(fields.read("elapsed_ms", |time| time.time_ms(TimeUnit::Milliseconds))?);
-    for (leg, time) in Leg::ALL.iter().zip(times) {
-        record.measure(&leg.measure(), time);
-    }
-    Amounts::store(&amounts, &mut record);
     read_extras(|column| fields.get(column.as_str()), &mut record, &mode, config)?;
     for name in DETAILS {
         let value = fields.get(name).and_then(|field| field.text().ok());
         record.label_of_kind(name, LabelKind::Detail, value.as_deref());
     }
+    let is_own = |name: &str| OWN_KEYS.iter().chain(&DETAILS).any(|own| is_same_name(own, name));
+    fields.all.iter().filter(|field| !is_own(&field.name)).for_each(|field| quotes::read_added(field, &mut record));
     if fields.read("warmup", Field::flag)? == Some(true) {
         record.label("phase", WARM_UP);
     }
@@ -111,11 +118,11 @@ fn command_failure(fields: &Fields) -> Result<Option<LegFailure>> {
 }
 
 /// Reads what an execution says of its own case. Its results and failures must be in `outcome` already.
-fn read_expectation(fields: &Fields, outcome: &mut Outcome) -> Result<()> {
-    let fault = fields.read(Outcome::FAULT, Field::trimmed)?.filter(|name| !name.is_empty());
-    let class = fields.read("class", class_of_record)?;
-    let implied = Outcome::expected_of(class.unwrap_or(Class::Normal), fault.as_deref());
-    outcome.expected = fields.read(Outcome::EXPECTED, Field::word)?.unwrap_or(implied);
+fn read_expectation(fields: &Fields, outcome: &mut CallOutcome) -> Result<()> {
+    let fault = fields.read(CallOutcome::FAULT, Field::trimmed)?.filter(|name| !name.is_empty());
+    let class = fields.read("class", quotes::class_of_record)?;
+    let implied = CallOutcome::expected_of(class.unwrap_or(Class::Normal), fault.as_deref());
+    outcome.expected = fields.read(CallOutcome::EXPECTED, Field::word)?.unwrap_or(implied);
     outcome.class = class.unwrap_or(Class::of_case(fault.is_some(), outcome.expected));
     outcome.fault = fault.map(|name| name.into_owned());
     // A timeout or an outage is no refusal, however welcome a refusal would be.
@@ -126,7 +133,37 @@ fn read_expectation(fields: &Fields, outcome: &mut Outcome) -> Result<()> {
     Ok(())
 }
 
-impl Execution<'_> {
+impl<'m> Execution<'m> {
+    fn read(
+        fields: &Fields,
+        mode: &'m str,
+        results: &[Field],
+        broke_off: Option<LegFailure>,
+        tolerance: Decimal,
+    ) -> Result<Self> {
+        let outcome = CallOutcome {
+            results: results.len() as u32,
+            failures: quotes::failures_by_leg(fields)?.into_iter().chain(broke_off).collect(),
+            backing: Backing::Unknown,
+            ..CallOutcome::of_mode(mode)
+        };
+        let warnings = quotes::warnings_of(fields)?;
+        let mut execution = Self { mode, outcome, amounts: Vec::new(), warnings, times: [None; 2] };
+        results.iter().try_for_each(|result| execution.add_result(&result.object()?, tolerance))?;
+        execution.outcome.set_warnings(&execution.warnings);
+        read_expectation(fields, &mut execution.outcome)?;
+        Ok(execution)
+    }
+
+    fn push<'b>(&self, line: u32, mode: &str, batch: &'b mut Batch) -> NewRecord<'b> {
+        let mut record = self.outcome.push(line, mode, batch);
+        for (leg, time) in Leg::ALL.iter().zip(self.times) {
+            record.measure(&leg.measure(), time);
+        }
+        Amounts::store(&self.amounts, &mut record);
+        record
+    }
+
     fn add_result(&mut self, result: &Fields, tolerance: Decimal) -> Result<()> {
         let quotes = [result.read("primary", Quote::read)?, result.read("verifier", Quote::read)?];
         if quotes.iter().all(Option::is_none) {

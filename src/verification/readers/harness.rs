@@ -7,17 +7,21 @@ use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 
 use super::cases::CaseList;
+use super::quotes;
 use crate::Result;
-use crate::ingest::fields::time_ms;
+use crate::ingest::fields::{Fields, time_ms};
 use crate::ingest::json::{Count, Entries, Item, Moment, Str};
-use crate::ingest::reader::{Content, Extras, Format, Head, Recording, Source};
-use crate::study::{Backing, Batch, Class, Config, Expected, LOCAL, TimeUnit, Tokens, Traits};
+use crate::ingest::reader::{Content, Extras, Format, Head, Recording, Source, read_other};
+use crate::study::{Backing, Batch, Class, Config, Expected, LOCAL, LabelKind, Row, TimeUnit, Tokens, Traits};
 use crate::verification::legs::Leg;
-use crate::verification::outcome::{DISAGREEMENT, LegFailure, Outcome};
+use crate::verification::outcome::{CallOutcome, DISAGREEMENT, LegFailure};
 
 pub const FORMAT: Format = Format { name: "harness records", recognises, read };
 
 const FIXTURE: &str = "fixture";
+/// Any key that is not one of these or a column of ours is a label or a measure.
+const OWN_KEYS: [&str; 7] =
+    ["category", "classification", "adapters", "result_count", "agreements", "warnings", "elapsed_ms"];
 
 fn recognises(head: &Head, _: &Config) -> bool {
     head.has_keys(&["case_id", "mode"])
@@ -67,7 +71,20 @@ struct Agreements {
 fn read(source: &mut Source) -> Result<Content> {
     let (config, cases) = (source.context.config, source.companion("cases.jsonl", "case list", CaseList::parse)?);
     let cases = cases.as_deref();
-    source.each_json(|item: Item, batch| item.parse::<Line>()?.push(item.line, cases, config, batch))?;
+    let is_added = |key: &str| !OWN_KEYS.contains(&key) && quotes::is_added(key);
+    let has_added_keys = source.head.columns().any(is_added);
+    source.each_json(|item: Item, batch| {
+        item.parse::<Line>()?.push(item.line, cases, config, batch)?;
+        if has_added_keys {
+            let mut record = batch.record(batch.len() as Row - 1);
+            Fields::of(item)?
+                .all
+                .iter()
+                .filter(|field| is_added(&field.name))
+                .for_each(|field| read_other(field, &mut record));
+        }
+        Ok(())
+    })?;
     Ok(Content::Records(Recording {
         // The harness runs its coordinator in its own process, wherever its legs are.
         environment: Some(LOCAL),
@@ -82,6 +99,7 @@ impl Line<'_> {
         let elapsed_ms = self.elapsed_ms.map(|time| time_ms("elapsed_ms", time, TimeUnit::Milliseconds)).transpose()?;
         let mut record = self.outcome(cases)?.push(line, &self.mode, batch);
         record.label("case", &*self.case_id).elapsed_ms(elapsed_ms).started(self.started_at.map(|moment| moment.0));
+        record.label_of_kind("category", LabelKind::Detail, self.category.as_deref());
         let [input, output] = [self.input_tokens, self.output_tokens].map(|count| count.map(|count| count.0));
         let extras = Extras {
             environment: self.environment.as_deref(),
@@ -95,7 +113,7 @@ impl Line<'_> {
         extras.apply(&mut record, &self.mode, config)
     }
 
-    fn outcome(&self, cases: Option<&CaseList>) -> Result<Outcome> {
+    fn outcome(&self, cases: Option<&CaseList>) -> Result<CallOutcome> {
         let (fault, expected) = match cases {
             Some(cases) => cases.get(&self.case_id).map(|case| (case.fault.as_deref(), case.expected))?,
             None => implied_by(self.category.as_deref().unwrap_or_default()),
@@ -107,7 +125,7 @@ impl Line<'_> {
         let failure = |(leg, message): &(Str, Option<Str>)| {
             Some(LegFailure { leg: Some(leg.to_string()), message: message.as_ref()?.to_string() })
         };
-        let mut outcome = Outcome {
+        let mut outcome = CallOutcome {
             class: Class::of_case(fault.is_some(), expected),
             expected,
             fault: fault.map(str::to_owned),
@@ -119,7 +137,7 @@ impl Line<'_> {
             recorded_success: self.success,
             backing: self.backing(),
             endpoint: self.adapter(Leg::A2a).filter(|adapter| *adapter != FIXTURE).map(str::to_owned),
-            ..Outcome::of_mode(&self.mode)
+            ..CallOutcome::of_mode(&self.mode)
         };
         outcome.set_warnings(&Vec::from_iter(self.warnings.iter().flatten().map(|warning| &**warning)));
         if outcome.must_compare && self.warnings.as_ref().is_some_and(Vec::is_empty) {

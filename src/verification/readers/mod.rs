@@ -8,6 +8,9 @@ mod quotes;
 mod request;
 mod smoke;
 
+pub use execution::is_execution;
+pub(crate) use quotes::class_of_record;
+
 use crate::ingest::reader::Format;
 
 pub const FORMATS: &[&Format] = &[&harness::FORMAT, &harness_summary::FORMAT, &execution::FORMAT, &smoke::FORMAT];

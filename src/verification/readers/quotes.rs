@@ -1,9 +1,11 @@
-//! The parts that executions and smoke files record alike.
+//! The parts that a coordinator's formats record alike.
 
 use rust_decimal::Decimal;
 
 use crate::Result;
-use crate::ingest::fields::{Field, Fields, Value};
+use crate::ingest::fields::{Field, Fields, Value, is_same_name};
+use crate::ingest::reader::read_other;
+use crate::study::{Class, Column, NewRecord};
 use crate::verification::amounts::Amounts;
 use crate::verification::outcome::LegFailure;
 
@@ -24,4 +26,22 @@ pub fn compare([primary, verifier]: [Option<Decimal>; 2], tolerance: Decimal, ke
     let amounts = Amounts { primary: primary?, verifier: verifier? };
     kept.push(amounts);
     Some(amounts.agree_within(tolerance))
+}
+
+/// `all` selects records, and is no class that one can have.
+pub fn class_of_record(field: &Field) -> Result<Class> {
+    let class = field.word().ok().filter(|class| *class != Class::All);
+    class.ok_or_else(|| field.refuse("normal, fault_injection or invalid_input"))
+}
+
+/// Whether a key that a format does not know is the user's own, and no column with a meaning.
+pub fn is_added(key: &str) -> bool {
+    !Column::ALL.iter().flat_map(|column| column.names()).any(|name| is_same_name(name, key))
+}
+
+/// Keeps a key that a format does not know as a label or a measure.
+pub fn read_added(field: &Field, record: &mut NewRecord) {
+    if is_added(&field.name) {
+        read_other(field, record);
+    }
 }

@@ -7,7 +7,7 @@ use crate::ingest::json::Item;
 use crate::ingest::reader::{Content, Format, Recording, Source};
 use crate::study::{Batch, Config, HOSTED, TimeUnit, Traits};
 use crate::verification::amounts::Amounts;
-use crate::verification::outcome::Outcome;
+use crate::verification::outcome::CallOutcome;
 
 pub const FORMAT: Format =
     Format { name: "smoke file", recognises: |head, _| head.has_keys(&["topology", "runs"]), read };
@@ -43,10 +43,10 @@ fn says_hosted(coordinator: &str) -> bool {
 fn read_entry(entry: &Fields, case: &str, config: &Config, batch: &mut Batch) -> Result<()> {
     let mode = entry.require("mode")?.text()?;
     let rates = [entry.read("primary_rate", Field::decimal)?, entry.read("verifier_rate", Field::decimal)?];
-    let mut outcome = Outcome {
+    let mut outcome = CallOutcome {
         results: u32::from(entry.read("rate", Field::decimal)?.or(rates[0]).or(rates[1]).is_some()),
         failures: quotes::failures_by_leg(entry)?,
-        ..Outcome::of_mode(&mode)
+        ..CallOutcome::of_mode(&mode)
     };
     outcome.set_warnings(&quotes::warnings_of(entry)?);
     let (recorded, mut amounts) = (entry.read("agreed", Field::flag)?, Vec::new());

@@ -1,25 +1,11 @@
-//! What the writer and the reader of exported records agree on.
+//! Keeps text as text in a CSV file that a spreadsheet opens.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
-/// Rises only when a column changes its meaning. Columns may be added within a version.
-pub const EXPORT_VERSION: u32 = 1;
+use crate::render::json::escape_controls;
 
 /// Starts a CSV cell whose rest is the inside of a JSON string. Spreadsheets take such a cell as text.
 const GUARD: char = '\'';
-
-/// JSON may hold DEL and the C1 controls raw, and a terminal would act on them.
-pub fn escape_controls(json: String) -> String {
-    if !json.contains(char::is_control) {
-        return json;
-    }
-    json.chars().fold(String::new(), |mut escaped, letter| {
-        let _ =
-            if letter.is_control() { write!(escaped, "\\u{:04x}", letter as u32) } else { escaped.write_char(letter) };
-        escaped
-    })
-}
 
 /// A CSV cell that is no formula, is not empty and holds no control character.
 pub fn guard_cell(text: &str) -> Cow<'_, str> {

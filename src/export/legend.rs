@@ -1,0 +1,80 @@
+//! What the writer and the reader agree on: the version, the traits, and which columns are labels and measures.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::study::{Direction, LabelKind, Measure, Traits, Unit};
+use crate::verification::Leg;
+
+/// Rises only when a column changes its meaning. Columns may be added within a version.
+pub const EXPORT_VERSION: u32 = 1;
+
+type Switch = fn(&mut Traits) -> &mut bool;
+
+/// The words of the column `traits`.
+pub const TRAITS: [(&str, Switch); 5] = [
+    ("failures_unknown", |traits| &mut traits.assumes_answers),
+    ("starts_only_order", |traits| &mut traits.starts_only_order),
+    ("starts_are_relative", |traits| &mut traits.starts_are_relative),
+    ("modes_run_apart", |traits| &mut traits.modes_run_apart),
+    ("modes_are_commands", |traits| &mut traits.modes_are_commands),
+];
+
+/// What each column of a label or a measure holds. Every row has it, so that any rows can be cut out or joined.
+pub type Legend = IndexMap<String, Entry>;
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    /// Where the column could not go by it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(flatten)]
+    pub holds: Holds,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Holds {
+    Label {
+        #[serde(with = "KindWord")]
+        label: LabelKind,
+    },
+    Measure {
+        unit: Unit,
+        better: Direction,
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        title: String,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        batch_mean: bool,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        also: Vec<String>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "LabelKind", rename_all = "snake_case")]
+enum KindWord {
+    Work,
+    Detail,
+    Unique,
+}
+
+impl Holds {
+    pub fn of_measure(measure: &Measure) -> Self {
+        let Measure { unit, better, is_batch_mean: batch_mean, .. } = *measure;
+        Self::Measure { unit, better, title: measure.title.to_string(), batch_mean, also: measure.columns.clone() }
+    }
+}
+
+/// The measures whose columns every export has.
+pub fn fixed_measures() -> [Measure; 6] {
+    let [mcp, a2a] = [Leg::Mcp, Leg::A2a].map(Leg::measure);
+    [Measure::ELAPSED, mcp, a2a, Measure::INPUT_TOKENS, Measure::OUTPUT_TOKENS, Measure::COST]
+}
+
+/// What a row without a legend holds.
+pub fn usual_legend() -> Legend {
+    let entry = |measure: Measure| (measure.name.to_string(), Entry { name: None, holds: Holds::of_measure(&measure) });
+    let trace_id = ("trace_id".to_owned(), Entry { name: None, holds: Holds::Label { label: LabelKind::Unique } });
+    fixed_measures().map(entry).into_iter().chain([trace_id]).collect()
+}
