@@ -260,3 +260,92 @@ fn skipped_input_for_an_answer_without_a_time() {
         [records("a", [1.5]), one("a", json!({"elapsed_ms": (!raised).then_some(2.5)}))].concat()
     });
 }
+
+fn row(mode: &str, elapsed_ms: f64, fields: Value) -> Value {
+    with(json!({"mode": mode, "elapsed_ms": elapsed_ms, "ok": true}), fields)
+}
+
+#[test]
+fn failures_unknown() {
+    raised_only_when("failures_unknown", &["2 records of a and b"], |raised| {
+        let row = |mode| if raised { json!({"mode": mode, "elapsed_ms": 1.5}) } else { row(mode, 1.5, json!({})) };
+        vec![row("a"), row("b")]
+    });
+}
+
+#[test]
+fn warm_up() {
+    raised_only_when("warm_up", &["3 records of run.jsonl were left out", "warm-up"], |raised| {
+        (0..8).map(|place| row("a", 1.5, json!({"warmup": raised && place < 3}))).collect()
+    });
+}
+
+#[test]
+fn unlike_work_where_the_mix_differs() {
+    raised_only_when("unlike_work", &["b against a", "different mix of endpoint"], |raised| {
+        let of_mode = |mode, round: u32| {
+            let is_light = if raised && mode == "b" { round % 10 > 0 } else { round % 2 > 0 };
+            let (endpoint, time) = if is_light { ("ping", 10.5) } else { ("search", 500.5) };
+            row(mode, time + f64::from(round * 7 % 5), json!({"endpoint": endpoint}))
+        };
+        (0..100).flat_map(|round| [of_mode("a", round), of_mode("b", round)]).collect()
+    });
+}
+
+#[test]
+fn unlike_work_where_the_winner_changes() {
+    raised_only_when("unlike_work", &["the winner changes with endpoint"], |raised| {
+        let of_mode = |mode, round: u32| {
+            let (endpoint, time) = [("ping", 10.5), ("search", 500.5)][round as usize % 2];
+            let factor = if mode == "a" {
+                1.0
+            } else if raised && endpoint == "ping" {
+                0.5
+            } else {
+                2.0
+            };
+            row(mode, time * factor + f64::from(round * 7 % 5) / 8.0, json!({"endpoint": endpoint}))
+        };
+        (0..60).flat_map(|round| [of_mode("a", round), of_mode("b", round)]).collect()
+    });
+}
+
+#[test]
+fn separate_sittings_and_its_advice_for_the_terminal_alone() {
+    let folder = Folder::new();
+    let write = |mode: &str, start: f64| {
+        let times = (0..40).map(|place| json!({"elapsed_ms": start + f64::from(place * 7 % 10) / 100.0, "ok": true}));
+        folder.write_lines(&format!("in/{mode}.jsonl"), times)
+    };
+    write("a", 100.0);
+    assert_eq!(findings(&write("b", 150.0).build("in"), "separate_sittings"), [""; 0]);
+    assert_has(&findings(&write("b", 105.0).build("in"), "separate_sittings").concat(), &["b against a", "10%"]);
+    assert_has(&folder.run(&["build", "in", "-o", "out"]).stdout, &["or repeat each"]);
+    assert!(!folder.read("out/report.md").contains("or repeat each"));
+}
+
+#[test]
+fn many_small_runs_are_no_smoke_test() {
+    let smoke_tests = |runs: u32| {
+        let folder = Folder::new();
+        for run in 0..runs {
+            folder.write_lines(&format!("in/{run}.jsonl"), records("a", ramp(f64::from(run) + 1.5, 1.0, 5)));
+        }
+        findings(&folder.build("in"), "smoke_only").len()
+    };
+    assert_eq!([smoke_tests(2), smoke_tests(3)], [2, 0]);
+}
+
+#[test]
+fn a_table_with_a_mode_named_verified_has_no_word_of_agreement() {
+    let rows =
+        ramp(1.5, 1.0, 12).flat_map(|time| ["mcp_only", "a2a_only", "verified"].map(|it| row(it, time, json!({}))));
+    let (folder, summary) = built(rows);
+    assert_eq!(
+        [&summary["runs"][0]["verification"], &cell(&summary, "verified", "all")["agreement"]],
+        [&Value::Null; 2]
+    );
+    for output in [folder.read("out/report.md"), folder.run(&["build", "in", "-o", "out"]).stdout] {
+        assert!(!["agree", "quote", "unverified", "verification"].iter().any(|word| output.contains(word)), "{output}");
+    }
+}

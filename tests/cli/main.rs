@@ -12,6 +12,7 @@ mod pages;
 mod records;
 mod redaction;
 mod stored;
+mod summary;
 #[path = "../support/mod.rs"]
 mod support;
 mod writeups;

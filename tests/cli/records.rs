@@ -73,3 +73,19 @@ fn a_reader_that_stops_early_gets_a_quiet_exit() {
         assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));
     }
 }
+
+#[test]
+fn any_label_selects_and_any_measure_ranks() {
+    let folder = Folder::new();
+    let rows =
+        "a,eu,10.5,80.5,true\na,us,20.5,60.5,true\nb,eu,30.5,90.5,true\nb,eu,40.5,70.5,true\nb,us,50.5,50.5,true\n";
+    folder.write("in/r.csv", format!("mode,region,elapsed_ms,tokens_per_s,ok\n{rows}"));
+    let table =
+        |options: &str| folder.run(&["records", "in"].into_iter().chain(options.split(' ')).collect::<Vec<_>>());
+    let worst = table("--where region=eu --slowest 2 --measure tokens_per_s").exits(0);
+    let lines: Vec<Vec<&str>> = worst.stdout.lines().map(|line| line.split_whitespace().collect()).collect();
+    assert_eq!(lines[1], ["r.csv:5", "r", "b", "normal", "eu", "70.5", "40.5", "answered"]);
+    assert_eq!((lines[2][0], lines.len()), ("r.csv:2", 3));
+    assert_has(&worst.stderr, &["region=eu"]);
+    assert_has(&table("--measure tokens_per_sec").exits(2).stderr, &["`tokens_per_s`"]);
+}
