@@ -7,7 +7,9 @@ pub mod json;
 mod loader;
 pub mod reader;
 mod runs;
+mod spans;
 pub mod tabular;
+mod usage;
 
 pub use files::{Progress, read_text};
 pub use loader::{Request, load};

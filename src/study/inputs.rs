@@ -41,6 +41,12 @@ pub struct Traits {
     pub sitting: u32,
 }
 
+impl Traits {
+    pub fn timed_in(time_unit: TimeUnit) -> Self {
+        Self { time_unit, ..Self::default() }
+    }
+}
+
 impl Default for Traits {
     fn default() -> Self {
         Self {

@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 use serde_json::{Value, json};
 
+use crate::examples::example;
 use crate::executions::execution;
 use crate::reading::*;
 use crate::support::{assert_has, record, with};
@@ -15,7 +16,9 @@ fn price(selects: &str, input: u32) -> String {
 }
 
 fn costs(config: &str, records: impl IntoIterator<Item = Value>) -> Vec<Option<Decimal>> {
-    details(&study(&[("report.toml", config), ("r.jsonl", &lines(records))])).iter().map(|it| it.cost_usd).collect()
+    let study = study(&[("report.toml", config), ("r.jsonl", &lines(records))]);
+    let cost = study.measure_named("cost_usd").ok();
+    rows(&study).into_iter().map(|row| study.table.amount(cost?, row)).collect()
 }
 
 #[test]
@@ -76,4 +79,17 @@ fn negative_costs_and_doubtful_prices_are_refused() {
     }
     assert_has(&refusal(&[("report.toml", DEFAULT.replace("0.2", "-2"))]), &["report.toml:3:", "negative"]);
     assert_has(&refusal(&[("report.toml", DEFAULT.repeat(2))]), &["report.toml:5:", "same model and mode"]);
+}
+
+#[test]
+fn cached_tokens_have_a_price_of_their_own_or_a_finding() {
+    let priced = example("flat");
+    // 100 x 0.25 + 300 x 0.025 + 50 x 1.25 = 95 millionths.
+    assert_eq!((values(&priced, "cost_usd"), priced.notices.len()), (vec![0.000095], 0));
+    let call = |input| span("01", "", [0, 1], with(usage("m", input, 0), json!({"gen_ai.usage.cache_read.input_tokens": 900})));
+    let study = study(&[("report.toml", price("", 2)), ("r.jsonl", lines([call(1000)]))]);
+    assert_eq!(values(&study, "cost_usd"), [0.002]);
+    assert_has(finding(&study, "cached_tokens_at_full_price").unwrap(), &["cached_input_per_million"]);
+    // An input below the cached count cannot include it.
+    assert_eq!(costs(&price("cached_input_per_million = 1", 2), [call(100)]), [Some(decimal("0.0011"))]);
 }

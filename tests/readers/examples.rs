@@ -1,24 +1,29 @@
-//! The examples of `docs/formats.md`, read out of the page.
+//! The examples of the docs, read out of their pages, and an invented sample of each tool's file.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
-use report::render::export::Format;
-use report::study::{Column, Study};
+use report::study::Study;
 
 use crate::reading::*;
-use crate::support::{assert_has, project};
+use crate::support::{files_under, project};
 
-fn page() -> String {
-    std::fs::read_to_string(project("docs/formats.md")).unwrap()
-}
-
-/// Each example's files, by the folder that their titles name.
+/// Each example's files, by the folder that their titles or paths begin with.
 pub fn examples() -> BTreeMap<String, Vec<(String, String)>> {
     let mut examples = BTreeMap::<_, Vec<_>>::new();
-    for block in page().split("```").skip(1).step_by(2) {
-        let (info, content) = block.split_once('\n').unwrap();
-        let (folder, file) = info.split('"').nth(1).unwrap().split_once('/').unwrap();
-        examples.entry(folder.to_owned()).or_default().push((file.to_owned(), content.to_owned()));
+    let mut add = |path: &str, content: &str| {
+        if let Some((folder, file)) = path.split_once('/') {
+            examples.entry(folder.to_owned()).or_default().push((file.to_owned(), content.to_owned()));
+        }
+    };
+    for page in ["formats", "tables", "verification"] {
+        let page = std::fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap();
+        for (info, content) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+            add(info.split('"').nth(1).unwrap_or_default(), content);
+        }
+    }
+    for (path, content) in files_under(Path::new(&project("tests/readers/samples"))) {
+        add(&path, str::from_utf8(&content).unwrap());
     }
     examples
 }
@@ -28,43 +33,50 @@ pub fn example(name: &str) -> Study {
 }
 
 #[test]
-fn every_example_gives_the_records_that_it_shows() {
+fn each_tools_sample_gives_the_records_that_it_holds() {
     let sorts = ["sort big.txt", "sort -S 1K big.txt"];
+    let responses = vec![("api", 62.5, true), ("api", 4.0, false)];
+    let attacks = vec![("api", 7.5, true), ("api", 0.25, false)];
+    let look_ups = [0.002, 0.0025, 0.003, 0.0035].map(|time| ("lookUp", time, true));
     let expected = [
-        ("executions", vec![("verified", 1731.75, true)]),
-        ("flat", vec![("session", 3500.0, true)]),
-        ("harness", vec![("verified", 1840.5, true), ("a2a_only", 5003.25, false)]),
+        ("agentcore", "AgentCore traces", vec![("session", 2000.0, false)]),
+        ("console", "OpenTelemetry console", vec![("agent", 1500.0, true)]),
+        ("criterion", "criterion", vec![("by_hand", 0.0005, true), ("by_hand", 0.00075, true)]),
+        ("flat", "flat spans", vec![("session", 3500.0, true)]),
+        ("go", "Go", vec![("Split/size=10", 0.00025, true), ("Split/size=1000", 0.02, true)]),
+        ("google-benchmark", "Google Benchmark", vec![("BM_fill/64", 0.002, true), ("BM_fill/64", 0.004, true)]),
+        ("guidellm", "guidellm", vec![("server", 2000.0, true), ("server", 500.0, false)]),
+        ("hey", "hey", responses.clone()),
         (
+            "hyperfine",
             "hyperfine",
             vec![(sorts[0], 500.0, true), (sorts[0], 625.0, true), (sorts[1], 2250.0, true), (sorts[1], 125.0, false)],
         ),
-        ("jmeter", vec![("shop", 180.0, true), ("shop", 41.0, false)]),
-        ("k6", vec![("api", 23.5, true)]),
-        ("llmperf", vec![("provider", 1500.0, true), ("provider", 0.0, false)]),
-        ("mapped", vec![("old", 1250.0, true), ("new", 750.0, true)]),
-        ("otlp", vec![("verified", 2250.0, true)]),
-        ("smoke", vec![("mcp_only", 402.5, true), ("verified", 2950.5, true)]),
-        ("table", vec![("cached", 12.5, true), ("direct", 48.25, true), ("direct", 3000.0, false)]),
-        ("vegeta", vec![("api", 7.5, true), ("api", 0.25, false)]),
+        ("inspect", "Inspect", vec![("small", 1250.0, true), ("small", 2500.0, true), ("small", 500.0, false)]),
+        ("jaeger", "Jaeger traces", vec![("trace", 12.5, false)]),
+        ("jmeter", "JMeter", vec![("shop", 180.0, true), ("shop", 41.0, false)]),
+        ("jmh", "JMH", [&look_ups[..], &[("scan", 0.5, true), ("scan", 0.75, true)]].concat()),
+        ("k6", "k6", vec![("api", 23.5, true)]),
+        ("k6-csv", "k6", vec![("api", 23.5, true), ("api", 4.25, false)]),
+        ("llmperf", "llmperf", vec![("provider", 1500.0, true), ("provider", 0.0, false)]),
+        ("oha", "oha", responses),
+        ("otlp", "OTLP traces", vec![("verified", 2250.0, true)]),
+        ("promptfoo", "promptfoo", vec![("small", 150.0, true), ("example:large", 420.0, true), ("small", 30.0, false)]),
+        (
+            "pytest-benchmark",
+            "pytest-benchmark",
+            vec![("test_load[json]", 125.0, true), ("test_load[json]", 250.0, true), ("test_load[toml]", 500.0, true)],
+        ),
+        ("tempo", "Tempo traces", vec![("trace", 750.0, true)]),
+        ("vegeta", "vegeta", attacks.clone()),
+        ("vegeta-csv", "vegeta", attacks),
+        ("vllm", "vLLM", vec![("server", 625.0, true), ("server", 375.0, true)]),
     ];
-    assert!(examples().keys().eq(expected.iter().map(|(name, _)| name)));
-    for (name, records) in expected {
+    for (name, format, records) in expected {
         let study = example(name);
         let read = modes(&study).into_iter().zip(times(&study)).zip(answered(&study));
         assert_eq!(read.map(|((mode, time), answered)| (mode, time, answered)).collect::<Vec<_>>(), records, "{name}");
-        assert_eq!(skipped(&study), [], "{name}");
-    }
-    assert_eq!(cases(&example("executions")), ["250 GBP to SEK"]);
-    // 400 x 0.25 + 50 x 1.25 = 162.5 millionths.
-    assert_eq!(details(&example("flat"))[0].cost_usd, Some(decimal("0.0001625")));
-}
-
-#[test]
-fn the_page_names_every_column() {
-    let export = String::from_utf8(exported(&example("table"), Format::Csv)).unwrap();
-    let page = page();
-    let ours: Vec<&str> = Column::ALL.iter().flat_map(|column| column.names()).collect();
-    for name in export.lines().next().unwrap().split(',').chain(ours) {
-        assert_has(&page, &[&format!("`{name}`")]);
+        assert_eq!(study.input_of(0).format, format);
+        assert_eq!(left_out(&study), [], "{name}");
     }
 }

@@ -1,7 +1,8 @@
-//! OTLP and flat spans.
+//! Traces in every layout.
 
 use serde_json::{Value, json};
 
+use crate::examples::example;
 use crate::reading::*;
 use crate::support::{assert_has, with};
 
@@ -51,8 +52,7 @@ fn a_trace_may_be_spread_over_lines_in_hex_or_base64() {
     ];
     let study = study(&[("t.jsonl", lines(spans.map(|span| otlp(json!([]), span))))]);
     assert_eq!((times(&study), line_numbers(&study)), (vec![40.0, 7.0], vec![3, 2]));
-    assert_eq!(study.table.trace_id(0), Some(hex));
-    assert_eq!(each(&study, |it| it.pairable), [false, false]);
+    assert_eq!((labels(&study, "trace_id")[0], study.table.traits(0).cases_pair), (hex, false));
 }
 
 #[test]
@@ -79,8 +79,7 @@ fn each_model_call_counts_once() {
         span("06", "01", [20, 30], identified),
     ];
     let study = study(&[("t.json", json!({"spans": spans}).to_string())]);
-    let detail = &details(&study)[0];
-    assert_eq!((times(&study), detail.input_tokens, detail.output_tokens), (vec![50.0], Some(120), Some(12)));
+    assert_eq!([times(&study), values(&study, "input_tokens"), values(&study, "output_tokens")], [[50.0], [120.0], [12.0]]);
 }
 
 #[test]
@@ -92,7 +91,7 @@ fn the_mode_and_case_come_from_the_span_or_its_resource() {
     ];
     let study = study(&[("t.jsonl", &*lines(exports)), ("report.toml", "[traces]\nmode = 'm'\ncase = 'c'")]);
     assert_eq!((run_names(&study), modes(&study), cases(&study)), (vec!["t"], vec!["fast", "slow"], vec!["one"]));
-    assert_eq!(skipped(&study), [("t.jsonl", Some(3))]);
+    assert_eq!(left_out(&study), [Some(3)]);
 }
 
 #[test]
@@ -103,4 +102,53 @@ fn a_trace_that_cannot_be_timed_is_never_guessed_at() {
         assert_has(&refusal(&[("t.jsonl", lines(spans))]), &["no outermost span"]);
     }
     assert_has(&refusal(&[("t.jsonl", lines([span("01", "", [5, 4], json!({}))]))]), &["t.jsonl:1:", "ends before"]);
+}
+
+#[test]
+fn a_model_call_counts_beside_the_agent_that_it_called_as_a_tool() {
+    let operation = |name: &str, attributes| with(attributes, json!({"gen_ai.operation.name": name}));
+    let spans = [
+        span("01", "", [0, 90], operation("invoke_agent", usage("m", 740, 9))),
+        span("02", "01", [1, 80], usage("m", 700, 5)),
+        span("03", "02", [2, 79], operation("chat", usage("m", 700, 5))),
+        span("04", "03", [30, 70], operation("execute_tool", json!({}))),
+        span("05", "04", [31, 69], operation("invoke_agent", usage("m", 40, 4))),
+        span("06", "05", [32, 68], operation("chat", usage("m", 40, 4))),
+    ];
+    let study = study(&[("t.jsonl", lines(spans))]);
+    assert_eq!([values(&study, "input_tokens"), values(&study, "output_tokens")], [[740.0], [9.0]]);
+}
+
+#[test]
+fn a_trace_that_is_split_over_files_is_one_record() {
+    let served = with(span("02", "01", [2, 7], usage("m", 30, 3)), json!({"kind": "SERVER"}));
+    let study = study(&[("back.jsonl", lines([served])), ("front.jsonl", lines([span("01", "", [0, 9], json!({}))]))]);
+    assert_eq!((modes(&study), times(&study), values(&study, "input_tokens")), (vec!["front"], vec![9.0], vec![30.0]));
+    assert_eq!((study.inputs.len(), study.notices.len()), (2, 0));
+}
+
+#[test]
+fn a_trace_in_two_files_counts_once_but_an_id_may_be_used_again() {
+    let file = |end| lines([span("01", "", [0, end], json!({}))]);
+    let other = lines([with(span("01", "", [0, 5], json!({})), json!({"trace_id": "bb"}))]);
+    let study = study(&[("a.jsonl", file(9)), ("b.jsonl", file(9) + &other), ("c.jsonl", file(7))]);
+    assert_eq!((times(&study), left_out(&study)), (vec![9.0, 5.0, 7.0], vec![Some(1)]));
+}
+
+#[test]
+fn metrics_may_come_before_the_spans() {
+    let metrics = std::iter::repeat_n(json!({"resourceMetrics": []}), 20);
+    assert_eq!(times(&study(&[("t.jsonl", lines(metrics.chain([otlp(json!([]), otlp_span("aa", "01", 4))])))])), [4.0]);
+}
+
+#[test]
+fn every_layout_gives_the_outermost_spans_name_and_the_tokens_below_it() {
+    for layout in ["tempo", "jaeger"] {
+        let study = example(layout);
+        assert_eq!([labels(&study, "span"), labels(&study, "service")], [["GET /basket"], ["shop"]]);
+    }
+    for layout in ["console", "agentcore"] {
+        let study = example(layout);
+        assert_eq!((labels(&study, "span"), values(&study, "input_tokens")), (vec!["answer"], vec![400.0]));
+    }
 }

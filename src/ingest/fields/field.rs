@@ -53,6 +53,14 @@ impl<'a> Fields<'a> {
         self.get(name).ok_or_else(|| Error::new(format!("`{name}` is missing")).at_line(self.line))
     }
 
+    /// The field at the end of a path of keys, if each step before it is an object.
+    pub fn at(&self, path: &[&str]) -> Option<Field<'a>> {
+        let (first, rest) = path.split_first()?;
+        let inside =
+            |outer: Field<'a>, key: &&str| outer.is_object().then(|| outer.object().ok()?.get(key).cloned())?;
+        rest.iter().try_fold(self.get(first)?.clone(), inside)
+    }
+
     /// The field as `read` takes it, if it is there.
     pub fn read<T>(&self, name: &str, read: impl FnOnce(&Field<'a>) -> Result<T>) -> Result<Option<T>> {
         self.get(name).map(read).transpose()
@@ -65,7 +73,7 @@ impl<'a> Fields<'a> {
 }
 
 impl<'a> Field<'a> {
-    fn of(name: Cow<'a, str>, item: Item<'a>) -> Result<Self> {
+    pub fn of(name: Cow<'a, str>, item: Item<'a>) -> Result<Self> {
         item.parse::<IgnoredAny>()?;
         Ok(Self { name, line: item.line, value: Value::Json(item.bytes.trim_ascii()) })
     }

@@ -1,12 +1,18 @@
 //! One file a format, in a folder for each family.
 
 mod earlier_report;
+mod labels;
+mod load;
+mod micro;
+mod models;
+mod summaries;
 mod table;
+mod traces;
 
 use super::reader::Format;
 
 /// The first that recognises a file reads it.
-const FAMILIES: &[&[Format]] = &[&[earlier_report::FORMAT]];
+const FAMILIES: &[&[Format]] = &[&[earlier_report::FORMAT], traces::FORMATS, models::FORMATS, load::FORMATS, micro::FORMATS, summaries::FORMATS];
 
 /// It takes whatever holds rows, so it is tried last.
 pub const TABLE: &Format = &table::FORMAT;

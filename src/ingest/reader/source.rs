@@ -68,6 +68,8 @@ pub enum RunIs {
     File,
     /// The file is one mode or one part of the run, or holds a single execution or trace.
     Folder,
+    /// As `Folder`, for the one so many levels above the file's own.
+    Above(usize),
 }
 
 /// What a reader knows besides the bytes.
@@ -103,8 +105,9 @@ pub struct Source<'a> {
 
 impl Content {
     /// The records of a format that has no mode: the file is one mode, and its folder is the run.
-    pub fn one_mode(traits: Traits) -> Self {
-        Self::Records(Recording { run_is: RunIs::Folder, traits, ..Recording::default() })
+    pub fn one_mode(traits: Traits, time_and_failure: &str) -> Self {
+        let reading = format!("mode from the file's name, {time_and_failure}");
+        Self::Records(Recording { run_is: RunIs::Folder, traits, reading, ..Recording::default() })
     }
 }
 

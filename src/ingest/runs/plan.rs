@@ -105,19 +105,23 @@ fn key<'f>(
     config: &Config,
     [own, environment, phase]: [Option<&str>; 3],
 ) -> RunKey<'f> {
-    let (file, is_folder) = (source.file, source.recording.run_is == RunIs::Folder);
+    let file = source.file;
+    let folder = match source.recording.run_is {
+        RunIs::File => None,
+        RunIs::Folder => Some(folder_of(file)),
+        RunIs::Above(levels) => file.folder().ancestors().take(levels + 1).last(),
+    };
     let run: Option<&RunConfig> = configured.map(|index| &config.runs[index]);
     let origin = match (configured.zip(run), own) {
         (Some((_, RunConfig { name: Some(name), .. })), _) => {
             let first_so_named = config.runs.iter().position(|run| run.name.as_ref() == Some(name));
             Origin::Configured(first_so_named.unwrap_or_default(), name.clone())
         }
-        (_, Some(name)) => Origin::Recorded(if is_folder { folder_of(file) } else { &file.absolute }, name.to_owned()),
+        (_, Some(name)) => Origin::Recorded(folder.unwrap_or(&file.absolute), name.to_owned()),
         (Some((index, run)), _) if !file.absolute.ends_with(run.file.get_ref()) => {
             Origin::Configured(index, naming::name_of_glob(run.file.get_ref(), file.folder()))
         }
-        _ if is_folder => Origin::Folder(folder_of(file)),
-        _ => Origin::File(&file.absolute),
+        _ => folder.map_or(Origin::File(&file.absolute), Origin::Folder),
     };
     let usual = |name: &str| {
         [HOSTED, LOCAL, UNLABELLED, "cold", "warm"]

@@ -1,0 +1,177 @@
+//! Inspect's logs: a header that names the task and the model, and a sample for each case and epoch.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::Result;
+use crate::ingest::fields::{Field, Fields, message};
+use crate::ingest::formats::labels::users_label;
+use crate::ingest::reader::{Content, Format, Recording, RunIs, Source};
+use crate::ingest::usage::{Bill, ModelCall, report_replayed};
+use crate::study::{Batch, Config, Direction, LabelKind, Measure, NewRecord, TimeUnit, Tokens, Traits, Unit};
+
+pub const FORMAT: Format = Format {
+    name: "Inspect",
+    recognises: |head, _| head.has_keys(&["version", "status", "eval"]),
+    read: |source| {
+        let (config, mut log) = (source.context.config, None);
+        source.each_row_in_order(|document, batch| {
+            let log = log.insert(InspectLog::new(document)?);
+            (document.list("samples")?.iter()).try_for_each(|sample| log.add(&sample.object()?, config, batch))
+        })?;
+        Ok(log.map_or(Content::Nothing, |log| log.finish(source)))
+    },
+};
+
+const WORKING: Measure = Measure::new("working_ms", "working time", Unit::Time, Direction::Lower);
+
+/// What else may differ between two logs of one model, as keys of the header's `eval`.
+const SETTINGS: [&str; 2] = ["task_args", "model_generate_config"];
+
+/// The models of a study's logs, by the last part of their names.
+#[derive(Default)]
+struct ModelsByName(HashMap<String, HashSet<String>>);
+
+pub struct InspectLog {
+    model: String,
+    task: String,
+    status: Option<String>,
+    labels: Vec<(String, String)>,
+    /// The scorer whose verdict is the `score`.
+    headline: Option<String>,
+    replayed: usize,
+    bill: Bill,
+}
+
+impl InspectLog {
+    pub fn new(header: &Fields) -> Result<Self> {
+        let eval = header.require("eval")?.object()?;
+        let text = |field: &Field| Ok(field.text()?.into_owned());
+        let mut labels = Vec::from_iter(eval.read("solver", text)?.map(|solver| ("solver".to_owned(), solver)));
+        for settings in SETTINGS.iter().filter_map(|key| eval.get(key)) {
+            let settings = settings.object()?.all;
+            labels.extend(settings.iter().filter_map(|it| Some((users_label("arg", &it.name).into(), text(it).ok()?))));
+        }
+        let first_scorer = eval.list("scorers")?.first().and_then(|scorer| scorer.object().ok()?.at(&["name"]));
+        let headline = header.at(&["results", "headline", "scorer"]).or(first_scorer);
+        Ok(Self {
+            model: text(eval.require("model")?)?,
+            task: text(eval.require("task")?)?,
+            status: header.read("status", text)?,
+            labels,
+            headline: headline.as_ref().map(text).transpose()?,
+            replayed: 0,
+            bill: Bill::default(),
+        })
+    }
+
+    /// `openai/gpt-4o` is `gpt-4o`.
+    fn short_name(&self) -> &str {
+        self.model.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn add(&mut self, sample: &Fields, config: &Config, batch: &mut Batch) -> Result<()> {
+        let failure = sample.get("error").map(|_| message([sample.at(&["error", "message"]).and_then(|it| it.text().ok())]));
+        let mut record = batch.push(sample.line, failure.as_deref());
+        // Tasks number their samples alike, so the id alone would pair unlike work.
+        record.label("case", &*format!("{}/{}", self.task, sample.require("id")?.text()?));
+        record.label("task", &*self.task).label_of_kind("model", LabelKind::Detail, &*self.model);
+        record.label_of_kind("epoch", LabelKind::Detail, sample.read("epoch", Field::text)?.as_deref());
+        for (name, value) in &self.labels {
+            record.label(name, value.as_str());
+        }
+        for fact in sample.read("metadata", Field::object)?.iter().flat_map(|metadata| &metadata.all) {
+            let is_ours = matches!(&*fact.name, "task" | "model" | "epoch");
+            let value = fact.text().ok().filter(|_| !is_ours);
+            record.label_of_kind(&users_label("metadata", &fact.name), LabelKind::Detail, value.as_deref());
+        }
+        record.started(sample.read("started_at", Field::instant_ns)?);
+        self.add_scores(sample, &mut record)?;
+        if is_replayed(sample)? {
+            self.replayed += 1;
+            return Ok(());
+        }
+        let seconds = |time: &Field| time.time_ms(TimeUnit::Seconds);
+        record.elapsed_ms(sample.read("total_time", seconds)?).measure(&WORKING, sample.read("working_time", seconds)?);
+        // Other models that a sample used are its graders.
+        let usages = sample.read("model_usage", Field::object)?.map(|usages| usages.all).unwrap_or_default();
+        let Some(usage) = usages.iter().find(|usage| usage.name == self.model) else { return Ok(()) };
+        let (usage, name) = (usage.object()?, self.short_name().to_owned());
+        let (tokens, cost_usd) = (tokens_of(&usage)?, usage.read("total_cost", Field::decimal)?);
+        self.bill.charge(&[ModelCall { tokens, cost_usd, models: vec![&self.model, &name] }], &name, config, &mut record)
+    }
+
+    fn add_scores(&mut self, sample: &Fields, record: &mut NewRecord) -> Result<()> {
+        let named = |name: &str| Measure::named(&format!("score_{name}"), Unit::Number, Direction::Higher);
+        for score in sample.read("scores", Field::object)?.iter().flat_map(|scores| &scores.all) {
+            let Some(value) = score.object()?.at(&["value"]) else { continue };
+            if value.is_object() {
+                for part in value.object()?.all {
+                    record.measure(&named(&format!("{}_{}", score.name, part.name)), number_of(&part));
+                }
+            } else if *self.headline.get_or_insert_with(|| score.name.to_string()) == score.name {
+                record.measure(&Measure::SCORE, number_of(&value));
+            } else {
+                record.measure(&named(&score.name), number_of(&value));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, source: &mut Source) -> Content {
+        if source.batch.is_empty() {
+            let advice = "run it without `--no-log-samples` to record them";
+            return Content::Unusable(format!("it is an Inspect log without samples; {advice}"));
+        }
+        if self.status.as_deref() != Some("success") {
+            let sentence = "Inspect did not finish this evaluation, so some of its samples may be missing.";
+            source.finding("unfinished_run", 0, sentence.to_owned());
+        }
+        report_replayed(self.replayed, "Inspect", "without `cache`", source);
+        self.bill.report(source);
+        let (models, name) = (source.shared::<ModelsByName>(), self.short_name().to_owned());
+        models.borrow_mut().0.entry(name.clone()).or_default().insert(self.model.clone());
+        // Two providers may serve a model under one name, and only then is the provider part of the mode.
+        Content::Later(Box::new(move |source| {
+            let mode = if models.borrow().0[&name].len() > 1 { &self.model } else { &name };
+            for row in 0..source.batch.len() as u32 {
+                source.batch.record(row).mode(mode);
+            }
+            Ok(Content::Records(Recording {
+                run_is: RunIs::Folder,
+                traits: Traits { cases_pair: true, time_unit: TimeUnit::Seconds, ..Traits::default() },
+                reading: "mode from `model`, time from `total_time` (s), failure from `error`".to_owned(),
+                ..Recording::default()
+            }))
+        }))
+    }
+}
+
+/// Inspect's own rule: correct, partly correct, incorrect and no answer, then flags and numbers.
+fn number_of(value: &Field) -> Option<f64> {
+    match &*value.text().ok()? {
+        "C" => Some(1.0),
+        "P" => Some(0.5),
+        "I" | "N" => Some(0.0),
+        _ => value.number().ok().or_else(|| value.flag().ok().map(f64::from)),
+    }
+}
+
+/// `input_tokens` leaves out what a cache held, except in early versions, where it makes up the total.
+fn tokens_of(usage: &Fields) -> Result<Tokens> {
+    let count = |name| usage.read(name, Field::whole::<u32>).map(|count| count.map(u64::from));
+    let (input, output, cached_input) =
+        (count("input_tokens")?, count("output_tokens")?, count("input_tokens_cache_read")?);
+    let is_whole = input.zip(output).map(|(input, output)| input + output) == count("total_tokens")?;
+    let cached = if is_whole { 0 } else { cached_input.unwrap_or(0) + count("input_tokens_cache_write")?.unwrap_or(0) };
+    Ok(Tokens { input: input.map(|input| input + cached), cached_input, output })
+}
+
+/// Whether Inspect's own cache stood in for the model in any call.
+fn is_replayed(sample: &Fields) -> Result<bool> {
+    for event in sample.list("events")? {
+        if event.object()?.get("cache").is_some_and(|cache| cache.text().is_ok_and(|cache| cache == "read")) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,13 @@
+//! Benchmarks and evaluations of language models.
+
+mod guidellm;
+mod inspect;
+mod inspect_archive;
+mod llmperf;
+mod promptfoo;
+mod vllm;
+
+use crate::ingest::reader::Format;
+
+pub const FORMATS: &[Format] =
+    &[llmperf::FORMAT, vllm::FORMAT, guidellm::FORMAT, inspect::FORMAT, inspect_archive::FORMAT, promptfoo::FORMAT];
