@@ -1,16 +1,24 @@
 //! Reads a folder through the library, and lists what came of it.
 
-use report::ingest::{self, Progress};
-use report::render::export::{self, Format};
-use report::study::{Detail, Outcome, Row, Study};
+use report::export;
+use report::ingest::{self, Progress, Request};
+use report::study::{Config, MeasureId, NoticeKind, Row, Study};
+use report::verification::LEADING_MODES;
 use rust_decimal::Decimal;
 
 use crate::support::Folder;
 
-pub const FORMATS: [Format; 3] = [Format::JsonLines, Format::Csv, Format::Parquet];
-
 pub fn load(folder: &Folder, path: &str) -> report::Result<Study> {
-    ingest::load(&[folder.path(path)], None, &Progress::default())
+    load_sides(folder, &[path])
+}
+
+/// Each path apart from the others.
+pub fn load_sides(folder: &Folder, paths: &[&str]) -> report::Result<Study> {
+    let paths: Vec<_> = paths.iter().map(|path| folder.path(path)).collect();
+    let (sides, formats) = (Vec::from_iter(paths.chunks(1)), export::formats());
+    let overrides = &|_: &mut Config| ();
+    let request = Request { sides: &sides, config: None, overrides, formats: &formats, leading_modes: LEADING_MODES };
+    ingest::load(&request, &Progress::default())
 }
 
 /// The files, in a folder named `study`.
@@ -43,28 +51,34 @@ pub fn rows(study: &Study) -> Vec<Row> {
     rows
 }
 
-pub fn each<'s, T>(study: &'s Study, of: impl Fn(&'s Outcome) -> T) -> Vec<T> {
-    rows(study).into_iter().map(|row| of(study.table.outcome(row))).collect()
-}
-
-pub fn details(study: &Study) -> Vec<Detail> {
-    rows(study).into_iter().map(|row| study.table.detail(row).cloned().unwrap_or_default()).collect()
-}
-
 pub fn times(study: &Study) -> Vec<f64> {
-    rows(study).into_iter().filter_map(|row| study.table.elapsed_ms(row)).collect()
+    rows(study).into_iter().filter_map(|row| study.table.value(MeasureId::ELAPSED, row)).collect()
+}
+
+/// Those that the records have of this measure.
+#[track_caller]
+pub fn values(study: &Study, measure: &str) -> Vec<f64> {
+    let measure = study.measure_named(measure).unwrap();
+    rows(study).into_iter().filter_map(|row| study.table.value(measure, row)).collect()
+}
+
+/// Those that the records have of this label.
+#[track_caller]
+pub fn labels<'s>(study: &'s Study, label: &str) -> Vec<&'s str> {
+    let label = study.label_named(label).unwrap();
+    rows(study).into_iter().filter_map(|row| study.raw_label(label, row)).collect()
 }
 
 pub fn answered(study: &Study) -> Vec<bool> {
-    each(study, Outcome::is_answered)
+    rows(study).into_iter().map(|row| study.table.status(row).is_answered()).collect()
 }
 
 pub fn modes(study: &Study) -> Vec<&str> {
-    each(study, |outcome| study.raw(outcome.mode.name))
+    labels(study, "mode")
 }
 
 pub fn cases(study: &Study) -> Vec<&str> {
-    rows(study).into_iter().filter_map(|row| study.table.case(row)).map(|case| study.raw(case)).collect()
+    labels(study, "case")
 }
 
 pub fn line_numbers(study: &Study) -> Vec<u32> {
@@ -75,41 +89,17 @@ pub fn run_names(study: &Study) -> Vec<&str> {
     study.runs.iter().map(|run| study.raw(run.name)).collect()
 }
 
+/// The files and lines that were left out or went unread.
 pub fn skipped(study: &Study) -> Vec<(&str, Option<u32>)> {
-    study.skipped.iter().map(|skipped| (study.raw(skipped.path), skipped.line)).collect()
+    let notices = study.notices.iter().filter(|it| matches!(it.kind, NoticeKind::LeftOut | NoticeKind::Unread));
+    notices.map(|notice| (study.raw(notice.path), notice.line)).collect()
+}
+
+/// As [`skipped`], without the files' names.
+pub fn left_out(study: &Study) -> Vec<Option<u32>> {
+    skipped(study).into_iter().map(|(_, line)| line).collect()
 }
 
 pub fn decimal(text: &str) -> Decimal {
     Decimal::from_str_exact(text).unwrap()
-}
-
-pub fn exported(study: &Study, format: Format) -> Vec<u8> {
-    let mut records: Vec<_> = study.runs.iter().flat_map(|run| run.rows().map(move |row| (run, row))).collect();
-    records.sort_by_key(|(_, row)| *row);
-    let mut bytes = Vec::new();
-    export::write(study, &records, format, &mut bytes).unwrap();
-    bytes
-}
-
-/// Everything that a figure can depend on, with the strings spelled out.
-pub fn contents(study: &Study) -> Vec<String> {
-    let text = |text: Option<_>| text.map(|text| study.raw(text));
-    let mut runs: Vec<_> = study.runs.iter().collect();
-    runs.sort_by_key(|run| study.raw(run.name));
-    let records = runs.into_iter().flat_map(|run| run.rows().map(move |row| (run, row)));
-    let described = records.map(|(run, row)| {
-        let (table, it) = (&study.table, study.table.outcome(row));
-        let detail = table.detail(row).cloned().unwrap_or_default();
-        let failures: Vec<_> =
-            it.failures.iter().map(|failure| (text(failure.leg), study.raw(failure.message))).collect();
-        let warnings: Vec<_> = it.warnings.iter().map(|warning| study.raw(*warning)).collect();
-        let place = (study.raw(run.name), run.environment, run.phase, run.simulated, study.raw(it.mode.name), it.class);
-        let case = (text(table.case(row)), it.expected, text(it.fault.map(|fault| fault.name)), it.pairable);
-        let timing = (table.elapsed_ms(row), table.started_ns(row), it.time_unit);
-        let counts =
-            (it.results, it.agreed, it.disagreed, it.misjudged, it.unflagged, it.rejected, it.recorded_success);
-        let sources = (it.backing, text(it.endpoint), table.trace_id(row), Detail { trace_id: None, ..detail });
-        format!("{:?}", (place, case, timing, counts, failures, warnings, sources))
-    });
-    described.collect()
 }
