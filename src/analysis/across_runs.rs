@@ -60,8 +60,8 @@ fn within_runs(sampler: &Sampler, contrast: &Contrast, runs: Vec<(RunId, [Sample
     let comparison = if are_units(runs.iter().map(size), aggregate) {
         let total = added_up(runs.iter().map(|(_, described, ..)| described));
         // Runs that only share a number, as forks do, have nothing in common that pairing could cancel.
-        let paired = !matches!(total.measured, Measured::Sittings { .. });
         let samples = [0, 1].map(|side| Vec::from_iter(runs.iter().map(|(_, _, matched, _)| &*matched[side])));
+        let paired = !matches!(total.measured, Measured::Sittings { .. }) && overlap(sampler, &samples);
         by_spread(sampler, contrast, total, samples, paired)
     } else {
         let singles =
@@ -70,6 +70,16 @@ fn within_runs(sampler: &Sampler, contrast: &Contrast, runs: Vec<(RunId, [Sample
     };
     let used: Vec<RunId> = runs.iter().map(|(run, ..)| *run).collect();
     Joined { comparison, used: [used.clone(), used] }
+}
+
+/// False where all the runs of one side began before any of the other.
+fn overlap(sampler: &Sampler, sides: &[Vec<&Sample>; 2]) -> bool {
+    let [a, b] = sides.each_ref().map(|runs| {
+        let firsts = runs.iter().filter_map(|sample| sample.rows.first());
+        let moments = firsts.map(|row| (sampler.study.table.started_ns(*row), *row));
+        (moments.clone().min(), moments.max())
+    });
+    a.0 < b.1 && b.0 < a.1
 }
 
 /// No run holds both sides.

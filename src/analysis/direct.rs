@@ -49,15 +49,17 @@ impl<'v> Matched<'v> {
         let (table, [a, b]) = (&sampler.study.table, &self.samples);
         let sides = [&a.rows[..], &b.rows[..]];
         let unshared = sides[0].is_empty() && self.left_out[0].records > 0;
+        let measured = Measured::of(sampler.study, sides, in_one_run);
+        let shares_a_pace = contrast.a.statistic == Statistic::Throughput && measured.is_in_rounds();
         let bar = sampler.bar(&contrast.a, a).or_else(|| sampler.bar(&contrast.b, b));
         Comparison {
             verdict: Verdict::InsufficientData,
             difference: None,
-            lack: bar.or(unshared.then_some(Lack::SharedCases)),
+            lack: bar.or(unshared.then_some(Lack::SharedCases)).or(shares_a_pace.then_some(Lack::TookTurns)),
             sizes: sides.map(<[_]>::len),
             failed: sides.map(|rows| rows.iter().filter(|row| !table.status(**row).is_full_answer()).count()),
             assumes_answers: sides.iter().flat_map(|rows| table.traits_of(rows)).any(|it| it.assumes_answers),
-            measured: Measured::of(sampler.study, sides, in_one_run),
+            measured,
             runs: [1, 1],
             left_out: self.left_out.clone(),
             split: None,
@@ -69,11 +71,11 @@ pub(super) fn compare(sampler: &Sampler, contrast: &Contrast, samples: [&Sample;
     let matched = Matched::of(sampler, samples);
     let mut comparison = matched.described(sampler, contrast, in_one_run);
     let schedule = match comparison.measured {
-        measured if measured.is_in_rounds() && contrast.a.statistic != Statistic::Throughput => Schedule::Rounds,
-        Measured::Stretches { .. } if sampler.is_pace(&contrast.a) => Schedule::Stretches,
+        measured if measured.is_in_rounds() => Schedule::Rounds,
         Measured::Sittings { .. } if sampler.is_pace(&contrast.a) => {
             Schedule::Sittings { gap: sampler.study.config.between_runs }
         }
+        Measured::Stretches { .. } | Measured::Sittings { .. } if sampler.may_drift(&contrast.a) => Schedule::Stretches,
         _ => Schedule::Mixed,
     };
     let method = sampler.method(&contrast.a, contrast.level, matched.samples.iter().map(|it| &**it));

@@ -110,6 +110,8 @@ impl<'s> Evaluator<'s> {
         let by_itself = |run: &RunId| (*run, self.judge(&contrast.in_runs(&[*run])).overall.clone());
         let runs = match all[..] {
             [run] if !shared.is_empty() => vec![(run, overall.clone())],
+            // A worker that waits for jobs of its own steals its caller's next, until its stack runs out.
+            _ if rayon::current_thread_index().is_some() => shared.iter().map(by_itself).collect(),
             _ => shared.par_iter().map(by_itself).collect(),
         };
         all.retain(|run| !used.contains(run));

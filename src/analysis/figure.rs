@@ -86,6 +86,8 @@ pub enum Lack {
     NoAnswers,
     /// A failed record has no time, so a mean that includes one has no value.
     MeanOfFailures,
+    /// Sides that waited for each other have the throughput of their harness.
+    TookTurns,
 }
 
 impl Statistic {

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::counts::Counts;
 use super::figure::{Figure, Lack, Selection, Statistic};
 use super::memo::Memo;
-use crate::stats::{Level, Method, Percentile, recorded_step};
+use crate::stats::{Level, MIN_RECORDS, Method, Percentile, recorded_step};
 use crate::study::{Class, Condition, Direction, LabelId, LabelKind, MeasureId, Row, RunId, Status, Study, Text, Unit};
 
 /// Throughput is counted in this many equal spans of time, whose spread gives its interval.
@@ -124,33 +124,54 @@ impl<'s> Sampler<'s> {
         if !table.have_starts(rows) || table.traits_of(rows).iter().any(|traits| traits.starts_only_order) {
             return None;
         }
-        let first = table.started_ns(*rows.first()?)?;
-        let end_s = |row: &Row| {
-            let since_first = table.started_ns(*row).map_or(0, |start| start.saturating_sub(first));
-            since_first as f64 / 1e9 + table.value(MeasureId::ELAPSED, *row).unwrap_or(0.0) / 1e3
-        };
-        let span_s = Some(rows.iter().map(end_s).fold(0.0, f64::max) / SPANS as f64).filter(|span| *span > 0.0)?;
-        let mut answers = [0_u32; SPANS];
+        let (span_s, mut answers) = (self.span_s(rows)?, [0_u32; SPANS]);
         for row in rows.iter().filter(|row| table.status(**row).is_answered()) {
-            answers[((end_s(row) / span_s) as usize).min(SPANS - 1)] += 1;
+            answers[((self.end_s(*row, rows[0]) / span_s) as usize).min(SPANS - 1)] += 1;
         }
         Some(Sample { rows: rows.to_vec(), values: answers.map(|count| f64::from(count) / span_s).into() })
     }
 
-    /// Whether a change in the machine could move the figure.
+    /// When a record ended, in seconds from the start of the `first`.
+    fn end_s(&self, row: Row, first: Row) -> f64 {
+        let table = &self.study.table;
+        let started =
+            table.started_ns(row).zip(table.started_ns(first)).map_or(0, |(own, first)| own.saturating_sub(first));
+        started as f64 / 1e9 + table.value(MeasureId::ELAPSED, row).unwrap_or(0.0) / 1e3
+    }
+
+    fn span_s(&self, rows: &[Row]) -> Option<f64> {
+        let whole = rows.iter().map(|row| self.end_s(*row, rows[0])).fold(0.0, f64::max);
+        (whole > 0.0).then_some(whole / SPANS as f64)
+    }
+
+    /// Whether a change in the machine could move the figure. It leaves a score or a price as it is.
+    pub fn may_drift(&self, figure: &Figure) -> bool {
+        let measure = self.study.measure(figure.measure);
+        let is_judgement = matches!(measure.unit, Unit::Flag | Unit::Usd) || measure.better == Direction::Higher;
+        self.is_pace(figure) || (figure.statistic.is_of_measure() && !is_judgement)
+    }
+
+    /// Whether it is a time or a speed.
     pub fn is_pace(&self, figure: &Figure) -> bool {
         figure.statistic == Statistic::Throughput
             || (figure.statistic.is_of_measure() && self.study.measure(figure.measure).is_pace())
     }
 
     pub fn method<'v>(&self, figure: &Figure, level: Level, samples: impl IntoIterator<Item = &'v Sample>) -> Method {
-        let is_rounded = figure.statistic.is_of_measure() && self.is_pace(figure);
-        let values: Vec<&[f64]> = samples.into_iter().filter(|_| is_rounded).map(|it| &it.values[..]).collect();
+        let samples: Vec<&Sample> = samples.into_iter().filter(|_| self.is_pace(figure)).collect();
+        let step = match (figure.statistic, &samples[..]) {
+            // A span holds a whole number of answers.
+            (Statistic::Throughput, _) => {
+                samples.iter().filter_map(|it| self.span_s(&it.rows)).fold(0.0, |step, span| f64::max(step, 1.0 / span))
+            }
+            (_, [only]) => recorded_step(&only.values),
+            _ => recorded_step(&Vec::from_iter(samples.iter().map(|it| &it.values[..])).concat()),
+        };
         Method {
             aggregate: figure.statistic.aggregate(self.study.measure(figure.measure)),
             rule: self.study.config.quantile,
             level,
-            step: if let [only] = values[..] { recorded_step(only) } else { recorded_step(&values.concat()) },
+            step,
         }
     }
 
@@ -174,6 +195,7 @@ impl<'s> Sampler<'s> {
             Statistic::Success | Statistic::Answered => {
                 table.traits_of(&sample.rows).iter().any(|it| it.assumes_answers).then_some(Lack::FailureUnknown)
             }
+            Statistic::Throughput if sample.rows.len() < MIN_RECORDS => Some(Lack::Records(MIN_RECORDS)),
             Statistic::Percentile(it) if it != Percentile::P50 && self.study.measure(figure.measure).is_batch_mean => {
                 Some(Lack::BatchMeans)
             }

@@ -9,6 +9,8 @@ use crate::study::{Row, Study};
 const MOST_AHEAD: f64 = 0.2;
 /// In a random order one side is further ahead than this, times the root of `1/n + 1/m`, once in a hundred.
 const AHEAD_BY_CHANCE: f64 = 1.63;
+/// Rounds count as shuffled if each side went first in at least one in so many.
+const SWAPPED_ONE_IN: usize = 8;
 /// A pause ends a sitting if it is longer than this many seconds, and than this many times either stretch.
 const LONGEST_PAUSE: (f64, f64) = (300.0, 3.0);
 /// The year 2000. An earlier start counts from the start of its own file, or of its machine.
@@ -118,6 +120,8 @@ fn in_rounds(a: &[Row], b: &[Row], moment: impl Fn(Row) -> (i64, Row)) -> Option
     let later = match rounds().filter(|(a, b)| a > b).count() {
         0 => Side::B,
         all if all == rounds().len() => Side::A,
+        // A round or two out of order do not take the order's effect away.
+        some if some.min(rounds().len() - some) < rounds().len() / SWAPPED_ONE_IN => return None,
         _ => return Some(Measured::Shuffled),
     };
     Some(Measured::FixedOrder { later, straight_after: a.iter().zip(b).all(|(a, b)| a.abs_diff(*b) == 1) })

@@ -163,14 +163,19 @@ fn lean(difference: f64) -> Option<Verdict> {
     (difference < 0.0).then_some(Verdict::Lower).or((difference > 0.0).then_some(Verdict::Higher))
 }
 
-/// The winner of every group. One that is too small to judge must at least point the same way.
+/// The winner of every group. Those too small to judge must hold few of the records, and at least point the same way.
 fn shared_verdict(groups: &[(Vec<Condition>, Comparison)]) -> Verdict {
     let way = |it: &Comparison| match it.verdict {
         Verdict::InsufficientData => it.estimate().and_then(|estimate| lean(estimate.value)),
         verdict => Some(verdict),
     };
     let first = groups.iter().find(|(_, it)| it.is_settled()).map(|(_, it)| it.verdict);
-    first.filter(|_| groups.iter().all(|(_, it)| way(it) == first)).unwrap_or(Verdict::Inconclusive)
+    let records = |is_settled| {
+        groups.iter().filter(|(_, it)| it.is_settled() == is_settled).flat_map(|(_, it)| it.sizes).sum::<usize>()
+    };
+    first
+        .filter(|_| records(true) > records(false) && groups.iter().all(|(_, it)| way(it) == first))
+        .unwrap_or(Verdict::Inconclusive)
 }
 
 impl Mix {

@@ -69,6 +69,7 @@ pub fn verdict(measure: &Measure, comparison: &Comparison) -> Cell {
         Some(Lack::Records(needed)) => format!("needs {}", phrase::count(needed)),
         Some(Lack::FailureUnknown) => "failures not recorded".to_owned(),
         Some(Lack::MeanOfFailures) => "some failed".to_owned(),
+        Some(Lack::TookTurns) => "took turns".to_owned(),
         Some(Lack::BatchMeans) => "means of batches".to_owned(),
         None if comparison.split.is_some() && comparison.verdict == Verdict::Inconclusive => "it depends".to_owned(),
         Some(Lack::NoAnswers) | None => String::new(),

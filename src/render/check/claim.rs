@@ -77,6 +77,7 @@ pub fn evidence(study: &Study, evidence: &Evidence) -> String {
         (Some(Lack::SharedCases), ..) => "the two sides have no case in common".to_owned(),
         (Some(Lack::NoAnswers), ..) => format!("{noun}undefined, since neither mode has a full answer there"),
         (Some(Lack::MeanOfFailures), ..) => "a failed record has no time, so this mean needs of=answered".to_owned(),
+        (Some(Lack::TookTurns), ..) => "the two took turns, so each waited for the other".to_owned(),
         (_, None, _) => "that end is open".to_owned(),
         (.., Some(restated)) => {
             format!("the records give {restated}{}", counts(reading).map(|it| format!(" ({it})")).unwrap_or_default())

@@ -64,6 +64,7 @@ pub(super) fn lack(lack: Option<Lack>) -> Value {
         Lack::BatchMeans => "batch_means",
         Lack::NoAnswers => "no_answers",
         Lack::MeanOfFailures => "mean_of_failures",
+        Lack::TookTurns => "took_turns",
     });
     word.into()
 }

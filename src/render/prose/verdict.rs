@@ -110,6 +110,7 @@ fn lacking(terms: &Terms, comparison: &Comparison) -> (String, Option<String>) {
         Some(Lack::FailureUnknown) => "nothing in them says whether one failed".to_owned(),
         Some(Lack::BatchMeans) => "each is the mean of a batch, which hides the slowest operations".to_owned(),
         Some(Lack::MeanOfFailures) => "some failed, and a failure has no time to take a mean of".to_owned(),
+        Some(Lack::TookTurns) => "they took turns, so each waited for the other".to_owned(),
         Some(Lack::NoAnswers) => format!("too many of both failed to give a {}", terms.figure),
         Some(Lack::Records(_)) | None => match comparison.sizes {
             [0, 0] => format!("neither has a {}", terms.figure),
