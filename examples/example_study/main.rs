@@ -6,15 +6,16 @@
 mod cases;
 mod hosted;
 mod local;
+mod models;
 mod world;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use serde_json::Value;
 use world::World;
 
-fn write(path: &Path, lines: impl IntoIterator<Item = Value>) -> io::Result<()> {
+fn write(path: &Path, lines: impl IntoIterator<Item = impl Display>) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     fs::write(path, lines.into_iter().map(|line| format!("{line}\n")).collect::<String>())
 }
@@ -26,5 +27,7 @@ fn main() -> io::Result<()> {
     write(&folder.join("cases.jsonl"), cases.iter().map(cases::Case::listed))?;
     write(&folder.join("local/cold.jsonl"), local::run(&cases, World::new(1, "2026-03-02T09:00:00Z", true)))?;
     write(&folder.join("local/warm.jsonl"), local::run(&cases, World::new(2, "2026-03-02T09:10:00Z", false)))?;
-    write(&folder.join("hosted/cloud.jsonl"), hosted::run(&cases, World::new(3, "2026-03-03T14:00:00Z", false)))
+    write(&folder.join("hosted/cloud.jsonl"), hosted::run(&cases, World::new(3, "2026-03-03T14:00:00Z", false)))?;
+    let rows = models::run(World::new(4, "2026-03-04T10:00:00Z", false));
+    write(&folder.join("models.csv"), [models::HEADER.to_owned()].into_iter().chain(rows))
 }

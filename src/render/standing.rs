@@ -24,11 +24,13 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// The environments that have a verdict come before those that have none.
+    /// The environment with the most records comes first, and those without a verdict come last.
     pub fn of_study(view: &View) -> Vec<Self> {
-        let environments = view.study.environments().into_iter().take(MOST_ENVIRONMENTS);
+        let mut environments = view.study.environments();
+        let records = |runs: &[RunId]| runs.iter().map(|run| view.study.runs[*run].records()).sum::<usize>();
+        environments.sort_by_cached_key(|(_, runs)| std::cmp::Reverse(records(runs)));
         let of_runs = |(_, runs): (_, Vec<RunId>)| Self::new(view, Scope::of(&runs), view.study.main_measure());
-        let mut standings: Vec<Self> = environments.map(of_runs).collect();
+        let mut standings: Vec<Self> = environments.into_iter().take(MOST_ENVIRONMENTS).map(of_runs).collect();
         standings.sort_by_key(|standing| !standing.has_verdicts());
         standings
     }
