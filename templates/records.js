@@ -7,7 +7,11 @@
 
 /**
  * How many records there are of each kind. A kind is the places of its values under each key, then its count.
- * @typedef {{total: number, keys: string[], values: string[][], kinds: number[][]}} Tallies
+ * @typedef {object} Tallies
+ * @property {number} total
+ * @property {string[]} keys
+ * @property {string[][]} values
+ * @property {number[][]} kinds
  * @typedef {(key: string) => string} Valued
  */
 

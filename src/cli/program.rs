@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{console, records};
+use super::{build, compare, console, records};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,6 +26,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Build(build::Build),
+    Compare(compare::Compare),
     Records(records::Records),
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  report completions bash > ~/.local/share/bash-completion/completions/report")]
@@ -35,6 +37,8 @@ enum Command {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let status = match Cli::parse().command {
+        Command::Build(build) => build.run(),
+        Command::Compare(compare) => compare.run(),
         Command::Records(records) => records.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

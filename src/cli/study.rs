@@ -63,6 +63,19 @@ impl StudyOptions {
         progress::shown_while(&progress, || work(ingest::load(&request, &progress)?))
     }
 
+    /// The options that bear on the figures, as they were given.
+    pub fn typed(&self) -> Vec<(&'static str, String)> {
+        let options = [
+            ("--by", &self.by[..]),
+            ("--pool", &self.pool),
+            ("--where", &self.filters),
+            ("--mode-from", self.mode_from.as_slice()),
+            ("--time", self.time.as_slice()),
+            ("--records", self.records.as_slice()),
+        ];
+        options.into_iter().flat_map(|(option, values)| values.iter().map(move |it| (option, it.clone()))).collect()
+    }
+
     /// An option takes the place of its key in `report.toml`. Conditions add to the file's.
     fn apply(&self, config: &mut Config) {
         config.by.retain(|label| self.by.is_empty() && !self.pool.contains(label));

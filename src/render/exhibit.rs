@@ -1,6 +1,7 @@
 //! The single tables and charts that a write-up can hold.
 
 use super::caveat::Caveat;
+use super::charts;
 use super::document::{Chart, Table};
 use super::output::OutputFile;
 use super::prose::findings::said_once;
@@ -126,7 +127,27 @@ impl Showing<'_> {
     }
 
     fn chart(&self) -> Result<Option<Chart>> {
-        Err(Error::unknown("chart", &self.exhibit.name, CHARTS))
+        let Self { view, exhibit, measure } = *self;
+        let Exhibit { scope, by, .. } = exhibit;
+        self.refuse(&[
+            ("columns=", !exhibit.columns.is_empty()),
+            ("class=", exhibit.class != Class::Normal),
+            ("by=", !by.is_empty() && exhibit.name != "sweep"),
+            ("measure=", exhibit.measure.is_some() && ["latency", "tradeoff"].contains(&&*exhibit.name)),
+        ])?;
+        match (&*exhibit.name, &by[..]) {
+            ("ranking", _) => charts::ranking(view, scope, &view.evaluator.ranking(scope, measure), measure),
+            ("latency", _) => charts::latency(view, scope),
+            ("distribution", _) => charts::distribution(view, self.of_one_run()?, measure),
+            ("order", _) => charts::order(view, self.of_one_run()?, measure),
+            ("differences", _) => charts::differences(view, &self.contrast()?),
+            ("pairs", _) => charts::pairs(view, &self.of_one_run().and(self.contrast())?),
+            ("sweep", [label]) => charts::sweep(view, scope, *label, measure),
+            ("sweep", _) => Err(Error::new("`sweep` needs one label whose values are numbers, as in by=concurrency")),
+            ("runs", _) => charts::over_runs(view, scope, measure),
+            ("tradeoff", _) => Ok(charts::tradeoff(view, scope)?.into_iter().next()),
+            (name, _) => Err(Error::unknown("chart", name, CHARTS)),
+        }
     }
 
     /// The findings that a table's letters point to, since a write-up has no section of them.

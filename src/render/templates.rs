@@ -6,6 +6,7 @@ use std::path::Path;
 use tera::{Context, Tera};
 
 use super::document::{Page, Table};
+use crate::ingest::read_text;
 use crate::phrase::plain;
 use crate::{Error, Result};
 
@@ -40,8 +41,7 @@ impl Templates {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let unknown =
                 || Error::unknown("template", &name, EMBEDDED.iter().map(|(name, _)| *name)).in_file(path.display());
-            sources.iter_mut().find(|(known, _)| *known == name).ok_or_else(unknown)?.1 =
-                std::fs::read_to_string(&path).map_err(|cause| Error::io(&path, cause))?;
+            sources.iter_mut().find(|(known, _)| *known == name).ok_or_else(unknown)?.1 = read_text(&path)?;
         }
         let (markdown, html) = sources.into_iter().partition(|(name, _)| name.ends_with(".md"));
         Ok(Self { html: engine(html, ".html", escape_html)?, markdown: engine(markdown, ".md", escape_markdown)? })
@@ -92,12 +92,6 @@ fn escape_html(text: &str, out: &mut dyn Write) -> io::Result<()> {
 
 fn escape_markdown(text: &str, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(markdown_escaped(text).as_bytes())
-}
-
-pub(super) fn html_escaped(text: &str) -> String {
-    let mut escaped = Vec::new();
-    escape_html(text, &mut escaped).expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&escaped).into_owned()
 }
 
 /// Escapes only what GitHub's Markdown would act on, so that the source stays readable.

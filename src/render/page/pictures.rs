@@ -1,32 +1,72 @@
-//! Which charts stand where.
+//! Which charts stand where. Each stands once.
+
+use indexmap::IndexSet;
 
 use crate::Result;
 use crate::analysis::{Contrast, Judgement, Scope};
-use crate::render::document::{Block, Part};
+use crate::render::charts;
+use crate::render::document::{Block, Chart};
 use crate::render::standing::Standing;
 use crate::render::view::View;
-use crate::study::MeasureId;
+use crate::study::{LabelId, MeasureId};
 
-pub fn opening(_view: &View, _standing: &Standing) -> Result<Option<Block>> {
-    Ok(None)
+/// The labels that a measure is drawn against.
+const MOST_SWEEPS: usize = 2;
+/// The newest runs, whose pairs of records are drawn.
+const MOST_SCATTERS: usize = 3;
+
+/// The ranking or, where that would mislead, the groups.
+pub fn opening(view: &View, standing: &Standing) -> Result<Option<Block>> {
+    let chart = match standing.is_unlike {
+        true => of_groups(view, standing)?,
+        false if standing.has_verdicts() => {
+            charts::ranking(view, &standing.scope, &standing.ranking, standing.measure)?
+        }
+        false => None,
+    };
+    Ok(Block::charts([chart]))
 }
 
-pub fn of_environment(_view: &View, _standing: &Standing) -> Result<Option<Block>> {
-    Ok(None)
+fn of_groups(view: &View, standing: &Standing) -> Result<Option<Chart>> {
+    let [label] = standing.labels[..] else { return Ok(None) };
+    charts::sweep(view, &standing.scope, label, standing.measure)
 }
 
-pub fn over_runs(_view: &View, _standing: &Standing) -> Result<Option<Block>> {
-    Ok(None)
+pub fn of_environment(view: &View, standing: &Standing) -> Result<Option<Block>> {
+    let (scope, mut drawn) = (&standing.scope, Vec::new());
+    // A line along one label would pool the others.
+    let labels: IndexSet<LabelId> = match standing.labels[..] {
+        [] => view.evaluator.labels_of_work().iter().copied().collect(),
+        [only] => [only].into(),
+        _ => IndexSet::new(),
+    };
+    let paces = standing.other_measures(view).into_iter().filter(|measure| view.study.measure(*measure).is_pace());
+    let measures = Vec::from_iter((!standing.is_unlike).then_some(standing.measure).into_iter().chain(paces));
+    for label in labels.into_iter().take(MOST_SWEEPS) {
+        for measure in &measures {
+            drawn.push(charts::sweep(view, scope, label, *measure)?);
+        }
+    }
+    if !standing.is_unlike {
+        drawn.extend(charts::tradeoff(view, scope)?.into_iter().map(Some));
+    }
+    Ok(Block::charts(drawn))
 }
 
-pub fn of_pair(_view: &View, _contrast: &Contrast, _judgement: &Judgement) -> Result<Option<Block>> {
-    Ok(None)
+pub fn over_runs(view: &View, standing: &Standing) -> Result<Option<Block>> {
+    let chart = (!standing.is_unlike).then(|| charts::over_runs(view, &standing.scope, standing.measure));
+    Ok(Block::charts([chart.transpose()?.flatten()]))
 }
 
-pub fn of_run(_view: &View, _scope: &Scope, _measure: MeasureId) -> Result<Option<Block>> {
-    Ok(None)
+pub fn of_pair(view: &View, contrast: &Contrast, judgement: &Judgement) -> Result<Option<Block>> {
+    let has_rows = judgement.runs.len() > 1 || judgement.overall.split.is_some();
+    let mut drawn = vec![has_rows.then(|| charts::differences(view, contrast)).transpose()?.flatten()];
+    for (run, _) in &judgement.runs[judgement.runs.len().saturating_sub(MOST_SCATTERS)..] {
+        drawn.push(charts::pairs(view, &contrast.in_runs(&[*run]))?);
+    }
+    Ok(Block::charts(drawn))
 }
 
-pub fn records(_view: &View) -> Option<Part> {
-    None
+pub fn of_run(view: &View, scope: &Scope, measure: MeasureId) -> Result<Option<Block>> {
+    Ok(Block::charts([charts::distribution(view, scope, measure)?, charts::order(view, scope, measure)?]))
 }

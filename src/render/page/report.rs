@@ -8,6 +8,7 @@ use crate::phrase::counted;
 use crate::render::document::{Block, Item, Page, Part, Section, Supplement, Tone};
 use crate::render::output::{GENERATOR, OutputFile};
 use crate::render::prose::{findings, opening, study};
+use crate::render::records;
 use crate::render::standing::Standing;
 use crate::render::tables::{groups, ranking};
 use crate::render::templates::Templates;
@@ -55,7 +56,7 @@ fn page(view: &View, standings: &[Standing], contents: &Contents) -> Result<Page
     let mut parts = vec![Part::new("answers", "Results", answers)];
     parts.extend(findings_part(view));
     parts.extend(environments);
-    parts.extend(pictures::records(view));
+    parts.push(records::part(view));
     parts.push(method::part(view, standings, &contents.supplement, &contents.command));
     Ok(Page {
         title: study::title(view.study),

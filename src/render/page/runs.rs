@@ -7,6 +7,7 @@ use crate::Result;
 use crate::analysis::Scope;
 use crate::phrase::{counted, of, paragraph};
 use crate::render::document::{Block, Section, Supplement};
+use crate::render::records;
 use crate::render::standing::Standing;
 use crate::render::tables::{latency, outcomes};
 use crate::render::view::View;
@@ -48,6 +49,7 @@ fn blocks(view: &View, standing: &Standing, run: RunId, supplement: &Supplement)
         Block::table(success),
     ];
     blocks.extend(supplement.run_blocks.iter().filter(|(of, _)| *of == run).map(|(_, block)| Some(block.clone())));
+    blocks.push(records::notable(view, run));
     blocks.push(Block::fold(
         "Injected faults and invalid input",
         [Block::table(latency::other_classes(view, run, measure))],
