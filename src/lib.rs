@@ -8,6 +8,9 @@ pub mod cli;
 
 pub mod claims;
 
+#[cfg(unix)]
+pub mod collect;
+
 mod error;
 
 pub mod export;

@@ -35,7 +35,7 @@ pub struct Compare {
     json: bool,
 }
 
-fn positive_share(text: &str) -> Result<f64> {
+pub(super) fn positive_share(text: &str) -> Result<f64> {
     share_of(text)
         .ok()
         .filter(|share| *share >= 1e-6)

@@ -11,6 +11,8 @@ Examples:
   report build results/                       write reports/index.html, report.md and summary.json
   report compare verified a2a_only results/   is one mode faster than another?
   report check results/ --writeup post.md     fail if a claim or a marked number no longer holds
+  report run a='./old' b='./new'              measure commands in shuffled rounds, and compare them
+  report diff old/ new/                       fail if a mode got slower
   report records results/ --disagreed         list the records behind a figure
 
 Exit status: 0 done; 1 a claim is contradicted or a number is stale; 2 bad usage or input;
@@ -29,6 +31,9 @@ enum Command {
     Build(build::Build),
     Compare(compare::Compare),
     Records(records::Records),
+    #[cfg(unix)]
+    Run(super::run::RunArgs),
+    Diff(super::diff::DiffArgs),
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  report completions bash > ~/.local/share/bash-completion/completions/report")]
     Completions { shell: clap_complete::Shell },
@@ -40,6 +45,9 @@ pub fn main() -> ExitCode {
         Command::Build(build) => build.run(),
         Command::Compare(compare) => compare.run(),
         Command::Records(records) => records.run(),
+        #[cfg(unix)]
+        Command::Run(run) => run.run(),
+        Command::Diff(diff) => diff.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "report", &mut script);

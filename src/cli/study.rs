@@ -57,10 +57,14 @@ impl StudyArgs {
 impl StudyOptions {
     /// As [`StudyArgs::with_study`], for sets of paths whose runs are kept apart.
     pub fn with_sides<T>(&self, sides: &[&[PathBuf]], work: impl FnOnce(Study) -> Result<T>) -> Result<T> {
-        let (progress, config) = (Progress::default(), self.config.as_deref());
-        let overrides = |config: &mut Config| self.apply(config);
-        let request = Request { sides, config, overrides: &overrides, formats: &export::formats(), leading_modes: LEADING_MODES };
-        progress::shown_while(&progress, || work(ingest::load(&request, &progress)?))
+        let progress = Progress::default();
+        progress::shown_while(&progress, || work(self.load(sides, &progress)?))
+    }
+
+    pub fn load(&self, sides: &[&[PathBuf]], progress: &Progress) -> Result<Study> {
+        let (config, formats) = (self.config.as_deref(), &export::formats());
+        let overrides = &|config: &mut Config| self.apply(config);
+        ingest::load(&Request { sides, config, overrides, formats, leading_modes: LEADING_MODES }, progress)
     }
 
     /// The options that bear on the figures, as they were given.

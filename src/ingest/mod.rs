@@ -12,4 +12,5 @@ pub mod tabular;
 mod usage;
 
 pub use files::{Progress, read_text};
+pub use formats::{http_status, verdict_in};
 pub use loader::{Request, load};

@@ -3,6 +3,7 @@
 mod caveat;
 pub mod charts;
 pub mod check;
+pub mod diff;
 mod document;
 mod exhibit;
 pub mod figures;

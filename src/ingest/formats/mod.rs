@@ -9,6 +9,8 @@ mod summaries;
 mod table;
 mod traces;
 
+pub use table::{http_status, verdict_in};
+
 use super::reader::Format;
 
 /// The first that recognises a file reads it.

@@ -26,7 +26,7 @@ fn portable(number: f64) -> f64 {
 }
 
 /// For an interval whose ends are computed, and are no record's own values.
-pub(super) fn computed(it: Estimate) -> Value {
+pub fn computed(it: Estimate) -> Value {
     let end = |end: Option<f64>, outer: fn(f64, f64) -> f64| end.map(|end| outer(portable(end), it.value));
     estimate(Estimate { lo: end(it.lo, f64::min), hi: end(it.hi, f64::max), ..it })
 }
@@ -43,7 +43,7 @@ pub fn verdict(measure: &Measure, verdict: Verdict) -> Value {
     }
 }
 
-pub(super) fn statistic(statistic: Statistic) -> String {
+pub fn statistic(statistic: Statistic) -> String {
     match statistic {
         Statistic::Percentile(percentile) => return percentile.to_string(),
         Statistic::Mean => "mean",
@@ -55,7 +55,7 @@ pub(super) fn statistic(statistic: Statistic) -> String {
     .to_owned()
 }
 
-pub(super) fn lack(lack: Option<Lack>) -> Value {
+pub fn lack(lack: Option<Lack>) -> Value {
     let word = lack.map(|lack| match lack {
         Lack::Fixtures => "fixtures",
         Lack::SharedCases => "no_shared_case",
@@ -79,7 +79,7 @@ pub(super) fn environment(study: &Study, name: Option<Text>) -> &str {
 }
 
 /// A group's value for each of its labels.
-pub(super) fn labels(study: &Study, conditions: &[Condition]) -> Value {
+pub fn labels(study: &Study, conditions: &[Condition]) -> Value {
     let entry = |it: &Condition| (study.publishable(&study.label(it.label).name), shown_value(study, it));
     conditions.iter().map(entry).collect()
 }

@@ -12,4 +12,5 @@ mod start;
 mod time;
 mod totals;
 
+pub use failure::{http_status, verdict_in};
 pub use read::FORMAT;

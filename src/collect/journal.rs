@@ -1,0 +1,111 @@
+//! The file of records: one JSON object a line, each written as soon as it is measured.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use chrono::{DateTime, SecondsFormat, Utc};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::{Error, Result};
+
+/// What all the records of one `report run` share.
+#[derive(Debug, Serialize)]
+pub struct Sitting {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub environment: Option<String>,
+    pub seed: u32,
+    pub machine: String,
+    /// When the executor's clock read 0.
+    #[serde(skip)]
+    pub began: DateTime<Utc>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Entry<'a> {
+    pub mode: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<&'a str>,
+    pub round: u64,
+    pub warmup: bool,
+    pub elapsed_ms: f64,
+    pub success: bool,
+    pub error: Option<String>,
+    pub exit_code: Option<i32>,
+    #[serde(skip)]
+    pub started: Duration,
+    /// The command's own fields. They never replace one of ours.
+    #[serde(skip)]
+    pub printed: Map<String, Value>,
+}
+
+impl Entry<'_> {
+    /// An earlier failure keeps its words.
+    pub fn fail(&mut self, reason: &str) {
+        self.success = false;
+        self.error.get_or_insert_with(|| reason.to_owned());
+    }
+}
+
+#[derive(Debug)]
+pub struct Journal {
+    file: File,
+    pub path: PathBuf,
+    pub(super) sitting: Sitting,
+    pub(super) records: u64,
+}
+
+impl Journal {
+    /// Makes a new file. Without a name, or with a folder's, it is named after the time.
+    pub fn create(wanted: Option<&Path>, sitting: Sitting) -> Result<Self> {
+        let wanted = wanted.unwrap_or(Path::new(""));
+        let is_folder = wanted.is_dir() || wanted.to_string_lossy().ends_with('/') || wanted.as_os_str().is_empty();
+        let folder = if is_folder { wanted } else { wanted.parent().unwrap_or(wanted) };
+        fs::create_dir_all(folder).map_err(|cause| Error::io(folder, cause))?;
+        let stem = sitting.began.format("run-%Y-%m-%d-%H%M%S").to_string();
+        let mut path = if is_folder { folder.join(format!("{stem}.jsonl")) } else { wanted.to_owned() };
+        let mut tried = 1;
+        loop {
+            match File::create_new(&path) {
+                Ok(file) => return Ok(Self { file, path, sitting, records: 0 }),
+                Err(cause) if cause.kind() != ErrorKind::AlreadyExists => return Err(Error::io(&path, cause)),
+                Err(_) if is_folder => tried += 1,
+                Err(_) => {
+                    let message = "it exists already, and records are never overwritten; name another file with -o";
+                    return Err(Error::new(message).in_file(path.display()));
+                }
+            }
+            path = folder.join(format!("{stem}-{tried}.jsonl"));
+        }
+    }
+
+    pub(super) fn write(&mut self, entry: Entry) -> Result<()> {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            #[serde(flatten)]
+            entry: &'a Entry<'a>,
+            started_at: String,
+            #[serde(flatten)]
+            sitting: &'a Sitting,
+        }
+        let started_at = (self.sitting.began + entry.started).to_rfc3339_opts(SecondsFormat::Micros, true);
+        let mut line = serde_json::json!(Line { entry: &entry, started_at, sitting: &self.sitting });
+        for (name, value) in entry.printed {
+            if line.get(&name).is_none() {
+                line[name] = value;
+            }
+        }
+        // One write, so that no reader and no signal finds half a line.
+        self.file.write_all(format!("{line}\n").as_bytes()).map_err(|cause| Error::io(&self.path, cause))?;
+        self.records += 1;
+        Ok(())
+    }
+
+    /// Takes back the file of a run that never got going.
+    pub(super) fn discard(&self) {
+        // The reason for giving up is the error worth showing.
+        let _ = fs::remove_file(&self.path);
+    }
+}

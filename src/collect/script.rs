@@ -1,0 +1,109 @@
+//! Hands a case to a shell script. The case travels in a variable, whose value a shell never reads as code.
+//! The quotes around each `{case}` only decide how to name that variable so that it stays one piece of text.
+
+use crate::{Error, Result};
+
+pub(super) const PLACEHOLDER: &str = "{case}";
+pub(super) const CASE_VARIABLE: &str = "REPORT_CASE";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Within {
+    Parentheses,
+    Backticks,
+    DoubleQuotes,
+    SingleQuotes,
+    /// `$'...'`
+    EscapingQuotes,
+    Arithmetic,
+    Comment,
+}
+
+/// Errors complete "the command of NAME ...".
+pub(super) fn with_case_as_variable(script: &str, cases_are_numbers: bool) -> Result<String> {
+    let value = format!("${{{CASE_VARIABLE}}}");
+    let (mut rewritten, mut rest, mut open) = (String::new(), script, Vec::new());
+    let mut has_here_document = false;
+    while let Some(letter) = rest.chars().next() {
+        let within = open.last().copied();
+        if let Some(after) = rest.strip_prefix(PLACEHOLDER) {
+            let is_computed = open.contains(&Within::Arithmetic);
+            // bash runs the commands that it finds in a variable, if it is asked to compute with it.
+            if is_computed && !cases_are_numbers {
+                return Err(Error::new(format!("computes with {PLACEHOLDER}, so each case must be a whole number")));
+            }
+            if has_here_document && !is_computed {
+                return Err(Error::new(format!("has {PLACEHOLDER} after `<<`; write {value} there")));
+            }
+            rewritten += &match within {
+                _ if is_computed => value.clone(),
+                Some(Within::DoubleQuotes) => value.clone(),
+                Some(Within::SingleQuotes) => format!("'\"{value}\"'"),
+                Some(Within::EscapingQuotes) => format!("'\"{value}\"$'"),
+                _ => format!("\"{value}\""),
+            };
+            rest = after;
+            continue;
+        }
+        let starts_word = rewritten.chars().next_back().is_none_or(|last| " \t\n;&|(".contains(last));
+        let is_code = matches!(within, None | Some(Within::Parentheses | Within::Backticks));
+        let is_shift = open.contains(&Within::Arithmetic);
+        has_here_document |= is_code && !is_shift && rest.starts_with("<<") && !rest.starts_with("<<<");
+        let length = step(rest, letter, starts_word, &mut open);
+        if within == Some(Within::DoubleQuotes) && rest.strip_prefix('\\').is_some_and(|it| it.starts_with(PLACEHOLDER))
+        {
+            // The backslash stood for itself, and must not come to escape the `$`.
+            rewritten.push_str("\\\\");
+            rest = &rest[1..];
+        } else {
+            rewritten.push_str(&rest[..length]);
+            rest = &rest[length..];
+        }
+    }
+    Ok(rewritten)
+}
+
+/// Opens or closes what the start of `rest` opens or closes, and says how many bytes belong together there.
+fn step(rest: &str, letter: char, starts_word: bool, open: &mut Vec<Within>) -> usize {
+    let within = open.last().copied();
+    let closer = within.map(|within| match within {
+        Within::Parentheses => ")",
+        Within::Backticks => "`",
+        Within::DoubleQuotes => "\"",
+        Within::SingleQuotes | Within::EscapingQuotes => "'",
+        Within::Arithmetic => "))",
+        Within::Comment => "\n",
+    });
+    if let Some(closer) = closer.filter(|closer| rest.starts_with(closer)) {
+        open.pop();
+        return closer.len();
+    }
+    let openers: &[(&str, Within)] = match within {
+        Some(Within::SingleQuotes | Within::Comment) => return letter.len_utf8(),
+        _ if letter == '\\' => return rest.chars().take(2).map(char::len_utf8).sum(),
+        Some(Within::EscapingQuotes) => return letter.len_utf8(),
+        // `${case}` is the script's own variable, and `<<<` is no here-document.
+        _ if let Some(whole) = ["$$", "${", "<<<"].iter().find(|whole| rest.starts_with(**whole)) => {
+            return whole.len();
+        }
+        Some(Within::DoubleQuotes) => &OPENERS[..OPEN_IN_DOUBLE_QUOTES],
+        _ if letter == '#' && starts_word => &[("#", Within::Comment)],
+        _ => &OPENERS,
+    };
+    let Some((opener, opened)) = openers.iter().find(|(opener, _)| rest.starts_with(opener)) else {
+        return letter.len_utf8();
+    };
+    open.push(*opened);
+    opener.len()
+}
+
+const OPEN_IN_DOUBLE_QUOTES: usize = 3;
+const OPENERS: [(&str, Within); 8] = [
+    ("$((", Within::Arithmetic),
+    ("$(", Within::Parentheses),
+    ("`", Within::Backticks),
+    ("((", Within::Arithmetic),
+    ("(", Within::Parentheses),
+    ("$'", Within::EscapingQuotes),
+    ("'", Within::SingleQuotes),
+    ("\"", Within::DoubleQuotes),
+];

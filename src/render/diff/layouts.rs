@@ -1,0 +1,58 @@
+//! A screen ends with its outcome, where the eye rests. A comment starts with it.
+
+use super::table::table;
+use super::words::{outcome, remarks};
+use crate::Result;
+use crate::analysis::{Diff, DiffRow};
+use crate::phrase::counted;
+use crate::render::document::Item;
+use crate::render::prose::findings;
+use crate::render::templates::{Templates, markdown_escaped};
+use crate::render::terminal;
+use crate::render::view::View;
+
+/// A longer table is folded, behind the outcome.
+const MOST_ROWS_UNFOLDED: usize = 30;
+/// GitHub refuses a comment of more than 65,536 characters.
+const MOST_BYTES: usize = 60_000;
+const MOST_ROWS: usize = 1024;
+
+pub fn text(view: &View, diff: &Diff) -> String {
+    let mut screen = terminal::opened(view);
+    screen.table(Some(table(view, diff, &Vec::from_iter(&diff.rows))));
+    screen.items(&findings::items(view, true));
+    screen.items(&remarks(view, diff));
+    screen.gap();
+    screen.items(&[outcome(view, diff)]);
+    screen.finish()
+}
+
+pub fn markdown(view: &View, diff: &Diff) -> Result<String> {
+    let mut rows: Vec<&DiffRow> = diff.rows.iter().collect();
+    rows.sort_by_key(|row| (!row.fails(), row.change));
+    let said = |item: &Item| format!("**{}:** {}\n", markdown_escaped(&item.label), markdown_escaped(&item.text));
+    let listed = |item: &Item| {
+        let details = item.details.iter().map(|detail| format!("  - {}\n", markdown_escaped(detail)));
+        format!("- {}{}", said(item), String::from_iter(details))
+    };
+    let opening = said(&outcome(view, diff));
+    let closing = String::from_iter(remarks(view, diff).iter().chain(&findings::items(view, false)).map(listed));
+    let (templates, mut shown) = (Templates::load(None)?, rows.len().min(MOST_ROWS));
+    loop {
+        let mut table = table(view, diff, &rows[..shown]);
+        if shown < rows.len() {
+            let rest = counted(rows.len() - shown, "more row");
+            table.footnote = format!("There is no room for {rest}. The gravest are above, and --format text has all.");
+        }
+        let mut body = templates.markdown_table(&table)?.trim().to_owned();
+        if shown > MOST_ROWS_UNFOLDED {
+            let summary = format!("{}, the gravest first", counted(rows.len(), "row"));
+            body = format!("<details><summary>{summary}</summary>\n\n{body}\n\n</details>");
+        }
+        let whole = format!("{opening}\n{body}\n\n{closing}");
+        if whole.len() <= MOST_BYTES || shown == 1 {
+            return Ok(whole);
+        }
+        shown = (shown * 3 / 4).max(1);
+    }
+}

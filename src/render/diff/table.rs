@@ -1,0 +1,77 @@
+//! The one table of a diff: before, after, the change, its verdict and the failures.
+
+use super::words::row_name;
+use crate::analysis::{Change, Diff, DiffRow, Failures};
+use crate::phrase::of;
+use crate::render::document::{Cell, Column, Table, Tone};
+use crate::render::figures;
+use crate::render::notation::Notation;
+use crate::render::view::View;
+
+pub(super) fn table(view: &View, diff: &Diff, rows: &[&DiffRow]) -> Table {
+    let first = &diff.rows[0];
+    let has_measures = diff.rows.iter().any(|row| row.measure != first.measure);
+    let has_failures = diff.rows.iter().any(|row| row.failures.is_some());
+    let what = if has_measures { "Figures".to_owned() } else { view.figure_title(first.measure, first.statistic) };
+    let is_shown = [true, has_measures, true, true, true, true, has_failures];
+    let titles = ["Mode", "Figure", "Before", "After", "Change", "Verdict", "Failures"];
+    let column = |title: &&str| Column {
+        title: (*title).to_owned(),
+        numeric: ["Before", "After", "Change"].contains(title),
+        notes: Vec::new(),
+    };
+    let cells = |row: &&DiffRow| {
+        let notation = Notation::new(view.study.measure(row.measure).unit, row.values.into_iter().flatten());
+        let [before, after] =
+            row.values.map(|value| Cell::new(value.map(|it| notation.written(it)).unwrap_or_default()));
+        let cells = [
+            Cell::new(row_name(view, row)),
+            Cell::new(view.figure_title(row.measure, row.statistic)),
+            before,
+            after,
+            change(row, notation),
+            verdict(view, row),
+            row.failures.map(failures).unwrap_or_default(),
+        ];
+        cells.into_iter().zip(is_shown).filter_map(|(cell, is_shown)| is_shown.then_some(cell)).collect()
+    };
+    let all_runs = Vec::from_iter(0..view.study.runs.len());
+    Table {
+        caption: view.caption(format!("{}, before and after", crate::phrase::capitalised(&what)), &all_runs),
+        columns: titles
+            .iter()
+            .zip(is_shown)
+            .filter(|(_, is_shown)| *is_shown)
+            .map(|(title, _)| column(title))
+            .collect(),
+        rows: rows.iter().map(cells).collect(),
+        footnote: String::new(),
+    }
+}
+
+fn change(row: &DiffRow, notation: Notation) -> Cell {
+    let Some(comparison) = &row.comparison else { return Cell::default() };
+    Some(figures::relative(comparison)).filter(|cell| !cell.text.is_empty()).unwrap_or_else(|| notation.gap(comparison))
+}
+
+fn verdict(view: &View, row: &DiffRow) -> Cell {
+    let said = row.comparison.as_ref().map(|it| figures::verdict(view.study.measure(row.measure), it));
+    let said = said.unwrap_or_default();
+    match row.change {
+        Change::Removed => Cell { tone: Tone::Against, ..Cell::new("only before") },
+        Change::Added => Cell::new("only after"),
+        Change::Regression => Cell { tone: Tone::Against, ..said.detail("regression") },
+        Change::Worse => Cell { tone: Tone::Unsure, ..said.detail("may be within the limit") },
+        Change::Inconclusive => Cell { tone: Tone::Plain, ..said },
+        Change::Better | Change::Unjudged => said,
+    }
+}
+
+fn failures(Failures { failed, records, rose }: Failures) -> Cell {
+    let counts = format!("{} → {}", of(failed[0], records[0]), of(failed[1], records[1]));
+    match failed {
+        [0, 0] => Cell::new("none"),
+        _ if rose => Cell { tone: Tone::Against, ..Cell::new(counts).detail("rose") },
+        _ => Cell::new(counts),
+    }
+}

@@ -1,0 +1,170 @@
+//! `report diff`, on records that are made up.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Ran, assert_close, assert_has, find, with};
+
+/// 21 records within 1% of `ms`, which is their median, in no order.
+fn timed(mode: &str, ms: f64) -> Vec<Value> {
+    let time = |place: u32| ms * (0.99 + f64::from(place * 8 % 21) / 1000.0);
+    (0..21).map(|place| json!({"mode": mode, "elapsed_ms": time(place), "success": true})).collect()
+}
+
+fn labelled(records: Vec<Value>, fields: Value) -> Vec<Value> {
+    records.into_iter().map(|record| with(record, fields.clone())).collect()
+}
+
+/// Each side is a list of runs.
+fn sides(old: impl IntoIterator<Item = Vec<Value>>, new: impl IntoIterator<Item = Vec<Value>>) -> Folder {
+    let folder = Folder::new();
+    for (side, runs) in [("old", Vec::from_iter(old)), ("new", Vec::from_iter(new))] {
+        for (run, records) in runs.into_iter().enumerate() {
+            folder.write_lines(&format!("{side}/{run}.jsonl"), records);
+        }
+    }
+    folder
+}
+
+fn diff(folder: &Folder, options: &[&str]) -> Ran {
+    folder.run(&[&["diff", "old", "new"], options].concat())
+}
+
+fn as_json(folder: &Folder, options: &[&str], status: i32) -> Value {
+    diff(folder, &[options, &["--format", "json"]].concat()).exits(status).json()
+}
+
+#[test]
+fn a_regression_fails_unless_it_is_allowed_and_an_improvement_never_does() {
+    let folder =
+        sides([[timed("a", 100.0), timed("b", 10.0)].concat()], [[timed("a", 150.0), timed("b", 5.0)].concat()]);
+    let found = as_json(&folder, &[], 1);
+    let row = find(&found["rows"], json!({"mode": "a", "verdict": "slower", "regression": true}));
+    assert_close(&row["before"]["value"], 100.0, 1e-9);
+    assert_close(&row["relative"]["value"], 0.5, 1e-9);
+    find(&found["rows"], json!({"mode": "b", "verdict": "faster", "regression": false}));
+    assert_has(&diff(&folder, &["--max-regression", "20%"]).exits(1).stdout, &["a got worse by more than 20%", "+50%"]);
+    // 50% is the estimate, and is not shown to be beyond 45%.
+    diff(&folder, &["--max-regression", "45%"]).exits(0);
+    diff(&folder, &["--max-regression", "5"]).exits(2);
+}
+
+#[test]
+fn repeats_show_what_one_run_a_side_cannot_and_the_rest_is_called_unseen() {
+    let runs = |ms: f64, count: usize| {
+        [1.0, 1.004, 0.997, 1.002, 0.995].into_iter().take(count).map(move |it| timed("a", ms * it))
+    };
+    diff(&sides(runs(100.0, 5), runs(105.0, 5)), &[]).exits(1);
+    let once = sides(runs(100.0, 1), runs(105.0, 1));
+    // The 5%, and the 10% between sittings, and a little for chance.
+    assert_close(&as_json(&once, &[], 0)["rows"][0]["could_be_worse_by"], 0.165, 0.015);
+    assert_has(&diff(&once, &[]).exits(0).stdout, &["could have gone unseen"]);
+}
+
+#[test]
+fn the_rows_share_one_level() {
+    // By Welch's t on the logarithms, t is 3.6 with 4 degrees: beyond 2.78 for one row, and short of 6.76 for 20.
+    let suite = |ms: f64, others: usize| {
+        let run = move |factor: f64| {
+            let others = (0..others).flat_map(|other| timed(&format!("m{other}"), 10.0 * factor + ms / 1e4));
+            timed("a", ms * factor).into_iter().chain(others).collect()
+        };
+        [0.99, 1.0, 1.01].map(run)
+    };
+    diff(&sides(suite(100.0, 0), suite(103.0, 0)), &[]).exits(1);
+    assert_close(&as_json(&sides(suite(100.0, 19), suite(103.0, 19)), &[], 0)["confidence"], 0.9975, 1e-12);
+}
+
+#[test]
+fn a_missing_mode_is_incomplete_and_a_new_one_is_not() {
+    let (both, one) = ([timed("a", 10.0), timed("b", 20.0)].concat(), timed("a", 10.01));
+    assert_eq!(as_json(&sides([both.clone()], [one.clone()]), &[], 3)["missing"], json!(["b"]));
+    find(&as_json(&sides([one], [both.clone()]), &[], 0)["rows"], json!({"mode": "b", "verdict": "only_after"}));
+    diff(&sides([both], [timed("a", 30.0)]), &[]).exits(1);
+    diff(&sides([timed("a", 10.0)], [timed("renamed", 10.01)]), &[]).exits(3);
+}
+
+#[test]
+fn two_files_that_name_no_mode_face_each_other() {
+    let folder = Folder::new();
+    for (name, ms) in [("monday.csv", 100), ("friday.csv", 200)] {
+        folder
+            .write(name, format!("latency_ms\n{}", String::from_iter((0..20).map(|it| format!("{}\n", ms + it % 5)))));
+    }
+    assert_has(&folder.run(&["diff", "monday.csv", "friday.csv"]).exits(1).stdout, &["monday → friday"]);
+    folder.run(&["diff", "friday.csv", "monday.csv"]).exits(0);
+    folder.run(&["diff", "friday.csv", "friday.csv"]).exits(0);
+}
+
+#[test]
+fn a_regression_in_one_group_cannot_hide_among_the_others() {
+    for label in ["backend", "case"] {
+        let side = |commit: &str, times: [f64; 3]| {
+            let group = |(name, ms)| labelled(timed("a", ms), json!({label: name, "commit": commit}));
+            [["x", "y", "z"].into_iter().zip(times).flat_map(group).collect()]
+        };
+        let found = as_json(&sides(side("ab", [10.0, 11.0, 12.0]), side("cd", [10.01, 11.01, 17.0])), &[], 1);
+        assert_eq!(find(&found["rows"], json!({"regression": true}))["labels"], json!({label: "z"}));
+        assert_eq!(found["also_changed"], json!([{"label": "commit", "before": "ab", "after": "cd"}]));
+    }
+}
+
+#[test]
+fn environments_are_no_repeats_of_each_other() {
+    let side = |times: [f64; 2]| {
+        [("local", times[0]), ("hosted", times[1])]
+            .map(|(name, ms)| labelled(timed("a", ms), json!({"environment": name})))
+    };
+    let found = as_json(&sides(side([10.0, 500.0]), side([20.0, 501.0])), &[], 1);
+    assert_eq!(find(&found["rows"], json!({"regression": true}))["labels"], json!({"environment": "local"}));
+}
+
+#[test]
+fn a_measure_gets_worse_in_its_own_direction() {
+    let side = |scale: f64| {
+        let measured = |it: Value| {
+            let value = it["elapsed_ms"].as_f64().unwrap() * scale;
+            with(it, json!({"tokens_per_s": value, "widgets": value}))
+        };
+        [timed("a", 100.0 + scale).into_iter().map(measured).collect()]
+    };
+    let folder = sides(side(1.0), side(0.5));
+    diff(&folder, &[]).exits(0);
+    assert_eq!(as_json(&folder, &["--measure", "tokens_per_s"], 1)["rows"][0]["verdict"], "slower");
+    diff(&folder, &["--measure", "tokens_per_s", "--max-regression", "60%"]).exits(0);
+    diff(&sides(side(0.5), side(1.0)), &["--measure", "tokens_per_s"]).exits(0);
+    assert_has(&diff(&folder, &["--measure", "widgets"]).exits(2).stderr, &["--better"]);
+    diff(&folder, &["--measure", "widgets", "--better", "higher"]).exits(1);
+    diff(&folder, &["--measure", "widgets", "--better", "lower"]).exits(0);
+}
+
+#[test]
+fn a_rise_in_failures_fails_and_one_stray_failure_does_not() {
+    let failing = |failed: usize, ms: f64| {
+        let records = (0..5).flat_map(|_| timed("a", ms)).enumerate();
+        [records.map(|(place, it)| with(it, json!({"success": place * 11 % 105 >= failed}))).collect()]
+    };
+    let folder = sides(failing(0, 10.0), failing(20, 10.01));
+    let row = &as_json(&folder, &["--max-regression", "50%"], 1)["rows"][0];
+    assert_eq!(
+        [&row["regression"], &row["failures_rose"], &row["after"]["failed"]],
+        [&json!(false), &json!(true), &json!(20)]
+    );
+    assert_has(&diff(&folder, &[]).stdout, &["0 of 105 → 20 of 105", "Failures rose in a"]);
+    diff(&sides(failing(0, 10.0), failing(1, 10.01)), &[]).exits(0);
+    diff(&sides(failing(105, 10.0), failing(0, 10.01)), &[]).exits(0);
+    diff(&sides(failing(0, 10.0), failing(105, 1.0)), &["--max-regression", "50%"]).exits(1);
+}
+
+#[test]
+fn markdown_fits_a_comment_with_the_regression_first_and_names_as_text() {
+    let suite = |last_ms: f64| {
+        let others =
+            (0..400).flat_map(|mode| timed(&format!("{mode} {}", "long name ".repeat(20)), 10.0 + last_ms / 1e4));
+        [others.chain(timed("z|<b>*", last_ms)).collect()]
+    };
+    let markdown = diff(&sides(suite(10.0), suite(30.0)), &["--format", "markdown"]).exits(1).stdout;
+    assert!(markdown.starts_with("**Failed:**") && markdown.len() < 65_536 && !markdown.contains("<b>"));
+    let first_row = markdown.lines().filter(|line| line.starts_with('|')).nth(2).unwrap();
+    assert!(first_row.starts_with(r"| z\|&lt;b&gt;\* |"), "{first_row}");
+    assert_has(&markdown, &["There is no room for"]);
+}
