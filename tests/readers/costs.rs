@@ -4,7 +4,6 @@ use rust_decimal::Decimal;
 use serde_json::{Value, json};
 
 use crate::examples::example;
-use crate::executions::execution;
 use crate::reading::*;
 use crate::support::{assert_has, record, with};
 use crate::traces::{span, usage};
@@ -26,7 +25,7 @@ fn every_format_with_tokens_is_priced_in_decimals() {
     let tokens = json!({"input_tokens": 1_000_000, "output_tokens": 1_000_000});
     for record in [
         with(record("a", "c", 1.0), tokens.clone()),
-        with(execution("a", json!([])), tokens.clone()),
+        with(json!({"mode": "a", "request": {"q": 1}, "results": [], "failures": {}, "elapsed_ms": 1}), tokens.clone()),
         with(json!({"elapsed_ms": 1}), tokens),
         span("01", "", [0, 1], usage("m", 1_000_000, 1_000_000)),
         json!({"end_to_end_latency_s": 1, "number_input_tokens": 1_000_000, "number_output_tokens": 1_000_000}),
@@ -86,7 +85,9 @@ fn cached_tokens_have_a_price_of_their_own_or_a_finding() {
     let priced = example("flat");
     // 100 x 0.25 + 300 x 0.025 + 50 x 1.25 = 95 millionths.
     assert_eq!((values(&priced, "cost_usd"), priced.notices.len()), (vec![0.000095], 0));
-    let call = |input| span("01", "", [0, 1], with(usage("m", input, 0), json!({"gen_ai.usage.cache_read.input_tokens": 900})));
+    let call = |input| {
+        span("01", "", [0, 1], with(usage("m", input, 0), json!({"gen_ai.usage.cache_read.input_tokens": 900})))
+    };
     let study = study(&[("report.toml", price("", 2)), ("r.jsonl", lines([call(1000)]))]);
     assert_eq!(values(&study, "cost_usd"), [0.002]);
     assert_has(finding(&study, "cached_tokens_at_full_price").unwrap(), &["cached_input_per_million"]);

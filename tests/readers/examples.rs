@@ -16,8 +16,9 @@ pub fn examples() -> BTreeMap<String, Vec<(String, String)>> {
             examples.entry(folder.to_owned()).or_default().push((file.to_owned(), content.to_owned()));
         }
     };
-    for page in ["formats", "tables", "verification"] {
-        let page = std::fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap();
+    let has_examples = |(name, _): &(String, _)| ["formats.md", "tables.md", "verification.md"].contains(&&**name);
+    for (_, page) in files_under(Path::new(&project("docs"))).into_iter().filter(has_examples) {
+        let page = String::from_utf8(page).unwrap();
         for (info, content) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
             add(info.split('"').nth(1).unwrap_or_default(), content);
         }
@@ -61,7 +62,11 @@ fn each_tools_sample_gives_the_records_that_it_holds() {
         ("llmperf", "llmperf", vec![("provider", 1500.0, true), ("provider", 0.0, false)]),
         ("oha", "oha", responses),
         ("otlp", "OTLP traces", vec![("verified", 2250.0, true)]),
-        ("promptfoo", "promptfoo", vec![("small", 150.0, true), ("example:large", 420.0, true), ("small", 30.0, false)]),
+        (
+            "promptfoo",
+            "promptfoo",
+            vec![("small", 150.0, true), ("example:large", 420.0, true), ("small", 30.0, false)],
+        ),
         (
             "pytest-benchmark",
             "pytest-benchmark",

@@ -103,3 +103,9 @@ pub fn left_out(study: &Study) -> Vec<Option<u32>> {
 pub fn decimal(text: &str) -> Decimal {
     Decimal::from_str_exact(text).unwrap()
 }
+
+/// The sentence of a reader's finding.
+pub fn finding<'s>(study: &'s Study, code: &'static str) -> Option<&'s str> {
+    let found = study.notices.iter().find(|notice| notice.kind == NoticeKind::Finding(code));
+    found.map(|notice| study.raw(notice.message))
+}

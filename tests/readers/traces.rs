@@ -79,7 +79,10 @@ fn each_model_call_counts_once() {
         span("06", "01", [20, 30], identified),
     ];
     let study = study(&[("t.json", json!({"spans": spans}).to_string())]);
-    assert_eq!([times(&study), values(&study, "input_tokens"), values(&study, "output_tokens")], [[50.0], [120.0], [12.0]]);
+    assert_eq!(
+        [times(&study), values(&study, "input_tokens"), values(&study, "output_tokens")],
+        [[50.0], [120.0], [12.0]]
+    );
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::io::{Cursor, Write};
 
 use serde_json::{Value, json};
-use zip::write::{SimpleFileOptions, ZipWriter};
 use zip::CompressionMethod;
+use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::examples::{example, examples};
 use crate::reading::*;
@@ -61,7 +61,9 @@ fn a_sample_from_the_cache_has_no_time() {
 
 #[test]
 fn an_archive_gives_what_the_json_gives_even_if_its_run_was_killed() {
-    for (header, method) in [("header.json", CompressionMethod::Zstd), ("_journal/start.json", CompressionMethod::Deflated)] {
+    for (header, method) in
+        [("header.json", CompressionMethod::Zstd), ("_journal/start.json", CompressionMethod::Deflated)]
+    {
         let study = study(&[("a.eval", archive(header, method))]);
         assert_eq!((times(&study), values(&study, "score")), (vec![1250.0, 2500.0, 500.0], vec![1.0, 0.0]));
         assert_eq!(finding(&study, "unfinished_run").is_some(), header != "header.json");

@@ -51,7 +51,8 @@ fn without_messages_a_transaction_is_told_by_having_no_data_and_no_url() {
 
 #[test]
 fn the_threads_of_setup_and_teardown_are_left_out() {
-    let rows = ["1,5,a,OK,setUp Thread Group 1-1,true\n", "9,6,a,OK,Buyers 1-1,true\n", "20,7,a,OK,tearDown 1-1,true\n"];
+    let rows =
+        ["1,5,a,OK,setUp Thread Group 1-1,true\n", "9,6,a,OK,Buyers 1-1,true\n", "20,7,a,OK,tearDown 1-1,true\n"];
     let study = study(&[("j.jtl", HEADER.to_owned() + &rows.concat())]);
     assert_eq!((times(&study), labels(&study, "thread_group")), (vec![6.0], vec!["Buyers"]));
 }

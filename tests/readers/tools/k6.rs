@@ -13,7 +13,8 @@ fn point(metric: &str, value: f64, tags: Value) -> Value {
 
 /// A request between two times in ms.
 fn hop(name: &str, status: u32, [start, end]: [u32; 2]) -> Value {
-    let mut hop = point("http_req_duration", f64::from(end - start), json!({"name": name, "status": status.to_string()}));
+    let mut hop =
+        point("http_req_duration", f64::from(end - start), json!({"name": name, "status": status.to_string()}));
     hop["data"]["time"] = json!(format!("2026-03-02T09:00:00.{end:03}Z"));
     hop
 }

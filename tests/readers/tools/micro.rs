@@ -22,8 +22,9 @@ fn is_batch_mean(study: &Study) -> bool {
 
 #[test]
 fn hyperfine_keeps_a_repeated_command_apart_and_fails_a_killed_run() {
-    let study =
-        read(json!({"results": [{"command": "x", "times": [1]}, {"command": "x", "times": [2], "exit_codes": [null]}]}));
+    let study = read(
+        json!({"results": [{"command": "x", "times": [1]}, {"command": "x", "times": [2], "exit_codes": [null]}]}),
+    );
     assert_eq!((modes(&study), answered(&study)), (vec!["x", "x #2"], vec![true, false]));
     assert!(study.table.traits(0).modes_are_commands);
     let uneven = json!({"results": [{"command": "x", "times": [1, 2], "exit_codes": [0]}]});
@@ -42,7 +43,8 @@ fn hyperfine_tells_one_command_apart_by_the_parameters_that_differ() {
 fn hyperfine_2_lists_measurements() {
     let runs = [(0.25, 0), (0.5, 1)]
         .map(|(time, code)| json!({"time_wall_clock": {"value": time, "unit": "second"}, "exit_code": code}));
-    let study = read(json!({"schema_version": 2, "results": [{"command": "x --y", "name": "x", "measurements": runs}]}));
+    let study =
+        read(json!({"schema_version": 2, "results": [{"command": "x --y", "name": "x", "measurements": runs}]}));
     assert_eq!((modes(&study), times(&study), answered(&study)), (vec!["x"; 2], vec![250.0, 500.0], vec![true, false]));
 }
 
@@ -65,7 +67,10 @@ fn parameters_leave_the_mode_only_where_benchmarks_share_them() {
 fn go_tells_a_count_of_processors_from_a_number_in_a_name() {
     assert_eq!(modes(&study(&[("b.txt", go(&["Copy", "Fill", "Sha-256"]))])), ["Copy", "Fill", "Sha-256"]);
     let study = study(&[("b.txt", go(&["Copy", "Copy-4", "Fill", "Fill-4"]))]);
-    assert_eq!((modes(&study), labels(&study, "procs")), (vec!["Copy", "Copy", "Fill", "Fill"], vec!["1", "4", "1", "4"]));
+    assert_eq!(
+        (modes(&study), labels(&study, "procs")),
+        (vec!["Copy", "Copy", "Fill", "Fill"], vec!["1", "4", "1", "4"])
+    );
 }
 
 #[test]
@@ -90,7 +95,8 @@ fn each_jmh_fork_of_each_file_is_a_run() {
     let forks = example("jmh");
     assert_eq!((forks.runs.len(), labels(&forks, "size"), is_batch_mean(&forks)), (2, vec!["10"; 6], true));
     assert!(forks.table.traits(0).modes_run_apart);
-    let file = |score: u32| json!([jmh("avgt", json!({"scoreUnit": "s/op", "rawData": [[score], [score + 1]]}))]).to_string();
+    let file =
+        |score: u32| json!([jmh("avgt", json!({"scoreUnit": "s/op", "rawData": [[score], [score + 1]]}))]).to_string();
     assert_eq!(study(&[("old/r.json", file(1)), ("new/r.json", file(5))]).runs.len(), 4);
 }
 
@@ -98,7 +104,8 @@ fn each_jmh_fork_of_each_file_is_a_run() {
 fn jmh_throughput_is_a_speed_and_sampled_times_are_single_operations() {
     let study = read(json!([jmh("thrpt", json!({"scoreUnit": "ops/ms", "rawData": [[2, 3]]}))]));
     assert_eq!((values(&study, "ops_per_s"), times(&study)), (vec![2000.0, 3000.0], vec![]));
-    let sampled = |count: u64| jmh("sample", json!({"scoreUnit": "ms/op", "rawDataHistogram": [[[[1.5, 2], [4, count]]]]}));
+    let sampled =
+        |count: u64| jmh("sample", json!({"scoreUnit": "ms/op", "rawDataHistogram": [[[[1.5, 2], [4, count]]]]}));
     let study = read(json!([sampled(1)]));
     assert_eq!((times(&study), is_batch_mean(&study)), (vec![1.5, 1.5, 4.0], false));
     assert_has(&refusal(&[("r.json", json!([sampled(1 << 40)]).to_string())]), &["at most"]);
@@ -108,14 +115,18 @@ fn jmh_throughput_is_a_speed_and_sampled_times_are_single_operations() {
 fn criterions_benchmarks_are_one_run_for_each_baseline() {
     let mut files = Vec::new();
     for (function, baseline, time) in [("a", "new", 1), ("a", "base", 1), ("a", "main", 2), ("b", "new", 3)] {
-        let mut add = |name, content: Value| files.push((format!("g/{function}/{baseline}/{name}"), content.to_string()));
+        let mut add =
+            |name, content: Value| files.push((format!("g/{function}/{baseline}/{name}"), content.to_string()));
         add("benchmark.json", json!({"group_id": "g", "function_id": function, "full_id": function}));
         add("estimates.json", json!({"mean": {"point_estimate": time}}));
         add("tukey.json", json!([1, 2, 3, 4]));
         add("sample.json", json!([[2.0], [time * 2_000_000]]));
     }
     let study = study(&Vec::from_iter(files.iter().map(|(name, content)| (&**name, content))));
-    assert_eq!((run_names(&study), modes(&study), times(&study)), (vec!["main", "new"], vec!["a", "a", "b"], vec![2.0, 1.0, 3.0]));
+    assert_eq!(
+        (run_names(&study), modes(&study), times(&study)),
+        (vec!["main", "new"], vec!["a", "a", "b"], vec![2.0, 1.0, 3.0])
+    );
     assert_eq!(study.notices.len(), 0);
     assert_eq!(labels(&example("criterion"), "parameter"), ["64"; 2]);
     assert_has(&refusal(&[("sample.json", &examples()["criterion"][1].1)]), &["benchmark.json"]);
@@ -123,7 +134,8 @@ fn criterions_benchmarks_are_one_run_for_each_baseline() {
 
 #[test]
 fn pytest_falls_back_on_its_id_for_a_parameter_that_is_no_label() {
-    let test = |name: &str| json!({"name": name, "params": {"items": [1, 2]}, "stats": {"iterations": 50, "data": [1]}});
+    let test =
+        |name: &str| json!({"name": name, "params": {"items": [1, 2]}, "stats": {"iterations": 50, "data": [1]}});
     let study = read(json!({"machine_info": {}, "benchmarks": [test("test_a[items0]"), test("test_b[items0]")]}));
     assert_eq!((modes(&study), labels(&study, "param")), (vec!["test_a", "test_b"], vec!["items0"; 2]));
     assert!(is_batch_mean(&study) && !is_batch_mean(&example("pytest-benchmark")));

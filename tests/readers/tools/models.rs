@@ -51,7 +51,10 @@ fn guidellm_names_its_strategy_and_the_requests_outside_its_window() {
     report["benchmarks"][0]["start_time"] = json!(1772442001.75);
     report["benchmarks"][0]["requests"]["incomplete"] = json!([{"request_latency": 0.1}]);
     let study = read(&report);
-    assert_eq!((labels(&study, "strategy"), labels(&study, "window")), (vec!["concurrent@2"; 2], vec!["measured", "before"]));
+    assert_eq!(
+        (labels(&study, "strategy"), labels(&study, "window")),
+        (vec!["concurrent@2"; 2], vec!["measured", "before"])
+    );
     assert_eq!((values(&study, "ttft_ms"), left_out(&study).len()), (vec![20.0], 1));
     assert_has(finding(&study, "outside_window").unwrap(), &["1 of the requests"]);
 }

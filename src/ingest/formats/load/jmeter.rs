@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, message};
 use crate::ingest::reader::{Content, Format, SETUP, Source, TEARDOWN};
-use crate::study::{Traits, Batch, Direction, LabelKind, Measure, Text, Texts, TimeUnit, Unit};
+use crate::study::{Batch, Direction, LabelKind, Measure, Text, Texts, TimeUnit, Traits, Unit};
 
 pub const FORMAT: Format = Format {
     name: "JMeter",

@@ -37,7 +37,8 @@ impl ResponseColumns {
         );
         source.finding("failures_not_recorded", 0, caveat);
         let failure = if has_status { format!("failure from `{status}`") } else { "no sign of failure".to_owned() };
-        let traits = Traits { starts_are_relative: true, assumes_answers: !has_status, ..Traits::timed_in(TimeUnit::Seconds) };
+        let traits =
+            Traits { starts_are_relative: true, assumes_answers: !has_status, ..Traits::timed_in(TimeUnit::Seconds) };
         Ok(Content::one_mode(traits, &format!("time from `{time}` (s), {failure}")))
     }
 }

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, is_http_success};
 use crate::ingest::reader::{Content, Format, Head, Source};
-use crate::study::{Traits, Batch, LabelKind, TimeUnit};
+use crate::study::{Batch, LabelKind, TimeUnit, Traits};
 
 pub const FORMAT: Format = Format {
     name: "vegeta",
@@ -45,7 +45,10 @@ fn read(source: &mut Source) -> Result<Content> {
     } else {
         source.each_row(read_result)?;
     }
-    Ok(Content::one_mode(Traits::timed_in(TimeUnit::Nanoseconds), "time from `latency` (ns), failure from `error` and `code`"))
+    Ok(Content::one_mode(
+        Traits::timed_in(TimeUnit::Nanoseconds),
+        "time from `latency` (ns), failure from `error` and `code`",
+    ))
 }
 
 fn read_result(result: &Fields, batch: &mut Batch) -> Result<()> {

@@ -44,11 +44,16 @@ fn read(source: &mut Source) -> Result<Content> {
     let baseline = path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
     // criterion ends each run by copying `new` to `base`.
     let newest = path.parent().map(|folder| folder.with_file_name("new").join("sample.json"));
-    if baseline == "base" && !source.file.named && newest.is_some_and(|it| std::fs::read(it).is_ok_and(|new| new == text)) {
+    if baseline == "base"
+        && !source.file.named
+        && newest.is_some_and(|it| std::fs::read(it).is_ok_and(|new| new == text))
+    {
         return Ok(Content::Nothing);
     }
-    let id = source.companion("benchmark.json", "criterion's name of a benchmark", |_, bytes| BenchmarkId::read(bytes))?;
-    let id = id.ok_or_else(|| Error::new("criterion's `benchmark.json`, which names the benchmark, is not beside it"))?;
+    let id =
+        source.companion("benchmark.json", "criterion's name of a benchmark", |_, bytes| BenchmarkId::read(bytes))?;
+    let id =
+        id.ok_or_else(|| Error::new("criterion's `benchmark.json`, which names the benchmark, is not beside it"))?;
     // Without a function, a group compares its parameters.
     let mode = match (&id.function, &id.parameter) {
         (Some(function), _) => function.clone(),

@@ -11,7 +11,9 @@ use crate::{Error, Result};
 
 pub const FORMAT: Format = Format {
     name: "Go",
-    recognises: |head, _| head.mentions("ns/op") && !Output::parse(&String::from_utf8_lossy(head.bytes())).results.is_empty(),
+    recognises: |head, _| {
+        head.mentions("ns/op") && !Output::parse(&String::from_utf8_lossy(head.bytes())).results.is_empty()
+    },
     read,
 };
 

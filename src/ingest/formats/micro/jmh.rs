@@ -123,7 +123,9 @@ impl Scale {
     fn apply(self, score: &Field) -> Result<f64> {
         match self {
             Self::PerSeconds(seconds) => Ok(score.number()? / seconds),
-            Self::Time(count, unit) => time_ms(&score.name, score.number()? * count, unit).map_err(|it| it.at_line(score.line)),
+            Self::Time(count, unit) => {
+                time_ms(&score.name, score.number()? * count, unit).map_err(|it| it.at_line(score.line))
+            }
         }
     }
 }

@@ -27,7 +27,13 @@ pub struct BenchmarkName {
 pub struct Benchmarks(IndexMap<BenchmarkName, Vec<Row>>);
 
 impl Benchmarks {
-    pub fn push<'b>(&mut self, name: &BenchmarkName, line: u32, failure: Option<&str>, batch: &'b mut Batch) -> NewRecord<'b> {
+    pub fn push<'b>(
+        &mut self,
+        name: &BenchmarkName,
+        line: u32,
+        failure: Option<&str>,
+        batch: &'b mut Batch,
+    ) -> NewRecord<'b> {
         let place = self.0.get_index_of(name).unwrap_or_else(|| self.0.insert_full(name.clone(), Vec::new()).0);
         self.0[place].push(batch.len() as Row);
         batch.push(line, failure)

@@ -44,7 +44,8 @@ fn name_of(test: &Fields) -> Result<BenchmarkName> {
     let path = test.read("fullname", Field::text)?.unwrap_or_default();
     let given = test.read("params", Field::object)?.map(|parameters| parameters.all).unwrap_or_default();
     let plain = |field: &Field| {
-        let value = field.text().ok().filter(|it| it.len() <= LONGEST_PARAMETER && !it.starts_with("UNSERIALIZABLE"))?;
+        let value =
+            field.text().ok().filter(|it| it.len() <= LONGEST_PARAMETER && !it.starts_with("UNSERIALIZABLE"))?;
         Some((field.name.to_string(), value.into_owned()))
     };
     // A list or a function is no label, and then pytest's own id of the parameters must do.

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, message};
 use crate::ingest::reader::{Content, Context, Extras, Format, Source};
-use crate::study::{Traits, Batch, Direction, LabelKind, Measure, TimeUnit, Tokens, Unit};
+use crate::study::{Batch, Direction, LabelKind, Measure, TimeUnit, Tokens, Traits, Unit};
 
 pub const FORMAT: Format = Format {
     name: "guidellm",
@@ -54,7 +54,10 @@ fn read(source: &mut Source) -> Result<Content> {
         source.finding("outside_window", outside_window, sentence);
     }
     source.leave_out(&cancelled, "guidellm cancelled the request when the benchmark's time was up");
-    Ok(Content::one_mode(Traits::timed_in(TimeUnit::Seconds), "time from `request_latency` (s), failure from `errored`"))
+    Ok(Content::one_mode(
+        Traits::timed_in(TimeUnit::Seconds),
+        "time from `request_latency` (s), failure from `errored`",
+    ))
 }
 
 fn read_benchmark(benchmark: &Fields, context: Context, tally: &mut Tally, batch: &mut Batch) -> Result<()> {

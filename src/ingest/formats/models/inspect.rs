@@ -70,7 +70,8 @@ impl InspectLog {
     }
 
     pub fn add(&mut self, sample: &Fields, config: &Config, batch: &mut Batch) -> Result<()> {
-        let failure = sample.get("error").map(|_| message([sample.at(&["error", "message"]).and_then(|it| it.text().ok())]));
+        let failure =
+            sample.get("error").map(|_| message([sample.at(&["error", "message"]).and_then(|it| it.text().ok())]));
         let mut record = batch.push(sample.line, failure.as_deref());
         // Tasks number their samples alike, so the id alone would pair unlike work.
         record.label("case", &*format!("{}/{}", self.task, sample.require("id")?.text()?));
@@ -97,7 +98,12 @@ impl InspectLog {
         let Some(usage) = usages.iter().find(|usage| usage.name == self.model) else { return Ok(()) };
         let (usage, name) = (usage.object()?, self.short_name().to_owned());
         let (tokens, cost_usd) = (tokens_of(&usage)?, usage.read("total_cost", Field::decimal)?);
-        self.bill.charge(&[ModelCall { tokens, cost_usd, models: vec![&self.model, &name] }], &name, config, &mut record)
+        self.bill.charge(
+            &[ModelCall { tokens, cost_usd, models: vec![&self.model, &name] }],
+            &name,
+            config,
+            &mut record,
+        )
     }
 
     fn add_scores(&mut self, sample: &Fields, record: &mut NewRecord) -> Result<()> {

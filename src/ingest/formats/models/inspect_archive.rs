@@ -13,7 +13,9 @@ use crate::{Error, Result};
 
 pub const FORMAT: Format = Format {
     name: "Inspect",
-    recognises: |head, _| head.bytes().starts_with(b"PK") && (head.file_name().ends_with(".eval") || head.mentions(START)),
+    recognises: |head, _| {
+        head.bytes().starts_with(b"PK") && (head.file_name().ends_with(".eval") || head.mentions(START))
+    },
     read,
 };
 
@@ -52,7 +54,12 @@ fn read(source: &mut Source) -> Result<Content> {
 }
 
 /// A sample's `number` stands for its line.
-fn read_entry<T>(archive: &mut Archive, place: usize, number: u32, read: impl FnOnce(&Fields) -> Result<T>) -> Result<T> {
+fn read_entry<T>(
+    archive: &mut Archive,
+    place: usize,
+    number: u32,
+    read: impl FnOnce(&Fields) -> Result<T>,
+) -> Result<T> {
     let entry = archive.by_index(place).map_err(damaged)?;
     let (name, size) = (String::from_utf8_lossy(entry.name_raw()).into_owned(), entry.size());
     let mut bytes = Vec::new();

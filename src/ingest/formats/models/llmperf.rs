@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, message};
 use crate::ingest::reader::{Content, Context, Extras, Format, Source};
-use crate::study::{Traits, Batch, Measure, TimeUnit, Tokens};
+use crate::study::{Batch, Measure, TimeUnit, Tokens, Traits};
 
 pub const FORMAT: Format = Format { name: "llmperf", recognises: |head, _| head.has_column(LATENCY), read };
 
@@ -12,7 +12,10 @@ const LATENCY: &str = "end_to_end_latency_s";
 fn read(source: &mut Source) -> Result<Content> {
     let context = source.context;
     source.each_row(|response, batch| read_response(response, context, batch))?;
-    Ok(Content::one_mode(Traits::timed_in(TimeUnit::Seconds), "time from `end_to_end_latency_s`, failure from an error or no tokens"))
+    Ok(Content::one_mode(
+        Traits::timed_in(TimeUnit::Seconds),
+        "time from `end_to_end_latency_s`, failure from an error or no tokens",
+    ))
 }
 
 fn read_response(response: &Fields, context: Context, batch: &mut Batch) -> Result<()> {

@@ -141,7 +141,10 @@ impl Answer {
             provider: text(&["provider", "label"]).unwrap_or_else(|| provider_id.clone()),
             provider_id,
             prompt: text(&["prompt", "label"]).unwrap_or_default(),
-            test: (text(&["testCase", "description"]), result.get("vars").map(Field::written).unwrap_or_default().into()),
+            test: (
+                text(&["testCase", "description"]),
+                result.get("vars").map(Field::written).unwrap_or_default().into(),
+            ),
             failure: has_failed.then(|| message([text(&["error"])])),
             grade: is_graded.then(grade).transpose()?,
             named_scores: scores.iter().filter_map(|it| Some((it.name.to_string(), it.number().ok()?))).collect(),

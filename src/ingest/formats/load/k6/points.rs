@@ -5,7 +5,7 @@ use super::tags::KnownTags;
 use crate::Result;
 use crate::ingest::fields::Field;
 use crate::ingest::reader::{Content, Source};
-use crate::study::{Traits, Batch, Direction, LabelKind, Measure, TimeUnit, Unit};
+use crate::study::{Batch, Direction, LabelKind, Measure, TimeUnit, Traits, Unit};
 
 const WAITING: Measure = Measure::new("waiting_ms", "waiting time", Unit::Time, Direction::Lower);
 
@@ -93,7 +93,8 @@ impl Points {
             source.finding("redirects_joined", chains.len(), sentence);
         }
         self.add_findings(source);
-        Content::one_mode(Traits::timed_in(TimeUnit::Milliseconds),
+        Content::one_mode(
+            Traits::timed_in(TimeUnit::Milliseconds),
             "time from `http_req_duration` (ms), failure from `expected_response`",
         )
     }
