@@ -77,7 +77,8 @@ fn judge(contest: &mut Contest, figures: [f64; 2], schedule: Schedule) -> Option
     };
     // The stretch of a short run is too rough to plan on.
     let planned = if drifts || contest.fewest() < LONG { by_chance } else { by_spells }.difference;
-    Some(Judged { gap, stretch, noise: (!is_short).then(|| planned.down().midpoint(planned.up())), obstacle })
+    let noise = (!is_short && planned.is_finite()).then(|| planned.down().midpoint(planned.up()));
+    Some(Judged { gap, stretch, noise, obstacle })
 }
 
 fn shortage(contest: &Contest) -> Option<Obstacle> {

@@ -42,6 +42,10 @@ pub(super) fn figure_and_arm(values: &[f64], aggregate: Aggregate, level: Level)
     let batches: [f64; BATCHES] = std::array::from_fn(|i| figure(&values[i * n / BATCHES..(i + 1) * n / BATCHES]));
     let (whole, error) =
         if is_mean { (mean(values), (variance(values) / n as f64).sqrt()) } else { median_and_error(values) };
+    // A steady trend spreads the values as chance would, but leaves neighbours close. The bound is about twice the
+    // error of independent records, so it binds only then.
+    let step = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum::<f64>() / (n - 1) as f64;
+    let error = error.min(2.0 * step / (n as f64).sqrt());
     // Drift does not average out, so its variance is not divided by the number of batches.
     let drift = (variance(&batches) - CHANCE_CREDITED * error * error).max(0.0).sqrt();
     (whole, level.t((BATCHES - 1) as f64) * drift)

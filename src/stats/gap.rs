@@ -150,7 +150,7 @@ impl Gap {
             return (gap.lo.exp_m1(), gap.hi.exp_m1());
         }
         // With no logarithm of `a`, each end of the difference is divided by the end of `b` that moves it out.
-        let divisors = [b.lo.unwrap_or(0.0).max(0.0), b.hi.unwrap_or(b.value)];
+        let divisors = [b.lo.unwrap_or(0.0).max(0.0), b.hi.filter(|hi| hi.is_finite()).unwrap_or(b.value)];
         let shares = |end: f64| divisors.map(|divisor| if end == 0.0 { 0.0 } else { end / divisor });
         let ([lo, other_lo], [hi, other_hi]) = (shares(self.difference.lo), shares(self.difference.hi));
         let floor = if self.figures[0] == 0.0 { -1.0 } else { f64::NEG_INFINITY };

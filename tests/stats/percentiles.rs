@@ -1,12 +1,11 @@
 //! Names and point values of percentiles.
 
-use report::stats::{Estimate, Percentile, Rule, quantiles};
+use report::stats::{Aggregate, Estimate, Method, Percentile, Rule, Series, estimate, point};
 
-use crate::support::{INF, assert_close, quantile, shuffled_ranks};
+use crate::support::{INF, P50, assert_close, estimated, quantile, shuffled_ranks};
 
 fn values(times: &[f64], rule: Rule) -> [f64; 2] {
-    let found = quantiles(times, [Percentile::P50, Percentile::P95], rule).unwrap();
-    found.map(|quantile| quantile.estimate.value)
+    [Percentile::P50, Percentile::P95].map(|it| point(times, Aggregate::Percentile(it), rule).unwrap())
 }
 
 #[test]
@@ -43,7 +42,7 @@ fn nearest_rank_picks_a_record_and_linear_interpolates() {
 
 #[test]
 fn the_rule_leaves_the_interval_alone() {
-    let [linear] = quantiles(&shuffled_ranks(100, 1), [Percentile::P50], Rule::Linear).unwrap();
+    let linear = estimated(&shuffled_ranks(100, 1), Method { rule: Rule::Linear, ..P50 });
     let Estimate { value, lo, hi } = linear.estimate;
     assert_eq!((value, lo, hi), (50.5, Some(40.0), Some(61.0)));
 }
@@ -66,10 +65,12 @@ fn equal_times_have_an_interval_of_no_width() {
 fn one_time_has_open_ends_and_none_has_no_percentile() {
     let Estimate { value, lo, hi } = quantile(&[6067.0], Percentile::P50).estimate;
     assert_eq!((value, lo, hi), (6067.0, None, None));
-    assert_eq!(quantiles(&[], [Percentile::P50], Rule::Linear), None);
+    assert_eq!(estimate(Series { values: &[], cases: None }, P50), None);
 }
 
 #[test]
-fn negative_zero_is_the_least_time() {
+fn values_of_either_sign_are_ranked_as_numbers() {
+    assert_eq!(values(&[-1.0, 3.0, -INF, -2.0, -0.5], Rule::NearestRank), [-1.0, 3.0]);
+    assert_eq!(values(&[-INF, 1.0], Rule::Linear), [-INF, -INF]);
     assert_eq!(values(&[2.0, -0.0, 1.0], Rule::NearestRank), [1.0, 2.0]);
 }

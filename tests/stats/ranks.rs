@@ -1,9 +1,8 @@
 //! The interval of one percentile.
 
-use rand::RngExt;
-use report::stats::{Percentile, Ranks};
+use report::stats::{Level, Percentile, Ranks};
 
-use crate::support::{quantile, rng, shuffled_ranks};
+use crate::support::{quantile, shuffled_ranks};
 
 #[test]
 fn intervals_end_on_the_known_ranks() {
@@ -42,7 +41,7 @@ fn ranks_agree_with_scipy_up_to_a_hundred_million_records() {
         ("p50", 99_911_856, 49_946_133, 49_965_724),
         ("p50", 99_932_256, 49_956_332, 49_975_925),
     ] {
-        let ranks = Ranks::new(name.parse().unwrap(), n);
+        let ranks = Ranks::new(name.parse().unwrap(), n, Level::STANDARD);
         assert_eq!((ranks.lo, ranks.hi), (Some(lo), Some(hi)), "{name} of {n}");
     }
 }
@@ -59,7 +58,7 @@ fn intervals_cover_at_least_95_per_cent_at_every_size() {
                 chances[j] = chances[j] * (1.0 - p) + chances[j - 1] * p;
             }
             chances[0] *= 1.0 - p;
-            let Ranks { lo, hi } = Ranks::new(percentile, n);
+            let Ranks { lo, hi } = Ranks::new(percentile, n, Level::STANDARD);
             let coverage: f64 = chances[lo.unwrap_or(0)..hi.unwrap_or(n + 1)].iter().sum();
             assert!(coverage >= 0.95, "{percentile} of {n} covers {coverage}");
         }
@@ -67,25 +66,12 @@ fn intervals_cover_at_least_95_per_cent_at_every_size() {
 }
 
 #[test]
-fn the_closed_form_agrees_with_brute_force_resampling() {
-    const RESAMPLES: usize = 20_000;
-    let mut rng = rng(1);
-    for (percentile, n) in [
-        (Percentile::P50, 10),
-        (Percentile::P50, 19),
-        (Percentile::P50, 40),
-        (Percentile::P95, 19),
-        (Percentile::P95, 72),
-    ] {
-        let mut resample = || {
-            let mut draws: Vec<usize> = (0..n).map(|_| rng.random_range(1..=n)).collect();
-            *draws.select_nth_unstable(percentile.rank(n) - 1).1
-        };
-        let mut found: Vec<usize> = (0..RESAMPLES).map(|_| resample()).collect();
-        found.sort_unstable();
-        let expected = Ranks { lo: Some(found[RESAMPLES / 40 - 1]), hi: Some(found[RESAMPLES * 39 / 40 - 1]) };
-        assert_eq!(Ranks::bootstrap(percentile, n), expected, "{percentile} of {n}");
-    }
+fn a_level_is_shared_among_the_places_of_a_search() {
+    let level = Level::STANDARD.shared_among(20).shared_among(10);
+    assert!((level.confidence() - 0.999_75).abs() < 1e-15);
+    // Up to 31 heads in 100 tosses have a chance of 0.000 092, and up to 32 of 0.000 20.
+    assert_eq!(Ranks::new(Percentile::P50, 100, level), Ranks { lo: Some(32), hi: Some(69) });
+    assert_eq!(Percentile::P50.records_to_close(level), 13);
 }
 
 #[test]
@@ -93,15 +79,15 @@ fn both_ends_close_at_the_stated_size_and_no_sooner() {
     for (name, size) in [("p50", 6), ("p95", 72), ("p5", 72), ("p99", 368), ("p99.9", 3_688)] {
         let percentile: Percentile = name.parse().unwrap();
         let is_closed = |n| {
-            let Ranks { lo, hi } = Ranks::new(percentile, n);
+            let Ranks { lo, hi } = Ranks::new(percentile, n, Level::STANDARD);
             lo.is_some() && hi.is_some()
         };
-        assert_eq!(percentile.records_to_close(), size);
+        assert_eq!(percentile.records_to_close(Level::STANDARD), size);
         assert!(is_closed(size) && !is_closed(size - 1), "{name}");
     }
 }
 
 #[test]
 fn no_records_bound_nothing() {
-    assert_eq!(Ranks::new(Percentile::P50, 0), Ranks { lo: None, hi: None });
+    assert_eq!(Ranks::new(Percentile::P50, 0, Level::STANDARD), Ranks { lo: None, hi: None });
 }

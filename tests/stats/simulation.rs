@@ -6,57 +6,76 @@ mod experiment;
 mod world;
 
 use experiment::Experiment;
-use report::stats::Percentile;
+use report::stats::{Aggregate, Level, Percentile};
 use world::World;
 
-const SHAPES: [World; 2] = [World::SKEWED, World::TWO_HUMPED];
-const SIZES: [usize; 4] = [10, 19, 72, 500];
+const P50: Aggregate = Aggregate::Percentile(Percentile::P50);
+const TRIALS: usize = 300;
 
-fn median(world: World, paired: bool, trials: usize) -> Experiment {
-    Experiment { world: World { paired, ..world }, percentile: Percentile::P50, trials }
-}
-
-/// Allows two standard errors above 5%.
+/// Allows two standard errors above the limit.
 #[track_caller]
-fn assert_at_most_5_per_cent(rate: f64, trials: usize) {
-    let limit = 0.05 + 2.0 * (0.05 * 0.95 / trials as f64).sqrt();
-    assert!(rate <= limit, "a false winner in {rate} of {trials} trials");
+fn assert_at_most(limit: f64, rate: f64) {
+    assert!(rate <= limit + 2.0 * (limit * (1.0 - limit) / TRIALS as f64).sqrt(), "{rate} of {TRIALS} trials");
+}
+
+fn winner_rate(world: World, aggregate: Aggregate, n: usize) -> f64 {
+    Experiment::new(world, aggregate, TRIALS).winner_rate(n).unwrap()
 }
 
 #[test]
-fn identical_paired_modes_seldom_get_a_winner() {
-    // Resampling is slow without optimisation, so all shapes and sizes are judged together.
-    let trials = 25;
-    let rates = SHAPES.map(|world| SIZES.map(|n| median(world, true, trials).winner_rate(n)));
-    let rates: Vec<f64> = rates.as_flattened().iter().map(|rate| rate.unwrap()).collect();
-    let mean = rates.iter().sum::<f64>() / rates.len() as f64;
-    assert_at_most_5_per_cent(mean, trials * rates.len());
-}
-
-#[test]
-fn identical_modes_seldom_get_a_winner_from_combined_arms() {
-    let trials = 400;
-    for world in SHAPES {
-        for n in SIZES {
-            assert_at_most_5_per_cent(median(world, false, trials).winner_rate(n).unwrap(), trials);
+fn identical_modes_seldom_get_a_winner() {
+    for (world, paired) in [(World::SKEWED, true), (World::TWO_HUMPED, true), (World::TWO_HUMPED, false)] {
+        for (aggregate, n) in
+            [(P50, 10), (P50, 72), (Aggregate::Percentile(Percentile::P95), 72), (Aggregate::Mean, 19)]
+        {
+            assert_at_most(0.05, winner_rate(World { paired, ..world }, aggregate, n));
         }
-        let p95 = Experiment { percentile: Percentile::P95, ..median(world, true, trials) };
-        assert_eq!(p95.winner_rate(19), None);
-        assert_at_most_5_per_cent(p95.winner_rate(72).unwrap(), trials);
     }
 }
 
 #[test]
-fn spells_seldom_make_a_winner_in_a_long_run() {
-    let world = World { autocorrelation: 0.9, ..World::SKEWED };
-    assert_at_most_5_per_cent(median(world, false, 300).winner_rate(2_000).unwrap(), 300);
+fn repeated_cases_seldom_make_a_winner() {
+    for aggregate in [P50, Aggregate::Mean, Aggregate::Share] {
+        assert_at_most(0.05, winner_rate(World::repeating(5), aggregate, 100));
+        assert_at_most(0.10, winner_rate(World::repeating(20), aggregate, 100));
+    }
+}
+
+#[test]
+fn spells_seldom_make_a_winner() {
+    for (autocorrelation, n) in [(0.8, 19), (0.95, 72), (0.95, 500)] {
+        for paired in [true, false] {
+            assert_at_most(0.07, winner_rate(World { autocorrelation, paired, ..World::SKEWED }, P50, n));
+        }
+    }
+}
+
+#[test]
+fn a_search_is_corrected_for() {
+    let search = Experiment {
+        level: Level::STANDARD.shared_among(10),
+        ..Experiment::new(World::SKEWED, Aggregate::Mean, TRIALS)
+    };
+    assert_at_most(0.005, search.winner_rate(72).unwrap());
+}
+
+#[test]
+fn intervals_hold_the_truth() {
+    let very_skewed = World { noise: 1.0, paired: false, ..World::SKEWED };
+    assert_at_most(0.05, 1.0 - Experiment::new(very_skewed, Aggregate::Mean, TRIALS).coverage(100));
+    for aggregate in [P50, Aggregate::Mean, Aggregate::Share] {
+        assert_at_most(0.05, 1.0 - Experiment::new(World::repeating(5), aggregate, TRIALS).coverage(100));
+    }
+    for aggregate in [P50, Aggregate::Mean] {
+        let tripled = Experiment::new(World { ratio: 3.0, ..very_skewed }, aggregate, TRIALS);
+        assert_at_most(0.05, 1.0 - tripled.ratio_coverage(100));
+    }
 }
 
 #[test]
 fn the_size_asked_for_finds_a_true_difference() {
-    let world = World { ratio: 1.1, ..World::SKEWED };
-    for (paired, trials) in [(true, 50), (false, 400)] {
-        let experiment = median(world, paired, trials);
+    for paired in [true, false] {
+        let experiment = Experiment::new(World { ratio: 1.1, paired, ..World::SKEWED }, P50, TRIALS);
         let power = experiment.power(experiment.median_plan(72).unwrap());
         assert!((0.70..=0.95).contains(&power), "paired {paired}: {power}");
     }

@@ -1,16 +1,20 @@
-//! Designs and seeded times that several modules use.
+//! Methods and seeded times that several modules use.
 
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use report::stats::{Design, Percentile, Quantile, Rule, quantiles};
+use report::stats::{Aggregate, Difference, Estimate, Estimated, Level, Method, Percentile, Rule, Schedule, Series};
 
 pub const INF: f64 = f64::INFINITY;
 
-pub const PAIRED: Design =
-    Design { percentile: Percentile::P50, rule: Rule::NearestRank, paired: true, resolution: 0.0 };
+pub const P50: Method = of(Percentile::P50);
+pub const P95: Method = of(Percentile::P95);
+pub const MEAN: Method = Method { aggregate: Aggregate::Mean, ..P50 };
+pub const SHARE: Method = Method { aggregate: Aggregate::Share, ..P50 };
 
-pub const UNPAIRED: Design = Design { paired: false, ..PAIRED };
+pub const fn of(percentile: Percentile) -> Method {
+    Method { aggregate: Aggregate::Percentile(percentile), rule: Rule::NearestRank, level: Level::STANDARD, step: 0.0 }
+}
 
 pub fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)
@@ -32,8 +36,27 @@ pub fn mapped(times: &[f64], change: impl Fn(f64) -> f64) -> Vec<f64> {
     times.iter().copied().map(change).collect()
 }
 
-pub fn quantile(times: &[f64], percentile: Percentile) -> Quantile {
-    quantiles(times, [percentile], Rule::NearestRank).unwrap()[0]
+pub fn estimated(values: &[f64], method: Method) -> Estimated {
+    report::stats::estimate(Series { values, cases: None }, method).unwrap()
+}
+
+pub fn quantile(times: &[f64], percentile: Percentile) -> Estimated {
+    estimated(times, of(percentile))
+}
+
+pub fn compared(a: &[f64], b: &[f64], schedule: Schedule, method: Method) -> Difference {
+    let [a, b] = [a, b].map(|values| Series { values, cases: None });
+    report::stats::compare(a, b, schedule, method).unwrap()
+}
+
+pub fn compared_by_case(values: [&[f64]; 2], cases: [&[u32]; 2], schedule: Schedule, method: Method) -> Difference {
+    let [a, b] = [0, 1].map(|side| Series { values: values[side], cases: Some(cases[side]) });
+    report::stats::compare(a, b, schedule, method).unwrap()
+}
+
+#[track_caller]
+pub fn ends(estimate: Estimate) -> (f64, f64) {
+    (estimate.lo.unwrap(), estimate.hi.unwrap())
 }
 
 #[track_caller]
