@@ -1,6 +1,7 @@
 //! The claim language: figures, tests on them, their verdicts, and the markers that tie a write-up to them.
 
 mod aliases;
+mod audit;
 mod judge;
 mod markers;
 mod number_marker;
@@ -14,6 +15,7 @@ mod variants;
 mod verdict;
 mod writeup;
 
+pub use audit::{Audit, AuditedComparison, AuditedNumber, Grounds, Marked, NumberStatus, Remark};
 pub use judge::{Evidence, Judged, RunVerdict, judge_configured, judge_typed};
 pub use number_marker::Staleness;
 pub use reading::Reading;

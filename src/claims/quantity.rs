@@ -102,6 +102,11 @@ impl Quantity {
         self.number.to_f64().unwrap_or(f64::INFINITY) * 10_f64.powi(self.multiple.1 as i32)
     }
 
+    /// What its last digit counts, before any unit.
+    pub fn step(&self) -> f64 {
+        10_f64.powi(self.multiple.1 as i32 - self.number.scale() as i32)
+    }
+
     fn size_in(&self, dimension: Dimension) -> Option<Decimal> {
         self.unit.size_in(dimension)?.checked_mul(Decimal::from(10_u64.pow(self.multiple.1)))
     }

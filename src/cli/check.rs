@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::study::StudyArgs;
 use super::writeup::Writeup;
-use super::{StudyArgs, console};
-use crate::analysis::{Options, summarise};
+use super::{console, viewing};
+use crate::analysis::Evaluator;
 use crate::claims::{self, Judged, Review};
 use crate::phrase::plain;
-use crate::render::{json, terminal};
-use crate::study::ClaimVerdict;
+use crate::render::check;
+use crate::study::{ClaimVerdict, NoticeKind, Study};
 use crate::{Error, Result};
 
 /// Judge claims and a write-up's marked numbers, for CI
@@ -18,9 +19,11 @@ Examples:
   report check results/
   report check results/ --claim 'p50(verified) < p50(a2a_only)' --claim 'success(verified) >= 80%'
   report check results/ --writeup post.md
+  report check results/ --claim 'p50(new, run=today) - p50(new, run=yesterday) < 10%'
 
 The claims of report.toml are always judged. Exit status: 0 all is as expected; 1 a claim is
-contradicted or a marked number is stale; 3 a claim misses its expected verdict in another way.")]
+contradicted or a marked number is stale; 3 a claim misses its expected verdict in another way,
+or a file of records went unread.")]
 pub struct Check {
     #[command(flatten)]
     study: StudyArgs,
@@ -35,40 +38,44 @@ pub struct Check {
     json: bool,
 }
 
-/// The exit status that these claims earn.
-pub fn status_of<'c>(claims: impl Iterator<Item = &'c Judged>) -> u8 {
-    let statuses = claims
-        .filter(|claim| !claim.is_as_expected())
-        .map(|claim| if claim.verdict == ClaimVerdict::Contradicted { 1 } else { 3 });
-    statuses.min().unwrap_or(0)
+/// The exit status that these verdicts earn, where each misses what was expected.
+pub fn status_of(misses: impl IntoIterator<Item = ClaimVerdict>) -> u8 {
+    misses.into_iter().map(|verdict| if verdict == ClaimVerdict::Contradicted { 1 } else { 3 }).min().unwrap_or(0)
+}
+
+/// Records that went unread could change any verdict.
+pub fn miss_of_unread(study: &Study) -> Option<ClaimVerdict> {
+    study.notices.iter().any(|notice| notice.kind == NoticeKind::Unread).then_some(ClaimVerdict::InsufficientData)
 }
 
 impl Check {
     pub fn run(self) -> Result<u8> {
         let (screen, annotations, status) = self.study.with_study(|study| {
             let study = study.redacted();
-            let mut judged = claims::judge_configured(&study)?;
-            let summary = summarise(&study, Options::default())?;
+            let evaluator = Evaluator::new(&study)?;
+            let mut judged = claims::judge_configured(&evaluator)?;
+            let mut view = viewing::view(&evaluator);
             let review = |path: &PathBuf| {
-                Writeup::review(path, &study, &summary, &judged).map(|it| (path.display().to_string(), it.review))
+                Writeup::review(path, &mut view, &judged).map(|it| (path.display().to_string(), it.review))
             };
             let reviews = self.writeups.iter().map(review).collect::<Result<Vec<_>>>()?;
             for claim in &self.claims {
-                judged.push(claims::judge_typed(&study, claim)?);
+                judged.push(claims::judge_typed(&evaluator, claim)?);
             }
             if judged.is_empty() && reviews.is_empty() {
                 return Err(Error::new(
                     "there is nothing to check: give --claim or --writeup, or add a [[claim]] to report.toml",
                 ));
             }
+            let misses = judged.iter().filter(|claim| !claim.is_as_expected()).map(|claim| claim.verdict);
             let is_stale = reviews.iter().any(|(_, review)| !review.stale.is_empty());
-            let status = if is_stale { 1 } else { status_of(judged.iter()) };
+            let status = if is_stale { 1 } else { status_of(misses.chain(miss_of_unread(&study))) };
             let screen = if self.json {
-                json::check(&summary, &judged, &reviews, status)
+                check::json(&view, &judged, &reviews, status)
             } else {
-                terminal::check(&summary, &judged, &reviews)
+                check::screen(&view, &judged, &reviews)
             };
-            Ok((screen, annotations(study.config.file(), &judged, &reviews), status))
+            Ok((screen, annotations(&study, &judged, &reviews), status))
         })?;
         console::print(&screen)?;
         if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
@@ -80,17 +87,17 @@ impl Check {
 }
 
 /// GitHub Actions' workflow commands, which put each message on its line of the pull request.
-fn annotations(config_file: &str, claims: &[Judged], reviews: &[(String, Review)]) -> String {
+fn annotations(study: &Study, claims: &[Judged], reviews: &[(String, Review)]) -> String {
     let escaped = |text: &str| plain(text).replace('%', "%25");
     let annotation = |file: &str, line: u32, message: &str| {
         let file = escaped(file.trim_start_matches("./")).replace(':', "%3A").replace(',', "%2C");
         format!("::error file={file},line={line}::{}\n", escaped(message))
     };
     let of_claims = claims.iter().filter(|claim| !claim.is_as_expected());
-    let of_claims =
-        of_claims.filter_map(|claim| Some(annotation(config_file, claim.line?, &terminal::changed_verdict(claim))));
+    let of_claims = of_claims
+        .filter_map(|claim| Some(annotation(study.config.file(), claim.line?, &check::changed_verdict(study, claim))));
     let of_writeups = reviews.iter().flat_map(|(file, review)| {
-        terminal::problems(review).into_iter().map(move |(line, message)| annotation(file, line, &message))
+        check::problems(study, review).into_iter().map(move |(line, message)| annotation(file, line, &message))
     });
     of_claims.chain(of_writeups).collect()
 }

@@ -1,6 +1,8 @@
 //! The command line: one file a command.
 
+mod audit;
 mod build;
+mod check;
 mod compare;
 mod console;
 mod diff;
@@ -11,8 +13,10 @@ mod records;
 #[cfg(unix)]
 mod run;
 mod study;
+mod sync;
 mod viewing;
 #[cfg(unix)]
 mod watching;
+mod writeup;
 
 pub use program::main;

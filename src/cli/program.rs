@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{build, compare, console, records};
+use super::{audit, build, check, compare, console, records, sync};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -13,6 +13,7 @@ Examples:
   report check results/ --writeup post.md     fail if a claim or a marked number no longer holds
   report run a='./old' b='./new'              measure commands in shuffled rounds, and compare them
   report diff old/ new/                       fail if a mode got slower
+  report audit README.md results/             hold anyone's article against its records
   report records results/ --disagreed         list the records behind a figure
 
 Exit status: 0 done; 1 a claim is contradicted or a number is stale; 2 bad usage or input;
@@ -30,6 +31,9 @@ struct Cli {
 enum Command {
     Build(build::Build),
     Compare(compare::Compare),
+    Check(check::Check),
+    Sync(sync::Sync),
+    Audit(audit::AuditArgs),
     Records(records::Records),
     #[cfg(unix)]
     Run(super::run::RunArgs),
@@ -44,6 +48,9 @@ pub fn main() -> ExitCode {
     let status = match Cli::parse().command {
         Command::Build(build) => build.run(),
         Command::Compare(compare) => compare.run(),
+        Command::Check(check) => check.run(),
+        Command::Sync(sync) => sync.run(),
+        Command::Audit(audit) => audit.run(),
         Command::Records(records) => records.run(),
         #[cfg(unix)]
         Command::Run(run) => run.run(),

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use super::check::status_of;
+use super::study::StudyArgs;
 use super::writeup::Writeup;
-use super::{StudyArgs, console};
-use crate::analysis::{Options, summarise};
+use super::{console, viewing};
+use crate::analysis::Evaluator;
 use crate::phrase::{counted, plain};
-use crate::render::terminal;
-use crate::{Result, claims};
+use crate::render::check;
+use crate::{Error, Result, claims};
 
 /// Rewrite a write-up's marked numbers, tables and charts from the records
 #[derive(clap::Args)]
@@ -19,7 +20,8 @@ Example:
 A marked number looks like this, and keeps the unit and digits that you wrote:
   <!-- report: p50(verified, run=warm) -->2.16 s<!-- /report -->
 
-If a marked claim's verdict has changed, nothing is written and the exit status is that of `check`.")]
+If a marked claim's verdict has changed, nothing is written and the exit status is that of `check`.
+Nor is anything written if a number would change its sign: that sentence needs rewording.")]
 pub struct Sync {
     #[command(flatten)]
     study: StudyArgs,
@@ -30,32 +32,42 @@ pub struct Sync {
 
 impl Sync {
     pub fn run(self) -> Result<u8> {
-        let (writeups, summary) = self.study.with_study(|study| {
+        let (writeups, provisos, changed) = self.study.with_study(|study| {
             let study = study.redacted();
-            let (judged, summary) = (claims::judge_configured(&study)?, summarise(&study, Options::default())?);
-            let writeups = self.writeups.iter().map(|path| Writeup::review(path, &study, &summary, &judged));
-            Ok((writeups.collect::<Result<Vec<_>>>()?, summary))
+            let evaluator = Evaluator::new(&study)?;
+            let (judged, mut view) = (claims::judge_configured(&evaluator)?, viewing::view(&evaluator));
+            let writeups = self.writeups.iter().map(|path| Writeup::review(path, &mut view, &judged));
+            let writeups = writeups.collect::<Result<Vec<_>>>()?;
+            let mut changed = Vec::new();
+            for Writeup { path, review, .. } in &writeups {
+                for (line, claim) in &review.changed_claims {
+                    let message = format!("{}:{line}: {}", path.display(), check::changed_verdict(&study, claim));
+                    changed.push((claim.verdict, message));
+                }
+            }
+            Ok((writeups, check::provisos(&view), changed))
         })?;
-        terminal::caveats(&summary).iter().for_each(|caveat| console::complain("note", caveat));
-        let changed =
-            || writeups.iter().flat_map(|writeup| writeup.review.changed_claims.iter().map(move |it| (writeup, it)));
-        for (writeup, (line, claim)) in changed() {
-            console::complain(
-                "error",
-                &format!("{}:{line}: {}", writeup.path.display(), terminal::changed_verdict(claim)),
-            );
-        }
-        if let status @ 1.. = status_of(changed().map(|(_, (_, claim))| claim)) {
-            console::complain(
-                "note",
-                "nothing was written. Reword the claim, set its `expect` in report.toml, and sync again.",
-            );
+        provisos.iter().for_each(|proviso| console::complain("note", proviso));
+        changed.iter().for_each(|(_, message)| console::complain("error", message));
+        if let status @ 1.. = status_of(changed.iter().map(|(verdict, _)| *verdict)) {
+            let advice = "nothing was written. Reword the claim, set its `expect` in report.toml, and sync again.";
+            console::complain("note", advice);
             return Ok(status);
+        }
+        let beyond_mending = writeups.iter().flat_map(|Writeup { path, review, .. }| {
+            let stale = review.stale.iter().filter(|stale| !stale.is_mended);
+            stale.map(move |stale| format!("{}:{}: {}\n", path.display(), stale.line, check::stale(stale)))
+        });
+        let beyond_mending: String = beyond_mending.collect();
+        if !beyond_mending.is_empty() {
+            return Err(Error::new(
+                beyond_mending + "Nothing was written. Reword it, mend its marker, and sync again.",
+            ));
         }
         for writeup in &writeups {
             writeup.save()?;
             let (file, stale) = (writeup.path.display(), &writeup.review.stale);
-            let mended = stale.iter().map(|stale| format!("{file}:{}: {}", stale.line, stale.message));
+            let mended = stale.iter().map(|stale| format!("{file}:{}: {}", stale.line, check::stale(stale)));
             let total = format!("{file}: rewrote {} of {}.", stale.len(), counted(writeup.review.markers, "marker"));
             console::print(&mended.chain([total]).map(|line| plain(&line) + "\n").collect::<String>())?;
         }

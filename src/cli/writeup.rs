@@ -5,12 +5,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::analysis::{Options, Summary, summarise};
-use crate::claims::{self, Exhibit, Judged, Review};
+use crate::claims::{self, Exhibit, ExhibitKind, Judged, Review};
 use crate::error::line_at;
-use crate::render::{OutputFile, Templates, exhibit};
-use crate::study::Study;
-use crate::{Error, Result};
+use crate::render::{self, OtherTables, OutputFile, Templates, View};
+use crate::{Error, Result, verification};
 
 pub struct Writeup {
     pub path: PathBuf,
@@ -23,31 +21,28 @@ fn chart_folder(path: &Path) -> String {
     format!("{}-charts", path.file_stem().unwrap_or_default().display())
 }
 
+/// Not decoded like other input, because every byte that is not mended must be written back as it was.
+pub fn read_exactly(path: &Path) -> Result<String> {
+    String::from_utf8(fs::read(path).map_err(|cause| Error::io(path, cause))?).map_err(|cause| {
+        let line = line_at(cause.as_bytes(), cause.utf8_error().valid_up_to());
+        Error::new("the text is not UTF-8; save the file as UTF-8").at_line(line).in_file(path.display())
+    })
+}
+
 impl Writeup {
-    pub fn review(path: &Path, study: &Study, summary: &Summary, claims: &[Judged]) -> Result<Self> {
-        // Not decoded like other input, because `sync` must write every other byte back as it was.
-        let markdown = String::from_utf8(fs::read(path).map_err(|cause| Error::io(path, cause))?).map_err(|cause| {
-            let line = line_at(cause.as_bytes(), cause.utf8_error().valid_up_to());
-            Error::new("the text is not UTF-8; save the file as UTF-8").at_line(line).in_file(path.display())
-        })?;
+    pub fn review(path: &Path, view: &mut View, claims: &[Judged]) -> Result<Self> {
+        let (markdown, evaluator) = (read_exactly(path)?, view.evaluator);
         let (templates, folder, mut charts) = (Templates::load(None)?, chart_folder(path), Vec::new());
+        let others = OtherTables { names: &verification::TABLES, draw: verification::table };
         let mut draw = |wanted: &Exhibit| {
-            let runs: Vec<&str> = wanted.scope.runs(study)?.iter().map(|run| study.shown(run.name)).collect();
-            let of_pair = |(a, b): &(String, String)| {
-                summarise(
-                    study,
-                    Options { pair: Some((study.mode_named(a)?, study.mode_named(b)?)), ..Options::default() },
-                )
-            };
-            let of_pair = wanted.pair.as_ref().map(of_pair).transpose()?;
-            let (text, chart) =
-                exhibit::render(of_pair.as_ref().unwrap_or(summary), wanted, &runs, &folder, &templates)?;
+            view.png = wanted.kind == ExhibitKind::Chart { as_png: true };
+            let (text, chart) = render::exhibit(view, wanted, &folder, &templates, &others)?;
             let is_current = chart.as_ref().is_none_or(|chart| output::holds(&path.with_file_name(&folder), chart));
             charts.extend(chart.filter(|chart| !charts.contains(chart)));
             Ok((text, is_current))
         };
         let review =
-            claims::review(&markdown, study, claims, &mut draw).map_err(|error| error.in_file(path.display()))?;
+            claims::review(&markdown, evaluator, claims, &mut draw).map_err(|error| error.in_file(path.display()))?;
         if review.markers == 0 {
             let example = "<!-- report: p50(MODE) -->1.23 s<!-- /report -->";
             return Err(Error::new(format!("there is nothing to check: it has no marker such as {example}"))
@@ -69,7 +64,7 @@ impl Writeup {
 }
 
 /// Swaps a file's content in one step. A link stays a link, and the permissions stay.
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+pub fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     let target = path.canonicalize()?;
     let mut draft = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(Path::new(".")))?;
     draft.write_all(bytes)?;

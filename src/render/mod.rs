@@ -1,5 +1,6 @@
 //! From the evaluator's answers to HTML, Markdown, charts and the terminal. Nothing here computes a figure.
 
+pub mod audit;
 mod caveat;
 pub mod charts;
 pub mod check;

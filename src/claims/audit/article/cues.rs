@@ -1,0 +1,129 @@
+//! What the words beside a number say of its statistic, its measure and its unit.
+
+use std::ops::Range;
+
+use super::dictionary::Mention;
+use super::words::{Meaning, Topic};
+use crate::analysis::{Extent, Statistic};
+use crate::claims::syntax::FigurePart;
+use crate::claims::term::{Gauge, Recipe};
+use crate::claims::unit::{UnitKind, WrittenUnit, is_in_word};
+use crate::study::{Measure, MeasureId, Study, Unit};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Cues {
+    pub gauges: Vec<Gauge>,
+    pub measures: Vec<MeasureId>,
+    pub topics: Vec<Topic>,
+    pub counts_records: bool,
+}
+
+/// Whether its name can mean nothing else. "Total" and "success" often head a column of means.
+fn is_unmistakable(gauge: Gauge) -> bool {
+    gauge.statistic().is_of_measure() && gauge != Gauge::Exact(Extent::Total)
+}
+
+impl Topic {
+    pub fn fits(self, id: MeasureId, measure: &Measure) -> bool {
+        let is_named = |part| measure.name.to_lowercase().contains(part);
+        match self {
+            Self::Time => id == MeasureId::ELAPSED,
+            Self::FirstToken => is_named("ttft") || is_named("first"),
+            Self::Speed => measure.unit == Unit::PerSecond,
+            Self::Tokens => is_named("token") && measure.unit != Unit::Time,
+            Self::Cost => measure.unit == Unit::Usd || is_named("cost"),
+            Self::Quality => {
+                matches!(measure.unit, Unit::Flag | Unit::Number) && !is_named("token") && !is_named("cost")
+            }
+            Self::Memory => measure.unit == Unit::Bytes,
+        }
+    }
+}
+
+impl Cues {
+    pub fn of<'m>(mentions: impl IntoIterator<Item = &'m Mention>) -> Self {
+        fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
+            if !list.contains(&item) {
+                list.push(item);
+            }
+        }
+        let mut cues = Self::default();
+        for mention in mentions {
+            match mention.meaning {
+                Meaning::Gauge(gauge) => add(&mut cues.gauges, gauge),
+                Meaning::Measure(measure) => add(&mut cues.measures, measure),
+                Meaning::Topic(topic) => add(&mut cues.topics, topic),
+                Meaning::Records => cues.counts_records = true,
+                _ => {}
+            }
+        }
+        cues
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn names_a_measure(&self) -> bool {
+        !self.measures.is_empty() || !self.topics.is_empty()
+    }
+
+    /// A number that is called a p95 is never explained as a mean.
+    pub fn allow(&self, gauge: Gauge) -> bool {
+        !gauge.statistic().is_of_measure()
+            || self.gauges.contains(&gauge)
+            || !self.gauges.iter().any(|it| is_unmistakable(*it))
+    }
+
+    pub fn point_to_measure(&self, study: &Study, id: MeasureId) -> bool {
+        // "Time" beside a measure's own name only says what kind it is.
+        let others = || self.measures.iter().filter(|it| **it != MeasureId::ELAPSED);
+        let topics = || self.topics.iter().filter(|it| **it != Topic::Time);
+        match (others().count(), topics().count()) {
+            (1.., _) => others().any(|it| *it == id),
+            (0, 1..) => topics().any(|topic| topic.fits(id, study.measure(id))),
+            (0, 0) => !self.names_a_measure() || id == MeasureId::ELAPSED,
+        }
+    }
+
+    /// Whether this is a figure that the words speak of. Without any words, none is.
+    pub fn favour(&self, study: &Study, recipe: Recipe, part: Option<FigurePart>) -> bool {
+        let is_named = self.gauges.contains(&recipe.gauge);
+        match recipe.gauge.statistic() {
+            Statistic::Success if part == Some(FigurePart::N) => self.counts_records,
+            Statistic::Throughput => self.topics.contains(&Topic::Speed),
+            Statistic::Success | Statistic::Answered | Statistic::Agreement => is_named,
+            Statistic::Percentile(_) | Statistic::Mean => {
+                let is_central = matches!(recipe.gauge, Gauge::Estimated(Statistic::P50 | Statistic::Mean));
+                let is_implied = is_central && self.names_a_measure() && self.allow(recipe.gauge);
+                (is_named || is_implied) && self.point_to_measure(study, recipe.measure)
+            }
+        }
+    }
+}
+
+/// The unit that a row's or a column's name gives its numbers, as in `p95 (ms)`, and where it stands.
+pub fn heading_unit(text: &str, range: Range<usize>) -> Option<(WrittenUnit, Range<usize>)> {
+    let heading = &text[range.clone()];
+    let starts = heading
+        .char_indices()
+        .filter(|(place, _)| !heading[..*place].ends_with(is_in_word) || !heading[*place..].starts_with(is_in_word));
+    starts.into_iter().find_map(|(place, _)| {
+        let (unit, length) = WrittenUnit::at(&heading[place..])?;
+        let before = heading[..place].trim_end();
+        let is_set_off = before.ends_with(['(', '[', '（', ',', '_']) || before.ends_with(" in");
+        let is_unmistakable =
+            matches!(unit.kind, UnitKind::Percent | UnitKind::Speed) || matches!(unit.symbol, "ms" | "ns" | "µs");
+        // `95%` and `4 KB` name a percentile and a size.
+        let follows_number = before.rsplit(' ').next().is_some_and(|word| word.parse::<f64>().is_ok());
+        let is_alone = length == heading.len() && unit.symbol != "min" && length > 1 || heading == "s";
+        ((is_set_off || is_unmistakable || is_alone) && !follows_number)
+            .then_some((unit, range.start + place..range.start + place + length))
+    })
+}
+
+/// Whether a label's value is telling enough to be recognised without the label's name.
+pub fn is_a_word(value: &str) -> bool {
+    value.chars().filter(|letter| letter.is_alphabetic()).count() > 2
+        && !["true", "false", "yes"].contains(&&*value.to_lowercase())
+}

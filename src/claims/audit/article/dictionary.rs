@@ -1,0 +1,226 @@
+//! Recognises a study's names and the helping words in a stretch of text, whatever their case and separators.
+
+use std::collections::BTreeMap;
+use std::ops::{Bound, Range};
+
+use super::words::{Meaning, WORDS};
+use crate::analysis::Statistic;
+use crate::claims::term::Gauge;
+use crate::claims::unit::is_in_word;
+use crate::study::{LabelId, LabelKind, MOST_GROUPS, Row, Study, Text};
+
+/// A word may have this many letters beyond its stem.
+const LONGEST_ENDING: usize = 6;
+/// What a column's name ends in, and a sentence leaves out.
+const UNIT_ENDINGS: [&str; 7] = ["_ms", "_s", "_us", "_ns", "_seconds", "_usd", "_bytes"];
+
+#[derive(Debug, Clone)]
+pub struct Mention {
+    pub range: Range<usize>,
+    pub meaning: Meaning,
+}
+
+/// What a stretch of text says.
+#[derive(Debug, Clone, Default)]
+pub struct Phrase {
+    /// In order. The same words may have several meanings.
+    pub mentions: Vec<Mention>,
+    pub unknown: Vec<Range<usize>>,
+}
+
+struct Entry {
+    meaning: Meaning,
+    /// The tokens of a helping word. A name may be written in any number.
+    tokens: Option<usize>,
+    /// Tells apart names that differ only in their separators.
+    spelling: String,
+}
+
+#[derive(Default)]
+pub struct Dictionary {
+    entries: BTreeMap<String, Vec<Entry>>,
+    stems: foldhash::HashMap<String, &'static [Meaning]>,
+}
+
+/// Runs of letters and digits. In a script without spaces, each letter is one.
+fn tokens(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
+    let mut found: Vec<Range<usize>> = Vec::new();
+    let mut is_open = false;
+    for (offset, letter) in text[range.clone()].char_indices() {
+        let (start, end) = (range.start + offset, range.start + offset + letter.len_utf8());
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        let is_point = || text[..start].ends_with(is_digit) && text[end..range.end].starts_with(is_digit);
+        let goes_on = is_in_word(letter) || (is_open && (matches!(letter, '+' | '#') || (letter == '.' && is_point())));
+        match found.last_mut() {
+            Some(last) if is_open && goes_on => last.end = end,
+            _ if letter.is_alphanumeric() => found.push(start..end),
+            _ => {}
+        }
+        is_open = goes_on;
+    }
+    found
+}
+
+fn squashed(name: &str) -> (String, usize) {
+    let tokens = tokens(name, 0..name.len());
+    (tokens.iter().map(|token| name[token.clone()].to_lowercase()).collect(), tokens.len())
+}
+
+impl Dictionary {
+    pub fn new(study: &Study) -> Self {
+        let mut dictionary = Self::default();
+        for (meanings, word) in
+            WORDS.iter().flat_map(|(it, words)| words.split_whitespace().map(move |word| (*it, word)))
+        {
+            let (key, tokens) = squashed(word);
+            if word.ends_with('*') {
+                dictionary.stems.insert(key.clone(), meanings);
+            }
+            let entry = |meaning: &Meaning| Entry { meaning: *meaning, tokens: Some(tokens), spelling: String::new() };
+            dictionary.entries.entry(key).or_default().extend(meanings.iter().map(entry));
+        }
+        for mode in study.modes() {
+            dictionary.learn_text(study, mode, Meaning::Mode(mode));
+        }
+        dictionary.learn_short_names(study);
+        for (id, run) in study.runs.iter().enumerate().filter(|_| study.runs.len() > 1) {
+            // A file for each mode gives runs the names of their modes.
+            if study.place_of_mode(run.name).is_none() {
+                dictionary.learn_text(study, run.name, Meaning::Run(id));
+            }
+        }
+        for (id, measure) in study.measures() {
+            for name in [&*measure.name, &measure.title].into_iter().chain(measure.columns.iter().map(String::as_str)) {
+                let stem = UNIT_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending));
+                [name].into_iter().chain(stem).for_each(|name| dictionary.learn(name, Meaning::Measure(id)));
+            }
+        }
+        let rows: Vec<Row> = study.rows().collect();
+        for (id, label) in study.labels().filter(|(id, _)| !id.has_meaning() || *id == LabelId::CASE) {
+            if label.kind != LabelKind::Unique && study.table.varies(id) {
+                dictionary.learn(&label.name, Meaning::Label(id));
+                let values = study.table.partition(&rows, &[id]).into_iter().filter_map(|(values, _)| values[0]);
+                values.take(MOST_GROUPS).for_each(|it| dictionary.learn_text(study, it, Meaning::Value(id, it)));
+            }
+        }
+        dictionary
+    }
+
+    fn learn_text(&mut self, study: &Study, text: Text, meaning: Meaning) {
+        [study.raw(text), study.shown(text)].into_iter().for_each(|name| self.learn(name, meaning));
+    }
+
+    /// `groq` for `groq_70b`, where all the modes end alike, and likewise where all start alike.
+    fn learn_short_names(&mut self, study: &Study) {
+        let split = |mode| {
+            Vec::from_iter(
+                tokens(study.raw(mode), 0..study.raw(mode).len()).into_iter().map(move |it| &study.raw(mode)[it]),
+            )
+        };
+        let names: Vec<Vec<&str>> = study.modes().map(split).collect();
+        let (Some(first), Some(fewest)) = (names.first(), names.iter().map(Vec::len).min()) else { return };
+        let start = (0..fewest).take_while(|it| names.iter().all(|name| name[*it] == first[*it])).count();
+        let ends_alike = |back: &usize| names.iter().all(|name| name[name.len() - back] == first[first.len() - back]);
+        let end = (1..=fewest - start).take_while(ends_alike).count();
+        for (mode, name) in study.modes().zip(&names) {
+            let short = name[start..name.len() - end].join(" ");
+            if short.chars().filter(|letter| letter.is_alphabetic()).count() > 2
+                && !self.entries.contains_key(&squashed(&short).0)
+            {
+                self.learn(&short, Meaning::Mode(mode));
+            }
+        }
+    }
+
+    pub fn learn(&mut self, name: &str, meaning: Meaning) {
+        let (key, _) = squashed(name);
+        let entries = self.entries.entry(key).or_default();
+        if !entries.iter().rev().take(4).any(|entry| entry.meaning == meaning) {
+            entries.push(Entry { meaning, tokens: None, spelling: name.to_owned() });
+        }
+    }
+
+    pub fn read(&self, text: &str, range: Range<usize>) -> Phrase {
+        let (tokens, mut phrase, mut place) = (tokens(text, range.clone()), Phrase::default(), 0);
+        while place < tokens.len() {
+            let (length, meanings) = self.longest(text, &tokens[place..], &range);
+            let range = tokens[place].start..tokens[place + length - 1].end;
+            phrase.unknown.extend(meanings.is_empty().then(|| range.clone()));
+            phrase.mentions.extend(meanings.into_iter().map(|meaning| Mention { range: range.clone(), meaning }));
+            place += length;
+        }
+        phrase
+    }
+
+    /// The meanings of the longest entry that these tokens start with, and how many of them it takes.
+    fn longest(&self, text: &str, tokens: &[Range<usize>], within: &Range<usize>) -> (usize, Vec<Meaning>) {
+        let (mut key, mut best) = (String::new(), (1, Vec::new()));
+        for (place, token) in tokens.iter().enumerate() {
+            key += &text[token.clone()].to_lowercase();
+            let next = self.entries.range::<str, _>((Bound::Included(&*key), Bound::Unbounded)).next();
+            let Some((known, entries)) = next.filter(|(known, _)| known.starts_with(&key)) else { break };
+            let fits = entries.iter().filter(|it| *known == key && it.tokens.is_none_or(|tokens| tokens == place + 1));
+            let (modes, others): (Vec<&Entry>, Vec<_>) = fits.partition(|it| matches!(it.meaning, Meaning::Mode(_)));
+            let spelled = modes.iter().filter(|it| modes.len() == 1 || text[within.clone()].contains(&it.spelling));
+            let mode = spelled.max_by_key(|it| it.spelling.len()).copied();
+            let meanings = Vec::from_iter(mode.into_iter().chain(others).map(|entry| entry.meaning));
+            best = if meanings.is_empty() { best } else { (place + 1, meanings) };
+        }
+        let word = text[tokens[0].clone()].to_lowercase();
+        let is_helping =
+            |meaning: &Meaning| !matches!(meaning, Meaning::Value(..) | Meaning::Measure(_) | Meaning::Label(_));
+        if best.0 > 1 || best.1.iter().any(is_helping) {
+            return best;
+        }
+        if let Some((length, percentile)) = self.percentile(text, &word, tokens) {
+            return (length, vec![Meaning::Gauge(Gauge::Estimated(percentile))]);
+        }
+        best.1.extend(self.by_stem(&word));
+        best
+    }
+
+    fn by_stem(&self, word: &str) -> &'static [Meaning] {
+        let mut stems = word.char_indices().rev().take(LONGEST_ENDING).map(|(end, _)| &word[..end]);
+        stems.find_map(|stem| self.stems.get(stem)).copied().unwrap_or_default()
+    }
+
+    /// `p95`, `P99.9` or `95th percentile`.
+    fn percentile(&self, text: &str, word: &str, tokens: &[Range<usize>]) -> Option<(usize, Statistic)> {
+        let named = |digits: &str| match digits {
+            "999" => "p99.9".parse().ok(),
+            _ => format!("p{digits}").parse().ok(),
+        };
+        if let Some(percentile) = word.strip_prefix("tp").or_else(|| word.strip_prefix('p')).and_then(named) {
+            return Some((1, Statistic::Percentile(percentile)));
+        }
+        let percentile = named(word.trim_end_matches(char::is_alphabetic))?;
+        let is_spelled_out = |length: &usize| {
+            let key: String = tokens[1..*length].iter().map(|it| text[it.clone()].to_lowercase()).collect();
+            let mut meanings =
+                self.entries.get(&key).into_iter().flatten().map(|entry| &entry.meaning).chain(self.by_stem(&key));
+            meanings.any(|meaning| *meaning == Meaning::Percentile)
+        };
+        Some(((2..=tokens.len().min(8)).find(is_spelled_out)?, Statistic::Percentile(percentile)))
+    }
+}
+
+impl Phrase {
+    pub fn within(&self, range: &Range<usize>) -> &[Mention] {
+        let before = |place| self.mentions.partition_point(|mention| mention.range.start < place);
+        &self.mentions[before(range.start)..before(range.end.max(range.start))]
+    }
+
+    pub fn has(&self, meaning: Meaning) -> bool {
+        self.mentions.iter().any(|mention| mention.meaning == meaning)
+    }
+}
+
+impl Mention {
+    pub fn mode(&self) -> Option<Text> {
+        if let Meaning::Mode(mode) = self.meaning { Some(mode) } else { None }
+    }
+
+    pub fn run(&self) -> Option<usize> {
+        if let Meaning::Run(run) = self.meaning { Some(run) } else { None }
+    }
+}

@@ -1,0 +1,159 @@
+//! Splits an article into tables and sentences.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// A longer sentence is cut, so that the work on one stays small.
+const LONGEST_SENTENCE: usize = 1_200;
+const ABBREVIATIONS: [&str; 9] = ["vs", "e.g", "i.e", "approx", "ca", "avg", "bzw", "Mio", "env"];
+
+/// What parts cells: bars, tabs, or two spaces and more.
+static GAPS: LazyLock<[Regex; 3]> = LazyLock::new(|| [r"\\?[|│┃｜║]", r"\t+", r"[ \u{3000}]{2,}"].map(pattern));
+static LEAD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^[\s>]*(?:(?<heading>#{1,6})\s+|(?<item>[-*+•]|\d{1,3}[.)])\s+)?"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is fixed")
+}
+
+/// A table's cells, row by row. Rows may differ in length.
+#[derive(Default)]
+pub struct Grid {
+    pub rows: Vec<Vec<Range<usize>>>,
+    /// How many rows stand above its first rule, if it has one below a row.
+    pub ruled_after: Option<usize>,
+    /// A short row of Markdown lacks its last cells. Elsewhere it lacks its first, which span several rows.
+    pub is_markdown: bool,
+}
+
+pub struct Sentence {
+    pub range: Range<usize>,
+    /// The heading above it.
+    pub heading: Range<usize>,
+    /// For an item of a list, the sentence that opens the list.
+    pub opener: Range<usize>,
+}
+
+#[derive(Default)]
+pub struct Layout {
+    pub grids: Vec<Grid>,
+    pub sentences: Vec<Sentence>,
+    heading: Range<usize>,
+    opener: Range<usize>,
+}
+
+fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
+    let part = &text[range.clone()];
+    let start = range.end - part.trim_start().len();
+    start..start + part.trim().len()
+}
+
+fn is_rule(line: &str) -> bool {
+    let is_stroke = |letter| matches!(letter, '-' | '=' | '\u{2500}'..='\u{2501}' | '═');
+    line.chars()
+        .all(|it| is_stroke(it) || it.is_whitespace() || matches!(it, '|' | ':' | '+' | '>' | '\u{2500}'..='\u{257f}'))
+        && line.contains(is_stroke)
+}
+
+/// `None` unless this kind of gap parts the line.
+fn cells(text: &str, line: &Range<usize>, kind: usize) -> Option<Vec<Range<usize>>> {
+    let start = line.end - text[line.clone()].trim_start_matches([' ', '>']).len();
+    let line = start..start + text[start..line.end].trim_end().len();
+    let (mut cells, mut done) = (Vec::new(), line.start);
+    for gap in GAPS[kind].find_iter(&text[line.clone()]).filter(|gap| !gap.as_str().starts_with('\\')) {
+        if kind > 0 || gap.start() > 0 {
+            cells.push(trimmed(text, done..line.start + gap.start()));
+        }
+        done = line.start + gap.end();
+    }
+    cells.extend((done < line.end).then(|| trimmed(text, done..line.end)));
+    (done > line.start).then_some(cells)
+}
+
+/// The table that these lines start with, and how many of them it takes.
+fn grid(text: &str, lines: &[Range<usize>]) -> Option<(Grid, usize)> {
+    let kind = (0..GAPS.len()).find(|kind| cells(text, &lines[0], *kind).is_some_and(|cells| cells.len() > 1))?;
+    let (mut grid, mut taken) = (Grid { is_markdown: text[lines[0].clone()].contains('|'), ..Grid::default() }, 0);
+    let is_short = |cells: &Vec<Range<usize>>| {
+        // Some authors put two spaces after a full stop.
+        kind == 0
+            || cells
+                .iter()
+                .all(|cell| cell.len() < 60 && !text[cell.clone()].ends_with(['.', '!', '?']) || cell.len() < 12)
+    };
+    for line in lines {
+        if is_rule(&text[line.clone()]) {
+            grid.ruled_after = grid.ruled_after.or((!grid.rows.is_empty()).then_some(grid.rows.len()));
+        } else if let Some(cells) = cells(text, line, kind).filter(is_short) {
+            grid.rows.push(cells);
+        } else {
+            break;
+        }
+        taken += 1;
+    }
+    (grid.rows.len() > 1).then_some((grid, taken))
+}
+
+impl Layout {
+    pub fn of(text: &str) -> Self {
+        let ends = text.match_indices('\n').map(|(place, _)| place).chain([text.len()]);
+        let lines: Vec<Range<usize>> =
+            ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)).collect();
+        let (mut layout, mut place) = (Self::default(), 0);
+        let mut paragraph: Option<(Range<usize>, bool)> = None;
+        while let Some(line) = lines.get(place) {
+            let table = (!is_rule(&text[line.clone()])).then(|| grid(text, &lines[place..])).flatten();
+            let lead = LEAD.captures(&text[line.clone()]);
+            let has = |name| lead.as_ref().is_some_and(|lead| lead.name(name).is_some());
+            let body = line.start + lead.as_ref().map_or(0, |lead| lead[0].len())..line.end;
+            let is_blank = body.is_empty() || is_rule(&text[line.clone()]);
+            if table.is_some() || is_blank || has("heading") || has("item") {
+                paragraph.take().into_iter().for_each(|(range, is_item)| layout.add(text, range, is_item));
+            }
+            place += table.as_ref().map_or(1, |(_, taken)| *taken);
+            match table {
+                Some((grid, _)) => layout.grids.push(grid),
+                None if is_blank => {}
+                None if has("heading") => {
+                    layout.heading = body.clone();
+                    layout.add(text, body, false);
+                }
+                None => paragraph.get_or_insert((body, has("item"))).0.end = line.end,
+            }
+        }
+        paragraph.into_iter().for_each(|(range, is_item)| layout.add(text, range, is_item));
+        layout
+    }
+
+    fn add(&mut self, text: &str, paragraph: Range<usize>, is_item: bool) {
+        let mut start = paragraph.start;
+        for (offset, letter) in text[paragraph.clone()].char_indices() {
+            let (place, end) = (paragraph.start + offset, paragraph.start + offset + letter.len_utf8());
+            let is_before_space =
+                || text[end..].trim_start_matches(['*', '"', ')', '”']).starts_with(char::is_whitespace);
+            let is_end = match letter {
+                '。' | '！' | '？' => true,
+                '!' | '?' => is_before_space(),
+                '.' => {
+                    is_before_space()
+                        && !ABBREVIATIONS.contains(&text[start..place].rsplit([' ', '(', '\n']).next().unwrap_or(""))
+                }
+                _ => {
+                    end - start > LONGEST_SENTENCE && (!letter.is_ascii_graphic() || end - start > 2 * LONGEST_SENTENCE)
+                }
+            };
+            if is_end || end == paragraph.end {
+                let (range, opener) = (trimmed(text, start..end), if is_item { self.opener.clone() } else { 0..0 });
+                start = end;
+                if range.is_empty() {
+                    continue;
+                } else if !is_item {
+                    self.opener = range.clone();
+                }
+                self.sentences.push(Sentence { range, heading: self.heading.clone(), opener });
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Finds the numbers of an article, and passes over addresses, dates, versions, ranges and names.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::claims::quantity::{Convention, Quantity};
+use crate::claims::unit::{UnitKind, is_in_word};
+
+/// The first alternative that fits wins, and only the last is a number.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let patterns = [
+        r"[a-zA-Z][a-zA-Z0-9+]*://[!-~]+|&#?[a-zA-Z0-9]+;",
+        r"[a-zA-Z_#][a-zA-Z0-9_]*(?:[-.][a-zA-Z0-9_]+)*",
+        r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}(?:T[0-9:.]+)?|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{4}",
+        r"[0-9]{1,2}(?::[0-9]{2})+|[0-9]+(?:\.[0-9]+)*\.x",
+        r"[0-9][0-9.,]*(?:[-–~][0-9][0-9.,]*)+",
+        r"[+−–-]?\$?[0-9][0-9.,]*",
+    ];
+    Regex::new(&patterns.join("|")).expect("the pattern is fixed")
+});
+
+#[derive(Debug, Clone)]
+pub struct Numeral {
+    /// With its unit.
+    pub range: Range<usize>,
+    pub quantity: Quantity,
+    pub has_decimal_comma: bool,
+}
+
+pub struct Scanner<'t> {
+    pub text: &'t str,
+    /// How it reads `1,234`.
+    has_decimal_comma: bool,
+}
+
+impl<'t> Scanner<'t> {
+    /// The numbers that can be read in only one way decide on the others. Versions have no unit, and no vote.
+    pub fn new(text: &'t str) -> Self {
+        let numerals = Self { text, has_decimal_comma: false }.numerals(0..text.len());
+        let vote = |numeral: &Numeral| {
+            let ends_cell =
+                text[numeral.range.end..].trim_start_matches([' ', '*']).starts_with(['|', '│', '\t', '\n']);
+            let other = Convention { unit: None, has_decimal_comma: !numeral.has_decimal_comma };
+            let tells = (ends_cell || numeral.has_unit()) && Quantity::at(text, numeral.range.start, other).is_err();
+            i64::from(tells) * if numeral.has_decimal_comma { 1 } else { -1 }
+        };
+        Self { text, has_decimal_comma: numerals.iter().map(vote).sum::<i64>() > 0 }
+    }
+
+    pub fn numerals(&self, range: Range<usize>) -> Vec<Numeral> {
+        let (text, mut done, mut found) = (&self.text[..range.end], range.start, Vec::new());
+        while let Some(token) = TOKEN.find_at(text, done) {
+            done = token.end();
+            let written = token.as_str();
+            let digits = written.trim_start_matches(['+', '−', '–', '-']);
+            let is_number =
+                digits.trim_start_matches('$').bytes().all(|it| it.is_ascii_digit() || matches!(it, b'.' | b','));
+            // After a word or a number, a dash is no sign.
+            let follows_word = text[..token.start()].ends_with(|it| is_in_word(it) || matches!(it, '%' | ')' | '.'));
+            let read = |has_decimal_comma| {
+                let spotted =
+                    Quantity::at(text, token.start(), Convention { unit: None, has_decimal_comma }).ok()??;
+                Some(Numeral { range: token.start()..spotted.end, quantity: spotted.quantity, has_decimal_comma })
+            };
+            if is_number
+                && !follows_word
+                && let Some(numeral) = read(self.has_decimal_comma).or_else(|| read(!self.has_decimal_comma))
+            {
+                done = done.max(numeral.range.end);
+                let is_whole = !text[numeral.range.end..].starts_with(is_in_word) || numeral.has_unit();
+                found.extend(is_whole.then_some(numeral));
+            }
+        }
+        found
+    }
+}
+
+impl Numeral {
+    pub fn has_unit(&self) -> bool {
+        self.quantity.unit.kind != UnitKind::Bare
+    }
+}

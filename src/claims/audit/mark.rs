@@ -1,0 +1,98 @@
+//! Puts markers around the numbers that reproduce, and changes no other byte.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::article::Visible;
+use super::placement::{NumberStatus, Placed};
+use crate::Result;
+use crate::analysis::Evaluator;
+use crate::claims::markers;
+use crate::claims::number_marker::NumberMarker;
+use crate::claims::parse;
+use crate::claims::syntax::Directive;
+use crate::claims::unit::UnitKind;
+
+/// Markdown takes a line that starts with a comment for raw HTML, also in a list or a quotation.
+static OPENS_LINE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\u{feff}?(?:[\s>]|[-*+]\s|\d{1,9}[.)]\s)*$").expect("the pattern is fixed"));
+
+#[derive(Debug)]
+pub struct Marked {
+    pub markdown: String,
+    pub added: usize,
+    /// The lines of the reproduced numbers that can take no marker.
+    pub passed_over: Vec<u32>,
+}
+
+/// `numbers` are in the order of the text.
+pub fn mark(evaluator: &Evaluator, source: &str, visible: &Visible, numbers: &[Placed]) -> Result<Marked> {
+    let (study, existing) = (evaluator.study, markers::find(source)?);
+    let taken =
+        Vec::from_iter(existing.iter().filter(|it| !it.directive.starts_with("claim")).map(|it| it.body.clone()));
+    let is_taken =
+        |place: usize| taken.get(taken.partition_point(|it| it.end <= place)).is_some_and(|it| it.contains(&place));
+    let (mut marked, mut copied) = (Marked { markdown: String::new(), added: 0, passed_over: Vec::new() }, 0);
+    let (mut holding, names) =
+        (foldhash::HashMap::<_, bool>::default(), std::cell::RefCell::new(foldhash::HashMap::default()));
+    // An alias can shift, and a recorded name that the article already prints is no secret.
+    let show = |name: &str| {
+        let choose = || {
+            Some(study.publishable(name))
+                .filter(|shown| shown == name || !visible.text.contains(name))
+                .unwrap_or(name.to_owned())
+        };
+        names.borrow_mut().entry(name.to_owned()).or_insert_with(choose).clone()
+    };
+    for number in numbers {
+        let (range, Some(placement)) = (&number.numeral.range, number.with_status(NumberStatus::Reproduced)) else {
+            continue;
+        };
+        if visible.in_source(&(range.start..range.start + 1)).is_some_and(|first| is_taken(first.start)) {
+            continue;
+        }
+        let mut directive = placement.expression.spelled(study, &show);
+        if !number.numeral.has_unit() && placement.unit.kind != UnitKind::Bare {
+            directive += &format!(" in {}", placement.unit.symbol);
+        }
+        directive += if number.numeral.has_decimal_comma { " with decimal comma" } else { "" };
+        let is_safe =
+            !directive.contains(['|', '`', '\n', '\r']) && !directive.contains("-->") && !visible.is_code(range.start);
+        let place = visible.in_source(range).map(|place| with_emphasis(source, place)).filter(|place| {
+            let line = source[..place.start].rsplit('\n').next().filter(|line| line.len() < 80);
+            let key = (directive.clone(), &source[place.clone()]);
+            is_safe
+                && place.start >= copied
+                && !line.is_some_and(|line| OPENS_LINE.is_match(line))
+                && *holding.entry(key).or_insert_with_key(|(directive, body)| holds(evaluator, directive, body))
+        });
+        let Some(place) = place else {
+            marked.passed_over.push(visible.line(range.start));
+            continue;
+        };
+        marked.markdown += &source[copied..place.start];
+        marked.markdown += &format!("<!-- report: {directive} -->{}<!-- /report -->", &source[place.clone()]);
+        (copied, marked.added) = (place.end, marked.added + 1);
+    }
+    marked.markdown += &source[copied..];
+    Ok(marked)
+}
+
+/// A comment just inside `**` can keep it from being read as emphasis.
+fn with_emphasis(source: &str, mut place: Range<usize>) -> Range<usize> {
+    while ['*', '_'].iter().any(|mark| source[..place.start].ends_with(*mark) && source[place.end..].starts_with(*mark))
+    {
+        place = place.start - 1..place.end + 1;
+    }
+    place
+}
+
+/// Whether `check` would pass this marker. It asks for more than the audit does: 2,100 is not 2,094 there.
+fn holds(evaluator: &Evaluator, directive: &str, body: &str) -> bool {
+    let Ok((Directive::Number(expression, convention), aliases)) = parse::directive(directive, evaluator) else {
+        return false;
+    };
+    matches!(NumberMarker { expression, convention, body }.examine(evaluator, &aliases), Ok(None))
+}

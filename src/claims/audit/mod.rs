@@ -1,0 +1,18 @@
+//! Holds an unmarked article against its records. `docs/audit.md` explains the search.
+
+mod article;
+mod catalogue;
+mod chance;
+mod mark;
+mod outcome;
+mod placement;
+mod prose;
+mod remarks;
+mod tables;
+mod verdicts;
+
+pub use mark::Marked;
+pub use outcome::{Audit, AuditedNumber};
+pub use placement::{Grounds, NumberStatus};
+pub use remarks::Remark;
+pub use verdicts::AuditedComparison;

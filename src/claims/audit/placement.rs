@@ -1,0 +1,107 @@
+//! What the search has made of a number, and of a comparison.
+
+use super::article::Numeral;
+use crate::analysis::{Evaluator, Statistic};
+use crate::claims::quantity::Quantity;
+use crate::claims::syntax::{Expression, Relation};
+use crate::claims::term::Term;
+use crate::claims::unit::WrittenUnit;
+use crate::vocabulary::vocabulary;
+
+vocabulary! {
+    NumberStatus, "status" { Reproduced = "reproduced", Wrong = "wrong", Unmatched = "unmatched" }
+}
+
+/// A number of the article, and the figure that it is or should be.
+pub struct Placed {
+    pub numeral: Numeral,
+    /// The table that it stands in.
+    pub table: Option<usize>,
+    pub placement: Option<Placement>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Placement {
+    pub expression: Expression,
+    pub value: f64,
+    /// The number's own, or the one that it is taken to be in.
+    pub unit: WrittenUnit,
+    /// `Unmatched` where its place only suggests this figure.
+    pub status: NumberStatus,
+}
+
+/// How a comparison was understood.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Grounds {
+    /// From a word such as "faster".
+    Words,
+    /// The same figure of both stands in one sentence.
+    Figures,
+    /// From a ratio or a per cent.
+    Ratio,
+    Bold,
+}
+
+/// What an article says of one mode against others. It is as good as the weakest of its comparisons.
+pub struct Assertion {
+    /// Where it starts in the text.
+    pub place: usize,
+    pub grounds: Grounds,
+    /// The word that it rests on.
+    pub words: String,
+    pub term: Term,
+    pub relation: Relation,
+    pub rivals: Vec<Term>,
+    /// The least ratio of the larger to the smaller that it states, where the records give less.
+    pub least_ratio: Option<f64>,
+    /// Nothing in its words suggests that it is about something else.
+    pub is_plain: bool,
+    /// The words name its statistic.
+    pub is_fixed: bool,
+}
+
+impl Placed {
+    pub fn with_status(&self, status: NumberStatus) -> Option<&Placement> {
+        self.placement.as_ref().filter(|placement| placement.status == status)
+    }
+
+    /// The figure that it is, or that it is wrong about.
+    pub fn settled(&self) -> Option<&Placement> {
+        self.placement.as_ref().filter(|placement| placement.status != NumberStatus::Unmatched)
+    }
+
+    pub fn quantity_in(&self, unit: WrittenUnit) -> Quantity {
+        let mut quantity = self.numeral.quantity.clone();
+        quantity.unit = unit;
+        quantity
+    }
+}
+
+impl Assertion {
+    pub fn new(place: usize, grounds: Grounds, term: Term, is_below: bool, rivals: Vec<Term>) -> Self {
+        let relation = Relation { is_below, or_equal: false };
+        Self {
+            place,
+            grounds,
+            words: String::new(),
+            term,
+            relation,
+            rivals,
+            least_ratio: None,
+            is_plain: true,
+            is_fixed: true,
+        }
+    }
+}
+
+/// Whether a tool with another rule for percentiles, or with a histogram, could have given this value.
+pub fn is_by_another_rule(evaluator: &Evaluator, term: &Term, written: f64, value: f64) -> bool {
+    const HISTOGRAM_STEP: f64 = 0.02;
+    let Statistic::Percentile(percentile) = term.recipe.gauge.statistic() else { return false };
+    let runs = term.runs(evaluator.study);
+    let values: Vec<f64> = runs.iter().flat_map(|run| evaluator.sample(&term.figure(&runs), *run).values).collect();
+    let below = values.iter().filter(|value| **value < written).count();
+    let is_among = below > 0 && below < values.len();
+    (is_among && (below as f64 - percentile.fraction() * values.len() as f64).abs() <= 1.0)
+        || (written - value).abs() <= HISTOGRAM_STEP * written.abs()
+}

@@ -1,0 +1,243 @@
+//! Finds the figure that a number in a sentence is. It has no column to bear it out, so its words must.
+
+use indexmap::IndexSet;
+
+use super::statement::Statement;
+use crate::analysis::{Extent, Statistic};
+use crate::claims::audit::article::{Cues, Meaning, Mention, Numeral};
+use crate::claims::audit::catalogue::{Catalogue, Named, Probe, Way};
+use crate::claims::audit::chance::{Digits, LIKELY, SURE, cost_of_choosing, size};
+use crate::claims::audit::placement::{NumberStatus, Placed, Placement, is_by_another_rule};
+use crate::claims::syntax::Expression;
+use crate::claims::term::Gauge;
+use crate::claims::unit::UnitKind;
+use crate::study::{Class, Text};
+
+/// Three digits, which a number needs to be known again where no mode is named.
+const THREE_DIGITS: f64 = 4.9;
+/// The figures of an article's tables that its sentences are held against.
+const MOST_KNOWN: usize = 400;
+const MOST_MODES: usize = 8;
+
+pub struct Placer<'c> {
+    catalogue: &'c Catalogue<'c>,
+    /// The figures that the tables give, each with the number that stands for it there.
+    known: Vec<(Placement, f64)>,
+}
+
+/// A number, and what its sentence says of it.
+struct Setting<'s> {
+    statement: &'s Statement<'s>,
+    numeral: &'s Numeral,
+    digits: Digits,
+    cues: Cues,
+    /// The nearest first.
+    modes: Vec<Text>,
+    is_in_clause: bool,
+}
+
+impl<'c> Placer<'c> {
+    pub fn new(catalogue: &'c Catalogue<'c>, in_tables: &[Placed]) -> Self {
+        let mut seen = foldhash::HashSet::default();
+        let known = in_tables.iter().filter_map(|number| {
+            let placement =
+                number.settled().filter(|it| it.expression.against.is_none() && seen.insert(&it.expression))?;
+            let size = size(placement.unit, placement.expression.dimension(catalogue.study))?;
+            Some((placement.clone(), number.numeral.quantity.bare() * size))
+        });
+        Self { catalogue, known: known.take(MOST_KNOWN).collect() }
+    }
+
+    /// All of a sentence's numbers, in order.
+    pub fn place(&self, statement: &Statement) -> Vec<Placed> {
+        let settings = Vec::from_iter(statement.numerals.iter().map(|numeral| self.setting(statement, numeral)));
+        let found = Vec::from_iter(
+            settings.iter().map(|it| it.as_ref().and_then(|it| self.recall(it).or_else(|| self.search(it)))),
+        );
+        let placed = |(place, numeral): (usize, &Numeral)| {
+            let expected = || self.expected(settings[place].as_ref()?, &found);
+            Placed { numeral: numeral.clone(), table: None, placement: found[place].clone().or_else(expected) }
+        };
+        statement.numerals.iter().enumerate().map(placed).collect()
+    }
+
+    /// `None` for a number that is no figure of one mode: "66% lower", or a bare one that nothing explains.
+    fn setting<'s>(&self, statement: &'s Statement, numeral: &'s Numeral) -> Option<Setting<'s>> {
+        let (start, end) = (numeral.range.start, numeral.range.end);
+        let clause = statement.clause(start);
+        let next = statement.phrase.within(&(end..(end + 4).min(clause.end)));
+        let is_gap = statement.text[end..].starts_with([' ', '*'])
+            && next.iter().any(|it| matches!(it.meaning, Meaning::Comparative(_)));
+        let is_group = statement.phrase.within(&numeral.range).iter().any(|it| match it.meaning {
+            Meaning::Value(label, _) => {
+                !numeral.has_unit() && statement.has(&(start.saturating_sub(24)..end + 4), Meaning::Label(label))
+            }
+            _ => false,
+        });
+        let own = statement.modes(&clause);
+        let (is_in_clause, cues) = (!own.is_empty(), statement.cues(&clause));
+        let mut modes = if is_in_clause { own } else { statement.modes(&statement.range) };
+        let before = statement.phrase.within(&(statement.range.start..start)).iter().rev().find_map(Mention::mode);
+        modes.sort_by_key(|mode| Some(*mode) != before);
+        modes.truncate(MOST_MODES);
+        let digits = Digits::of(&numeral.quantity);
+        let is_figure = !is_gap
+            && !is_group
+            && (numeral.has_unit() || !cues.is_empty() || digits.step < 1.0 || digits.number >= 1e3);
+        is_figure.then_some(Setting { statement, numeral, digits, cues, modes, is_in_clause })
+    }
+
+    /// A number that repeats a figure of a table, rightly or as wrongly as the table has it.
+    fn recall(&self, setting: &Setting) -> Option<Placement> {
+        let (study, unit) = (self.catalogue.study, setting.numeral.quantity.unit);
+        let repeats = |(placement, written): &(Placement, f64), digits: &Digits, is_stale: bool| {
+            let (expression, term) = (&placement.expression, &placement.expression.term);
+            let is_its = setting.modes.contains(&term.mode);
+            let dimension = (is_its || setting.modes.is_empty()).then(|| expression.dimension(study))?;
+            let size = size(unit, dimension)
+                .filter(|size| digits.holds(if is_stale { *written } else { placement.value } / size));
+            let is_spoken_of = || setting.cues.favour(study, term.recipe, expression.part);
+            let evidence = digits.evidence(unit, dimension);
+            let is_known = match (is_its, setting.numeral.has_unit()) {
+                _ if size.is_none() || !setting.cues.allow(term.recipe.gauge) => false,
+                _ if is_stale => {
+                    placement.status == NumberStatus::Wrong
+                        && setting.is_in_clause
+                        && evidence >= SURE
+                        && !setting.statement.is_doubtful
+                }
+                (true, true) => evidence >= SURE || is_spoken_of(),
+                (true, false) | (false, true) => evidence >= THREE_DIGITS || (is_its && is_spoken_of()),
+                (false, false) => evidence >= THREE_DIGITS && is_spoken_of(),
+            };
+            let status = if is_stale { NumberStatus::Wrong } else { NumberStatus::Reproduced };
+            is_known.then(|| Placement { unit, status, ..placement.clone() })
+        };
+        let nearest = |it: &Placement| setting.modes.iter().position(|mode| *mode == it.expression.term.mode);
+        let tries = [(setting.digits.clone(), false), (setting.digits.coarse(), false), (setting.digits.clone(), true)];
+        tries.iter().find_map(|(digits, is_stale)| {
+            self.known.iter().filter_map(|it| repeats(it, digits, *is_stale)).min_by_key(nearest)
+        })
+    }
+
+    /// Whether the sentence could mean this. Without a word for it, only the usual figures are meant.
+    fn is_meant(&self, cues: &Cues, probe: Probe) -> bool {
+        let (study, recipe) = (self.catalogue.study, probe.recipe);
+        let is_usual = probe.part.is_none()
+            && matches!(
+                recipe.gauge,
+                Gauge::Estimated(Statistic::P50 | Statistic::Mean | Statistic::Success | Statistic::Throughput)
+            );
+        matches!(recipe.class, Class::Normal | Class::All)
+            && if cues.is_empty() { is_usual } else { cues.favour(study, recipe, probe.part) }
+    }
+
+    fn subjects(&self, setting: &Setting) -> Vec<Named> {
+        let study = self.catalogue.study;
+        let only = study.modes().filter(|_| study.modes().len() == 1 && setting.modes.is_empty());
+        let groups = IndexSet::<_>::from_iter([setting.statement.conditions(study), Vec::new()]);
+        let modes = setting.modes.iter().copied().chain(only);
+        modes.flat_map(|mode| groups.iter().map(move |it| Named { mode, conditions: it.clone() })).collect()
+    }
+
+    fn named_slice(&self, setting: &Setting) -> Option<usize> {
+        self.catalogue.slice_of(setting.statement.phrase.mentions.iter().find_map(Mention::run)?)
+    }
+
+    fn search(&self, setting: &Setting) -> Option<Placement> {
+        let (catalogue, subjects, named_slice) = (self.catalogue, self.subjects(setting), self.named_slice(setting));
+        let within = |digits: &Digits, span: [f64; 2]| {
+            let mut found = Vec::new();
+            for (subject, named) in subjects.iter().enumerate() {
+                let is_meant = |(slice, way, _): &(usize, Way, f64)| {
+                    named_slice.map_or(*slice < catalogue.whole, |named| named == *slice)
+                        && way.unit == setting.numeral.quantity.unit
+                        && self.is_meant(&setting.cues, catalogue.probes[way.probe])
+                };
+                found.extend(
+                    catalogue
+                        .between(&catalogue.sheet(named), digits, span)
+                        .into_iter()
+                        .filter(is_meant)
+                        .map(|it| (subject, it)),
+                );
+            }
+            found
+        };
+        [setting.digits.clone(), setting.digits.coarse()].into_iter().find_map(|digits| {
+            let hits = within(&digits, digits.span()).into_iter();
+            let (subject, (slice, way, value)) =
+                hits.min_by_key(|(subject, (slice, way, _))| (*subject, way.probe, *slice))?;
+            let probe = catalogue.probes[way.probe];
+            let cost =
+                cost_of_choosing(within(&digits, digits.surroundings()).into_iter().map(|(_, (.., value))| value));
+            let is_named = setting.cues.gauges.contains(&probe.recipe.gauge) && setting.is_in_clause;
+            let needed = match () {
+                _ if is_named && cost < 1.0 => f64::NEG_INFINITY,
+                _ if is_named || (setting.cues.names_a_measure() && setting.is_in_clause) => LIKELY,
+                _ if setting.numeral.has_unit() => SURE,
+                _ => THREE_DIGITS,
+            };
+            let expression = catalogue.expression(&subjects[subject], slice, way.probe);
+            let placement = Placement { expression, value, unit: way.unit, status: NumberStatus::Reproduced };
+            (digits.evidence(way.unit, probe.dimension) - cost >= needed).then_some(placement)
+        })
+    }
+
+    /// The figure that a number should be, where its clause names one mode and one statistic. It is wrong only if no
+    /// word and no other run, group or method leaves room for doubt.
+    fn expected(&self, setting: &Setting, beside: &[Option<Placement>]) -> Option<Placement> {
+        let (catalogue, study, statement) = (self.catalogue, self.catalogue.study, setting.statement);
+        let (unit, clause) = (setting.numeral.quantity.unit, statement.clause(setting.numeral.range.start));
+        let ([gauge], [_]) = (&setting.cues.gauges[..], &setting.modes[..]) else { return None };
+        let named = self
+            .subjects(setting)
+            .into_iter()
+            .next()
+            .filter(|_| unit.kind != UnitKind::Bare || setting.cues.names_a_measure())?;
+        let sheet = catalogue.sheet(&named);
+        let fits = |probe: &usize| {
+            let it = catalogue.probes[*probe];
+            it.recipe.gauge == *gauge
+                && it.part.is_none()
+                && self.is_meant(&setting.cues, it)
+                && size(unit, it.dimension).is_some()
+        };
+        let probes = Vec::from_iter((0..catalogue.probes.len()).filter(fits));
+        let is_tabled = |probe: &&usize| {
+            self.known.iter().any(|(it, _)| it.expression.term.recipe == catalogue.probes[**probe].recipe)
+        };
+        let probe = *probes.iter().find(is_tabled).or(probes.first())?;
+        let slice = self.named_slice(setting).or_else(|| {
+            let is_one_run = study.runs_with(named.mode).count() == 1;
+            (0..catalogue.whole).find(|slice| is_one_run && catalogue.value(&sheet, *slice, probe).is_some())
+        })?;
+        let (value, expression) = (catalogue.value(&sheet, slice, probe)?, catalogue.expression(&named, slice, probe));
+        let written = setting.digits.number * size(unit, catalogue.probes[probe].dimension)?;
+        let is_taken = |it: &Expression| {
+            beside
+                .iter()
+                .flatten()
+                .any(|other| other.expression.term.mode == it.term.mode && other.expression.term.recipe.gauge == *gauge)
+        };
+        let coarse = setting.digits.coarse();
+        let mut lookalikes = catalogue.between(&sheet, &coarse, coarse.span()).into_iter();
+        let has_room = !statement.is_understood(&(statement.range.start..clause.end))
+            || statement.is_doubtful
+            || [Meaning::Doubt, Meaning::About, Meaning::Target, Meaning::Than]
+                .iter()
+                .any(|it| statement.has(&statement.range, *it))
+            || statement.text[clause.clone()].contains(['~', '≈', '±'])
+            || statement
+                .numerals
+                .iter()
+                .filter(|it| clause.contains(&it.range.start) && it.quantity.unit.kind == unit.kind)
+                .count()
+                > 1
+            || matches!(gauge, Gauge::Exact(Extent::Total | Extent::Deviation))
+            || lookalikes.any(|(_, way, _)| catalogue.probes[way.probe].recipe.gauge == *gauge)
+            || is_by_another_rule(catalogue.evaluator, &expression.term, written, value);
+        let status = if has_room || !value.is_finite() { NumberStatus::Unmatched } else { NumberStatus::Wrong };
+        (!is_taken(&expression)).then_some(Placement { expression, value, unit, status })
+    }
+}

@@ -1,0 +1,10 @@
+//! Explains the numbers of sentences, and finds what sentences assert.
+
+mod assertions;
+mod contest;
+mod figures;
+mod statement;
+
+pub use assertions::Asserter;
+pub use figures::Placer;
+pub use statement::Statement;

@@ -1,0 +1,150 @@
+//! A sentence, with its clauses, its numbers and the words that are understood.
+
+use std::ops::Range;
+
+use crate::claims::audit::article::{
+    Cues, Dictionary, Meaning, Mention, Numeral, Phrase, Scanner, Sentence, Visible, is_a_word,
+};
+use crate::study::{Condition, Study, Text};
+
+pub struct Statement<'t> {
+    pub text: &'t str,
+    pub range: Range<usize>,
+    pub phrase: Phrase,
+    /// Without targets, and those in code or in a name.
+    pub numerals: Vec<Numeral>,
+    /// What the sentence that opens its list says.
+    pub inherited: Cues,
+    /// It asks, or its heading speaks of another time.
+    pub is_doubtful: bool,
+    clauses: Vec<Range<usize>>,
+}
+
+impl<'t> Statement<'t> {
+    pub fn read(sentence: &Sentence, visible: &Visible, scanner: &Scanner<'t>, dictionary: &Dictionary) -> Self {
+        let (text, range) = (scanner.text, sentence.range.clone());
+        let (mut phrase, numerals) = (dictionary.read(text, range.clone()), scanner.numerals(range.clone()));
+        let is_in_number =
+            |word: &Range<usize>| numerals.iter().any(|it| it.range.start <= word.start && word.end <= it.range.end);
+        // An adverb such as "surprisingly" changes no figure.
+        phrase.unknown.retain(|word| !is_in_number(word) && !text[word.clone()].ends_with("ly"));
+        phrase.mentions.retain(|it| !is_in_number(&it.range) || matches!(it.meaning, Meaning::Value(..)));
+        let is_mistaken = |mention: &Mention| {
+            let (before, after) = (&text[range.start..mention.range.start], &text[mention.range.end..range.end]);
+            let next = phrase.within(&(mention.range.end..mention.range.end + 2));
+            // `gpt-4-turbo` is not `gpt-4`, and "a median" is not the mode `a`.
+            let goes_on = after.strip_prefix(['-', '_']).is_some_and(|it| it.starts_with(char::is_alphanumeric))
+                && next.iter().all(|it| it.meaning != Meaning::Filler);
+            let is_tail = before.strip_suffix(['-', '_']).is_some_and(|it| it.ends_with(char::is_alphanumeric));
+            let is_verb_next = next.iter().any(|it| {
+                matches!(it.meaning, Meaning::Filler | Meaning::Than) || text[it.range.clone()].starts_with("take")
+            });
+            let is_article = text[mention.range.clone()].eq_ignore_ascii_case("a")
+                && after.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_alphanumeric))
+                && !is_verb_next;
+            mention.mode().is_some() && (goes_on || is_tail || is_article)
+        };
+        phrase.mentions = phrase.mentions.iter().filter(|it| !is_mistaken(it)).cloned().collect();
+        let ends = text[range.clone()]
+            .match_indices([',', ';', '，', '；'])
+            .map(|(place, mark)| (range.start + place + mark.len(), mark));
+        let ends =
+            ends.filter(|(end, mark)| !mark.is_ascii() || !text[*end..].starts_with(|it: char| it.is_ascii_digit()));
+        let clauses = ends
+            .map(|(end, _)| end)
+            .chain([range.end])
+            .scan(range.start, |start, end| Some(std::mem::replace(start, end)..end));
+        let context =
+            |range: &Range<usize>| dictionary.read(text, if range.len() < 300 { range.clone() } else { 0..0 });
+        let mut statement = Self {
+            text,
+            clauses: clauses.collect(),
+            numerals: Vec::new(),
+            inherited: Cues::of(&context(&sentence.opener).mentions),
+            is_doubtful: text[range.clone()].ends_with(['?', '？']) || context(&sentence.heading).has(Meaning::Doubt),
+            phrase,
+            range,
+        };
+        statement.numerals =
+            numerals.iter().filter(|it| !visible.is_code(it.range.start) && statement.is_result(it)).cloned().collect();
+        statement
+    }
+
+    fn is_result(&self, numeral: &Numeral) -> bool {
+        let is_in_name =
+            self.phrase.mentions.iter().any(|it| it.mode().is_some() && it.range.contains(&numeral.range.start));
+        let is_bound = self.text[self.range.start..numeral.range.start]
+            .trim_end_matches([' ', '*', '='])
+            .ends_with(['<', '>', '≤', '≥']);
+        let is_target =
+            self.is_beside(numeral, Meaning::Target, true) || self.is_beside(numeral, Meaning::Target, false);
+        !is_in_name && !is_bound && !is_target && !self.is_beside(numeral, Meaning::Doubt, true)
+    }
+
+    /// Whether the nearest telling word before or after a number, in its clause, has this meaning.
+    pub fn is_beside(&self, numeral: &Numeral, meaning: Meaning, is_before: bool) -> bool {
+        let clause = self.clause(numeral.range.start);
+        let side = if is_before { clause.start..numeral.range.start } else { numeral.range.end..clause.end };
+        let mut words = self.phrase.within(&side).chunk_by(|a, b| a.range == b.range);
+        let is_telling = |meanings: &&[Mention]| meanings.iter().any(|it| it.meaning != Meaning::Filler);
+        let nearest = if is_before { words.rfind(is_telling) } else { words.next() };
+        nearest.into_iter().flatten().any(|it| {
+            let gap = if is_before { it.range.end..side.end } else { side.start..it.range.start };
+            it.meaning == meaning
+                && self.is_understood(&gap)
+                && !self.text[gap].contains(|it: char| it.is_ascii_digit())
+        })
+    }
+
+    pub fn clause(&self, place: usize) -> Range<usize> {
+        self.clauses[self.clauses.partition_point(|clause| clause.end <= place).min(self.clauses.len() - 1)].clone()
+    }
+
+    pub fn is_understood(&self, range: &Range<usize>) -> bool {
+        !self.phrase.unknown.iter().any(|word| range.contains(&word.start))
+    }
+
+    pub fn has(&self, range: &Range<usize>, meaning: Meaning) -> bool {
+        self.phrase.within(range).iter().any(|mention| mention.meaning == meaning)
+    }
+
+    /// Each once, in order.
+    pub fn modes(&self, range: &Range<usize>) -> Vec<Text> {
+        indexmap::IndexSet::<Text>::from_iter(self.phrase.within(range).iter().filter_map(Mention::mode))
+            .into_iter()
+            .collect()
+    }
+
+    /// The cues of a stretch. What it leaves out is taken from the clauses before it, and then from the list's opening.
+    pub fn cues(&self, range: &Range<usize>) -> Cues {
+        let mut cues = Cues::of(self.phrase.within(range));
+        let earlier = self.clauses.iter().rev().filter(|clause| clause.end <= range.start).take(4);
+        for other in earlier.map(|clause| Cues::of(self.phrase.within(clause))).chain([self.inherited.clone()]) {
+            if cues.gauges.is_empty() {
+                cues.gauges = other.gauges;
+            }
+            if !cues.names_a_measure() {
+                (cues.measures, cues.topics) = (other.measures, other.topics);
+            }
+        }
+        cues
+    }
+
+    /// The group that it names, as in "at concurrency 16".
+    pub fn conditions(&self, study: &Study) -> Vec<Condition> {
+        let mut found: Vec<Condition> = Vec::new();
+        for meanings in self.phrase.mentions.chunk_by(|a, b| a.range == b.range) {
+            let around = meanings[0].range.start.saturating_sub(24)..meanings[0].range.end + 4;
+            for mention in meanings {
+                if let Meaning::Value(label, value) = mention.meaning
+                    && (self.has(&around, Meaning::Label(label))
+                        || (meanings.len() == 1 && is_a_word(study.raw(value))))
+                    && found.iter().all(|known| known.label != label)
+                {
+                    found.push(Condition::is(label, Some(study.raw(value))));
+                }
+            }
+        }
+        found
+    }
+}

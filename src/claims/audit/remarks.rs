@@ -1,0 +1,69 @@
+//! What a reader should know of a figure that reproduces.
+
+use crate::analysis::{Evaluator, Statistic};
+use crate::claims::syntax::Expression;
+use crate::claims::term::{Gauge, Term};
+use crate::stats::Rule;
+use crate::study::Class;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Remark {
+    IncludesFixtures,
+    /// The percentile falls on a record that failed.
+    OfFailure,
+    /// The times of failed records count as they were recorded.
+    IncludesFailures,
+    LeavesOutFailures,
+    OpenInterval,
+    /// Records count as a success that hold no answer.
+    SuccessWithoutAnswer,
+    IncludesInjectedFaults,
+    LeavesOutUnverified,
+    /// It is 0% or 100% only by rounding.
+    RoundedToWhole,
+}
+
+pub fn remarks(evaluator: &Evaluator, expression: &Expression) -> Vec<Remark> {
+    let mut found =
+        Vec::from_iter(expression.terms().filter(|_| !expression.is_count()).flat_map(|term| of_term(evaluator, term)));
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
+fn of_term(evaluator: &Evaluator, term: &Term) -> Vec<Remark> {
+    let (study, recipe, runs) = (evaluator.study, term.recipe, term.runs(evaluator.study));
+    let figure = term.figure(&runs);
+    let (Some(counts), Some(evaluated)) = (evaluator.counts(&figure.of), evaluator.figure(&figure)) else {
+        return Vec::new();
+    };
+    let is_of_measure = figure.statistic.is_of_measure();
+    let is_as_recorded = is_of_measure
+        && study.measure(figure.measure).is_pace()
+        && recipe.class != Class::Normal
+        && !recipe.answered_only;
+    let falls_on_failure = || {
+        let (sample, value) = (evaluator.sample(&figure, runs[0]), evaluator.point(&figure, Rule::NearestRank));
+        let mut rows = sample.rows.iter().zip(&sample.values).filter(|(_, it)| Some(**it) == value);
+        runs.len() == 1 && rows.all(|(row, _)| study.table.status(*row).has_failed())
+    };
+    let is_of_failure = is_as_recorded && recipe.gauge.is_percentile() && falls_on_failure();
+    let is_open = evaluated.estimate.lo.is_none() || evaluated.estimate.hi.is_none();
+    let has_faults = || {
+        runs.iter()
+            .filter_map(|run| study.records(*run, term.mode))
+            .any(|it| !it.rows(Class::FaultInjection).is_empty())
+    };
+    let is_agreement = figure.statistic == Statistic::Agreement;
+    let all = [
+        (Remark::IncludesFixtures, is_of_measure && counts.fixtures > 0),
+        (Remark::OfFailure, is_of_failure),
+        (Remark::IncludesFailures, is_as_recorded && counts.failed > 0 && !is_of_failure),
+        (Remark::LeavesOutFailures, recipe.answered_only && counts.answered.k < counts.records),
+        (Remark::OpenInterval, is_open && !matches!(recipe.gauge, Gauge::Exact(_))),
+        (Remark::SuccessWithoutAnswer, figure.statistic == Statistic::Success && counts.success.k > counts.answered.k),
+        (Remark::IncludesInjectedFaults, is_agreement && recipe.class == Class::All && has_faults()),
+        (Remark::LeavesOutUnverified, is_agreement && counts.agreement.is_some_and(|it| it.unverified > 0)),
+    ];
+    all.into_iter().filter(|(_, holds)| *holds).map(|(remark, _)| remark).collect()
+}

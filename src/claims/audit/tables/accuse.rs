@@ -1,0 +1,247 @@
+//! Decides which strips and bands of a fit are established, and whether a number that misses its figure is wrong.
+
+use super::fit::{Candidates, Fit, Origin};
+use crate::analysis::{Extent, Statistic};
+use crate::claims::audit::catalogue::Way;
+use crate::claims::audit::chance::{BEYOND_DOUBT, LIKELY, SURE, size};
+use crate::claims::audit::placement::{NumberStatus, Placement, is_by_another_rule};
+use crate::claims::syntax::FigurePart;
+use crate::claims::term::Gauge;
+use crate::claims::unit::UnitKind;
+
+/// How far the numbers of a strip or a band can be taken for what the fit says.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Trust {
+    None,
+    /// Those that match are reproduced, and the others are no charge.
+    Matches,
+    /// Only its heading says what it is, so the author's method may be another.
+    Words,
+    Full,
+}
+
+pub struct Bench<'c> {
+    candidates: &'c Candidates<'c>,
+    fit: Fit,
+    strips: Vec<Trust>,
+    bands: Vec<Trust>,
+}
+
+/// The placement of each slot.
+pub fn placements(candidates: &Candidates, fit: Fit) -> Vec<Option<Placement>> {
+    let is_spelled_out = |slot: usize| {
+        let (it, hit) = (&candidates.slots[slot], candidates.hit_in(&fit, slot));
+        it.mode.is_some() && !it.cues.gauges.is_empty() && hit.is_none_or(|hit| candidates.is_favoured(slot, hit.way))
+    };
+    let is_anchored = fit.total >= if (0..candidates.slots.len()).all(is_spelled_out) { LIKELY } else { SURE };
+    let mut bench = Bench { candidates, strips: Vec::new(), bands: Vec::new(), fit };
+    bench.strips =
+        (0..bench.fit.strips.len()).map(|it| if is_anchored { bench.strip_trust(it) } else { Trust::None }).collect();
+    bench.bands = (0..bench.fit.bands.len()).map(|band| bench.band_trust(band)).collect();
+    bench.follow_the_words(is_anchored);
+    let mut origins: Vec<Option<Origin>> = bench.fit.band_of.iter().map(|band| bench.fit.origins[*band]).collect();
+    [0, 1].into_iter().for_each(|axis| bench.move_strays(axis, &mut origins));
+    let cut_off = Vec::from_iter(bench.fit.strips.iter().map(|strip| bench.is_cut_off(strip, &origins)));
+    let placement =
+        |(slot, origin): (usize, &Option<Origin>)| bench.placement(slot, (*origin)?, cut_off[bench.fit.strip_of[slot]]);
+    origins.iter().enumerate().map(placement).collect()
+}
+
+impl Bench<'_> {
+    fn matched(&self, slots: &[usize]) -> usize {
+        slots.iter().filter(|slot| self.candidates.hit_in(&self.fit, **slot).is_some()).count()
+    }
+
+    fn strip_trust(&self, strip: usize) -> Trust {
+        let (candidates, fit) = (self.candidates, &self.fit);
+        let Some(way) = fit.ways[strip] else { return Trust::None };
+        let slots =
+            Vec::from_iter(fit.strips[strip].iter().copied().filter(|slot| fit.origins[fit.band_of[*slot]].is_some()));
+        let (matched, probe) = (self.matched(&slots), candidates.catalogue.probes[way.probe]);
+        let (is_favoured, is_most) = (candidates.is_favoured(slots[0], way), 2 * matched >= slots.len());
+        let evidence = fit.evidence[strip];
+        // A column of 100% proves little. In a table whose other headings we can read, it is something else.
+        let is_success =
+            probe.recipe.gauge == Gauge::Estimated(Statistic::Success) && probe.part != Some(FigurePart::K);
+        let is_foreign = || {
+            candidates
+                .slots
+                .iter()
+                .all(|it| it.cues.topics.is_empty() && it.cues.gauges.iter().all(|it| it.is_percentile()))
+        };
+        match () {
+            _ if evidence >= SURE && (is_most || matched > 2 || is_favoured) => Trust::Full,
+            _ if is_favoured && is_most && (evidence >= LIKELY || self.is_spelled_out(slots[0])) => Trust::Full,
+            _ if is_success && matched >= 4 && matched + 1 >= slots.len() && is_foreign() => Trust::Full,
+            _ if is_most && (evidence >= LIKELY || is_favoured) => Trust::Matches,
+            _ if is_success && matched == slots.len() && (probe.part.is_some() || is_foreign()) => Trust::Matches,
+            _ => Trust::None,
+        }
+    }
+
+    /// Whether a strip's heading names one statistic, and holds no word that might change its meaning.
+    fn is_spelled_out(&self, slot: usize) -> bool {
+        let slot = &self.candidates.slots[slot];
+        let is_plain = [0, 1].into_iter().all(|axis| self.fit.names_bands[axis] || slot.words[axis].is_empty());
+        is_plain
+            && matches!(slot.cues.gauges[..], [gauge] if !matches!(gauge, Gauge::Exact(Extent::Total | Extent::Deviation)))
+    }
+
+    /// Whether a band's names are all understood, and stand only once.
+    fn is_plain(&self, band: usize) -> bool {
+        let fit = &self.fit;
+        let name = |band: usize| {
+            let slot = &self.candidates.slots[fit.bands[band][0]];
+            (
+                slot.mode.is_some(),
+                slot.run,
+                [0, 1].into_iter().all(|axis| !fit.names_bands[axis] || slot.words[axis].is_empty()),
+            )
+        };
+        matches!(name(band), (true, _, true))
+            && (0..fit.bands.len()).take(64).all(|other| other == band || name(other) != name(band))
+    }
+
+    fn band_trust(&self, band: usize) -> Trust {
+        let (candidates, fit) = (self.candidates, &self.fit);
+        let slots = Vec::from_iter(
+            fit.bands[band].iter().copied().filter(|slot| self.strips[fit.strip_of[*slot]] > Trust::None),
+        );
+        let Some(origin) = fit.origins[band].filter(|_| !slots.is_empty()) else { return Trust::None };
+        let (evidence, matched) =
+            (candidates.joint(fit, &slots) - candidates.cost(slots[0], origin), self.matched(&slots));
+        match () {
+            _ if self.is_plain(band) && evidence >= LIKELY => Trust::Full,
+            _ if evidence >= BEYOND_DOUBT && (2 * matched >= slots.len() || matched > 3) => Trust::Full,
+            _ if (evidence >= LIKELY && 2 * matched > slots.len()) || (evidence > 0.0 && matched == slots.len()) => {
+                Trust::Matches
+            }
+            _ => Trust::None,
+        }
+    }
+
+    /// Gives a way or an origin to what the numbers left open and the words settle.
+    fn follow_the_words(&mut self, is_anchored: bool) {
+        let (candidates, catalogue) = (self.candidates, self.candidates.catalogue);
+        let trusted = self.fit.ways.iter().zip(&self.strips).filter(|(_, trust)| **trust > Trust::None);
+        let known = Vec::from_iter(trusted.filter_map(|(way, _)| Some(catalogue.probes[way.as_ref()?.probe].recipe)));
+        for strip in 0..self.strips.len() {
+            let first = self.fit.strips[strip][0];
+            let slot = &candidates.slots[first];
+            if self.strips[strip] > Trust::None || !self.is_spelled_out(first) || slot.unit.kind == UnitKind::Bare {
+                continue;
+            }
+            let ways = (0..catalogue.probes.len()).map(|probe| Way { probe, unit: slot.unit });
+            let fitting = ways.filter(|way| {
+                let probe = catalogue.probes[way.probe];
+                probe.recipe.gauge == slot.cues.gauges[0]
+                    && candidates.is_favoured(first, *way)
+                    && size(way.unit, probe.dimension).is_some()
+            });
+            let likeness = |way: &Way| {
+                let own = catalogue.probes[way.probe].recipe;
+                let shared = |it: &crate::claims::term::Recipe| {
+                    [
+                        it.measure == own.measure,
+                        it.class == own.class,
+                        it.answered_only == own.answered_only,
+                        it.rule == own.rule,
+                    ]
+                };
+                std::cmp::Reverse(known.iter().map(shared).max())
+            };
+            self.fit.ways[strip] = fitting.min_by_key(likeness);
+            self.strips[strip] = if is_anchored { Trust::Words } else { Trust::None };
+        }
+        for band in 0..self.bands.len() {
+            let first = self.fit.bands[band][0];
+            if self.bands[band] > Trust::None || !self.is_plain(band) {
+                continue;
+            }
+            let only_run = (catalogue.study.runs.len() == 1).then_some(0);
+            let slice = candidates.slots[first].run.and_then(|run| catalogue.slice_of(run));
+            self.fit.origins[band] = slice.or(only_run).map(|slice| Origin { mode: None, slice });
+            self.bands[band] = if is_anchored && slice.is_some() { Trust::Words } else { Trust::None };
+        }
+    }
+
+    fn trust(&self, slot: usize) -> Trust {
+        self.strips[self.fit.strip_of[slot]].min(self.bands[self.fit.band_of[slot]])
+    }
+
+    /// A row or a column that wholly matches another run or group is of that one, although the table does not say so.
+    fn move_strays(&self, axis: usize, origins: &mut [Option<Origin>]) {
+        let (candidates, way) = (self.candidates, |slot: usize| self.fit.ways[self.fit.strip_of[slot]]);
+        let mut slots = Vec::from_iter((0..origins.len()).filter(|slot| self.trust(*slot) > Trust::None));
+        slots.sort_by_key(|slot| candidates.slots[*slot].at[axis]);
+        for line in slots.chunk_by(|a, b| candidates.slots[*a].at[axis] == candidates.slots[*b].at[axis]) {
+            let hit = |slot: usize, origin: Option<Origin>| candidates.hit(slot, way(slot)?, origin?);
+            let Some(missed) = line.iter().find(|slot| hit(**slot, origins[**slot]).is_none()) else { continue };
+            let mut others =
+                candidates.hits[*missed].iter().filter(|it| Some(it.way) == way(*missed)).map(|it| it.origin);
+            if let Some(other) = others.find(|other| line.iter().all(|slot| hit(*slot, Some(*other)).is_some())) {
+                let evidence: f64 = line.iter().filter_map(|slot| hit(*slot, Some(other))).map(|it| it.evidence).sum();
+                let is_sure = evidence - candidates.cost(*missed, other) >= BEYOND_DOUBT;
+                line.iter().for_each(|slot| origins[*slot] = is_sure.then_some(other));
+            }
+        }
+    }
+
+    /// A slot's figure, in the unit that it was written in.
+    fn expected(&self, slot: usize, origin: Origin) -> Option<(f64, f64)> {
+        let (catalogue, way) = (self.candidates.catalogue, self.fit.ways[self.fit.strip_of[slot]]?);
+        let value =
+            catalogue.value(&catalogue.sheet(&self.candidates.named(slot, origin)?), origin.slice, way.probe)?;
+        let unit = if self.candidates.slots[slot].unit.kind == UnitKind::Bare {
+            way.unit
+        } else {
+            self.candidates.slots[slot].unit
+        };
+        Some((value, value / size(unit, catalogue.probes[way.probe].dimension)?))
+    }
+
+    /// Whether the author dropped digits all through a strip, and did not round.
+    fn is_cut_off(&self, strip: &[usize], origins: &[Option<Origin>]) -> bool {
+        let excess = strip.iter().filter_map(|slot| {
+            let digits = &self.candidates.digits[*slot];
+            Some((self.expected(*slot, origins[*slot]?)?.1 - digits.number) / digits.step)
+        });
+        let excess = Vec::from_iter(excess);
+        excess.iter().all(|steps| (-1e-9..1.0).contains(steps))
+            && excess.iter().filter(|steps| **steps > 0.5).count() > 1
+    }
+
+    fn placement(&self, slot: usize, origin: Origin, is_cut_off: bool) -> Option<Placement> {
+        let (candidates, catalogue, trust) = (self.candidates, self.candidates.catalogue, self.trust(slot));
+        let (it, way, digits) =
+            (&candidates.slots[slot], self.fit.ways[self.fit.strip_of[slot]]?, &candidates.digits[slot]);
+        let is_suggested =
+            self.is_spelled_out(slot) && self.is_plain(self.fit.band_of[slot]) && candidates.is_favoured(slot, way);
+        let (value, expected) = self.expected(slot, origin).filter(|_| trust > Trust::None || is_suggested)?;
+        let expression = catalogue.expression(&candidates.named(slot, origin)?, origin.slice, way.probe);
+        let unit = if it.unit.kind == UnitKind::Bare { way.unit } else { it.unit };
+        let written = digits.number * size(unit, catalogue.probes[way.probe].dimension)?;
+        let (evaluator, term) = (catalogue.evaluator, &expression.term);
+        // Authors pool the records of several runs, which gives a figure somewhere among the runs' own.
+        let may_be_pooled = || {
+            let runs = term.runs(catalogue.study);
+            let own = Vec::from_iter(runs.iter().filter_map(|run| term.point(evaluator, &[*run])));
+            term.recipe.gauge.is_percentile()
+                && own.iter().any(|it| *it <= written)
+                && own.iter().any(|it| *it >= written)
+        };
+        let has_other_method = || {
+            candidates.hits[slot].iter().any(|hit| hit.origin == origin && candidates.is_favoured(slot, hit.way))
+                || is_by_another_rule(evaluator, term, written, value)
+        };
+        let status = match trust {
+            Trust::None if digits.holds(expected) => return None,
+            _ if digits.holds(expected) => NumberStatus::Reproduced,
+            Trust::None | Trust::Matches => NumberStatus::Unmatched,
+            _ if it.is_hedged || is_cut_off || !value.is_finite() || may_be_pooled() => NumberStatus::Unmatched,
+            Trust::Words if has_other_method() => NumberStatus::Unmatched,
+            Trust::Words | Trust::Full => NumberStatus::Wrong,
+        };
+        Some(Placement { expression, value, unit, status })
+    }
+}

@@ -1,0 +1,167 @@
+//! Explains a row or a column of ratios, changes or differences by the figures that stand beside it.
+
+use indexmap::IndexMap;
+
+use super::slots::Slot;
+use crate::claims::audit::chance::{LIKELY, joint_evidence, size};
+use crate::claims::audit::placement::{NumberStatus, Placement};
+use crate::claims::syntax::{Expression, Form};
+use crate::claims::term::Gauge;
+use crate::study::{Study, Text};
+
+/// A derived number is held against this many of its neighbours, and they against this many baselines.
+const MOST_NEIGHBOURS: usize = 12;
+const FORMS: [Form; 4] = [Form::Ratio, Form::Change, Form::Saving, Form::Difference];
+
+/// What a neighbour is set against.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Other {
+    /// The neighbour at this place along the line.
+    Beside(usize),
+    /// The same figure of this mode.
+    Baseline(Text),
+}
+
+/// The neighbour's place along the line, what it is set against, which comes first, and how they are joined.
+type Formula = (usize, Other, bool, Form);
+
+struct Outcome {
+    slot: usize,
+    operands: [usize; 2],
+    placement: Placement,
+    /// In the unit that it was written in.
+    expected: f64,
+}
+
+pub fn derive(study: &Study, slots: &[Slot], placements: &mut [Option<Placement>]) {
+    for axis in [0, 1] {
+        for (slot, placement) in derive_along(study, slots, placements, axis) {
+            placements[slot] = Some(placement);
+        }
+    }
+}
+
+/// With `axis` 0, each open column is explained by the figures in its rows.
+fn derive_along(
+    study: &Study,
+    slots: &[Slot],
+    placements: &[Option<Placement>],
+    axis: usize,
+) -> Vec<(usize, Placement)> {
+    let operand = |slot: usize| {
+        let usable = |it: &&Placement| {
+            it.expression.against.is_none()
+                && it.expression.part.is_none()
+                && matches!(it.expression.term.recipe.gauge, Gauge::Estimated(_))
+        };
+        placements[slot].as_ref().filter(|it| it.status != NumberStatus::Unmatched).filter(usable)
+    };
+    let (mut beside, mut alike, mut open) =
+        (IndexMap::<_, Vec<usize>>::new(), IndexMap::<_, Vec<usize>>::new(), IndexMap::<_, Vec<usize>>::new());
+    let kin = |slot: usize, it: &Placement| {
+        (slots[slot].at[1 - axis], it.expression.term.recipe, it.expression.term.conditions.clone())
+    };
+    for (slot, it) in slots.iter().enumerate() {
+        match operand(slot) {
+            Some(placement) => {
+                beside.entry(it.at[axis]).or_default().push(slot);
+                alike.entry(kin(slot, placement)).or_default().push(slot);
+            }
+            None if placements[slot].is_none() => open.entry((it.at[1 - axis], it.position)).or_default().push(slot),
+            None => {}
+        }
+    }
+    let outcome = |slot: usize, operands: [usize; 2], form: Form| {
+        let (a, b) = (operand(operands[0])?, operand(operands[1])?);
+        let (ours, theirs) = (&a.expression.term, &b.expression.term);
+        let expression = (ours.recipe == theirs.recipe && ours != theirs)
+            .then(|| Expression::between(ours.clone(), form, theirs.clone()))?;
+        let (value, unit) = (form.of(a.value, b.value), slots[slot].unit);
+        let expected = value / size(unit, expression.dimension(study))?;
+        Some(Outcome {
+            slot,
+            operands,
+            expected,
+            placement: Placement { expression, value, unit, status: NumberStatus::Reproduced },
+        })
+    };
+    let mut found = Vec::new();
+    for line in open.values() {
+        let mut formulas = IndexMap::<Formula, Vec<Outcome>>::new();
+        for slot in line {
+            let neighbours = || beside.get(&slots[*slot].at[axis]).into_iter().flatten().copied().take(MOST_NEIGHBOURS);
+            for (first, placement) in neighbours().filter_map(|first| Some((first, operand(first)?))) {
+                let baselines = alike[&kin(first, placement)].iter().take(MOST_NEIGHBOURS);
+                let baselines =
+                    baselines.filter_map(|it| Some((Other::Baseline(operand(*it)?.expression.term.mode), *it)));
+                let later =
+                    neighbours().filter(|second| *second > first).map(|it| (Other::Beside(slots[it].at[1 - axis]), it));
+                for ((other, second), is_turned) in later.chain(baselines).flat_map(|it| [(it, false), (it, true)]) {
+                    let operands = if is_turned { [second, first] } else { [first, second] };
+                    for (form, outcome) in
+                        FORMS.into_iter().filter_map(|form| Some((form, outcome(*slot, operands, form)?)))
+                    {
+                        formulas.entry((slots[first].at[1 - axis], other, is_turned, form)).or_default().push(outcome);
+                    }
+                }
+            }
+        }
+        found.extend(judge(study, slots, placements, formulas));
+    }
+    found
+}
+
+fn judge(
+    study: &Study,
+    slots: &[Slot],
+    placements: &[Option<Placement>],
+    formulas: IndexMap<Formula, Vec<Outcome>>,
+) -> Vec<(usize, Placement)> {
+    let matches = |it: &Outcome| slots[it.slot].digits.holds(it.expected);
+    let is_near = |it: &Outcome| {
+        let [lo, hi] = slots[it.slot].digits.surroundings();
+        (lo..=hi).contains(&it.expected)
+    };
+    let cost = (formulas.values().filter(|outcomes| outcomes.iter().any(is_near)).count().max(1) as f64).ln();
+    let evidence = |outcomes: &Vec<Outcome>| {
+        let weighed = |it: &Outcome| {
+            let digits = &slots[it.slot].digits;
+            (digits.number, digits.evidence(it.placement.unit, it.placement.expression.dimension(study)))
+        };
+        joint_evidence(outcomes.iter().filter(|it| matches(it)).map(weighed).collect(), outcomes.len()) - cost
+    };
+    let best = formulas.into_values().map(|it| (evidence(&it), it)).reduce(|a, b| if b.0 > a.0 { b } else { a });
+    let Some((_, outcomes)) = best.filter(|(evidence, _)| *evidence >= LIKELY) else { return Vec::new() };
+    let matched = outcomes.iter().filter(|it| matches(it)).count();
+    // Authors divide the numbers that they have already rounded.
+    let follows_from_rounded = |it: &Outcome| {
+        let ends = |slot: usize| {
+            let placement = placements[slot].as_ref()?;
+            let size = size(placement.unit, placement.expression.dimension(study))?;
+            (placement.status == NumberStatus::Reproduced)
+                .then(|| slots[slot].digits.coarse().span().map(|end| end * size))
+        };
+        let ([a, b], form) = ([ends(it.operands[0])?, ends(it.operands[1])?], it.placement.expression.form()?);
+        let size = size(it.placement.unit, it.placement.expression.dimension(study))?;
+        let ([x, y], [lo, hi]) =
+            ([form.of(a[0], b[1]) / size, form.of(a[1], b[0]) / size], slots[it.slot].digits.span());
+        Some(x.min(y) <= hi && lo <= x.max(y))
+    };
+    let is_firm = matched > 1 && 2 * matched > outcomes.len();
+    let placed = |it: Outcome| {
+        let number = slots[it.slot].digits.number;
+        // "2x slower" turns the ratio over, and "5% more" the sign.
+        let is_turned = slots[it.slot].digits.holds(-it.expected)
+            || slots[it.slot].digits.holds(1.0 / it.expected)
+            || number * it.expected < 0.0;
+        let status = match () {
+            _ if matches(&it) => NumberStatus::Reproduced,
+            _ if !is_firm || is_turned || slots[it.slot].is_hedged || follows_from_rounded(&it) == Some(true) => {
+                NumberStatus::Unmatched
+            }
+            _ => NumberStatus::Wrong,
+        };
+        (it.slot, Placement { status, ..it.placement })
+    };
+    outcomes.into_iter().map(placed).collect()
+}

@@ -1,0 +1,248 @@
+//! Finds the reading of a table that explains most of it.
+//!
+//! A *strip* is the numbers that share a statistic, as a column mostly does. A *band* is those that share a run, a
+//! group and, where no mode is named, a mode. One way is chosen for each strip and one source for each band, in turns.
+
+use std::hash::Hash;
+
+use indexmap::IndexMap;
+
+use super::slots::Slot;
+use crate::claims::audit::catalogue::{Catalogue, Named, Way};
+use crate::claims::audit::chance::{Digits, cost_of_choosing, joint_evidence};
+use crate::study::Text;
+
+/// A row that names no mode is held against this many.
+const MOST_MODES_TRIED: usize = 100;
+/// How much more evidence a way needs that the words do not speak of.
+const UNSPOKEN: f64 = 1.5;
+/// Decides between ways that explain a strip equally well.
+const NUDGE: f64 = 1e-3;
+
+type Map<K, V> = IndexMap<K, V, foldhash::fast::FixedState>;
+
+/// Where a band's numbers come from. It has a mode only where the table names none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Origin {
+    pub mode: Option<Text>,
+    pub slice: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub origin: Origin,
+    pub way: Way,
+    pub evidence: f64,
+}
+
+/// A table's numbers, with every figure that each of them matches.
+pub struct Candidates<'c> {
+    pub catalogue: &'c Catalogue<'c>,
+    pub slots: &'c [Slot],
+    pub digits: Vec<Digits>,
+    pub hits: Vec<Vec<Hit>>,
+}
+
+pub struct Fit {
+    /// The slots of each strip and each band, and the strip and band of each slot.
+    pub strips: Vec<Vec<usize>>,
+    pub bands: Vec<Vec<usize>>,
+    pub strip_of: Vec<usize>,
+    pub band_of: Vec<usize>,
+    /// Whether the unknown words of the rows and of the columns name bands. If not, they name strips.
+    pub names_bands: [bool; 2],
+    pub ways: Vec<Option<Way>>,
+    pub origins: Vec<Option<Origin>>,
+    /// For each strip, and for the whole.
+    pub evidence: Vec<f64>,
+    pub total: f64,
+}
+
+fn classes<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> (Vec<Vec<usize>>, Vec<usize>) {
+    let (mut members, mut class_of) = (Map::<K, Vec<usize>>::default(), Vec::new());
+    for (place, key) in keys.enumerate() {
+        let entry = members.entry(key);
+        class_of.push(entry.index());
+        entry.or_default().push(place);
+    }
+    (members.into_values().collect(), class_of)
+}
+
+fn summed<K: Hash + Eq>(parts: impl Iterator<Item = (K, f64)>) -> Map<K, f64> {
+    let mut sums = Map::default();
+    parts.for_each(|(key, part)| *sums.entry(key).or_default() += part);
+    sums
+}
+
+fn best<K>(scores: impl Iterator<Item = (K, f64)>) -> Option<K> {
+    scores.reduce(|a, b| if b.1 > a.1 { b } else { a }).map(|(key, _)| key)
+}
+
+impl<'c> Candidates<'c> {
+    pub fn new(catalogue: &'c Catalogue<'c>, slots: &'c [Slot]) -> Self {
+        // Zeros at the end are rounding only where a whole column ends in them.
+        let (columns, column_of) = classes(slots.iter().map(|slot| (slot.at[1], slot.position)));
+        let is_round = |slot: &usize| slots[*slot].digits.coarse().step > slots[*slot].digits.step;
+        let are_round = Vec::from_iter(columns.iter().map(|column| column.len() > 1 && column.iter().all(is_round)));
+        let digits =
+            |(slot, column): (&Slot, usize)| if are_round[column] { slot.digits.coarse() } else { slot.digits.clone() };
+        let digits: Vec<Digits> = slots.iter().zip(column_of).map(digits).collect();
+        let hits = |(slot, digits): (&Slot, &Digits)| {
+            let unnamed = catalogue.study.modes().take(if slot.mode.is_none() { MOST_MODES_TRIED } else { 0 });
+            let mut hits = Vec::new();
+            for mode in slot.mode.into_iter().chain(unnamed) {
+                let sheet = catalogue.sheet(&Named { mode, conditions: slot.conditions.clone() });
+                for (slice, way, _) in catalogue.between(&sheet, digits, digits.span()) {
+                    let (probe, origin) =
+                        (catalogue.probes[way.probe], Origin { mode: slot.mode.is_none().then_some(mode), slice });
+                    let evidence = digits.evidence(way.unit, probe.dimension);
+                    hits.extend(slot.cues.allow(probe.recipe.gauge).then_some(Hit { origin, way, evidence }));
+                }
+            }
+            hits
+        };
+        Self { catalogue, slots, hits: slots.iter().zip(&digits).map(hits).collect(), digits }
+    }
+
+    pub fn named(&self, slot: usize, origin: Origin) -> Option<Named> {
+        let slot = &self.slots[slot];
+        Some(Named { mode: slot.mode.or(origin.mode)?, conditions: slot.conditions.clone() })
+    }
+
+    pub fn hit(&self, slot: usize, way: Way, origin: Origin) -> Option<&Hit> {
+        self.hits[slot].iter().find(|hit| hit.way == way && hit.origin == origin)
+    }
+
+    pub fn is_favoured(&self, slot: usize, way: Way) -> bool {
+        let probe = self.catalogue.probes[way.probe];
+        self.slots[slot].cues.favour(self.catalogue.study, probe.recipe, probe.part)
+    }
+
+    /// What it costs to have chosen this origin for a slot.
+    pub fn cost(&self, slot: usize, origin: Origin) -> f64 {
+        let catalogue = self.catalogue;
+        let modes = origin.mode.map_or(1, |_| catalogue.study.modes().len().min(MOST_MODES_TRIED));
+        let is_named = self.slots[slot].run.and_then(|run| catalogue.slice_of(run)) == Some(origin.slice);
+        let sheet = self.named(slot, origin).filter(|_| !is_named).map(|named| catalogue.sheet(&named));
+        ((modes * sheet.map_or(1, |it| it.choices[usize::from(origin.slice >= catalogue.whole)]).max(1)) as f64).ln()
+    }
+
+    /// The best of the ways to share the unknown words out between strips and bands.
+    pub fn best_fit(&self) -> Fit {
+        let has_words = [0, 1].map(|axis| self.slots.iter().any(|slot| !slot.words[axis].is_empty()));
+        let others = [([false, true], has_words[0] || has_words[1]), ([true, true], has_words[0] && has_words[1])];
+        let others = others.into_iter().filter(|(_, differs)| *differs).map(|(names_bands, _)| self.fit(names_bands));
+        others.fold(self.fit([true, false]), |best, other| if other.total > best.total + NUDGE { other } else { best })
+    }
+
+    fn fit(&self, names_bands: [bool; 2]) -> Fit {
+        let words = |slot: &'c Slot, of_band| {
+            [0, 1].map(|axis| if names_bands[axis] == of_band { &*slot.words[axis] } else { "" })
+        };
+        let (strips, strip_of) = classes(self.slots.iter().map(|it| (&it.cues, words(it, false), it.position)));
+        // The same names twice are two runs, or two groups, that the table tells apart in some other way.
+        let mut seen = Map::<_, usize>::default();
+        let (bands, band_of) = classes(self.slots.iter().zip(&strip_of).map(|(slot, strip)| {
+            let name = (words(slot, true), slot.run, slot.mode.is_none());
+            let times = seen.entry((name, *strip, slot.mode, &slot.conditions)).or_default();
+            *times += 1;
+            (name, *times)
+        }));
+        let (ways, origins, evidence) = (Vec::new(), Vec::new(), Vec::new());
+        let mut fit = Fit { strips, bands, strip_of, band_of, names_bands, ways, origins, evidence, total: 0.0 };
+        fit.ways = fit.strips.iter().map(|strip| self.first_way(&fit, strip)).collect();
+        for _ in 0..2 {
+            fit.origins = fit.bands.iter().map(|band| self.best_origin(&fit, band)).collect();
+            fit.ways = fit.strips.iter().map(|strip| self.best_way(&fit, strip, None)).collect();
+            fit.evidence = (0..fit.strips.len()).map(|strip| self.evidence(&fit, strip)).collect();
+        }
+        let surest = best(fit.ways.iter().copied().zip(fit.evidence.iter().copied())).flatten();
+        fit.ways = fit.strips.iter().map(|strip| self.best_way(&fit, strip, surest)).collect();
+        let cost = |(band, origin): (&Vec<usize>, &Option<Origin>)| {
+            let found = band
+                .iter()
+                .filter(|slot| fit.evidence[fit.strip_of[**slot]] > 0.0)
+                .filter_map(|slot| self.hit_in(&fit, *slot));
+            Some(self.cost(band[0], (*origin)?).min(found.map(|hit| hit.evidence).sum()))
+        };
+        let costs: f64 = fit.bands.iter().zip(&fit.origins).filter_map(cost).sum();
+        fit.total = fit.evidence.iter().map(|evidence| evidence.max(0.0)).sum::<f64>() - costs;
+        fit
+    }
+
+    pub fn hit_in(&self, fit: &Fit, slot: usize) -> Option<&Hit> {
+        self.hit(slot, fit.ways[fit.strip_of[slot]]?, fit.origins[fit.band_of[slot]]?)
+    }
+
+    fn prior(&self, slot: usize, way: Way) -> f64 {
+        let unspoken = if self.is_favoured(slot, way) { 0.0 } else { UNSPOKEN };
+        -unspoken - NUDGE * way.probe as f64 / self.catalogue.probes.len() as f64
+    }
+
+    /// Before any band has an origin, each takes the one that suits this strip alone.
+    fn first_way(&self, fit: &Fit, strip: &[usize]) -> Option<Way> {
+        let hits = strip.iter().flat_map(|slot| {
+            self.hits[*slot].iter().map(|hit| ((hit.way, fit.band_of[*slot], hit.origin), hit.evidence))
+        });
+        let mut by_band = Map::<(Way, usize), f64>::default();
+        for ((way, band, origin), sum) in summed(hits) {
+            let score = by_band.entry((way, band)).or_default();
+            *score = score.max(if origin.slice < self.catalogue.whole { sum } else { sum / 2.0 });
+        }
+        let by_way = summed(by_band.into_iter().map(|((way, _), score)| (way, score)));
+        best(by_way.into_iter().map(|(way, score)| (way, score + self.prior(strip[0], way))))
+    }
+
+    fn best_origin(&self, fit: &Fit, band: &[usize]) -> Option<Origin> {
+        let hits = band
+            .iter()
+            .flat_map(|slot| self.hits[*slot].iter().filter(|hit| Some(hit.way) == fit.ways[fit.strip_of[*slot]]));
+        let score = |(origin, sum): (Origin, f64)| {
+            (
+                origin,
+                sum - self.cost(band[0], origin) - NUDGE * origin.slice as f64 / self.catalogue.slices.len() as f64,
+            )
+        };
+        best(summed(hits.map(|hit| (hit.origin, hit.evidence))).into_iter().map(score))
+    }
+
+    /// Among equals, it takes the class and the rule of the `surest` strip.
+    fn best_way(&self, fit: &Fit, strip: &[usize], surest: Option<Way>) -> Option<Way> {
+        let hits = strip
+            .iter()
+            .flat_map(|slot| self.hits[*slot].iter().filter(|hit| Some(hit.origin) == fit.origins[fit.band_of[*slot]]));
+        let recipe = |way: Way| self.catalogue.probes[way.probe].recipe;
+        let score = |(way, sum): (Way, f64)| {
+            let alike = surest.map(recipe).map(|it| {
+                [
+                    it.class == recipe(way).class,
+                    it.answered_only == recipe(way).answered_only,
+                    it.rule == recipe(way).rule,
+                ]
+            });
+            (way, sum + self.prior(strip[0], way) + NUDGE * alike.into_iter().flatten().map(f64::from).sum::<f64>())
+        };
+        best(summed(hits.map(|hit| (hit.way, hit.evidence))).into_iter().map(score))
+    }
+
+    /// The evidence of the matches among these slots.
+    pub fn joint(&self, fit: &Fit, slots: &[usize]) -> f64 {
+        let found =
+            slots.iter().filter_map(|slot| Some((self.digits[*slot].number, self.hit_in(fit, *slot)?.evidence)));
+        joint_evidence(found.collect(), slots.len())
+    }
+
+    fn evidence(&self, fit: &Fit, strip: usize) -> f64 {
+        let sourced =
+            Vec::from_iter(fit.strips[strip].iter().copied().filter(|slot| fit.origins[fit.band_of[*slot]].is_some()));
+        let Some((slot, hit)) = sourced.iter().find_map(|slot| Some((*slot, self.hit_in(fit, *slot)?))) else {
+            return 0.0;
+        };
+        let Some(named) = self.named(slot, hit.origin) else { return 0.0 };
+        let (catalogue, digits, is_favoured) = (self.catalogue, &self.digits[slot], self.is_favoured(slot, hit.way));
+        let near = catalogue.between(&catalogue.sheet(&named), digits, digits.surroundings()).into_iter();
+        let rivals =
+            near.filter(|(slice, way, _)| *slice == hit.origin.slice && (!is_favoured || self.is_favoured(slot, *way)));
+        self.joint(fit, &sourced) - cost_of_choosing(rivals.map(|(.., value)| value))
+    }
+}

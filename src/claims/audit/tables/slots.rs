@@ -1,0 +1,176 @@
+//! What the names of its row and its column say of each number in a table.
+
+use std::ops::Range;
+
+use super::frame::{Entry, Frame, Role, common_label};
+use crate::analysis::{Extent, Statistic};
+use crate::claims::audit::article::{Cues, Meaning, Mention, Numeral, Topic, is_a_word};
+use crate::claims::audit::chance::Digits;
+use crate::claims::term::Gauge;
+use crate::claims::unit::{UnitKind, WrittenUnit};
+use crate::study::{Condition, LabelId, RunId, Study, Text};
+
+pub struct Slot {
+    pub numeral: Numeral,
+    pub digits: Digits,
+    /// The unit that it or its heading gives. Bare where none does.
+    pub unit: WrittenUnit,
+    /// Its row and column.
+    pub at: [usize; 2],
+    /// Which number of its cell it is.
+    pub position: usize,
+    pub mode: Option<Text>,
+    pub conditions: Vec<Condition>,
+    pub run: Option<RunId>,
+    pub cues: Cues,
+    /// The words of its row's and its column's names that mean nothing to us.
+    pub words: [String; 2],
+    /// The cell that names its row.
+    pub row_name: Range<usize>,
+    /// It stands out as the best, and not as part of a highlighted row.
+    pub is_bold: bool,
+    /// Its cell qualifies it, so it is never called wrong.
+    pub is_hedged: bool,
+}
+
+/// The names of one row or column.
+#[derive(Default)]
+struct Names {
+    mentions: Vec<Mention>,
+    conditions: Vec<Condition>,
+    words: String,
+    unit: Option<WrittenUnit>,
+}
+
+impl Names {
+    /// `label` is the one whose values the cell's whole row or column holds.
+    fn add(&mut self, study: &Study, text: &str, entry: &Entry, label: Option<LabelId>) {
+        let mut unknown = entry.phrase.unknown.clone();
+        for meanings in entry.phrase.mentions.chunk_by(|a, b| a.range == b.range) {
+            let value = meanings.iter().find_map(|mention| match mention.meaning {
+                Meaning::Value(of, value) if label == Some(of) || entry.phrase.has(Meaning::Label(of)) => {
+                    Some((of, value))
+                }
+                Meaning::Value(of, value) if meanings.len() == 1 && is_a_word(study.raw(value)) => Some((of, value)),
+                _ => None,
+            });
+            let tells = |it: &&Mention| {
+                use Meaning::{Filler, Gauge, Label, Measure, Mode, Records, Run, Topic};
+                matches!(it.meaning, Mode(_) | Run(_) | Label(_) | Measure(_) | Gauge(_) | Topic(_) | Records | Filler)
+            };
+            match value {
+                _ if meanings[0].mode().is_some() && label.is_none() => self.mentions.push(meanings[0].clone()),
+                Some((of, value)) if self.conditions.iter().all(|known| known.label != of) => {
+                    self.conditions.push(Condition::is(of, Some(study.raw(value))));
+                }
+                _ if meanings.iter().any(|it| tells(&it)) => {
+                    self.mentions.extend(meanings.iter().filter(tells).cloned())
+                }
+                _ => unknown.push(meanings[0].range.clone()),
+            }
+        }
+        unknown.sort_by_key(|word| word.start);
+        self.words.extend(unknown.into_iter().map(|word| text[word].to_lowercase() + " "));
+        self.unit = self.unit.or(entry.unit);
+    }
+
+    /// Load tools head their percentiles `50%` and `95%`.
+    fn add_head(&mut self, study: &Study, text: &str, entry: &Entry, label: Option<LabelId>) {
+        let percentile =
+            text[entry.range.clone()].strip_suffix('%').and_then(|it| format!("p{}", it.trim()).parse().ok());
+        match percentile.map(|it| Meaning::Gauge(Gauge::Estimated(Statistic::Percentile(it)))) {
+            Some(meaning) => self.mentions.push(Mention { range: entry.range.clone(), meaning }),
+            None => self.add(study, text, entry, label),
+        }
+    }
+}
+
+fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    let first = items.next()?;
+    items.all(|item| item == first).then_some(first)
+}
+
+fn is_bold(cell: &str) -> bool {
+    cell.contains("**") || cell.contains("__")
+}
+
+pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
+    let of_role =
+        |wanted: fn(&Role) -> bool| Vec::from_iter((0..frame.roles.len()).filter(|it| wanted(&frame.roles[*it])));
+    let (numbered, naming) = (of_role(|role| *role == Role::Numbers), of_role(|role| matches!(role, Role::Names(_))));
+    let head_labels =
+        Vec::from_iter(frame.head.iter().map(|row| common_label(numbered.iter().map(|it| &row[*it]), text)));
+    let of_column = |column: &usize| {
+        let mut names = Names::default();
+        frame.heads(*column).zip(&head_labels).for_each(|(entry, label)| names.add_head(study, text, entry, *label));
+        names
+    };
+    let (columns, mut slots) = (Vec::from_iter(numbered.iter().map(of_column)), Vec::new());
+    for (row, line) in frame.body.iter().enumerate() {
+        let mut names = Names::default();
+        line.section.iter().for_each(|section| names.add(study, text, section, None));
+        for column in &naming {
+            let label = if let Role::Names(label) = frame.roles[*column] { label } else { None };
+            names.add(study, text, &line.entries[*column], label);
+        }
+        let row_name = naming.last().map_or(0..0, |column| line.entries[*column].range.clone());
+        let is_highlighted = is_bold(&text[row_name.clone()])
+            && numbered.len() > 1
+            && numbered
+                .iter()
+                .map(|it| &line.entries[*it])
+                .all(|it| it.numerals.is_empty() || is_bold(&text[it.range.clone()]));
+        for (column, heads) in numbered.iter().zip(&columns) {
+            let entry = &line.entries[*column];
+            let (cell, mentions) = (&text[entry.range.clone()], || names.mentions.iter().chain(&heads.mentions));
+            if cell.contains(['<', '>', '≤', '≥']) || cell.contains("~~") {
+                continue;
+            }
+            let is_outside = |word: &Range<usize>| !entry.numerals.iter().any(|it| it.range.contains(&word.start));
+            let is_remark =
+                |it: &&Mention| !matches!(it.meaning, Meaning::Filler | Meaning::Topic(_) | Meaning::Measure(_));
+            let has_words = entry
+                .phrase
+                .unknown
+                .iter()
+                .chain(entry.phrase.mentions.iter().filter(is_remark).map(|it| &it.range))
+                .any(is_outside);
+            let has_footnote = cell.contains(['~', '≈', '†', '‡', '¹', '²', '?']) || cell.matches('*').count() % 2 == 1;
+            for (position, numeral) in entry.numerals.iter().enumerate().take(4) {
+                let before = &text[entry.range.start..numeral.range.start];
+                let later =
+                    entry.numerals[position..].iter().chain(&entry.numerals[..position]).find(|it| it.has_unit());
+                let shared =
+                    later.filter(|_| cell.contains(['±', '/']) && !cell.contains('%')).map(|it| it.quantity.unit);
+                let unit = numeral.has_unit().then_some(numeral.quantity.unit).or(shared).or(heads.unit).or(names.unit);
+                let mut quantity = numeral.quantity.clone();
+                quantity.unit = unit.unwrap_or(WrittenUnit::BARE);
+                let mut cues = Cues::of(mentions());
+                cues.topics.extend((quantity.unit.kind == UnitKind::Speed).then_some(Topic::Speed));
+                if before.trim_end().ends_with('±') {
+                    cues.gauges = vec![Gauge::Exact(Extent::Deviation)];
+                } else if cues.gauges.len() == entry.numerals.len() {
+                    cues.gauges = vec![cues.gauges[position]];
+                } else if position > 0 {
+                    cues.gauges.clear();
+                }
+                slots.push(Slot {
+                    numeral: numeral.clone(),
+                    digits: Digits::of(&quantity),
+                    unit: quantity.unit,
+                    at: [row, *column],
+                    position,
+                    mode: only(mentions().filter_map(Mention::mode)).or_else(|| only(study.modes())),
+                    conditions: [&names.conditions[..], &heads.conditions].concat(),
+                    run: only(mentions().filter_map(Mention::run)),
+                    cues,
+                    words: [names.words.clone(), heads.words.clone()],
+                    row_name: row_name.clone(),
+                    is_bold: position == 0 && is_bold(cell) && !is_highlighted,
+                    is_hedged: has_words || has_footnote || line.is_ragged,
+                });
+            }
+        }
+    }
+    slots
+}

@@ -1,0 +1,107 @@
+//! Judges what an article asserts, as `check` would.
+
+use super::placement::{Assertion, Grounds};
+use crate::analysis::Evaluator;
+use crate::claims::judge::{Judged, judge};
+use crate::claims::quantity::{Convention, Quantity};
+use crate::claims::syntax::{Demand, Expression, Form, Relation, Test};
+use crate::claims::term::{Gauge, Recipe, Term};
+use crate::study::ClaimVerdict::{self, Contradicted, Inconclusive, InsufficientData, Supported};
+
+/// "The fastest" is held against this many others.
+const MOST_RIVALS: usize = 24;
+
+#[derive(Debug)]
+pub struct AuditedComparison {
+    pub line: u32,
+    pub grounds: Grounds,
+    /// The word that it was read from, if it was.
+    pub words: String,
+    /// Inconclusive where the records contradict a sentence that may be about something else.
+    pub verdict: ClaimVerdict,
+    /// How it was understood, and what the records say of that.
+    pub judged: Judged,
+    /// As they may be shown.
+    pub modes: [String; 2],
+    /// The order of the two is settled, and the test is of how far apart they are.
+    pub is_of_size: bool,
+}
+
+pub struct Verdicts<'e> {
+    evaluator: &'e Evaluator<'e>,
+    /// An article may say the same thing many times.
+    known: foldhash::HashMap<String, Option<Judged>>,
+}
+
+impl<'e> Verdicts<'e> {
+    pub fn new(evaluator: &'e Evaluator<'e>) -> Self {
+        Self { evaluator, known: foldhash::HashMap::default() }
+    }
+
+    pub fn of(&mut self, assertion: Assertion, line: u32) -> Option<AuditedComparison> {
+        let weakness = |it: &Judged| {
+            [Contradicted, InsufficientData, Inconclusive, Supported].iter().position(|known| *known == it.verdict)
+        };
+        let rivals = assertion.rivals.iter().take(MOST_RIVALS);
+        let outcomes = rivals.filter_map(|rival| Some((rival.mode, self.against(&assertion, rival)?)));
+        let (rival, (judged, is_of_size)) = outcomes.min_by_key(|(_, (judged, _))| weakness(judged))?;
+        let modes = [assertion.term.mode, rival].map(|mode| self.evaluator.study.shown(mode).to_owned());
+        let verdict = if judged.verdict == Contradicted && !assertion.is_plain { Inconclusive } else { judged.verdict };
+        Some(AuditedComparison {
+            line,
+            grounds: assertion.grounds,
+            words: self.evaluator.study.publishable(&assertion.words),
+            verdict,
+            judged,
+            modes,
+            is_of_size,
+        })
+    }
+
+    /// Also says whether the test is of the size of the gap.
+    fn against(&mut self, assertion: &Assertion, rival: &Term) -> Option<(Judged, bool)> {
+        let (study, quoted) = (self.evaluator.study, assertion.term.recipe);
+        // Whatever class the numbers were of, only normal records can say which mode is better.
+        let sides = |gauge: Gauge| {
+            let recipe =
+                Recipe { measure: quoted.measure, answered_only: quoted.answered_only, ..Recipe::plain(study, gauge) };
+            [&assertion.term, rival].map(|term| Term::new(recipe, term.mode, term.conditions.clone()))
+        };
+        let usual = Gauge::Estimated(self.evaluator.usual(quoted.measure));
+        let mut ordered = |[a, b]: [Term; 2]| {
+            self.judge(Expression::between(a, Form::Difference, b), Demand::Ordered(assertion.relation))
+        };
+        let (mut gauge, mut judged) = (quoted.gauge, ordered(sides(quoted.gauge))?);
+        if judged.verdict == InsufficientData && !assertion.is_fixed && gauge.statistic().is_of_measure() {
+            (gauge, judged) = (usual, ordered(sides(usual))?);
+        }
+        let Some(ratio) = assertion.least_ratio.filter(|_| judged.verdict == Supported && gauge != Gauge::Failed)
+        else {
+            return Some((judged, false));
+        };
+        let [a, b] = sides(gauge);
+        let (high, low) = if assertion.relation.is_below { (b, a) } else { (a, b) };
+        let bound =
+            Quantity::at(format!("{ratio:.3}").trim_end_matches('0').trim_end_matches('.'), 0, Convention::default())
+                .ok()??;
+        self.judge(
+            Expression::between(high, Form::Ratio, low),
+            Demand::Bounded(Relation { is_below: false, or_equal: true }, bound.quantity),
+        )
+        .map(|judged| (judged, true))
+    }
+
+    fn judge(&mut self, expression: Expression, demand: Demand) -> Option<Judged> {
+        let study = self.evaluator.study;
+        let shown = match &demand {
+            Demand::Bounded(_, bound) => format!("{} >= {}", expression.shown(study), bound.bare()),
+            _ => {
+                let sign =
+                    if matches!(demand, Demand::Ordered(Relation { is_below: true, .. })) { " < " } else { " > " };
+                Vec::from_iter(expression.terms().map(|term| Expression::of(term.clone()).shown(study))).join(sign)
+            }
+        };
+        let test = Test { expression, demand };
+        self.known.entry(shown).or_insert_with_key(|shown| judge(self.evaluator, &test, shown.clone()).ok()).clone()
+    }
+}
