@@ -23,12 +23,23 @@ pub fn relative(comparison: &Comparison) -> Cell {
 
 /// `a / b` as a bare number, with its interval. Empty where there is no ratio.
 pub fn ratio(comparison: &Comparison) -> Cell {
+    /// An end this many times the value says no more than an open one.
+    const BOUNDLESS: f64 = 1e4;
     let Some(estimate) = comparison.relative().filter(|it| it.value.is_finite()) else { return Cell::default() };
-    let estimate = scaled(estimate, |share| share + 1.0);
-    let decimals = decimals_for(estimate.value, if estimate.value < 1.95 { 3 } else { 2 })
-        .min(decimals_for(estimate.value, 2).max(2));
+    let mut estimate = scaled(estimate, |share| share + 1.0);
+    estimate.hi.take_if(|hi| *hi > BOUNDLESS * estimate.value);
+    let digits = decimals_for(estimate.value, if (1.0..1.95).contains(&estimate.value) { 3 } else { 2 });
+    // An end that leaves out 1 must not read as 1.
+    let ends = estimate.lo.into_iter().chain(estimate.hi).filter(|_| comparison.is_settled());
+    let decimals = ends.map(|end| decimals_for(end - 1.0, 1).min(4)).fold(digits, usize::max);
     let (value, interval) = told_apart(estimate, decimals, fixed);
     if estimate.lo.is_none() { Cell::new(value) } else { Cell::new(value).detail(interval) }
+}
+
+/// The same, marked as a ratio: "2.8×".
+pub fn multiple(comparison: &Comparison) -> Cell {
+    let cell = ratio(comparison);
+    if cell.text.is_empty() { cell } else { Cell { text: format!("{}×", cell.text), ..cell } }
 }
 
 /// "24 of 38", with the share and its interval.

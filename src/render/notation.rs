@@ -123,7 +123,8 @@ impl Notation {
 
     /// A value that would be lost in the common unit gets its own.
     fn suiting(self, value: f64) -> Self {
-        let is_lost = value != 0.0 && !(0.1..1e6).contains(&self.express(value).abs());
+        let least = if self.unit == Unit::Time { 1.0 } else { 0.1 };
+        let is_lost = value != 0.0 && !(least..1e6).contains(&self.express(value).abs());
         if is_lost { Self::new(self.unit, [value]) } else { self }
     }
 
@@ -156,11 +157,11 @@ pub fn told_apart(estimate: Estimate, decimals: usize, write: impl Fn(f64, usize
     let decimals = decimals.max(for_width);
     let decimals = decimals + usize::from(lo.into_iter().chain(hi).any(|end| hides(end, decimals)));
     // A whole number gets no zeros that were never measured.
-    let number = |it: f64| write(it, if it.fract() == 0.0 { 0 } else { decimals });
+    let number = |it: f64| write(it, if (it - it.round()).abs() <= it.abs() * 1e-9 { 0 } else { decimals });
     let last_digit = 0.1_f64.powi(decimals as i32);
     let end = |end: f64| number(if hides(end, decimals) { value + last_digit.copysign(end - value) } else { end });
     let interval = match (lo.map(end), hi.map(end)) {
-        (Some(lo), Some(hi)) if lo == hi => "no spread".to_owned(),
+        (Some(lo), Some(hi)) if lo == hi => String::new(),
         (Some(lo), Some(hi)) => format!("{lo} to {hi}"),
         (Some(lo), None) => format!("{lo} or more"),
         (None, Some(hi)) => format!("{hi} or less"),

@@ -189,6 +189,12 @@ impl<'s> View<'s> {
         conditions.iter().map(named).collect::<Vec<_>>().join(", ")
     }
 
+    /// "1000, bell".
+    pub fn group_values(&self, conditions: &[Condition]) -> String {
+        let value = |it: &Condition| it.value.as_ref().map_or("none".to_owned(), |value| self.study.publishable(value));
+        conditions.iter().map(value).collect::<Vec<_>>().join(", ")
+    }
+
     /// What a sentence calls a measure. The time goes by its column's name where there is another one.
     pub fn measure_title(&self, id: MeasureId) -> String {
         let measure = self.study.measure(id);

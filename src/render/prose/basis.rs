@@ -10,18 +10,16 @@ use crate::study::{LabelId, RunId};
 
 pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Judgement) -> String {
     let overall = &judgement.overall;
-    let lead = format!(
-        "This rests on {}{}, {}",
-        size(view, contrast, overall),
-        runs(view, contrast, judgement),
-        measured(terms, overall)
-    );
+    let mut lead = format!("This rests on {}{}", size(view, contrast, overall), runs(view, contrast, judgement));
+    if overall.lack.is_none() {
+        lead += &format!(", measured {}", measured(view, terms, contrast, overall));
+    }
+    lead.extend(remedy(overall));
     let mix = overall.split.as_ref().filter(|split| matches!(split.cause, SplitCause::MixDiffers));
     let clauses = [
         Some(lead),
         mix.and_then(|split| depends::mix(view, terms, contrast, split)),
         pooled(view, contrast, overall),
-        remedy(overall),
         failures(terms, overall),
         unshared(overall),
         list_if_any(judgement.set_aside.iter().map(|run| view.run_name(*run)), 3)
@@ -41,8 +39,8 @@ fn size(view: &View, contrast: &Contrast, comparison: &Comparison) -> String {
     match comparison.difference.and_then(|difference| difference.cases).map(|cases| cases.of) {
         None => records(normal),
         Some(cases) if comparison.sizes == [cases; 2] => counted(cases, &format!("{normal}case")),
-        Some(1) => format!("{} of just one {normal}case", records("")),
-        Some(cases) => format!("{} of {} distinct {normal}cases", records(""), count(cases)),
+        Some(1) => format!("{}, all of one {normal}case", records("")),
+        Some(cases) => format!("{}, covering {} distinct {normal}cases", records(""), count(cases)),
     }
 }
 
@@ -60,26 +58,32 @@ fn runs(view: &View, contrast: &Contrast, judgement: &Judgement) -> String {
     }
 }
 
-fn measured(terms: &Terms, comparison: &Comparison) -> String {
-    let [a, b] = &terms.names;
-    let order = |later: Side| if later == Side::A { (a, b) } else { (b, a) };
-    match comparison.measured {
-        Measured::Shuffled => "measured in turns in a varying order".to_owned(),
-        Measured::Mixed => "measured in a mixed order".to_owned(),
+fn measured(view: &View, terms: &Terms, contrast: &Contrast, comparison: &Comparison) -> String {
+    let order = |later: Side| (later.of(terms.names.each_ref()), later.other().of(terms.names.each_ref()));
+    let (how, detail) = match comparison.measured {
+        Measured::Shuffled => ("in turns, in a varying order", None),
+        Measured::Mixed => ("in a mixed order", None),
         Measured::FixedOrder { later, straight_after } => {
             let ((later, earlier), straight) = (order(later), if straight_after { "straight " } else { "" });
-            format!("measured in a fixed order, with {later} always {straight}after {earlier}")
+            ("in a fixed order", Some(format!("{later} always {straight}after {earlier}")))
         }
         Measured::Stretches { later } => {
             let (later, earlier) = order(later);
-            format!("measured one after the other, all of {earlier} before any of {later}")
+            ("one after the other", Some(format!("all of {earlier}, then all of {later}")))
         }
         Measured::Sittings { later: Some(later), seconds_apart: Some(seconds) } if seconds >= 60.0 => {
             let (later, earlier) = order(later);
-            format!("measured in separate sittings, {later} {} after {earlier}", span(seconds))
+            return format!("in separate sittings ({later} {} after {earlier})", span(seconds));
         }
-        Measured::Sittings { .. } => "measured in separate sittings".to_owned(),
-    }
+        Measured::Sittings { .. } => return "in separate sittings".to_owned(),
+    };
+    // A tool writes its records as it takes them, but anyone may sort a table.
+    let (study, of) = (view.study, &contrast.a.of);
+    let first = of.runs.iter().find_map(|run| study.records(*run, of.mode)?.rows(of.class).first().copied());
+    let is_inferred =
+        first.is_some_and(|row| study.table.started_ns(row).is_none() && study.input_of(row).format == "table");
+    let details = Vec::from_iter(detail.into_iter().chain(is_inferred.then(|| "going by the rows".to_owned())));
+    if details.is_empty() { how.to_owned() } else { format!("{how} ({})", details.join(", ")) }
 }
 
 /// "a day", "3 hours".
@@ -92,15 +96,12 @@ fn span(seconds: f64) -> String {
 
 /// Where the way of measuring is what stops a verdict, more records of the same kind would not help.
 pub fn remedy(comparison: &Comparison) -> Option<String> {
-    let obstacle = comparison.difference?.obstacle.filter(|_| comparison.verdict == Verdict::Inconclusive)?;
-    match obstacle {
-        Obstacle::Drift => Some(
-            "the times drifted enough to explain the gap, so it takes turns in a shuffled order to tell".to_owned(),
-        ),
-        Obstacle::SittingGap => Some(format!(
-            "two sittings of one program can differ that much, so it takes turns in a shuffled order, or {MIN_RUNS} \
-             runs of each, to tell"
-        )),
+    const SHUFFLE: &str = "for a verdict, run them in shuffled turns";
+    match comparison.difference?.obstacle.filter(|_| comparison.verdict == Verdict::Inconclusive)? {
+        Obstacle::Drift => Some(format!(", so drift alone could explain the gap; {SHUFFLE}")),
+        Obstacle::SittingGap => {
+            Some(format!(", which alone could explain the gap; {SHUFFLE}, or make {MIN_RUNS} runs of each"))
+        }
         Obstacle::CasesDisagree | Obstacle::Records(_) => None,
     }
 }
@@ -127,7 +128,7 @@ fn pooled(view: &View, contrast: &Contrast, comparison: &Comparison) -> Option<S
     let (of, grouping) = (&contrast.a.of, view.evaluator.grouping(&contrast.a.of.runs));
     let is_free = |label: &&LabelId| comparison.split.is_none() && of.conditions.iter().all(|it| it.label != **label);
     let labels = list_if_any(grouping.iter().filter(is_free).map(|label| view.label_name(*label)), 3)?;
-    Some(format!("every {labels} is counted together"))
+    Some(format!("all values of {labels} are counted together"))
 }
 
 fn unshared(comparison: &Comparison) -> Option<String> {
@@ -146,7 +147,8 @@ pub fn at_the_tail(view: &View, contrast: &Contrast) -> Option<Contrast> {
 }
 
 fn tail(view: &View, terms: &Terms, contrast: &Contrast, overall: &Comparison) -> Option<String> {
-    let verdict = view.evaluator.judge(&at_the_tail(view, contrast)?).overall.verdict;
+    let tail = at_the_tail(view, contrast).filter(|_| overall.split.is_none())?;
+    let verdict = view.evaluator.judge(&tail).overall.verdict;
     terms.winner(verdict).filter(|_| verdict != overall.verdict)?;
     Some(format!("in the slowest 5% (the p95), {} {}", terms.names[0], terms.predicate(verdict)))
 }

@@ -1,7 +1,8 @@
 //! A verdict on unlike work, told from its groups.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
+use super::effect::values;
 use super::terms::{Terms, factor, margin};
 use crate::analysis::{Comparison, Contrast, Scope, Split};
 use crate::phrase::{list, of};
@@ -21,50 +22,66 @@ fn labels(view: &View, split: &Split) -> String {
 /// The verdict, and what it rests on. Both start in lower case.
 pub fn conclusion(view: &View, terms: &Terms, verdict: Verdict, split: &Split) -> (String, Option<String>) {
     let with = |verdict| split.groups.iter().filter(|(_, it)| it.verdict == verdict).collect::<Vec<&Group>>();
+    let each = format!("{} of {}", if split.labels.len() > 1 { "combination" } else { "value" }, labels(view, split));
     if terms.winner(verdict).is_some() {
-        let (alike, labels) = (with(verdict), labels(view, split));
-        let reach = match alike.len() {
-            all if all == split.groups.len() => format!("at every {labels}"),
-            1 => format!("at {}, the one group that can be judged", view.group_name(&alike[0].0)),
-            _ => format!("at every {labels} that can be judged"),
+        let alike = with(verdict);
+        let reach = match alike[..] {
+            [(only, _)] => format!("at {}, the only work that can be judged", view.group_name(only)),
+            _ if alike.len() == split.groups.len() => format!("for each {each}"),
+            _ => format!("for each {each} that can be judged"),
         };
         return (format!("{} {reach}", terms.statement(verdict)), margins(view, alike));
     }
     let bad = if terms.good == Verdict::Lower { Verdict::Higher } else { Verdict::Lower };
     let (wins, [a, b]) = ([with(terms.good), with(bad)], &terms.names);
     if wins.iter().all(Vec::is_empty) {
-        return (format!("the records cannot tell {} at any one {}", terms.whether(), labels(view, split)), None);
+        let grounds = match &split.groups[..] {
+            [(only, comparison)] => values(terms, comparison)
+                .map(|values| format!("at {}, the only work that both did, {values}", view.group_name(only))),
+            _ => Some(format!("no {each} has a winner")),
+        };
+        return (format!("the records cannot tell {} on the same work", terms.whether()), grounds);
     }
     let deciding = deciding_label(split);
-    let at = |groups: &[&Group]| {
-        let name = |group: &&Group| view.group_name(deciding.map_or(&group.0, |place| &group.0[place..=place]));
-        let names: indexmap::IndexSet<String> = groups.iter().map(name).collect();
-        match groups {
-            _ if names.len() > MOST_NAMED => format!("in {} groups", of(groups.len(), split.groups.len())),
-            _ => format!("at {}", names.into_iter().collect::<Vec<_>>().join(" and at ")),
+    let label = deciding.map(|place| view.label_name(split.groups[0].0[place].label));
+    let at = |groups: &[&Group], deciding: Option<usize>| {
+        let value = |it: &Condition| it.value.as_ref().map_or("not given".to_owned(), |it| view.study.publishable(it));
+        let values = IndexSet::<String>::from_iter(groups.iter().filter_map(|it| Some(value(&it.0[deciding?]))));
+        match (&label, values.len()) {
+            (Some(label), 1..=MOST_NAMED) => format!("where {label} is {}", either(values.into_iter().collect())),
+            _ if groups.len() == 1 => format!("at {}", view.group_name(&groups[0].0)),
+            _ => format!("in {} groups", of(groups.len(), split.groups.len())),
         }
     };
     let won = wins.iter().zip(&terms.names).filter(|(groups, _)| !groups.is_empty()).map(|(groups, name)| {
         let by =
             if let [(_, only)] = groups[..] { factor(only).filter(|it| *it >= 2.0).and(margin(only)) } else { None };
-        format!("{name} wins {}{}", at(groups), by.map(|by| format!(" (by {by})")).unwrap_or_default())
+        format!("{name} wins {}{}", at(groups, deciding), by.map(|by| format!(" (by {by})")).unwrap_or_default())
     });
-    let open: Vec<&Group> = split.groups.iter().filter(|(_, it)| terms.winner(it.verdict).is_none()).collect();
-    let open = (!open.is_empty()).then(|| format!("there is no verdict {}", at(&open)));
+    let open: Vec<&Group> = split.groups.iter().filter(|(_, it)| !it.is_settled()).collect();
+    let open = (!open.is_empty())
+        .then(|| format!("there is no verdict {}", at(&open, deciding.filter(|_| split.labels.len() == 1))));
     let mut clauses: Vec<String> = won.chain(open).collect();
     let last = clauses.pop().unwrap_or_default();
-    let on = deciding.map_or_else(|| labels(view, split), |place| view.label_name(split.groups[0].0[place].label));
+    let on = label.clone().unwrap_or_else(|| labels(view, split));
     (
         format!("between {a} and {b}, which {}{} depends on {on}", terms.predicate(terms.good), terms.aspect),
         Some(if clauses.is_empty() { last } else { format!("{}, and {last}", clauses.join(", ")) }),
     )
 }
 
-/// The place of the one label whose value alone tells each group's verdict, if there is such a label.
+/// "a, b or c".
+fn either(mut values: Vec<String>) -> String {
+    let last = values.pop().unwrap_or_default();
+    if values.is_empty() { last } else { format!("{} or {last}", values.join(", ")) }
+}
+
+/// The place of the one label whose value alone tells which way each group leans, if there is such a label.
 fn deciding_label(split: &Split) -> Option<usize> {
+    let leans = |comparison: &Comparison| comparison.estimate().map(|estimate| estimate.value < 0.0);
     (0..split.groups.first()?.0.len()).find(|place| {
-        let mut verdicts = IndexMap::new();
-        split.groups.iter().all(|(group, it)| *verdicts.entry(&group[*place]).or_insert(it.verdict) == it.verdict)
+        let mut ways = IndexMap::new();
+        split.groups.iter().all(|(group, it)| *ways.entry(&group[*place]).or_insert(leans(it)) == leans(it))
     })
 }
 

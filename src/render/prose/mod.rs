@@ -2,6 +2,7 @@
 
 pub mod basis;
 pub mod depends;
+pub mod effect;
 pub mod facts;
 pub mod findings;
 pub mod opening;

@@ -74,7 +74,7 @@ fn failures(view: &View, standing: &Standing) -> Option<Item> {
 }
 
 fn commonest_cause(view: &View, of: &Selection) -> Option<String> {
-    const LONGEST: usize = 48;
+    const LONGEST: usize = 70;
     let mut causes = IndexMap::<Text, u64>::new();
     for run in &of.runs {
         for (status, records) in view.study.table.tally(&view.evaluator.rows(of, *run)) {

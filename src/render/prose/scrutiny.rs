@@ -1,9 +1,9 @@
 //! What a sceptic asks of a verdict: how it moves, whether it repeats, what confounds it, and what would settle it.
 
 use super::terms::Terms;
-use super::{basis, recorded, verdict};
+use super::{basis, recorded};
 use crate::analysis::{Comparison, Contrast, Judgement, Measured, Scope};
-use crate::phrase::{count, counted, list_if_any, paragraph};
+use crate::phrase::{count, counted, list, list_if_any, paragraph};
 use crate::render::document::Item;
 use crate::render::view::View;
 use crate::stats::{MIN_CASES, Obstacle, Verdict};
@@ -41,7 +41,7 @@ fn repeats(terms: &Terms, judgement: &Judgement) -> Option<Item> {
     };
     let verdicts: Vec<Verdict> = judged.iter().map(|comparison| comparison.verdict).collect();
     let tally = match terms.winner(verdicts[0]) {
-        _ if verdicts.iter().any(|verdict| *verdict != verdicts[0]) => verdict::tally(terms, &verdicts),
+        _ if verdicts.iter().any(|verdict| *verdict != verdicts[0]) => tally(terms, &verdicts),
         Some(side) => format!("every run is won by {}", terms.names[side]),
         None => "no run has a winner".to_owned(),
     };
@@ -72,7 +72,7 @@ pub fn plan(view: &View, contrast: &Contrast, judgement: &Judgement, effect: f64
     let needed = plans.iter().map(|plan| two_digits(plan.records));
     let mut range = vec![count(needed.clone().min()?), count(needed.max()?)];
     range.dedup();
-    let how = if matches!(overall.measured, Measured::Shuffled) { "" } else { ", in turns and in a shuffled order" };
+    let how = if matches!(overall.measured, Measured::Shuffled) { "" } else { ", in shuffled turns" };
     let rough = plans.iter().any(|plan| plan.rough).then(|| "That is rough, as it comes from few records.".to_owned());
     let said = format!(
         "Take about {} records of each{how}. That would find a true {}% difference four times in five.",
@@ -86,4 +86,13 @@ pub fn plan(view: &View, contrast: &Contrast, judgement: &Judgement, effect: f64
 fn two_digits(number: u64) -> u64 {
     let step = 10_u64.pow(number.checked_ilog10().unwrap_or(0).saturating_sub(1));
     number.div_ceil(step).saturating_mul(step)
+}
+
+/// "a wins 2 runs, b wins 1 run and 3 runs have no winner".
+fn tally(terms: &Terms, verdicts: &[Verdict]) -> String {
+    let with = |side| verdicts.iter().filter(|verdict| terms.winner(**verdict) == side).count();
+    let won = (0..2).filter(|side| with(Some(*side)) > 0);
+    let won = won.map(|side| format!("{} wins {}", terms.names[side], counted(with(Some(side)), "run")));
+    let have = if with(None) == 1 { "has" } else { "have" };
+    list(won.chain((with(None) > 0).then(|| format!("{} {have} no winner", counted(with(None), "run")))), 3)
 }

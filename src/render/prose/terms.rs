@@ -91,9 +91,9 @@ pub fn factor(comparison: &Comparison) -> Option<f64> {
     Some(ratio.max(1.0 / ratio)).filter(|factor| ratio > 0.0 && factor.is_finite())
 }
 
-/// "2.8" or "104".
+/// "2.8" or "104", and with as many digits as it takes where it is near 1.
 pub fn times(factor: f64) -> String {
-    fixed(factor, decimals_for(factor, 2))
+    fixed(factor, decimals_for(factor, 2).max(if factor < 1.5 { decimals_for(factor - 1.0, 1).max(2) } else { 0 }))
 }
 
 /// The size of a difference, to follow "by": "12%", or from 2 on "a factor of 2.8".

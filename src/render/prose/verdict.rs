@@ -1,19 +1,15 @@
 //! The answer to "is `a` better than `b`?", with its effect.
 
+use super::effect::{effect, values};
 use super::terms::{Terms, factor, margin, times};
 use super::{basis, depends};
 use crate::analysis::{Comparison, Contrast, Judgement, Lack};
-use crate::phrase::{capitalised, count, counted, decimals_for, fixed, list, paragraph};
+use crate::phrase::{capitalised, count, paragraph};
 use crate::render::caveat::Subject;
 use crate::render::document::{Item, Tone};
-use crate::render::figures::{ratio, relative};
-use crate::render::notation::{Notation, reach, scaled, told_apart};
 use crate::render::view::View;
-use crate::stats::{Estimate, Level, Obstacle, Verdict};
+use crate::stats::{Level, Obstacle, Verdict};
 use crate::study::Unit;
-
-/// Two sides that are further apart than this share are not "within" anything worth saying.
-const NEAR: f64 = 0.3;
 
 /// A verdict and its grounds, each in lower case and without a full stop.
 struct Conclusion {
@@ -65,6 +61,7 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
                         format!("{a} is {} times as fast as {b}{}", times(factor), terms.aspect)
                     }
                     Unit::Flag => said.verdict,
+                    Unit::Time if verdict == Verdict::Lower => format!("{}, taking {margin} less time", said.verdict),
                     _ => format!("{}, by {margin}", said.verdict),
                 };
             }
@@ -134,69 +131,4 @@ fn disagreement(terms: &Terms, judgement: &Judgement) -> Option<String> {
     let cases = difference.cases?;
     let [of_a, of_b] = if terms.good == Verdict::Lower { [cases.a, cases.b] } else { [cases.b, cases.a] }.map(count);
     Some(format!("the cases disagree, as {a} leads in {of_a} of the {} and {b} in {of_b}", count(cases.of)))
-}
-
-/// "the median time is 804 ms against 2.26 s".
-fn values(terms: &Terms, comparison: &Comparison) -> Option<String> {
-    let values = comparison.difference.map(|difference| [difference.a.value, difference.b.value])?;
-    let [a, b] = values.map(|value| Notation::new(terms.unit, [value]).written(value));
-    Some(match values.iter().position(|value| value.is_infinite()) {
-        Some(side) => format!(
-            "the {} of {} is {}, while {} failed too often to have one",
-            terms.figure,
-            terms.names[1 - side],
-            [a, b][1 - side],
-            terms.names[side]
-        ),
-        None if a == b => format!("the {} is {a} for both", terms.figure),
-        None => format!("the {} is {a} against {b}", terms.figure),
-    })
-}
-
-/// The two figures, and what the interval says of their difference.
-fn effect(terms: &Terms, level: Level, comparison: &Comparison) -> Option<String> {
-    let (values, estimate) = (values(terms, comparison)?, comparison.estimate()?);
-    let interval = format!("{}% interval", (level.confidence() * 1e4).round() / 1e2);
-    let is_closed = |it: &Estimate| [it.lo, it.hi].iter().all(|end| end.is_some_and(f64::is_finite));
-    let share = comparison.relative().filter(|share| is_closed(share) && terms.unit != Unit::Flag);
-    let difference = Notation::of_comparisons(terms.unit, [comparison]).difference(estimate);
-    let rest = match (share, comparison.verdict) {
-        _ if estimate.value.is_infinite() => return Some(values),
-        (None, _) => format!("a difference of {} ({interval} {})", difference.text, difference.detail),
-        (Some(share), Verdict::Inconclusive) if reach(share) <= NEAR => {
-            // Rounded up, since it is a bound.
-            let decimals = decimals_for(reach(share) * 100.0, 1);
-            let step = 0.1_f64.powi(decimals as i32);
-            let bound = fixed((reach(share) * 100.0 / step).ceil() * step, decimals);
-            format!("and they are within {bound}% of each other ({interval} {})", relative(comparison).detail)
-        }
-        (Some(_), Verdict::Inconclusive) => {
-            format!("and the true difference may be anything from {} ({interval})", relative(comparison).detail)
-        }
-        (Some(share), _) if share.value >= 1.0 => {
-            let (ratio, much) = (ratio(comparison), if terms.unit == Unit::Time { "long" } else { "much" });
-            format!("or {} times as {much} ({interval} {})", ratio.text, ratio.detail)
-        }
-        (Some(share), verdict) => {
-            let (sign, word) = if verdict == Verdict::Lower { (-100.0, "less") } else { (100.0, "more") };
-            let mut size = scaled(share, |share| share * sign);
-            if verdict == Verdict::Lower {
-                (size.lo, size.hi) = (size.hi, size.lo);
-            }
-            let decimals = decimals_for(size.value, 2).max(size.lo.map_or(0, |lo| decimals_for(lo, 1)));
-            let decimals = decimals.max(decimals_for(100.0 - size.value, 1));
-            let (value, ends) = told_apart(size, decimals, |it, decimals| fixed(it, decimals) + "%");
-            format!("or {value} {word} ({interval} {ends})")
-        }
-    };
-    Some(format!("{values}, {rest}"))
-}
-
-/// "a wins 2 runs, b wins 1 run and 3 runs have no winner".
-pub fn tally(terms: &Terms, verdicts: &[Verdict]) -> String {
-    let with = |side| verdicts.iter().filter(|verdict| terms.winner(**verdict) == side).count();
-    let won = (0..2).filter(|side| with(Some(*side)) > 0);
-    let won = won.map(|side| format!("{} wins {}", terms.names[side], counted(with(Some(side)), "run")));
-    let have = if with(None) == 1 { "has" } else { "have" };
-    list(won.chain((with(None) > 0).then(|| format!("{} {have} no winner", counted(with(None), "run")))), 3)
 }

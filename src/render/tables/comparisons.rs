@@ -6,7 +6,7 @@ use crate::analysis::{Comparison, Contrast, Judgement, Lack, Scope};
 use crate::phrase::{self, count, paragraph};
 use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
-use crate::render::figures::{relative, verdict};
+use crate::render::figures::{multiple, relative, verdict};
 use crate::render::notation::Notation;
 use crate::render::prose::basis::at_the_tail;
 use crate::render::prose::terms::Terms;
@@ -45,7 +45,9 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
         lines.extend(runs.iter().map(|(run, it)| line(view.run_name(*run), &contrast.in_runs(&[*run]), it)));
     }
     lines.extend(groups);
-    if let Some((at_tail, tail)) = tail.as_ref().filter(|(it, _)| it.overall.lack.is_none() && is_fair(&it.overall)) {
+    if let Some((at_tail, tail)) =
+        tail.as_ref().filter(|(it, _)| it.overall.lack.is_none() && is_fair(&it.overall) && is_fair(&judgement.overall))
+    {
         lines.push(line(&if is_alone { "p95".to_owned() } else { format!("p95, {whole}") }, tail, &at_tail.overall));
     }
     let no_tail = tail.and_then(|(it, _)| match it.overall.lack {
@@ -54,6 +56,8 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     });
     let notation = Notation::of_comparisons(terms.unit, lines.iter().map(|line| &line.comparison));
     let ([a, b], measure) = (&terms.names, view.study.measure(contrast.a.measure));
+    // Past this, a per cent is harder to read than a ratio.
+    let is_far = lines.iter().any(|line| line.comparison.relative().is_some_and(|share| share.value >= 2.0));
     let row = |Line { name, contrast, comparison }: &Line| {
         let of = &contrast.a.of;
         let notes = view.notes(&of.runs, &[of.mode, contrast.b.of.mode], Subject::Comparison);
@@ -62,16 +66,34 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
         let pairs = comparison.difference.and_then(|it| it.pairs).filter(|pairs| pairs.of == comparison.sizes[0]);
         let won = pairs.filter(|_| !name.starts_with("p95"));
         let won = won.map(|it| phrase::of(if terms.good == Verdict::Lower { it.a } else { it.b }, it.of));
-        let share = if terms.unit == Unit::Flag { Cell::default() } else { relative(comparison) };
+        let share = match terms.unit {
+            Unit::Flag => Cell::default(),
+            _ if is_far => multiple(comparison),
+            _ => relative(comparison),
+        };
         vec![Cell::new(name), verdict(measure, comparison), difference, share, Cell::new(won.unwrap_or_default())]
     };
     let older = (judgement.runs.len() > MOST_RUNS)
         .then(|| format!("The last {} runs are shown by themselves.", phrase::of(MOST_RUNS, judgement.runs.len())));
-    let reading = format!("Below 0, {a} {}. Per cent is of {b}.", terms.predicate(Verdict::Lower));
+    let reading = format!("Below 0, {a} {}.", terms.predicate(Verdict::Lower));
+    let labels = judgement.overall.split.iter().flat_map(|split| &split.labels).map(|label| view.label_name(*label));
+    let labels = Vec::from_iter(labels).join(", ");
     let what = if is_alone { view.measure_title(contrast.a.measure) } else { terms.figure.clone() };
     Table::new(
         view.caption(format_args!("The {what} of {a} minus that of {b}, with 95% intervals"), &contrast.a.of.runs),
-        &[if is_alone { "Figure" } else { "Of" }, "Verdict", "Difference", "Per cent", "Pairs won"],
+        &[
+            if is_alone {
+                "Figure"
+            } else if is_fair(&judgement.overall) {
+                "Of"
+            } else {
+                &labels
+            },
+            "Verdict",
+            "Difference",
+            if is_far { "Ratio" } else { "Per cent" },
+            "Pairs won",
+        ],
         2,
         lines.iter().map(row).collect(),
         paragraph([Some(reading), no_tail, older, more_groups]),
@@ -81,7 +103,8 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
 /// The groups that the verdict rests on, or else those that the study is shown by.
 fn group_lines(view: &View, contrast: &Contrast, judgement: &Judgement) -> (Vec<Line>, Option<String>) {
     let line = |group: &[_], comparison: &Comparison| Line {
-        name: view.group_name(group),
+        // Where there are only groups, the head of the column names their labels.
+        name: if judgement.overall.split.is_some() { view.group_values(group) } else { view.group_name(group) },
         contrast: contrast.within(group),
         comparison: comparison.clone(),
     };

@@ -1,5 +1,7 @@
 //! A table whose rows are selections of records, built column by column.
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 
 use crate::analysis::{Evaluated, Figure, Lack, Scope, Selection, Statistic};
@@ -10,7 +12,7 @@ use crate::render::figures::NOT_RECORDED;
 use crate::render::notation::{FAILED, Notation};
 use crate::render::view::View;
 use crate::stats::{Level, Percentile};
-use crate::study::{Class, LabelId, MeasureId, RunId};
+use crate::study::{Class, LabelId, MeasureId, RunId, Unit};
 
 pub struct Grid<'v> {
     view: &'v View<'v>,
@@ -18,6 +20,10 @@ pub struct Grid<'v> {
     columns: Vec<(String, Vec<Cell>)>,
     /// How many of the columns hold names. They come first.
     names: usize,
+    /// The column of modes, which takes the notes that are on all their figures.
+    modes: Option<usize>,
+    /// So that the columns of one measure have one unit.
+    notations: HashMap<(MeasureId, Unit), Notation>,
     /// What the reader must be told of the figures so far.
     open_ends: Vec<Percentile>,
     falls_on_failure: bool,
@@ -25,7 +31,16 @@ pub struct Grid<'v> {
 
 impl<'v> Grid<'v> {
     pub fn new(view: &'v View<'v>, rows: Vec<Selection>) -> Self {
-        Self { view, rows, columns: Vec::new(), names: 0, open_ends: Vec::new(), falls_on_failure: false }
+        Self {
+            view,
+            rows,
+            columns: Vec::new(),
+            names: 0,
+            modes: None,
+            notations: HashMap::new(),
+            open_ends: Vec::new(),
+            falls_on_failure: false,
+        }
     }
 
     pub fn names(&mut self, title: &str, cells: Vec<Cell>) {
@@ -42,8 +57,7 @@ impl<'v> Grid<'v> {
         for label in labels {
             let value = |row: &Selection| {
                 let condition = row.conditions.iter().rfind(|condition| condition.label == *label);
-                let value = condition.and_then(|condition| condition.value.as_deref());
-                Cell::new(value.map_or("none".to_owned(), |value| self.view.study.publishable(value)))
+                Cell::new(self.view.group_values(condition.cloned().as_slice()))
             };
             self.names(&self.view.label_name(*label), self.rows.iter().map(value).collect());
         }
@@ -65,6 +79,7 @@ impl<'v> Grid<'v> {
             };
             self.view.mode_cell(row.mode).detail(detail)
         };
+        self.modes = Some(self.names);
         self.names("Mode", self.rows.iter().map(cell).collect());
     }
 
@@ -125,7 +140,8 @@ impl<'v> Grid<'v> {
         let found: Vec<(Option<Evaluated>, Figure)> = self.rows.par_iter().map(evaluated).collect();
         let Some((_, first)) = found.iter().find(|(evaluated, _)| evaluated.is_some()) else { return };
         let estimates = found.iter().filter_map(|(evaluated, _)| Some((*evaluated)?.estimate));
-        let notation = Notation::of(view.study, first, estimates.clone().map(|it| it.value));
+        let fresh = Notation::of(view.study, first, estimates.clone().map(|it| it.value));
+        let notation = *self.notations.entry((measure, Notation::unit_of(view.study, first))).or_insert(fresh);
         self.falls_on_failure |= estimates.clone().any(|it| it.value.is_infinite());
         if let Statistic::Percentile(percentile) = statistic
             && estimates.clone().any(|it| it.value.is_finite() && it.hi.is_none())
@@ -185,10 +201,24 @@ impl<'v> Grid<'v> {
             }),
         ];
         let titles: Vec<&str> = self.columns.iter().map(|(title, _)| &**title).collect();
-        let rows = (0..self.rows.len()).map(|row| self.columns.iter().map(|(_, cells)| cells[row].clone()).collect());
+        let rows = (0..self.rows.len()).map(|row| {
+            let mut cells = Vec::from_iter(self.columns.iter().map(|(_, cells)| cells[row].clone()));
+            self.modes.into_iter().for_each(|mode| gather_notes(&mut cells, mode));
+            cells
+        });
         let footnote = paragraph(remarks.into_iter().chain(explained));
         Table::new(self.view.caption(what, &runs), &titles, self.names, rows.collect(), footnote)
     }
+}
+
+/// A note on several figures of a row is said once, beside its name.
+fn gather_notes(row: &mut [Cell], name: usize) {
+    let mut all: Vec<char> = row.iter().flat_map(|cell| cell.notes.iter().copied()).collect();
+    all.sort_unstable();
+    let repeated: Vec<char> =
+        all.chunk_by(|a, b| a == b).filter(|alike| alike.len() > 1).map(|alike| alike[0]).collect();
+    row.iter_mut().for_each(|cell| cell.notes.retain(|note| !repeated.contains(note)));
+    row[name].notes = repeated;
 }
 
 fn subject(figure: &Figure) -> Subject {

@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 
 use super::grid::{Grid, rows_by};
-use super::ranking::definitions;
-use crate::analysis::{Contrast, Scope, Selection};
+use super::ranking::{P95_MEANS, definitions};
+use crate::analysis::{Contrast, Scope, Selection, Statistic};
 use crate::phrase::{capitalised, count, list};
 use crate::render::document::{Cell, Table, Tone};
-use crate::render::prose::terms::{Terms, margin};
+use crate::render::prose::terms::{Terms, factor, times};
 use crate::render::standing::Standing;
 use crate::render::view::View;
 use crate::stats::Verdict;
@@ -20,7 +20,7 @@ const MOST_ABREAST: usize = 5;
 
 fn by(view: &View, standing: &Standing) -> String {
     let labels = list(standing.labels.iter().map(|label| view.label_name(*label)), 4);
-    format!("by {labels}{}", view.in_runs(&standing.scope.runs))
+    format!("by {labels}{}, with 95% intervals", view.in_runs(&standing.scope.runs))
 }
 
 fn is_abreast(standing: &Standing) -> bool {
@@ -46,7 +46,10 @@ pub fn groups(view: &View, standing: &Standing) -> Option<Table> {
     let rest =
         (all.len() > groups.len()).then(|| format!("These are the first {MOST_GROUPS} of {}.", count(all.len())));
     let figure = capitalised(&view.figure_title(standing.measure, standing.ranking.statistic));
-    grid.finish(format!("{figure} {}", by(view, standing)), [defined, rest])
+    grid.finish(
+        format!("{figure} {}", by(view, standing)),
+        [defined, Some("Beside each winner is its lead over the next, as a ratio.".to_owned()), rest],
+    )
 }
 
 /// What [`groups`] has no room for, where it sets the modes side by side.
@@ -57,7 +60,7 @@ pub fn details(view: &View, standing: &Standing) -> Option<Table> {
     grid.labels(&standing.labels);
     grid.modes();
     if view.has_tail(standing.measure) {
-        grid.figure(standing.measure, crate::analysis::Statistic::P95);
+        grid.figure(standing.measure, Statistic::P95);
     }
     let none_failed = grid.failed();
     standing.other_measures(view).into_iter().for_each(|it| grid.figure(it, view.evaluator.usual(it)));
@@ -90,7 +93,7 @@ fn in_rows(view: &View, standing: &Standing, defined: Option<String>) -> Option<
     standing.other_measures(view).into_iter().for_each(|it| grid.figure(it, view.evaluator.usual(it)));
     let sized = grid.records_unless_equal();
     let tail = view.has_tail(standing.measure) && standing.is_unlike;
-    let p95 = tail.then(|| "One record in 20 is slower than the p95.".to_owned());
+    let p95 = tail.then(|| P95_MEANS.to_owned());
     let what = only.map_or("The figures", |mode| view.study.shown(mode));
     grid.finish(format!("{what} {}", by(view, standing)), [sized, none_failed, defined, p95, rest])
 }
@@ -108,7 +111,7 @@ fn winner(view: &View, standing: &Standing, group: &Scope, groups: usize) -> Cel
     match judgement.overall.verdict {
         Verdict::InsufficientData => Cell { tone: Tone::Lacking, ..Cell::new("too few to tell") },
         verdict if second.rank > 1 && verdict == Terms::of(view, &contrast).good => {
-            let by = margin(&judgement.overall).map(|by| format!("by {by}"));
+            let by = factor(&judgement.overall).map(|factor| format!("{}×", times(factor)));
             view.mode_cell(first.mode).detail(by.unwrap_or_default())
         }
         _ => Cell { tone: Tone::Unsure, ..Cell::new("too close to tell") },

@@ -4,14 +4,17 @@ use rayon::prelude::*;
 
 use super::grid::{Grid, rows_by};
 use crate::analysis::{Place, Statistic};
-use crate::phrase::{count, counted, list};
+use crate::phrase::{count, counted, list, paragraph};
 use crate::render::document::{Cell, Table};
-use crate::render::figures::ratio;
+use crate::render::figures::multiple;
 use crate::render::standing::Standing;
 use crate::render::view::View;
 use crate::study::{Direction, MeasureId, Unit};
 
 pub const MOST_RANKED: usize = 24;
+pub const P95_MEANS: &str = "One record in 20 is slower than the p95.";
+/// With fewer records the p95 is only the slowest of them.
+const FEWEST_FOR_P95: u64 = 20;
 const MOST_MEASURES: usize = 8;
 
 pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
@@ -29,7 +32,8 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
     if is_race && view.study.measure(standing.measure).unit != Unit::Flag {
         grid.cells("Ratio to first", places.par_iter().map(|place| against_first(view, standing, place)).collect());
     }
-    if view.has_tail(standing.measure) {
+    let has_p95 = view.has_tail(standing.measure) && places.iter().any(|place| place.figure.n >= FEWEST_FOR_P95);
+    if has_p95 {
         grid.figure(standing.measure, Statistic::P95);
     }
     let none_failed = grid.failed();
@@ -41,10 +45,12 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
     let remarks = [
         sized,
         none_failed,
+        has_p95.then(|| P95_MEANS.to_owned()),
         Some(definitions(view, standing)),
         (is_race && places.iter().any(is_shared))
             .then(|| "Those that cannot be told apart share a rank (=).".to_owned()),
-        (!labels.is_empty()).then(|| format!("Every {labels} is counted together here, and shown apart below.")),
+        (!labels.is_empty())
+            .then(|| format!("All values of {labels} are counted together here, and shown apart below.")),
         (all.len() > places.len())
             .then(|| format!("These are the first {MOST_RANKED} of {}; summary.json has all.", count(all.len()))),
     ];
@@ -55,39 +61,33 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
         _ => "Best first",
     };
     let runs = if scope.runs.len() > 1 {
-        format!(", over {}", view.runs_named(&scope.runs))
+        format!(" over {}", view.runs_named(&scope.runs))
     } else {
         view.in_runs(&scope.runs)
     };
-    grid.finish(format!("{order}{runs}"), remarks)
+    grid.finish(format!("{order}{runs}, with 95% intervals"), remarks)
 }
 
-/// The terms that a reader meets first in an opening table.
+/// What a reader must know of the figures in an opening table.
 pub fn definitions(view: &View, standing: &Standing) -> String {
-    let runs = &standing.scope.runs;
-    let has_p95 = view.has_tail(standing.measure) && !standing.is_unlike;
+    let is_batch_mean = view.study.measure(standing.measure).is_batch_mean;
     let sentences = [
-        Some("Beside each figure is its 95% interval.".to_owned()),
-        has_p95.then(|| "One record in 20 is slower than the p95.".to_owned()),
-        view.study
-            .measure(standing.measure)
-            .is_batch_mean
-            .then(|| "A record is the mean of a batch of operations.".to_owned()),
-        view.has_classes(runs)
-            .then(|| "Only normal cases count: real work, with no injected fault or invalid input.".to_owned()),
-        (standing.ranking.places.iter().any(|place| place.figure.runs > 1))
-            .then(|| "Each figure is an average of the runs' own.".to_owned()),
+        (is_batch_mean, "A record is the mean of a batch of operations."),
+        (
+            view.has_classes(&standing.scope.runs),
+            "Only normal cases count: real work, with no injected fault or invalid input.",
+        ),
+        (
+            standing.ranking.places.iter().any(|place| place.figure.runs > 1),
+            "Each figure is an average of the runs' own.",
+        ),
     ];
-    crate::phrase::paragraph(sentences)
+    paragraph(sentences.map(|(applies, sentence)| applies.then(|| sentence.to_owned())))
 }
 
 fn against_first(view: &View, standing: &Standing, place: &Place) -> Cell {
-    if place.against_best.is_none() {
-        return Cell::default();
-    }
-    let judgement = view.evaluator.judge(&standing.contrast(place.mode, standing.ranking.places[0].mode));
-    let cell = ratio(&judgement.overall);
-    if cell.text.is_empty() { cell } else { Cell { text: format!("{}×", cell.text), ..cell } }
+    let contrast = standing.contrast(place.mode, standing.ranking.places[0].mode);
+    if place.against_best.is_none() { Cell::new("1×") } else { multiple(&view.evaluator.judge(&contrast).overall) }
 }
 
 /// The measures that neither the ranking nor the table of tokens and cost has.

@@ -1,7 +1,8 @@
 //! What `compare` prints.
 
 use super::preface::opened;
-use crate::analysis::Contrast;
+use crate::analysis::{Contrast, Figure};
+use crate::phrase::capitalised;
 use crate::render::caveat::{Caveat, Subject};
 use crate::render::document::{Item, Supplement, Table};
 use crate::render::prose::findings::said_once;
@@ -36,7 +37,11 @@ pub fn compare_with(view: &View, question: &Question, supplement: &Supplement) -
             screen.items(confounds(view, contrast).as_slice());
             let plan = scrutiny::plan(view, contrast, &judgement, question.effect);
             screen.items(plan.map(|said| Item::new("To settle it", said)).as_slice());
-            let added = supplement.opening_of(environment).map(|item| Item { notes: Vec::new(), ..item });
+            let verifies = |it: &Figure| {
+                it.of.runs.iter().filter_map(|run| view.study.records(*run, it.of.mode)).any(|it| it.verifies)
+            };
+            let added = supplement.opening_of(environment).filter(|_| contrast.sides().into_iter().any(verifies));
+            let added = added.map(|item| Item { label: capitalised(&item.label), notes: Vec::new(), ..item });
             screen.items(&Vec::from_iter(added));
         }
     }

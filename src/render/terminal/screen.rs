@@ -120,7 +120,7 @@ impl Screen {
         self.table_within(table, usize::MAX);
     }
 
-    /// Figures that find no room on a line go below, with the names of their rows again.
+    /// With its footnote. Figures that find no room on a line go below, with the names of their rows again.
     pub fn fitted_table(&mut self, table: Option<Table>) {
         self.table_within(table, WIDTH);
     }
@@ -143,6 +143,9 @@ impl Screen {
             shown.push(column);
         }
         self.rows(&shown);
+        if room == WIDTH && !table.footnote.is_empty() {
+            self.styled(&table.footnote, Style::new().dimmed());
+        }
         if !table.caption.is_empty() {
             self.gap();
         }
