@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::console;
 use super::study::StudyOptions;
-use super::viewing::view;
 use crate::analysis::{Diff, DiffOutcome, Evaluator, Gate};
-use crate::render::diff;
+use crate::render::{Subject, View, diff};
 use crate::study::{Direction, share_of};
+use crate::verification::all_caveats;
 use crate::{Error, Result};
 
 /// Compare the same modes before and after a change, and fail if one got worse
@@ -51,6 +51,14 @@ enum DiffFormat {
 /// Any other bare number could be a share or a per cent.
 fn allowance(text: &str) -> Result<f64> {
     if text.trim() == "0" { Ok(0.0) } else { share_of(text) }
+}
+
+/// Without the findings on figures that a diff does not show, such as one mode against another.
+fn view<'s>(evaluator: &'s Evaluator<'s>) -> View<'s> {
+    let mut caveats = all_caveats(evaluator);
+    let is_shown = |subject: &Subject| matches!(subject, Subject::NormalLatency | Subject::Success);
+    caveats.retain(|caveat| caveat.subjects.is_empty() || caveat.subjects.iter().any(is_shown));
+    View::new(evaluator, caveats)
 }
 
 impl DiffArgs {

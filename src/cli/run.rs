@@ -103,6 +103,10 @@ impl RunArgs {
         if self.output.as_deref() == Some(Path::new("-")) {
             return Err(Error::new("the records are read back while they are collected, so -o needs a file"));
         }
+        let ending = self.output.as_deref().and_then(Path::extension).unwrap_or_default();
+        if ["csv", "tsv", "parquet", "gz", "zst"].iter().any(|other| ending.eq_ignore_ascii_case(other)) {
+            return Err(Error::new("the records are written as plain JSON Lines, so let the name end in .jsonl"));
+        }
         for Mode { name, command } in &modes {
             if let Some(operator) = command.idle_operator() {
                 let warning = format!("without --shell, `{operator}` is only an argument to the command of `{name}`");

@@ -24,7 +24,7 @@ pub struct Sitting {
 }
 
 #[derive(Debug, Default, Serialize)]
-pub(super) struct Entry<'a> {
+pub(super) struct Measurement<'a> {
     pub mode: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<&'a str>,
@@ -41,7 +41,7 @@ pub(super) struct Entry<'a> {
     pub printed: Map<String, Value>,
 }
 
-impl Entry<'_> {
+impl Measurement<'_> {
     /// An earlier failure keeps its words.
     pub fn fail(&mut self, reason: &str) {
         self.success = false;
@@ -81,11 +81,11 @@ impl Journal {
         }
     }
 
-    pub(super) fn write(&mut self, entry: Entry) -> Result<()> {
+    pub(super) fn write(&mut self, entry: Measurement) -> Result<()> {
         #[derive(Serialize)]
         struct Line<'a> {
             #[serde(flatten)]
-            entry: &'a Entry<'a>,
+            entry: &'a Measurement<'a>,
             started_at: String,
             #[serde(flatten)]
             sitting: &'a Sitting,

@@ -9,7 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::command::Mode;
 use super::executor::{Ending, Executor, Finished};
-use super::journal::{Entry, Journal};
+use super::journal::{Journal, Measurement};
 use super::outlook::Outlook;
 use super::printed::Printed;
 use super::stopping::{Limits, Stop};
@@ -163,7 +163,8 @@ impl<E: Executor> Collector<'_, E> {
                 }
                 _ => {}
             }
-            let mut entry = self.entry(&finished, Entry { mode: &mode.name, case, round, warmup, ..Entry::default() });
+            let mut entry =
+                self.entry(&finished, Measurement { mode: &mode.name, case, round, warmup, ..Measurement::default() });
             if self.experiment.prints_record {
                 self.add_printed(&mut entry, &finished, place)?;
             }
@@ -173,7 +174,7 @@ impl<E: Executor> Collector<'_, E> {
         Ok(None)
     }
 
-    fn entry<'e>(&self, finished: &Finished, entry: Entry<'e>) -> Entry<'e> {
+    fn entry<'e>(&self, finished: &Finished, entry: Measurement<'e>) -> Measurement<'e> {
         let in_ms = |time: Duration| time.as_nanos() as f64 / 1e6;
         let (exit_code, error) = match &finished.ending {
             Ending::Exited(code) => (Some(*code), (*code != 0).then(|| format!("exit status {code}"))),
@@ -187,11 +188,11 @@ impl<E: Executor> Collector<'_, E> {
             }
         };
         let (started, elapsed_ms) = (finished.started, in_ms(finished.elapsed));
-        Entry { started, elapsed_ms, success: error.is_none(), error, exit_code, ..entry }
+        Measurement { started, elapsed_ms, success: error.is_none(), error, exit_code, ..entry }
     }
 
     /// A command's own time leaves out its start-up, and ours does not, so the two are never set side by side.
-    fn add_printed(&mut self, entry: &mut Entry, finished: &Finished, place: usize) -> Result<()> {
+    fn add_printed(&mut self, entry: &mut Measurement, finished: &Finished, place: usize) -> Result<()> {
         let in_mode = |error: Error| Error::new(format!("`{}` printed {}", entry.mode, error.message));
         let printed = entry.exit_code.and_then(|_| Printed::find(&finished.printed)).transpose().map_err(in_mode)?;
         let Some(Printed { time_ms, failure, fields }) = printed else {

@@ -40,7 +40,7 @@ pub use order::nearest_ranks;
 pub use percentile::{Percentile, Rule};
 pub use plan::Plan;
 pub use ranks::Ranks;
-pub use rate::Rate;
+pub use rate::{Rate, count_rose};
 pub use runs::{MIN_RUNS, compare_runs, estimate_runs};
 pub use side::{estimate, point};
 pub use step::recorded_step;

@@ -1,6 +1,7 @@
 //! A count out of a total, with its exact interval.
 
 use serde::Serialize;
+use statrs::distribution::{DiscreteCDF, Hypergeometric};
 
 use super::binomial::lower_tail;
 use super::level::Level;
@@ -32,6 +33,12 @@ impl Rate {
     pub fn share(&self) -> f64 {
         self.k as f64 / self.n as f64
     }
+}
+
+/// Whether `k[1]` in `n[1]` is a larger share than `k[0]` in `n[0]`, by Fisher's exact test on one side.
+pub fn count_rose(k: [u64; 2], n: [u64; 2], level: Level) -> bool {
+    let dealt = Hypergeometric::new(n[0] + n[1], k[0] + k[1], n[1]);
+    k[1] > 0 && dealt.is_ok_and(|dealt| dealt.sf(k[1] - 1) <= level.tail())
 }
 
 /// The Clopper-Pearson interval of `k` in `n`, neither of which need be whole.

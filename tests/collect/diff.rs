@@ -156,6 +156,17 @@ fn a_rise_in_failures_fails_and_one_stray_failure_does_not() {
 }
 
 #[test]
+fn a_few_records_can_show_a_rise_in_failures() {
+    let of_five = |failed: usize, ms| {
+        let records = timed("a", ms).into_iter().take(5).enumerate();
+        [records.map(|(place, it)| with(it, json!({"success": place >= failed}))).collect()]
+    };
+    // If nothing changed, all four failures fall after with a chance of 5 in 210, and all three with 10 in 120.
+    diff(&sides(of_five(0, 10.0), of_five(4, 10.01)), &[]).exits(1);
+    assert_has(&diff(&sides(of_five(0, 10.0), of_five(3, 10.01)), &[]).exits(0).stdout, &["too few", "any size"]);
+}
+
+#[test]
 fn markdown_fits_a_comment_with_the_regression_first_and_names_as_text() {
     let suite = |last_ms: f64| {
         let others =

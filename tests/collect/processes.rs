@@ -36,7 +36,7 @@ fn a_case_arrives_as_text_whatever_quotes_are_around_it() {
 
 #[test]
 fn bad_usage_is_refused_before_anything_runs_or_is_written() {
-    let refusals: [(&[&str], &str); 9] = [
+    let refusals: [(&[&str], &str); 10] = [
         (&["b=no-such-program-here"], "there is no program `no-such-program-here`"),
         (&["b=./words.txt"], "is not executable"),
         (&["sort --key=2"], "has no name"),
@@ -45,6 +45,7 @@ fn bad_usage_is_refused_before_anything_runs_or_is_written() {
         (&["b=echo {case}"], "needs --cases"),
         (&["b=echo $(({case}))", "--shell", "--cases", "words.txt"], "whole number"),
         (&["--timeout", "soon"], "such as 500ms"),
+        (&["-o", "out.csv"], "end in .jsonl"),
         (&["-o", "words.txt"], "never overwritten"),
     ];
     for (arguments, message) in refusals {

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::matching::{self, Circumstance, Facing};
 use crate::analysis::comparison::Comparison;
 use crate::analysis::evaluator::Evaluator;
-use crate::analysis::figure::{Contrast, Figure, Statistic};
-use crate::stats::{Level, Verdict};
+use crate::analysis::figure::{Contrast, Figure, Lack, Statistic};
+use crate::stats::{Level, Verdict, count_rose};
 use crate::study::{Condition, Direction, MeasureId, Text};
 use crate::{Error, Result};
 
@@ -204,9 +204,14 @@ impl RowJudge<'_> {
         let [before, after] = facing.sides.each_ref().map(|side| self.evaluator.counts(side));
         let counts = [before.filter(|it| !it.assumes_answers)?, after.filter(|it| !it.assumes_answers)?];
         let failed = counts.map(|counts| counts.records - counts.success.k);
-        let rose =
-            failed[1] > 0 && self.compare(facing, MeasureId::ELAPSED, Statistic::Success).verdict == Verdict::Lower;
-        Some(Failures { failed, records: counts.map(|counts| counts.records), rose })
+        let records = counts.map(|counts| counts.records);
+        let rose = failed[1] > 0
+            && match self.compare(facing, MeasureId::ELAPSED, Statistic::Success) {
+                // Five records give no interval, but all five failing where none did is still no chance.
+                Comparison { lack: Some(Lack::Records(_)), .. } => count_rose(failed, records, self.level),
+                comparison => comparison.verdict == Verdict::Lower,
+            };
+        Some(Failures { failed, records, rose })
     }
 }
 

@@ -7,12 +7,12 @@ use crate::analysis::evaluator::Evaluator;
 use crate::analysis::figure::Selection;
 use crate::analysis::grouping::{conditions, in_order};
 use crate::stats::{MIN_CASES, MIN_RECORDS};
-use crate::study::{Class, Condition, LabelId, Row, RunId, Study, Text};
+use crate::study::{Class, Condition, LabelId, Row, Run, RunId, Study, Text};
 
 /// Runs that differ in one of these are no repeats of each other.
 const OF_RUNS: [LabelId; 2] = [LabelId::ENVIRONMENT, LabelId::PHASE];
-/// What `report run` calls the hardware.
-const MACHINE: &str = "machine";
+/// Each `report run` has its own, so a change in it says nothing.
+const SEED: &str = "seed";
 
 /// One group of one mode. A side that lacks it has no runs.
 pub(super) struct Facing {
@@ -34,7 +34,7 @@ type Sides = [Vec<(RunId, Row)>; 2];
 pub(super) fn facing(evaluator: &Evaluator) -> Vec<Vec<Facing>> {
     let study = evaluator.study;
     let differ_in_a_side = |label: &LabelId| {
-        let value = |run: &crate::study::Run| if *label == LabelId::PHASE { run.phase } else { run.environment };
+        let value = |run: &Run| if *label == LabelId::PHASE { run.phase } else { run.environment };
         let found: IndexSet<_> = study.runs.iter().map(|run| (run.side, value(run))).collect();
         (0..2).any(|side| found.iter().filter(|(it, _)| *it == side).count() > 1)
     };
@@ -132,8 +132,8 @@ pub(super) fn circumstances(evaluator: &Evaluator) -> Vec<Circumstance> {
         let first = values.next()??;
         values.all(|value| value == Some(first)).then_some(first)
     };
-    let labels = OF_RUNS.into_iter().chain(study.label_named(MACHINE).ok());
-    let labels: IndexSet<LabelId> = labels.chain(evaluator.labels_of_work().iter().copied()).collect();
+    let others = study.labels().filter(|(id, label)| !id.has_meaning() && label.name != SEED).map(|(id, _)| id);
+    let labels = OF_RUNS.into_iter().chain(others).filter(|label| study.table.varies(*label));
     let found = |label| Some(Circumstance { label, values: [only_value(label, 0)?, only_value(label, 1)?] });
-    labels.into_iter().filter_map(found).filter(|it| it.values[0] != it.values[1]).collect()
+    labels.filter_map(found).filter(|it| it.values[0] != it.values[1]).collect()
 }

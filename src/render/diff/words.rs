@@ -23,11 +23,8 @@ fn given(share: f64) -> String {
     format!("{}%", (share * 1e8).round() / 1e6)
 }
 
-/// Rounded up, as it is a bound.
 fn at_most(share: f64) -> String {
-    let decimals = decimals_for(share * 100.0, 2);
-    let last_digit = 0.1_f64.powi(decimals as i32);
-    format!("{}%", fixed((share * 100.0 / last_digit).ceil() * last_digit, decimals))
+    format!("{}%", fixed(share * 100.0, decimals_for(share * 100.0, 2)))
 }
 
 fn compared(diff: &Diff) -> impl Iterator<Item = &DiffRow> {
@@ -51,7 +48,7 @@ pub(super) fn outcome(view: &View, diff: &Diff) -> Item {
     );
     if said.is_empty() {
         let is_blind = compared(diff).all(|row| row.change == Change::Unjudged);
-        let tail = if is_blind { ", but the records are too few to show it" } else { "" };
+        let tail = if is_blind { ", but there are too few records to tell" } else { "" };
         said.push(format!("Nothing is shown to have got worse{beyond}{tail}."));
     }
     let (better, rows) = (compared(diff).filter(|row| row.change == Change::Better).count(), compared(diff).count());
@@ -100,7 +97,7 @@ fn unseen(view: &View, diff: &Diff) -> Option<String> {
 }
 
 fn circumstances(view: &View, circumstances: &[Circumstance]) -> Option<String> {
-    let said = circumstances.iter().map(|Circumstance { label, values }| {
+    let said = circumstances.iter().take(MOST_NAMED).map(|Circumstance { label, values }| {
         let [before, after] = values.map(|value| view.study.shown(value));
         format!("{} was \"{before}\" and is now \"{after}\".", view.label_name(*label))
     });
