@@ -1,6 +1,7 @@
 //! The one rule that joins runs. Their records are never pooled into a percentile.
 //!
 //! From three runs a side, each gives one figure, and their spread gives the interval. Fewer must all agree.
+//! A winner that every run names by itself always stands.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -9,7 +10,7 @@ use super::direct::{self, Matched, conclude};
 use super::figure::{Contrast, Lack};
 use super::sample::{Sample, Sampler};
 use super::schedule::Measured;
-use super::single::{ZERO, are_units, holding, is_central, set_small_aside, spanning};
+use super::single::{are_units, exactly, holding, is_central, set_small_aside, spanning};
 use crate::stats::{
     self, Aggregate, Difference, Estimate, Lead, MIN_CASES, MIN_RECORDS, Method, Obstacle, Schedule, Series, Verdict,
 };
@@ -57,16 +58,15 @@ fn within_runs(sampler: &Sampler, contrast: &Contrast, runs: Vec<(RunId, [Sample
     let size = |(_, it, ..): &(_, Comparison, _, _)| it.sizes[0].min(it.sizes[1]);
     drop_barred(&mut runs, |(_, described, ..)| described.lack.is_some());
     set_small_aside(&mut runs, size, aggregate);
+    let total = added_up(runs.iter().map(|(_, described, ..)| described));
+    let singles = runs.iter().map(|(.., samples)| direct::compare(sampler, contrast, *samples, true));
     let comparison = if are_units(runs.iter().map(size), aggregate) {
-        let total = added_up(runs.iter().map(|(_, described, ..)| described));
-        // Runs that only share a number, as forks do, have nothing in common that pairing could cancel.
         let samples = [0, 1].map(|side| Vec::from_iter(runs.iter().map(|(_, _, matched, _)| &*matched[side])));
+        // Runs that only share a number, as forks do, have nothing in common that pairing could cancel.
         let paired = !matches!(total.measured, Measured::Sittings { .. }) && overlap(sampler, &samples);
-        by_spread(sampler, contrast, total, samples, paired)
+        unless_unanimous(by_spread(sampler, contrast, total, samples, paired), singles)
     } else {
-        let singles =
-            Vec::from_iter(runs.iter().map(|(.., samples)| direct::compare(sampler, contrast, *samples, true)));
-        by_agreement(added_up(singles.iter()), &singles, aggregate)
+        by_agreement(total, &Vec::from_iter(singles), aggregate)
     };
     let used: Vec<RunId> = runs.iter().map(|(run, ..)| *run).collect();
     Joined { comparison, used: [used.clone(), used] }
@@ -100,14 +100,17 @@ fn between_runs(sampler: &Sampler, contrast: &Contrast, mut sides: [Vec<Sampled>
         Vec::from_iter(kept.filter(|sample| !sample.rows.is_empty()))
     });
     let [a, b] = &on_shared_cases;
+    let pairs = a.iter().flat_map(|a| b.iter().map(move |b| [a, b]));
+    let singles = pairs.map(|samples| direct::compare(sampler, contrast, samples, false));
+    // Many runs a side need no help from single pairs, and there would be too many of those.
+    let has_few = a.len().min(b.len()) < MIN_RECORDS;
     let comparison = if [a, b].iter().all(|runs| are_units(runs.iter().map(|it| it.rows.len()), aggregate)) {
-        by_spread(sampler, contrast, total, [a, b].map(Vec::from_iter), false)
+        unless_unanimous(
+            by_spread(sampler, contrast, total, [a, b].map(Vec::from_iter), false),
+            singles.take_while(|_| has_few),
+        )
     } else {
-        // Where both sides have many runs that are too small to be units, any pair of them shows that.
-        let has_few = a.len().min(b.len()) < MIN_RECORDS;
-        let pairs = a.iter().flat_map(|a| b.iter().map(move |b| [a, b])).take(if has_few { usize::MAX } else { 1 });
-        let singles = Vec::from_iter(pairs.map(|samples| direct::compare(sampler, contrast, samples, false)));
-        by_agreement(total, &singles, aggregate)
+        by_agreement(total, &Vec::from_iter(singles.take(if has_few { usize::MAX } else { 1 })), aggregate)
     };
     Joined { comparison, used }
 }
@@ -153,6 +156,23 @@ fn by_agreement(mut total: Comparison, singles: &[Comparison], aggregate: Aggreg
     }
     conclude(&mut total, aggregate);
     total
+}
+
+/// A few runs give a wide interval, and a third that agrees must not take away what two would settle.
+fn unless_unanimous(mut joined: Comparison, singles: impl Iterator<Item = Comparison>) -> Comparison {
+    let is_open = joined.verdict == Verdict::Inconclusive && joined.lack.is_none();
+    let Some(Difference { estimate, .. }) = joined.difference.filter(|_| is_open) else { return joined };
+    let leader = if estimate.value < 0.0 { Verdict::Lower } else { Verdict::Higher };
+    let agreeing: Option<Vec<Difference>> = singles.map(|it| it.difference.filter(|_| it.verdict == leader)).collect();
+    if let Some(agreeing) = agreeing.filter(|agreeing| !agreeing.is_empty()) {
+        joined.revise(|difference| {
+            difference.estimate = agreeing.iter().map(|it| it.estimate).fold(exactly(estimate.value), holding);
+            let relatives = agreeing.iter().filter_map(|it| it.relative);
+            difference.relative = difference.relative.map(|it| relatives.fold(exactly(it.value), holding));
+            difference.obstacle = None;
+        });
+    }
+    joined
 }
 
 fn by_spread(
@@ -214,8 +234,8 @@ fn heed(difference: &mut Difference, second: Difference, aggregate: Aggregate) {
     difference.cases = second.cases;
     let few_cases = second.cases.filter(|cases| cases.of < MIN_CASES && aggregate != Aggregate::Share);
     let (estimate, relative) = match few_cases {
-        Some(cases) if leader == Verdict::Lower && cases.a < cases.of => (ZERO, Some(ZERO)),
-        Some(cases) if leader == Verdict::Higher && cases.b < cases.of => (ZERO, Some(ZERO)),
+        Some(cases) if leader == Verdict::Lower && cases.a < cases.of => (exactly(0.0), Some(exactly(0.0))),
+        Some(cases) if leader == Verdict::Higher && cases.b < cases.of => (exactly(0.0), Some(exactly(0.0))),
         Some(_) => return,
         None => (second.estimate, second.relative),
     };

@@ -7,7 +7,7 @@ use super::comparison::{Comparison, Split, SplitCause};
 use super::figure::{Contrast, Figure};
 use super::grouping::{conditions, in_order};
 use super::sample::Sampler;
-use super::single::{self, ZERO, holding};
+use super::single::{self, exactly, holding};
 use crate::stats::{Difference, Estimate, Verdict, mixes_differ};
 use crate::study::{Condition, LabelId, Text};
 
@@ -145,8 +145,11 @@ impl Examination<'_> {
         let judged: Vec<Difference> = judged.collect();
         pooled.revise(|difference| {
             let spanned = |pooled: Estimate, groups: &mut dyn Iterator<Item = Estimate>| {
-                let own = Estimate { lo: Some(pooled.value), hi: Some(pooled.value), ..pooled };
-                let start = if verdict == Verdict::Inconclusive { holding(pooled, ZERO) } else { own };
+                let start = if verdict == Verdict::Inconclusive {
+                    holding(pooled, exactly(0.0))
+                } else {
+                    exactly(pooled.value)
+                };
                 groups.fold(start, holding)
             };
             difference.estimate = spanned(difference.estimate, &mut judged.iter().map(|it| it.estimate));
