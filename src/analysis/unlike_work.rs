@@ -145,11 +145,8 @@ impl Examination<'_> {
         let judged: Vec<Difference> = judged.collect();
         pooled.revise(|difference| {
             let spanned = |pooled: Estimate, groups: &mut dyn Iterator<Item = Estimate>| {
-                let start = if verdict == Verdict::Inconclusive {
-                    holding(pooled, exactly(0.0))
-                } else {
-                    exactly(pooled.value)
-                };
+                let start = if judged.is_empty() { pooled } else { exactly(pooled.value) };
+                let start = if verdict == Verdict::Inconclusive { holding(start, exactly(0.0)) } else { start };
                 groups.fold(start, holding)
             };
             difference.estimate = spanned(difference.estimate, &mut judged.iter().map(|it| it.estimate));
