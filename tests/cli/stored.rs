@@ -1,6 +1,6 @@
 //! What users keep must open in every later release. Add to these samples, and never edit them.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -14,5 +14,50 @@ fn version_1_of_the_configuration_the_markers_and_the_exports_still_opens() {
         assert_eq!([&summary["runs"][0]["name"], &summary["runs"][0]["environment"]], ["monday", "hosted"]);
         assert_eq!(verified["latency_answered"]["p50"]["value"], 1500.5);
         assert_eq!(verified["agreement"], json!({"agreed": 1, "compared": 2, "unverified": 1}));
+    }
+}
+
+/// Every key of `old` is in `new`. So is every value, but for words and the ends of intervals, whose methods may improve.
+#[track_caller]
+fn assert_kept(old: &Value, new: &Value, path: &str) {
+    match old {
+        Value::Object(fields) => fields.iter().for_each(|(key, value)| {
+            assert_kept(value, new.get(key).unwrap_or_else(|| panic!("{path}.{key} is gone")), &format!("{path}.{key}"))
+        }),
+        Value::Array(items) => {
+            assert_eq!(Some(items.len()), new.as_array().map(Vec::len), "{path}");
+            items.iter().enumerate().for_each(|(place, item)| assert_kept(item, &new[place], &format!("{path}[{place}]")));
+        }
+        _ if [".lo", ".hi", "_no_answer", ".message", ".evidence", ".generator"].iter().any(|key| path.ends_with(key)) => {}
+        Value::Number(number) => assert_close(new, number.as_f64().unwrap(), 1e-9),
+        _ => assert_eq!(new, old, "{path}"),
+    }
+}
+
+fn stored_json(path: &str) -> Value {
+    serde_json::from_str(&std::fs::read_to_string(project(&format!("tests/stored/{path}"))).unwrap()).unwrap()
+}
+
+#[test]
+fn every_key_of_a_stored_summary_is_still_there() {
+    for study in ["v1-summary", "labels"] {
+        let summary = Folder::new().build(&project(&format!("tests/stored/{study}")));
+        assert_kept(&stored_json(&format!("{study}/summary.json")), &summary, study);
+    }
+}
+
+#[test]
+fn a_configuration_markers_and_exports_with_labels_and_measures_still_open() {
+    let (folder, stored) = (Folder::new(), project("tests/stored/labels"));
+    folder.run(&["check", &stored, "--writeup", &format!("{stored}/post.md")]).exits(0);
+    for export in ["records.jsonl", "records.csv", "records.parquet"] {
+        let path = project(&format!("tests/stored/labels-exports/{export}"));
+        let summary = folder.build(&path);
+        let measure = |name| find(&cell(&summary, "large-0301", "normal")["measures"], json!({"measure": name}));
+        // Its 24 records have 140.5 to 163.5 ms, and every fourth is wrong.
+        assert_eq!([&measure("ttft_ms")["p50"]["value"], &measure("ttft_ms")["unit"]], [&json!(151.5), &json!("ms")]);
+        assert_eq!([&measure("correct")["k"], &measure("correct")["better"]], [&json!(18), &json!("higher")]);
+        let selected = folder.run(&["records", &path, "--where", "size=long", "--where", "cache=hit", "--format", "jsonl"]);
+        assert_eq!(selected.exits(0).stdout.lines().count(), 8);
     }
 }

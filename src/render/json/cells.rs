@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::text::joined;
 use super::values::{self, computed, estimate, rate};
-use crate::analysis::{Evaluator, Figure, Lack, Scope, Selection, Statistic};
+use crate::analysis::{Evaluator, Figure, Lack, Measured, Scope, Selection, Statistic};
 use crate::study::{Class, MeasureId, Study, Text, Unit};
 
 /// A share has only its mean.
@@ -19,17 +19,18 @@ pub(super) fn statistics(study: &Study, measure: MeasureId) -> &'static [Statist
 /// Mode by mode, the cells of these classes that hold records.
 pub(super) fn cells(evaluator: &Evaluator, scope: &Scope, classes: &[Class], measures: &[MeasureId]) -> Value {
     let of_mode = |mode: Text| classes.iter().map(move |class| Selection { class: *class, ..scope.selection(mode) });
-    let selections: Vec<Selection> = evaluator.modes(scope).into_iter().flat_map(of_mode).collect();
-    Value::Array(
-        selections
-            .par_iter()
-            .with_min_len(selections.len() / 64 + 1)
-            .filter_map(|of| cell(evaluator, of, measures))
-            .collect(),
-    )
+    let modes = evaluator.modes(scope);
+    // Modes that waited for each other have the throughput of their harness.
+    let took_turns = modes.first_chunk().is_some_and(|[b, a]| {
+        let judgement = evaluator.judge(&scope.contrast(*a, *b, MeasureId::ELAPSED, Statistic::P50));
+        matches!(judgement.overall.measured, Measured::Shuffled | Measured::FixedOrder { .. })
+    });
+    let selections: Vec<Selection> = modes.into_iter().flat_map(of_mode).collect();
+    let selections = selections.par_iter().with_min_len(selections.len() / 64 + 1);
+    Value::Array(selections.filter_map(|of| cell(evaluator, of, measures, took_turns)).collect())
 }
 
-fn cell(evaluator: &Evaluator, of: &Selection, measures: &[MeasureId]) -> Option<Value> {
+fn cell(evaluator: &Evaluator, of: &Selection, measures: &[MeasureId], took_turns: bool) -> Option<Value> {
     let (study, counts) = (evaluator.study, evaluator.counts(of)?);
     let answered = Selection { answered_only: true, ..of.clone() };
     let latency = |of| figures(evaluator, of, MeasureId::ELAPSED, &[Statistic::P50, Statistic::P95]);
@@ -40,6 +41,7 @@ fn cell(evaluator: &Evaluator, of: &Selection, measures: &[MeasureId]) -> Option
     let left_out = of.runs.iter().filter_map(|run| study.records(*run, of.mode)).map(|it| it.fixtures_left_out);
     let is_whole = of.class == Class::Normal && of.conditions.is_empty();
     let throughput = Figure { measure: MeasureId::ELAPSED, statistic: Statistic::Throughput, of: of.clone() };
+    let throughput = (of.class == Class::Normal && !took_turns).then(|| evaluator.figure(&throughput)).flatten();
     Some(json!({
         "mode": study.shown(of.mode),
         "class": of.class,
@@ -57,7 +59,7 @@ fn cell(evaluator: &Evaluator, of: &Selection, measures: &[MeasureId]) -> Option
         "fixtures_only": counts.fixtures_only,
         "fixtures_left_out": if is_whole { left_out.sum() } else { 0 },
         "failures_unknown": counts.assumes_answers,
-        "throughput": (of.class == Class::Normal).then(|| evaluator.figure(&throughput)).flatten().map(|it| computed(it.estimate)),
+        "throughput": throughput.map(|it| computed(it.estimate)),
         "measures": measures.iter().filter_map(of_measure).collect::<Vec<_>>(),
     }))
 }

@@ -12,7 +12,7 @@ use super::values;
 use crate::analysis::{Evaluator, Scope, Spend, Statistic};
 use crate::render::output::GENERATOR;
 use crate::render::view::View;
-use crate::study::{Class, Label, LabelKind, Measure, MeasureId, ModeRecords, RunId, Study};
+use crate::study::{Class, Measure, MeasureId, ModeRecords, RunId, Study};
 
 const SPENT: [Measure; 3] = [Measure::INPUT_TOKENS, Measure::OUTPUT_TOKENS, Measure::COST];
 
@@ -75,7 +75,6 @@ impl Asked {
 
 fn head(study: &Study, asked: &Asked) -> Value {
     let config = &study.config;
-    let is_worth_naming = |(id, label): &(_, &Label)| study.table.varies(*id) && label.kind != LabelKind::Unique;
     json!({
         "schema_version": SCHEMA_VERSION,
         "generator": GENERATOR,
@@ -87,7 +86,6 @@ fn head(study: &Study, asked: &Asked) -> Value {
         "config_sha256": config.sha256(),
         "filters": values::filters(study),
         "filtered_out": study.filtered_out,
-        "labels": each(study.labels().filter(is_worth_naming), |(_, label)| study.publishable(&label.name).into()),
         "pooled": each(&study.pooled, |label| study.publishable(&study.label(*label).name).into()),
         "measures": each(&asked.measures, |id| {
             let measure = study.measure(*id);
