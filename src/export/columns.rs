@@ -88,6 +88,10 @@ pub fn columns(study: &Study) -> Vec<(String, Filling)> {
             if guard_cell(name) != name || name.trim() != name {
                 column = format!("{kind}.{}", name.trim().replace(char::is_control, " "));
             }
+            // Every time is in ms, and a column must not say otherwise.
+            if matches!(holds, Holds::Measure { unit: Unit::Time, .. }) && !name.ends_with("_ms") {
+                column += ".in_ms";
+            }
             while !taken.insert(spelling(&column)) {
                 column = format!("{kind}.{column}");
             }

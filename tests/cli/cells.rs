@@ -11,10 +11,13 @@ fn all_text(folder: &Folder) -> String {
 
 #[test]
 fn constant_times_give_that_time_and_no_nan() {
-    let (folder, summary) = built(records("a", [100.0; 35]).into_iter().chain(records("b", [100.0; 35])));
+    let (folder, summary) = built(records("a", [100.3; 35]).into_iter().chain(records("b", [100.3; 35])));
     let latency = &cell(&summary, "a", "normal")["latency"];
-    assert_eq!(latency["p50"], json!({"value": 100.0, "lo": 100.0, "hi": 100.0}));
-    assert_eq!(latency["p95"]["value"], 100.0);
+    // They were recorded in steps of 0.1 ms at best.
+    assert_eq!(latency["p50"]["value"], 100.3);
+    assert_close(&latency["p50"]["lo"], 100.25, 1e-9);
+    assert_close(&latency["p50"]["hi"], 100.35, 1e-9);
+    assert_eq!(latency["p95"]["value"], 100.3);
     assert_eq!(comparison(&summary, "b", "a")["verdict"], "inconclusive");
     assert!(!all_text(&folder).contains("NaN"));
 }
@@ -24,20 +27,20 @@ fn one_record_has_open_ends_and_no_verdict() {
     let (folder, summary) = built([record("a", "c", 6067.0), record("b", "c", 1.0)]);
     assert_eq!(cell(&summary, "a", "normal")["latency"]["p50"], json!({"value": 6067.0, "lo": null, "hi": null}));
     assert_eq!(comparison(&summary, "b", "a")["verdict"], "insufficient_data");
-    assert_has(&folder.read("out/report.md"), &["6,067 (both ends open)", "a p50 needs 6 records", "a p95 needs 72"]);
+    assert_has(&folder.read("out/report.md"), &["6,067 ms (no interval)", "6 for a median", "72 for a p95"]);
 }
 
 #[test]
-fn every_output_gives_nearest_ranks_and_names_the_rule() {
+fn every_output_gives_nearest_ranks_and_the_pages_name_the_rule() {
     let (folder, summary) = built(records("a", ramp(10.0, 10.0, 10)));
     let latency = &cell(&summary, "a", "normal")["latency"];
     assert_eq!(
         [&latency["p50"]["value"], &latency["p95"]["value"], &summary["quantile"]],
         [&json!(50.0), &json!(100.0), &json!("nearest_rank")]
     );
-    assert_has(&folder.read("out/report.md"), &["| 50 (", "| 100 (", "nearest rank"]);
-    assert_has(&folder.read("out/index.html"), &[">50</a>", ">100</a>", "nearest rank"]);
-    assert_has(&folder.run(&["build", "in", "-o", "out"]).stdout, &[" 50 (", " 100 (", "nearest rank"]);
+    assert_has(&folder.read("out/report.md"), &["| 50 ms (", "| 100 ms (", "nearest rank"]);
+    assert_has(&folder.read("out/index.html"), &[">50 ms</a>", ">100 ms</a>", "nearest rank"]);
+    assert_has(&folder.run(&["build", "in", "-o", "out"]).stdout, &[" 50 ms (", " 100 ms ("]);
 }
 
 #[test]
@@ -48,7 +51,7 @@ fn a_record_without_an_answer_is_infinitely_slow() {
     assert_eq!([&cell["answered"]["k"], &cell["answered"]["n"]], [2, 5]);
     assert_eq!([&cell["latency"]["p50"]["value"], &cell["latency"]["p50"]["no_answer"]], [&Value::Null, &json!(true)]);
     assert_eq!(cell["latency_answered"]["p50"]["value"], 100.0);
-    assert_has(&folder.read("out/report.md"), &["| no full answer", "| 2 of 5 | 100 ("]);
+    assert_has(&folder.read("out/report.md"), &["| a | failed |", "| 2 of 5 | 100 ms ("]);
 }
 
 #[test]
@@ -111,11 +114,13 @@ fn a_mode_of_zeros_gives_a_difference_no_ratio_and_charts() {
 fn modes_are_compared_on_shared_cases_and_the_missing_one_is_named() {
     let shared = [records("a", ramp(10.5, 1.0, 11)), records("b", ramp(10.5, 1.0, 11))].concat();
     let (folder, summary) =
-        built(shared.into_iter().chain([record("a", "glacial", 9000.5), record("a", "c0", 8000.5)]));
+        built(shared.into_iter().chain([record("a", "glacial", 9000.5), record("a", "c10", 8000.5)]));
     let comparison = comparison(&summary, "b", "a");
     assert_eq!([&comparison["pairs"], &comparison["difference"]["value"]], [&json!(11), &json!(0.0)]);
-    assert_eq!(comparison["left_out"]["b"], json!({"records": 2, "cases": ["glacial"]}));
-    assert_has(&folder.read("out/report.md"), &["2 records of a (b lacks glacial)"]);
+    // The repeat of a shared case counts.
+    assert_eq!(comparison["n"], json!({"a": 11, "b": 12}));
+    assert_eq!(comparison["left_out"]["b"], json!({"records": 1, "cases": ["glacial"]}));
+    assert_has(&folder.read("out/report.md"), &["lacks glacial"]);
 }
 
 #[test]
@@ -170,7 +175,7 @@ fn above_six_modes_each_is_compared_with_the_baseline_only() {
         summary["runs"][0]["comparisons"].as_array().unwrap().iter().map(|it| it["b"].clone()).collect::<Vec<_>>()
     };
     assert_eq!(others(folder.build("in")), ["m0"; 12]);
-    assert_has(&folder.read("out/report.md"), &["makes 12 comparisons", "each is compared with m0 only"]);
+    assert_has(&folder.read("out/report.md"), &["each is set against m0 only"]);
     assert_eq!(others(folder.write("in/report.toml", "baseline = 'm3'").build("in")), ["m3"; 12]);
     assert_has(&folder.write("in/report.toml", "\nbaseline = 'm33'").refusal("in"), &["report.toml:2", "`m3`"]);
 }
@@ -253,7 +258,10 @@ fn costs_add_up_in_decimals_and_what_is_missing_is_not_zero() {
         })
     );
     assert_eq!(run["verification_extra"][0]["cost_usd"], "0.25");
-    assert_has(&folder.read("out/report.md"), &["| not recorded | not recorded | 0.35 (recorded in 1 of 2) |"]);
+    assert_has(
+        &folder.read("out/report.md"),
+        &["0.35 (recorded in 1 of 2) |", "| not recorded | not recorded | +0.25 |"],
+    );
 }
 
 #[test]

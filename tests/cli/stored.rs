@@ -26,9 +26,14 @@ fn assert_kept(old: &Value, new: &Value, path: &str) {
         }),
         Value::Array(items) => {
             assert_eq!(Some(items.len()), new.as_array().map(Vec::len), "{path}");
-            items.iter().enumerate().for_each(|(place, item)| assert_kept(item, &new[place], &format!("{path}[{place}]")));
+            items
+                .iter()
+                .enumerate()
+                .for_each(|(place, item)| assert_kept(item, &new[place], &format!("{path}[{place}]")));
         }
-        _ if [".lo", ".hi", "_no_answer", ".message", ".evidence", ".generator"].iter().any(|key| path.ends_with(key)) => {}
+        _ if [".lo", ".hi", "_no_answer", ".message", ".evidence", ".generator"]
+            .iter()
+            .any(|key| path.ends_with(key)) => {}
         Value::Number(number) => assert_close(new, number.as_f64().unwrap(), 1e-9),
         _ => assert_eq!(new, old, "{path}"),
     }
@@ -57,7 +62,8 @@ fn a_configuration_markers_and_exports_with_labels_and_measures_still_open() {
         // Its 24 records have 140.5 to 163.5 ms, and every fourth is wrong.
         assert_eq!([&measure("ttft_ms")["p50"]["value"], &measure("ttft_ms")["unit"]], [&json!(151.5), &json!("ms")]);
         assert_eq!([&measure("correct")["k"], &measure("correct")["better"]], [&json!(18), &json!("higher")]);
-        let selected = folder.run(&["records", &path, "--where", "size=long", "--where", "cache=hit", "--format", "jsonl"]);
+        let selected =
+            folder.run(&["records", &path, "--where", "size=long", "--where", "cache=hit", "--format", "jsonl"]);
         assert_eq!(selected.exits(0).stdout.lines().count(), 8);
     }
 }

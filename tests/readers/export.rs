@@ -99,7 +99,7 @@ fn labels_and_measures_of_any_name_read_back() {
         json!({
             "mode": mode, "latency_s": f64::from(1 + round % 2 * 20) + f64::from(round) / 64.0, "ok": round != 3, "size": size,
             "correct": round % 3 == 0, "tokens_per_s": 90.5 + f64::from(round), "delta": -0.25 * f64::from(round),
-            "file": size, "Line": format!("={size}"), "=sum": size, "legend": size, "prompt": format!("NA {mode} {round}"),
+            "queue_s": 0.5 + f64::from(round), "file": size, "Line": format!("={size}"), "=sum": size, "legend": size, "prompt": format!("NA {mode} {round}"),
         })
     };
     let folder = Folder::new();
@@ -109,7 +109,7 @@ fn labels_and_measures_of_any_name_read_back() {
     let csv = folder.run(&["records", "in", "--format", "csv"]).exits(0).stdout;
     assert_has(
         csv.lines().next().unwrap(),
-        &[",correct,tokens_per_s,delta,", ",size,", ",label.file,", ",label.=sum,"],
+        &[",correct,", ",tokens_per_s,", ",queue_s.in_ms,", ",size,", ",label.file,", ",label.=sum,"],
     );
     let selected =
         folder.run(&["records", "export", "--where", "Line==large", "--where", "file=large", "--format", "jsonl"]);

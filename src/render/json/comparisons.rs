@@ -49,9 +49,9 @@ pub(super) fn comparison(study: &Study, contrast: &Contrast, comparison: &Compar
     let (measure, statistic) = (study.measure(contrast.a.measure), contrast.a.statistic);
     let modes = contrast.sides().map(|figure| study.shown(figure.of.mode));
     let difference = comparison.difference;
-    // A case that each side has once is a pair, in whatever order the two ran.
+    // Where the records of a case cannot be matched one to one, its two figures are the pair.
     let cases = difference.and_then(|it| it.cases);
-    let pairs = difference.and_then(|it| it.pairs).or(cases.filter(|cases| comparison.sizes == [cases.of; 2]));
+    let pairs = difference.and_then(|it| it.pairs).or(cases);
     let won = |lead: Lead| sides(if measure.better == Direction::Higher { [lead.b, lead.a] } else { [lead.a, lead.b] });
     let left_out = |side: &LeftOut| json!({"records": side.records, "cases": each(side.cases.iter().take(MOST_CASES), |it| study.shown(*it).into())});
     let head =

@@ -4,7 +4,7 @@ use crate::analysis::{Evaluator, Fact, Finding, Order, SplitCause, findings, inp
 use crate::phrase::{count, counted, duration, list, of, percent};
 use crate::render::caveat::{Caveat, Subject};
 use crate::stats::{MIN_RECORDS, MIN_RUNS, Percentile};
-use crate::study::{MeasureId, Notice, NoticeKind, Study, Text};
+use crate::study::{Class, MeasureId, Notice, NoticeKind, Study, Text};
 
 const COMPARED: &[Subject] = &[Subject::Comparison];
 
@@ -54,6 +54,12 @@ impl Wording<'_> {
         list(self.finding.witnesses.modes.iter().map(|mode| self.study.shown(*mode)), 4)
     }
 
+    /// Without classes a report has no figures "as recorded".
+    fn has_classes(&self) -> bool {
+        let mut modes = self.finding.run.iter().flat_map(|run| &self.study.runs[*run].modes);
+        modes.any(|records| records.rows(Class::Normal).len() < records.rows(Class::All).len())
+    }
+
     fn pairs(&self, pairs: &[(Text, Text)]) -> String {
         let pair = |(a, b): &(Text, Text)| format!("{} against {}", self.study.shown(*a), self.study.shown(*b));
         list(pairs.iter().map(pair), 2)
@@ -89,7 +95,12 @@ impl Wording<'_> {
                 "A figure that reads as the time of an answer is the time of a failure.",
                 if *percentile == Percentile::P50 { &[Subject::RecordedP50] } else { &[Subject::RecordedP95] },
                 format!(
-                    "The as-recorded {percentile} of {}, {}, is the time of a request that failed{}.",
+                    "{} {percentile} of {}, {}, is the time of a request that failed{}.",
+                    if self.has_classes() {
+                        "The as-recorded"
+                    } else {
+                        "If failures count with the time that they took, the"
+                    },
                     self.modes(),
                     duration(*time_ms),
                     case.map(|case| format!(" (case {})", study.shown(case))).unwrap_or_default()

@@ -26,7 +26,8 @@ pub fn records(study: &Study, selected: &[(RunId, Row)], first: MeasureId) -> St
     ];
     let of_work = study.labels().filter(|(id, label)| label.kind == LabelKind::Work && study.table.varies(*id));
     let labels = indexmap::IndexSet::<LabelId>::from_iter(study.by.iter().copied().chain(of_work.map(|(id, _)| id)));
-    for label in labels.into_iter().filter(|label| !label.has_meaning()).take(MOST_COLUMNS) {
+    let is_the_mode = |label: LabelId| study.config.mode_from.as_ref() == Some(&study.label(label).name);
+    for label in labels.into_iter().filter(|label| !label.has_meaning() && !is_the_mode(*label)).take(MOST_COLUMNS) {
         let value = |it: &Listed| shortened(study.raw_label(label, it.row).unwrap_or_default(), LONGEST_VALUE);
         columns.push((study.label(label).name.clone(), of_each(&value)));
     }
@@ -34,7 +35,11 @@ pub fn records(study: &Study, selected: &[(RunId, Row)], first: MeasureId) -> St
     for id in [first].into_iter().chain(others).take(MOST_COLUMNS) {
         let (cells, unit) = values(study, &listed, id);
         let name = if id == MeasureId::ELAPSED { "Time" } else { &study.measure(id).name };
-        let title = if unit.is_empty() { name.to_owned() } else { format!("{name}, {unit}") };
+        let title = if unit.is_empty() || name.ends_with(&format!("_{}", unit.to_lowercase())) {
+            name.to_owned()
+        } else {
+            format!("{name}, {unit}")
+        };
         columns.push((title, cells.into_iter().map(Cell::new).collect()));
     }
     let figures = Vec::from_iter(columns[first_figure..].iter().map(|(title, _)| title.clone()));
