@@ -1,4 +1,4 @@
-"""Counts the winners that `report run` and hyperfine name when a command is set against itself, or against more work."""
+"""Counts the winners that `report run` and hyperfine name for a command against itself, and against more work."""
 
 import argparse
 import json
@@ -21,10 +21,12 @@ def compared(report: str, records: Path) -> str:
     return str(next(it["verdict"] for it in answer["runs"][0]["comparisons"] if it["stat"] == "p50"))
 
 
-def in_rounds(report: str, commands: tuple[str, str], stop: list[str], output: Path) -> str:
+def in_rounds(report: str, commands: tuple[str, str], limit: str, output: Path) -> tuple[str, int]:
+    """The verdict of a run that stops at the default precision or at `limit`, and how many rounds it took."""
     named = [f"{name}={command}" for name, command in zip("ab", commands, strict=True)]
-    subprocess.run([report, "run", *named, "--warmup", "2", *stop, "-o", str(output)], check=True, capture_output=True)
-    return compared(report, output)
+    options = ["--warmup", "2", "--max-time", limit, "-o", str(output)]
+    subprocess.run([report, "run", *named, *options], check=True, capture_output=True)
+    return compared(report, output), json.loads(output.read_text().splitlines()[-1])["round"]
 
 
 def in_blocks(command: str, runs: int, output: Path) -> tuple[bool, bool]:
@@ -44,40 +46,40 @@ def gzip_of(size: int, folder: Path) -> str:
     return f"gzip -c {path}"
 
 
-def against_itself(report: str, command: str, trials: int, rounds: int, folder: Path) -> None:
+def against_itself(report: str, trials: int, folder: Path) -> None:
+    command = gzip_of(50_000, folder)
     winners: Counter[str] = Counter()
+    lengths = []
     for trial in range(trials):
-        verdict = in_rounds(report, (command, command), ["--rounds", str(rounds)], folder / f"same-{trial}.jsonl")
+        verdict, rounds = in_rounds(report, (command, command), "1s", folder / f"same-{trial}.jsonl")
+        lengths.append(rounds)
         winners["report run"] += verdict in ("faster", "slower")
         blocks = folder / f"blocks-{trial}.json"
-        by_t, by_spread = in_blocks(command, rounds, blocks)
+        by_t, by_spread = in_blocks(command, max(rounds, 30), blocks)
         winners["hyperfine, by Welch's t at 95%"] += by_t
         winners["hyperfine, by its own ±"] += by_spread
         winners["hyperfine, read by report compare"] += compared(report, blocks) in ("faster", "slower")
+    print(f"Against itself, in {min(lengths)} to {max(lengths)} rounds (median {statistics.median(lengths):.0f}):")
     for method, count in winners.items():
-        print(f"against itself, {rounds} rounds, {method}: a winner in {count} of {trials}", flush=True)
+        print(f"  {method}: a winner in {count} of {trials}", flush=True)
 
 
-def to_precision(report: str, title: str, commands: tuple[str, str], trials: int, limit: str, folder: Path) -> None:
-    files = [folder / f"{title}-{trial}.jsonl" for trial in range(trials)]
-    verdicts = Counter(in_rounds(report, commands, ["--max-time", limit], file) for file in files)
-    rounds = statistics.median(json.loads(file.read_text().splitlines()[-1])["round"] for file in files)
-    print(f"{title}, to the default precision or {limit}: {dict(verdicts)}, after a median of {rounds:.0f} rounds")
+def against_more_work(report: str, trials: int, folder: Path) -> None:
+    commands = gzip_of(200_000, folder), gzip_of(210_000, folder)
+    runs = [in_rounds(report, commands, "20s", folder / f"more-{trial}.jsonl") for trial in range(trials)]
+    print(f"With 5% more input, in a median of {statistics.median(rounds for _, rounds in runs):.0f} rounds:")
+    for verdict, count in Counter(verdict for verdict, _ in runs).items():
+        print(f"  {verdict} in {count} of {trials}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--report", default="target/release/report")
     parser.add_argument("--trials", type=int, default=100)
-    parser.add_argument("--rounds", type=int, default=30)
-    parser.add_argument("--bytes", type=int, default=100_000, help="how much gzip compresses")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        command, more = gzip_of(options.bytes, folder), gzip_of(options.bytes * 105 // 100, folder)
-        against_itself(options.report, command, options.trials, options.rounds, folder)
-        to_precision(options.report, "against itself", (command, command), options.trials, "3s", folder)
-        to_precision(options.report, "5% more input", (command, more), max(options.trials // 5, 1), "20s", folder)
+    with tempfile.TemporaryDirectory() as folder:
+        against_itself(options.report, options.trials, Path(folder))
+        against_more_work(options.report, max(options.trials // 10, 1), Path(folder))
 
 
 if __name__ == "__main__":

@@ -205,12 +205,11 @@ impl RowJudge<'_> {
         let counts = [before.filter(|it| !it.assumes_answers)?, after.filter(|it| !it.assumes_answers)?];
         let failed = counts.map(|counts| counts.records - counts.success.k);
         let records = counts.map(|counts| counts.records);
-        let rose = failed[1] > 0
-            && match self.compare(facing, MeasureId::ELAPSED, Statistic::Success) {
-                // Five records give no interval, but all five failing where none did is still no chance.
-                Comparison { lack: Some(Lack::Records(_)), .. } => count_rose(failed, records, self.level),
-                comparison => comparison.verdict == Verdict::Lower,
-            };
+        // The counts must show it. So must the cases and the runs, where there are records enough to ask them.
+        let rose = count_rose(failed, records, self.level) && {
+            let comparison = self.compare(facing, MeasureId::ELAPSED, Statistic::Success);
+            comparison.verdict == Verdict::Lower || matches!(comparison.lack, Some(Lack::Records(_)))
+        };
         Some(Failures { failed, records, rose })
     }
 }

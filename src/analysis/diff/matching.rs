@@ -114,7 +114,9 @@ fn labels_for(evaluator: &Evaluator, sides: &Sides, mut labels: Vec<LabelId>, fa
             // Many cases are a sample of the work, and are judged together.
             _ if cases == Some(label) => can_be_judged && groups.len() < MIN_CASES * count,
             // A label with no value in common, such as a commit, only says which side a record is on.
-            _ => can_be_judged || (in_groups_of(1) > 0 && (are_parameters || far_apart.contains(&label))),
+            _ if are_parameters => in_groups_of(1) > 0,
+            // A wide gap earns a verdict from half the usual records.
+            _ => can_be_judged || (far_apart.contains(&label) && 2 * in_groups_of(MIN_RECORDS / 2) >= records),
         };
         if splits && groups.len() > count {
             labels.push(label);
