@@ -111,7 +111,7 @@ fn each_file_counts_its_requests_and_its_failures() {
     for (path, mode, records, answered) in [
         ("traps/k6-setup", "api", 10, 10),
         ("traps/k6-redirect", "api", 20, 0),
-        ("traps/k6-gzip", "z", 30, 30),
+        ("traps/k6-gzip", "z", 30, 20),
         ("traps/empty-replies", "broken", 20, 6),
         ("traps/llmperf-null-code", "m", 20, 8),
         ("traps/jmeter-labels", "a", 36, 36),
