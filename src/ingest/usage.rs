@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::reader::Source;
-use crate::study::{Config, Direction, Measure, NewRecord, Tokens, Unit};
+use crate::study::{Config, Direction, Measure, MeasureId, NewRecord, Row, Tokens, Unit};
 use crate::{Error, Result};
 
 const CACHED_INPUT: Measure =
@@ -69,5 +69,10 @@ pub fn report_replayed(records: usize, tool: &str, remedy: &str, source: &mut So
             source.batch.len()
         );
         source.finding("replayed_answers", records, sentence);
+        // Errors are never cached, and alone they would pass for how long the model takes.
+        let (rows, batch) = (0..source.batch.len() as Row, &mut *source.batch);
+        if !rows.clone().any(|row| batch.status(row).is_answered() && batch.value(MeasureId::ELAPSED, row).is_some()) {
+            rows.for_each(|row| _ = batch.record(row).elapsed_ms(None));
+        }
     }
 }

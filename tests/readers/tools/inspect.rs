@@ -50,6 +50,14 @@ fn the_provider_is_named_only_where_two_serve_one_model() {
 }
 
 #[test]
+fn an_error_is_named_by_its_cause_and_not_by_the_request() {
+    let mut log = log();
+    log["samples"][2]["error"]["traceback"] = json!("Traceback:\nRequest: secret prompt\nBadRequest(400)\n+---\n");
+    let study = study(&[("a.json", log.to_string())]);
+    assert_eq!(study.table.status(2).failure.map(|text| study.raw(text)), Some("BadRequest(400)"));
+}
+
+#[test]
 fn a_sample_from_the_cache_has_no_time() {
     let mut log = log();
     log["samples"][0]["events"] = json!([{"event": "model", "cache": "read"}]);

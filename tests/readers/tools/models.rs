@@ -90,6 +90,13 @@ fn a_replayed_answer_has_a_score_and_no_time() {
 }
 
 #[test]
+fn where_every_answer_was_replayed_the_errors_give_no_time_either() {
+    let results = [json!({"response": {"cached": true}}), json!({"error": "busy", "failureReason": 2})];
+    let study = study(&[("r.jsonl", lines((0..).zip(results).map(|(test, fields)| result(test, 0, fields))))]);
+    assert_eq!((times(&study), answered(&study)), (vec![], vec![true, false]));
+}
+
+#[test]
 fn each_of_promptfoos_columns_stays_apart() {
     let modes_of = |second: Value| {
         let study = study(&[("r.jsonl", lines([result(0, 0, json!({})), result(0, 1, second)]))]);

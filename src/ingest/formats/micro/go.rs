@@ -167,6 +167,7 @@ fn add_value(record: &mut NewRecord, value: f64, unit: &str) -> Result<()> {
         "ns/op" => (Measure::ELAPSED, time_ms(unit, value, TimeUnit::Nanoseconds)?),
         "B/op" => (Measure::new("bytes_per_op", "memory allocated", Unit::Bytes, Direction::Lower), value),
         "allocs/op" => (Measure::new("allocs_per_op", "allocations", Unit::Number, Direction::Lower), value),
+        "MB/s" => (Measure::new("mb_per_s", "MB a second", Unit::PerSecond, Direction::Higher), value),
         _ if unit.ends_with("/s") => (named(Unit::PerSecond, Direction::Higher), value),
         _ => (named(Unit::Number, Direction::Unknown), value),
     };

@@ -76,7 +76,10 @@ impl Rows {
             record.measure(&batch_mean(CPU), row.read("cpu_time", |time| time.time_ms(unit))?);
             for counter in row.all.iter().filter(|it| !OWN_NUMBERS.contains(&&*it.name) && it.name != "label") {
                 let measure = match counter.name.strip_suffix("_per_second") {
-                    Some(what) => Measure::named(&format!("{what}_per_s"), Unit::PerSecond, Direction::Higher),
+                    Some(what) => Measure {
+                        title: format!("{what} a second").into(),
+                        ..Measure::named(&format!("{what}_per_s"), Unit::PerSecond, Direction::Higher)
+                    },
                     None => Measure::named(&counter.name, Unit::Number, Direction::Unknown),
                 };
                 record.measure(&batch_mean(measure), counter.number().ok());

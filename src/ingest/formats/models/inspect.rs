@@ -7,7 +7,9 @@ use crate::ingest::fields::{Field, Fields, message};
 use crate::ingest::formats::labels::users_label;
 use crate::ingest::reader::{Content, Format, Recording, RunIs, Source};
 use crate::ingest::usage::{Bill, ModelCall, report_replayed};
-use crate::study::{Batch, Config, Direction, LabelKind, Measure, NewRecord, TimeUnit, Tokens, Traits, Unit};
+use crate::study::{
+    Batch, Config, Direction, LabelKind, Measure, MeasureId, NewRecord, TimeUnit, Tokens, Traits, Unit,
+};
 
 pub const FORMAT: Format = Format {
     name: "Inspect",
@@ -70,8 +72,7 @@ impl InspectLog {
     }
 
     pub fn add(&mut self, sample: &Fields, config: &Config, batch: &mut Batch) -> Result<()> {
-        let failure =
-            sample.get("error").map(|_| message([sample.at(&["error", "message"]).and_then(|it| it.text().ok())]));
+        let failure = sample.get("error").map(|_| cause_of_error(sample));
         let mut record = batch.push(sample.line, failure.as_deref());
         // Tasks number their samples alike, so the id alone would pair unlike work.
         record.label("case", &*format!("{}/{}", self.task, sample.require("id")?.text()?));
@@ -134,6 +135,8 @@ impl InspectLog {
         }
         report_replayed(self.replayed, "Inspect", "without `cache`", source);
         self.bill.report(source);
+        let is_timed = (0..source.batch.len() as u32).any(|row| source.batch.value(MeasureId::ELAPSED, row).is_some());
+        let time = if is_timed { "time from `total_time` (s)" } else { "no times" };
         let (models, name) = (source.shared::<ModelsByName>(), self.short_name().to_owned());
         models.borrow_mut().0.entry(name.clone()).or_default().insert(self.model.clone());
         // Two providers may serve a model under one name, and only then is the provider part of the mode.
@@ -145,11 +148,19 @@ impl InspectLog {
             Ok(Content::Records(Recording {
                 run_is: RunIs::Folder,
                 traits: Traits { cases_pair: true, time_unit: TimeUnit::Seconds, ..Traits::default() },
-                reading: "mode from `model`, time from `total_time` (s), failure from `error`".to_owned(),
+                reading: format!("mode from `model`, {time}, failure from `error`"),
                 ..Recording::default()
             }))
         }))
     }
+}
+
+/// The message of a model's error begins with the whole request, and the traceback ends in the cause.
+fn cause_of_error(sample: &Fields) -> String {
+    let said = ["traceback", "message"].iter().filter_map(|key| sample.at(&["error", key])?.text().ok());
+    let mut causes =
+        said.filter_map(|it| Some(it.lines().rfind(|line| line.contains(char::is_alphabetic))?.to_owned()));
+    message([causes.next()])
 }
 
 /// Inspect's own rule: correct, partly correct, incorrect and no answer, then flags and numbers.
