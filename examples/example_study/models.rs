@@ -25,7 +25,7 @@ struct Model {
 const MODELS: [Model; 4] = [
     Model { name: "wren", ttft_ms: 90.0, tokens_per_s: 240.0, skill: 0.66, overload: 0.0 },
     Model { name: "finch", ttft_ms: 170.0, tokens_per_s: 120.0, skill: 0.80, overload: 0.0 },
-    Model { name: "heron", ttft_ms: 330.0, tokens_per_s: 145.0, skill: 0.84, overload: 0.08 },
+    Model { name: "heron", ttft_ms: 330.0, tokens_per_s: 145.0, skill: 0.84, overload: 0.05 },
     Model { name: "condor", ttft_ms: 520.0, tokens_per_s: 68.0, skill: 0.99, overload: 0.0 },
 ];
 
@@ -45,8 +45,10 @@ pub fn run(mut world: World) -> Vec<String> {
         output_tokens: world.around(110.0, 0.15),
     };
     let (questions, mut rows) = (Vec::from_iter((1..=QUESTIONS).map(question)), Vec::new());
-    for concurrency in CONCURRENCIES {
-        for question in &questions {
+    for question in &questions {
+        let mut concurrencies = CONCURRENCIES;
+        concurrencies.shuffle(&mut world.random);
+        for concurrency in concurrencies {
             let mut turns = MODELS.each_ref();
             turns.shuffle(&mut world.random);
             rows.extend(turns.map(|model| row(model, question, concurrency, &mut world)));

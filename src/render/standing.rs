@@ -1,10 +1,11 @@
 //! How the modes of one environment stand: what a page and the terminal open with.
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 
 use super::view::View;
-use crate::analysis::{Contrast, Ranking, Scope, SplitCause};
-use crate::stats::Verdict;
+use crate::analysis::{Contrast, Place, Ranking, Scope, SplitCause};
+use crate::stats::{Level, Verdict};
 use crate::study::{Direction, LabelId, MeasureId, RunId, Text, Unit};
 
 /// The environments that a page or a screen has room for.
@@ -21,6 +22,11 @@ pub struct Standing {
     pub labels: Vec<LabelId>,
     /// Figures over all groups would mislead, so only those of the groups are shown.
     pub is_unlike: bool,
+    /// The other measures that a reader would choose a mode by.
+    pub others: Vec<MeasureId>,
+    /// The modes whose figure is far apart in the only two runs, so that its average is that of neither.
+    /// Each has its two figures, and the greatest change comes first.
+    pub shifts: Vec<(Text, [f64; 2])>,
 }
 
 impl Standing {
@@ -48,6 +54,8 @@ impl Standing {
             environment: view.study.runs[scope.runs[0]].environment,
             is_unlike: misleads && !labels.is_empty(),
             labels: labels.into_iter().collect(),
+            others: other_measures(view, &scope, &ranking, measure),
+            shifts: shifts(view, &scope, &ranking, measure),
             scope,
             measure,
             ranking,
@@ -73,28 +81,52 @@ impl Standing {
         self.scope.contrast(a, b, self.measure, self.ranking.statistic)
     }
 
-    /// The other measures that a reader would choose a mode by: scores, then times and speeds, then costs.
-    pub fn other_measures(&self, view: &View) -> Vec<MeasureId> {
-        let mut others: Vec<_> =
-            view.study.measures().filter(|(id, it)| *id != self.measure && it.better != Direction::Unknown).collect();
-        others.sort_by_key(|(_, measure)| match measure.unit {
-            Unit::Flag | Unit::Number if measure.better == Direction::Higher => 0,
-            Unit::Time | Unit::PerSecond => 1,
-            Unit::Usd => 2,
-            _ => 3,
-        });
-        // One of each unit first, so that five scores do not crowd out the cost.
-        let is_first = |place: &usize| others[..*place].last().is_none_or(|it| it.1.unit != others[*place].1.unit);
-        let (first, rest): (Vec<usize>, Vec<usize>) = (0..others.len()).partition(is_first);
-        let mut chosen: Vec<usize> = first.into_iter().chain(rest).take(MOST_OTHER_MEASURES).collect();
-        chosen.sort_unstable();
-        chosen.into_iter().map(|place| others[place].0).collect()
-    }
-
     /// "Hosted runs". Empty where the study names no environment.
     pub fn title(&self, view: &View) -> String {
         view.environment_title(self.environment)
     }
+}
+
+/// Scores, then times and speeds, then costs.
+fn other_measures(view: &View, scope: &Scope, ranking: &Ranking, main: MeasureId) -> Vec<MeasureId> {
+    const MOST_TRIED: usize = 40;
+    let is_held = |id: MeasureId| {
+        let has =
+            |place: &Place| view.evaluator.figure(&scope.figure(place.mode, id, view.evaluator.usual(id))).is_some();
+        ranking.places.iter().take(MOST_OTHER_MEASURES).any(has)
+    };
+    let directed = view.study.measures().filter(|(id, it)| *id != main && it.better != Direction::Unknown);
+    let mut others: Vec<_> = directed.take(MOST_TRIED).filter(|(id, _)| is_held(*id)).collect();
+    others.sort_by_key(|(_, measure)| match measure.unit {
+        Unit::Flag | Unit::Number if measure.better == Direction::Higher => 0,
+        Unit::Time => 1,
+        Unit::PerSecond => 2,
+        Unit::Usd => 3,
+        _ => 4,
+    });
+    // One of each unit first, so that five scores do not crowd out the cost.
+    let is_first = |place: &usize| others[..*place].last().is_none_or(|it| it.1.unit != others[*place].1.unit);
+    let (first, rest): (Vec<usize>, Vec<usize>) = (0..others.len()).partition(is_first);
+    let mut chosen: Vec<usize> = first.into_iter().chain(rest).take(MOST_OTHER_MEASURES).collect();
+    chosen.sort_unstable();
+    chosen.into_iter().map(|place| others[place].0).collect()
+}
+
+fn shifts(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId) -> Vec<(Text, [f64; 2])> {
+    /// The least ratio between two runs that counts as far apart.
+    const FAR: f64 = 1.5;
+    let [first, second] = scope.runs[..] else { return Vec::new() };
+    let factor = |[a, b]: [f64; 2]| (a / b).max(b / a);
+    let shift = |place: &Place| {
+        let [a, b] = [first, second].map(|run| scope.figure(place.mode, measure, ranking.statistic).in_runs(&[run]));
+        let value = |figure| view.evaluator.point(figure, view.study.config.quantile);
+        let values = Some([value(&a)?, value(&b)?]).filter(|values| (FAR..f64::INFINITY).contains(&factor(*values)))?;
+        let level = Level::STANDARD.shared_among(ranking.places.len());
+        view.evaluator.judge(&Contrast { a, b, level }).overall.is_settled().then_some((place.mode, values))
+    };
+    let mut shifts: Vec<_> = ranking.places.par_iter().with_min_len(64).filter_map(shift).collect();
+    shifts.sort_by(|x, y| factor(y.1).total_cmp(&factor(x.1)));
+    shifts
 }
 
 /// The pairs that a report compares, the one whose figures come closest first.

@@ -26,6 +26,8 @@ pub struct View<'s> {
     /// The places in `caveats` of those of each run.
     caveats_of_run: Vec<Vec<usize>>,
     listing: OnceLock<Listing>,
+    /// The runs that have a named environment to themselves, and so need no other name.
+    lone_runs: HashSet<RunId>,
     run_slugs: Vec<String>,
     slugs: HashMap<Text, String>,
 }
@@ -40,6 +42,7 @@ impl<'s> View<'s> {
         }
         let named: IndexSet<Text> = study.runs.iter().filter_map(|run| run.environment).chain(study.modes()).collect();
         let of_named = slugs(named.iter().map(|name| study.shown(*name)), "mode");
+        let lone = study.environments().into_iter();
         Self {
             evaluator,
             study,
@@ -47,6 +50,7 @@ impl<'s> View<'s> {
             codes: caveats.iter().map(|caveat| caveat.code).collect(),
             caveats,
             caveats_of_run,
+            lone_runs: lone.filter(|(name, runs)| name.is_some() && runs.len() == 1).map(|(_, runs)| runs[0]).collect(),
             listing: OnceLock::new(),
             run_slugs: slugs(study.runs.iter().map(|run| study.shown(run.name)), "run"),
             slugs: named.into_iter().zip(of_named).collect(),
@@ -161,6 +165,7 @@ impl<'s> View<'s> {
         let environment = environment.map(|name| format!("{} ", self.study.shown(name))).unwrap_or_default();
         match runs {
             _ if self.study.runs.len() == 1 => String::new(),
+            [run] if self.lone_runs.contains(run) => format!("the {environment}run"),
             [run] => format!("the {environment}run {}", self.run_name(*run)),
             _ => format!("{} {environment}runs", count(runs.len())),
         }

@@ -1,10 +1,12 @@
 //! The part of one environment: its comparisons, its other figures, and its runs.
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 
 use super::{pictures, runs};
 use crate::Result;
-use crate::phrase::{count, of};
+use crate::phrase::{capitalised, count, of, paragraph};
 use crate::render::document::{Block, Item, Part, Section, Supplement};
 use crate::render::figures::verdict_words;
 use crate::render::prose::terms::Terms;
@@ -45,13 +47,13 @@ pub fn part(view: &View, standing: &Standing, supplement: &Supplement) -> Result
 
 /// Each pair in a fold, the closest first, asked about the one that leads.
 fn pairs(view: &View, standing: &Standing) -> Result<Vec<Option<Block>>> {
-    let places: std::collections::HashMap<Text, usize> = standing.modes().zip(0..).collect();
+    let places: HashMap<Text, usize> = standing.modes().zip(0..).collect();
     let all = closest_pairs(view, &standing.scope, standing.measure);
     let fold = |(place, (a, b)): (usize, &(Text, Text))| {
         let contrast =
             if places.get(a) < places.get(b) { standing.contrast(*a, *b) } else { standing.contrast(*b, *a) };
         let (terms, judgement) = (Terms::of(view, &contrast), view.evaluator.judge(&contrast));
-        let publishable = Item::new("Safe to publish", verdict::publishable(view, &contrast, &judgement));
+        let publishable = Item::new("In short", verdict::publishable(view, &contrast, &judgement));
         let points = [publishable].into_iter().chain(scrutiny::points(view, &contrast, &judgement));
         let answer = match terms.winner(judgement.overall.verdict) {
             Some(0) => "yes",
@@ -62,7 +64,7 @@ fn pairs(view: &View, standing: &Standing) -> Result<Vec<Option<Block>>> {
         let is_charted = place < MOST_CHARTED_PAIRS && judgement.overall.verdict != Verdict::InsufficientData;
         let charts = if is_charted { pictures::of_pair(view, &contrast, &judgement)? } else { None };
         let blocks = [Block::list(points), Block::table(comparisons::differences(view, &contrast)), charts];
-        Ok(Block::fold(format!("{} {}.", terms.question(), crate::phrase::capitalised(answer)), blocks))
+        Ok(Block::fold(format!("{} {}.", terms.question(), capitalised(answer)), blocks))
     };
     let mut blocks: Vec<_> = all.par_iter().take(MOST_PAIRS).enumerate().map(fold).collect::<Result<_>>()?;
     let modes = standing.modes().len();
@@ -76,12 +78,12 @@ fn pairs(view: &View, standing: &Standing) -> Result<Vec<Option<Block>>> {
         (all.len() > MOST_PAIRS)
             .then(|| format!("These are the closest {}; summary.json has all.", of(MOST_PAIRS, all.len()))),
     ];
-    blocks.insert(0, Block::paragraph(crate::phrase::paragraph(remarks)));
+    blocks.insert(0, Block::paragraph(paragraph(remarks)));
     Ok(blocks)
 }
 
 fn figures(view: &View, standing: &Standing) -> Result<Vec<Option<Block>>> {
-    let mut shown = [vec![standing.measure], standing.other_measures(view)].concat();
+    let mut shown = [vec![standing.measure], standing.others.clone()].concat();
     let tokens = usage::tokens_and_cost(view, &standing.scope, &shown);
     shown.extend(usage::measures(view.study));
     let details = groups::details(view, standing);
@@ -95,6 +97,6 @@ fn figures(view: &View, standing: &Standing) -> Result<Vec<Option<Block>>> {
 }
 
 fn failures(view: &View, standing: &Standing) -> [Option<Block>; 2] {
-    let answered = latency::answered(view, &standing.scope, standing.measure, standing.apart());
+    let answered = latency::answered_by_the_failing(view, &standing.scope, standing.measure, standing.apart());
     [outcomes::failures(view, &standing.scope), answered].map(Block::table)
 }

@@ -19,7 +19,7 @@ const MOST_SCATTERS: usize = 3;
 pub fn opening(view: &View, standing: &Standing) -> Result<Option<Block>> {
     let chart = match standing.is_unlike {
         true => of_groups(view, standing)?,
-        false if standing.has_verdicts() => {
+        false if standing.has_verdicts() && standing.shifts.is_empty() => {
             charts::ranking(view, &standing.scope, &standing.ranking, standing.measure)?
         }
         false => None,
@@ -40,7 +40,7 @@ pub fn of_environment(view: &View, standing: &Standing) -> Result<Option<Block>>
         [only] => [only].into(),
         _ => IndexSet::new(),
     };
-    let paces = standing.other_measures(view).into_iter().filter(|measure| view.study.measure(*measure).is_pace());
+    let paces = standing.others.iter().copied().filter(|measure| view.study.measure(*measure).is_pace());
     let measures = Vec::from_iter((!standing.is_unlike).then_some(standing.measure).into_iter().chain(paces));
     for label in labels.into_iter().take(MOST_SWEEPS) {
         for measure in &measures {

@@ -17,6 +17,9 @@ use crate::render::view::View;
 /// More claims than this would bury the results, so those that simply hold are folded away.
 const MOST_OPEN_CLAIMS: usize = 6;
 
+/// A table of up to this many rows leaves room for a verdict on the first screen.
+const MOST_ROWS_FIRST: usize = 12;
+
 /// What a report holds beyond the study's own figures.
 pub struct Contents {
     pub supplement: Supplement,
@@ -71,10 +74,11 @@ fn page(view: &View, standings: &[Standing], contents: &Contents) -> Result<Page
 fn answers(view: &View, standing: &Standing, supplement: &Supplement) -> Result<Section> {
     let groups = groups::groups(view, standing);
     let (first, last) = if standing.is_unlike { (groups, None) } else { (ranking::ranking(view, standing), groups) };
+    // A long table would push the verdicts out of sight.
+    let is_long = first.as_ref().is_some_and(|table| table.rows.len() > MOST_ROWS_FIRST);
     let items = opening::items(view, standing).into_iter().chain(supplement.opening_of(standing.environment));
     let mut blocks = [Block::table(first), Block::list(items), pictures::opening(view, standing)?, Block::table(last)];
-    if standing.is_unlike {
-        // A row for every group would push the verdict out of sight.
+    if is_long {
         blocks[..3].rotate_left(1);
     }
     Ok(Section::new(format!("answers-{}", view.environment_slug(standing.environment)), standing.title(view), blocks))

@@ -11,7 +11,7 @@ use crate::render::records;
 use crate::render::standing::Standing;
 use crate::render::tables::{latency, outcomes};
 use crate::render::view::View;
-use crate::study::RunId;
+use crate::study::{Class, ModeRecords, RunId};
 
 /// The newest runs get their own charts and tables.
 const MOST_FULL_RUNS: usize = 6;
@@ -60,8 +60,8 @@ fn blocks(view: &View, standing: &Standing, run: RunId, supplement: &Supplement)
 
 fn introduction(view: &View, id: RunId) -> String {
     let (study, run) = (view.study, &view.study.runs[id]);
-    let is_classed = |mode: &crate::study::ModeRecords| {
-        study.table.traits_of(mode.rows(crate::study::Class::All)).iter().any(|traits| traits.classed_by_category)
+    let is_classed = |mode: &ModeRecords| {
+        study.table.traits_of(mode.rows(Class::All)).iter().any(|traits| traits.classed_by_category)
     };
     paragraph([
         (study.runs.len() > 1)

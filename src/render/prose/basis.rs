@@ -14,7 +14,8 @@ pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Jud
     if overall.lack.is_none() {
         lead += &format!(", measured {}", measured(view, terms, contrast, overall));
     }
-    lead.extend(remedy(overall));
+    let (obstacle, remedy) = remedy(overall).unzip();
+    lead.extend(obstacle);
     let mix = overall.split.as_ref().filter(|split| matches!(split.cause, SplitCause::MixDiffers));
     let clauses = [
         Some(lead),
@@ -25,6 +26,7 @@ pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Jud
         list_if_any(judgement.set_aside.iter().map(|run| view.run_name(*run)), 3)
             .map(|runs| format!("no verdict can rest on {runs}")),
         tail(view, terms, contrast, overall),
+        remedy,
     ];
     clauses.into_iter().flatten().collect::<Vec<_>>().join("; ") + "."
 }
@@ -59,7 +61,7 @@ fn runs(view: &View, contrast: &Contrast, judgement: &Judgement) -> String {
 }
 
 fn measured(view: &View, terms: &Terms, contrast: &Contrast, comparison: &Comparison) -> String {
-    let order = |later: Side| (later.of(terms.names.each_ref()), later.other().of(terms.names.each_ref()));
+    let order = |later: Side| (later.of(terms.again.each_ref()), later.other().of(terms.again.each_ref()));
     let (how, detail) = match comparison.measured {
         Measured::Shuffled => ("in turns, in a varying order", None),
         Measured::Mixed => ("in a mixed order", None),
@@ -94,13 +96,13 @@ fn span(seconds: f64) -> String {
     if number == 1.0 { one.to_owned() } else { counted(number, noun) }
 }
 
-/// Where the way of measuring is what stops a verdict, more records of the same kind would not help.
-pub fn remedy(comparison: &Comparison) -> Option<String> {
-    const SHUFFLE: &str = "for a verdict, run them in shuffled turns";
+/// Where the way of measuring is what stops a verdict: why, and which way would give one.
+pub fn remedy(comparison: &Comparison) -> Option<(&'static str, String)> {
+    const SHUFFLE: &str = "a verdict would take measuring them in shuffled turns";
     match comparison.difference?.obstacle.filter(|_| comparison.verdict == Verdict::Inconclusive)? {
-        Obstacle::Drift => Some(format!(", so drift alone could explain the gap; {SHUFFLE}")),
+        Obstacle::Drift => Some((", so drift alone could explain the gap", SHUFFLE.to_owned())),
         Obstacle::SittingGap => {
-            Some(format!(", which alone could explain the gap; {SHUFFLE}, or make {MIN_RUNS} runs of each"))
+            Some((", which alone could explain the gap", format!("{SHUFFLE}, or {MIN_RUNS} runs of each")))
         }
         Obstacle::CasesDisagree | Obstacle::Records(_) => None,
     }
@@ -109,7 +111,7 @@ pub fn remedy(comparison: &Comparison) -> Option<String> {
 fn failures(terms: &Terms, comparison: &Comparison) -> Option<String> {
     let sides = (0..2).filter(|side| comparison.failed[*side] > 0);
     let ranked = |side: usize| {
-        format!("{} records of {}", of(comparison.failed[side], comparison.sizes[side]), terms.names[side])
+        format!("{} records of {}", of(comparison.failed[side], comparison.sizes[side]), terms.again[side])
     };
     let counts = if comparison.failed.iter().sum::<usize>() == 1 { "counts" } else { "count" };
     match comparison.failed {
@@ -117,7 +119,7 @@ fn failures(terms: &Terms, comparison: &Comparison) -> Option<String> {
         _ if terms.is_pace() => Some(format!("{} failed, and {counts} as slowest", list(sides.map(ranked), 2))),
         _ => {
             let plain =
-                |side: usize| format!("{} of {}", counted(comparison.failed[side], "record"), terms.names[side]);
+                |side: usize| format!("{} of {}", counted(comparison.failed[side], "record"), terms.again[side]);
             Some(format!("{} failed", list(sides.map(plain), 2)))
         }
     }
@@ -150,5 +152,5 @@ fn tail(view: &View, terms: &Terms, contrast: &Contrast, overall: &Comparison) -
     let tail = at_the_tail(view, contrast).filter(|_| overall.split.is_none())?;
     let verdict = view.evaluator.judge(&tail).overall.verdict;
     terms.winner(verdict).filter(|_| verdict != overall.verdict)?;
-    Some(format!("in the slowest 5% (the p95), {} {}", terms.names[0], terms.predicate(verdict)))
+    Some(format!("in the slowest 5% (the p95), {} {}", terms.again[0], terms.predicate(verdict)))
 }

@@ -112,6 +112,6 @@ pub fn mix(view: &View, terms: &Terms, contrast: &Contrast, split: &Split) -> Op
     let sized = groups.map(|group| (records(&contrast.within(&group.conditions)), group.conditions));
     let excess = |[a, b]: [u64; 2]| a as f64 / totals[0] as f64 - b as f64 / totals[1] as f64;
     let (sizes, group) = sized.max_by(|x, y| excess(x.0).total_cmp(&excess(y.0)))?;
-    let ([a, b], [of_a, of_b]) = (&terms.names, [0, 1].map(|side| of(sizes[side], totals[side])));
+    let ([a, b], [of_a, of_b]) = (&terms.again, [0, 1].map(|side| of(sizes[side], totals[side])));
     Some(format!("their work differed, with {} in {of_a} records of {a} and {of_b} of {b}", view.group_name(&group)))
 }

@@ -1,6 +1,7 @@
 //! The sentences of a report, shared by its pages and the terminal.
 
 pub mod basis;
+pub mod causes;
 pub mod depends;
 pub mod effect;
 pub mod facts;

@@ -1,12 +1,12 @@
 //! What one environment's runs come to, in the few sentences that follow its ranking.
 
-use indexmap::IndexMap;
-
+use super::causes::causes;
 use super::{recorded, verdict};
 use crate::analysis::{Contrast, Selection};
-use crate::phrase::{count, decimals_for, list, percent, shortened};
+use crate::phrase::{count, decimals_for, list, list_if_any, percent, shortened};
 use crate::render::caveat::Subject;
-use crate::render::document::Item;
+use crate::render::document::{Item, Tone};
+use crate::render::notation::Notation;
 use crate::render::standing::Standing;
 use crate::render::view::View;
 use crate::stats::{Level, Verdict};
@@ -22,7 +22,9 @@ pub fn items(view: &View, standing: &Standing) -> Vec<Item> {
     let mut pairs = (0..best.len()).flat_map(|a| (a + 1..best.len()).map(move |b| (a, b)));
     let story =
         pairs.find_map(|(a, b)| recorded::another_story(view, &standing.scope, [best[a], best[b]], standing.measure));
-    verdicts(view, standing).into_iter().chain(story).chain(failures(view, standing)).collect()
+    let shifts = shifts(view, standing);
+    let verdicts = verdicts(view, standing).into_iter().take(if shifts.is_some() { 1 } else { MOST_VERDICTS });
+    shifts.into_iter().chain(verdicts).chain(story).chain(failures(view, standing)).collect()
 }
 
 /// The best against the next, then the leaders by other measures, then the next places.
@@ -36,10 +38,13 @@ fn verdicts(view: &View, standing: &Standing) -> Vec<Item> {
         let [first, second] = ranking.places.first_chunk()?;
         Some((standing.scope.contrast(first.mode, second.mode, measure, ranking.statistic), ranking.level))
     };
-    // One time or speed that only repeats the main verdict is no news, and nor is a second score.
-    let mut others: Vec<_> = standing.other_measures(view).into_iter().filter_map(leaders).collect();
+    // One score has a verdict of its own. Any other measure is news only if it has another winner.
+    let mut others: Vec<_> = standing.others.iter().copied().filter_map(leaders).collect();
     others.dedup_by_key(|(contrast, _)| view.study.measure(contrast.a.measure).unit == Unit::Number);
-    others.retain(|(it, _)| !view.study.measure(it.a.measure).is_pace() || it.a.of.mode != top.0.a.of.mode);
+    let has_other_winner =
+        |it: &Contrast| it.a.of.mode != top.0.a.of.mode && view.evaluator.judge(it).overall.is_settled();
+    let is_score = |it: &Contrast| matches!(view.study.measure(it.a.measure).unit, Unit::Flag | Unit::Number);
+    others.retain(|(it, _)| is_score(it) || has_other_winner(it));
     let rest = others.into_iter().chain(neighbours).filter(|it| verdict_of(it) != Verdict::InsufficientData);
     let chosen = [top].into_iter().chain(rest).take(MOST_VERDICTS).enumerate();
     chosen.map(|(place, (contrast, level))| verdict::headline(view, &contrast, level, place == 0)).collect()
@@ -74,18 +79,33 @@ fn failures(view: &View, standing: &Standing) -> Option<Item> {
 }
 
 fn commonest_cause(view: &View, of: &Selection) -> Option<String> {
-    const LONGEST: usize = 70;
-    let mut causes = IndexMap::<Text, u64>::new();
-    for run in &of.runs {
-        for (status, records) in view.study.table.tally(&view.evaluator.rows(of, *run)) {
-            status.failure.into_iter().for_each(|cause| *causes.entry(cause).or_default() += records);
-        }
-    }
-    let (cause, records) = causes.iter().rev().max_by_key(|(_, records)| **records)?;
-    let lead = match causes.values().sum::<u64>() {
+    const LONGEST: usize = 64;
+    let causes = causes(view, of);
+    let (cause, records) = causes.first().filter(|(cause, _)| !cause.is_empty())?;
+    let lead = match causes.iter().map(|(_, records)| records).sum::<u64>() {
         all if all == *records => "",
         all if all < 2 * records => "mostly ",
-        _ => "for one, ",
+        _ => "such as ",
     };
-    Some(format!("{lead}{}", shortened(view.study.shown(*cause), LONGEST)))
+    let short = shortened(cause, LONGEST);
+    let at_a_word = short.rsplit_once(' ').filter(|_| short != *cause).map(|(words, _)| format!("{words} …"));
+    Some(format!("{lead}{}", at_a_word.unwrap_or(short)))
+}
+
+/// The modes that are not the same in the two runs.
+fn shifts(view: &View, standing: &Standing) -> Option<Item> {
+    let (mode, values) = standing.shifts.first()?;
+    let unit = view.study.measure(standing.measure).unit;
+    let [first, second] = [0, 1].map(|side| {
+        format!(
+            "{} in {}",
+            Notation::new(unit, [values[side]]).written(values[side]),
+            view.run_name(standing.scope.runs[side])
+        )
+    });
+    let figure = view.figure_title(standing.measure, standing.ranking.statistic);
+    let text = format!("The {figure} of {} is {first}, but {second}.", view.study.shown(*mode));
+    let others = list_if_any(standing.shifts[1..].iter().map(|(mode, _)| view.study.shown(*mode)), 3);
+    let details = others.map(|others| format!("The runs also lie far apart for {others}.")).into_iter().collect();
+    Some(Item { tone: Tone::Unsure, details, ..Item::new("runs differ", text) })
 }

@@ -76,6 +76,7 @@ fn reason(view: &View, scope: &Scope, run: RunId, modes: [Text; 2]) -> String {
     let failed = list_if_any(failed, 2)
         .map(|records| format!("{records} failed, and a quick failure is recorded as a quick time."));
     let found = view.caveats_on(&[run], &modes, Subject::RecordedP50).first().map(|caveat| caveat.message.clone());
+    let found = found.filter(|_| view.has_classes(&[run]));
     let classes = (found.is_none() && view.has_classes(&[run])).then(|| {
         "The other records are of injected faults, invalid input or stand-ins, and not of real work.".to_owned()
     });

@@ -7,9 +7,14 @@ use crate::render::view::View;
 use crate::stats::Verdict;
 use crate::study::{Direction, Unit};
 
+/// A name with more characters is said once in a sentence.
+const LONG_NAME: usize = 24;
+
 pub struct Terms {
     /// Of `a` and `b`.
     pub names: [String; 2],
+    /// The same for a second mention, where the names are long.
+    pub again: [String; 2],
     /// "median time".
     pub figure: String,
     pub unit: Unit,
@@ -31,8 +36,11 @@ impl Terms {
         };
         let title = view.measure_title(figure.measure);
         let is_aside = is_of_measure && measure.is_pace() && figure.measure != study.main_measure();
+        let names = [name(&contrast.a.of, &contrast.b.of), name(&contrast.b.of, &contrast.a.of)];
+        let are_long = names.iter().any(|name| name.chars().count() > LONG_NAME);
         Self {
-            names: [name(&contrast.a.of, &contrast.b.of), name(&contrast.b.of, &contrast.a.of)],
+            again: if are_long { ["the first", "the second"].map(str::to_owned) } else { names.clone() },
+            names,
             figure: view.figure_title(figure.measure, figure.statistic),
             unit,
             good: if measure.better == Direction::Higher || !is_of_measure { Verdict::Higher } else { Verdict::Lower },

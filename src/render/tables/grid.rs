@@ -98,8 +98,8 @@ impl<'v> Grid<'v> {
             self.records();
             return None;
         }
-        let row = if sizes.len() > 1 { "Each row is" } else { "This is" };
-        Some(format!("{row} of {}.", counted(sizes.first()?, "record")))
+        let row = if sizes.len() > 1 { "Each row rests" } else { "This rests" };
+        Some(format!("{row} on {}.", counted(sizes.first()?, "record")))
     }
 
     pub fn title(&self, measure: MeasureId, statistic: Statistic) -> String {
@@ -187,18 +187,14 @@ impl<'v> Grid<'v> {
         let runs: Vec<RunId> = self.rows.iter().flat_map(|row| row.runs.iter().copied()).collect();
         let needs = |it: &Percentile| {
             let name = if *it == Percentile::P50 { "median".to_owned() } else { it.to_string() };
-            format!("{} for a {name}", count(it.records_to_close(Level::STANDARD)))
+            format!("a {name} needs {} records in a run", count(it.records_to_close(Level::STANDARD)))
         };
         let explained = [
             self.falls_on_failure.then(|| {
                 format!("A failure counts as slowest, so a figure reads “{FAILED}” where too many of them did.")
             }),
-            (!self.open_ends.is_empty()).then(|| {
-                format!(
-                    "Too few records leave an interval without an end: a run needs {}.",
-                    list(self.open_ends.iter().map(needs), 4)
-                )
-            }),
+            (!self.open_ends.is_empty())
+                .then(|| format!("For an interval with both ends, {}.", list(self.open_ends.iter().map(needs), 4))),
         ];
         let titles: Vec<&str> = self.columns.iter().map(|(title, _)| &**title).collect();
         let rows = (0..self.rows.len()).map(|row| {

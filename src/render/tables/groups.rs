@@ -11,7 +11,6 @@ use crate::render::prose::terms::{Terms, factor, times};
 use crate::render::standing::Standing;
 use crate::render::view::View;
 use crate::stats::Verdict;
-use crate::study::Text;
 
 const MOST_GROUPS: usize = 40;
 const MOST_ROWS: usize = 120;
@@ -38,7 +37,10 @@ pub fn groups(view: &View, standing: &Standing) -> Option<Table> {
     let (groups, modes) = (&all[..all.len().min(MOST_GROUPS)], Vec::from_iter(standing.modes()));
     let mut grid = Grid::new(view, groups.iter().map(|group| group.selection(modes[0])).collect());
     grid.labels(&standing.labels);
-    grid.names("Winner", groups.par_iter().map(|group| winner(view, standing, group, all.len())).collect());
+    let winners: Vec<Cell> = groups.par_iter().map(|group| winner(view, standing, group, all.len())).collect();
+    let lead = winners.iter().any(|cell| !cell.detail.is_empty());
+    let lead = lead.then(|| "With each winner is its lead over the next, as a ratio.".to_owned());
+    grid.names("Winner", winners);
     for (mode, name) in modes.iter().zip(view.short_names(&modes)) {
         let of_mode = |row: &Selection| Selection { mode: *mode, ..row.clone() };
         grid.figure_of(&name, standing.measure, standing.ranking.statistic, of_mode);
@@ -46,10 +48,7 @@ pub fn groups(view: &View, standing: &Standing) -> Option<Table> {
     let rest =
         (all.len() > groups.len()).then(|| format!("These are the first {MOST_GROUPS} of {}.", count(all.len())));
     let figure = capitalised(&view.figure_title(standing.measure, standing.ranking.statistic));
-    grid.finish(
-        format!("{figure} {}", by(view, standing)),
-        [defined, Some("Beside each winner is its lead over the next, as a ratio.".to_owned()), rest],
-    )
+    grid.finish(format!("{figure} {}", by(view, standing)), [defined, lead, rest])
 }
 
 /// What [`groups`] has no room for, where it sets the modes side by side.
@@ -63,7 +62,7 @@ pub fn details(view: &View, standing: &Standing) -> Option<Table> {
         grid.figure(standing.measure, Statistic::P95);
     }
     let none_failed = grid.failed();
-    standing.other_measures(view).into_iter().for_each(|it| grid.figure(it, view.evaluator.usual(it)));
+    standing.others.iter().copied().for_each(|it| grid.figure(it, view.evaluator.usual(it)));
     grid.records();
     grid.finish(format!("The other figures {}", by(view, standing)), [none_failed, rest])
 }
@@ -84,18 +83,16 @@ fn in_rows(view: &View, standing: &Standing, defined: Option<String>) -> Option<
     let mut grid = Grid::new(view, rows);
     grid.labels(&standing.labels);
     grid.names("Rank", ranks);
-    let only: Option<Text> = standing.modes().next().filter(|_| standing.modes().len() == 1);
-    if only.is_none() {
+    if view.study.modes().len() > 1 {
         grid.modes();
     }
     grid.spread(standing.measure);
     let none_failed = grid.failed();
-    standing.other_measures(view).into_iter().for_each(|it| grid.figure(it, view.evaluator.usual(it)));
+    standing.others.iter().copied().for_each(|it| grid.figure(it, view.evaluator.usual(it)));
     let sized = grid.records_unless_equal();
     let tail = view.has_tail(standing.measure) && standing.is_unlike;
     let p95 = tail.then(|| P95_MEANS.to_owned());
-    let what = only.map_or("The figures", |mode| view.study.shown(mode));
-    grid.finish(format!("{what} {}", by(view, standing)), [sized, none_failed, defined, p95, rest])
+    grid.finish(format!("The figures {}", by(view, standing)), [sized, none_failed, defined, p95, rest])
 }
 
 /// A winner that was searched for among many groups must hold at a stricter level than one that was asked for.

@@ -2,7 +2,7 @@
 
 use super::grid::{Grid, rows_by};
 use crate::analysis::{ByCase, CaseFigure, Scope, Selection, Statistic};
-use crate::phrase::{capitalised, count, counted, of};
+use crate::phrase::{capitalised, count, counted, of, paragraph};
 use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
 use crate::render::figures::class_name;
@@ -71,7 +71,7 @@ pub fn by_run(view: &View, runs: &[RunId], measure: MeasureId, labels: &[LabelId
     if is_long {
         grid.runs();
     }
-    finished(grid, view, measure, "Each run by itself".to_owned(), Some(crate::phrase::paragraph([older, no_room])))
+    finished(grid, view, measure, "Each run by itself".to_owned(), Some(paragraph([older, no_room])))
 }
 
 fn finished(mut grid: Grid, view: &View, measure: MeasureId, what: String, rest: Option<String>) -> Option<Table> {
@@ -97,23 +97,37 @@ pub fn recorded(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelI
     )
 }
 
-/// Shown where some failed.
+/// Of every mode, where some record failed.
 pub fn answered(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelId]) -> Option<Table> {
     let (rows, rest) = rows_by(view, scope, labels, MOST_ROWS);
-    let counts: Vec<_> = rows.iter().map(|row| view.evaluator.counts(row)).collect();
-    counts.iter().flatten().find(|counts| counts.failed > 0 && view.study.measure(measure).is_pace())?;
+    rows.iter().find(|row| view.evaluator.counts(row).is_some_and(|counts| counts.failed > 0))?;
+    answered_rows(view, scope, measure, labels, (rows, rest))
+}
+
+/// Only of the modes that left some record unanswered, since a page has the figures of the others already.
+pub fn answered_by_the_failing(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelId]) -> Option<Table> {
+    let (mut rows, rest) = rows_by(view, scope, labels, MOST_ROWS);
+    rows.retain(|row| view.evaluator.counts(row).is_some_and(|it| (1..it.records).contains(&it.answered.k)));
+    answered_rows(view, scope, measure, labels, (rows, rest))
+}
+
+fn answered_rows(
+    view: &View,
+    scope: &Scope,
+    measure: MeasureId,
+    labels: &[LabelId],
+    (rows, rest): (Vec<Selection>, Option<String>),
+) -> Option<Table> {
+    let answered = |row: &Selection| view.evaluator.counts(row).map(|it| Cell::new(of(it.answered.k, it.records)));
     let mut grid = Grid::new(view, rows);
     grid.labels(labels);
     grid.modes();
-    let cell = |counts: &Option<crate::analysis::Counts>| counts.map(|it| Cell::new(of(it.answered.k, it.records)));
-    grid.cells("Answered", counts.iter().map(|counts| cell(counts).unwrap_or_default()).collect());
+    grid.cells("Answered", grid.rows.iter().map(|row| answered(row).unwrap_or_default()).collect());
     varied(&mut grid, view, measure, "", |row| Selection { answered_only: true, ..row.clone() });
     let what =
         format!("The {} of the answered records alone{}", view.measure_title(measure), view.in_runs(&scope.runs));
-    grid.finish(
-        what,
-        [Some("Leaving failures out flatters whatever fails, so no verdict rests on these.".to_owned()), rest],
-    )
+    let warning = "Leaving failures out flatters whatever fails, so no verdict rests on these.";
+    grid.finish(what, [Some(warning.to_owned()), rest]).filter(|_| view.study.measure(measure).is_pace())
 }
 
 pub fn other_classes(view: &View, run: RunId, measure: MeasureId) -> Option<Table> {
@@ -157,5 +171,5 @@ pub fn by_case(view: &View, scope: &Scope, run: RunId, measure: MeasureId) -> Op
     ];
     let what = format!("{} by case{}", capitalised(&view.figure_title(measure, statistic)), view.in_runs(&[run]));
     let rows = by_case.cases.iter().map(row).collect();
-    Table::new(view.caption(what, &[run]), &titles, 1, rows, crate::phrase::paragraph(rest)).map(Table::without_notes)
+    Table::new(view.caption(what, &[run]), &titles, 1, rows, paragraph(rest)).map(Table::without_notes)
 }

@@ -1,13 +1,12 @@
 //! How the records of some runs ended.
 
-use indexmap::IndexMap;
-
 use super::grid::{Grid, rows_by};
 use crate::analysis::{Counts, Scope, Selection};
 use crate::phrase::{count, counted, shortened};
 use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
 use crate::render::figures::{NOT_RECORDED, class_name, rate};
+use crate::render::prose::causes::causes;
 use crate::render::view::View;
 use crate::stats::Rate;
 use crate::study::{Class, LabelId, Text};
@@ -56,27 +55,21 @@ pub fn success(view: &View, scope: &Scope, labels: &[LabelId]) -> Option<Table> 
 
 /// What the failed records of real work say of themselves, the commonest first.
 pub fn failures(view: &View, scope: &Scope) -> Option<Table> {
-    const MOST_CAUSES: usize = 20;
-    let mut causes = IndexMap::<(Text, Option<Text>), u64>::new();
-    for run in &scope.runs {
-        for records in &view.study.runs[*run].modes {
-            let tally = view.study.table.tally(records.rows(Class::Normal));
-            for (status, failed) in tally.into_iter().filter(|(status, _)| status.has_failed()) {
-                *causes.entry((records.mode, status.failure)).or_default() += failed;
-            }
-        }
-    }
-    causes.sort_by(|_, x, _, y| y.cmp(x));
-    let row = |((mode, cause), failed): (&(Text, Option<Text>), &u64)| {
-        let cause = cause.map_or("none given".to_owned(), |cause| shortened(view.study.shown(cause), LONGEST_CAUSE));
+    const MOST_CAUSES: usize = 12;
+    let of_mode =
+        |mode: Text| causes(view, &scope.selection(mode)).into_iter().map(move |(cause, it)| (mode, cause, it));
+    let mut all: Vec<(Text, String, u64)> = view.evaluator.modes(scope).into_iter().flat_map(of_mode).collect();
+    all.sort_by_key(|(.., failed)| std::cmp::Reverse(*failed));
+    let row = |(mode, cause, failed): &(Text, String, u64)| {
+        let cause = if cause.is_empty() { "none given".to_owned() } else { shortened(cause, LONGEST_CAUSE) };
         vec![view.mode_cell(*mode), Cell::new(cause), Cell::new(count(failed))]
     };
-    let rest = causes.len().saturating_sub(MOST_CAUSES);
+    let rest = all.len().saturating_sub(MOST_CAUSES);
     Table::new(
         view.caption(format_args!("Why records failed{}", view.in_runs(&scope.runs)), &scope.runs),
         &["Mode", "Cause", "Records"],
         2,
-        causes.iter().take(MOST_CAUSES).map(row).collect(),
+        all.iter().take(MOST_CAUSES).map(row).collect(),
         if rest > 0 { format!("This leaves out {}.", counted(rest, "rarer cause")) } else { String::new() },
     )
 }

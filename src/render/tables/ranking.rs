@@ -28,18 +28,23 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
         grid.names("Rank", places.iter().map(rank).collect());
     }
     grid.modes();
-    grid.figure(standing.measure, standing.ranking.statistic);
-    if is_race && view.study.measure(standing.measure).unit != Unit::Flag {
+    let is_joint = standing.shifts.is_empty();
+    let has_p95 = is_joint && view.has_tail(standing.measure) && places.iter().any(|it| it.figure.n >= FEWEST_FOR_P95);
+    if is_joint {
+        grid.figure(standing.measure, standing.ranking.statistic);
+    }
+    for run in scope.runs.iter().filter(|_| !is_joint) {
+        let title = format!("{} in {}", grid.title(standing.measure, standing.ranking.statistic), view.run_name(*run));
+        grid.figure_of(&title, standing.measure, standing.ranking.statistic, |row| row.in_runs(&[*run]));
+    }
+    if is_race && is_joint && view.study.measure(standing.measure).unit != Unit::Flag {
         grid.cells("Ratio to first", places.par_iter().map(|place| against_first(view, standing, place)).collect());
     }
-    let has_p95 = view.has_tail(standing.measure) && places.iter().any(|place| place.figure.n >= FEWEST_FOR_P95);
+    let none_failed = grid.failed();
     if has_p95 {
         grid.figure(standing.measure, Statistic::P95);
     }
-    let none_failed = grid.failed();
-    for measure in standing.other_measures(view) {
-        grid.figure(measure, view.evaluator.usual(measure));
-    }
+    standing.others.iter().filter(|_| is_joint).for_each(|it| grid.figure(*it, view.evaluator.usual(*it)));
     let sized = grid.records_unless_equal();
     let labels = list(standing.labels.iter().map(|label| view.label_name(*label)), 3);
     let remarks = [
@@ -78,7 +83,7 @@ pub fn definitions(view: &View, standing: &Standing) -> String {
             "Only normal cases count: real work, with no injected fault or invalid input.",
         ),
         (
-            standing.ranking.places.iter().any(|place| place.figure.runs > 1),
+            standing.shifts.is_empty() && standing.ranking.places.iter().any(|place| place.figure.runs > 1),
             "Each figure is an average of the runs' own.",
         ),
     ];
