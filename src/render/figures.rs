@@ -23,17 +23,18 @@ pub fn relative(comparison: &Comparison) -> Cell {
 
 /// `a / b` as a bare number, with its interval. Empty where there is no ratio.
 pub fn ratio(comparison: &Comparison) -> Cell {
-    /// An end this many times the value says no more than an open one.
+    /// An end this many times off the value says no more than an open one.
     const BOUNDLESS: f64 = 1e4;
     let Some(estimate) = comparison.relative().filter(|it| it.value.is_finite()) else { return Cell::default() };
     let mut estimate = scaled(estimate, |share| share + 1.0);
+    estimate.lo.take_if(|lo| *lo <= estimate.value / BOUNDLESS);
     estimate.hi.take_if(|hi| *hi > BOUNDLESS * estimate.value);
     let digits = decimals_for(estimate.value, if (1.0..1.95).contains(&estimate.value) { 3 } else { 2 });
     // An end that leaves out 1 must not read as 1.
     let ends = estimate.lo.into_iter().chain(estimate.hi).filter(|_| comparison.is_settled());
     let decimals = ends.map(|end| decimals_for(end - 1.0, 1).min(4)).fold(digits, usize::max);
     let (value, interval) = told_apart(estimate, decimals, fixed);
-    if estimate.lo.is_none() { Cell::new(value) } else { Cell::new(value).detail(interval) }
+    if comparison.lack.is_some() { Cell::new(value) } else { Cell::new(value).detail(interval) }
 }
 
 /// The same, marked as a ratio: "2.8×".

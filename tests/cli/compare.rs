@@ -3,15 +3,105 @@
 use crate::support::*;
 use crate::{built, ramp, three_modes};
 
+/// A table in `in/`, from its header and rows.
+pub fn table(header: &str, rows: impl IntoIterator<Item = String>) -> Folder {
+    let folder = Folder::new();
+    folder.write("in/t.csv", [header.to_owned()].into_iter().chain(rows).collect::<Vec<_>>().join("\n"));
+    folder
+}
+
+/// A small wobble without a trend, from 0 to 1.
+pub fn wobble(place: usize) -> f64 {
+    (place * 7 % 11) as f64 / 10.0
+}
+
+fn screen(folder: &Folder, options: &[&str]) -> String {
+    folder.run(&[&["compare", "a", "b", "in"], options].concat()).exits(0).stdout
+}
+
+fn sentence(folder: &Folder, options: &[&str]) -> String {
+    screen(folder, options).lines().last().unwrap().to_owned()
+}
+
+/// 33 rounds in a fixed order. `a` takes 100 to 101 ms, and `b` takes `factor` times that.
+fn in_turns(factor: f64) -> Folder {
+    let round = |n| [format!("a,{}", 100.0 + wobble(n)), format!("b,{}", factor * (100.0 + wobble(n + 3)))];
+    table("mode,elapsed_ms", (0..33).flat_map(round))
+}
+
 #[test]
-fn it_ends_with_a_sentence_that_has_effect_interval_n_and_scope() {
-    let screen = three_modes().run(&["compare", "fast", "slow", "in"]).exits(0).stdout;
-    // 110.5 against 1,100.5 ms.
-    let parts =
-        ["normal cases of the local run run (21 pairs)", "fast is faster than slow", "-0.99 s (-90%, 95% interval -"];
-    assert_has(screen.lines().last().unwrap(), &parts);
-    assert_has(&screen, &["21 of 21", "insufficient data (needs 72)", "There is one run", "That is rough"]);
-    assert!(screen.lines().count() <= 24);
+fn it_ends_with_two_sentences_that_have_effect_interval_n_and_how_it_was_measured() {
+    let said = sentence(&in_turns(4.0), &[]);
+    // The medians are 100.5 and 402 ms.
+    assert_has(&said, &["a is faster than b", "against 402 ms", "75", "less (95% interval ", "33 records each"]);
+    assert_has(&said, &["fixed order, b always straight after a", "order as in the file", "failures not recorded"]);
+    assert_eq!(said.matches(". ").count(), 1, "{said}");
+}
+
+#[test]
+fn a_settled_result_asks_for_no_more_records_and_a_near_tie_says_what_it_rules_out() {
+    assert!(!screen(&in_turns(4.0), &[]).contains("To settle it"));
+    let tied = screen(&in_turns(1.0), &[]);
+    assert_has(
+        tied.lines().last().unwrap(),
+        &["cannot tell whether a or b is faster", "are within ", "% of each other"],
+    );
+    assert!(!tied.contains("To settle it"), "a gap of 5% is ruled out already");
+    assert_has(&screen(&in_turns(1.0), &["--effect", "0.15%"]), &["To settle it"]);
+}
+
+#[test]
+fn where_the_measuring_stops_a_verdict_it_names_a_better_way_and_no_count_of_records() {
+    let sitting = |mode, day, time: f64| {
+        (0..22).map(move |n| format!("{mode},{},2026-03-0{day}T09:00:{n:02}Z", time + wobble(n)))
+    };
+    let folder = table("mode,elapsed_ms,started_at", sitting("a", 2, 100.0).chain(sitting("b", 4, 107.0)));
+    let said = screen(&folder, &[]);
+    assert_has(&said, &["cannot tell", "separate sittings, b 2 days after a", "shuffled turns, or 3 runs of each"]);
+    assert!(!said.contains("To settle it"), "{said}");
+}
+
+#[test]
+fn the_sentence_counts_the_distinct_cases() {
+    let of_cases = |cases: usize| {
+        let round =
+            |n| [("a", 10.0), ("b", 20.0)].map(|(mode, time)| format!("{mode},q{},{}", n % cases, time + wobble(n)));
+        sentence(&table("mode,case,elapsed_ms", (0..30).flat_map(round)), &[])
+    };
+    assert_has(&of_cases(1), &["30 records each, all of one case"]);
+    assert_has(&of_cases(3), &["30 records each, 3 distinct cases"]);
+}
+
+#[test]
+fn any_measure_is_compared_in_its_own_unit_and_direction() {
+    let round = |n| {
+        [
+            format!("a,{},{},1", 10.0 + wobble(n), 50.0 + wobble(n)),
+            format!("b,{},{},{}", 20.0 + wobble(n), 200.0 + wobble(n), n % 2),
+        ]
+    };
+    let folder = table("mode,elapsed_ms,tokens_per_s,correct", (0..44).flat_map(round));
+    assert_has(
+        &sentence(&folder, &["--measure", "tokens_per_s"]),
+        &["a is slower than b in tokens a second", "50.5/s"],
+    );
+    assert_has(
+        &sentence(&folder, &["--measure", "correct"]),
+        &["a is right more often than b", "100% against 50%", "+50 points"],
+    );
+    assert_has(&folder.run(&["compare", "a", "b", "in", "--measure", "corect"]).exits(2).stderr, &["`correct`"]);
+}
+
+#[test]
+fn a_verdict_that_turns_with_a_label_says_what_it_depends_on_and_a_filter_is_said() {
+    let times = [("a", 1, 1.0), ("b", 1, 3.0), ("a", 9, 900.0), ("b", 9, 90.0)];
+    let round = |n| times.map(|(mode, size, time)| format!("{mode},{size},{}", time * (1.0 + wobble(n) / 50.0)));
+    let folder = table("mode,size,elapsed_ms", (0..22).flat_map(round));
+    assert_has(
+        &sentence(&folder, &[]),
+        &["depends on size", "a wins where size is 1", "b wins where size is 9", "factor of 10"],
+    );
+    assert_has(&sentence(&folder, &["--where", "size=9"]), &["Where size=9, a is slower than b"]);
 }
 
 #[test]
@@ -25,55 +115,61 @@ fn the_reverse_comparison_is_its_mirror() {
 
 #[test]
 fn half_the_effect_takes_four_times_the_pairs() {
-    let folder = three_modes();
+    let round = |n| {
+        [format!("a,{}", 100.0 + 40.0 * wobble(n) + n as f64 / 997.0), format!("b,{}", 100.0 + 40.0 * wobble(3 * n))]
+    };
+    let folder = table("mode,elapsed_ms", (0..33).flat_map(round));
     let needed = |effect| {
-        folder.run(&["compare", "slow", "twin", "in", "--json", "--effect", effect]).json()["runs"][0]["needed"]["records"].as_f64().unwrap()
+        let json = folder.run(&["compare", "a", "b", "in", "--json", "--effect", effect]).json();
+        json["runs"][0]["needed"]["records"].as_f64().unwrap()
     };
     assert!((needed("1%") / needed("2%") - 4.0).abs() < 0.01);
-    assert_has(&folder.run(&["compare", "slow", "twin", "in", "--effect", "0.05"]).exits(2).stderr, &["such as 5%"]);
+    assert_has(&folder.run(&["compare", "a", "b", "in", "--effect", "0.05"]).exits(2).stderr, &["such as 5%"]);
 }
 
 #[test]
-fn runs_that_disagree_earn_no_common_verdict() {
+fn runs_that_disagree_earn_no_common_verdict_and_each_stands_beside_the_joint_estimate() {
     let folder = three_modes();
     folder.write_lines("in/other.jsonl", [records("fast", [900.5; 10]), records("slow", [5.5; 10])].concat());
-    assert_has(
-        &folder.run(&["compare", "fast", "slow", "in"]).stdout,
-        &["does not repeat", "faster in 1 run and slower in 1 run", "changes sign"],
-    );
+    let said = folder.run(&["compare", "fast", "slow", "in"]).stdout;
+    assert_has(&said, &["the runs disagree, as fast wins 1 of the 2 and slow wins 1", "changes sides"]);
+    // 900.5 - 5.5, 110.5 - 1,100.5, and their mean.
+    for (name, difference) in [("other ", "+895 ms"), ("run ", "-990 ms"), ("all runs ", "-48 ms")] {
+        assert_has(said.lines().find(|line| line.starts_with(name)).unwrap(), &[difference]);
+    }
     assert_has(&folder.run(&["compare", "fast", "slow", "in", "--run", "other"]).stdout, &["fast is slower than slow"]);
 }
 
 #[test]
-fn modes_that_cannot_be_compared_are_refused() {
+fn modes_are_compared_across_runs_but_never_across_environments() {
     let folder = three_modes();
-    folder.write_lines("in/other.jsonl", records("alone", [1.5]));
+    folder.write_lines("in/other.jsonl", records("alone", ramp(9000.5, 1.0, 21)));
+    folder.write_lines("in/hosted/far.jsonl", records("away", [1.5]));
+    let said = folder.run(&["compare", "fast", "alone", "in"]).exits(0).stdout;
+    assert_has(&said, &["fast is faster than alone", "separate sittings"]);
     for (a, b, words) in
-        [("fats", "slow", "`fast`"), ("fast", "fast", "two different"), ("fast", "alone", "no run has both")]
+        [("fats", "slow", "`fast`"), ("fast", "fast", "two different"), ("fast", "away", "no environment has both")]
     {
         assert_has(&folder.run(&["compare", a, b, "in"]).exits(2).stderr, &[words]);
     }
 }
 
-fn sentence(folder: &Folder) -> String {
-    folder.run(&["compare", "a", "b", "in"]).exits(0).stdout.lines().last().unwrap().to_owned()
-}
-
 #[test]
 fn a_run_too_small_to_judge_is_no_failure_to_repeat() {
-    let (folder, _) = built([records("a", ramp(10.5, 1.0, 20)), records("b", ramp(90.5, 1.0, 20))].concat());
+    let (folder, _) = built([records("a", ramp(10.5, 0.1, 20)), records("b", ramp(90.5, 0.1, 20))].concat());
     folder.write_lines("in/tiny.jsonl", [record("a", "c", 1.5), record("b", "c", 2.5)]);
-    assert_has(&sentence(&folder), &["run run (20 pairs), a is faster than b", "No verdict can rest on tiny."]);
+    assert_has(&sentence(&folder, &[]), &["a is faster than b", "20 cases, in the local run run, not counting tiny"]);
 }
 
 #[test]
 fn the_sentence_owns_up_to_failures_unshared_cases_and_a_tail_that_goes_the_other_way() {
-    let quick = || records("a", ramp(10.5, 0.25, 80));
-    let with_b = |a: Vec<serde_json::Value>| sentence(&built([a, records("b", ramp(90.5, 0.25, 100))].concat()).0);
-    let last_fifth = |time| records("a", [time; 100]).split_off(80);
-    assert_has(&with_b([quick(), last_fifth(900.5)].concat()), &["a is faster than b", "At the p95, a is slower."]);
-    let failing = last_fifth(0.5).into_iter().map(|record| failed(record, "mcp")).collect();
-    assert_has(&with_b([quick(), failing].concat()), &["no full answer in 20 of 100 records of a"]);
-    assert_has(&with_b(quick()), &["the cases that both have, which leaves out 20 records"]);
-    assert_has(&with_b(vec![record("a", "elsewhere", 1.5)]), &["a and b share no case"]);
+    let mode = |name, time: fn(usize) -> f64| records(name, (0..100).map(|n| time(n) + wobble(n)));
+    let with_b = |a: Vec<serde_json::Value>| sentence(&built([a, mode("b", |_| 90.0)].concat()).0, &[]);
+    let with_a_tail = mode("a", |n| if n % 5 == 0 { 900.0 } else { 10.0 });
+    assert_has(&with_b(with_a_tail), &["a is faster than b", "at the p95 a is slower."]);
+    let failing =
+        mode("a", |_| 10.0).into_iter().enumerate().map(|(n, it)| if n % 5 == 0 { failed(it, "mcp") } else { it });
+    assert_has(&with_b(failing.collect()), &["100 cases", "20 records of a failed, counted as slowest"]);
+    assert_has(&with_b(mode("a", |_| 10.0).split_off(20)), &["leaving out 20 records of cases that one lacks"]);
+    assert_has(&with_b(vec![record("a", "elsewhere", 1.5)]), &["they share no case"]);
 }

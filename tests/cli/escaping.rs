@@ -55,7 +55,7 @@ fn charts_are_well_formed_and_show_the_names() {
         let chart = roxmltree::Document::parse(&svg).unwrap_or_else(|cause| panic!("{name}: {cause}"));
         assert!(chart.root_element().attribute("aria-label").is_some_and(|label| label.len() > 20));
     }
-    let svg = folder.read("out/charts/latency-run.svg");
+    let svg = folder.read("out/charts/ranking-run.svg");
     let chart = roxmltree::Document::parse(&svg).unwrap();
     let labels: Vec<&str> = chart.descendants().filter_map(|node| node.text()).map(str::trim).collect();
     assert!(MODES.iter().all(|mode| labels.contains(mode)), "{labels:?}");

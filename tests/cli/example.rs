@@ -41,5 +41,5 @@ fn every_output_says_that_it_is_simulated() {
 
 #[test]
 fn its_claims_have_their_expected_verdicts() {
-    assert_has(&Folder::new().run(&["check", &project("data")]).exits(0).stdout, &["3 of 3"]);
+    assert_has(&Folder::new().run(&["check", &project("data")]).exits(0).stdout, &["4 of 4"]);
 }

@@ -26,7 +26,7 @@ pub fn conclusion(view: &View, terms: &Terms, verdict: Verdict, split: &Split) -
     if terms.winner(verdict).is_some() {
         let alike = with(verdict);
         let reach = match alike[..] {
-            [(only, _)] => format!("at {}, the only work that can be judged", view.group_name(only)),
+            [(only, _)] => format!("with {}, the only work that can be judged", view.group_name(only)),
             _ if alike.len() == split.groups.len() => format!("for each {each}"),
             _ => format!("for each {each} that can be judged"),
         };
@@ -37,7 +37,7 @@ pub fn conclusion(view: &View, terms: &Terms, verdict: Verdict, split: &Split) -
     if wins.iter().all(Vec::is_empty) {
         let grounds = match &split.groups[..] {
             [(only, comparison)] => values(terms, comparison)
-                .map(|values| format!("at {}, the only work that both did, {values}", view.group_name(only))),
+                .map(|values| format!("with {}, the only work that both did, {values}", view.group_name(only))),
             _ => Some(format!("no {each} has a winner")),
         };
         return (format!("the records cannot tell {} on the same work", terms.whether()), grounds);
@@ -113,5 +113,5 @@ pub fn mix(view: &View, terms: &Terms, contrast: &Contrast, split: &Split) -> Op
     let excess = |[a, b]: [u64; 2]| a as f64 / totals[0] as f64 - b as f64 / totals[1] as f64;
     let (sizes, group) = sized.max_by(|x, y| excess(x.0).total_cmp(&excess(y.0)))?;
     let ([a, b], [of_a, of_b]) = (&terms.again, [0, 1].map(|side| of(sizes[side], totals[side])));
-    Some(format!("their work differed, with {} in {of_a} records of {a} and {of_b} of {b}", view.group_name(&group)))
+    Some(format!("{a} had more of {} than {b} ({of_a} against {of_b})", view.group_name(&group)))
 }

@@ -53,7 +53,8 @@ pub fn effect(terms: &Terms, level: Level, comparison: &Comparison) -> Option<St
             let is_wide = share.hi.is_some_and(|hi| hi >= 1.0);
             let (what, ends) =
                 if is_wide { ("ratio", ratio(comparison)) } else { ("difference", relative(comparison)) };
-            format!("but the true {what} could be anything from {} ({interval})", ends.detail)
+            let from = if ends.detail.contains(" to ") { "anything from " } else { "" };
+            format!("but the true {what} could be {from}{} ({interval})", ends.detail)
         }
         (Some(share), _) if share.value >= 1.0 => {
             let (ratio, much) = (ratio(comparison), if terms.unit == Unit::Time { "long" } else { "much" });

@@ -1,7 +1,7 @@
 //! Where counting every record as it stands, as a harness would, tells another story than the headline.
 
 use crate::analysis::{Figure, Scope, Selection, Statistic};
-use crate::phrase::{list_if_any, of, paragraph};
+use crate::phrase::{decimals_for, fixed, list_if_any, of, paragraph};
 use crate::render::caveat::Subject;
 use crate::render::document::Item;
 use crate::render::notation::Notation;
@@ -56,13 +56,20 @@ pub fn another_story(view: &View, scope: &Scope, modes: [Text; 2], measure: Meas
     let ([from_a, from_b], [to_a, to_b]) = (written(story.recorded), written(story.compared));
     let has_classes = view.has_classes(&[story.run]);
     let fairly = if has_classes { "On the normal cases" } else { "With failures counted as slowest" };
+    let gap = |[a, b]: [f64; 2]| {
+        let notation = Notation::new(Unit::Time, [a - b]);
+        let size = notation.express((a - b).abs());
+        notation.with_unit(&fixed(size, decimals_for(size, 2)))
+    };
+    let turned = if story.compared[order[0]] > story.compared[order[1]] { " the other way" } else { "" };
     let fair = match order.map(|side| story.compared[side].is_finite()) {
-        [true, true] => format!("{fairly} it is {to_a} against {to_b}."),
+        [true, true] => format!("{fairly} it is {to_a} against {to_b}, a gap of {}{turned}.", gap(story.compared)),
         [is_finite, _] => format!("{fairly}, {} has no median.", if is_finite { second } else { first }),
     };
     let text = format!(
-        "Over every record{}, the median of {first} is {from_a} against {from_b} for {second}. {fair}",
-        view.in_runs(&[story.run])
+        "Over every record{}, {first} leads {second} by {}: a median of {from_a} against {from_b}. {fair}",
+        view.in_runs(&[story.run]),
+        gap(story.recorded)
     );
     Some(Item { details: vec![reason(view, scope, story.run, modes)], ..Item::new("as recorded", text) })
 }

@@ -111,6 +111,6 @@ fn winner(view: &View, standing: &Standing, group: &Scope, groups: usize) -> Cel
             let by = factor(&judgement.overall).map(|factor| format!("{}×", times(factor)));
             view.mode_cell(first.mode).detail(by.unwrap_or_default())
         }
-        _ => Cell { tone: Tone::Unsure, ..Cell::new("too close to tell") },
+        _ => Cell { tone: Tone::Unsure, ..Cell::new("cannot tell") },
     }
 }
