@@ -7,6 +7,7 @@ mod escaping;
 mod example;
 mod findings;
 mod habits;
+mod opening;
 mod output;
 mod pages;
 mod records;

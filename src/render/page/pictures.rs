@@ -22,6 +22,8 @@ pub fn opening(view: &View, standing: &Standing) -> Result<Option<Block>> {
         false if standing.has_verdicts() && standing.shifts.is_empty() => {
             charts::ranking(view, &standing.scope, &standing.ranking, standing.measure)?
         }
+        // One mode has no ranking, and its figures still deserve a picture.
+        false if standing.modes().len() == 1 => charts::latency(view, &standing.scope)?,
         false => None,
     };
     Ok(Block::charts([chart]))
