@@ -26,13 +26,15 @@ pub(super) fn gap(contest: &mut Contest) -> Option<Gap> {
     }
 }
 
-/// The gap between a few records, if they can have one: each side's whole range, and as much again on either end.
+/// The gap between a few records, if they can have one: each side's whole range, and a margin on either end.
 pub(super) fn wide_gap(contest: &Contest) -> Option<Gap> {
     let Contest { a, b, method, scale, .. } = contest;
     if !method.aggregate.is_central() || contest.fewest() < MIN_FOR_WIDE_GAP {
         return None;
     }
-    let ranges = beyond(Level::STANDARD, method.level, (contest.fewest() - 1) as f64);
+    // The margin is one range at five records. The range of more records leaves less out.
+    let n = contest.fewest() as f64;
+    let ranges = (MIN_FOR_WIDE_GAP as f64 / n).powi(2) * beyond(Level::STANDARD, method.level, n - 1.0);
     let [a, b] = [a, b].map(|side| {
         let range =
             side.values.iter().fold(Interval::around(side.centre, 0.0, 0.0), |range, value| range.holding(*value));

@@ -1,13 +1,13 @@
 //! How far a side differs from itself over its stretch.
 
+use std::borrow::Cow;
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use super::cases::Cases;
 use super::contest::Contest;
 use super::estimate::Interval;
 use super::gap::Gap;
-use super::level::Level;
-use super::method::Aggregate;
+use super::method::{Aggregate, Method};
 use super::moments::{mean, variance};
 use super::order::Order;
 use super::percentile::{Percentile, Rule};
@@ -31,24 +31,31 @@ fn doubt(side: &Side, other: &Side, scale: Scale) -> Interval {
     if values.len() < BATCHES {
         return scale.around(side.centre, 0.0);
     }
-    let (whole, arm) = figure_and_arm(&values, side.method.aggregate, side.method.level);
-    scale.around(side.centre, correction(side, other) * if scale == Scale::Log { arm / whole } else { arm })
+    scale.around(side.centre, correction(side, other) * arm(&values, side.method, scale))
 }
 
-/// The mean of five or more finite values, or else their median, and how far drift may have moved it.
-pub(super) fn figure_and_arm(values: &[f64], aggregate: Aggregate, level: Level) -> (f64, f64) {
-    let (n, is_mean) = (values.len(), aggregate == Aggregate::Mean);
-    let figure = if is_mean { mean } else { median };
-    let batches: [f64; BATCHES] = std::array::from_fn(|i| figure(&values[i * n / BATCHES..(i + 1) * n / BATCHES]));
+/// How far, on `scale`, drift may have moved the mean of five or more finite values, or else their median.
+pub(super) fn arm(values: &[f64], method: Method, scale: Scale) -> f64 {
+    let (n, is_mean) = (values.len(), method.aggregate == Aggregate::Mean);
     let (whole, error) =
         if is_mean { (mean(values), (variance(values) / n as f64).sqrt()) } else { median_and_error(values) };
     // A steady trend spreads the values as chance would, but leaves neighbours close. The bound is about twice the
     // error of independent records, so it binds only then.
     let step = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum::<f64>() / (n - 1) as f64;
-    let error = error.min(2.0 * step / (n as f64).sqrt());
+    let error = error.min(2.0 * step / (n as f64).sqrt()) / if scale == Scale::Log { whole } else { 1.0 };
+
+    let values: Cow<[f64]> = if is_mean || n >= 3 * BATCHES { values.into() } else { fenced(values).into() };
+    let figure = |batch: &[f64]| scale.of(if is_mean { mean(batch) } else { median(batch) });
+    let batches: [f64; BATCHES] = std::array::from_fn(|i| figure(&values[i * n / BATCHES..(i + 1) * n / BATCHES]));
     // Drift does not average out, so its variance is not divided by the number of batches.
-    let drift = (variance(&batches) - CHANCE_CREDITED * error * error).max(0.0).sqrt();
-    (whole, level.t((BATCHES - 1) as f64) * drift)
+    method.level.t((BATCHES - 1) as f64) * (variance(&batches) - CHANCE_CREDITED * error * error).max(0.0).sqrt()
+}
+
+/// The median of a batch of two would follow one cold start, so no value may lie further out than the rest are wide.
+fn fenced(values: &[f64]) -> Vec<f64> {
+    let mut order = Order::new(values);
+    let (low, high) = (order.at(2), order.at(values.len() - 1));
+    values.iter().map(|value| value.max(low - (high - low)).min(high + (high - low))).collect()
 }
 
 fn median(values: &[f64]) -> f64 {

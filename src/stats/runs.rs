@@ -4,7 +4,6 @@ use super::difference::{Difference, Lead, Obstacle};
 use super::drift;
 use super::estimate::{Estimate, Interval};
 use super::gap::{Gap, conclude};
-use super::level::Level;
 use super::method::{Aggregate, MIN_RECORDS, Method};
 use super::moments::{mean, variance};
 use super::order::nearest_ranks;
@@ -36,27 +35,28 @@ pub fn compare_runs(a: &[f64], b: &[f64], paired: bool, method: Method) -> Optio
 }
 
 fn gap(a: &Runs, b: &Runs, paired: bool, drifts: bool) -> Gap {
-    let (figures, level) = ([a.centre, b.centre], a.method.level);
+    let (figures, method) = ([a.centre, b.centre], a.method);
     let gap = if a.has_failure() || b.has_failure() {
         Gap::of_extremes(a.interval(), b.interval())
     } else {
         Gap::new(figures, |scale| {
             let (a, b) = (a.on(scale), b.on(scale));
             let (error, degrees) = if paired { paired_error(&a, &b) } else { welch_error(&a, &b) };
-            let by_chance = if error == 0.0 { 0.0 } else { level.t(degrees) * error };
-            let arm = if drifts { with_drift(by_chance, &a, &b, level) } else { by_chance };
+            let by_chance = if error == 0.0 { 0.0 } else { method.level.t(degrees) * error };
+            let arm = if drifts { with_drift(by_chance, &a, &b, method) } else { by_chance };
             (scale.between(figures) - arm, scale.between(figures) + arm)
         })
     };
-    Gap { by_ratio: a.scale == Scale::Log && b.scale == Scale::Log, ..gap }.shown_as(figures, a.method.rounding())
+    Gap { by_ratio: a.scale == Scale::Log && b.scale == Scale::Log, ..gap }.shown_as(figures, method.rounding())
 }
 
 /// Many runs in a row drift as records do. A few cannot show it, so the sides must differ by more than single runs do.
-fn with_drift(arm: f64, a: &[f64], b: &[f64], level: Level) -> f64 {
+fn with_drift(arm: f64, a: &[f64], b: &[f64], method: Method) -> f64 {
     if a.len().min(b.len()) < MIN_RECORDS {
-        return arm.max(level.z() * variance(a).midpoint(variance(b)).sqrt());
+        return arm.max(method.level.z() * variance(a).midpoint(variance(b)).sqrt());
     }
-    let [a, b] = [a, b].map(|figures| drift::figure_and_arm(figures, Aggregate::Mean, level).1);
+    let [a, b] =
+        [a, b].map(|figures| drift::arm(figures, Method { aggregate: Aggregate::Mean, ..method }, Scale::Plain));
     (arm * arm + (a * a + b * b)).sqrt()
 }
 

@@ -4,7 +4,7 @@ use super::cases::Cases;
 use super::estimate::{Estimate, Estimated, Interval};
 use super::level::Level;
 use super::method::{Aggregate, MIN_RECORDS, Method, Series};
-use super::moments::{centred, dot, mean, skewed_interval, standard_error};
+use super::moments::{dot, mean, skewed_interval, standard_error};
 use super::order::Order;
 use super::percentile::{Percentile, Rule};
 use super::ranks::Ranks;
@@ -31,6 +31,17 @@ pub fn point(values: &[f64], aggregate: Aggregate, rule: Rule) -> Option<f64> {
     })
 }
 
+/// Whether each value is above `centre`, less the share that are. Where none is, those that reach it count instead.
+fn pulls_on_rank(values: &[f64], centre: f64) -> Vec<f64> {
+    let above = |bar: f64| values.iter().filter(|value| **value > bar).count();
+    let (bar, count) = match above(centre) {
+        0 => (centre.next_down(), above(centre.next_down())),
+        count => (centre, count),
+    };
+    let share = count as f64 / values.len() as f64;
+    values.iter().map(|value| f64::from(*value > bar) - share).collect()
+}
+
 /// One or more values, to be read in time order, by rank and by case.
 pub(super) struct Side<'a> {
     pub values: &'a [f64],
@@ -42,6 +53,8 @@ pub(super) struct Side<'a> {
     pub pulls: Vec<f64>,
     /// The factor for spells that show plainly in this side alone.
     pub stretch: Option<f64>,
+    /// The sum of the pulls in each case, where the cases are the units of evidence.
+    pub case_pulls: Vec<f64>,
     /// Empty unless the figure is a percentile.
     order: Order,
 }
@@ -52,19 +65,19 @@ impl<'a> Side<'a> {
             Aggregate::Percentile(percentile) if !values.is_empty() => {
                 let mut order = Order::new(values);
                 let centre = order.percentile(percentile, Rule::NearestRank);
-                // Where the figure is the greatest value, only those below it stand out.
-                let is_greatest = !values.iter().any(|value| *value > centre);
-                let is_high = |value: &f64| f64::from(if is_greatest { *value == centre } else { *value > centre });
-                (order, centre, centred(values.iter().map(is_high).collect()))
+                (order, centre, pulls_on_rank(values, centre))
             }
             aggregate => {
                 let centre = point(values, aggregate, method.rule)?;
                 (Order::new(&[]), centre, values.iter().map(|value| value - centre).collect())
             }
         };
-        let side = Self { values, cases, method, centre, pulls, stretch: None, order };
-        let stretch = (side.len() >= spells::LONG).then(|| side.stretch_in(&side.pulls, Suspicion::PROOF)).flatten();
-        Some(Self { stretch, ..side })
+        let mut side = Self { values, cases, method, centre, pulls, stretch: None, case_pulls: Vec::new(), order };
+        side.case_pulls = side.units().map(|cases| cases.sums(&side.pulls)).unwrap_or_default();
+        if side.len() >= spells::LONG {
+            side.stretch = side.stretch_in(&side.pulls, Suspicion::PROOF);
+        }
+        Some(side)
     }
 
     pub fn len(&self) -> usize {
@@ -123,7 +136,7 @@ impl<'a> Side<'a> {
             // Values that are all equal cannot show that a repeat adds anything.
             return (self.len() as f64 / cases.count() as f64).sqrt();
         }
-        let factor = standard_error(&cases.sums(&self.pulls)) / independent;
+        let factor = standard_error(&self.case_pulls) / independent;
         (factor * level.t((cases.count() - 1) as f64) / level.z()).max(1.0)
     }
 
@@ -137,8 +150,8 @@ impl<'a> Side<'a> {
 
     /// What each independent unit adds to the error of a mean.
     fn parts(&self) -> Vec<f64> {
-        let sums = self.units().map_or_else(|| self.pulls.clone(), |cases| cases.sums(&self.pulls));
-        sums.into_iter().map(|sum| sum / self.len() as f64).collect()
+        let pulls = if self.units().is_some() { &self.case_pulls } else { &self.pulls };
+        pulls.iter().map(|pull| pull / self.len() as f64).collect()
     }
 
     fn ranked_interval(&mut self, percentile: Percentile, level: Level, stretch: f64) -> Estimate {

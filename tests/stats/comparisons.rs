@@ -69,6 +69,14 @@ fn five_records_will_do_where_the_gap_is_wider_than_both_ranges() {
 }
 
 #[test]
+fn nine_records_need_less_of_a_margin() {
+    // Each side spans a factor of 9, and the margin is 25/81 of that: 9 to the power 131/81 is 34.9.
+    let a = shuffled_ranks(9, 1);
+    assert_eq!(verdict(&a, &mapped(&a, |time| 35.0 * time), Mixed, P50), Verdict::Lower);
+    assert_eq!(verdict(&a, &mapped(&a, |time| 34.8 * time), Mixed, P50), Verdict::InsufficientData);
+}
+
+#[test]
 fn values_may_be_negative_and_so_may_failures() {
     let b = mapped(&shuffled_ranks(20, 1), |value| -value);
     let found = compared(&mapped(&b, |value| value + 0.5), &b, Rounds, P50);

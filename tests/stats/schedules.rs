@@ -24,6 +24,13 @@ fn a_machine_that_slows_down_makes_no_winner_at_any_size() {
 }
 
 #[test]
+fn one_cold_start_is_no_drift() {
+    let mut a = steady(30.0, 10, 1);
+    a[0] = 300.0;
+    assert_eq!(compared(&a, &steady(100.0, 10, 2), Schedule::Stretches, P50).verdict, Verdict::Lower);
+}
+
+#[test]
 fn drift_is_the_spread_of_five_batches_beyond_chance() {
     // The batch means are -2 to 2, with a variance of 2.5. The squared standard error is 1/3. Each t is scipy's.
     let a = [-3.0, -1.0, -2.0, 0.0, -1.0, 1.0, 0.0, 2.0, 1.0, 3.0];
