@@ -36,8 +36,7 @@ pub(super) fn wide_gap(contest: &Contest) -> Option<Gap> {
     let n = contest.fewest() as f64;
     let ranges = (MIN_FOR_WIDE_GAP as f64 / n).powi(2) * beyond(Level::STANDARD, method.level, n - 1.0);
     let [a, b] = [a, b].map(|side| {
-        let range =
-            side.values.iter().fold(Interval::around(side.centre, 0.0, 0.0), |range, value| range.holding(*value));
+        let range = side.range();
         let margin = ranges * scale.between([range.hi, range.lo]);
         Interval::new(scale.shifted(range.lo, -margin), range.value, scale.shifted(range.hi, margin))
     });

@@ -57,6 +57,8 @@ fn judge(contest: &mut Contest, figures: [f64; 2], schedule: Schedule) -> Option
     let stretch = if is_short || drifts && aggregate.is_central() { None } else { traces::stretch(contest) };
     let by_spells = by_chance.stretched(stretch.unwrap_or(1.0));
     let by_drift = if drifts && !is_short { drift::allow_for(by_spells, contest) } else { by_spells };
+    let by_drift =
+        if drifts || stretch.is_some() { by_drift.within_reason(by_chance, contest.range()) } else { by_drift };
     let by_sittings = if let Schedule::Sittings { gap } = schedule { by_drift.off_by(gap) } else { by_drift };
 
     let shown = |gap: Gap| gap.shown_as(figures, contest.method.rounding());

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::cases::Cases;
 use super::difference::Lead;
+use super::estimate::Interval;
 use super::method::{Aggregate, Method};
 use super::scale::Scale;
 use super::side::{Side, point};
@@ -52,6 +53,12 @@ impl<'a> Contest<'a> {
     /// The records of the shorter side.
     pub fn fewest(&self) -> usize {
         self.a.len().min(self.b.len())
+    }
+
+    /// From the least value of either side to the greatest.
+    pub fn range(&self) -> Interval {
+        let theirs = self.b.range();
+        self.a.range().holding(theirs.lo).holding(theirs.hi)
     }
 
     pub fn cases(&self) -> Option<[&'a Cases; 2]> {

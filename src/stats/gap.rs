@@ -65,6 +65,17 @@ impl Gap {
         })
     }
 
+    /// Cuts off what an allowance has added to `before` beyond the whole `range` of the values, either way.
+    pub fn within_reason(self, before: Self, range: Interval) -> Self {
+        self.map(|gap, scale| {
+            let Some(before) = (if scale == Scale::Log { before.log_ratio } else { Some(before.difference) }) else {
+                return gap;
+            };
+            let most = scale.between([range.hi, range.lo]);
+            Interval::new(gap.lo.max(before.lo.min(-most)), gap.value, gap.hi.min(before.hi.max(most)))
+        })
+    }
+
     /// Allows for either side being off by the factor `1 + share`.
     pub fn off_by(self, share: f64) -> Self {
         let [a, b] = self.figures.map(|figure| if figure.is_finite() { figure.abs() } else { 0.0 });

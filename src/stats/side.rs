@@ -89,6 +89,11 @@ impl<'a> Side<'a> {
         self.order.at(rank.clamp(1, self.values.len()))
     }
 
+    /// The figure, between the least and the greatest value.
+    pub fn range(&self) -> Interval {
+        self.values.iter().fold(Interval::around(self.centre, 0.0, 0.0), |range, value| range.holding(*value))
+    }
+
     /// The figure as it is shown, with all that widens its interval.
     pub fn estimated(&mut self) -> Estimated {
         let stretch = self.stretch;

@@ -31,6 +31,14 @@ fn one_cold_start_is_no_drift() {
 }
 
 #[test]
+fn no_allowance_reaches_past_the_range_of_all_the_values() {
+    let a = Vec::from_iter((0..30).map(|i| 10_f64.powi(i / 10)));
+    let (lo, hi) = ends(compared(&a, &a, Schedule::Stretches, P50).relative.unwrap());
+    assert_close(1.0 + lo, 0.01);
+    assert_close(1.0 + hi, 100.0);
+}
+
+#[test]
 fn drift_is_the_spread_of_five_batches_beyond_chance() {
     // The batch means are -2 to 2, with a variance of 2.5. The squared standard error is 1/3. Each t is scipy's.
     let a = [-3.0, -1.0, -2.0, 0.0, -1.0, 1.0, 0.0, 2.0, 1.0, 3.0];
