@@ -1,8 +1,12 @@
 //! Files that are damaged, oddly saved or out of place.
 
+use std::io::Write;
+
+use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
 use crate::examples::{example, examples};
+use crate::export::contents;
 use crate::reading::*;
 use crate::support::{Folder, Ran, assert_has, cell, failed, record, records, with};
 
@@ -37,7 +41,7 @@ fn fields_that_first_appear_late_are_counted() {
         records[4999] = with(failed(records[4999].clone(), "mcp"), json!({"input_tokens": 9}));
         let study = study(&[("r.jsonl", lines(records))]);
         assert_eq!(answered(&study).iter().position(|answered| !answered), Some(4999));
-        assert_eq!((details(&study)[4999].input_tokens, study.table.line(4999)), (Some(9), 5000));
+        assert_eq!((values(&study, "input_tokens"), study.table.line(4999)), (vec![9.0], 5000));
     }
 }
 
@@ -79,7 +83,7 @@ fn a_first_line_longer_than_a_block_is_still_json_lines() {
 fn harness_records_may_have_been_through_a_data_frame() {
     let framed = with(record("a", "c", 1.0), json!({"input_tokens": 12.0, "failures": {"mcp": null}}));
     let study = study(&[("r.jsonl", lines([framed.clone()]))]);
-    assert_eq!((details(&study)[0].input_tokens, each(&study, |it| it.is_full_answer())), (Some(12), vec![true]));
+    assert_eq!((values(&study, "input_tokens"), study.table.status(0).is_full_answer()), (vec![12.0], true));
     let fraction = with(framed, json!({"input_tokens": 12.5}));
     assert_has(&refusal(&[("r.jsonl", lines([fraction]))]), &["r.jsonl:1:", "`input_tokens`", "12.5"]);
 }
@@ -183,4 +187,28 @@ fn a_second_build_equals_the_first_with_its_output_and_a_loop_inside() {
     let first = folder.files("out");
     folder.build(".");
     assert!(first == folder.files("out"));
+}
+
+fn packed(text: &[u8]) -> [(&'static str, Vec<u8>); 2] {
+    let mut gzip = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(text).unwrap();
+    [("r.jsonl.gz", gzip.finish().unwrap()), ("r.jsonl.zst", zstd::encode_all(text, 1).unwrap())]
+}
+
+#[test]
+fn an_archive_reads_as_what_it_holds_unless_it_is_cut_or_damaged() {
+    let plain = lines(many());
+    for (name, mut bytes) in packed(plain.as_bytes()) {
+        assert_eq!(contents(&study(&[(name, &bytes)])), contents(&study(&[("r.jsonl", &plain)])), "{name}");
+        assert_has(&refusal(&[(name, &bytes[..bytes.len() - 9])]), &[name, "damaged or incomplete"]);
+        bytes[0] ^= 1;
+        assert_has(&refusal(&[(name, bytes)]), &[name, "damaged or incomplete"]);
+    }
+}
+
+#[test]
+fn an_archive_that_unpacks_past_the_limit_is_refused() {
+    // Frames may follow each other, so a few kilobytes stand for 4 GiB.
+    let [start, padding] = ["[{\"elapsed_ms\": 1}\n".to_owned(), " ".repeat(1 << 20)].map(|text| zstd::encode_all(text.as_bytes(), 1).unwrap());
+    assert_has(&refusal(&[("t.json.zst", [start, padding.repeat(4096)].concat())]), &["t.json.zst", "over the limit"]);
 }

@@ -26,8 +26,7 @@ fn common_names_of_a_failure_column_are_known_and_the_lack_of_one_is_said() {
         assert_eq!(answered(&study(&[("t.csv", &table)]).build("in")), [1, 2], "{name}");
     }
     let folder = study(&[("t.csv", "mode,latency_ms,verdict\na,1,broken\n")]);
-    folder.build("in");
-    assert_has(&folder.read("out/report.md"), &["no column says whether one failed"]);
+    assert_has(&folder.run(&["build", "in", "-o", "out"]).stdout, &["time from `latency_ms` (ms), no column tells failure"]);
 }
 
 #[test]
@@ -111,11 +110,11 @@ fn an_export_with_every_cell_in_quotes_reads_back() {
 #[cfg(unix)]
 #[test]
 fn an_archive_and_a_dead_link_are_named_and_passed_over() {
-    let folder = study(&[("a.csv", "elapsed_ms\n1\n"), ("b.json.gz", "packed")]);
+    let folder = study(&[("a.csv", "elapsed_ms\n1\n"), ("b.json.xz", "packed")]);
     std::os::unix::fs::symlink("gone.json", folder.path("in/latest.json")).unwrap();
     assert_has(
         &findings(&folder.build("in"), "skipped_input").concat(),
-        &["b.json.gz was left out: it is compressed", "latest.json was left out"],
+        &["b.json.xz was left out: it is compressed", "latest.json was left out"],
     );
 }
 

@@ -1,11 +1,11 @@
-//! A harness line that repeats an earlier one's layout skips the parser, and must mean just what it would to it.
+//! A line that repeats an earlier one's layout skips the parser, and must mean just what it would to it.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use report::ingest::{Progress, load};
-use report::study::Study;
 use serde_json::json;
 
+use crate::export::contents;
+use crate::reading::load;
 use crate::support::Folder;
 
 /// Each field's usual values, and then ones that are unusual or wrong.
@@ -36,7 +36,7 @@ const FIELDS: [(&str, [&str; 2], &[&str]); 10] = [
     ("input_tokens", ["10", "200"], &["3.0", "3.5", "-4", "null", "\"3\""]),
     ("cost_usd", ["null", "0.1"], &["\"0.25\"", "-1", "1e-3"]),
     ("trace_id", ["\"t1\"", "\"t2\""], &["null", "\"a\\\"b\"", "9"]),
-    ("unused", ["\"x\"", "17"], &["[1]", "NaN", "1.2.3", "\"\\q\"", "\"a\", \"success\": false", "\"\u{1}\""]),
+    ("unused", ["\"x\"", "17"], &["[1]", "NaN", "1.2.3", "\"\\q\"", "\"a\", \"success\": false", "\"\u{1}\"", "{}", "{\"a\": 1}", "tru", "-", " 1"]),
 ];
 
 fn line() -> impl Strategy<Value = String> {
@@ -47,34 +47,10 @@ fn line() -> impl Strategy<Value = String> {
     FIELDS.map(value).prop_map(|fields| fields.join(", "))
 }
 
-fn records(study: Study) -> Vec<String> {
-    let (table, mut rows) = (&study.table, study.runs[0].rows().collect::<Vec<_>>());
-    rows.sort_unstable();
-    let describe = |row| {
-        let (outcome, detail) = (table.outcome(row), table.detail(row).cloned().unwrap_or_default());
-        let texts =
-            [Some(study.raw(outcome.mode.name)), table.case(row).map(|case| study.raw(case)), table.trace_id(row)];
-        let judged = (outcome.class, outcome.expected, outcome.results, outcome.backing, outcome.recorded_success);
-        format!(
-            "{:?}",
-            (
-                texts,
-                judged,
-                table.line(row),
-                table.elapsed_ms(row),
-                table.started_ns(row),
-                detail.input_tokens,
-                detail.cost_usd
-            )
-        )
-    };
-    rows.into_iter().map(describe).collect()
-}
-
 fn read(folder: &Folder, lines: &[String], spaces: usize) -> report::Result<Vec<String>> {
     let written = lines.iter().enumerate().map(|(place, line)| format!("{{{}{line}}}\n", " ".repeat(place * spaces)));
     folder.write("run.jsonl", written.collect::<String>());
-    load(&[folder.path("")], None, &Progress::default()).map(records)
+    load(folder, "").map(|study| contents(&study))
 }
 
 fn study() -> Folder {

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::examples::{example, examples};
 use crate::executions::{execution, quote};
+use crate::export::{FORMATS, contents, exported};
 use crate::reading::*;
 use crate::support::{record, with};
 

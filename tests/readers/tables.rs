@@ -1,9 +1,10 @@
 //! Tables, as programs and spreadsheets save them.
 
 use polars::prelude::{ParquetWriter, df};
-use report::study::{Class, TimeUnit};
+use report::study::TimeUnit;
 use serde_json::json;
 
+use crate::examples::example;
 use crate::reading::*;
 use crate::support::assert_has;
 
@@ -69,12 +70,14 @@ fn a_unit_in_the_name_is_taken_and_a_missing_one_is_asked_for() {
         [("duration_s", Seconds, 2000.0), ("Latency (µs)", Microseconds, 0.002), ("time_ns", Nanoseconds, 0.000002)]
     {
         let study = study(&[("t.csv", format!("{name}\n2\n"))]);
-        assert_eq!((times(&study), each(&study, |it| it.time_unit)), (vec![ms], vec![unit]));
+        assert_eq!((times(&study), study.table.traits(0).time_unit), (vec![ms], unit));
     }
     for table in [("t.csv", "mode,latency\na,2\n"), ("t.jsonl", "{\"latency\": 2}\n")] {
         let message = refusal(&[table]);
-        assert_has(&message, &["[[table]]\ntime = \"latency\"\nunit = \"ms\""]);
-        assert_eq!(times(&study(&[table, ("report.toml", &message[message.find("[[table]]").unwrap()..])])), [2.0]);
+        assert_has(&message, &["`--time latency:UNIT`", "Its columns are"]);
+        for config in ["time = 'latency:s'", "[[table]]\ntime = 'latency'\nunit = 's'"] {
+            assert_eq!(times(&study(&[table, ("report.toml", config)])), [2000.0]);
+        }
     }
     assert_has(&refusal(&[("t.csv", "latency_ms,duration_s\n1,2\n")]), &["both `latency_ms` and `duration_s`"]);
     assert_has(&refusal(&[("t.csv", "mode,elapsed_ms,Mode\na,2,b\n")]), &["two columns are named `mode`"]);
@@ -91,6 +94,13 @@ fn a_row_that_says_it_failed_is_not_answered() {
         ("failures", "{}", "1"),
         ("status", "OK", "timeout"),
         ("status_code", "204", "503"),
+        ("code", "200", "500"),
+        ("http_code", "200", "000"),
+        ("status", "200 OK", "rate_limited"),
+        ("outcome", "ok", "timed out"),
+        ("err", "", "connection reset"),
+        ("timeout", "false", "true"),
+        ("rc", "0", "137"),
         ("exit_code", "0", "1"),
         ("success,error", "true,null", "true,broke"),
     ] {
@@ -132,6 +142,10 @@ fn a_row_of_totals_is_no_record() {
     let summed = study(&[("t.csv", "mode,elapsed_ms\na,1\na,2\nTotal,3\n")]);
     assert_eq!((times(&summed), skipped(&summed)), (vec![1.0, 2.0], vec![("t.csv", Some(4))]));
     assert_eq!(times(&study(&[("t.csv", "mode,elapsed_ms\ntotal,1\ntotal,2\n")])), [1.0, 2.0]);
+    let by_mode = "mode,case,elapsed_ms,ok\na,x,1,1\na,y,3,1\na,Sum,4,1\nb,x,5,1\nb,y,6,1\nb,Sum,11,1\nMean,,3.75,\n";
+    assert_eq!(times(&study(&[("t.csv", by_mode)])), [1.0, 3.0, 5.0, 6.0]);
+    let named_so = "mode,case,elapsed_ms\na,head,7\na,tail,8\na,sum,9\n";
+    assert_eq!(cases(&study(&[("t.csv", named_so)])), ["head", "tail", "sum"]);
 }
 
 #[test]
@@ -141,5 +155,28 @@ fn rows_may_name_their_run_and_class() {
         ("repeats.csv", "run,mode,elapsed_ms\n1,a,3\n2,a,4\n"),
     ]);
     assert_eq!(run_names(&study), ["mon", "repeats", "tue"]);
-    assert_eq!(each(&study, |it| it.class)[..2], [Class::Normal, Class::FaultInjection]);
+    assert_eq!(labels(&study, "class")[..2], ["normal", "fault_injection"]);
+}
+
+#[test]
+fn a_last_cell_may_look_like_half_a_flag_and_a_quote_may_mean_inches() {
+    let study = study(&[("t.csv", "mode,case,elapsed_ms,language\na,3\" nail,1,de\na,x,2,en\na,5\" nail,3,tr")]);
+    assert_eq!((cases(&study), labels(&study, "language")), (vec!["3\" nail", "x", "5\" nail"], vec!["de", "en", "tr"]));
+    assert_eq!(skipped(&study), []);
+}
+
+#[test]
+fn quoted_line_breaks_survive_the_cutting_into_blocks() {
+    let rows = (0..20_000).map(|row| format!("a,{row},\"one \"\"{row}\"\"\r\nb,7,two\",1\" x\r\n"));
+    let study = study(&[("t.csv", format!("mode,elapsed_ms,note,gauge\r\n{}", rows.collect::<String>()))]);
+    assert!(times(&study).into_iter().eq((0..20_000).map(f64::from)));
+    assert_eq!(study.table.line(19_999), 40_000);
+}
+
+#[test]
+fn the_examples_of_the_docs_read_as_they_say() {
+    let (table, mapped, listed) = (example("table"), example("mapped"), example("listed"));
+    assert_eq!((times(&table), answered(&table)), (vec![12.5, 48.25, 3000.0], vec![true, true, false]));
+    assert_eq!((modes(&mapped), times(&mapped)), (vec!["old", "new"], vec![1250.0, 750.0]));
+    assert_eq!((modes(&listed), times(&listed)), (vec!["cached", "cached", "direct"], vec![12.5, 11.0, 48.25]));
 }

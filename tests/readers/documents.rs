@@ -1,0 +1,62 @@
+//! Records in lists inside a JSON document.
+
+use serde_json::{Value, json};
+
+use crate::reading::*;
+use crate::support::assert_has;
+
+fn timed(times: &[u32]) -> Value {
+    times.iter().map(|time| json!({"latencyMs": time})).collect()
+}
+
+#[test]
+fn lists_are_found_in_the_shapes_that_scripts_write() {
+    let listed = json!([{"mode": "a", "latency_ms": 1}, {"mode": "a", "latency_ms": 2}, {"mode": "b", "latency_ms": 3}]);
+    for document in [
+        json!({"total_time_s": 30, "summary": {"mean_ms": 2}, "results": listed}),
+        json!({"a": timed(&[1, 2]), "b": timed(&[3])}),
+        json!({"modes": {"a": {"runs": timed(&[1, 2])}, "b": {"runs": timed(&[3])}}}),
+        json!({"a": {"times_ms": [1, 2]}, "b": {"times_ms": [3]}}),
+        json!({"latency_ms": {"a": [1, 2], "b": [3]}}),
+        json!({"benchmarks": [{"name": "a", "times_ms": [1, 2]}, {"name": "b", "times_ms": [3]}]}),
+        json!([{"model": "a", "calls": timed(&[1, 2])}, {"model": "b", "calls": timed(&[3])}]),
+        json!({"mode": ["a", "a", "b"], "latency_ms": [1, 2, 3]}),
+        json!({"a": {"warmup": timed(&[90]), "runs": timed(&[1, 2])}, "b": {"runs": timed(&[3])}}),
+    ] {
+        for text in [format!("{document}"), format!("{document:#}")] {
+            let study = study(&[("t.json", text)]);
+            assert_eq!((modes(&study), times(&study)), (vec!["a", "a", "b"], vec![1.0, 2.0, 3.0]), "{document}");
+        }
+    }
+}
+
+#[test]
+fn a_list_takes_its_mode_from_the_document_and_keeps_its_lines() {
+    let text = "{\n\"mode\": \"smart\",\n\"all\": [\n{\"latency_ms\": 1},\n{\"latency_ms\": 2}\n]}";
+    let study = study(&[("t.json", text)]);
+    assert_eq!((modes(&study), line_numbers(&study)), (vec!["smart", "smart"], vec![4, 5]));
+    assert_has(&refusal(&[("t.json", text.replace('2', "-2"))]), &["t.json:5:", "`latency_ms`"]);
+}
+
+#[test]
+fn a_choice_of_lists_is_left_to_the_user() {
+    let file = ("t.json", json!({"slowest": timed(&[9, 8]), "all": timed(&[1, 8, 9])}).to_string());
+    assert_has(&refusal(std::slice::from_ref(&file)), &["`slowest`, `all`", "--records KEY"]);
+    let with = |key: &str| [file.clone(), ("report.toml", format!("records = '{key}'"))];
+    assert_eq!(times(&study(&with("all"))), [1.0, 8.0, 9.0]);
+    assert_has(&refusal(&with("al")), &["the nearest is `all`"]);
+}
+
+#[test]
+fn the_steps_of_one_record_are_no_records() {
+    let record = json!({"mode": "a", "elapsed_ms": 50, "steps": timed(&[20, 30])});
+    assert_eq!(times(&study(&[("t.json", format!("{record:#}"))])), [50.0]);
+}
+
+#[test]
+fn keys_inside_objects_are_columns() {
+    let line = |status| json!({"timing": {"total_ms": 5}, "usage": {"prompt_tokens": 7}, "response": {"status": status}});
+    let study = study(&[("t.jsonl", lines([line(200), line(503)]))]);
+    assert_eq!((times(&study), values(&study, "input_tokens")), (vec![5.0; 2], vec![7.0; 2]));
+    assert_eq!(answered(&study), [true, false]);
+}
