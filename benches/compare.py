@@ -9,11 +9,12 @@ import statistics
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from generate import DONE, Shape
+
 HERE = Path(__file__).parent
-MILLION = 1_000_000
 # scipy takes a minute for 100,000 records, which is timed well enough in one go.
 SLOW_SECONDS = 20
 
@@ -42,96 +43,97 @@ class Bench:
     work: Path
     rounds: int
 
-    def study(self, records: int, cases: int = 40, files: int = 1, modes: int = 3) -> Path:
+    def study(self, shape: Shape) -> Path:
         """Generated in a process of its own, since a child's peak memory starts at its parent's."""
-        shape = [str(size) for size in (records, cases, files, modes)]
-        folder = self.work / "-".join(shape)
-        if not (folder / "cases.jsonl").exists():
-            run([sys.executable, HERE / "generate.py", folder, *shape])
+        folder = self.work / shape.folder_name()
+        if not (folder / DONE).exists():
+            run([sys.executable, HERE / "generate.py", folder, *shape.options()])
         return folder
 
     def build(self, study: Path) -> Timing:
         shutil.rmtree(self.work / "out", ignore_errors=True)
         return run([self.report, "build", study, "-o", self.work / "out"])
 
-    def race(self, study: Path, records: Path, peers: list[str]) -> dict[str, Timing]:
+    def race(self, shape: Shape, peers: list[str]) -> dict[str, Timing]:
         """The median of several rounds, in which the contestants take turns. The first build warms the file cache."""
+        study = self.study(shape)
+        records = min(study.glob("records-*"))
         self.build(study)
         timings: dict[str, list[Timing]] = {name: [] for name in ["report", *peers]}
         for _ in range(self.rounds):
             timings["report"].append(self.build(study))
             for peer in peers:
                 if not any(timing.seconds > SLOW_SECONDS for timing in timings[peer]):
-                    timings[peer].append(run([sys.executable, HERE / "peers.py", peer, records]))
+                    timings[peer].append(run([sys.executable, HERE / "peers.py", peer, records, shape.format]))
         for peer in peers:
-            self.check_agreement(peer, records.stem, timings[peer][0].output)
+            self.check_agreement(peer, timings[peer][0].output)
         return {
             name: Timing(statistics.median(t.seconds for t in runs), max(t.megabytes for t in runs), "")
             for name, runs in timings.items()
         }
 
-    def check_agreement(self, peer: str, run_name: str, output: str) -> None:
+    def check_agreement(self, peer: str, output: str) -> None:
         summary = json.loads((self.work / "out" / "summary.json").read_text())
-        (cells,) = (run["cells"] for run in summary["runs"] if run["name"] == run_name)
+        cells = summary["runs"][0]["cells"]
         ours = {c["mode"]: [c["latency"][p]["value"] for p in ("p50", "p95")] for c in cells if c["class"] == "all"}
         theirs = json.loads(output)
         pairs = [pair for mode in ours for pair in zip(ours[mode], theirs[mode], strict=True)]
         if ours.keys() != theirs.keys() or not all(math.isclose(a, b, rel_tol=1e-12) for a, b in pairs):
-            sys.exit(f"{peer} disagrees on {run_name}: {theirs} against {ours}")
-
-    def page_megabytes(self) -> float:
-        return (self.work / "out" / "index.html").stat().st_size / 1e6
+            sys.exit(f"{peer} disagrees: {theirs} against {ours}")
 
 
-def against_peers(bench: Bench, small_run: Path, small_study: Path) -> None:
-    million, tenth = bench.study(MILLION), bench.study(MILLION // 10)
-    print("| records | program | time | peak memory | its time over report's |\n|---|---|--:|--:|--:|")
-    for label, study, records, peers in [
-        ("1,000,000", million, million / "run-000.jsonl", ["duckdb", "duckdb-tuned", "polars"]),
-        ("100,000", tenth, tenth / "run-000.jsonl", ["scipy"]),
-        (f"{small_study.name}, the peer on one run", small_study, small_run, ["scipy"]),
+def described(timing: Timing) -> str:
+    return f"{timing.seconds:.2f} s, {timing.megabytes:.0f} MB"
+
+
+def against_peers(bench: Bench) -> None:
+    print("| file | peer | report | the peer | report's time over the peer's |\n|---|---|--:|--:|--:|")
+    for label, shape, peer in [
+        ("harness records", Shape("harness"), "duckdb"),
+        ("k6 JSON", Shape("k6"), "duckdb"),
+        ("vegeta JSON", Shape("vegeta"), "duckdb"),
+        ("a table as JSON Lines", Shape("jsonl"), "duckdb"),
+        ("the same as CSV", Shape("csv"), "duckdb"),
+        ("the same as Parquet", Shape("parquet"), "duckdb"),
+        ("100,000 harness records", Shape("harness", 100_000), "scipy"),
     ]:
-        timings = bench.race(study, records, peers)
-        for name, timing in timings.items():
-            ratio = timing.seconds / timings["report"].seconds
-            print(
-                f"| {label} | {name} | {timing.seconds:.3f} s | {timing.megabytes:.0f} MB | {ratio:.2f} |", flush=True
-            )
+        ours, theirs = bench.race(shape, [peer]).values()
+        ratio = ours.seconds / theirs.seconds
+        print(f"| {label} | {peer} | {described(ours)} | {described(theirs)} | {ratio:.3g} |", flush=True)
 
 
 def at_scale(bench: Bench) -> None:
-    print("\n| study | time | peak memory | time over plain | memory over plain | page |\n|---|--:|--:|--:|--:|--:|")
-    plain = None
-    for label, study in [
-        ("1,000,000 records, plain", bench.study(MILLION)),
-        ("10,000,000 records", bench.study(10 * MILLION)),
-        ("1,000,000 of 100,000 cases", bench.study(MILLION, cases=100_000)),
-        ("1,000,000 in 100 files", bench.study(MILLION, files=100)),
-        ("1,000,000 in 20 modes", bench.study(MILLION, modes=20)),
+    print("\n| what grows | from | to | time, times | memory, times |\n|---|--:|--:|--:|--:|")
+    million, few = Shape(), Shape(lines=100_000)
+    for label, small, large in [
+        ("records: 1 to 10 million", million, replace(million, lines=10_000_000)),
+        ("runs of one record: 4,000 to 40,000", Shape(lines=4000, runs=4000), Shape(lines=40_000, runs=40_000)),
+        ("runs of 120 records: 300 to 3,000", Shape(lines=36_000, runs=300), Shape(lines=360_000, runs=3000)),
+        ("files of 120 records: 300 to 3,000", Shape(lines=36_000, files=300), Shape(lines=360_000, files=3000)),
+        ("groups of 120 records: 300 to 3,000", Shape(lines=36_000, groups=300), Shape(lines=360_000, groups=3000)),
+        ("measures of 100,000 records: 10 to 100", replace(few, measures=7), replace(few, measures=97)),
+        ("a million records: 1 to 100 files", million, replace(million, files=100)),
+        ("a million records: 40 to 100,000 cases", million, replace(million, cases=100_000)),
+        ("a million records: 3 to 20 modes", million, replace(million, modes=20)),
     ]:
-        timing = bench.race(study, study, [])["report"]
-        plain = plain or timing
-        ratios = f"{timing.seconds / plain.seconds:.2f} | {timing.megabytes / plain.megabytes:.2f}"
-        page = f"{bench.page_megabytes():.2f} MB"
-        print(f"| {label} | {timing.seconds:.2f} s | {timing.megabytes:.0f} MB | {ratios} | {page} |", flush=True)
+        before, after = (bench.race(shape, [])["report"] for shape in (small, large))
+        ratios = f"{after.seconds / before.seconds:.1f} | {after.megabytes / before.megabytes:.1f}"
+        print(f"| {label} | {described(before)} | {described(after)} | {ratios} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--report", type=Path, required=True, help="the binary to time")
-    parser.add_argument("--work", type=Path, required=True, help="a folder for about 5 GB of generated records")
+    parser.add_argument("--work", type=Path, required=True, help="a folder for about 2 GB of generated records")
     parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument(
-        "--small-run",
-        type=Path,
-        default=HERE.parent / "data" / "local" / "warm.jsonl",
-        help="harness records of a small study, whose folder is two levels up",
-    )
+    parser.add_argument("--only", choices=["peers", "scale"], help="one of the two tables")
     args = parser.parse_args()
     bench = Bench(args.report, args.work, args.rounds)
-    print(f"Simulated records, but for a --small-run of your own. Cores: {os.cpu_count()}.\n")
-    against_peers(bench, args.small_run, args.small_run.resolve().parents[1])
-    at_scale(bench)
+    print(f"Simulated records. Cores: {os.cpu_count()}.\n")
+    if args.only != "scale":
+        against_peers(bench)
+    if args.only != "peers":
+        at_scale(bench)
 
 
 if __name__ == "__main__":

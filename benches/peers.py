@@ -6,30 +6,29 @@ Each imports its library itself, so that it pays for no other's start-up.
 import json
 import sys
 from collections.abc import Callable
+from pathlib import Path
 
 Percentiles = dict[str, list[float]]
 
 
-def with_duckdb(path: str, columns: str = "") -> Percentiles:
+# For each format: what DuckDB reads, and then the mode, whether a record succeeded, and its time in ms.
+TABLE = ("mode", "success", "elapsed_ms")
+QUERIES = {
+    "harness": ("read_ndjson(?)", *TABLE),
+    "jsonl": ("read_ndjson(?)", *TABLE),
+    "csv": ("read_csv(?)", *TABLE),
+    "parquet": ("read_parquet(?)", *TABLE),
+    "k6": ("read_ndjson(?) where metric = 'http_req_duration'", "''", "data.tags.status = '200'", "data.value"),
+    "vegeta": ("read_ndjson(?)", "''", "code = 200", "latency / 1e6"),
+}
+
+
+def with_duckdb(path: str, file_format: str) -> Percentiles:
     import duckdb
 
-    source = f"read_ndjson(?{columns})"
-    query = f"select mode, avg(success::int), quantile_disc(elapsed_ms, [0.5, 0.95]) from {source} group by mode"
-    return {mode: percentiles for mode, _, percentiles in duckdb.execute(query, [path]).fetchall()}
-
-
-def with_tuned_duckdb(path: str) -> Percentiles:
-    """Naming the columns spares it the detection of a schema, which is its fastest way."""
-    return with_duckdb(path, ", columns = {mode: 'varchar', success: 'boolean', elapsed_ms: 'double'}")
-
-
-def with_polars(path: str) -> Percentiles:
-    import polars as pl
-
-    records = pl.scan_ndjson(path, schema={"mode": pl.String, "success": pl.Boolean, "elapsed_ms": pl.Float64})
-    percentiles = [pl.col("elapsed_ms").quantile(p, "equiprobable").alias(str(p)) for p in (0.5, 0.95)]
-    rows = records.group_by("mode").agg(pl.col("success").mean(), *percentiles).collect().rows()
-    return {mode: [p50, p95] for mode, _, p50, p95 in rows}
+    source, mode, success, time = QUERIES[file_format]
+    query = f"select {mode}, avg(({success})::int), quantile_disc({time}, [0.5, 0.95]) from {source} group by 1"
+    return {mode or Path(path).stem: found for mode, _, found in duckdb.execute(query, [path]).fetchall()}
 
 
 def with_scipy(path: str) -> Percentiles:
@@ -58,10 +57,5 @@ def with_scipy(path: str) -> Percentiles:
 
 
 if __name__ == "__main__":
-    peers: dict[str, Callable[[str], Percentiles]] = {
-        "duckdb": with_duckdb,
-        "duckdb-tuned": with_tuned_duckdb,
-        "polars": with_polars,
-        "scipy": with_scipy,
-    }
-    print(json.dumps(peers[sys.argv[1]](sys.argv[2])))
+    peer, path, file_format = sys.argv[1:]
+    print(json.dumps(with_scipy(path) if peer == "scipy" else with_duckdb(path, file_format)))

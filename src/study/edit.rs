@@ -64,6 +64,15 @@ impl Batch {
         self.labels[to.0].texts = self.labels[from.0].texts.clone();
     }
 
+    pub fn copy_status(&mut self, from: Row, to: Row) {
+        self.status[to as usize] = self.status[from as usize];
+    }
+
+    /// The measures after it move up.
+    pub fn remove_measure(&mut self, name: &str) {
+        self.measures.shift_remove(name);
+    }
+
     /// The labels after it move up. One with a meaning only loses its values.
     pub fn remove_label(&mut self, label: LabelId) {
         if label.has_meaning() {

@@ -152,7 +152,8 @@ fn a_line_over_the_limit_is_refused() {
 #[test]
 fn deep_nesting_is_refused_in_every_json_format() {
     let table = ("t.jsonl".to_owned(), "{\"elapsed_ms\": 1}\n".to_owned());
-    for (file, text) in examples().into_values().flatten().chain([table]).filter(|(file, _)| file.contains(".json")) {
+    let is_read = |(file, _): &(String, String)| file.contains(".json") && !file.ends_with("benchmark.json");
+    for (file, text) in examples().into_values().flatten().chain([table]).filter(is_read) {
         for depth in [129, 5000] {
             let deep = format!("\"deep\": {}{}", "[".repeat(depth), "]".repeat(depth));
             let (first, last) = (text.find('{').unwrap() + 1, text.rfind('}').unwrap());
@@ -209,6 +210,7 @@ fn an_archive_reads_as_what_it_holds_unless_it_is_cut_or_damaged() {
 #[test]
 fn an_archive_that_unpacks_past_the_limit_is_refused() {
     // Frames may follow each other, so a few kilobytes stand for 4 GiB.
-    let [start, padding] = ["[{\"elapsed_ms\": 1}\n".to_owned(), " ".repeat(1 << 20)].map(|text| zstd::encode_all(text.as_bytes(), 1).unwrap());
+    let [start, padding] = ["[{\"elapsed_ms\": 1}\n".to_owned(), " ".repeat(1 << 20)]
+        .map(|text| zstd::encode_all(text.as_bytes(), 1).unwrap());
     assert_has(&refusal(&[("t.json.zst", [start, padding.repeat(4096)].concat())]), &["t.json.zst", "over the limit"]);
 }

@@ -38,7 +38,9 @@ fn times_are_found_under_the_names_that_people_give_them() {
 
 #[test]
 fn a_time_in_doubt_lists_the_columns_and_suggests_no_unit() {
-    for (header, asked) in [("read_ms,write_ms", "`--time COLUMN`"), ("took,n", "`--time took:UNIT`"), ("x,y", "`--time COLUMN:UNIT`")] {
+    for (header, asked) in
+        [("read_ms,write_ms", "`--time COLUMN`"), ("took,n", "`--time took:UNIT`"), ("x,y", "`--time COLUMN:UNIT`")]
+    {
         let first = header.split(',').next().unwrap();
         let file = ("t.csv", format!("{header}\n1,2\n3,4\n"));
         assert_has(&refusal(std::slice::from_ref(&file)), &[asked, &format!("Its columns are `{first}`, ")]);
@@ -67,19 +69,29 @@ fn the_mode_comes_from_a_telling_column_or_the_only_text_that_varies() {
     assert_eq!(mode_names(&alone("codec,note,elapsed_ms")), ["x", "y"]);
     assert_eq!(mode_names(&alone("codec,region,elapsed_ms")), ["t"]);
     // Beside another such file, the files are the modes.
-    let of_page = |slowness: usize| table("page,elapsed_ms", |place| format!("{},{}", ["home", "search"][place % 2], place * slowness));
+    let of_page = |slowness: usize| {
+        table("page,elapsed_ms", |place| format!("{},{}", ["home", "search"][place % 2], place * slowness))
+    };
     assert_eq!(mode_names(&study(&[("new.csv", of_page(1)), ("old.csv", of_page(2))])), ["new", "old"]);
     let commands = alone("command,note,elapsed_ms");
-    assert!(commands.table.traits(0).modes_are_commands && !alone("model,note,elapsed_ms").table.traits(0).modes_are_commands);
+    assert!(
+        commands.table.traits(0).modes_are_commands
+            && !alone("model,note,elapsed_ms").table.traits(0).modes_are_commands
+    );
 }
 
 #[test]
 fn names_tell_labels_from_measures() {
-    let header = "mode,prompt_id,concurrency,trial,request_id,status,latency_ms,ttft_s,tokens_per_s,correct,peak_rss_bytes";
-    let row = |at: usize| format!("a,q{},{},{},r{at},200,{at},0.25,{at},{},{at}", at % 10, 1 + at % 2, at % 3, at % 4 == 0);
+    let header =
+        "mode,prompt_id,concurrency,trial,request_id,status,latency_ms,ttft_s,tokens_per_s,correct,peak_rss_bytes";
+    let row =
+        |at: usize| format!("a,q{},{},{},r{at},200,{at},0.25,{at},{},{at}", at % 10, 1 + at % 2, at % 3, at % 4 == 0);
     let study = study(&[("t.csv", table(header, row))]);
     use LabelKind::*;
-    assert_eq!(["concurrency", "trial", "status", "request_id"].map(|name| kind(&study, name)), [Work, Detail, Detail, Unique]);
+    assert_eq!(
+        ["concurrency", "trial", "status", "request_id"].map(|name| kind(&study, name)),
+        [Work, Detail, Detail, Unique]
+    );
     assert_eq!((&cases(&study)[..2], study.table.traits(0).cases_pair), (&["q0", "q1"][..], true));
     let measures = Vec::from_iter(study.measures().map(|(_, it)| (&*it.name, it.unit, it.better)));
     let expected = [
@@ -96,7 +108,9 @@ fn names_tell_labels_from_measures() {
 
 #[test]
 fn values_tell_a_setting_from_a_result_where_the_name_does_not() {
-    let row = |at: usize| format!("a,{at},{},{},{},v{}", [10, 1000][usize::from(at % 5 == 0)], 7 + at * at % 7 % 3, at * 13 % 47, at % 2);
+    let row = |at: usize| {
+        format!("a,{at},{},{},{},v{}", [10, 1000][usize::from(at % 5 == 0)], 7 + at * at % 7 % 3, at * 13 % 47, at % 2)
+    };
     let file = ("t.csv", table("mode,elapsed_ms,fanout,clarity,hits,build", row));
     let plain = study(std::slice::from_ref(&file));
     assert_eq!((kind(&plain, "fanout"), kind(&plain, "build")), (LabelKind::Work, LabelKind::Work));
@@ -119,14 +133,18 @@ fn text_in_a_measure_is_counted_in_a_finding() {
 
 #[test]
 fn a_table_of_scores_needs_no_time() {
-    let study = study(&[("t.csv", table("model,case,correct", |at| format!("m{},q{},{}", at % 2, at / 2, at % 3 == 0)))]);
+    let study =
+        study(&[("t.csv", table("model,case,correct", |at| format!("m{},q{},{}", at % 2, at / 2, at % 3 == 0)))]);
     assert_eq!((times(&study).len(), values(&study, "correct").iter().sum::<f64>()), (0, 20.0));
 }
 
 #[test]
 fn rows_marked_as_warm_up_are_counted_and_left_out() {
-    for (column, marked, plain) in [("is_warmup", "true", "false"), ("phase", "setup", "load"), ("stage", "Warm-up", "timed")] {
-        let study = study(&[("t.csv", format!("elapsed_ms,{column}\n900,{marked}\n800,{marked}\n1,{plain}\n2,{plain}\n"))]);
+    for (column, marked, plain) in
+        [("is_warmup", "true", "false"), ("phase", "setup", "load"), ("stage", "Warm-up", "timed")]
+    {
+        let study =
+            study(&[("t.csv", format!("elapsed_ms,{column}\n900,{marked}\n800,{marked}\n1,{plain}\n2,{plain}\n"))]);
         assert_eq!((times(&study), mode_names(&study)), (vec![1.0, 2.0], vec!["t"]), "{column}");
         assert_eq!((study.notices[0].kind, study.notices[0].records), (NoticeKind::WarmUp, 2));
     }
@@ -183,14 +201,21 @@ fn parquet_columns_may_have_any_type() {
         frame.apply(name, |column| column.cast(&stored).unwrap()).unwrap();
     }
     let study = study(&[("t.parquet", parquet(frame))]);
-    assert_eq!((run_names(&study), times(&study), values(&study, "score")), (vec!["2026-03-02"], vec![1.5], vec![1.1, 0.5]));
-    assert_eq!((study.table.started_ns(1), labels(&study, "trace_id")), (Some(1_772_442_000_250_000_000), vec!["ff01", "fe02"]));
+    assert_eq!(
+        (run_names(&study), times(&study), values(&study, "score")),
+        (vec!["2026-03-02"], vec![1.5], vec![1.1, 0.5])
+    );
+    assert_eq!(
+        (study.table.started_ns(1), labels(&study, "trace_id")),
+        (Some(1_772_442_000_250_000_000), vec!["ff01", "fe02"])
+    );
 }
 
 #[test]
 fn the_parts_of_a_parquet_table_are_one_run() {
     let times = |time: f64| parquet(df!("elapsed_ms" => [time, time + 0.5]).unwrap());
-    let by_folder = study(&[("mode=fast/size=1/x.parquet", times(1.0)), ("mode=very%20slow/size=1/x.parquet", times(9.0))]);
+    let by_folder =
+        study(&[("mode=fast/size=1/x.parquet", times(1.0)), ("mode=very%20slow/size=1/x.parquet", times(9.0))]);
     assert_eq!((run_names(&by_folder), mode_names(&by_folder)), (vec!["study"], vec!["fast", "very slow"]));
     let part = |mode: &str| parquet(df!("mode" => [mode], "elapsed_ms" => [1.5]).unwrap());
     assert_eq!(run_names(&study(&[("part-00000.parquet", part("a")), ("part-00001.parquet", part("b"))])), ["study"]);

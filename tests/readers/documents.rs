@@ -11,7 +11,8 @@ fn timed(times: &[u32]) -> Value {
 
 #[test]
 fn lists_are_found_in_the_shapes_that_scripts_write() {
-    let listed = json!([{"mode": "a", "latency_ms": 1}, {"mode": "a", "latency_ms": 2}, {"mode": "b", "latency_ms": 3}]);
+    let listed =
+        json!([{"mode": "a", "latency_ms": 1}, {"mode": "a", "latency_ms": 2}, {"mode": "b", "latency_ms": 3}]);
     for document in [
         json!({"total_time_s": 30, "summary": {"mean_ms": 2}, "results": listed}),
         json!({"a": timed(&[1, 2]), "b": timed(&[3])}),
@@ -55,7 +56,8 @@ fn the_steps_of_one_record_are_no_records() {
 
 #[test]
 fn keys_inside_objects_are_columns() {
-    let line = |status| json!({"timing": {"total_ms": 5}, "usage": {"prompt_tokens": 7}, "response": {"status": status}});
+    let line =
+        |status| json!({"timing": {"total_ms": 5}, "usage": {"prompt_tokens": 7}, "response": {"status": status}});
     let study = study(&[("t.jsonl", lines([line(200), line(503)]))]);
     assert_eq!((times(&study), values(&study, "input_tokens")), (vec![5.0; 2], vec![7.0; 2]));
     assert_eq!(answered(&study), [true, false]);

@@ -26,7 +26,10 @@ fn common_names_of_a_failure_column_are_known_and_the_lack_of_one_is_said() {
         assert_eq!(answered(&study(&[("t.csv", &table)]).build("in")), [1, 2], "{name}");
     }
     let folder = study(&[("t.csv", "mode,latency_ms,verdict\na,1,broken\n")]);
-    assert_has(&folder.run(&["build", "in", "-o", "out"]).stdout, &["time from `latency_ms` (ms), no column tells failure"]);
+    assert_has(
+        &folder.run(&["build", "in", "-o", "out"]).stdout,
+        &["time from `latency_ms` (ms), no column tells failure"],
+    );
 }
 
 #[test]
@@ -100,10 +103,11 @@ fn a_child_without_its_root_is_no_trace_unless_it_serves_a_call() {
 fn an_export_with_every_cell_in_quotes_reads_back() {
     let folder = study(&[("r.jsonl", &record("a", "c", 1.5).to_string())]);
     let export = folder.run(&["records", "in", "--format", "csv"]).stdout;
-    folder.write(
-        "quoted.csv",
-        export.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect::<String>(),
-    );
+    let mut quoted = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
+    for row in csv::ReaderBuilder::new().has_headers(false).from_reader(export.as_bytes()).records() {
+        quoted.write_record(&row.unwrap()).unwrap();
+    }
+    folder.write("quoted.csv", quoted.into_inner().unwrap());
     assert_eq!(cell(&folder.build("quoted.csv"), "a", "normal")["latency"]["p50"]["value"], 1.5);
 }
 

@@ -25,7 +25,10 @@ fn seeded(cases: u32) -> ProptestConfig {
 }
 
 fn text_samples() -> Vec<Vec<u8>> {
-    let pages = examples().into_values().flatten().filter(|(file, _)| file != "report.toml");
+    let pages = examples()
+        .into_values()
+        .flatten()
+        .filter(|(file, _)| file != "report.toml" && !file.ends_with("benchmark.json"));
     let exports = FORMATS[..2].iter().map(|format| exported(&example("executions"), *format));
     pages.map(|(_, text)| text.into_bytes()).chain(exports).collect()
 }

@@ -136,7 +136,9 @@ fn files_that_overlap_in_time_are_one_run() {
 fn coarse_times_that_are_alike_by_chance_are_no_copies() {
     let alike = format!("elapsed_s\n{}", "0.12\n".repeat(12));
     assert_eq!(rows(&study(&[("hare.csv", &alike), ("tortoise.csv", &alike)])).len(), 24);
-    let whole_ms = |rows: u32| format!("mode,elapsed_ms\n{}", String::from_iter((0..rows).map(|row| format!("a,{}\n", row * 7 % 11))));
+    let whole_ms = |rows: u32| {
+        format!("mode,elapsed_ms\n{}", String::from_iter((0..rows).map(|row| format!("a,{}\n", row * 7 % 11))))
+    };
     assert_eq!(run_names(&study(&[("long.csv", whole_ms(300)), ("short.csv", whole_ms(20))])), ["long", "short"]);
 }
 
@@ -153,7 +155,10 @@ fn rows_that_were_appended_twice_count_once() {
     assert_eq!((times(&twice), twice.notices[0].records, twice.notices[0].line), (vec![1.5, 2.5, 1.75], 3, Some(5)));
     // A load test with a clock of whole seconds.
     let busy = (0..600).map(|row| format!("a,{},{}\n", 3 + row * 7 % 5, 1_772_442_000 + row / 60));
-    assert_eq!(rows(&study(&[("t.csv", format!("mode,elapsed_ms,started_at\n{}", busy.collect::<String>()))])).len(), 600);
+    assert_eq!(
+        rows(&study(&[("t.csv", format!("mode,elapsed_ms,started_at\n{}", busy.collect::<String>()))])).len(),
+        600
+    );
 }
 
 #[test]
@@ -168,8 +173,12 @@ fn numbers_with_many_rows_each_are_runs() {
 #[test]
 fn a_file_name_may_give_a_mode_and_a_run() {
     let files = ["hare_run_1.csv", "hare_run_2.csv", "tortoise_run_1.csv", "tortoise_run_2.csv"];
-    let study = study(&Vec::from_iter(files.into_iter().zip(1..).map(|(name, time)| (name, format!("elapsed_ms\n{time}\n")))));
-    assert_eq!((run_names(&study), modes(&study)), (vec!["run_1", "run_2"], vec!["hare", "hare", "tortoise", "tortoise"]));
+    let study =
+        study(&Vec::from_iter(files.into_iter().zip(1..).map(|(name, time)| (name, format!("elapsed_ms\n{time}\n")))));
+    assert_eq!(
+        (run_names(&study), modes(&study)),
+        (vec!["run_1", "run_2"], vec!["hare", "hare", "tortoise", "tortoise"])
+    );
 }
 
 #[test]

@@ -161,7 +161,10 @@ fn rows_may_name_their_run_and_class() {
 #[test]
 fn a_last_cell_may_look_like_half_a_flag_and_a_quote_may_mean_inches() {
     let study = study(&[("t.csv", "mode,case,elapsed_ms,language\na,3\" nail,1,de\na,x,2,en\na,5\" nail,3,tr")]);
-    assert_eq!((cases(&study), labels(&study, "language")), (vec!["3\" nail", "x", "5\" nail"], vec!["de", "en", "tr"]));
+    assert_eq!(
+        (cases(&study), labels(&study, "language")),
+        (vec!["3\" nail", "x", "5\" nail"], vec!["de", "en", "tr"])
+    );
     assert_eq!(skipped(&study), []);
 }
 

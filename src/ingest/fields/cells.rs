@@ -1,6 +1,7 @@
 //! A row whose values are found by their place, for the readers of formats that run to millions of rows.
 
 use super::field::{Field, Fields};
+use super::names::is_same_name;
 use super::value::Value;
 use crate::{Error, Result};
 
@@ -12,9 +13,16 @@ pub struct Cells<'a> {
     pub names: &'a [String],
     /// `None` where the row lacks the key.
     pub values: &'a [Option<Value<'a>>],
+    /// The whole of a row that is JSON.
+    pub object: &'a [u8],
 }
 
 impl<'a> Cells<'a> {
+    /// To be asked once, for a reader that lives for many rows.
+    pub fn place_of(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|own| is_same_name(own, name))
+    }
+
     /// Null counts as absent.
     #[inline]
     pub fn get(&self, place: usize) -> Option<Field<'a>> {

@@ -12,8 +12,9 @@ use serde::de::IgnoredAny;
 use super::item::Item;
 use super::names::is_same_name;
 use super::numbers::{self, Notation};
+use super::times::{self, Clock};
 use super::value::Value;
-use super::{times, words};
+use super::words;
 use crate::error::line_at;
 
 use crate::study::TimeUnit;
@@ -151,7 +152,13 @@ impl<'a> Field<'a> {
     }
 
     /// Also `12.0`, as a column of counts is written once it has had a gap.
+    #[inline]
     pub fn whole<T: TryFrom<i128>>(&self) -> Result<T> {
+        if let Value::Cell(text, _) = self.value
+            && let Some(whole) = text.parse::<i64>().ok().and_then(|whole| i128::from(whole).try_into().ok())
+        {
+            return Ok(whole);
+        }
         let parse =
             |text: &str| text.parse().ok().or_else(|| numbers::decimal(text).filter(Decimal::is_integer)?.to_i128());
         self.numeric("a whole number in range", |text| parse(text)?.try_into().ok())
@@ -175,6 +182,13 @@ impl<'a> Field<'a> {
         let text = self.trimmed()?;
         let since_epoch = (!text.contains(':')).then(|| self.decimal().ok().and_then(times::epoch_ns)).flatten();
         since_epoch.map_or_else(|| times::instant_ns(&self.name, &text).map_err(|error| error.at_line(self.line)), Ok)
+    }
+
+    /// As [`Self::instant_ns`], and faster where many instants follow each other closely.
+    #[inline]
+    pub fn instant_by(&self, clock: &mut Clock) -> Result<i64> {
+        let quickly = if let Value::Cell(text, _) = self.value { clock.instant_ns(text.as_bytes()) } else { None };
+        quickly.map_or_else(|| self.instant_ns(), Ok)
     }
 
     pub fn object(&self) -> Result<Fields<'a>> {

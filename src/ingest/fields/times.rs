@@ -45,10 +45,11 @@ pub struct Clock {
 impl Clock {
     const BEFORE_SECONDS: usize = "2026-07-28T17:45:".len();
 
+    /// `None` also for a time in any but the usual form.
     #[inline]
-    pub fn instant_ns(&mut self, text: &[u8]) -> Option<i64> {
+    pub(super) fn instant_ns(&mut self, text: &[u8]) -> Option<i64> {
         let in_full = || instant_ns("", str::from_utf8(text).ok()?).ok();
-        let Some((before, seconds_ns, zone)) = Self::split(text) else { return in_full() };
+        let (before, seconds_ns, zone) = Self::split(text)?;
         match &self.minute {
             Some((known, known_zone, start_ns)) if known == before && known_zone == zone => {
                 start_ns.checked_add(seconds_ns)

@@ -14,7 +14,8 @@ pub use table::{http_status, verdict_in};
 use super::reader::Format;
 
 /// The first that recognises a file reads it.
-const FAMILIES: &[&[Format]] = &[&[earlier_report::FORMAT], traces::FORMATS, models::FORMATS, load::FORMATS, micro::FORMATS, summaries::FORMATS];
+const FAMILIES: &[&[Format]] =
+    &[&[earlier_report::FORMAT], traces::FORMATS, models::FORMATS, load::FORMATS, micro::FORMATS, summaries::FORMATS];
 
 /// It takes whatever holds rows, so it is tried last.
 pub const TABLE: &Format = &table::FORMAT;

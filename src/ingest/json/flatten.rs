@@ -20,7 +20,7 @@ pub struct Flattener<'t, 'o> {
     names: Vec<String>,
     places: foldhash::HashMap<String, usize>,
     opens: Opens<'o>,
-    layouts: Layouts,
+    layouts: Layouts<'t>,
     values: Vec<Option<Value<'t>>>,
 }
 
@@ -40,7 +40,7 @@ impl<'t, 'o> Flattener<'t, 'o> {
         if !self.layouts.fill(text, &mut self.values) {
             self.parse(text, item)?;
         }
-        Ok(Cells { line: item.line, names: &self.names, values: &self.values })
+        Ok(Cells { line: item.line, names: &self.names, values: &self.values, object: item.bytes })
     }
 
     #[cold]
@@ -54,7 +54,7 @@ impl<'t, 'o> Flattener<'t, 'o> {
         self.values.resize(self.names.len(), None);
         for (span, gap) in &gaps {
             if let Some(place) = gap.place {
-                self.values[place] = gap.read(text, span.start).map(|(value, _)| value);
+                self.values[place] = gap.read(text, span.start, &mut &[][..]).map(|(value, _)| value);
             }
         }
         self.layouts.learn(item.bytes, &gaps);

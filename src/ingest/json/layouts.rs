@@ -24,7 +24,9 @@ pub struct Gap {
 }
 
 /// A tree of the layouts seen so far, which share their common beginnings.
-pub struct Layouts {
+pub struct Layouts<'t> {
+    /// For each node, the last list or object before it. The next is often the same, and then needs no parsing.
+    last_parsed: Vec<&'t [u8]>,
     nodes: Vec<Vec<Step>>,
     lessons: usize,
 }
@@ -35,16 +37,16 @@ struct Step {
     then: Option<(Gap, usize)>,
 }
 
-impl Default for Layouts {
+impl Default for Layouts<'_> {
     fn default() -> Self {
-        Self { nodes: vec![Vec::new()], lessons: 0 }
+        Self { last_parsed: vec![&[]], nodes: vec![Vec::new()], lessons: 0 }
     }
 }
 
-impl Layouts {
+impl<'t> Layouts<'t> {
     /// Puts the line's values in their places, and says whether it fits a layout.
     #[inline]
-    pub fn fill<'l>(&self, line: &'l str, values: &mut [Option<Value<'l>>]) -> bool {
+    pub fn fill(&mut self, line: &'t str, values: &mut [Option<Value<'t>>]) -> bool {
         let (mut node, mut start) = (0, 0);
         'gaps: loop {
             for step in self.nodes[node].iter().filter(|step| step.begins(&line.as_bytes()[start..])) {
@@ -53,7 +55,9 @@ impl Layouts {
                     None if gap_start == line.len() => return true,
                     None => {}
                     Some((gap, next)) => {
-                        let Some((value, end)) = gap.read(line, gap_start) else { continue };
+                        let Some((value, end)) = gap.read(line, gap_start, &mut self.last_parsed[next]) else {
+                            continue;
+                        };
                         if let Some(place) = gap.place {
                             values[place] = Some(value);
                         }
@@ -79,6 +83,7 @@ impl Layouts {
             node = known.map(|(_, next)| next).unwrap_or_else(|| {
                 let next = self.nodes.len();
                 self.nodes.push(Vec::new());
+                self.last_parsed.push(&[]);
                 self.nodes[node].push(Step { bytes: bytes.to_vec(), then: Some((*gap, next)) });
                 next
             });
@@ -114,7 +119,7 @@ impl Step {
 impl Gap {
     /// The value at `start`, and where it ends.
     #[inline(always)]
-    pub fn read(self, line: &str, start: usize) -> Option<(Value<'_>, usize)> {
+    pub fn read<'t>(self, line: &'t str, start: usize, last_parsed: &mut &'t [u8]) -> Option<(Value<'t>, usize)> {
         let rest = line.as_bytes().get(start..)?;
         let cell = |span: Range<usize>, end| Some((Value::Cell(line.get(span)?, Notation::Plain), end));
         let bare = |length: usize| cell(start..start + length, start + length);
@@ -129,7 +134,13 @@ impl Gap {
             [b'[', b']', ..] | [b'{', b'}', ..] => Some((Value::Json(&rest[..2]), start + 2)),
             [b'{', ..] if !self.takes_objects => None,
             [first, ..] if first.is_ascii_whitespace() => None,
-            _ => parsed(rest).map(|bytes| (Value::Json(bytes), start + bytes.len())),
+            [first, ..] => {
+                if !matches!(first, b'[' | b'{') || last_parsed.is_empty() || !rest.starts_with(last_parsed) {
+                    *last_parsed = parsed(rest)?;
+                }
+                Some((Value::Json(last_parsed), start + last_parsed.len()))
+            }
+            [] => None,
         }
     }
 }

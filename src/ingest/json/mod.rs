@@ -7,6 +7,6 @@ mod types;
 
 pub use flatten::{Flattener, Opens};
 pub use lines::each_line;
-pub use types::{Count, Entries, Moment, Str};
+pub use types::{Count, Entries, Str};
 
 pub use super::fields::{Item, items};

@@ -6,8 +6,6 @@ use std::marker::PhantomData;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Unexpected, Visitor};
 
-use crate::ingest::fields::{epoch_ns, instant_ns};
-
 /// A string that is borrowed from the file unless it has escapes. Serde's `Cow` copies when nested.
 #[derive(Debug, Clone, serde::Deserialize)]
 #[serde(transparent)]
@@ -49,41 +47,6 @@ impl Visitor<'_> for Count {
     fn visit_f64<E: de::Error>(self, count: f64) -> std::result::Result<Self, E> {
         let whole = Some(Self(count as u64)).filter(|whole| whole.0 as f64 == count);
         whole.ok_or_else(|| E::invalid_value(Unexpected::Float(count), &self))
-    }
-}
-
-/// A date and time, or a number since the Unix epoch as a data frame writes one, in ns.
-#[derive(Clone, Copy)]
-pub struct Moment(pub i64);
-
-impl<'de> Deserialize<'de> for Moment {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        deserializer.deserialize_any(Self(0))
-    }
-}
-
-impl Visitor<'_> for Moment {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a time like 2026-07-28T17:45:26Z")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Self, E> {
-        instant_ns("", text).map(Self).map_err(|_| E::invalid_value(Unexpected::Str(text), &self))
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> std::result::Result<Self, E> {
-        epoch_ns(number.into()).map(Self).ok_or_else(|| E::invalid_value(Unexpected::Unsigned(number), &self))
-    }
-
-    fn visit_i64<E: de::Error>(self, number: i64) -> std::result::Result<Self, E> {
-        epoch_ns(number.into()).map(Self).ok_or_else(|| E::invalid_value(Unexpected::Signed(number), &self))
-    }
-
-    fn visit_f64<E: de::Error>(self, number: f64) -> std::result::Result<Self, E> {
-        let instant = number.try_into().ok().and_then(epoch_ns);
-        instant.map(Self).ok_or_else(|| E::invalid_value(Unexpected::Float(number), &self))
     }
 }
 

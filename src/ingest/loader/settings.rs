@@ -39,6 +39,8 @@ fn kind_of(values: impl Iterator<Item = f64>) -> Option<LabelKind> {
     let are_far_apart = counts.windows(2).all(|pair| pair[1].0 >= 1.5 * pair[0].0)
         && counts[0].0 >= 1.0
         && counts[counts.len() - 1].0 >= 4.0;
-    let are_settings = rarest == commonest || are_far_apart || (changes * 10 <= rows && rarest >= 2 * ROWS_A_SETTING && commonest * 10 <= rows * 9);
+    let are_settings = rarest == commonest
+        || are_far_apart
+        || (changes * 10 <= rows && rarest >= 2 * ROWS_A_SETTING && commonest * 10 <= rows * 9);
     (counts.len() > 1 && rarest >= ROWS_A_SETTING && are_settings).then_some(LabelKind::Work)
 }

@@ -67,13 +67,18 @@ pub fn read_extras<'f, 'a: 'f>(
 
 /// Keeps a field that the format gives no meaning to as a label or a measure, by its name and its value.
 pub fn read_other(field: &Field, record: &mut NewRecord) {
+    read_meant(&meaning_of(&field.name), field, record);
+}
+
+/// As [`read_other`], for a reader that remembers what the field's name means.
+pub fn read_meant(meaning: &Meaning, field: &Field, record: &mut NewRecord) {
     let Ok(text) = field.trimmed() else { return };
     let is_quoted = matches!(field.value, Value::Json([b'"', ..]));
     let number = field.number().ok().filter(|_| !is_quoted);
-    match (meaning_of(&field.name), number) {
-        (Meaning::Label(kind), _) => record.label_of_kind(&field.name, kind, &*text),
-        (Meaning::Time(measure, unit), _) => record.measure(&measure, number.map(|time| unit.to_ms(time))),
-        (Meaning::Measure(measure), _) => record.measure(&measure, number.or(flag(&text).map(f64::from))),
+    match (meaning, number) {
+        (Meaning::Label(kind), _) => record.label_of_kind(&field.name, *kind, &*text),
+        (Meaning::Time(measure, unit), _) => record.measure(measure, number.map(|time| unit.to_ms(time))),
+        (Meaning::Measure(measure), _) => record.measure(measure, number.or(flag(&text).map(f64::from))),
         (Meaning::Unknown, None) => record.label_of_kind(&field.name, LabelKind::Detail, &*text),
         (Meaning::Unknown, _) => record.measure(&Measure::named(&field.name, Unit::Number, Direction::Unknown), number),
     };

@@ -2,12 +2,14 @@
 
 mod extras;
 mod head;
+mod labeller;
 mod neighbours;
 mod source;
 mod tidy;
 
-pub use extras::{Extras, read_extras, read_other};
+pub use extras::{Extras, read_extras, read_meant, read_other};
 pub use head::{Head, Shape};
+pub use labeller::Labeller;
 pub use neighbours::Neighbours;
 pub use source::{Content, Context, Format, Recording, Remark, RunIs, Source};
 pub use tidy::{SETUP, TEARDOWN, WARM_UP, leave_out_repeats, leave_out_warm_up};

@@ -130,21 +130,10 @@ impl Source<'_> {
 
     /// Reads each line of JSON Lines, on every core, or each value of a document or of its array.
     pub fn each_json(&mut self, read: impl Fn(Item, &mut Batch) -> Result<()> + Sync) -> Result<()> {
-        self.each_json_with(|| &read)
-    }
-
-    /// As [`Self::each_json`], for a reader that remembers what it has put in its batch. Each batch gets a new one.
-    pub fn each_json_with<R: FnMut(Item, &mut Batch) -> Result<()>>(
-        &mut self,
-        new_reader: impl Fn() -> R + Sync,
-    ) -> Result<()> {
         if !self.head.is_json_lines() {
-            return self.each_json_in_order(new_reader());
+            return self.each_json_in_order(read);
         }
-        self.each_block(&last_line_end, |block, batch| {
-            let mut read = new_reader();
-            each_line(block, |item| read(item, batch))
-        })
+        self.each_block(&last_line_end, |block, batch| each_line(block, |item| read(item, batch)))
     }
 
     /// As [`Self::each_json`], for a reader that carries something from one value to the next.
@@ -205,14 +194,14 @@ impl Source<'_> {
         }
     }
 
-    /// As [`Self::each_row`], for CSV that has no header.
-    pub fn each_row_named(
+    /// As [`Self::each_cells`], for CSV that has no header.
+    pub fn each_cells_named<R: FnMut(&Cells, &mut Batch) -> Result<()>>(
         &mut self,
         names: &[&str],
-        read: impl Fn(&Fields, &mut Batch) -> Result<()> + Sync,
+        new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         let table = self.delimited(Header { offset: 0, separator: b',', known: 0 }, names.iter().copied());
-        self.each_delimited(table, || |cells: &Cells, batch: &mut Batch| read(&cells.fields(), batch))
+        self.each_delimited(table, new_reader)
     }
 
     /// As [`Self::each_row`], for a reader that carries something from one row to the next.

@@ -88,9 +88,11 @@ fn repeats(batch: &Batch) -> Vec<Row> {
             .count();
         std::mem::swap(&mut before, &mut now);
     }
-    let is_beyond_chance =
-        repeats.len() > 10 * (alike_by_chance + 1) || (!shares_instants && 10 * alike_by_chance < compared);
-    repeats.retain(|_| is_beyond_chance && compared > 0);
+    let is_beyond_chance = match shares_instants {
+        true => repeats.len() > 10 * (alike_by_chance + 1) && 2 * alike_by_chance < compared,
+        false => 10 * alike_by_chance < compared,
+    };
+    repeats.retain(|_| is_beyond_chance);
     repeats.sort_unstable();
     repeats
 }

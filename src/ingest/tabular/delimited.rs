@@ -147,6 +147,6 @@ impl Delimited {
             Some(cell.map_or(Value::Null, |cell| Value::Cell(cell, *notation)))
         };
         let values: Vec<_> = self.notations.iter().enumerate().map(value).collect();
-        read(&Cells { line, names: &self.names, values: &values })
+        read(&Cells { line, names: &self.names, values: &values, object: &[] })
     }
 }

@@ -57,7 +57,7 @@ impl Parquet {
                 fill(column, values[place..].iter_mut().step_by(width))?;
             }
             for (values, line) in values.chunks(width).zip(first as u32 + 1..) {
-                read(&Cells { line, names: &self.names, values }).map_err(|error| error.at_line(line))?;
+                read(&Cells { line, names: &self.names, values, object: &[] }).map_err(|error| error.at_line(line))?;
             }
         }
         Ok(())

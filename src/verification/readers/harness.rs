@@ -2,26 +2,44 @@
 
 use std::fmt;
 
-use rust_decimal::Decimal;
 use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 
-use super::cases::CaseList;
+use super::cases::{Case, CaseList};
 use super::quotes;
 use crate::Result;
-use crate::ingest::fields::{Fields, time_ms};
-use crate::ingest::json::{Count, Entries, Item, Moment, Str};
-use crate::ingest::reader::{Content, Extras, Format, Head, Recording, Source, read_other};
-use crate::study::{Backing, Batch, Class, Config, Expected, LOCAL, LabelKind, Row, TimeUnit, Tokens, Traits};
+use crate::ingest::fields::{Cells, Clock, Field, Item, Value};
+use crate::ingest::json::{Count, Entries, Str};
+use crate::ingest::reader::{Content, Format, Head, Recording, Source, read_extras, read_meant};
+use crate::ingest::tabular::{Meaning, meaning_of};
+use crate::study::{
+    Backing, Batch, Class, Column, Config, Expected, LOCAL, LabelId, LabelKind, NewRecord, Row, StatusId, Text,
+    TimeUnit, Traits,
+};
 use crate::verification::legs::Leg;
 use crate::verification::outcome::{CallOutcome, DISAGREEMENT, LegFailure};
 
 pub const FORMAT: Format = Format { name: "harness records", recognises, read };
 
 const FIXTURE: &str = "fixture";
-/// Any key that is not one of these or a column of ours is a label or a measure.
-const OWN_KEYS: [&str; 7] =
-    ["category", "classification", "adapters", "result_count", "agreements", "warnings", "elapsed_ms"];
+/// With the case, these decide a record's outcome. They are the fields of [`Line`].
+const OUTCOME_KEYS: [&str; 9] =
+    ["mode", "category", "classification", "adapters", "result_count", "agreements", "failures", "warnings", "success"];
+const OWN_KEYS: [&str; 3] = ["case_id", "elapsed_ms", "started_at"];
+const EXTRAS: [Column; 8] = [
+    Column::Environment,
+    Column::Phase,
+    Column::Simulated,
+    Column::Model,
+    Column::InputTokens,
+    Column::OutputTokens,
+    Column::CostUsd,
+    Column::TraceId,
+];
+// The places of the keys.
+const OWN: usize = OUTCOME_KEYS.len();
+const EXTRA: usize = OWN + OWN_KEYS.len();
+const ADDED: usize = EXTRA + EXTRAS.len();
 
 fn recognises(head: &Head, _: &Config) -> bool {
     head.has_keys(&["case_id", "mode"])
@@ -31,7 +49,6 @@ fn recognises(head: &Head, _: &Config) -> bool {
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"), expecting = "a harness record")]
 struct Line<'a> {
-    case_id: Str<'a>,
     mode: Str<'a>,
     category: Option<Str<'a>>,
     classification: Option<Str<'a>>,
@@ -40,17 +57,7 @@ struct Line<'a> {
     agreements: Option<Agreements>,
     failures: Option<Entries<'a, Option<Str<'a>>>>,
     warnings: Option<Vec<Str<'a>>>,
-    elapsed_ms: Option<f64>,
-    started_at: Option<Moment>,
     success: Option<bool>,
-    environment: Option<Str<'a>>,
-    phase: Option<Str<'a>>,
-    simulated: Option<bool>,
-    model: Option<Str<'a>>,
-    input_tokens: Option<Count>,
-    output_tokens: Option<Count>,
-    cost_usd: Option<Decimal>,
-    trace_id: Option<Str<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -71,19 +78,11 @@ struct Agreements {
 fn read(source: &mut Source) -> Result<Content> {
     let (config, cases) = (source.context.config, source.companion("cases.jsonl", "case list", CaseList::parse)?);
     let cases = cases.as_deref();
-    let is_added = |key: &str| !OWN_KEYS.contains(&key) && quotes::is_added(key);
-    let has_added_keys = source.head.columns().any(is_added);
-    source.each_json(|item: Item, batch| {
-        item.parse::<Line>()?.push(item.line, cases, config, batch)?;
-        if has_added_keys {
-            let mut record = batch.record(batch.len() as Row - 1);
-            Fields::of(item)?
-                .all
-                .iter()
-                .filter(|field| is_added(&field.name))
-                .for_each(|field| read_other(field, &mut record));
-        }
-        Ok(())
+    let keys: Vec<&str> = OUTCOME_KEYS.into_iter().chain(OWN_KEYS).chain(EXTRAS.map(Column::as_str)).collect();
+    source.each_cells((&keys, &|_| false), || {
+        let (endings, key, added, clock) = Default::default();
+        let mut reader = LineReader { cases, config, endings, key, added, clock };
+        move |row: &Cells, batch: &mut Batch| reader.read(row, batch)
     })?;
     Ok(Content::Records(Recording {
         // The harness runs its coordinator in its own process, wherever its legs are.
@@ -94,28 +93,83 @@ fn read(source: &mut Source) -> Result<Content> {
     }))
 }
 
-impl Line<'_> {
-    fn push(&self, line: u32, cases: Option<&CaseList>, config: &Config, batch: &mut Batch) -> Result<()> {
-        let elapsed_ms = self.elapsed_ms.map(|time| time_ms("elapsed_ms", time, TimeUnit::Milliseconds)).transpose()?;
-        let mut record = self.outcome(cases)?.push(line, &self.mode, batch);
-        record.label("case", &*self.case_id).elapsed_ms(elapsed_ms).started(self.started_at.map(|moment| moment.0));
-        record.label_of_kind("category", LabelKind::Detail, self.category.as_deref());
-        let [input, output] = [self.input_tokens, self.output_tokens].map(|count| count.map(|count| count.0));
-        let extras = Extras {
-            environment: self.environment.as_deref(),
-            phase: self.phase.as_deref(),
-            simulated: self.simulated,
-            model: self.model.as_deref(),
-            tokens: Tokens { input, output, ..Tokens::default() },
-            cost_usd: self.cost_usd,
-            trace_id: self.trace_id.as_deref(),
-        };
-        extras.apply(&mut record, &self.mode, config)
+/// Fills one batch. Few records end in a way that no earlier one has, so each way is worked out once.
+struct LineReader<'r> {
+    cases: Option<&'r CaseList>,
+    config: &'r Config,
+    /// By all that decides them.
+    endings: foldhash::HashMap<Vec<u8>, (StatusId, Vec<(LabelId, Text)>)>,
+    key: Vec<u8>,
+    /// What the keys that the harness itself does not write mean, if anything.
+    added: Vec<Option<Meaning>>,
+    clock: Clock,
+}
+
+impl LineReader<'_> {
+    #[inline]
+    fn read(&mut self, row: &Cells, batch: &mut Batch) -> Result<()> {
+        let case = row.require(OWN)?.text()?;
+        let elapsed_ms = row.read(OWN + 1, |time| time.time_ms(TimeUnit::Milliseconds))?;
+        let started_ns = row.read(OWN + 2, |start| start.instant_by(&mut self.clock))?;
+        let listed = self.cases.map(|cases| cases.get(&case)).transpose()?;
+        let mut record = self.push(row, listed, elapsed_ms.is_some(), batch)?;
+        let case = record.batch.text(&case);
+        record.set_label(LabelId::CASE, case).elapsed_ms(elapsed_ms).started(started_ns);
+
+        let extras: [Option<Field>; EXTRAS.len()] = std::array::from_fn(|extra| row.get(EXTRA + extra));
+        let get = |column| extras[EXTRAS.iter().position(|extra| *extra == column)?].as_ref();
+        read_extras(get, &mut record, &row.require(0)?.text()?, self.config)?;
+        for (place, name) in row.names.iter().enumerate().skip(ADDED) {
+            if self.added.len() <= place - ADDED {
+                self.added.push(quotes::is_added(name).then(|| meaning_of(name)));
+            }
+            if let Some((meaning, field)) = self.added[place - ADDED].as_ref().zip(row.get(place)) {
+                read_meant(meaning, &field, &mut record);
+            }
+        }
+        Ok(())
     }
 
-    fn outcome(&self, cases: Option<&CaseList>) -> Result<CallOutcome> {
-        let (fault, expected) = match cases {
-            Some(cases) => cases.get(&self.case_id).map(|case| (case.fault.as_deref(), case.expected))?,
+    #[inline]
+    fn push<'b>(
+        &mut self,
+        row: &Cells,
+        case: Option<&Case>,
+        is_timed: bool,
+        batch: &'b mut Batch,
+    ) -> Result<NewRecord<'b>> {
+        self.key.clear();
+        self.key.extend([u8::from(is_timed), case.map_or(0, |case| case.expected as u8)]);
+        self.key.extend(case.and_then(|case| case.fault.as_deref()).unwrap_or_default().bytes());
+        for value in &row.values[..OWN] {
+            // No JSON holds these two bytes.
+            let (mark, bytes) = match value {
+                Some(Value::Cell(text, _)) => (0, text.as_bytes()),
+                Some(Value::Json(bytes)) => (1, *bytes),
+                _ => (1, &[][..]),
+            };
+            self.key.push(mark);
+            self.key.extend_from_slice(bytes);
+        }
+        if let Some((status, labels)) = self.endings.get(&self.key) {
+            let mut record = batch.push_with(row.line, *status);
+            labels.iter().for_each(|(label, text)| _ = record.set_label(*label, *text));
+            return Ok(record);
+        }
+        let line: Line = Item { bytes: row.object, line: row.line }.parse()?;
+        let mut record = line.outcome(case, is_timed).push(row.line, &line.mode, batch);
+        record.label_of_kind("category", LabelKind::Detail, line.category.as_deref());
+        let (last, batch) = (record.batch.len() as Row - 1, &mut *record.batch);
+        let labels = batch.label_ids().filter_map(|label| Some((label, batch.label(label, last)?))).collect();
+        self.endings.insert(self.key.clone(), (batch.status_id(*batch.status(last)), labels));
+        Ok(record)
+    }
+}
+
+impl Line<'_> {
+    fn outcome(&self, case: Option<&Case>, is_timed: bool) -> CallOutcome {
+        let (fault, expected) = match case {
+            Some(case) => (case.fault.as_deref(), case.expected),
             None => implied_by(self.category.as_deref().unwrap_or_default()),
         };
         let classification = self.classification.as_deref();
@@ -135,7 +189,7 @@ impl Line<'_> {
             agreed: agreements.agreed,
             disagreed: agreements.disagreed,
             recorded_success: self.success,
-            backing: self.backing(),
+            backing: self.backing(is_timed),
             endpoint: self.adapter(Leg::A2a).filter(|adapter| *adapter != FIXTURE).map(str::to_owned),
             ..CallOutcome::of_mode(&self.mode)
         };
@@ -143,7 +197,7 @@ impl Line<'_> {
         if outcome.must_compare && self.warnings.as_ref().is_some_and(Vec::is_empty) {
             outcome.unflagged = outcome.results.saturating_sub(outcome.agreed);
         }
-        Ok(outcome)
+        outcome
     }
 
     /// What served `leg`, if the mode uses it.
@@ -155,10 +209,10 @@ impl Line<'_> {
         }
     }
 
-    fn backing(&self) -> Backing {
+    fn backing(&self, is_timed: bool) -> Backing {
         if Leg::ALL.iter().any(|leg| self.adapter(*leg) == Some(FIXTURE)) {
             Backing::Fixture
-        } else if self.adapters.is_none() && self.elapsed_ms.is_none() {
+        } else if self.adapters.is_none() && !is_timed {
             Backing::Unknown
         } else {
             Backing::Live

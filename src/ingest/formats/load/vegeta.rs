@@ -1,8 +1,10 @@
 //! vegeta's results, after `vegeta encode`.
 
+use indexmap::IndexSet;
+
 use crate::Result;
-use crate::ingest::fields::{Field, Fields, is_http_success};
-use crate::ingest::reader::{Content, Format, Head, Source};
+use crate::ingest::fields::{Cells, Clock, Field, is_http_success};
+use crate::ingest::reader::{Content, Format, Head, Labeller, Source};
 use crate::study::{Batch, LabelKind, TimeUnit, Traits};
 
 pub const FORMAT: Format = Format {
@@ -12,6 +14,8 @@ pub const FORMAT: Format = Format {
     },
     read,
 };
+
+const KEYS: [&str; 7] = ["code", "latency", "timestamp", "error", "url", "attack", "method"];
 
 /// The CSV has no header. Early versions stop after `body` or `seq`.
 const CSV_COLUMNS: [&str; 12] = [
@@ -41,9 +45,12 @@ fn is_bare_csv(head: &Head) -> bool {
 fn read(source: &mut Source) -> Result<Content> {
     if is_bare_csv(&source.head) {
         let width = source.head.columns().count();
-        source.each_row_named(&CSV_COLUMNS[..width], read_result)?;
+        source.each_cells_named(&CSV_COLUMNS[..width], new_reader)?;
     } else {
-        source.each_row(read_result)?;
+        let keys: Vec<String> = source.head.columns().map(str::to_owned).collect::<IndexSet<_>>().into_iter().collect();
+        let absent = KEYS.into_iter().filter(|key| !source.head.has_column(key));
+        let keys: Vec<&str> = keys.iter().map(String::as_str).chain(absent).collect();
+        source.each_cells((&keys, &|_| false), new_reader)?;
     }
     Ok(Content::one_mode(
         Traits::timed_in(TimeUnit::Nanoseconds),
@@ -51,17 +58,25 @@ fn read(source: &mut Source) -> Result<Content> {
     ))
 }
 
-fn read_result(result: &Fields, batch: &mut Batch) -> Result<()> {
-    let text = |name| result.read(name, Field::trimmed).map(|text| text.filter(|text| !text.is_empty()));
-    let code: i64 = result.require("code")?.whole()?;
-    let failure = text("error")?.or_else(|| (!is_http_success(code)).then(|| format!("status {code}").into()));
-    batch
-        .push(result.line, failure.as_deref())
-        .elapsed_ms(result.require("latency")?.time_ms(TimeUnit::Nanoseconds)?)
-        .started(result.read("timestamp", Field::instant_ns)?)
-        .label("case", text("url")?.as_deref())
-        .label("attack", text("attack")?.as_deref())
-        .label("method", text("method")?.as_deref())
-        .label_of_kind("status", LabelKind::Detail, &*code.to_string());
-    Ok(())
+fn new_reader() -> impl FnMut(&Cells, &mut Batch) -> Result<()> {
+    let (mut places, mut clock) = (None, Clock::default());
+    let mut labels = ["case", "attack", "method"].map(|name| Labeller::new(name, LabelKind::Work));
+    let mut status = Labeller::new("status", LabelKind::Detail);
+    move |row, batch| {
+        let [code, latency, timestamp, error, named @ ..] =
+            *places.get_or_insert_with(|| KEYS.map(|key| row.place_of(key)));
+        let text = |place: Option<usize>| place.map_or(Ok(None), |place| row.read(place, Field::trimmed));
+        let [code, latency] = [code, latency].map(|place| row.require(place.unwrap_or_default()));
+        let (code, elapsed_ms) = (code?, latency?.time_ms(TimeUnit::Nanoseconds)?);
+        let (number, error) = (code.whole()?, text(error)?.filter(|error| !error.is_empty()));
+        let failure = error.or_else(|| (!is_http_success(number)).then(|| format!("status {number}").into()));
+        let started_ns = timestamp.map_or(Ok(None), |place| row.read(place, |stamp| stamp.instant_by(&mut clock)))?;
+        let mut record = batch.push(row.line, failure.as_deref());
+        record.elapsed_ms(elapsed_ms).started(started_ns);
+        for (label, place) in labels.iter_mut().zip(named) {
+            label.set(&mut record, text(place)?.as_deref());
+        }
+        status.set(&mut record, Some(&code.trimmed()?));
+        Ok(())
+    }
 }

@@ -38,13 +38,7 @@ impl Start {
     #[inline]
     pub fn read(self, cell: &Field, clock: &mut Clock) -> Result<i64> {
         match cell.value {
-            Value::Cell(text, _)
-                if self.scale == 0
-                    && let Some(instant) = clock.instant_ns(text.as_bytes()) =>
-            {
-                Ok(instant)
-            }
-            _ if self.scale == 0 => cell.instant_ns(),
+            _ if self.scale == 0 => cell.instant_by(clock),
             Value::Integer(count) => Ok(count.saturating_mul(self.scale)),
             Value::Cell(text, _) if let Ok(count) = text.parse::<i64>() => Ok(count.saturating_mul(self.scale)),
             _ => {

@@ -1,15 +1,13 @@
 //! From the points of k6's metrics to requests, and to what a reader of their figures must know.
 
-use super::redirects::{self, Hop};
-use super::tags::KnownTags;
+use super::redirects::{self, BLOCKED, WAITING};
+use super::tags::Tags;
 use crate::Result;
-use crate::ingest::fields::Field;
+use crate::ingest::fields::{Clock, Field};
 use crate::ingest::reader::{Content, Source};
-use crate::study::{Batch, Direction, LabelKind, Measure, TimeUnit, Traits, Unit};
+use crate::study::{Batch, LabelId, MeasureId, Row, Status, StatusId, Text, TimeUnit, Traits};
 
-const WAITING: Measure = Measure::new("waiting_ms", "waiting time", Unit::Time, Direction::Lower);
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Metric {
     Duration,
     Blocked,
@@ -34,87 +32,110 @@ impl Metric {
     }
 }
 
-#[derive(Default)]
-pub struct Points {
-    hops: Vec<Hop>,
-    tags: KnownTags,
+/// What the points other than requests add up to.
+#[derive(Default, Clone, Copy)]
+pub struct Totals {
     checks: u64,
     failed_checks: u64,
     iterations: u64,
     dropped_iterations: u64,
 }
 
+/// Fills one batch.
+#[derive(Default)]
+pub struct Points {
+    pub totals: Totals,
+    /// Most requests share their tags with many others, so each set is read once.
+    known: foldhash::HashMap<Vec<u8>, (StatusId, Vec<(LabelId, Text)>)>,
+    clock: Clock,
+    blocked: Option<MeasureId>,
+    waiting: Option<MeasureId>,
+}
+
 impl Points {
-    /// The points of one request stand together, with its duration before the others that are read.
-    pub fn add(
+    /// For a point of `http_req_duration`, which is stamped when its request ends. `written` stands for its tags.
+    #[inline]
+    pub fn add_request(
         &mut self,
-        metric: Metric,
-        value: &Field,
-        time: Option<&Field>,
-        tags: impl FnOnce(&mut KnownTags) -> Result<usize>,
+        duration: &Field,
+        end: Option<&Field>,
+        written: &[u8],
+        batch: &mut Batch,
+        read_tags: impl FnOnce() -> Result<Tags>,
     ) -> Result<()> {
-        let ms = || value.time_ms(TimeUnit::Milliseconds);
-        match (metric, self.hops.last_mut()) {
-            (Metric::Duration, _) => self.hops.push(Hop {
-                line: value.line,
-                tags: tags(&mut self.tags)?,
-                ended_ns: time.map(Field::instant_ns).transpose()?,
-                duration_ms: ms()?,
-                blocked_ms: 0.0,
-                waiting_ms: None,
-            }),
-            (Metric::Blocked, Some(hop)) => hop.blocked_ms = ms()?,
-            (Metric::Waiting, Some(hop)) => hop.waiting_ms = hop.waiting_ms.or(Some(ms()?)),
-            (Metric::Blocked | Metric::Waiting, None) => {}
-            (Metric::Check, _) => {
-                self.checks += 1;
-                self.failed_checks += u64::from(value.number()? == 0.0);
+        let elapsed_ms = duration.time_ms(TimeUnit::Milliseconds)?;
+        let ended_ns = end.map(|end| end.instant_by(&mut self.clock)).transpose()?;
+        let (status, labels) = match self.known.get(written) {
+            Some(known) => known,
+            None => {
+                let tags = read_tags()?;
+                let status = tags.failure.map_or(Status::ANSWERED, |message| Status::failed(batch.text(&message)));
+                let labels =
+                    tags.labels.iter().map(|(name, kind, value)| (batch.label_id(name, *kind), batch.text(value)));
+                let labels = labels.collect();
+                &*self.known.entry(written.to_vec()).or_insert((batch.status_id(status), labels))
             }
-            (Metric::Iteration, _) => self.iterations += 1,
-            (Metric::DroppedIteration, _) => self.dropped_iterations += u64::from(value.whole::<u32>()?),
-        }
+        };
+        let mut record = batch.push_with(duration.line, *status);
+        record.elapsed_ms(elapsed_ms).started(ended_ns.map(|end| end.saturating_sub((elapsed_ms * 1e6) as i64)));
+        labels.iter().for_each(|(label, text)| _ = record.set_label(*label, *text));
         Ok(())
     }
 
-    pub fn into_records(self, source: &mut Source) -> Content {
-        let chains = redirects::chains(&self.hops, &self.tags);
-        let later: foldhash::HashSet<usize> = chains.iter().flat_map(|chain| &chain[1..]).copied().collect();
-        let mut ahead = chains.iter().peekable();
-        for place in (0..self.hops.len()).filter(|place| !later.contains(place)) {
-            let alone = [place];
-            self.push(ahead.next_if(|chain| chain[0] == place).map_or(&alone, Vec::as_slice), source.batch);
+    /// The points of one request stand together, with its duration before the others that are read.
+    #[inline]
+    pub fn add(&mut self, metric: Metric, value: &Field, batch: &mut Batch) -> Result<()> {
+        match metric {
+            Metric::Blocked | Metric::Waiting if !batch.is_empty() => {
+                let (id, measure) = if metric == Metric::Blocked {
+                    (&mut self.blocked, &BLOCKED)
+                } else {
+                    (&mut self.waiting, &WAITING)
+                };
+                let (id, last) = (*id.get_or_insert_with(|| batch.measure_id(measure)), batch.len() as Row - 1);
+                if batch.value(id, last).is_none() {
+                    batch.record(last).set_value(id, value.time_ms(TimeUnit::Milliseconds)?);
+                }
+            }
+            Metric::Duration | Metric::Blocked | Metric::Waiting => {}
+            Metric::Check => {
+                self.totals.checks += 1;
+                self.totals.failed_checks += u64::from(value.number()? == 0.0);
+            }
+            Metric::Iteration => self.totals.iterations += 1,
+            Metric::DroppedIteration => self.totals.dropped_iterations += u64::from(value.whole::<u32>()?),
         }
-        if !chains.is_empty() {
+        Ok(())
+    }
+}
+
+impl std::ops::AddAssign for Totals {
+    fn add_assign(&mut self, more: Self) {
+        self.checks += more.checks;
+        self.failed_checks += more.failed_checks;
+        self.iterations += more.iterations;
+        self.dropped_iterations += more.dropped_iterations;
+    }
+}
+
+impl Totals {
+    /// For when every point of the file has been read.
+    pub fn finish(self, source: &mut Source) -> Content {
+        let redirected = redirects::join(source.batch);
+        if redirected > 0 {
             let sentence = format!(
-                "{} of the requests were redirected. Each counts once here, with the time of all its hops and the \
-                 status of the last, where k6 counts every hop.",
-                chains.len()
+                "{redirected} of the requests were redirected. Each counts once here, with the time of all its hops \
+                 and the status of the last, where k6 counts every hop."
             );
-            source.finding("redirects_joined", chains.len(), sentence);
+            source.finding("redirects_joined", redirected, sentence);
         }
         self.add_findings(source);
-        Content::one_mode(
-            Traits::timed_in(TimeUnit::Milliseconds),
-            "time from `http_req_duration` (ms), failure from `expected_response`",
-        )
+        let reading = "time from `http_req_duration` (ms), failure from `expected_response`";
+        Content::one_mode(Traits::timed_in(TimeUnit::Milliseconds), reading)
     }
 
-    /// One request, from the places of its hops.
-    fn push(&self, places: &[usize], batch: &mut Batch) {
-        let hops = || places.iter().map(|place| &self.hops[*place]);
-        let (first, last) = (&self.hops[places[0]], &self.hops[places[places.len() - 1]]);
-        let answer = &self.tags.0[last.tags];
-        let mut record = batch.push(first.line, answer.failure.as_deref());
-        record.elapsed_ms(hops().map(|hop| hop.duration_ms).sum::<f64>()).started(first.sent_ns());
-        record.measure(&WAITING, hops().map(|hop| hop.waiting_ms).sum::<Option<f64>>());
-        for (name, kind, value) in &self.tags.0[first.tags].labels {
-            record.label_of_kind(name, *kind, value.as_str());
-        }
-        record.label_of_kind("status", LabelKind::Detail, answer.status.as_deref());
-    }
-
-    fn add_findings(&self, source: &mut Source) {
-        let Self { checks, failed_checks: failed, dropped_iterations: dropped, .. } = *self;
+    fn add_findings(self, source: &mut Source) {
+        let Self { checks, failed_checks: failed, dropped_iterations: dropped, .. } = self;
         if failed > 0 {
             let count = match failed == checks {
                 true => format!("Every check of the k6 script failed ({failed} of {checks})"),

@@ -2,62 +2,93 @@
 
 use std::collections::BTreeSet;
 
-use super::tags::KnownTags;
+use crate::study::{Batch, Direction, Measure, MeasureId, Row, Text, Unit};
 
+pub const WAITING: Measure = Measure::new("waiting_ms", "waiting time", Unit::Time, Direction::Lower);
+/// Before a request was sent, as for a connection. It is kept only until the hops are joined.
+pub const BLOCKED: Measure = Measure::new("blocked_ms", "", Unit::Time, Direction::Lower);
+
+/// The statuses that k6 follows.
+const REDIRECTS: [&str; 5] = ["301", "302", "303", "307", "308"];
 /// How soon after one hop the next has begun, on a generator that is not overloaded.
 const NEXT_HOP_NS: i64 = 20_000_000;
 /// A start is worked out from several clock readings, so it may seem to come a little early.
 const EARLY_NS: i64 = 10_000;
 const SECOND_NS: i64 = 1_000_000_000;
 
-/// One point of `http_req_duration`, with the points that follow it.
-pub struct Hop {
-    pub line: u32,
-    /// A place among the [`KnownTags`].
-    pub tags: usize,
-    pub ended_ns: Option<i64>,
-    pub duration_ms: f64,
-    /// Before the request was sent, as for a connection.
-    pub blocked_ms: f64,
-    pub waiting_ms: Option<f64>,
+/// One point of `http_req_duration`.
+struct Hop {
+    /// The scenario and the group, which a redirect does not leave.
+    origin: [Option<Text>; 2],
+    is_redirect: bool,
+    began_ns: Option<i64>,
+    ended_ns: Option<i64>,
 }
 
-impl Hop {
-    pub fn sent_ns(&self) -> Option<i64> {
-        Some(self.ended_ns?.saturating_sub((self.duration_ms * 1e6) as i64))
+/// Makes one record of the hops of each request that was redirected, and counts those requests.
+pub fn join(batch: &mut Batch) -> usize {
+    let chains = chains(&hops(batch));
+    let (status, waiting) = (batch.label_called("status"), batch.measure_called(&WAITING.name));
+    let mut later = Vec::new();
+    for chain in &chains {
+        let (first, last) = (chain[0] as Row, chain[chain.len() - 1] as Row);
+        for measure in waiting.into_iter().chain([MeasureId::ELAPSED]) {
+            let sum = chain.iter().map(|hop| batch.value(measure, *hop as Row)).sum::<Option<f64>>();
+            batch.record(first).set_value(measure, sum.unwrap_or(f64::NAN));
+        }
+        if let Some((label, text)) = status.and_then(|status| Some((status, batch.label(status, last)?))) {
+            batch.record(first).set_label(label, text);
+        }
+        batch.copy_status(last, first);
+        later.extend(chain[1..].iter().map(|hop| *hop as Row));
     }
+    later.sort_unstable();
+    batch.remove(&later);
+    batch.remove_measure(&BLOCKED.name);
+    chains.len()
+}
 
-    fn began_ns(&self) -> Option<i64> {
-        Some(self.sent_ns()?.saturating_sub((self.blocked_ms * 1e6) as i64))
-    }
+/// Empty where there is no redirect.
+fn hops(batch: &Batch) -> Vec<Hop> {
+    let redirects: Vec<Text> = REDIRECTS.iter().filter_map(|status| batch.texts.find(status)).collect();
+    let [status, scenario, group] = ["status", "scenario", "group"].map(|name| batch.label_called(name));
+    let blocked = batch.measure_called(&BLOCKED.name);
+    let hop = |row: Row| {
+        let ns =
+            |measure: Option<MeasureId>| measure.and_then(|it| batch.value(it, row)).map_or(0, |ms| (ms * 1e6) as i64);
+        let [status, origin @ ..] = [status, scenario, group].map(|label| batch.label(label?, row));
+        Hop {
+            origin,
+            is_redirect: status.is_some_and(|status| redirects.contains(&status)),
+            began_ns: batch.started_ns(row).map(|sent| sent.saturating_sub(ns(blocked))),
+            ended_ns: batch.started_ns(row).map(|sent| sent.saturating_add(ns(Some(MeasureId::ELAPSED)))),
+        }
+    };
+    (0..batch.len() as Row).take_while(|_| !redirects.is_empty()).map(hop).collect()
 }
 
 /// The places of the hops of each request that was redirected, from its first to its answer.
 ///
 /// A redirect leads to the request of its scenario and group that began next. Hops that lead to no answer stay apart,
 /// as those of a script with `redirects: 0` do.
-pub fn chains(hops: &[Hop], known: &KnownTags) -> Vec<Vec<usize>> {
-    if !known.0.values().any(|tags| tags.is_redirect()) {
-        return Vec::new();
-    }
-    let tags = |place: usize| &known.0[hops[place].tags];
+fn chains(hops: &[Hop]) -> Vec<Vec<usize>> {
     // The CSV's stamps are whole seconds unless it is told otherwise. Then the order of the rows decides.
     let is_coarse = hops.iter().filter_map(|hop| hop.ended_ns).all(|end| end % SECOND_NS == 0);
-    let key = |place: usize| Some((&tags(place).origin, if is_coarse { 0 } else { hops[place].began_ns()? }, place));
+    let key = |place: usize| Some((&hops[place].origin, if is_coarse { 0 } else { hops[place].began_ns? }, place));
     let mut unclaimed: BTreeSet<_> = (0..hops.len()).filter_map(key).collect();
     let (mut next, mut is_first) = (vec![None; hops.len()], vec![true; hops.len()]);
-    for place in (0..hops.len()).filter(|place| tags(*place).is_redirect()) {
-        let (origin, Some(end)) = (&tags(place).origin, hops[place].ended_ns) else { continue };
+    for place in (0..hops.len()).filter(|place| hops[*place].is_redirect) {
+        let (origin, Some(end)) = (&hops[place].origin, hops[place].ended_ns) else { continue };
         key(place).map(|own| unclaimed.remove(&own));
         let from = if is_coarse { (origin, 0, place) } else { (origin, end.saturating_sub(EARLY_NS), 0) };
         let latest = end.saturating_add(if is_coarse { SECOND_NS } else { NEXT_HOP_NS });
         let Some(found) = unclaimed.range(from..).next().copied() else { continue };
-        if found.0 == origin && hops[found.2].began_ns().is_some_and(|began| began <= latest) {
+        if found.0 == origin && hops[found.2].began_ns.is_some_and(|began| began <= latest) {
             unclaimed.remove(&found);
             (next[place], is_first[found.2]) = (Some(found.2), false);
         }
     }
     let firsts = (0..hops.len()).filter(|place| is_first[*place] && next[*place].is_some());
     let chains = firsts.map(|first| Vec::from_iter(std::iter::successors(Some(first), |place| next[*place])));
-    chains.filter(|chain| chain.last().is_some_and(|last| !tags(*last).is_redirect())).collect()
+    chains.filter(|chain| chain.last().is_some_and(|last| !hops[*last].is_redirect)).collect()
 }

@@ -1,7 +1,5 @@
 //! What a request's tags say of it.
 
-use indexmap::IndexMap;
-
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, is_http_success, message};
 use crate::ingest::formats::labels::users_label;
@@ -27,24 +25,8 @@ const NO_LABELS: [&str; 14] = [
 ];
 
 pub struct Tags {
-    /// The scenario and the group, which a redirect does not leave.
-    pub origin: [String; 2],
-    pub status: Option<String>,
     pub failure: Option<String>,
     pub labels: Vec<(String, LabelKind, String)>,
-}
-
-/// Most requests share their tags with many others, so each set is read once.
-#[derive(Default)]
-pub struct KnownTags(pub IndexMap<String, Tags, foldhash::fast::RandomState>);
-
-impl KnownTags {
-    pub fn place_of(&mut self, written: &str, read: impl FnOnce() -> Result<Tags>) -> Result<usize> {
-        match self.0.get_index_of(written) {
-            Some(place) => Ok(place),
-            None => Ok(self.0.insert_full(written.to_owned(), read()?).0),
-        }
-    }
 }
 
 impl Tags {
@@ -78,11 +60,9 @@ impl Tags {
                 _ => add(&users_label("tag", name), LabelKind::Work, value),
             }
         }
-        Ok(Self { origin, status: status.map(|status| status.to_string()), failure, labels })
-    }
-
-    /// The statuses that k6 follows.
-    pub fn is_redirect(&self) -> bool {
-        matches!(self.status.as_deref(), Some("301" | "302" | "303" | "307" | "308"))
+        if let Some(status) = status {
+            add("status", LabelKind::Detail, &status.to_string());
+        }
+        Ok(Self { failure, labels })
     }
 }
