@@ -31,7 +31,7 @@ pub use evaluator::Evaluator;
 pub use extent::Extent;
 pub use figure::{Contrast, Evaluated, Figure, Lack, Scope, Selection, Side, Statistic};
 pub use filter::Filter;
-pub use findings::{Fact, Finding, Order, Witnesses, findings, input_findings};
+pub use findings::{Fact, Finding, Succession, Witnesses, findings, input_findings};
 pub use listing::{Listed, Listing, Outcome, Outcomes};
 pub use ranking::{Place, Ranking};
 pub use sample::Sample;

@@ -34,7 +34,7 @@ enum Command {
     Check(check::Check),
     Sync(sync::Sync),
     Audit(audit::AuditArgs),
-    Records(records::Records),
+    Records(records::ListRecords),
     #[cfg(unix)]
     Run(super::run::RunArgs),
     Diff(super::diff::DiffArgs),

@@ -20,7 +20,7 @@ Examples:
   report records results/ --format parquet > records.parquet
 
 Filters of different kinds must all match. Nothing is redacted here.")]
-pub struct Records {
+pub struct ListRecords {
     #[command(flatten)]
     study: StudyArgs,
     /// Only this run; may be repeated, as may the next four
@@ -66,7 +66,7 @@ enum Form {
     Parquet,
 }
 
-impl Records {
+impl ListRecords {
     pub fn run(self) -> Result<u8> {
         if self.format == Form::Parquet && std::io::stdout().is_terminal() {
             return Err(Error::new("Parquet is binary: send it to a file, as in `> records.parquet`"));

@@ -6,7 +6,7 @@ use chrono::{DateTime, SecondsFormat};
 use serde_json::{Value, json};
 
 use super::guard::guard_cell;
-use super::legend::{EXPORT_VERSION, Entry, Holds, Legend, TRAITS, fixed_measures};
+use super::legend::{EXPORT_VERSION, Holds, Legend, LegendEntry, TRAITS, fixed_measures};
 use crate::ingest::fields::letters;
 use crate::study::{LabelId, MeasureId, Row, Run, Status, Study, Traits, UNLABELLED, Unit};
 use crate::verification::{Amounts, CallOutcome, Ledger};
@@ -98,7 +98,7 @@ pub fn columns(study: &Study) -> Vec<(String, Filling)> {
             columns.push((column.clone(), filling));
         }
         let name = (column != name).then(|| name.to_owned());
-        legend.insert(column, Entry { name, holds });
+        legend.insert(column, LegendEntry { name, holds });
     };
     for (id, it) in study.measures() {
         let has_column = fixed_measures().iter().any(|fixed| fixed.name == it.name);

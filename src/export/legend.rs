@@ -21,10 +21,10 @@ pub const TRAITS: [(&str, Switch); 5] = [
 ];
 
 /// What each column of a label or a measure holds. Every row has it, so that any rows can be cut out or joined.
-pub type Legend = IndexMap<String, Entry>;
+pub type Legend = IndexMap<String, LegendEntry>;
 
 #[derive(Serialize, Deserialize)]
-pub struct Entry {
+pub struct LegendEntry {
     /// Where the column could not go by it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
@@ -74,7 +74,32 @@ pub fn fixed_measures() -> [Measure; 6] {
 
 /// What a row without a legend holds.
 pub fn usual_legend() -> Legend {
-    let entry = |measure: Measure| (measure.name.to_string(), Entry { name: None, holds: Holds::of_measure(&measure) });
-    let trace_id = ("trace_id".to_owned(), Entry { name: None, holds: Holds::Label { label: LabelKind::Unique } });
+    let entry =
+        |measure: Measure| (measure.name.to_string(), LegendEntry { name: None, holds: Holds::of_measure(&measure) });
+    let trace_id =
+        ("trace_id".to_owned(), LegendEntry { name: None, holds: Holds::Label { label: LabelKind::Unique } });
     fixed_measures().map(entry).into_iter().chain([trace_id]).collect()
+}
+
+/// What a column of the legend is read as.
+pub enum Target {
+    Label(String, LabelKind),
+    Measure(Measure),
+}
+
+pub fn targets(legend: Legend) -> Vec<(String, Target)> {
+    let targets = legend.into_iter().map(|(column, entry)| {
+        let name = entry.name.unwrap_or_else(|| column.clone());
+        let target = match entry.holds {
+            Holds::Label { label } => Target::Label(name, label),
+            Holds::Measure { unit, better, title, batch_mean, also } => Target::Measure(Measure {
+                title: title.into(),
+                is_batch_mean: batch_mean,
+                columns: also,
+                ..Measure::named(&name, unit, better)
+            }),
+        };
+        (column, target)
+    });
+    targets.collect()
 }

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use super::guard::unguard_cell;
-use super::legend::{EXPORT_VERSION, Holds, Legend, TRAITS, usual_legend};
-use crate::ingest::fields::{Cells, Field};
+use super::legend::{EXPORT_VERSION, TRAITS, Target, targets, usual_legend};
+use crate::ingest::fields::{Cells, Field, Value, letters};
 use crate::ingest::reader::{Content, Format, Recording, Shape, Source};
-use crate::study::{Batch, Config, LabelKind, Measure, NewRecord, Row, Status, TimeUnit, Tokens, Traits};
+use crate::study::{Batch, Config, Measure, NewRecord, Row, Status, TimeUnit, Tokens, Traits};
 use crate::verification::{Amounts, CallOutcome, FORMATS, LegFailure, VERIFIED, class_of_record};
 use crate::{Error, Result};
 
@@ -18,17 +18,12 @@ pub fn formats() -> Vec<&'static Format> {
     [&[&FORMAT], FORMATS].concat()
 }
 
-/// What a column of the legend is read as.
-enum Target {
-    Label(String, LabelKind),
-    Measure(Measure),
-}
-
 /// Reads rows into one batch.
 struct Reader<'c> {
     config: &'c Config,
     is_guarded: bool,
-    places: foldhash::HashMap<String, usize>,
+    /// By the letters of each column's name, whose case and punctuation a spreadsheet may change.
+    places: foldhash::HashMap<Vec<u8>, usize>,
     /// How many columns have been seen. In JSON, a later row may add some.
     width: usize,
     /// The last row's legend as it was written, and what it says.
@@ -55,7 +50,9 @@ fn read(source: &mut Source) -> Result<Content> {
 
 impl Reader<'_> {
     fn read(&mut self, cells: &Cells, batch: &mut Batch) -> Result<()> {
-        self.places.extend(cells.names.iter().enumerate().skip(self.width).map(|(place, name)| (name.clone(), place)));
+        self.places.extend(
+            cells.names.iter().enumerate().skip(self.width).map(|(place, name)| (letters(name).collect(), place)),
+        );
         self.width = cells.names.len();
         let row = ExportedRow { reader: self, cells };
         let version = row.require("export_version")?;
@@ -81,26 +78,17 @@ impl Reader<'_> {
     }
 }
 
-fn targets(legend: Legend) -> Vec<(String, Target)> {
-    let targets = legend.into_iter().map(|(column, entry)| {
-        let name = entry.name.unwrap_or_else(|| column.clone());
-        let target = match entry.holds {
-            Holds::Label { label } => Target::Label(name, label),
-            Holds::Measure { unit, better, title, batch_mean, also } => Target::Measure(Measure {
-                title: title.into(),
-                is_batch_mean: batch_mean,
-                columns: also,
-                ..Measure::named(&name, unit, better)
-            }),
-        };
-        (column, target)
-    });
-    targets.collect()
-}
-
 impl<'a> ExportedRow<'_, 'a> {
     fn get(&self, name: &str) -> Option<Field<'a>> {
-        self.cells.get(*self.reader.places.get(name)?)
+        let field = self.cells.get(*self.reader.places.get(&Vec::from_iter(letters(name)))?)?;
+        match field.value {
+            // Text that starts with a space is guarded, so this is padding.
+            Value::Cell(text, notation) if self.reader.is_guarded => {
+                let text = Some(text.trim_start()).filter(|text| !text.is_empty())?;
+                Some(Field { value: Value::Cell(text, notation), ..field })
+            }
+            _ => Some(field),
+        }
     }
 
     fn require(&self, name: &str) -> Result<Field<'a>> {

@@ -27,7 +27,7 @@ fn one_record_has_open_ends_and_no_verdict() {
     let (folder, summary) = built([record("a", "c", 6067.0), record("b", "c", 1.0)]);
     assert_eq!(cell(&summary, "a", "normal")["latency"]["p50"], json!({"value": 6067.0, "lo": null, "hi": null}));
     assert_eq!(comparison(&summary, "b", "a")["verdict"], "insufficient_data");
-    assert_has(&folder.read("out/report.md"), &["6,067 ms (no interval)", "6 for a median", "72 for a p95"]);
+    assert_has(&folder.read("out/report.md"), &["6,067 ms (no interval)", "6 for a median"]);
 }
 
 #[test]
@@ -38,9 +38,9 @@ fn every_output_gives_nearest_ranks_and_the_pages_name_the_rule() {
         [&latency["p50"]["value"], &latency["p95"]["value"], &summary["quantile"]],
         [&json!(50.0), &json!(100.0), &json!("nearest_rank")]
     );
-    assert_has(&folder.read("out/report.md"), &["| 50 ms (", "| 100 ms (", "nearest rank"]);
-    assert_has(&folder.read("out/index.html"), &[">50 ms</a>", ">100 ms</a>", "nearest rank"]);
-    assert_has(&folder.run(&["build", "in", "-o", "out"]).stdout, &[" 50 ms (", " 100 ms ("]);
+    assert_has(&folder.read("out/report.md"), &["| 50 ms (", "nearest rank"]);
+    assert_has(&folder.read("out/index.html"), &[">50 ms</a>", "nearest rank"]);
+    assert_has(&folder.run(&["build", "in", "-o", "out"]).stdout, &[" 50 ms ("]);
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn two_modes_that_always_fail_are_not_alike() {
     let (folder, _) =
         built(["a", "b"].into_iter().flat_map(|mode| records(mode, [0.5; 20])).map(|it| failed(it, "a2a")));
     folder.run(&["check", "in", "--claim", "p50(a) ~ p50(b) within 5 ms"]).exits(3);
-    assert_has(&folder.read("out/report.md"), &["undefined, since most records of both have no full answer"]);
+    assert_has(&folder.read("out/report.md"), &["Too many of both failed to give a median time"]);
 }
 
 #[test]

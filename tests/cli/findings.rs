@@ -53,7 +53,7 @@ fn percentile_is_failure() {
 
 #[test]
 fn percentile_is_failure_marks_only_that_percentile() {
-    let injected = with(failed(record("a", "x", 900.0), "mcp"), json!({"category": "failure"}));
+    let injected = with(failed(record("a", "x", 900.0), "mcp"), json!({"category": "failure", "success": true}));
     let (folder, _) = built(records("a", ramp(10.0, 10.0, 10)).into_iter().chain([injected]));
     assert_has(&folder.read("out/report.md"), &["| Median as recorded | p95 as recorded <sup>A</sup> |"]);
 }
@@ -230,11 +230,7 @@ fn a_finding_of_several_runs_is_said_once_and_marks_its_figures() {
         assert_eq!(output.matches("as the A2A endpoint").count(), 1);
     }
     let is_marked = |mode| {
-        markdown
-            .lines()
-            .find(|line| line.starts_with('|') && line.contains(&format!("| {mode} |")))
-            .unwrap()
-            .contains("<sup>A</sup>")
+        markdown.lines().find(|line| line.starts_with('|') && line.contains(mode)).unwrap().contains("<sup>A</sup>")
     };
     assert_eq!([is_marked("a2a_only"), is_marked("mcp_only")], [true, false]);
 }

@@ -118,6 +118,16 @@ fn labels_and_measures_of_any_name_read_back() {
 }
 
 #[test]
+fn a_csv_export_survives_padding_and_a_header_in_capitals() {
+    let original = study(&[("r.csv", "mode,elapsed_ms,ok\na,5.5,true\n")]);
+    let csv = String::from_utf8(exported(&original, Format::Csv)).unwrap();
+    let ((header, row), legend) = (csv.split_once('\n').unwrap(), csv.find(",\"{").unwrap());
+    let (cells, legend) = row.split_at(legend - header.len() - 1);
+    let saved = format!("{}\n{}{legend}", header.to_uppercase(), cells.replace(',', ", "));
+    assert_eq!(contents(&study(&[("e.csv", saved)])), contents(&original));
+}
+
+#[test]
 fn rows_of_two_exports_can_be_joined() {
     let export = |table: &str| exported(&study(&[("r.csv", table)]), Format::JsonLines);
     let joined =

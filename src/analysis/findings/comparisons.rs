@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::finding::{Fact, Order, Witnesses};
+use super::finding::{Fact, Succession, Witnesses};
 use crate::analysis::comparison::{Judgement, SplitCause};
 use crate::analysis::evaluator::Evaluator;
 use crate::analysis::figure::{Scope, Statistic};
@@ -61,9 +61,9 @@ fn fixed_order(evaluator: &Evaluator, run: RunId, judged: &[Pair]) -> Option<(Fa
             _ => return None,
         };
         let [later, earlier] = [later, later.other()].map(|side| side.of([*a, *b]));
-        (has_starts(later) && has_starts(earlier)).then_some(Order { later, earlier, straight_after, rounds })
+        (has_starts(later) && has_starts(earlier)).then_some(Succession { later, earlier, straight_after, rounds })
     };
-    let orders: Vec<Order> = judged.iter().filter_map(order).collect();
+    let orders: Vec<Succession> = judged.iter().filter_map(order).collect();
     let witnesses = Witnesses::of_modes(orders.iter().flat_map(|order| [order.later, order.earlier]));
     (!orders.is_empty()).then_some((Fact::FixedOrder(orders), witnesses))
 }

@@ -41,7 +41,7 @@ pub enum Fact {
         labels: Vec<LabelId>,
         cause: SplitCause,
     },
-    FixedOrder(Vec<Order>),
+    FixedOrder(Vec<Succession>),
     /// Pairs that would have a winner but for the gap between sittings.
     SittingGap(Vec<(Text, Text)>),
     Spells {
@@ -52,13 +52,13 @@ pub enum Fact {
     },
     /// Answered records without the main measure.
     Unmeasured,
-    /// Its place among the study's notices.
-    Notice(usize),
+    /// The places among the study's notices of those that say the same of several files.
+    Notices(Vec<usize>),
 }
 
 /// One mode always started after another.
 #[derive(Debug, Clone, Copy)]
-pub struct Order {
+pub struct Succession {
     pub later: Text,
     pub earlier: Text,
     /// With no record between the two.

@@ -1,12 +1,12 @@
 //! Findings about files: what reading left out or came across, and the run that each belongs to.
 
 use foldhash::HashMap;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::finding::{Fact, Finding, Witnesses};
-use crate::study::{Input, LabelId, Notice, NoticeKind, RunId, Study, Text};
+use crate::study::{Input, LabelId, NoticeKind, RunId, Study, Text};
 
-/// One for each of the study's notices.
+/// The study's notices.
 pub fn input_findings(study: &Study) -> Vec<Finding> {
     let inputs: HashMap<Text, &Input> = study.inputs.iter().map(|input| (input.path, input)).collect();
     let runs: HashMap<Text, RunId> = study.runs.iter().map(|run| run.name).zip(0..).collect();
@@ -26,15 +26,22 @@ pub fn input_findings(study: &Study) -> Vec<Finding> {
         (in_runs.first().copied(), Vec::from_iter(modes))
     };
     let mut known = HashMap::<Text, (Option<RunId>, Vec<Text>)>::default();
-    let finding = |(place, notice): (usize, &Notice)| {
+    let mut alike = IndexMap::<_, (Vec<usize>, IndexSet<Text>, u64)>::new();
+    for (place, notice) in study.notices.iter().enumerate() {
         let is_of_whole_file = matches!(notice.kind, NoticeKind::Unread | NoticeKind::LeftOut) && notice.line.is_none();
-        let (run, modes) = match notice.kind {
-            _ if is_of_whole_file => (None, Vec::new()),
-            NoticeKind::Finding(_) => known.entry(notice.path).or_insert_with(|| holdings(notice.path)).clone(),
-            _ => (known.entry(notice.path).or_insert_with(|| holdings(notice.path)).0, Vec::new()),
-        };
-        let witnesses = Witnesses { modes, records: notice.records as u64, first_rows: Vec::new() };
-        Finding { run, fact: Fact::Notice(place), witnesses }
-    };
-    study.notices.iter().enumerate().map(finding).collect()
+        let (run, held) = known.entry(notice.path).or_insert_with(|| holdings(notice.path));
+        // What a format says of each of its files is said once for a run.
+        let is_of_format = matches!(notice.kind, NoticeKind::Finding(_));
+        let key = (run.filter(|_| !is_of_whole_file), notice.message, (!is_of_format).then_some(place));
+        let (places, modes, records) = alike.entry(key).or_default();
+        places.push(place);
+        modes.extend(held.iter().filter(|_| is_of_format));
+        *records += notice.records as u64;
+    }
+    let findings = alike.into_iter().map(|((run, ..), (places, modes, records))| Finding {
+        run,
+        fact: Fact::Notices(places),
+        witnesses: Witnesses { records, ..Witnesses::of_modes(modes) },
+    });
+    findings.collect()
 }

@@ -7,6 +7,6 @@ mod records;
 mod search;
 mod timing;
 
-pub use finding::{Fact, Finding, Order, Witnesses};
+pub use finding::{Fact, Finding, Succession, Witnesses};
 pub use inputs::input_findings;
 pub use search::findings;

@@ -1,10 +1,11 @@
 //! Puts each finding into words.
 
-use crate::analysis::{Evaluator, Fact, Finding, Order, SplitCause, findings, input_findings};
+use super::notices::{self, skipped};
+use crate::analysis::{Evaluator, Fact, Finding, SplitCause, Succession, findings, input_findings};
 use crate::phrase::{count, counted, duration, list, of, percent};
 use crate::render::caveat::{Caveat, Subject};
 use crate::stats::{MIN_RECORDS, MIN_RUNS, Percentile};
-use crate::study::{Class, MeasureId, Notice, NoticeKind, Study, Text};
+use crate::study::{Class, MeasureId, Study, Text};
 
 const COMPARED: &[Subject] = &[Subject::Comparison];
 
@@ -170,7 +171,7 @@ impl Wording<'_> {
                     counted(records, "answered record")
                 ),
             ),
-            Fact::Notice(place) => self.notice(&study.notices[*place]),
+            Fact::Notices(places) => notices::caveat(study, places),
         }
     }
 
@@ -216,10 +217,10 @@ impl Wording<'_> {
         if was_asked_for { caveat } else { caveat.advising(advice) }
     }
 
-    fn fixed_order(&self, orders: &[Order]) -> String {
+    fn fixed_order(&self, orders: &[Succession]) -> String {
         // Where neighbours are named, the order of the other pairs follows.
         let has_neighbours = orders.iter().any(|order| order.straight_after);
-        let clause = |order: &Order| {
+        let clause = |order: &Succession| {
             let [later, earlier] = [order.later, order.earlier].map(|mode| self.study.shown(mode));
             let straight = if order.straight_after { "straight " } else { "" };
             match order.rounds {
@@ -230,26 +231,6 @@ impl Wording<'_> {
         let clauses = orders.iter().rev().filter(|order| order.straight_after == has_neighbours).map(clause);
         format!("{}, so mode and order are confounded.", list(clauses, 3))
     }
-
-    fn notice(&self, notice: &Notice) -> Caveat {
-        let (path, said) = (self.study.shown(notice.path), self.study.shown(notice.message));
-        let caveat = match (notice.kind, notice.line) {
-            (NoticeKind::Finding(code), _) => Caveat::new(
-                code,
-                "The file holds something that its figures do not show.",
-                COMPARED,
-                format!("{path}: {said}"),
-            ),
-            (NoticeKind::WarmUp, _) => {
-                let left_out = if notice.records == 1 { "was left out" } else { "were left out, each" };
-                let message = format!("{} of {path} {left_out} because {said}.", counted(notice.records, "record"));
-                Caveat::new("warm_up", "Some records are counted here, and are in no figure.", &[], message)
-            }
-            (_, Some(line)) => skipped(&[], format!("Line {line} of {path} was left out: {said}.")),
-            (_, None) => skipped(&[], format!("{path} was left out: {said}.")),
-        };
-        Caveat { place: notice.line.map(|line| (notice.path, line)), ..caveat }
-    }
 }
 
 fn fixture_latency(subjects: &'static [Subject], message: String) -> Caveat {
@@ -259,8 +240,4 @@ fn fixture_latency(subjects: &'static [Subject], message: String) -> Caveat {
         subjects,
         message,
     )
-}
-
-fn skipped(subjects: &'static [Subject], message: String) -> Caveat {
-    Caveat::new(Caveat::SKIPPED_INPUT, "Some input was left out.", subjects, message)
 }

@@ -6,6 +6,7 @@ pub mod depends;
 pub mod effect;
 pub mod facts;
 pub mod findings;
+mod notices;
 pub mod opening;
 pub mod recorded;
 pub mod scrutiny;
