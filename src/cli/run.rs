@@ -158,6 +158,7 @@ fn ending(limits: &Limits, collected: &Collected, path: &Path) -> String {
         (Stop::Rounds | Stop::Precision, _) => format!("Ran {rounds}."),
         (Stop::Time, Some(precision)) => format!("Time ran out after {rounds}, before a precision of {precision}."),
         (Stop::Time, None) => format!("Time ran out after {rounds}."),
+        (Stop::Stalled, _) => format!("Stopped after {rounds}, as more no longer narrow the interval."),
         (Stop::Failures, _) => {
             format!("Gave up after {rounds}: every command mostly fails, and --show-output may tell why.")
         }

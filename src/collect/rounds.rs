@@ -12,7 +12,7 @@ use super::executor::{Ending, Executor, Finished};
 use super::journal::{Journal, Measurement};
 use super::outlook::Outlook;
 use super::printed::Printed;
-use super::stopping::{Limits, Stop};
+use super::stopping::{Limits, Narrowing, Stop};
 use crate::phrase::duration;
 use crate::{Error, Result};
 
@@ -101,7 +101,7 @@ impl<E: Executor> Collector<'_, E> {
     fn all_rounds(&mut self, observer: &mut impl Observer) -> Result<Stop> {
         let Experiment { cases, warmup, limits, .. } = self.experiment;
         let mut order = if cases.is_empty() { vec![None] } else { cases.iter().map(|case| Some(&**case)).collect() };
-        let (mut next_look, mut known, mut warmed) = (1, None, 0);
+        let (mut next_look, mut narrowing, mut warmed) = (1, Narrowing::default(), 0);
         loop {
             let is_warmup = warmed < *warmup;
             let round = 1 + if is_warmup { warmed } else { self.rounds };
@@ -111,7 +111,7 @@ impl<E: Executor> Collector<'_, E> {
                     return Ok(stop);
                 }
                 let (spent, all_done) = (self.executor.clock(), self.turns as f64 / order.len() as f64);
-                let left = limits.time_left(all_done - *warmup as f64, spent.div_f64(all_done), spent, known);
+                let left = limits.time_left(all_done - *warmup as f64, spent.div_f64(all_done), spent, &narrowing);
                 observer.advanced((!is_warmup).then(|| self.turns / order.len() as u64 - warmup), spent, left);
             }
             if is_warmup {
@@ -119,17 +119,15 @@ impl<E: Executor> Collector<'_, E> {
                 continue;
             }
             self.rounds = round;
-            let mut precision = None;
             if round == next_look && limits.rounds != Some(round) {
                 let outlook = observer.look(&self.journal.path)?;
                 if outlook.all_fail && limits.may_stop_on_precision(round) {
                     return Ok(Stop::Failures);
                 }
-                precision = outlook.precision;
-                known = precision.map(|precision| (precision, round));
+                narrowing.note(outlook.precision, round);
                 next_look = Limits::next_look(round);
             }
-            if let Some(stop) = limits.reached(round, self.executor.clock(), precision) {
+            if let Some(stop) = limits.reached(round, self.executor.clock(), &narrowing) {
                 return Ok(stop);
             }
         }

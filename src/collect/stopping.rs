@@ -7,6 +7,8 @@ const FEWEST_ROUNDS: u64 = 30;
 const USUAL_PRECISION: f64 = 0.02;
 /// Ends a run that was given no end, once it has its fewest rounds.
 const PATIENCE: Duration = Duration::from_secs(300);
+/// So many times the rounds should narrow an interval to a third. One that keeps this share of its width has a floor.
+const STALLED: (u64, f64) = (8, 0.85);
 
 /// What the user asked for. The first that is met ends the run.
 #[derive(Debug, Clone, Copy, Default)]
@@ -22,9 +24,26 @@ pub enum Stop {
     Precision,
     /// No mode answers, so more rounds would tell nothing.
     Failures,
+    /// The interval no longer narrows, as when the times are coarse or the cases differ.
+    Stalled,
     Time,
     /// By this signal.
     Interrupted(i32),
+}
+
+/// The precisions that the looks have found, each with its number of rounds.
+#[derive(Default)]
+pub(super) struct Narrowing {
+    latest: Option<(f64, u64)>,
+    last_gain: Option<(f64, u64)>,
+}
+
+impl Narrowing {
+    pub fn note(&mut self, precision: Option<f64>, rounds: u64) {
+        self.latest = precision.map(|precision| (precision, rounds));
+        let is_gain = |(now, _): &(f64, u64)| self.last_gain.is_none_or(|(before, _)| *now < before * STALLED.1);
+        self.last_gain = self.latest.filter(|it| rounds >= FEWEST_ROUNDS && is_gain(it)).or(self.last_gain);
+    }
 }
 
 impl Limits {
@@ -47,28 +66,28 @@ impl Limits {
         if rounds < FEWEST_ROUNDS { next.min(FEWEST_ROUNDS) } else { next }
     }
 
-    /// `precision` is that of a look after this very round.
-    pub(super) fn reached(&self, rounds: u64, spent: Duration, precision: Option<f64>) -> Option<Stop> {
-        let is_precise = precision.zip(self.wanted_precision()).is_some_and(|(known, wanted)| known <= wanted);
-        if self.rounds.is_some_and(|most| rounds >= most) {
-            Some(Stop::Rounds)
-        } else if rounds < FEWEST_ROUNDS {
-            None
-        } else if is_precise {
-            Some(Stop::Precision)
-        } else {
-            self.patience().is_some_and(|patience| spent >= patience).then_some(Stop::Time)
+    pub(super) fn reached(&self, rounds: u64, spent: Duration, narrowing: &Narrowing) -> Option<Stop> {
+        let precision = narrowing.latest.filter(|(_, looked)| *looked == rounds).map(|(precision, _)| precision);
+        let is_stalled = precision.and(narrowing.last_gain).is_some_and(|(_, since)| rounds >= since * STALLED.0);
+        match self.patience() {
+            _ if self.rounds.is_some_and(|most| rounds >= most) => Some(Stop::Rounds),
+            _ if rounds < FEWEST_ROUNDS => None,
+            _ if precision.zip(self.wanted_precision()).is_some_and(|(known, wanted)| known <= wanted) => {
+                Some(Stop::Precision)
+            }
+            Some(_) if is_stalled => Some(Stop::Stalled),
+            patience => patience.is_some_and(|patience| spent >= patience).then_some(Stop::Time),
         }
     }
 
-    /// How long the rest may take, at `pace` a round. `known` is a precision, and after how many rounds it held.
-    pub(super) fn time_left(&self, done: f64, pace: Duration, spent: Duration, known: Option<(f64, u64)>) -> Duration {
+    /// How long the rest may take, at `pace` a round.
+    pub(super) fn time_left(&self, done: f64, pace: Duration, spent: Duration, narrowing: &Narrowing) -> Duration {
         let until = |rounds: f64| (rounds - done).max(0.0) * pace.as_secs_f64();
         let before = |end: Duration| end.saturating_sub(spent).as_secs_f64();
         let fewest = until(FEWEST_ROUNDS as f64);
         let to_precision = self.wanted_precision().map(|wanted| {
             // An interval narrows with the root of the rounds.
-            known.map_or(0.0, |(known, rounds)| until(rounds as f64 * (known / wanted).powi(2))).max(fewest)
+            narrowing.latest.map_or(0.0, |(known, rounds)| until(rounds as f64 * (known / wanted).powi(2))).max(fewest)
         });
         let ends = [
             self.rounds.map(|rounds| until(rounds as f64)),

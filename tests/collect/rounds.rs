@@ -124,6 +124,10 @@ fn a_run_that_never_gets_precise_still_ends() {
     let mut reply = noisy(1, 0.5, 1.0);
     let run = simulate(&experiment(&["a", "b"], None), 1, |words, call| Reply::after(reply(words, call).ms * 1000.0));
     assert_eq!(stop(&run), (Stop::Time, 30));
+    // Times in whole ms are never known to within 2%, however many there are.
+    let coarse =
+        simulate(&experiment(&["a", "b"], None), 1, |words, _| Reply::after(if words[0] == "a" { 3.0 } else { 7.0 }));
+    assert!(matches!(stop(&coarse), (Stop::Stalled, 240..300)), "{:?}", stop(&coarse));
     let failing = simulate(&experiment(&["a", "b"], None), 1, |_, _| Reply::ending(Ending::Exited(1)));
     assert_eq!(stop(&failing), (Stop::Failures, 30));
 }

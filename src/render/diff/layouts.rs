@@ -16,11 +16,22 @@ const MOST_ROWS_UNFOLDED: usize = 30;
 /// GitHub refuses a comment of more than 65,536 characters.
 const MOST_BYTES: usize = 60_000;
 const MOST_ROWS: usize = 1024;
+const MOST_DETAILS: usize = 2;
+
+/// Repeats say the same thing run after run.
+fn brief_findings(view: &View, with_advice: bool) -> Vec<Item> {
+    let mut items = findings::items(view, with_advice);
+    for item in items.iter_mut().filter(|item| item.details.len() > MOST_DETAILS + 1) {
+        item.details.truncate(MOST_DETAILS);
+        item.details.push("--format json lists the rest.".to_owned());
+    }
+    items
+}
 
 pub fn text(view: &View, diff: &Diff) -> String {
     let mut screen = terminal::opened(view);
     screen.table(Some(table(view, diff, &Vec::from_iter(&diff.rows))));
-    screen.items(&findings::items(view, true));
+    screen.items(&brief_findings(view, true));
     screen.items(&remarks(view, diff));
     screen.gap();
     screen.items(&[outcome(view, diff)]);
@@ -36,7 +47,7 @@ pub fn markdown(view: &View, diff: &Diff) -> Result<String> {
         format!("- {}{}", said(item), String::from_iter(details))
     };
     let opening = said(&outcome(view, diff));
-    let closing = String::from_iter(remarks(view, diff).iter().chain(&findings::items(view, false)).map(listed));
+    let closing = String::from_iter(remarks(view, diff).iter().chain(&brief_findings(view, false)).map(listed));
     let (templates, mut shown) = (Templates::load(None)?, rows.len().min(MOST_ROWS));
     loop {
         let mut table = table(view, diff, &rows[..shown]);
