@@ -200,7 +200,8 @@ impl Source<'_> {
         names: &[&str],
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
-        let table = self.delimited(Header { offset: 0, separator: b',', known: 0 }, names.iter().copied());
+        let separator = if let Shape::Delimited(header) = self.head.shape() { header.separator } else { b',' };
+        let table = self.delimited(Header { offset: 0, separator, known: 0 }, names.iter().copied());
         self.each_delimited(table, new_reader)
     }
 

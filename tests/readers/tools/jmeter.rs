@@ -76,3 +76,9 @@ fn stamps_are_used_where_they_are_clear() {
     let day = 86_400_000_000_000;
     assert_eq!([0, 1, 2, 3].map(|row| study.table.started_ns(row)), [Some(day), Some(day), Some(day), None]);
 }
+
+#[test]
+fn a_stamp_may_be_in_seconds_and_is_not_used_once_a_spreadsheet_has_rounded_it() {
+    let study = study(&[("j.jtl", format!("{HEADER}1772442000,5,a,OK,t,true\n1.77244E+12,6,a,OK,t,true\n"))]);
+    assert_eq!([0, 1].map(|row| study.table.started_ns(row)), [Some(1_772_442_000_000_000_000), None]);
+}

@@ -3,7 +3,7 @@
 use report::study::TimeUnit;
 use serde_json::json;
 
-use crate::examples::example;
+use crate::examples::{example, examples};
 use crate::reading::*;
 use crate::support::assert_has;
 
@@ -55,4 +55,21 @@ fn hey_and_oha_count_from_their_own_start_and_cannot_show_every_failure() {
 fn an_early_hey_has_no_sign_of_failure() {
     let study = study(&[("h.csv", "response-time,DNS+dialup,DNS\n0.5000,0.0010,0.0000\n")]);
     assert_eq!((times(&study), study.table.traits(0).assumes_answers), (vec![500.0], true));
+}
+
+#[test]
+fn a_spreadsheet_may_have_saved_the_csv_of_vegeta_or_k6() {
+    let vegeta = examples()["vegeta-csv"][0].1.replace(',', ";").replace('\n', ";\r\n");
+    assert_eq!(times(&study(&[("v.csv", vegeta)])), [7.5, 0.25]);
+    let (header, rows) =
+        examples()["k6-csv"][0].1.split_once('\n').map(|(a, b)| (a.to_uppercase(), b.to_owned())).unwrap();
+    let k6 = study(&[("k.csv", format!("{header}\n{rows}"))]);
+    assert_eq!(labels(&k6, "group"), ["basket"]);
+    assert!(k6.label_named("metric_name").is_err());
+}
+
+#[test]
+fn a_start_that_is_no_number_is_an_error() {
+    let file = examples()["oha"][0].1.replace("0.002,", "NaN,");
+    assert_has(&refusal(&[("o.csv", file)]), &["o.csv:2:", "`request-start`"]);
 }

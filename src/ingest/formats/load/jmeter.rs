@@ -86,6 +86,18 @@ fn assign_roles(samples: &mut [Sample], texts: &Texts) {
     }
 }
 
+/// `timestamp_format` may be any pattern. Without a stamp that is clear, the file's own order must do.
+fn instant_ns(stamp: &Field) -> Option<i64> {
+    // As ms, these would lie in the first months of 1970.
+    const SECONDS: std::ops::Range<i64> = 1_000_000_000..10_000_000_000;
+    match stamp.whole::<i64>() {
+        // A spreadsheet saves `1.77244E+12`, which is right to a few hours.
+        Ok(_) if stamp.written().contains(['e', 'E']) => None,
+        Ok(count) => count.checked_mul(if SECONDS.contains(&count) { 1_000_000_000 } else { 1_000_000 }),
+        Err(_) => stamp.instant_ns().ok(),
+    }
+}
+
 impl Sample {
     fn read(row: &Fields, has_messages: bool, texts: &mut Texts) -> Result<Self> {
         if let Some(count) = row.get("SampleCount").filter(|count| count.number().is_ok_and(|count| count > 1.0)) {
@@ -105,13 +117,9 @@ impl Sample {
             is_transaction,
             label: texts.intern(&text("label")?),
             thread: [texts.intern(&text("Hostname")?), texts.intern(&text("threadName")?)],
-            status: texts.intern(&text("responseCode")?),
+            status: texts.intern(text("responseCode")?.trim_end_matches(".0")),
             failure: (!row.require("success")?.flag()?).then(|| texts.intern(&message(said))),
-            // `timestamp_format` may be any pattern. Without a stamp, the file's own order must do.
-            started_ns: row.get("timeStamp").and_then(|stamp| match stamp.whole::<i64>() {
-                Ok(ms) => ms.checked_mul(1_000_000),
-                Err(_) => stamp.instant_ns().ok(),
-            }),
+            started_ns: row.get("timeStamp").and_then(instant_ns),
             elapsed_ms: row.require("elapsed")?.time_ms(TimeUnit::Milliseconds)?,
             first_byte_ms: row.read("Latency", |time| time.time_ms(TimeUnit::Milliseconds))?,
         })
@@ -140,8 +148,8 @@ impl Sample {
     fn push(&self, texts: &Texts, batch: &mut Batch) {
         let present = |text| Some(texts.get(text)).filter(|text| !text.is_empty());
         // A thread is named `<group> <number of the group>-<number of the thread>`.
-        let group = texts.get(self.thread[1]).rsplit_once(' ').map(|(group, _)| group);
-        let first_word = group.and_then(|group| group.split(' ').next()).unwrap_or_default();
+        let group = texts.get(self.thread[1]).rsplit_once(char::is_whitespace).map(|(group, _)| group);
+        let first_word = group.and_then(|group| group.split_whitespace().next()).unwrap_or_default();
         batch
             .push(self.line, self.failure.map(|failure| texts.get(failure)))
             .elapsed_ms(self.elapsed_ms)

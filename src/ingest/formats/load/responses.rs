@@ -1,7 +1,7 @@
 //! What hey and oha share: a row for each response, in seconds, and none for a request that got no response.
 
 use crate::Result;
-use crate::ingest::fields::{Field, is_http_success};
+use crate::ingest::fields::is_http_success;
 use crate::ingest::reader::{Content, Source};
 use crate::study::{LabelKind, Measure, TimeUnit, Traits};
 
@@ -23,7 +23,8 @@ impl ResponseColumns {
             let failure = status.filter(|status| !is_http_success(*status)).map(|status| format!("status {status}"));
             let mut record = batch.push(row.line, failure.as_deref());
             record.elapsed_ms(row.require(self.time)?.time_ms(TimeUnit::Seconds)?);
-            record.started(row.read(self.start, Field::number)?.map(|seconds| (seconds * 1e9).round() as i64));
+            let start_ms = row.read(self.start, |start| start.time_ms(TimeUnit::Seconds))?;
+            record.started(start_ms.map(|ms| (ms * 1e6).round() as i64));
             record.label_of_kind("status", LabelKind::Detail, status.map(|status| status.to_string()).as_deref());
             for (column, measure) in self.other_times {
                 record.measure(measure, row.read(column, |time| time.time_ms(TimeUnit::Seconds))?);

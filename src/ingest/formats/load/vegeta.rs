@@ -33,19 +33,19 @@ const CSV_COLUMNS: [&str; 12] = [
     "headers",
 ];
 
-/// A row begins with an instant in ns, a status and three more whole numbers.
+/// A row begins with an instant in ns and a status. A spreadsheet may have added an empty cell at its end.
 fn is_bare_csv(head: &Head) -> bool {
-    let cells: Vec<&str> = head.columns().take(CSV_COLUMNS.len() + 1).map(str::trim).collect();
-    (7..=CSV_COLUMNS.len()).contains(&cells.len())
-        && cells[..5].iter().all(|cell| cell.parse::<u64>().is_ok())
+    let cells: Vec<&str> = head.columns().take(CSV_COLUMNS.len() + 2).map(str::trim).collect();
+    (7..=CSV_COLUMNS.len() + 1).contains(&cells.len())
         && cells[0].len() == 19
-        && matches!(cells[1].len(), 1 | 3)
+        && cells[0].parse::<u64>().is_ok()
+        && cells[1].parse::<u16>().is_ok_and(|status| status == 0 || (100..600).contains(&status))
 }
 
 fn read(source: &mut Source) -> Result<Content> {
     if is_bare_csv(&source.head) {
-        let width = source.head.columns().count();
-        source.each_cells_named(&CSV_COLUMNS[..width], new_reader)?;
+        let names: Vec<&str> = CSV_COLUMNS.into_iter().chain([""]).take(source.head.columns().count()).collect();
+        source.each_cells_named(&names, new_reader)?;
     } else {
         let keys: Vec<String> = source.head.columns().map(str::to_owned).collect::<IndexSet<_>>().into_iter().collect();
         let absent = KEYS.into_iter().filter(|key| !source.head.has_column(key));

@@ -65,7 +65,7 @@ fn read(source: &mut Source) -> Result<Content> {
         return Err(Error::new(format!("there are {} `iters` but {} `times`", iterations.len(), times.len())));
     }
     for (count, time) in iterations.iter().zip(&times) {
-        let each_ms = time_ms("times", time.number()? / count.number()?, TimeUnit::Nanoseconds);
+        let each_ms = time_ms("times", time.number()? / count.whole::<u64>()? as f64, TimeUnit::Nanoseconds);
         let mut record = source.batch.push(time.line, None);
         record.measure(&batch_mean(Measure::ELAPSED), each_ms.map_err(|error| error.at_line(time.line))?);
         record.mode(&mode).label("run", &*baseline);

@@ -15,6 +15,8 @@ pub const FORMAT: Format =
 const THROUGHPUT: Measure = Measure::new("ops_per_s", "operations a second", Unit::PerSecond, Direction::Higher);
 const ALLOCATED: Measure = Measure::new("bytes_per_op", "memory allocated", Unit::Bytes, Direction::Lower);
 
+const TIMINGS: [&str; 4] = ["thrpt", "avgt", "sample", "ss"];
+
 /// A histogram of a few bytes can ask for any number of records.
 const MOST_SAMPLES: usize = 50_000_000;
 
@@ -40,10 +42,14 @@ fn read(source: &mut Source) -> Result<Content> {
 }
 
 fn name_of(result: &Fields, names_timing: bool, names_threads: bool) -> Result<BenchmarkName> {
+    let timing = result.require("mode")?;
+    if !TIMINGS.contains(&&*timing.text()?) {
+        return Err(timing.refuse("thrpt, avgt, sample or ss"));
+    }
     let qualified = result.require("benchmark")?.text()?;
     let (scope, method) = qualified.split_at(qualified.rfind('.').map_or(0, |dot| dot + 1));
     // An average, a sampled time and a single shot of one method are not alike.
-    let family = if names_timing { format!("{method} ({})", result.require("mode")?.text()?) } else { method.into() };
+    let family = if names_timing { format!("{method} ({})", timing.text()?) } else { method.into() };
     let given = result.read("params", Field::object)?.map(|parameters| parameters.all).unwrap_or_default();
     let given = given.iter().chain(result.get("threads").filter(|_| names_threads));
     let parameters: Vec<(String, String)> =

@@ -45,6 +45,6 @@ fn failure_of(response: &Fields, tokens: Tokens) -> Result<Option<String>> {
     let said = response.get("error_msg").map(|said| said.trimmed().unwrap_or_else(|_| said.written()));
     Ok(match (code, said.filter(|said| is_said(said))) {
         (None, None) => (tokens.output == Some(0)).then(|| "the reply has no tokens".to_owned()),
-        (code, said) => Some(message([code.map(|code| format!("error {code}").into()), said])),
+        (code, said) => Some(message([code.map(|code| format!("error {}", code.trim_end_matches(".0")).into()), said])),
     })
 }

@@ -61,8 +61,12 @@ fn read_benchmark(benchmark: &Fields, context: Context, batch: &mut Batch) -> Re
             record.measure(&TPOT, (output > 1).then(|| rest_ms / (output - 1) as f64));
         }
         // A request that could not be sent has the start 0.
-        let start = starts.as_ref().map(|starts| starts[place].number()).transpose()?.filter(|start| *start > 0.0);
-        record.started(start.map(|seconds| (seconds * 1e9) as i64));
+        let start = starts
+            .as_ref()
+            .map(|starts| starts[place].time_ms(TimeUnit::Seconds))
+            .transpose()?
+            .filter(|start| *start > 0.0);
+        record.started(start.map(|ms| (ms * 1e6) as i64));
         let tokens = Tokens { input: Some(input), output: Some(output), ..Tokens::default() };
         let call = ModelCall { tokens, cost_usd: None, models: Vec::from_iter(model.as_deref()) };
         Bill::default().charge(&[call], context.stem, context.config, &mut record)?;

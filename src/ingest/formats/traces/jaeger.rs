@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::Result;
-use crate::ingest::fields::{Field, Fields, message};
+use crate::ingest::fields::{Field, Fields, flag, is_same_name, message};
 use crate::ingest::reader::Format;
 use crate::ingest::spans::{self, Attributes, Span, SpanParts, attribute};
 use crate::study::Config;
@@ -56,8 +56,9 @@ fn parts<'a>(span: &Fields<'a>, tags: &Attributes<'a>) -> Result<SpanParts<'a>> 
         let field = span.require(name)?;
         field.whole::<i64>()?.checked_mul(1000).ok_or_else(|| field.refuse("a number of µs"))
     };
-    let tag = |key| attribute(tags, key).and_then(|tag| tag.text().ok());
-    let has_failed = tag("error").as_deref() == Some("true") || tag("otel.status_code").as_deref() == Some("ERROR");
+    let tag = |key| tags.iter().find(|tag| is_same_name(&tag.name, key)).and_then(|tag| tag.trimmed().ok());
+    let has_failed =
+        tag("error").and_then(|it| flag(&it)) == Some(true) || tag("otel.status_code").as_deref() == Some("ERROR");
     Ok(SpanParts {
         line: span.line,
         id: span.require("spanID")?.clone(),

@@ -6,7 +6,7 @@ use super::points::{Metric, Points, Totals};
 use super::tags::Tags;
 use crate::Result;
 use crate::hash::lock;
-use crate::ingest::fields::{Cells, Field, Fields, Value};
+use crate::ingest::fields::{Cells, Field, Fields, Value, is_same_name, words_of};
 use crate::ingest::files::last_line_end;
 use crate::ingest::json::{Flattener, each_line};
 use crate::ingest::reader::{Content, Format, Source};
@@ -17,12 +17,11 @@ pub const JSON: Format =
 
 pub const CSV: Format = Format {
     name: "k6",
-    recognises: |head, _| POINT_COLUMNS.iter().all(|name| head.has_column(name)) && head.has_column("extra_tags"),
+    recognises: |head, _| ["metric_name", "metric_value", "extra_tags"].iter().all(|name| head.has_column(name)),
     read: read_csv,
 };
 
-/// Every other column is a tag.
-const POINT_COLUMNS: [&str; 3] = ["metric_name", "timestamp", "metric_value"];
+const NO_TAGS: [&str; 4] = ["metric_name", "timestamp", "metric_value", "metadata"];
 
 const JSON_KEYS: [&str; 5] = ["metric", "type", "data.value", "data.time", "data.tags"];
 
@@ -76,12 +75,18 @@ fn read_csv(source: &mut Source) -> Result<Content> {
         if metric != Metric::Duration {
             return points.add(metric, row.require("metric_value")?, batch);
         }
-        let is_tag = |cell: &&Field| !POINT_COLUMNS.contains(&&*cell.name) && cell.name != "metadata";
-        let tags = Fields { line: row.line, all: row.all.iter().filter(is_tag).cloned().collect() };
-        let written = Vec::from_iter(tags.all.iter().map(Field::written)).join("\0");
-        let extra = row.read("extra_tags", Field::trimmed)?.unwrap_or_default();
-        let read_tags = || Tags::read(&tags, &extra);
+        let is_tag = |cell: &&Field| !NO_TAGS.iter().any(|name| is_same_name(&cell.name, name));
+        let written = Vec::from_iter(row.all.iter().filter(is_tag).map(Field::written)).join("\0");
+        let read_tags = || {
+            let tags = Fields { line: row.line, all: row.all.iter().filter(is_tag).map(in_snake_case).collect() };
+            Tags::read(&tags, &row.read("extra_tags", Field::trimmed)?.unwrap_or_default())
+        };
         points.add_request(row.require("metric_value")?, row.get("timestamp"), written.as_bytes(), batch, read_tags)
     })?;
     Ok(points.totals.finish(source))
+}
+
+/// As k6 wrote it, before a spreadsheet had the header.
+fn in_snake_case<'a>(cell: &Field<'a>) -> Field<'a> {
+    Field { name: words_of(&cell.name).join("_").into(), ..cell.clone() }
 }
