@@ -79,6 +79,16 @@ fn an_archive_gives_what_the_json_gives_even_if_its_run_was_killed() {
 }
 
 #[test]
+fn samples_that_the_header_counts_are_missed() {
+    let mut log = log();
+    log["results"] = json!({"total_samples": 4});
+    assert_has(
+        finding(&study(&[("a.json", log.to_string())]), "unfinished_run").unwrap(),
+        &["3 of the evaluation's 4"],
+    );
+}
+
+#[test]
 fn a_cut_or_damaged_archive_is_an_error() {
     let whole = archive("header.json", CompressionMethod::Stored);
     let mut damaged = whole.clone();

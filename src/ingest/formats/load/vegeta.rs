@@ -36,10 +36,13 @@ const CSV_COLUMNS: [&str; 12] = [
 /// A row begins with an instant in ns and a status. A spreadsheet may have added an empty cell at its end.
 fn is_bare_csv(head: &Head) -> bool {
     let cells: Vec<&str> = head.columns().take(CSV_COLUMNS.len() + 2).map(str::trim).collect();
+    let is_status = |status: f64| status == 0.0 || (100.0..600.0).contains(&status);
+    // A bad status in the first row then gets the same error as in any other.
+    let is_count = |cell: &&str| cell.parse::<u64>().is_ok();
     (7..=CSV_COLUMNS.len() + 1).contains(&cells.len())
         && cells[0].len() == 19
         && cells[0].parse::<u64>().is_ok()
-        && cells[1].parse::<u16>().is_ok_and(|status| status == 0 || (100..600).contains(&status))
+        && cells[1].parse::<f64>().map_or(cells[2..5].iter().all(is_count), is_status)
 }
 
 fn read(source: &mut Source) -> Result<Content> {

@@ -37,6 +37,8 @@ pub struct InspectLog {
     model: String,
     task: String,
     status: Option<String>,
+    /// How many samples the header says that there are.
+    stated_samples: Option<usize>,
     labels: Vec<(String, String)>,
     /// The scorer whose verdict is the `score`.
     headline: Option<String>,
@@ -59,6 +61,7 @@ impl InspectLog {
             model: text(eval.require("model")?)?,
             task: text(eval.require("task")?)?,
             status: header.read("status", text)?,
+            stated_samples: header.at(&["results", "total_samples"]).as_ref().map(Field::whole).transpose()?,
             labels,
             headline: headline.as_ref().map(text).transpose()?,
             replayed: 0,
@@ -132,6 +135,9 @@ impl InspectLog {
         if self.status.as_deref() != Some("success") {
             let sentence = "Inspect did not finish this evaluation, so some of its samples may be missing.";
             source.finding("unfinished_run", 0, sentence.to_owned());
+        } else if let Some(stated) = self.stated_samples.filter(|stated| *stated > source.batch.len()) {
+            let sentence = format!("The log holds {} of the evaluation's {stated} samples.", source.batch.len());
+            source.finding("unfinished_run", 0, sentence);
         }
         report_replayed(self.replayed, "Inspect", "without `cache`", source);
         self.bill.report(source);
