@@ -14,7 +14,7 @@ use super::sample::{Sample, Sampler};
 use super::{across_runs, direct, grouping, single, unlike_work};
 use crate::Result;
 use crate::stats::{Level, Percentile, Plan, Rule};
-use crate::study::{Class, LabelId, MeasureId, Row, RunId, Study, Text, Unit};
+use crate::study::{Class, LabelId, LabelKind, MeasureId, Row, RunId, Study, Text, Unit};
 
 /// Above this many modes, a list of every pair would drown the reader.
 const MOST_MODES_PAIRED_FULLY: usize = 6;
@@ -105,7 +105,8 @@ impl<'s> Evaluator<'s> {
         all.sort_unstable();
         let joined = across_runs::compare(&self.sampler, contrast);
         let used = foldhash::HashSet::from_iter(joined.used.iter().flatten().copied());
-        let overall = unlike_work::examine(&self.sampler, contrast, joined, &self.candidates, &self.grouping(&all));
+        let overall =
+            unlike_work::examine(&self.sampler, contrast, joined, &self.candidates, &self.finest_grouping(&all));
         let shared = Vec::from_iter(a.intersection(&b).copied());
         let by_itself = |run: &RunId| (*run, self.judge(&contrast.in_runs(&[*run])).overall.clone());
         let runs = match all[..] {
@@ -167,8 +168,18 @@ impl<'s> Evaluator<'s> {
         modes.iter().enumerate().flat_map(|(place, a)| modes[..place].iter().map(move |b| (*a, *b))).collect()
     }
 
-    /// The labels of `--by`, and those that set the main measure far apart in these runs.
+    /// The labels to show apart: those of `--by`, the settings, and those that set the main measure far apart.
+    ///
+    /// Cases have a table of their own, so they do not cut up the groups that were asked for.
     pub fn grouping(&self, runs: &[RunId]) -> Arc<[LabelId]> {
+        let finest = self.finest_grouping(runs);
+        let is_asked =
+            |label: &LabelId| self.study.by.contains(label) || self.study.label(*label).kind == LabelKind::Setting;
+        let is_shown = |label: &&LabelId| **label != LabelId::CASE || is_asked(label) || !finest.iter().any(is_asked);
+        finest.iter().filter(is_shown).copied().collect()
+    }
+
+    fn finest_grouping(&self, runs: &[RunId]) -> Arc<[LabelId]> {
         self.groupings.get(&runs.to_vec(), || grouping::grouping(&self.sampler, &self.candidates, runs).into())
     }
 

@@ -27,7 +27,7 @@ pub(super) fn candidates(study: &Study) -> Vec<LabelId> {
                 study.table.traits_of(records.rows(Class::Normal)).iter().any(|traits| !traits.cases_pair)
             })
         };
-    let is_work = |id: LabelId| study.label(id).kind == LabelKind::Work;
+    let is_work = |id: LabelId| study.label(id).kind.may_be_unlike_work();
     let is_open = |id: LabelId| !id.has_meaning() || (id == LabelId::CASE && has_unpaired_cases());
     let ids = study.labels().map(|(id, _)| id).filter(|id| study.table.varies(*id) && !study.pooled.contains(id));
     let mut found: Vec<LabelId> = ids.filter(|id| (is_work(*id) || study.by.contains(id)) && is_open(*id)).collect();
@@ -36,7 +36,7 @@ pub(super) fn candidates(study: &Study) -> Vec<LabelId> {
     found
 }
 
-/// The labels of `--by`, and then each that sets some mode's values far apart within the groups of those before it.
+/// The labels of `--by`, the settings, and then each that sets some mode's values far apart within the groups of those before it.
 pub(super) fn grouping(sampler: &Sampler, candidates: &[LabelId], runs: &[RunId]) -> Vec<LabelId> {
     let (study, mut chosen) = (sampler.study, sampler.study.by.clone());
     if candidates.iter().all(|label| chosen.contains(label)) {
@@ -55,7 +55,12 @@ pub(super) fn grouping(sampler: &Sampler, candidates: &[LabelId], runs: &[RunId]
         let answered = drawn.filter(|row| study.table.status(*row).is_full_answer());
         Vec::from_iter(answered.filter_map(|row| Some((row, study.table.value(measure, row).filter(|it| *it > 0.0)?))))
     };
-    let samples: Vec<Vec<(Row, f64)>> = modes.into_iter().map(looked_at).collect();
+    let samples: Vec<Vec<(Row, f64)>> = modes.iter().copied().map(looked_at).collect();
+    for label in candidates.iter().filter(|label| study.label(**label).kind == LabelKind::Setting) {
+        if !chosen.contains(label) && modes.iter().any(|mode| splits_further(sampler, *mode, runs, &chosen, *label)) {
+            chosen.push(*label);
+        }
+    }
     // One label's effect may show only once that of a later one is taken out.
     for label in candidates.iter().chain(candidates) {
         if !chosen.contains(label) && samples.iter().any(|sample| lies_far_apart(study, sample, &chosen, *label)) {
@@ -64,6 +69,17 @@ pub(super) fn grouping(sampler: &Sampler, candidates: &[LabelId], runs: &[RunId]
     }
     chosen[study.by.len()..].sort_by_key(|label| candidates.iter().position(|it| it == label));
     chosen
+}
+
+/// Whether a mode has more groups with this label than without it.
+fn splits_further(sampler: &Sampler, mode: Text, runs: &[RunId], chosen: &[LabelId], label: LabelId) -> bool {
+    let (selection, labels) = (Selection::new(mode, &[]), [chosen, &[label]].concat());
+    let runs = runs.iter().filter(|run| sampler.study.records(**run, mode).is_some());
+    let parts = Vec::from_iter(runs.map(|run| sampler.parts(&selection, *run, &labels)));
+    let groups = |width| {
+        foldhash::HashSet::from_iter(parts.iter().flat_map(|it| it.keys()).map(|values| &values[..width])).len()
+    };
+    groups(labels.len()) > groups(chosen.len())
 }
 
 fn median(values: &[f64]) -> f64 {

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use foldhash::fast::FixedState;
 use indexmap::{IndexMap, IndexSet};
 
-use crate::study::{Class, LabelId, LabelKind, MeasureId, ModeRecords, Reply, Row, RunId, Status, Study, Text};
+use crate::study::{Class, LabelId, MeasureId, ModeRecords, Reply, Row, RunId, Status, Study, Text};
 use crate::vocabulary::vocabulary;
 
 /// Keeps a page small enough to open at once, however many records there are.
@@ -145,7 +145,7 @@ pub fn tells_apart(study: &Study, label: LabelId) -> bool {
 
 /// Labels that only describe a record, such as a prompt or a trace id, are not published with it.
 fn labels(study: &Study) -> Vec<LabelId> {
-    let work = study.labels().filter(|(id, label)| !id.has_meaning() && label.kind == LabelKind::Work);
+    let work = study.labels().filter(|(id, label)| !id.has_meaning() && label.kind.may_be_unlike_work());
     let work = work.map(|(id, _)| id).filter(|id| tells_apart(study, *id)).take(MOST_WORK_LABELS);
     let first = [LabelId::MODE, LabelId::ENVIRONMENT, LabelId::RUN].into_iter().chain(study.by.iter().copied());
     let all: IndexSet<LabelId> = first.chain(work).chain([LabelId::CASE]).collect();

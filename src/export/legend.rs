@@ -54,6 +54,7 @@ pub enum Holds {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "LabelKind", rename_all = "snake_case")]
 enum KindWord {
+    Setting,
     Work,
     Detail,
     Unique,

@@ -29,12 +29,20 @@ impl LabelId {
 /// From the most telling to the least. Where files disagree on a label, the least holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LabelKind {
-    /// It may stand for unlike work, as `concurrency` or a scenario does, so every comparison looks at it.
+    /// The benchmark's author set its values against each other, as scenarios or parameters. It is always a group.
+    Setting,
+    /// It may stand for unlike work, as a column `concurrency` or a URL does, so every comparison looks at it.
     Work,
     /// It selects, and groups when asked to: a count of repeats, a status code, a thread's name.
     Detail,
     /// Nearly every record has a value of its own. It selects, and is never a group.
     Unique,
+}
+
+impl LabelKind {
+    pub fn may_be_unlike_work(self) -> bool {
+        self <= Self::Work
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -7,6 +7,7 @@ mod escaping;
 mod example;
 mod findings;
 mod habits;
+mod labels;
 mod opening;
 mod output;
 mod pages;
@@ -16,6 +17,7 @@ mod stored;
 mod summary;
 #[path = "../support/mod.rs"]
 mod support;
+mod verdicts;
 mod writeups;
 
 use support::{Folder, records};

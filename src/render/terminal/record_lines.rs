@@ -5,7 +5,7 @@ use crate::analysis::Listed;
 use crate::phrase::shortened;
 use crate::render::document::{Cell, Table, Tone};
 use crate::render::records::{cause, outcome, source, values};
-use crate::study::{Class, LabelId, LabelKind, MeasureId, Row, RunId, Study};
+use crate::study::{Class, LabelId, MeasureId, Row, RunId, Study};
 
 /// Of labels, and of measures. An export has them all.
 const MOST_COLUMNS: usize = 8;
@@ -24,7 +24,7 @@ pub fn records(study: &Study, selected: &[(RunId, Row)], first: MeasureId) -> St
         ("Class".to_owned(), of_label(LabelId::CLASS)),
         ("Case".to_owned(), of_label(LabelId::CASE)),
     ];
-    let of_work = study.labels().filter(|(id, label)| label.kind == LabelKind::Work && study.table.varies(*id));
+    let of_work = study.labels().filter(|(id, label)| label.kind.may_be_unlike_work() && study.table.varies(*id));
     let labels = indexmap::IndexSet::<LabelId>::from_iter(study.by.iter().copied().chain(of_work.map(|(id, _)| id)));
     let is_the_mode = |label: LabelId| study.config.mode_from.as_ref() == Some(&study.label(label).name);
     for label in labels.into_iter().filter(|label| !label.has_meaning() && !is_the_mode(*label)).take(MOST_COLUMNS) {

@@ -63,7 +63,8 @@ fn read(source: &mut Source) -> Result<Content> {
 
 fn new_reader() -> impl FnMut(&Cells, &mut Batch) -> Result<()> {
     let (mut places, mut clock) = (None, Clock::default());
-    let mut labels = ["case", "attack", "method"].map(|name| Labeller::new(name, LabelKind::Work));
+    let kinds = [("case", LabelKind::Work), ("attack", LabelKind::Setting), ("method", LabelKind::Work)];
+    let mut labels = kinds.map(|(name, kind)| Labeller::new(name, kind));
     let mut status = Labeller::new("status", LabelKind::Detail);
     move |row, batch| {
         let [code, latency, timestamp, error, named @ ..] =

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::names::batch_mean;
 use crate::ingest::fields::{Field, Fields, Item, time_ms};
 use crate::ingest::reader::{Content, Format, Head, Recording, RunIs, Source};
-use crate::study::{Measure, TimeUnit, Traits};
+use crate::study::{LabelKind, Measure, TimeUnit, Traits};
 use crate::{Error, Result};
 
 pub const SAMPLE: Format = Format {
@@ -69,7 +69,7 @@ fn read(source: &mut Source) -> Result<Content> {
         let mut record = source.batch.push(time.line, None);
         record.measure(&batch_mean(Measure::ELAPSED), each_ms.map_err(|error| error.at_line(time.line))?);
         record.mode(&mode).label("run", &*baseline);
-        record.label("group", &*id.group).label("parameter", id.parameter.as_deref());
+        record.label("group", &*id.group).label_of_kind("parameter", LabelKind::Setting, id.parameter.as_deref());
     }
     Ok(Content::Records(Recording {
         run_is: RunIs::Above(id.depth + 1),

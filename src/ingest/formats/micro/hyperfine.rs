@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::ingest::fields::{Field, Fields, Value};
 use crate::ingest::formats::labels::users_label;
 use crate::ingest::reader::{Content, Format, Recording, Source};
-use crate::study::{Batch, TimeUnit, Traits};
+use crate::study::{Batch, LabelKind, TimeUnit, Traits};
 use crate::{Error, Result};
 
 pub const FORMAT: Format = Format {
@@ -36,7 +36,7 @@ fn read_export(export: &Fields, batch: &mut Batch) -> Result<()> {
             let mut record = batch.push(time.line, failure.as_deref());
             record.mode(&mode).elapsed_ms(time.time_ms(TimeUnit::Seconds)?);
             for (name, value) in &command.parameters {
-                record.label(&users_label("param", name), value.as_str());
+                record.label_of_kind(&users_label("param", name), LabelKind::Setting, value.as_str());
             }
         }
     }

@@ -58,7 +58,7 @@ impl Benchmarks {
                 let mut record = batch.record(*row);
                 record.mode(&mode);
                 for (parameter, value) in &name.parameters {
-                    record.label_of_kind(&users_label("param", parameter), LabelKind::Work, value.as_str());
+                    record.label_of_kind(&users_label("param", parameter), LabelKind::Setting, value.as_str());
                 }
             }
         }

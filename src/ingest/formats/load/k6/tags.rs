@@ -56,6 +56,7 @@ impl Tags {
             match name {
                 _ if value.is_empty() || NO_LABELS.contains(&name) => {}
                 "group" => add(name, LabelKind::Work, value.trim_start_matches("::")),
+                "scenario" => add(name, LabelKind::Setting, value),
                 "vu" | "iter" => add(name, LabelKind::Detail, value),
                 _ => add(&users_label("tag", name), LabelKind::Work, value),
             }

@@ -1,0 +1,158 @@
+//! How the sides were measured is told from the records, and decides what they can show.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// Times within 1% of `centre` that follow no trend.
+fn around(centre: f64, place: usize) -> f64 {
+    centre * (1.0 + ((place * 7 + 3) % 11) as f64 / 1100.0 - 0.0049)
+}
+
+fn table(head: &str, rows: impl IntoIterator<Item = String>) -> String {
+    rows.into_iter().fold(format!("{head}\n"), |text, row| text + &row + "\n")
+}
+
+fn stretch(mode: &str, centre: f64) -> Vec<String> {
+    (0..30).map(|place| format!("{mode},{}", around(centre, place))).collect()
+}
+
+fn judged(folder: &Folder) -> Value {
+    folder.run(&["compare", "a", "b", "in", "--json"]).exits(0).json()["conclusions"][0]["comparison"].clone()
+}
+
+fn judged_table(text: String) -> Value {
+    judged(Folder::new().write("in/t.csv", text))
+}
+
+#[test]
+fn the_order_of_the_rows_tells_how_the_modes_ran() {
+    let (a, b) = (stretch("a", 100.0), stretch("b", 105.0));
+    let rounds = |is_swapped: fn(usize) -> bool| {
+        let round = |place: usize| if is_swapped(place) { [&b, &a] } else { [&a, &b] }.map(|rows| rows[place].clone());
+        (0..30).flat_map(round).collect::<Vec<_>>()
+    };
+    let in_threes = a.chunks(3).zip(b.chunks(3)).flat_map(|(a, b)| [a, b].concat()).collect();
+    for (rows, how) in [
+        (rounds(|_| false), "fixed_order"),
+        (rounds(|place| place % 3 == 0), "shuffled"),
+        (in_threes, "interleaved"),
+        ([a.clone(), b.clone()].concat(), "stretches"),
+    ] {
+        let judged = judged_table(table("mode,elapsed_ms", rows));
+        assert_eq!([&judged["measured"]["how"], &judged["verdict"]], [how, "faster"]);
+    }
+}
+
+#[test]
+fn start_times_overrule_the_order_of_the_rows() {
+    let rows = |mode, centre, day, offset| {
+        (0..25).map(move |i| format!("{mode},{},2026-03-0{day}T09:00:{:02}Z", around(centre, i), 2 * i + offset))
+    };
+    let judged =
+        |day| judged_table(table("mode,elapsed_ms,started_at", rows("a", 100.0, 2, 0).chain(rows("b", 105.0, day, 1))));
+    assert_eq!([&judged(2)["measured"]["how"], &judged(2)["verdict"]], ["fixed_order", "faster"]);
+    assert_eq!([&judged(3)["measured"]["how"], &judged(3)["verdict"]], ["sittings", "inconclusive"]);
+}
+
+#[test]
+fn a_machine_that_slows_down_makes_no_winner_of_the_first_stretch() {
+    let rows = (0..60).map(|place| format!("{},{}", ["a", "b"][place / 30], around(100.0 + place as f64, place)));
+    let judged = judged_table(table("mode,elapsed_ms", rows));
+    assert_eq!([&judged["verdict"], &judged["obstacle"]], ["inconclusive", "drift"]);
+}
+
+#[test]
+fn a_file_a_mode_must_differ_by_more_than_sittings_do() {
+    let folder = Folder::new();
+    let write = |mode, centre| folder.write(&format!("in/{mode}.csv"), table("mode,elapsed_ms", stretch(mode, centre)));
+    write("a", 100.0);
+    let near = judged(write("b", 106.0));
+    assert_eq!([&near["verdict"], &near["obstacle"]], ["inconclusive", "gap_between_sittings"]);
+    assert_eq!(judged(write("b", 130.0))["verdict"], "faster");
+    write("b", 106.0).write("in/report.toml", "between_runs = \"1%\"");
+    assert_eq!(judged(&folder)["verdict"], "faster");
+}
+
+/// A file for each run, in which `a` and `b` take turns at these times.
+fn runs(times: &[(f64, f64)]) -> Folder {
+    let folder = Folder::new();
+    for (run, (a, b)) in times.iter().enumerate() {
+        let rows = stretch("a", *a).into_iter().zip(stretch("b", *b)).flat_map(<[_; 2]>::from);
+        folder.write(&format!("in/day{run}.csv"), table("mode,elapsed_ms", rows));
+    }
+    folder
+}
+
+#[test]
+fn the_page_compare_and_claims_join_runs_by_one_rule() {
+    for (times, verdict, status) in [
+        (&[(100.0, 110.0), (101.0, 112.0)][..], "faster", 0),
+        (&[(100.0, 110.0), (112.0, 101.0)], "inconclusive", 3),
+        (&[(100.0, 110.0), (101.0, 112.0), (140.0, 108.0)], "inconclusive", 3),
+        // Too unlike for three runs' spread to settle, but each run names the same winner.
+        (&[(100.0, 105.0), (101.0, 110.0), (102.0, 900.0)], "faster", 0),
+    ] {
+        let folder = runs(times);
+        assert_eq!(judged(&folder)["verdict"], verdict);
+        folder.run(&["check", "in", "--claim", "p50(a) < p50(b)"]).exits(status);
+        let summary = folder.build("in");
+        assert_eq!(
+            summary["environments"][0]["comparisons"][0]["winner"],
+            if status == 0 { json!("a") } else { json!(null) }
+        );
+    }
+}
+
+#[test]
+fn several_runs_give_one_estimate_that_pools_no_records() {
+    let folder = runs(&[(100.0, 200.0), (101.0, 202.0), (1000.0, 2000.0)]);
+    // Every run has b at twice the time of a. Pooled, the median of a would be about 101.
+    assert_close(&judged(&folder)["relative"]["value"], -0.5, 1e-6);
+    let joined = &folder.build("in")["environments"][0]["cells"][0]["latency"]["p50"]["value"];
+    assert_close(joined, (100.0_f64 * 101.0 * 1000.0).cbrt(), 0.5);
+}
+
+#[test]
+fn more_runs_of_cases_that_disagree_make_no_winner() {
+    let folder = Folder::new();
+    for run in 0..5 {
+        let cases =
+            [(100.0, 130.0), (200.0, 260.0), (300.0, 200.0)].into_iter().enumerate().cycle().take(30).enumerate();
+        let rows = cases.flat_map(|(place, (case, (a, b)))| {
+            [("a", a), ("b", b)]
+                .map(|(mode, time)| format!("{mode},q{case},{}", around(time * (1.0 + f64::from(run) / 99.0), place)))
+        });
+        folder.write(&format!("in/day{run}.csv"), table("mode,case,elapsed_ms", rows));
+    }
+    assert_eq!(judged(&folder)["verdict"], "inconclusive");
+}
+
+#[test]
+fn a_table_that_cannot_tell_failure_supports_no_claim_of_success() {
+    let folder = runs(&[(100.0, 110.0)]);
+    let export = folder.run(&["records", "in", "--format", "csv"]).exits(0).stdout;
+    folder.write("exported/records.csv", export);
+    for path in ["in", "exported"] {
+        for claim in ["success(a) > 50%", "success(a) = 100%"] {
+            folder.run(&["check", path, "--claim", claim]).exits(3);
+        }
+        assert_eq!(cell(&folder.build(path), "a", "normal")["failures_unknown"], true);
+        let compared = folder.run(&["compare", "a", "b", path, "--json"]).exits(0).json();
+        assert_has(compared["conclusions"][0]["sentence"].as_str().unwrap(), &["whether any failed"]);
+    }
+}
+
+#[test]
+fn modes_with_the_same_coarse_times_are_neither_copies_nor_alike() {
+    let folder = Folder::new();
+    folder.write("one/t.csv", table("mode,elapsed_s", ["a,0.12", "b,0.12"].repeat(20).into_iter().map(String::from)));
+    for mode in ["a", "b"] {
+        folder.write(&format!("two/{mode}.csv"), table("elapsed_s", vec!["0.12".to_owned(); 20]));
+    }
+    for path in ["one", "two"] {
+        let summary = folder.build(path);
+        assert_eq!(["a", "b"].map(|mode| &cell(&summary, mode, "normal")["records"]), [20, 20]);
+        folder.run(&["check", path, "--claim", "p50(a) ~ p50(b) within 2%"]).exits(3);
+    }
+}
