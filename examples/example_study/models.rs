@@ -23,10 +23,10 @@ struct Model {
 
 /// `finch` and `heron` take the same time in all, so a ranking should not tell them apart.
 const MODELS: [Model; 4] = [
-    Model { name: "wren", ttft_ms: 90.0, tokens_per_s: 240.0, skill: 0.66, overload: 0.0 },
+    Model { name: "dipper", ttft_ms: 90.0, tokens_per_s: 240.0, skill: 0.66, overload: 0.0 },
     Model { name: "finch", ttft_ms: 170.0, tokens_per_s: 120.0, skill: 0.80, overload: 0.0 },
     Model { name: "heron", ttft_ms: 330.0, tokens_per_s: 145.0, skill: 0.84, overload: 0.05 },
-    Model { name: "condor", ttft_ms: 520.0, tokens_per_s: 68.0, skill: 0.99, overload: 0.0 },
+    Model { name: "stork", ttft_ms: 520.0, tokens_per_s: 68.0, skill: 0.99, overload: 0.0 },
 ];
 
 struct Question {

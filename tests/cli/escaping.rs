@@ -58,7 +58,7 @@ fn charts_are_well_formed_and_show_the_names() {
     let svg = folder.read("out/charts/ranking-run.svg");
     let chart = roxmltree::Document::parse(&svg).unwrap();
     let labels: Vec<&str> = chart.descendants().filter_map(|node| node.text()).map(str::trim).collect();
-    assert!(MODES.iter().all(|mode| labels.contains(mode)), "{labels:?}");
+    assert!(MODES.iter().all(|mode| labels.iter().any(|label| label.ends_with(mode))), "{labels:?}");
 }
 
 #[test]

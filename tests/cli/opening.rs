@@ -36,7 +36,7 @@ fn the_ranking_comes_first_with_shared_ranks_ratios_failures_and_other_measures(
     let rows = rows(&markdown);
     assert_eq!(Vec::from_iter(rows.iter().map(|row| row[0])), ["1", "2=", "2=", "4"]);
     assert_has(&rows[0].join("|"), &["quick", "|105 ms (", "|26.", "|50% ("]);
-    assert_has(&rows[1].join("|"), &["|315 ms (", "|3.0× ("]);
+    assert_has(&rows[1].join("|"), &["|315 ms (", "|3× ("]);
     assert_has(&rows[3].join("|"), &["slow", "|8 of 88 (9.1%)"]);
     assert_has(
         &markdown,
@@ -87,7 +87,8 @@ fn groups_take_the_place_of_a_ranking_that_would_mislead_and_a_filter_is_said_ev
     assert!(markdown.contains("depends on size") && !markdown.contains("Rank"), "{markdown}");
     assert_has(&opening(&folder, &["--where", "size=9"]).0, &["where size=9", "leaves out 44"]);
     for (name, bytes) in folder.files("out").into_iter().filter(|(name, _)| name != ".report-files") {
-        assert!(String::from_utf8_lossy(&bytes).contains("size=9"), "{name}");
+        let said = if name == "summary.json" { r#""label": "size""# } else { "size=9" };
+        assert!(String::from_utf8_lossy(&bytes).contains(said), "{name}");
     }
 }
 
@@ -128,6 +129,18 @@ fn a_page_of_many_modes_runs_or_groups_stays_small_and_says_what_it_leaves_out()
         let page = folder.read("out/report.md");
         assert_has(&page, &[said]);
         assert!(page.len() < 60_000 && folder.files("out/charts").len() < 30, "{column}: {}", page.len());
+    }
+}
+
+#[test]
+fn twelve_long_names_that_differ_only_at_the_end_are_ranked_within_100_columns() {
+    let row = |n: usize| {
+        format!("{}-{},{}", "nightly-serving-stack".repeat(3), n % 12, (n % 12 + 1) as f64 * 50.0 + wobble(n))
+    };
+    let screen = opening(&table("mode,elapsed_ms", (0..480).map(row)), &[]).0;
+    assert!(screen.lines().all(|line| line.chars().count() <= 100), "{screen}");
+    for (place, line) in screen.lines().skip(2).take(12).enumerate() {
+        assert!(line.starts_with(&format!("{} ", place + 1)) && line.contains(&format!("-{place} ")), "{screen}");
     }
 }
 

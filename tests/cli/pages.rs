@@ -24,7 +24,7 @@ fn dots_lie_where_their_times_are_on_a_linear_and_a_log_axis() {
 #[test]
 fn only_an_open_interval_is_drawn_as_open() {
     let is_open = |count| {
-        built(records("a", ramp(10.5, 1.0, count))).0.read("out/charts/latency-run.svg").contains("dashed arrow")
+        built(records("a", ramp(10.5, 1.0, count))).0.read("out/charts/latency-run.svg").contains("Dashes mean")
     };
     assert_eq!([is_open(71), is_open(72)], [true, false]);
 }
@@ -35,9 +35,9 @@ fn many_records_are_summarised_and_the_notable_ones_are_kept() {
     let (folder, _) = built(records("verified", ramp(10.5, 1.0, 5000)).into_iter().chain([needle]));
     let html = folder.read("out/index.html");
     let table = html.split_once("id=\"record-table\"").unwrap().1.split_once("</table>").unwrap().0;
-    assert_eq!(table.matches("<tr><td>").count(), 1500);
-    assert_has(table, &["<td>needle</td>", "<td>c4999</td>"]);
-    assert_has(&html, &["holds 1,500 of the 5,001 records", "report records"]);
+    assert_eq!(table.split_once("<tbody>").unwrap().1.matches("<tr").count(), 1500);
+    assert_has(table, &[">needle</td>", ">c4999</td>"]);
+    assert_has(&html, &["1,500 of the 5,001 records"]);
     assert!(!folder.read("out/charts/distribution-run.svg").contains("<circle"));
 }
 

@@ -79,7 +79,10 @@ fn measured(terms: &Terms, comparison: &Comparison) -> String {
             let ((later, earlier), straight) = (order(later), if straight_after { "straight " } else { "" });
             format!("in a fixed order, {later} always {straight}after {earlier}")
         }
-        Measured::Stretches { later } => format!("one after the other, {} last", order(later).0),
+        Measured::Stretches { later } => {
+            let (later, earlier) = order(later);
+            format!("in two stretches, all of {earlier} before {later}")
+        }
         Measured::Sittings { later: Some(later), seconds_apart: Some(seconds) } if seconds >= 60.0 => {
             let (later, earlier) = order(later);
             format!("in separate sittings, {later} {} after {earlier}", span(seconds))

@@ -62,11 +62,12 @@ pub fn conclusion(view: &View, terms: &Terms, verdict: Verdict, split: &Split) -
     let open = (!open.is_empty())
         .then(|| format!("there is no verdict {}", at(&open, deciding.filter(|_| split.labels.len() == 1))));
     let mut clauses: Vec<String> = won.chain(open).collect();
+    let mark = if clauses.iter().any(|clause| clause.contains(',')) { ';' } else { ',' };
     let last = clauses.pop().unwrap_or_default();
     let on = label.clone().unwrap_or_else(|| labels(view, split));
     (
         format!("between {a} and {b}, which {}{} depends on {on}", terms.predicate(terms.good), terms.aspect),
-        Some(if clauses.is_empty() { last } else { format!("{}, and {last}", clauses.join(", ")) }),
+        Some(if clauses.is_empty() { last } else { format!("{}{mark} and {last}", clauses.join(&format!("{mark} "))) }),
     )
 }
 

@@ -42,7 +42,9 @@ fn repeats(terms: &Terms, judgement: &Judgement) -> Option<Item> {
     let verdicts: Vec<Verdict> = judged.iter().map(|comparison| comparison.verdict).collect();
     let tally = match terms.winner(verdicts[0]) {
         _ if verdicts.iter().any(|verdict| *verdict != verdicts[0]) => tally(terms, &verdicts),
-        Some(side) => format!("every run is won by {}", terms.names[side]),
+        Some(side) => {
+            return Some(Item::new("Across runs", format!("{} wins every run by itself.", terms.names[side])));
+        }
         None => "no run has a winner".to_owned(),
     };
     Some(Item::new("Across runs", format!("Taken one by one, {tally}. {lead}")))

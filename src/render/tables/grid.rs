@@ -83,12 +83,18 @@ impl<'v> Grid<'v> {
         self.names("Mode", self.rows.iter().map(cell).collect());
     }
 
-    pub fn sizes(&self) -> Vec<u64> {
+    fn sizes(&self) -> Vec<u64> {
         self.rows.iter().map(|row| self.view.evaluator.counts(row).map_or(0, |counts| counts.records)).collect()
     }
 
     pub fn records(&mut self) {
         self.cells("Records", self.sizes().into_iter().map(|size| Cell::new(count(size))).collect());
+    }
+
+    /// How many records hold the measure, of those that `vary` picks for each row.
+    pub fn held(&self, measure: MeasureId, vary: impl Fn(&Selection) -> Selection) -> Vec<u64> {
+        let median = |row| self.view.evaluator.figure(&Figure { measure, statistic: Statistic::P50, of: vary(row) });
+        self.rows.iter().map(|row| median(row).map_or(0, |median| median.n)).collect()
     }
 
     /// A column of the sizes if they differ, and else the sentence that gives the one size.
@@ -187,14 +193,18 @@ impl<'v> Grid<'v> {
         let runs: Vec<RunId> = self.rows.iter().flat_map(|row| row.runs.iter().copied()).collect();
         let needs = |it: &Percentile| {
             let name = if *it == Percentile::P50 { "median".to_owned() } else { it.to_string() };
-            format!("a {name} needs {} records in a run", count(it.records_to_close(Level::STANDARD)))
+            format!("a {name} needs {}", count(it.records_to_close(Level::STANDARD)))
         };
         let explained = [
             self.falls_on_failure.then(|| {
                 format!("A failure counts as slowest, so a figure reads “{FAILED}” where too many of them did.")
             }),
-            (!self.open_ends.is_empty())
-                .then(|| format!("For an interval with both ends, {}.", list(self.open_ends.iter().map(needs), 4))),
+            (!self.open_ends.is_empty()).then(|| {
+                format!(
+                    "For an interval with both ends, {} records in a run.",
+                    list(self.open_ends.iter().map(needs), 4)
+                )
+            }),
         ];
         let titles: Vec<&str> = self.columns.iter().map(|(title, _)| &**title).collect();
         let rows = (0..self.rows.len()).map(|row| {

@@ -27,8 +27,14 @@ fn as_recorded(grid: &mut Grid, view: &View, measure: MeasureId) -> Option<Strin
     let has_failed = |row: &Selection| view.evaluator.counts(row).is_some_and(|counts| counts.failed > 0);
     let differs = |row: &Selection| view.has_classes(&row.runs) || has_failed(row);
     (view.study.measure(measure).is_pace() && grid.rows.iter().any(differs)).then_some(())?;
-    varied(grid, view, measure, " as recorded", |row| Selection { class: Class::All, ..row.clone() });
-    Some("As recorded is over every record that has a time, whatever its case and whether or not it failed.".to_owned())
+    let every = |row: &Selection| Selection { class: Class::All, ..row.clone() };
+    varied(grid, view, measure, " as recorded", every);
+    let mut sizes = grid.held(measure, every);
+    sizes.dedup();
+    let size = if let [size] = sizes[..] { format!(" ({} a row)", count(size)) } else { String::new() };
+    let has_classes = grid.rows.iter().any(|row| view.has_classes(&row.runs));
+    let of_any_case = if has_classes { ", whatever its case" } else { "" };
+    Some(format!("As recorded is over every timed record{size}{of_any_case}, with a failure at the time that it took."))
 }
 
 /// The figures that are compared, with those as recorded beside them where they differ.
@@ -140,7 +146,8 @@ pub fn other_classes(view: &View, run: RunId, measure: MeasureId) -> Option<Tabl
     grid.names("Case", grid.rows.iter().map(|row| Cell::new(class_name(row.class))).collect());
     grid.modes();
     grid.spread(measure);
-    grid.records();
+    let timed = grid.held(measure, Selection::clone);
+    grid.cells("Timed", timed.into_iter().map(|records| Cell::new(count(records))).collect());
     let what = format!("Injected faults and invalid input{}, as recorded", view.in_runs(&[run]));
     grid.finish(what, [Some("Rejected inputs have no time.".to_owned())]).map(Table::without_notes)
 }

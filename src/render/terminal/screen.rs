@@ -5,12 +5,14 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::phrase::plain;
+use crate::phrase::{distinct_short, plain};
 use crate::render::document::{Cell, Column, Item, Table, Tone};
 
 const BOLD: Style = Style::new().bold();
 /// The columns that prose and tables must fit.
 const WIDTH: usize = 100;
+/// In a table that must fit.
+const LONGEST_NAME: usize = 40;
 const GUTTER: usize = 2;
 
 #[derive(Default)]
@@ -45,6 +47,14 @@ fn wrapped(text: &str, start: usize, indent: usize) -> String {
         column += word.width();
     }
     lines
+}
+
+fn with_short_names(mut table: Table) -> Table {
+    for place in (0..table.columns.len()).filter(|place| !table.columns[*place].numeric) {
+        let short = distinct_short(&Vec::from_iter(table.rows.iter().map(|row| &*row[place].text)), LONGEST_NAME);
+        table.rows.iter_mut().zip(short).for_each(|(row, short)| row[place].text = short);
+    }
+    table
 }
 
 /// A column's cells from its head down, each with its style.
@@ -122,7 +132,7 @@ impl Screen {
 
     /// With its footnote. Figures that find no room on a line go below, with the names of their rows again.
     pub fn fitted_table(&mut self, table: Option<Table>) {
-        self.table_within(table, WIDTH);
+        self.table_within(table.map(with_short_names), WIDTH);
     }
 
     fn table_within(&mut self, table: Option<Table>, room: usize) {
