@@ -1,7 +1,7 @@
 //! What can be asked of a study: a figure of some records, or the contrast of two.
 
 use crate::stats::{Aggregate, Estimate, Level, Percentile};
-use crate::study::{Class, Condition, Measure, MeasureId, RunId, Text, Unit};
+use crate::study::{Class, Condition, Measure, MeasureId, RunId, Study, Text, Unit};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Statistic {
@@ -51,6 +51,7 @@ pub enum Side {
 /// Some runs, or one group of their records.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Scope {
+    /// In order.
     pub runs: Vec<RunId>,
     pub conditions: Vec<Condition>,
 }
@@ -164,6 +165,12 @@ impl Side {
 impl Scope {
     pub fn of(runs: &[RunId]) -> Self {
         Self { runs: runs.to_vec(), conditions: Vec::new() }
+    }
+
+    /// Only the runs that have this mode, which keeps a loop over many modes in many runs from being quadratic.
+    pub fn of_mode(&self, study: &Study, mode: Text) -> Self {
+        let runs = study.runs_with(mode).filter(|run| self.runs.binary_search(run).is_ok());
+        Self { runs: runs.collect(), conditions: self.conditions.clone() }
     }
 
     pub fn selection(&self, mode: Text) -> Selection {

@@ -34,7 +34,8 @@ impl Evaluator<'_> {
     /// Of the modes that hold the measure. One with no direction is ranked from the lowest.
     pub fn ranking(&self, scope: &Scope, measure: MeasureId) -> Ranking {
         let statistic = self.usual(measure);
-        let figure = |mode: Text| Some((mode, self.figure(&scope.figure(mode, measure, statistic))?));
+        let of = |mode: Text| scope.of_mode(self.study, mode).figure(mode, measure, statistic);
+        let figure = |mode: Text| Some((mode, self.figure(&of(mode))?));
         let mut modes: Vec<(Text, Evaluated)> = self.modes(scope).into_par_iter().filter_map(figure).collect();
         let is_reversed = self.study.measure(measure).better == Direction::Higher;
         let (sign, worse, better) =
@@ -42,7 +43,7 @@ impl Evaluator<'_> {
         modes.sort_by(|(_, a), (_, b)| (sign * a.estimate.value).total_cmp(&(sign * b.estimate.value)));
 
         let level = Level::STANDARD.shared_among(modes.len() * modes.len().saturating_sub(1) / 2);
-        let judge = |a: Text, b: Text| self.judge(&Contrast { level, ..scope.contrast(a, b, measure, statistic) });
+        let judge = |a: Text, b: Text| self.judge(&Contrast { a: of(a), b: of(b), level });
         // Pooled figures of unlike work can put a mode above one that beats it in every group.
         let neighbours: Vec<Verdict> =
             modes.par_windows(2).map(|two| judge(two[1].0, two[0].0).overall.verdict).collect();

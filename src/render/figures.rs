@@ -10,11 +10,14 @@ use crate::stats::{Rate, Rule, Verdict};
 use crate::study::{ClaimVerdict, Class, Measure, Unit};
 
 pub const NOT_RECORDED: &str = "not recorded";
+/// A ratio's end this many times off the value says no more than an open one.
+const BOUNDLESS: f64 = 1e3;
 
 /// A difference in per cent of `b`. Empty where there is no ratio.
 pub fn relative(comparison: &Comparison) -> Cell {
     let Some(estimate) = comparison.relative().filter(|it| it.value.is_finite()) else { return Cell::default() };
-    let estimate = scaled(estimate, |share| share * 100.0);
+    let mut estimate = scaled(estimate, |share| share * 100.0);
+    estimate.hi.take_if(|hi| *hi > BOUNDLESS * (100.0 + estimate.value));
     // Nothing positive is 100% less than something else.
     let decimals = decimals_for(reach(estimate), 2).max(decimals_for(100.0 + estimate.value, 1));
     let (value, interval) = told_apart(estimate, decimals, |it, decimals| signed(it, decimals) + "%");
@@ -23,8 +26,6 @@ pub fn relative(comparison: &Comparison) -> Cell {
 
 /// `a / b` as a bare number, with its interval. Empty where there is no ratio.
 pub fn ratio(comparison: &Comparison) -> Cell {
-    /// An end this many times off the value says no more than an open one.
-    const BOUNDLESS: f64 = 1e4;
     let Some(estimate) = comparison.relative().filter(|it| it.value.is_finite()) else { return Cell::default() };
     let mut estimate = scaled(estimate, |share| share + 1.0);
     estimate.lo.take_if(|lo| *lo <= estimate.value / BOUNDLESS);

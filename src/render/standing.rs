@@ -132,7 +132,8 @@ fn shifts(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId) -> 
 /// The pairs that a report compares, the one whose figures come closest first.
 pub fn closest_pairs(view: &View, scope: &Scope, measure: MeasureId) -> Vec<(Text, Text)> {
     let evaluator = view.evaluator;
-    let value = |mode| Some(evaluator.figure(&scope.figure(mode, measure, evaluator.usual(measure)))?.estimate.value);
+    let figure = |mode| scope.of_mode(view.study, mode).figure(mode, measure, evaluator.usual(measure));
+    let value = |mode| Some(evaluator.figure(&figure(mode))?.estimate.value);
     let distance = |(a, b): (Text, Text)| {
         let (x, y) = (value(a)?, value(b)?);
         // Two figures that are both 0, or both infinite, have no ratio.

@@ -54,7 +54,7 @@ fn verdicts(view: &View, standing: &Standing) -> Vec<Item> {
 fn failures(view: &View, standing: &Standing) -> Option<Item> {
     const MOST_NAMED: usize = 3;
     let share = |mode: Text| {
-        let of = standing.scope.selection(mode);
+        let of = standing.scope.of_mode(view.study, mode).selection(mode);
         let counts = view.evaluator.counts(&of).filter(|counts| counts.failed > 0)?;
         Some((counts.failed as f64 / counts.records as f64, of))
     };

@@ -56,8 +56,11 @@ pub fn success(view: &View, scope: &Scope, labels: &[LabelId]) -> Option<Table> 
 /// What the failed records of real work say of themselves, the commonest first.
 pub fn failures(view: &View, scope: &Scope) -> Option<Table> {
     const MOST_CAUSES: usize = 12;
-    let of_mode =
-        |mode: Text| causes(view, &scope.selection(mode)).into_iter().map(move |(cause, it)| (mode, cause, it));
+    let of_mode = |mode: Text| {
+        causes(view, &scope.of_mode(view.study, mode).selection(mode))
+            .into_iter()
+            .map(move |(cause, it)| (mode, cause, it))
+    };
     let mut all: Vec<(Text, String, u64)> = view.evaluator.modes(scope).into_iter().flat_map(of_mode).collect();
     all.sort_by_key(|(.., failed)| std::cmp::Reverse(*failed));
     let row = |(mode, cause, failed): &(Text, String, u64)| {
