@@ -322,6 +322,17 @@ fn separate_sittings_and_its_advice_for_the_terminal_alone() {
     assert_has(&findings(&write("b", 105.0).build("in"), "separate_sittings").concat(), &["b against a", "10%"]);
     assert_has(&folder.run(&["build", "in", "-o", "out"]).stdout, &["or repeat each"]);
     assert!(!folder.read("out/report.md").contains("or repeat each"));
+
+    // Three runs a side measure the gap, so nothing is allowed for it.
+    let forks = (0..3).flat_map(|fork| [("a", 100.0), ("b", 105.0)].map(|(mode, start)| (fork, mode, start)));
+    for (fork, mode, start) in forks {
+        let time = |place: u32| start + f64::from(place * 7 % 10) / 100.0 + f64::from(fork) / 8.0;
+        folder.write_lines(
+            &format!("forks/{fork}/{mode}.jsonl"),
+            (0..40).map(|it| json!({"elapsed_ms": time(it), "ok": true})),
+        );
+    }
+    assert_eq!(findings(&folder.build("forks"), "separate_sittings"), [""; 0]);
 }
 
 #[test]

@@ -1,11 +1,11 @@
-//! Findings about how the modes of a run were measured against each other.
+//! Findings about how modes were measured against each other.
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::finding::{Fact, Succession, Witnesses};
+use super::finding::{Fact, Finding, Succession, Witnesses};
 use crate::analysis::comparison::{Judgement, SplitCause};
 use crate::analysis::evaluator::Evaluator;
 use crate::analysis::figure::{Scope, Statistic};
@@ -15,18 +15,33 @@ use crate::study::{Class, LabelId, MeasureId, RunId, Text};
 
 type Pair = ((Text, Text), Arc<Judgement>);
 
-pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> Vec<(Fact, Witnesses)> {
-    let (scope, statistic) = (Scope::of(&[run]), evaluator.usual(measure));
+fn judge_pairs(evaluator: &Evaluator, runs: &[RunId], measure: MeasureId) -> Vec<Pair> {
+    let (scope, statistic, pairs) = (Scope::of(runs), evaluator.usual(measure), evaluator.pairs(runs));
     let judge = |(a, b)| ((a, b), evaluator.judge(&scope.contrast(a, b, measure, statistic)));
-    let pairs = evaluator.pairs(&[run]);
-    let judged: Vec<Pair> = pairs.par_iter().copied().with_min_len(pairs.len() / 64 + 1).map(judge).collect();
+    pairs.par_iter().copied().with_min_len(pairs.len() / 64 + 1).map(judge).collect()
+}
+
+pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> Vec<(Fact, Witnesses)> {
+    let judged = judge_pairs(evaluator, &[run], measure);
     let mut found = unlike_work(&judged);
     if evaluator.study.measure(measure).is_pace() {
-        let of_pace =
-            [fixed_order(evaluator, run, &judged), sitting_gap(&judged), spells(evaluator, run, measure, &judged)];
-        found.extend(of_pace.into_iter().flatten());
+        found.extend(
+            [fixed_order(evaluator, run, &judged), spells(evaluator, run, measure, &judged)].into_iter().flatten(),
+        );
     }
     found
+}
+
+/// What only the runs of an environment together can show. Each finding goes with the first run that it is about.
+pub(super) fn across_runs(evaluator: &Evaluator, runs: &[RunId], measure: MeasureId) -> Vec<Finding> {
+    let mut judged = judge_pairs(evaluator, runs, measure);
+    let gap = sitting_gap(&judged);
+    judged.retain(|(_, judgement)| judgement.runs.is_empty());
+    let placed = |(fact, witnesses): (Fact, Witnesses)| {
+        let has_it = |run: &RunId| evaluator.study.records(*run, witnesses.modes[0]).is_some();
+        Finding { run: runs.iter().copied().find(has_it), fact, witnesses }
+    };
+    gap.into_iter().chain(unlike_work(&judged)).map(placed).collect()
 }
 
 fn modes_of(pairs: &[(Text, Text)]) -> Witnesses {

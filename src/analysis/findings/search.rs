@@ -20,6 +20,7 @@ pub fn findings(evaluator: &Evaluator) -> Vec<Finding> {
     };
     let mut found: Vec<Finding> =
         (0..study.runs.len()).into_par_iter().with_min_len(study.runs.len() / 64 + 1).flat_map_iter(of_run).collect();
+    found.extend(study.environments().iter().flat_map(|(_, runs)| comparisons::across_runs(evaluator, runs, measure)));
     found.extend(records::smoke_tests(study));
     found.extend(inputs::input_findings(study));
     found

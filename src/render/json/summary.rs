@@ -14,6 +14,8 @@ use crate::render::output::GENERATOR;
 use crate::render::view::View;
 use crate::study::{Class, Measure, MeasureId, ModeRecords, RunId, Study};
 
+/// Among more runs, only their environment compares the other measures.
+const MOST_RUNS_IN_FULL: usize = 100;
 const SPENT: [Measure; 3] = [Measure::INPUT_TOKENS, Measure::OUTPUT_TOKENS, Measure::COST];
 
 /// What each run is asked for.
@@ -97,7 +99,7 @@ fn head(study: &Study, asked: &Asked) -> Value {
 
 fn run(evaluator: &Evaluator, id: RunId, asked: &Asked) -> Value {
     let (study, scope, pairs) = (evaluator.study, Scope::of(&[id]), evaluator.pairs(&[id]));
-    let run = &study.runs[id];
+    let (run, is_in_full) = (&study.runs[id], study.runs.len() <= MOST_RUNS_IN_FULL);
     json!({
         "name": study.shown(run.name),
         "environment": values::environment(study, run.environment),
@@ -106,7 +108,7 @@ fn run(evaluator: &Evaluator, id: RunId, asked: &Asked) -> Value {
         "records": run.records(),
         "cells": cells(evaluator, &scope, Class::ALL, &asked.measures),
         "comparisons": comparisons(evaluator, &scope, &pairs, &asked.first, true),
-        "other_comparisons": comparisons(evaluator, &scope, &pairs, &asked.others, false),
+        "other_comparisons": is_in_full.then(|| comparisons(evaluator, &scope, &pairs, &asked.others, false)),
         "usage": usage(study, &run.modes, asked.spent),
     })
 }
