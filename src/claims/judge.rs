@@ -67,8 +67,8 @@ pub fn judge_configured(evaluator: &Evaluator) -> Result<Vec<Judged>> {
             ..judged.map_err(|error| study.config.locate(&claim.test, error))?
         })
     };
-    // Collected whole first, so that the error reported is the first in the file on any number of threads.
-    study.config.claims.par_iter().map(judged).collect::<Vec<_>>().into_iter().collect()
+
+    study.config.claims.iter().map(judged).collect()
 }
 
 /// A claim from the command line, which is its own id and is expected to hold.
@@ -95,8 +95,12 @@ pub(super) fn judge(evaluator: &Evaluator, test: &Test, shown: String) -> Result
         let run = &study.runs[*run];
         RunVerdict { run: study.shown(run.name).to_owned(), simulated: run.simulated, verdict, evidence }
     };
-    let runs: Vec<RunVerdict> =
-        sides[0].par_iter().filter(|run| sides[1].binary_search(run).is_ok()).map(in_run).collect();
+    let runs: Vec<RunVerdict> = sides[0]
+        .par_iter()
+        .with_min_len(sides[0].len() / 64 + 1)
+        .filter(|run| sides[1].binary_search(run).is_ok())
+        .map(in_run)
+        .collect();
     let singles: Vec<ClaimVerdict> = runs.iter().map(|run| run.verdict).collect();
     let is_exact = matches!(test.demand, Demand::Equals(_)) || expression.part.is_some();
     let (verdict, joined) = match singles[..] {

@@ -15,7 +15,7 @@ mod variants;
 mod verdict;
 mod writeup;
 
-pub use audit::{Audit, AuditedComparison, AuditedNumber, Grounds, Marked, NumberStatus, Remark};
+pub use audit::{Audit, AuditedComparison, AuditedNumber, FigureRemark, Grounds, Marked, NumberStatus};
 pub use judge::{Evidence, Judged, RunVerdict, judge_configured, judge_typed};
 pub use number_marker::Staleness;
 pub use reading::Reading;

@@ -8,7 +8,7 @@ use super::reading::Reading;
 use super::syntax::Expression;
 use super::variants::lookalike;
 use crate::analysis::{Evaluator, Lack};
-use crate::phrase::{NO_ANSWER, OPEN, UNBOUNDED};
+use crate::phrase::{self, NO_ANSWER, OPEN, UNBOUNDED};
 use crate::study::LabelId;
 use crate::{Error, Result};
 
@@ -116,7 +116,7 @@ fn in_convention(value: Option<f64>, reading: &Reading, convention: Convention) 
     let with_point = match convention.unit {
         Some(unit) => {
             let size = f64::try_from(unit.size_in(reading.dimension)?).ok()?;
-            crate::phrase::number(value / size)
+            phrase::number(value / size)
         }
         None => reading.written(Some(value)),
     };

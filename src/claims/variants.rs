@@ -3,7 +3,7 @@
 use super::quantity::Quantity;
 use super::reading::Reading;
 use super::syntax::{Expression, Form};
-use super::term::Recipe;
+use super::term::{Recipe, is_of_runs};
 use crate::analysis::Evaluator;
 use crate::stats::Rule;
 use crate::study::{Class, Condition, LabelId, Study};
@@ -41,7 +41,7 @@ pub fn lookalike(evaluator: &Evaluator, asked: &Expression, quantity: &Quantity)
     let runs = Vec::from_iter(study.runs_with(asked.term.mode).filter(|_| !is_run_against_run));
     let in_run = |run: &usize| {
         asked.changed(|term| {
-            term.conditions.retain(|it| !super::term::is_of_runs(it.label));
+            term.conditions.retain(|it| !is_of_runs(it.label));
             term.conditions.insert(0, Condition::is(LabelId::RUN, Some(study.raw(study.runs[*run].name))));
             term.joins_runs = false;
         })

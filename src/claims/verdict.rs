@@ -3,6 +3,7 @@
 use super::reading::Reading;
 use super::syntax::{Demand, Form, Relation, Test};
 use super::term::Gauge;
+use crate::analysis::Lack;
 use crate::stats::{Estimate, Verdict};
 use crate::study::ClaimVerdict::{self, Contradicted, Inconclusive, InsufficientData, Supported};
 use crate::study::Study;
@@ -11,6 +12,7 @@ pub fn verdict(study: &Study, test: &Test, reading: &Reading) -> ClaimVerdict {
     let dimension = reading.dimension;
     match (&test.demand, reading.value()) {
         (_, None) => InsufficientData,
+        _ if reading.lack == Some(Lack::MeanOfFailures) => InsufficientData,
         (Demand::Equals(quantity), Some(value)) if quantity.matches(value, dimension) => Supported,
         (Demand::Equals(_), _) => Contradicted,
         (Demand::Ordered(relation), _) => ordered(test, reading, *relation),

@@ -9,7 +9,7 @@ use super::figures::claim_words;
 use super::json::{self, each};
 use super::terminal::Screen;
 use super::view::View;
-use crate::claims::{Audit, AuditedComparison, AuditedNumber, Grounds, Marked, NumberStatus, Remark};
+use crate::claims::{Audit, AuditedComparison, AuditedNumber, FigureRemark, Grounds, Marked, NumberStatus};
 use crate::phrase::{count, counted, list};
 use crate::study::{ClaimVerdict, Study};
 
@@ -145,19 +145,19 @@ fn comparisons(screen: &mut Screen, study: &Study, comparisons: &[AuditedCompari
     more(screen, tests.len(), MOST_COMPARISONS);
 }
 
-fn remark(remark: Remark) -> &'static str {
+fn remark(remark: FigureRemark) -> &'static str {
     match remark {
-        Remark::IncludesFixtures => "It includes fixtures, which never reached the real service.",
-        Remark::OfFailure => "It is the time of a request that failed.",
-        Remark::IncludesFailures => "It counts failed requests with the times that they were recorded with.",
-        Remark::LeavesOutFailures => "It leaves out the requests that got no answer.",
-        Remark::OpenInterval => "Its interval is open: there are too few records to bound it.",
-        Remark::SuccessWithoutAnswer => {
+        FigureRemark::IncludesFixtures => "It includes fixtures, which never reached the real service.",
+        FigureRemark::OfFailure => "It is the time of a request that failed.",
+        FigureRemark::IncludesFailures => "It counts failed requests with the times that they were recorded with.",
+        FigureRemark::LeavesOutFailures => "It leaves out the requests that got no answer.",
+        FigureRemark::OpenInterval => "Its interval is open: there are too few records to bound it.",
+        FigureRemark::SuccessWithoutAnswer => {
             "Success means that a case went as expected. Some of these records hold no answer."
         }
-        Remark::IncludesInjectedFaults => "It includes faults that were injected on purpose.",
-        Remark::LeavesOutUnverified => "It leaves out the answers that were never cross-checked.",
-        Remark::RoundedToWhole => "It is 0% or 100% only by rounding.",
+        FigureRemark::IncludesInjectedFaults => "It includes faults that were injected on purpose.",
+        FigureRemark::LeavesOutUnverified => "It leaves out the answers that were never cross-checked.",
+        FigureRemark::RoundedToWhole => "It is 0% or 100% only by rounding.",
     }
 }
 

@@ -13,7 +13,7 @@ use crate::claims::term::{Gauge, Recipe, Term, is_of_runs};
 use crate::claims::unit::{Dimension, WrittenUnit};
 use crate::claims::variants::variants;
 use crate::stats::{MIN_CASES, Percentile};
-use crate::study::{Condition, LabelId, RunId, Study, Text, Unit};
+use crate::study::{Class, Condition, LabelId, RunId, Study, Text, Unit};
 
 const MOST_MEASURES: usize = 24;
 /// The latest runs, which are looked in one by one, beside those that the article names.
@@ -68,9 +68,11 @@ pub struct Catalogue<'e> {
 
 fn probes(study: &Study, named: &[Percentile]) -> Vec<Probe> {
     let tails = ["p95", "p99", "p90"].iter().filter_map(|name| name.parse().ok()).chain(named.iter().copied());
-    let estimated = [Statistic::P50, Statistic::Mean].into_iter().chain(tails.map(Statistic::Percentile));
+    let central = [Statistic::P50, Statistic::Mean].map(Gauge::Estimated).into_iter();
+    // The p99 of a few records is their maximum, and a heading that meant p99 would say so.
+    let extents = Extent::ALL.iter().copied().map(Gauge::Exact);
     let gauges: IndexSet<Gauge> =
-        estimated.map(Gauge::Estimated).chain(Extent::ALL.iter().copied().map(Gauge::Exact)).collect();
+        central.chain(extents).chain(tails.map(|it| Gauge::Estimated(Statistic::Percentile(it)))).collect();
     let mut measures = Vec::from_iter(study.measures());
     measures.sort_by_key(|(id, _)| *id != study.main_measure());
     let mut wanted = Vec::new();
@@ -155,17 +157,21 @@ impl<'e> Catalogue<'e> {
             let mut term = Term::new(probes[0].recipe, named.mode, [&slice[..], &named.conditions].concat());
             let is_fixed_twice = slice.iter().any(|ours| named.conditions.iter().any(|it| it.label == ours.label));
             let runs = if is_fixed_twice { Vec::new() } else { term.runs(evaluator.study) };
-            term.recipe.class = crate::study::Class::All;
+            term.recipe.class = Class::All;
             let has_records = evaluator.counts(&term.figure(&runs).of).is_some();
             let value = |probe: &Probe| {
                 has_records.then(|| value(evaluator, &Term { recipe: probe.recipe, ..term.clone() }, probe.part, &runs))
             };
             (
                 has_records,
-                probes.par_iter().map(|probe| value(probe).flatten().unwrap_or(f64::NAN)).collect::<Vec<f64>>(),
+                probes
+                    .par_iter()
+                    .with_min_len(probes.len() / 16 + 1)
+                    .map(|probe| value(probe).flatten().unwrap_or(f64::NAN))
+                    .collect::<Vec<f64>>(),
             )
         };
-        let (held, values): (Vec<bool>, Vec<Vec<f64>>) = self.slices.par_iter().map(of_slice).unzip();
+        let (held, values): (Vec<bool>, Vec<Vec<f64>>) = self.slices.iter().map(of_slice).unzip();
         let values = values.concat();
         let mut sorted = Vec::from_iter((0..values.len()).filter(|place| values[*place].is_finite()));
         sorted.sort_by(|a, b| values[*a].total_cmp(&values[*b]));

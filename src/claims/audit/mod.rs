@@ -14,5 +14,5 @@ mod verdicts;
 pub use mark::Marked;
 pub use outcome::{Audit, AuditedNumber};
 pub use placement::{Grounds, NumberStatus};
-pub use remarks::Remark;
+pub use remarks::FigureRemark;
 pub use verdicts::AuditedComparison;

@@ -1,14 +1,16 @@
 //! Holds an article against a study: first its tables, then its sentences, and last what both assert.
 
+use std::ops::Range;
+
 use indexmap::IndexSet;
 
-use super::article::{Dictionary, Layout, Meaning, Mention, Scanner, Visible};
+use super::article::{Dictionary, Mention, Outline, Scanner, Sense, Visible};
 use super::catalogue::Catalogue;
 use super::chance::size;
 use super::mark::{Marked, mark};
 use super::placement::{NumberStatus, Placed, Placement};
 use super::prose::{Asserter, Placer, Statement};
-use super::remarks::{Remark, remarks};
+use super::remarks::{FigureRemark, remarks};
 use super::tables::explain;
 use super::verdicts::{AuditedComparison, Verdicts};
 use crate::Result;
@@ -16,7 +18,7 @@ use crate::analysis::{Evaluator, Statistic};
 use crate::claims::quantity::freshly_written;
 use crate::claims::syntax::Expression;
 use crate::claims::term::Gauge;
-use crate::claims::unit::Dimension;
+use crate::claims::unit::{Dimension, UnitKind};
 use crate::claims::variants::lookalike;
 use crate::phrase::NO_ANSWER;
 use crate::study::ClaimVerdict;
@@ -47,19 +49,19 @@ pub struct AuditedNumber {
     pub given: Option<String>,
     /// Another figure that does give the number.
     pub hint: Option<String>,
-    pub remarks: Vec<Remark>,
+    pub remarks: Vec<FigureRemark>,
 }
 
 impl Audit {
     pub fn of(source: &str, is_markdown: bool, evaluator: &Evaluator) -> Self {
         let visible = Visible::of(source, is_markdown);
         let (text, mut dictionary) = (&*visible.text, Dictionary::new(evaluator.study));
-        let (layout, scanner, whole) = (Layout::of(text), Scanner::new(text), dictionary.read(text, 0..text.len()));
+        let (outline, scanner, whole) = (Outline::of(text), Scanner::new(text), dictionary.read(text, 0..text.len()));
         let percentile = |it: &Mention| match it.meaning {
-            Meaning::Gauge(Gauge::Estimated(Statistic::Percentile(percentile))) => Some(percentile),
+            Sense::Gauge(Gauge::Estimated(Statistic::Percentile(percentile))) => Some(percentile),
             _ => None,
         };
-        let heads = layout.grids.iter().flat_map(|grid| &grid.rows[0]);
+        let heads = outline.grids.iter().flat_map(|grid| &grid.rows[0]);
         let headed = heads.filter_map(|cell| format!("p{}", text[cell.clone()].strip_suffix('%')?.trim()).parse().ok());
         let percentiles = IndexSet::<_>::from_iter(whole.mentions.iter().filter_map(percentile).chain(headed));
         let runs = IndexSet::<_>::from_iter(whole.mentions.iter().filter_map(Mention::run));
@@ -69,30 +71,27 @@ impl Audit {
             &Vec::from_iter(runs),
         );
 
-        let (mut placed, mut assertions) = explain(&catalogue, &layout.grids, &scanner, &mut dictionary);
+        let (mut placed, mut assertions) = explain(&catalogue, &outline.grids, &scanner, &mut dictionary);
         let placer = Placer::new(&catalogue, &placed);
         let statements =
-            layout.sentences.iter().map(|sentence| Statement::read(sentence, &visible, &scanner, &dictionary));
+            outline.sentences.iter().map(|sentence| Statement::read(sentence, &visible, &scanner, &dictionary));
         let mut prose = Vec::from_iter(statements.map(|statement| (placer.place(&statement), statement)));
-        let all = || placed.iter().chain(prose.iter().flat_map(|(numbers, _)| numbers));
-        let is_anchored = all().any(|number| number.with_status(NumberStatus::Reproduced).is_some());
-        let asserter = Asserter::new(&catalogue, all());
+        let asserter = Asserter::new(&catalogue, placed.iter().chain(prose.iter().flat_map(|(numbers, _)| numbers)));
         for (numbers, statement) in &mut prose {
             assertions.extend(asserter.assertions(statement, numbers));
         }
         // A bare number that is no figure cannot be told from a version, a port or a count of something else.
-        placed.extend(
-            prose
-                .into_iter()
-                .flat_map(|(numbers, _)| numbers)
-                .filter(|it| it.numeral.has_unit() || it.settled().is_some()),
-        );
-        placed.sort_by_key(|number| number.numeral.range.start);
-        // Where nothing reproduces, the records may simply be other ones.
-        for placement in placed.iter_mut().filter_map(|number| number.placement.as_mut()).filter(|_| !is_anchored) {
-            placement.status =
-                if placement.status == NumberStatus::Wrong { NumberStatus::Unmatched } else { placement.status };
+        let may_be_result = |number: &Placed, statement: &Statement| {
+            let (unit, clause) = (number.numeral.quantity.unit, statement.clause(number.numeral.range.start));
+            let is_measured =
+                unit.kind == UnitKind::Times || catalogue.probes.iter().any(|it| size(unit, it.dimension).is_some());
+            number.numeral.has_unit() && is_measured && !statement.has(&clause, Sense::Target)
+        };
+        for (numbers, statement) in prose {
+            placed.extend(numbers.into_iter().filter(|it| it.settled().is_some() || may_be_result(it, &statement)));
         }
+        placed.sort_by_key(|number| number.numeral.range.start);
+        excuse_unanchored(&mut placed, &outline.headings, |heading| dictionary.read(text, heading).unknown.is_empty());
 
         assertions.sort_by_key(|assertion| assertion.place);
         let mut verdicts = Verdicts::new(evaluator);
@@ -137,9 +136,25 @@ impl Audit {
     }
 }
 
+/// A sentence may be about other records. It is called wrong only where something in its section reproduces, or
+/// elsewhere in the article if its heading says nothing that we do not understand.
+fn excuse_unanchored(placed: &mut [Placed], headings: &[Range<usize>], is_understood: impl Fn(Range<usize>) -> bool) {
+    let section = |number: &Placed| headings.partition_point(|heading| heading.start <= number.numeral.range.start);
+    let reproduced = placed.iter().filter(|number| number.with_status(NumberStatus::Reproduced).is_some());
+    let anchored = foldhash::HashSet::from_iter(reproduced.map(section));
+    for number in placed.iter_mut().filter(|it| it.table.is_none() && it.with_status(NumberStatus::Wrong).is_some()) {
+        let section = section(number);
+        // The first heading is the title, which speaks for the whole.
+        let is_of_whole = !anchored.is_empty() && (section <= 1 || is_understood(headings[section - 1].clone()));
+        if let Some(placement) = number.placement.as_mut().filter(|_| !anchored.contains(&section) && !is_of_whole) {
+            placement.status = NumberStatus::Unmatched;
+        }
+    }
+}
+
 fn described(evaluator: &Evaluator, visible: &Visible, placed: &[Placed]) -> Vec<AuditedNumber> {
     let (study, mut hints) = (evaluator.study, 0..MOST_HINTS);
-    let mut known = foldhash::HashMap::<&Expression, (String, Vec<Remark>)>::default();
+    let mut known = foldhash::HashMap::<&Expression, (String, Vec<FigureRemark>)>::default();
     let mut numbers = Vec::new();
     for number in placed {
         let range = &number.numeral.range;
@@ -161,11 +176,15 @@ fn described(evaluator: &Evaluator, visible: &Visible, placed: &[Placed]) -> Vec
             let dimension = if own == Dimension::Rate { Dimension::Share } else { own };
             let fresh = || if value.is_finite() { freshly_written(*value, dimension) } else { NO_ANSWER.to_owned() };
             (audited.status, audited.figure) = (*status, Some(figure.clone()));
-            audited.given = Some(quantity.restated(*value, dimension).unwrap_or_else(fresh));
+            // Beside "10x", 1.05 must not read "1x".
+            let has_digits = *status == NumberStatus::Reproduced
+                || value.abs() >= 10.0 * quantity.step() * size(*unit, dimension).unwrap_or(1.0);
+            audited.given = Some(quantity.restated(*value, dimension).filter(|_| has_digits).unwrap_or_else(fresh));
             if *status == NumberStatus::Reproduced {
                 let written = quantity.bare() * size(*unit, dimension).unwrap_or(1.0);
                 let is_whole = dimension == Dimension::Share && (written == 0.0 || written == 1.0) && written != *value;
-                audited.remarks = remarks.iter().copied().chain(is_whole.then_some(Remark::RoundedToWhole)).collect();
+                audited.remarks =
+                    remarks.iter().copied().chain(is_whole.then_some(FigureRemark::RoundedToWhole)).collect();
             } else if hints.next().is_some() {
                 audited.hint = lookalike(evaluator, expression, &quantity).map(|other| other.shown(study));
             }

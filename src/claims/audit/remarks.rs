@@ -7,7 +7,7 @@ use crate::stats::Rule;
 use crate::study::Class;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Remark {
+pub enum FigureRemark {
     IncludesFixtures,
     /// The percentile falls on a record that failed.
     OfFailure,
@@ -23,7 +23,7 @@ pub enum Remark {
     RoundedToWhole,
 }
 
-pub fn remarks(evaluator: &Evaluator, expression: &Expression) -> Vec<Remark> {
+pub fn remarks(evaluator: &Evaluator, expression: &Expression) -> Vec<FigureRemark> {
     let mut found =
         Vec::from_iter(expression.terms().filter(|_| !expression.is_count()).flat_map(|term| of_term(evaluator, term)));
     found.sort_unstable();
@@ -31,7 +31,7 @@ pub fn remarks(evaluator: &Evaluator, expression: &Expression) -> Vec<Remark> {
     found
 }
 
-fn of_term(evaluator: &Evaluator, term: &Term) -> Vec<Remark> {
+fn of_term(evaluator: &Evaluator, term: &Term) -> Vec<FigureRemark> {
     let (study, recipe, runs) = (evaluator.study, term.recipe, term.runs(evaluator.study));
     let figure = term.figure(&runs);
     let (Some(counts), Some(evaluated)) = (evaluator.counts(&figure.of), evaluator.figure(&figure)) else {
@@ -56,14 +56,17 @@ fn of_term(evaluator: &Evaluator, term: &Term) -> Vec<Remark> {
     };
     let is_agreement = figure.statistic == Statistic::Agreement;
     let all = [
-        (Remark::IncludesFixtures, is_of_measure && counts.fixtures > 0),
-        (Remark::OfFailure, is_of_failure),
-        (Remark::IncludesFailures, is_as_recorded && counts.failed > 0 && !is_of_failure),
-        (Remark::LeavesOutFailures, recipe.answered_only && counts.answered.k < counts.records),
-        (Remark::OpenInterval, is_open && !matches!(recipe.gauge, Gauge::Exact(_))),
-        (Remark::SuccessWithoutAnswer, figure.statistic == Statistic::Success && counts.success.k > counts.answered.k),
-        (Remark::IncludesInjectedFaults, is_agreement && recipe.class == Class::All && has_faults()),
-        (Remark::LeavesOutUnverified, is_agreement && counts.agreement.is_some_and(|it| it.unverified > 0)),
+        (FigureRemark::IncludesFixtures, is_of_measure && counts.fixtures > 0),
+        (FigureRemark::OfFailure, is_of_failure),
+        (FigureRemark::IncludesFailures, is_as_recorded && counts.failed > 0 && !is_of_failure),
+        (FigureRemark::LeavesOutFailures, recipe.answered_only && counts.answered.k < counts.records),
+        (FigureRemark::OpenInterval, is_open && !matches!(recipe.gauge, Gauge::Exact(_))),
+        (
+            FigureRemark::SuccessWithoutAnswer,
+            figure.statistic == Statistic::Success && counts.success.k > counts.answered.k,
+        ),
+        (FigureRemark::IncludesInjectedFaults, is_agreement && recipe.class == Class::All && has_faults()),
+        (FigureRemark::LeavesOutUnverified, is_agreement && counts.agreement.is_some_and(|it| it.unverified > 0)),
     ];
     all.into_iter().filter(|(_, holds)| *holds).map(|(remark, _)| remark).collect()
 }

@@ -23,7 +23,7 @@ pub struct AuditedComparison {
     pub judged: Judged,
     /// As they may be shown.
     pub modes: [String; 2],
-    /// The order of the two is settled, and the test is of how far apart they are.
+    /// The test is of how far apart they are, and not only of their order.
     pub is_of_size: bool,
 }
 
@@ -75,7 +75,7 @@ impl<'e> Verdicts<'e> {
         if judged.verdict == InsufficientData && !assertion.is_fixed && gauge.statistic().is_of_measure() {
             (gauge, judged) = (usual, ordered(sides(usual))?);
         }
-        let Some(ratio) = assertion.least_ratio.filter(|_| judged.verdict == Supported && gauge != Gauge::Failed)
+        let Some(ratio) = assertion.least_ratio.filter(|_| judged.verdict != Contradicted && gauge != Gauge::Failed)
         else {
             return Some((judged, false));
         };
@@ -84,11 +84,13 @@ impl<'e> Verdicts<'e> {
         let bound =
             Quantity::at(format!("{ratio:.3}").trim_end_matches('0').trim_end_matches('.'), 0, Convention::default())
                 .ok()??;
-        self.judge(
-            Expression::between(high, Form::Ratio, low),
-            Demand::Bounded(Relation { is_below: false, or_equal: true }, bound.quantity),
-        )
-        .map(|judged| (judged, true))
+        let at_least = Demand::Bounded(Relation { is_below: false, or_equal: true }, bound.quantity);
+        let of_size = self.judge(Expression::between(high, Form::Ratio, low), at_least)?;
+        Some(if judged.verdict == Supported || of_size.verdict == Contradicted {
+            (of_size, true)
+        } else {
+            (judged, false)
+        })
     }
 
     fn judge(&mut self, expression: Expression, demand: Demand) -> Option<Judged> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::dictionary::Mention;
-use super::words::{Meaning, Topic};
+use super::words::{Sense, Topic};
 use crate::analysis::{Extent, Statistic};
 use crate::claims::syntax::FigurePart;
 use crate::claims::term::{Gauge, Recipe};
@@ -50,10 +50,10 @@ impl Cues {
         let mut cues = Self::default();
         for mention in mentions {
             match mention.meaning {
-                Meaning::Gauge(gauge) => add(&mut cues.gauges, gauge),
-                Meaning::Measure(measure) => add(&mut cues.measures, measure),
-                Meaning::Topic(topic) => add(&mut cues.topics, topic),
-                Meaning::Records => cues.counts_records = true,
+                Sense::Gauge(gauge) => add(&mut cues.gauges, gauge),
+                Sense::Measure(measure) => add(&mut cues.measures, measure),
+                Sense::Topic(topic) => add(&mut cues.topics, topic),
+                Sense::Records => cues.counts_records = true,
                 _ => {}
             }
         }

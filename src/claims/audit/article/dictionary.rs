@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Bound, Range};
 
-use super::words::{Meaning, WORDS};
+use super::words::{Sense, WORDS};
 use crate::analysis::Statistic;
 use crate::claims::term::Gauge;
 use crate::claims::unit::is_in_word;
@@ -17,7 +17,7 @@ const UNIT_ENDINGS: [&str; 7] = ["_ms", "_s", "_us", "_ns", "_seconds", "_usd", 
 #[derive(Debug, Clone)]
 pub struct Mention {
     pub range: Range<usize>,
-    pub meaning: Meaning,
+    pub meaning: Sense,
 }
 
 /// What a stretch of text says.
@@ -29,7 +29,7 @@ pub struct Phrase {
 }
 
 struct Entry {
-    meaning: Meaning,
+    meaning: Sense,
     /// The tokens of a helping word. A name may be written in any number.
     tokens: Option<usize>,
     /// Tells apart names that differ only in their separators.
@@ -39,7 +39,7 @@ struct Entry {
 #[derive(Default)]
 pub struct Dictionary {
     entries: BTreeMap<String, Vec<Entry>>,
-    stems: foldhash::HashMap<String, &'static [Meaning]>,
+    stems: foldhash::HashMap<String, &'static [Sense]>,
 }
 
 /// Runs of letters and digits. In a script without spaces, each letter is one.
@@ -76,37 +76,43 @@ impl Dictionary {
             if word.ends_with('*') {
                 dictionary.stems.insert(key.clone(), meanings);
             }
-            let entry = |meaning: &Meaning| Entry { meaning: *meaning, tokens: Some(tokens), spelling: String::new() };
+            let entry = |meaning: &Sense| Entry { meaning: *meaning, tokens: Some(tokens), spelling: String::new() };
             dictionary.entries.entry(key).or_default().extend(meanings.iter().map(entry));
         }
         for mode in study.modes() {
-            dictionary.learn_text(study, mode, Meaning::Mode(mode));
+            dictionary.learn_text(study, mode, Sense::Mode(mode));
         }
         dictionary.learn_short_names(study);
         for (id, run) in study.runs.iter().enumerate().filter(|_| study.runs.len() > 1) {
             // A file for each mode gives runs the names of their modes.
             if study.place_of_mode(run.name).is_none() {
-                dictionary.learn_text(study, run.name, Meaning::Run(id));
+                dictionary.learn_text(study, run.name, Sense::Run(id));
             }
         }
         for (id, measure) in study.measures() {
             for name in [&*measure.name, &measure.title].into_iter().chain(measure.columns.iter().map(String::as_str)) {
                 let stem = UNIT_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending));
-                [name].into_iter().chain(stem).for_each(|name| dictionary.learn(name, Meaning::Measure(id)));
+                [name].into_iter().chain(stem).for_each(|name| dictionary.learn(name, Sense::Measure(id)));
             }
         }
         let rows: Vec<Row> = study.rows().collect();
         for (id, label) in study.labels().filter(|(id, _)| !id.has_meaning() || *id == LabelId::CASE) {
-            if label.kind != LabelKind::Unique && study.table.varies(id) {
-                dictionary.learn(&label.name, Meaning::Label(id));
-                let values = study.table.partition(&rows, &[id]).into_iter().filter_map(|(values, _)| values[0]);
-                values.take(MOST_GROUPS).for_each(|it| dictionary.learn_text(study, it, Meaning::Value(id, it)));
+            let may_select = label.kind != LabelKind::Unique && study.table.varies(id);
+            let parts = if may_select { study.table.partition(&rows, &[id]) } else { Vec::new() };
+            let values = Vec::from_iter(parts.into_iter().filter_map(|(values, _)| values[0]));
+            // The column that the modes were taken from must not be read in their place.
+            if values.iter().any(|value| study.place_of_mode(*value).is_none()) {
+                dictionary.learn(&label.name, Sense::Label(id));
+                values
+                    .into_iter()
+                    .take(MOST_GROUPS)
+                    .for_each(|it| dictionary.learn_text(study, it, Sense::Value(id, it)));
             }
         }
         dictionary
     }
 
-    fn learn_text(&mut self, study: &Study, text: Text, meaning: Meaning) {
+    fn learn_text(&mut self, study: &Study, text: Text, meaning: Sense) {
         [study.raw(text), study.shown(text)].into_iter().for_each(|name| self.learn(name, meaning));
     }
 
@@ -127,12 +133,12 @@ impl Dictionary {
             if short.chars().filter(|letter| letter.is_alphabetic()).count() > 2
                 && !self.entries.contains_key(&squashed(&short).0)
             {
-                self.learn(&short, Meaning::Mode(mode));
+                self.learn(&short, Sense::Mode(mode));
             }
         }
     }
 
-    pub fn learn(&mut self, name: &str, meaning: Meaning) {
+    pub fn learn(&mut self, name: &str, meaning: Sense) {
         let (key, _) = squashed(name);
         let entries = self.entries.entry(key).or_default();
         if !entries.iter().rev().take(4).any(|entry| entry.meaning == meaning) {
@@ -153,33 +159,32 @@ impl Dictionary {
     }
 
     /// The meanings of the longest entry that these tokens start with, and how many of them it takes.
-    fn longest(&self, text: &str, tokens: &[Range<usize>], within: &Range<usize>) -> (usize, Vec<Meaning>) {
+    fn longest(&self, text: &str, tokens: &[Range<usize>], within: &Range<usize>) -> (usize, Vec<Sense>) {
         let (mut key, mut best) = (String::new(), (1, Vec::new()));
         for (place, token) in tokens.iter().enumerate() {
             key += &text[token.clone()].to_lowercase();
             let next = self.entries.range::<str, _>((Bound::Included(&*key), Bound::Unbounded)).next();
             let Some((known, entries)) = next.filter(|(known, _)| known.starts_with(&key)) else { break };
             let fits = entries.iter().filter(|it| *known == key && it.tokens.is_none_or(|tokens| tokens == place + 1));
-            let (modes, others): (Vec<&Entry>, Vec<_>) = fits.partition(|it| matches!(it.meaning, Meaning::Mode(_)));
+            let (modes, others): (Vec<&Entry>, Vec<_>) = fits.partition(|it| matches!(it.meaning, Sense::Mode(_)));
             let spelled = modes.iter().filter(|it| modes.len() == 1 || text[within.clone()].contains(&it.spelling));
             let mode = spelled.max_by_key(|it| it.spelling.len()).copied();
             let meanings = Vec::from_iter(mode.into_iter().chain(others).map(|entry| entry.meaning));
             best = if meanings.is_empty() { best } else { (place + 1, meanings) };
         }
         let word = text[tokens[0].clone()].to_lowercase();
-        let is_helping =
-            |meaning: &Meaning| !matches!(meaning, Meaning::Value(..) | Meaning::Measure(_) | Meaning::Label(_));
+        let is_helping = |meaning: &Sense| !matches!(meaning, Sense::Value(..) | Sense::Measure(_) | Sense::Label(_));
         if best.0 > 1 || best.1.iter().any(is_helping) {
             return best;
         }
         if let Some((length, percentile)) = self.percentile(text, &word, tokens) {
-            return (length, vec![Meaning::Gauge(Gauge::Estimated(percentile))]);
+            return (length, vec![Sense::Gauge(Gauge::Estimated(percentile))]);
         }
         best.1.extend(self.by_stem(&word));
         best
     }
 
-    fn by_stem(&self, word: &str) -> &'static [Meaning] {
+    fn by_stem(&self, word: &str) -> &'static [Sense] {
         let mut stems = word.char_indices().rev().take(LONGEST_ENDING).map(|(end, _)| &word[..end]);
         stems.find_map(|stem| self.stems.get(stem)).copied().unwrap_or_default()
     }
@@ -198,7 +203,7 @@ impl Dictionary {
             let key: String = tokens[1..*length].iter().map(|it| text[it.clone()].to_lowercase()).collect();
             let mut meanings =
                 self.entries.get(&key).into_iter().flatten().map(|entry| &entry.meaning).chain(self.by_stem(&key));
-            meanings.any(|meaning| *meaning == Meaning::Percentile)
+            meanings.any(|meaning| *meaning == Sense::Percentile)
         };
         Some(((2..=tokens.len().min(8)).find(is_spelled_out)?, Statistic::Percentile(percentile)))
     }
@@ -210,17 +215,17 @@ impl Phrase {
         &self.mentions[before(range.start)..before(range.end.max(range.start))]
     }
 
-    pub fn has(&self, meaning: Meaning) -> bool {
+    pub fn has(&self, meaning: Sense) -> bool {
         self.mentions.iter().any(|mention| mention.meaning == meaning)
     }
 }
 
 impl Mention {
     pub fn mode(&self) -> Option<Text> {
-        if let Meaning::Mode(mode) = self.meaning { Some(mode) } else { None }
+        if let Sense::Mode(mode) = self.meaning { Some(mode) } else { None }
     }
 
     pub fn run(&self) -> Option<usize> {
-        if let Meaning::Run(run) = self.meaning { Some(run) } else { None }
+        if let Sense::Run(run) = self.meaning { Some(run) } else { None }
     }
 }

@@ -2,14 +2,14 @@
 
 mod cues;
 mod dictionary;
-mod layout;
 mod numbers;
+mod outline;
 mod visible;
 mod words;
 
 pub use cues::{Cues, heading_unit, is_a_word};
 pub use dictionary::{Dictionary, Mention, Phrase};
-pub use layout::{Grid, Layout, Sentence};
 pub use numbers::{Numeral, Scanner};
+pub use outline::{CellGrid, Outline, Sentence};
 pub use visible::Visible;
-pub use words::{Leaning, Meaning, Topic};
+pub use words::{Leaning, Sense, Topic};

@@ -5,7 +5,7 @@ use crate::claims::term::Gauge;
 use crate::study::{LabelId, MeasureId, RunId, Text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Meaning {
+pub enum Sense {
     Mode(Text),
     Run(RunId),
     Label(LabelId),
@@ -56,16 +56,16 @@ pub enum Leaning {
     Worse,
 }
 
-const fn estimated(statistic: Statistic) -> Meaning {
-    Meaning::Gauge(Gauge::Estimated(statistic))
+const fn estimated(statistic: Statistic) -> Sense {
+    Sense::Gauge(Gauge::Estimated(statistic))
 }
 
-const fn exact(extent: Extent) -> Meaning {
-    Meaning::Gauge(Gauge::Exact(extent))
+const fn exact(extent: Extent) -> Sense {
+    Sense::Gauge(Gauge::Exact(extent))
 }
 
 /// A `_` parts the words of a phrase, and a `*` stands for an ending.
-pub const WORDS: &[(&[Meaning], &str)] = &[
+pub const WORDS: &[(&[Sense], &str)] = &[
     (&[estimated(Statistic::P50)], "median* med médian* медиан* 中位 中位数 中位數 中央値 중앙값"),
     (
         &[estimated(Statistic::Mean)],
@@ -83,85 +83,86 @@ pub const WORDS: &[(&[Meaning], &str)] = &[
     (&[estimated(Statistic::Answered)], "answered"),
     (&[estimated(Statistic::Agreement)], "agree* übereinstimmung accord concordan* согласи* 一致率 一致 일치"),
     (
-        &[Meaning::Gauge(Gauge::Failed)],
+        &[Sense::Gauge(Gauge::Failed)],
         "fail* error* fehler* échec* erreur* erros fallos ошиб* 失败 错误 失敗 エラー 실패",
     ),
-    (&[Meaning::Percentile], "percentil* pctl pct ile centile perzentil перцентил* 分位 百分位 パーセンタイル"),
-    (&[Meaning::Records], "n count samples records requests anzahl anfragen 样本数 请求数"),
+    (&[Sense::Percentile], "percentil* pctl pct ile centile perzentil перцентил* 分位 百分位 パーセンタイル"),
+    (&[Sense::Records], "n count samples records requests anzahl anfragen 样本数 请求数"),
     (
-        &[Meaning::Topic(Topic::Time)],
+        &[Sense::Topic(Topic::Time)],
         "time times latenc* latenz* duration* elapsed runtime response_time* take takes took zeit antwortzeit* laufzeit \
          dauer temps durée tiempo latência tempo задержк* время времени 延迟 延遲 时延 耗时 时间 レイテンシ 遅延 時間 지연",
     ),
-    (&[Meaning::Topic(Topic::FirstToken)], "ttft first_token time_to_first_token 首字 首_token"),
+    (&[Sense::Topic(Topic::FirstToken)], "ttft first_token time_to_first_token 首字 首_token"),
     (
-        &[Meaning::Topic(Topic::Speed)],
+        &[Sense::Topic(Topic::Speed)],
         "throughput rps qps tps durchsatz débit rendimiento 吞吐 吞吐量 スループット 처리량",
     ),
-    (&[Meaning::Topic(Topic::Tokens)], "token tokens токен* 令牌 トークン"),
+    (&[Sense::Topic(Topic::Tokens)], "token tokens токен* 令牌 トークン"),
     (
-        &[Meaning::Topic(Topic::Cost)],
+        &[Sense::Topic(Topic::Cost)],
         "cost costs costly price expensive kosten coût coste costo custo стоимост* 成本 费用 コスト",
     ),
     (
-        &[Meaning::Topic(Topic::Quality)],
+        &[Sense::Topic(Topic::Quality)],
         "quality score* accura* correct qualität genauigkeit qualité précision calidad precisión качеств* точност* 质量 \
          得分 准确 正确 品質 精度",
     ),
-    (&[Meaning::Topic(Topic::Memory)], "memory rss speicher mémoire memoria памят* 内存 メモリ"),
+    (&[Sense::Topic(Topic::Memory)], "memory rss speicher mémoire memoria памят* 内存 メモリ"),
     (
-        &[Meaning::Comparative(Leaning::Faster)],
+        &[Sense::Comparative(Leaning::Faster)],
         "faster quicker more_quickly speedup schneller plus_rapide plus_vite más_rápido más_rápida mais_rápido \
          più_veloce sneller быстрее 快 速い 速く 高速 빠르",
     ),
     (
-        &[Meaning::Comparative(Leaning::Slower)],
+        &[Sense::Comparative(Leaning::Slower)],
         "slower more_slowly langsamer plus_lent plus_lente más_lento más_lenta mais_lento più_lento trager медленнее \
          慢 遅い 遅く 느리",
     ),
     (
-        &[Meaning::Comparative(Leaning::Lower)],
+        &[Sense::Comparative(Leaning::Lower)],
         "lower less fewer shorter smaller niedriger* geringer* weniger moins menor menos ниже меньше 低 少 短 낮",
     ),
     (
-        &[Meaning::Comparative(Leaning::Higher)],
+        &[Sense::Comparative(Leaning::Higher)],
         "higher more longer larger greater höher* mehr plus mayor más maior выше больше 高 多 높",
     ),
-    (&[Meaning::Comparative(Leaning::Better)], "better besser* meilleur* mejor melhor лучше 更好"),
-    (&[Meaning::Comparative(Leaning::Worse)], "worse schlechter* pire peor pior хуже 更差"),
-    (&[Meaning::Comparative(Leaning::Lower), Meaning::Topic(Topic::Cost)], "cheaper billiger günstiger дешевле 便宜"),
-    (&[Meaning::Comparative(Leaning::Faster), Meaning::Than], "times_as_fast_as x_as_fast_as outpace* outruns 快于"),
-    (&[Meaning::Comparative(Leaning::Slower), Meaning::Than], "times_as_long_as 慢于"),
-    (&[Meaning::Comparative(Leaning::Lower), Meaning::Than], "低于 少于 小于"),
-    (&[Meaning::Comparative(Leaning::Higher), Meaning::Than], "高于 多于 大于"),
-    (&[Meaning::Comparative(Leaning::Better), Meaning::Than], "beat beats outperform* schlägt supera 优于"),
-    (&[Meaning::Superlative(Leaning::Faster)], "fastest quickest schnellste* 最快 最速"),
-    (&[Meaning::Superlative(Leaning::Slower)], "slowest langsamste* 最慢"),
-    (&[Meaning::Than], "than compared_to compared_with als que che dan чем 比 相比"),
-    (&[Meaning::ThanAfter], "より 보다"),
+    (&[Sense::Comparative(Leaning::Better)], "better besser* meilleur* mejor melhor лучше 更好"),
+    (&[Sense::Comparative(Leaning::Worse)], "worse schlechter* pire peor pior хуже 更差"),
+    (&[Sense::Comparative(Leaning::Lower), Sense::Topic(Topic::Cost)], "cheaper billiger günstiger дешевле 便宜"),
+    (&[Sense::Comparative(Leaning::Faster), Sense::Than], "times_as_fast_as x_as_fast_as outpace* outruns 快于"),
+    (&[Sense::Comparative(Leaning::Slower), Sense::Than], "times_as_long_as 慢于"),
+    (&[Sense::Comparative(Leaning::Lower), Sense::Than], "低于 少于 小于"),
+    (&[Sense::Comparative(Leaning::Higher), Sense::Than], "高于 多于 大于"),
+    (&[Sense::Comparative(Leaning::Better), Sense::Than], "beat beats outperform* schlägt supera 优于"),
+    (&[Sense::Superlative(Leaning::Faster)], "fastest quickest schnellste* 最快 最速"),
+    (&[Sense::Superlative(Leaning::Slower)], "slowest langsamste* 最慢"),
+    (&[Sense::Than], "than compared_to compared_with als que che dan чем 比 相比"),
+    (&[Sense::ThanAfter], "より 보다"),
     (
-        &[Meaning::Doubt],
+        &[Sense::Doubt],
         "not no never nor neither t cannot if whether unless would could might may should expect* assum* hope* thought \
          claim* previous* earlier formerly history nicht kein* wenn ob früher pas ne si não non не ли если 不 没 未 并非 \
          如果 是否 以为 之前 ない ません 않",
     ),
     (
-        &[Meaning::Target],
+        &[Sense::Target],
         "under below over above within at_least at_most up_to more_than less_than target* goal budget timeout limit \
          threshold tolerance slo sla unter über ziel moins_de menos_de objectif objetivo 以内 以下 以上 目标 超时 容差 目標",
     ),
-    (&[Meaning::About], "about around roughly approx* nearly almost etwa rund ca environ unos около 约 大约 約"),
+    (&[Sense::About], "about around roughly approx* nearly almost etwa rund ca environ unos около 约 大约 約"),
     (
-        &[Meaning::Filler],
+        &[Sense::Filler],
         "a an the s of is are was were has have had at in on for with and but so while whereas its it that this to by \
          from also only just still much far clearly significantly consistently slightly noticeably overall thus here \
          our we all every each run runs test tests benchmark mode modes rate value vs versus against per respectively \
          be been even indeed again too very both these task tasks experiment experiments result results measured \
          measurements data workload show shows showed found find see turns turned out proved proves came comes ran \
          answers responds responded finishes finished reaches reached gets got uses used needs request call end \
+         summary conclusion conclusions takeaways discussion findings performance \
          der die das den ist sind hat bei mit und aber von liegt beträgt deutlich viel modus le la les l d de du est et \
          mais nettement el es y con tiene do da é e è il di и в у на для составляет 的 是 为 了 和 与 也 还 都 均 更 要 而 \
          率 模式 居然 明显 は が の を で も と です だ 方 은 는 이 가 다 더 율",
     ),
-    (&[Meaning::Other], "比较 比对 对比 比如 比例 多少 最多 至少"),
+    (&[Sense::Other], "比较 比对 对比 比如 比例 多少 最多 至少"),
 ];

@@ -2,17 +2,18 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::contest::{Contest, contests};
+use super::gap::place_gap;
+use super::rivalry::{Rivalry, rivalries};
 use super::statement::Statement;
 use crate::analysis::Statistic;
-use crate::claims::audit::article::{Cues, Leaning, Meaning, Mention, Topic};
-use crate::claims::audit::catalogue::{Catalogue, Named};
-use crate::claims::audit::chance::{Digits, LIKELY, cost_of_choosing, size};
-use crate::claims::audit::placement::{Assertion, Grounds, NumberStatus, Placed, Placement};
-use crate::claims::syntax::{Expression, Form};
+use crate::claims::audit::article::{Cues, Leaning, Mention, Sense, Topic};
+use crate::claims::audit::catalogue::Catalogue;
+use crate::claims::audit::chance::size;
+use crate::claims::audit::placement::{Assertion, Grounds, Placed};
+
 use crate::claims::term::{Gauge, Recipe, Term, is_of_runs};
-use crate::claims::unit::UnitKind;
-use crate::study::{Class, Condition, Direction, MeasureId, Text};
+
+use crate::study::{Condition, Direction, MeasureId, Text};
 
 /// "3x" stands within this many bytes of "faster".
 const REACH: usize = 8;
@@ -46,10 +47,10 @@ impl<'c> Asserter<'c> {
     /// It also places the sentence's ratios and differences among its `numbers`.
     pub fn assertions(&self, statement: &Statement, numbers: &mut [Placed]) -> Vec<Assertion> {
         let mut found = Vec::new();
-        for contest in contests(statement) {
-            let clauses = statement.clause(contest.range.start).start..statement.clause(contest.range.end - 1).end;
-            if !statement.is_doubtful && !statement.has(&clauses, Meaning::Doubt) {
-                found.extend(self.of_words(statement, &contest, numbers));
+        for rivalry in rivalries(statement) {
+            let clauses = statement.clause(rivalry.range.start).start..statement.clause(rivalry.range.end - 1).end;
+            if !statement.is_doubtful && !statement.has(&clauses, Sense::Doubt) {
+                found.extend(self.of_words(statement, &rivalry, numbers));
             }
         }
         let mut kinds = IndexMap::<_, Vec<(&Placed, &Term)>>::new();
@@ -76,13 +77,13 @@ impl<'c> Asserter<'c> {
         found
     }
 
-    fn of_words(&self, statement: &Statement, contest: &Contest, numbers: &mut [Placed]) -> Option<Assertion> {
+    fn of_words(&self, statement: &Statement, rivalry: &Rivalry, numbers: &mut [Placed]) -> Option<Assertion> {
         let study = self.catalogue.study;
-        let clauses = statement.clause(contest.range.start).start..statement.clause(contest.range.end - 1).end;
-        let own = statement.clause(contest.word.start);
-        let is_pace = matches!(contest.leaning, Some(Leaning::Faster | Leaning::Slower));
+        let clauses = statement.clause(rivalry.range.start).start..statement.clause(rivalry.range.end - 1).end;
+        let own = statement.clause(rivalry.word.start);
+        let is_pace = matches!(rivalry.leaning, Some(Leaning::Faster | Leaning::Slower));
         let is_quoted = |term: &&Term| {
-            let is_its = term.mode == contest.subject || contest.rivals.contains(&term.mode);
+            let is_its = term.mode == rivalry.subject || rivalry.rivals.contains(&term.mode);
             let is_of_pace = term.recipe.gauge.statistic() == Statistic::Throughput
                 || (term.recipe.gauge.statistic().is_of_measure() && study.measure(term.recipe.measure).is_pace());
             is_its && (is_of_pace || !is_pace)
@@ -95,15 +96,15 @@ impl<'c> Asserter<'c> {
             .cloned();
         let (cues, is_quoting) = (statement.cues(&own), quoted.is_some());
         let term = match quoted {
-            Some(term) => Term { mode: contest.subject, ..term },
+            Some(term) => Term { mode: rivalry.subject, ..term },
             None => {
-                let conditions = [self.home(statement, contest)?, statement.conditions(study)].concat();
-                Term::new(self.recipe(&cues, contest.leaning)?, contest.subject, conditions)
+                let conditions = [self.home(statement, rivalry)?, statement.conditions(study, &clauses)].concat();
+                Term::new(self.recipe(&cues, rivalry.leaning)?, rivalry.subject, conditions)
             }
         };
         let everyone =
             || if self.modes.len() > 1 { Vec::from_iter(self.modes.iter().copied()) } else { study.modes().collect() };
-        let rivals = if contest.rivals.is_empty() { everyone() } else { contest.rivals.clone() };
+        let rivals = if rivalry.rivals.is_empty() { everyone() } else { rivalry.rivals.clone() };
         let rivals =
             Vec::from_iter(rivals.into_iter().filter(|it| *it != term.mode).map(|mode| Term { mode, ..term.clone() }));
         let better = match term.recipe.gauge {
@@ -111,7 +112,7 @@ impl<'c> Asserter<'c> {
             gauge if gauge.statistic().is_of_measure() => study.measure(term.recipe.measure).better,
             _ => Direction::Higher,
         };
-        let is_below = match (contest.leaning, better) {
+        let is_below = match (rivalry.leaning, better) {
             (Some(Leaning::Lower), _) => true,
             (Some(Leaning::Higher), _) => false,
             (Some(_), Direction::Unknown) => return None,
@@ -122,28 +123,28 @@ impl<'c> Asserter<'c> {
         let lead_in = statement.clause(clauses.start.saturating_sub(1).max(statement.range.start));
         let start = if statement.modes(&lead_in).is_empty() { lead_in.start } else { clauses.start };
         let mut assertion = Assertion {
-            words: statement.text[contest.word.clone()].to_owned(),
+            words: statement.text[rivalry.word.clone()].to_owned(),
             is_plain: is_quoting || statement.is_understood(&(start..clauses.end)),
             is_fixed: is_quoting || !cues.gauges.is_empty(),
             ..Assertion::new(
-                contest.word.start,
-                if contest.leaning.is_some() { Grounds::Words } else { Grounds::Ratio },
+                rivalry.word.start,
+                if rivalry.leaning.is_some() { Grounds::Words } else { Grounds::Ratio },
                 term,
                 is_below,
                 rivals,
             )
         };
         let is_gap = |it: &&mut Placed| {
-            let (range, word) = (&it.numeral.range, &contest.word);
+            let (range, word) = (&it.numeral.range, &rivalry.word);
             it.settled().is_none()
                 && it.numeral.has_unit()
                 && own.contains(&range.start)
                 && range.end + REACH > word.start
-                && range.start < contest.range.end.max(word.end) + REACH
+                && range.start < rivalry.range.end.max(word.end) + REACH
         };
         let gap = numbers.iter_mut().find(is_gap).filter(|_| assertion.rivals.len() == 1);
-        let is_borne_out = gap.is_some_and(|gap| self.place_gap(gap, &mut assertion));
-        (!assertion.rivals.is_empty() && (contest.leaning.is_some() || is_borne_out)).then_some(assertion)
+        let is_borne_out = gap.is_some_and(|gap| place_gap(self.catalogue, gap, &mut assertion));
+        (!assertion.rivals.is_empty() && (rivalry.leaning.is_some() || is_borne_out)).then_some(assertion)
     }
 
     fn value(&self, term: &Term) -> Option<f64> {
@@ -151,20 +152,20 @@ impl<'c> Asserter<'c> {
     }
 
     /// The run that the sentence names, the one that all the article's numbers are of, or else an environment.
-    fn home(&self, statement: &Statement, contest: &Contest) -> Option<Vec<Condition>> {
+    fn home(&self, statement: &Statement, rivalry: &Rivalry) -> Option<Vec<Condition>> {
         let (catalogue, study) = (self.catalogue, self.catalogue.study);
         let runs = |conditions: &[Condition], mode| {
             Term::new(catalogue.probes[0].recipe, mode, conditions.to_vec()).runs(study)
         };
         let has_both = |it: &&Vec<Condition>| {
-            contest.rivals.iter().chain([&contest.subject]).all(|mode| !runs(it, *mode).is_empty())
+            rivalry.rivals.iter().chain([&rivalry.subject]).all(|mode| !runs(it, *mode).is_empty())
         };
         let named = statement.phrase.mentions.iter().filter_map(Mention::run).find_map(|run| catalogue.slice_of(run));
         let sole = self.homes.first().filter(|_| self.homes.len() == 1);
-        let quoted = self.homes.first().and_then(|home| runs(home, contest.subject).first().copied());
+        let quoted = self.homes.first().and_then(|home| runs(home, rivalry.subject).first().copied());
         let environments = catalogue.slices[..study.environments().len()].iter().filter(has_both);
         let widest = environments.max_by_key(|it| {
-            let runs = runs(it, contest.subject);
+            let runs = runs(it, rivalry.subject);
             (
                 quoted.is_some_and(|run| runs.contains(&run)),
                 runs.iter().map(|run| study.runs[*run].records()).sum::<usize>(),
@@ -206,77 +207,5 @@ impl<'c> Asserter<'c> {
             Some(Gauge::Exact(_)) => None,
             named => Some(Recipe { gauge: named.copied().unwrap_or(recipe.gauge), ..recipe }),
         }
-    }
-
-    /// Places "2.9x", "66%" or "50 ms" beside a comparison, and says whether it is reproduced.
-    fn place_gap(&self, number: &mut Placed, assertion: &mut Assertion) -> bool {
-        let (catalogue, study, unit) = (self.catalogue, self.catalogue.study, number.numeral.quantity.unit);
-        let (digits, mut sides) =
-            (Digits::of(&number.numeral.quantity).coarse(), [&assertion.term, &assertion.rivals[0]]);
-        sides.rotate_left(usize::from(!assertion.relation.is_below));
-        let forms: &[(Form, [usize; 2])] = match unit.kind {
-            UnitKind::Times => &[(Form::Ratio, [1, 0])],
-            UnitKind::Percent if assertion.relation.is_below => &[(Form::Saving, [0, 1]), (Form::Change, [1, 0])],
-            UnitKind::Percent => &[(Form::Change, [1, 0]), (Form::Saving, [0, 1])],
-            _ => &[(Form::Difference, [1, 0])],
-        };
-        let asked = assertion.term.recipe;
-        let is_akin = |it: &Recipe| {
-            let is_central =
-                !assertion.is_fixed && matches!(it.gauge, Gauge::Estimated(Statistic::P50 | Statistic::Mean));
-            it.measure == asked.measure
-                && matches!(it.class, Class::Normal | Class::All)
-                && (it.gauge == asked.gauge || is_central)
-        };
-        let named = sides.map(|it| Named {
-            mode: it.mode,
-            conditions: it.conditions.iter().filter(|it| !is_of_runs(it.label)).cloned().collect(),
-        });
-        let sheets = named.each_ref().map(|it| catalogue.sheet(it));
-        let mut candidates = Vec::new();
-        for (probe, it) in
-            catalogue.probes.iter().enumerate().filter(|(_, it)| it.part.is_none() && is_akin(&it.recipe))
-        {
-            for slice in 0..catalogue.whole {
-                let [Some(low), Some(high)] = sheets.each_ref().map(|sheet| catalogue.value(sheet, slice, probe))
-                else {
-                    continue;
-                };
-                let is_asked = it.recipe == asked
-                    && catalogue.slices[slice].iter().eq(sides[0].conditions.iter().filter(|it| is_of_runs(it.label)));
-                candidates.extend(forms.iter().map(|(form, [a, b])| {
-                    (is_asked, form.of([low, high][*a], [low, high][*b]), slice, probe, *form, [*a, *b])
-                }));
-            }
-        }
-        candidates.retain(|(_, value, ..)| value.is_finite());
-        candidates.sort_by_key(|(is_asked, ..)| !is_asked);
-        let placement = |&(_, value, slice, probe, form, order): &(bool, f64, usize, usize, Form, [usize; 2]),
-                         status| {
-            let [a, b] = order.map(|side| catalogue.expression(&named[side], slice, probe).term);
-            let mut expression = Expression::between(a, form, b);
-            expression = if expression.changed(|it| it.joins_runs = false).is_of_each_run() {
-                expression
-            } else {
-                expression.changed(|it| it.joins_runs = false)
-            };
-            Placement { expression, value, unit, status }
-        };
-        let Some(first) = candidates.first().map(|it| placement(it, NumberStatus::Unmatched)) else { return false };
-        let dimension = first.expression.dimension(study);
-        let Some(size) = size(unit, dimension) else { return false };
-        let is_telling =
-            digits.evidence(unit, dimension) - cost_of_choosing(candidates.iter().map(|it| it.1)) >= LIKELY / 2.0;
-        let found =
-            candidates.iter().find(|(is_asked, value, ..)| digits.holds(value / size) && (*is_asked || is_telling));
-        let least = digits.span()[0];
-        // "50% faster" has two readings, and is held to the weaker.
-        let least = [(UnitKind::Times, least), (UnitKind::Percent, 1.0 + least / 100.0)]
-            .into_iter()
-            .find(|(kind, _)| *kind == unit.kind);
-        let is_overstated = candidates.iter().all(|(_, value, ..)| value / size < digits.span()[0]);
-        assertion.least_ratio = least.map(|(_, ratio)| ratio).filter(|ratio| is_overstated && *ratio > 1.0);
-        number.placement = Some(found.map_or(first, |it| placement(it, NumberStatus::Reproduced)));
-        found.is_some()
     }
 }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::statement::Statement;
 use crate::analysis::{Extent, Statistic};
-use crate::claims::audit::article::{Cues, Meaning, Mention, Numeral};
+use crate::claims::audit::article::{Cues, Mention, Numeral, Sense};
 use crate::claims::audit::catalogue::{Catalogue, Named, Probe, Way};
 use crate::claims::audit::chance::{Digits, LIKELY, SURE, cost_of_choosing, size};
 use crate::claims::audit::placement::{NumberStatus, Placed, Placement, is_by_another_rule};
@@ -67,13 +67,7 @@ impl<'c> Placer<'c> {
         let clause = statement.clause(start);
         let next = statement.phrase.within(&(end..(end + 4).min(clause.end)));
         let is_gap = statement.text[end..].starts_with([' ', '*'])
-            && next.iter().any(|it| matches!(it.meaning, Meaning::Comparative(_)));
-        let is_group = statement.phrase.within(&numeral.range).iter().any(|it| match it.meaning {
-            Meaning::Value(label, _) => {
-                !numeral.has_unit() && statement.has(&(start.saturating_sub(24)..end + 4), Meaning::Label(label))
-            }
-            _ => false,
-        });
+            && next.iter().any(|it| matches!(it.meaning, Sense::Comparative(_)));
         let own = statement.modes(&clause);
         let (is_in_clause, cues) = (!own.is_empty(), statement.cues(&clause));
         let mut modes = if is_in_clause { own } else { statement.modes(&statement.range) };
@@ -81,9 +75,8 @@ impl<'c> Placer<'c> {
         modes.sort_by_key(|mode| Some(*mode) != before);
         modes.truncate(MOST_MODES);
         let digits = Digits::of(&numeral.quantity);
-        let is_figure = !is_gap
-            && !is_group
-            && (numeral.has_unit() || !cues.is_empty() || digits.step < 1.0 || digits.number >= 1e3);
+        let is_figure =
+            !is_gap && (numeral.has_unit() || !cues.is_empty() || digits.step < 1.0 || digits.number >= 1e3);
         is_figure.then_some(Setting { statement, numeral, digits, cues, modes, is_in_clause })
     }
 
@@ -135,7 +128,10 @@ impl<'c> Placer<'c> {
     fn subjects(&self, setting: &Setting) -> Vec<Named> {
         let study = self.catalogue.study;
         let only = study.modes().filter(|_| study.modes().len() == 1 && setting.modes.is_empty());
-        let groups = IndexSet::<_>::from_iter([setting.statement.conditions(study), Vec::new()]);
+        let groups = IndexSet::<_>::from_iter([
+            setting.statement.conditions(study, &setting.statement.clause(setting.numeral.range.start)),
+            Vec::new(),
+        ]);
         let modes = setting.modes.iter().copied().chain(only);
         modes.flat_map(|mode| groups.iter().map(move |it| Named { mode, conditions: it.clone() })).collect()
     }
@@ -222,9 +218,9 @@ impl<'c> Placer<'c> {
         };
         let coarse = setting.digits.coarse();
         let mut lookalikes = catalogue.between(&sheet, &coarse, coarse.span()).into_iter();
-        let has_room = !statement.is_understood(&(statement.range.start..clause.end))
+        let has_room = !statement.is_understood(&statement.range)
             || statement.is_doubtful
-            || [Meaning::Doubt, Meaning::About, Meaning::Target, Meaning::Than]
+            || [Sense::Doubt, Sense::About, Sense::Target, Sense::Than]
                 .iter()
                 .any(|it| statement.has(&statement.range, *it))
             || statement.text[clause.clone()].contains(['~', '≈', '±'])

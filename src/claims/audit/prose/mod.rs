@@ -1,8 +1,9 @@
 //! Explains the numbers of sentences, and finds what sentences assert.
 
 mod assertions;
-mod contest;
 mod figures;
+mod gap;
+mod rivalry;
 mod statement;
 
 pub use assertions::Asserter;

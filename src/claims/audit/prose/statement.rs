@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use crate::claims::audit::article::{
-    Cues, Dictionary, Meaning, Mention, Numeral, Phrase, Scanner, Sentence, Visible, is_a_word,
+    Cues, Dictionary, Mention, Numeral, Phrase, Scanner, Sense, Sentence, Visible, is_a_word,
 };
 use crate::study::{Condition, Study, Text};
+
+/// A label's name stands within this many bytes before its value.
+const LABEL_REACH: usize = 24;
 
 pub struct Statement<'t> {
     pub text: &'t str,
@@ -28,16 +31,16 @@ impl<'t> Statement<'t> {
             |word: &Range<usize>| numerals.iter().any(|it| it.range.start <= word.start && word.end <= it.range.end);
         // An adverb such as "surprisingly" changes no figure.
         phrase.unknown.retain(|word| !is_in_number(word) && !text[word.clone()].ends_with("ly"));
-        phrase.mentions.retain(|it| !is_in_number(&it.range) || matches!(it.meaning, Meaning::Value(..)));
+        phrase.mentions.retain(|it| !is_in_number(&it.range) || matches!(it.meaning, Sense::Value(..)));
         let is_mistaken = |mention: &Mention| {
             let (before, after) = (&text[range.start..mention.range.start], &text[mention.range.end..range.end]);
             let next = phrase.within(&(mention.range.end..mention.range.end + 2));
             // `gpt-4-turbo` is not `gpt-4`, and "a median" is not the mode `a`.
             let goes_on = after.strip_prefix(['-', '_']).is_some_and(|it| it.starts_with(char::is_alphanumeric))
-                && next.iter().all(|it| it.meaning != Meaning::Filler);
+                && next.iter().all(|it| it.meaning != Sense::Filler);
             let is_tail = before.strip_suffix(['-', '_']).is_some_and(|it| it.ends_with(char::is_alphanumeric));
             let is_verb_next = next.iter().any(|it| {
-                matches!(it.meaning, Meaning::Filler | Meaning::Than) || text[it.range.clone()].starts_with("take")
+                matches!(it.meaning, Sense::Filler | Sense::Than) || text[it.range.clone()].starts_with("take")
             });
             let is_article = text[mention.range.clone()].eq_ignore_ascii_case("a")
                 && after.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_alphanumeric))
@@ -61,7 +64,7 @@ impl<'t> Statement<'t> {
             clauses: clauses.collect(),
             numerals: Vec::new(),
             inherited: Cues::of(&context(&sentence.opener).mentions),
-            is_doubtful: text[range.clone()].ends_with(['?', '？']) || context(&sentence.heading).has(Meaning::Doubt),
+            is_doubtful: text[range.clone()].ends_with(['?', '？']) || context(&sentence.heading).has(Sense::Doubt),
             phrase,
             range,
         };
@@ -76,17 +79,20 @@ impl<'t> Statement<'t> {
         let is_bound = self.text[self.range.start..numeral.range.start]
             .trim_end_matches([' ', '*', '='])
             .ends_with(['<', '>', '≤', '≥']);
-        let is_target =
-            self.is_beside(numeral, Meaning::Target, true) || self.is_beside(numeral, Meaning::Target, false);
-        !is_in_name && !is_bound && !is_target && !self.is_beside(numeral, Meaning::Doubt, true)
+        let is_target = self.is_beside(numeral, Sense::Target, true) || self.is_beside(numeral, Sense::Target, false);
+        !is_in_name
+            && !self.is_group(numeral)
+            && !is_bound
+            && !is_target
+            && !self.is_beside(numeral, Sense::Doubt, true)
     }
 
     /// Whether the nearest telling word before or after a number, in its clause, has this meaning.
-    pub fn is_beside(&self, numeral: &Numeral, meaning: Meaning, is_before: bool) -> bool {
+    fn is_beside(&self, numeral: &Numeral, meaning: Sense, is_before: bool) -> bool {
         let clause = self.clause(numeral.range.start);
         let side = if is_before { clause.start..numeral.range.start } else { numeral.range.end..clause.end };
         let mut words = self.phrase.within(&side).chunk_by(|a, b| a.range == b.range);
-        let is_telling = |meanings: &&[Mention]| meanings.iter().any(|it| it.meaning != Meaning::Filler);
+        let is_telling = |meanings: &&[Mention]| meanings.iter().any(|it| it.meaning != Sense::Filler);
         let nearest = if is_before { words.rfind(is_telling) } else { words.next() };
         nearest.into_iter().flatten().any(|it| {
             let gap = if is_before { it.range.end..side.end } else { side.start..it.range.start };
@@ -104,7 +110,7 @@ impl<'t> Statement<'t> {
         !self.phrase.unknown.iter().any(|word| range.contains(&word.start))
     }
 
-    pub fn has(&self, range: &Range<usize>, meaning: Meaning) -> bool {
+    pub fn has(&self, range: &Range<usize>, meaning: Sense) -> bool {
         self.phrase.within(range).iter().any(|mention| mention.meaning == meaning)
     }
 
@@ -130,21 +136,31 @@ impl<'t> Statement<'t> {
         cues
     }
 
-    /// The group that it names, as in "at concurrency 16".
-    pub fn conditions(&self, study: &Study) -> Vec<Condition> {
-        let mut found: Vec<Condition> = Vec::new();
-        for meanings in self.phrase.mentions.chunk_by(|a, b| a.range == b.range) {
-            let around = meanings[0].range.start.saturating_sub(24)..meanings[0].range.end + 4;
-            for mention in meanings {
-                if let Meaning::Value(label, value) = mention.meaning
-                    && (self.has(&around, Meaning::Label(label))
-                        || (meanings.len() == 1 && is_a_word(study.raw(value))))
-                    && found.iter().all(|known| known.label != label)
-                {
-                    found.push(Condition::is(label, Some(study.raw(value))));
-                }
+    /// The group that some clauses name, as in "at concurrency 16", or else the one that the clauses before them do.
+    pub fn conditions(&self, study: &Study, clauses: &Range<usize>) -> Vec<Condition> {
+        let named = |range: Range<usize>| {
+            let mut found = indexmap::IndexSet::new();
+            for meanings in self.phrase.within(&range).chunk_by(|a, b| a.range == b.range) {
+                let around = meanings[0].range.start.saturating_sub(LABEL_REACH)..meanings[0].range.end + 4;
+                found.extend(meanings.iter().find_map(|mention| {
+                    let Sense::Value(label, value) = mention.meaning else { return None };
+                    let is_telling = meanings.len() == 1 && is_a_word(study.raw(value));
+                    (is_telling || self.has(&around, Sense::Label(label))).then_some((label, value))
+                }));
             }
-        }
-        found
+            found
+        };
+        let own = named(clauses.clone());
+        let found = if own.is_empty() { named(self.range.start..clauses.start) } else { own };
+        let single = found.iter().filter(|(label, _)| found.iter().filter(|(other, _)| other == label).count() == 1);
+        single.map(|(label, value)| Condition::is(*label, Some(study.raw(*value)))).collect()
+    }
+
+    /// Whether a number is a label's value, and so no result.
+    fn is_group(&self, numeral: &Numeral) -> bool {
+        let around = numeral.range.start.saturating_sub(LABEL_REACH)..numeral.range.end + 4;
+        let is_labelled =
+            |it: &Mention| matches!(it.meaning, Sense::Value(label, _) if self.has(&around, Sense::Label(label)));
+        !numeral.has_unit() && self.phrase.within(&numeral.range).iter().any(is_labelled)
     }
 }

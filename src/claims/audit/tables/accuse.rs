@@ -1,12 +1,12 @@
 //! Decides which strips and bands of a fit are established, and whether a number that misses its figure is wrong.
 
-use super::fit::{Candidates, Fit, Origin};
+use super::fit::{BandOrigin, Candidates, Fit};
 use crate::analysis::{Extent, Statistic};
 use crate::claims::audit::catalogue::Way;
 use crate::claims::audit::chance::{BEYOND_DOUBT, LIKELY, SURE, size};
 use crate::claims::audit::placement::{NumberStatus, Placement, is_by_another_rule};
 use crate::claims::syntax::FigurePart;
-use crate::claims::term::Gauge;
+use crate::claims::term::{Gauge, Recipe};
 use crate::claims::unit::UnitKind;
 
 /// How far the numbers of a strip or a band can be taken for what the fit says.
@@ -39,11 +39,12 @@ pub fn placements(candidates: &Candidates, fit: Fit) -> Vec<Option<Placement>> {
         (0..bench.fit.strips.len()).map(|it| if is_anchored { bench.strip_trust(it) } else { Trust::None }).collect();
     bench.bands = (0..bench.fit.bands.len()).map(|band| bench.band_trust(band)).collect();
     bench.follow_the_words(is_anchored);
-    let mut origins: Vec<Option<Origin>> = bench.fit.band_of.iter().map(|band| bench.fit.origins[*band]).collect();
+    let mut origins: Vec<Option<BandOrigin>> = bench.fit.band_of.iter().map(|band| bench.fit.origins[*band]).collect();
     [0, 1].into_iter().for_each(|axis| bench.move_strays(axis, &mut origins));
     let cut_off = Vec::from_iter(bench.fit.strips.iter().map(|strip| bench.is_cut_off(strip, &origins)));
-    let placement =
-        |(slot, origin): (usize, &Option<Origin>)| bench.placement(slot, (*origin)?, cut_off[bench.fit.strip_of[slot]]);
+    let placement = |(slot, origin): (usize, &Option<BandOrigin>)| {
+        bench.placement(slot, (*origin)?, cut_off[bench.fit.strip_of[slot]])
+    };
     origins.iter().enumerate().map(placement).collect()
 }
 
@@ -140,7 +141,7 @@ impl Bench<'_> {
             });
             let likeness = |way: &Way| {
                 let own = catalogue.probes[way.probe].recipe;
-                let shared = |it: &crate::claims::term::Recipe| {
+                let shared = |it: &Recipe| {
                     [
                         it.measure == own.measure,
                         it.class == own.class,
@@ -160,7 +161,7 @@ impl Bench<'_> {
             }
             let only_run = (catalogue.study.runs.len() == 1).then_some(0);
             let slice = candidates.slots[first].run.and_then(|run| catalogue.slice_of(run));
-            self.fit.origins[band] = slice.or(only_run).map(|slice| Origin { mode: None, slice });
+            self.fit.origins[band] = slice.or(only_run).map(|slice| BandOrigin { mode: None, slice });
             self.bands[band] = if is_anchored && slice.is_some() { Trust::Words } else { Trust::None };
         }
     }
@@ -170,12 +171,12 @@ impl Bench<'_> {
     }
 
     /// A row or a column that wholly matches another run or group is of that one, although the table does not say so.
-    fn move_strays(&self, axis: usize, origins: &mut [Option<Origin>]) {
+    fn move_strays(&self, axis: usize, origins: &mut [Option<BandOrigin>]) {
         let (candidates, way) = (self.candidates, |slot: usize| self.fit.ways[self.fit.strip_of[slot]]);
         let mut slots = Vec::from_iter((0..origins.len()).filter(|slot| self.trust(*slot) > Trust::None));
         slots.sort_by_key(|slot| candidates.slots[*slot].at[axis]);
         for line in slots.chunk_by(|a, b| candidates.slots[*a].at[axis] == candidates.slots[*b].at[axis]) {
-            let hit = |slot: usize, origin: Option<Origin>| candidates.hit(slot, way(slot)?, origin?);
+            let hit = |slot: usize, origin: Option<BandOrigin>| candidates.hit(slot, way(slot)?, origin?);
             let Some(missed) = line.iter().find(|slot| hit(**slot, origins[**slot]).is_none()) else { continue };
             let mut others =
                 candidates.hits[*missed].iter().filter(|it| Some(it.way) == way(*missed)).map(|it| it.origin);
@@ -188,7 +189,7 @@ impl Bench<'_> {
     }
 
     /// A slot's figure, in the unit that it was written in.
-    fn expected(&self, slot: usize, origin: Origin) -> Option<(f64, f64)> {
+    fn expected(&self, slot: usize, origin: BandOrigin) -> Option<(f64, f64)> {
         let (catalogue, way) = (self.candidates.catalogue, self.fit.ways[self.fit.strip_of[slot]]?);
         let value =
             catalogue.value(&catalogue.sheet(&self.candidates.named(slot, origin)?), origin.slice, way.probe)?;
@@ -201,7 +202,7 @@ impl Bench<'_> {
     }
 
     /// Whether the author dropped digits all through a strip, and did not round.
-    fn is_cut_off(&self, strip: &[usize], origins: &[Option<Origin>]) -> bool {
+    fn is_cut_off(&self, strip: &[usize], origins: &[Option<BandOrigin>]) -> bool {
         let excess = strip.iter().filter_map(|slot| {
             let digits = &self.candidates.digits[*slot];
             Some((self.expected(*slot, origins[*slot]?)?.1 - digits.number) / digits.step)
@@ -211,7 +212,7 @@ impl Bench<'_> {
             && excess.iter().filter(|steps| **steps > 0.5).count() > 1
     }
 
-    fn placement(&self, slot: usize, origin: Origin, is_cut_off: bool) -> Option<Placement> {
+    fn placement(&self, slot: usize, origin: BandOrigin, is_cut_off: bool) -> Option<Placement> {
         let (candidates, catalogue, trust) = (self.candidates, self.candidates.catalogue, self.trust(slot));
         let (it, way, digits) =
             (&candidates.slots[slot], self.fit.ways[self.fit.strip_of[slot]]?, &candidates.digits[slot]);

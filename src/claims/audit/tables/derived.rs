@@ -138,8 +138,7 @@ fn judge(
         let ends = |slot: usize| {
             let placement = placements[slot].as_ref()?;
             let size = size(placement.unit, placement.expression.dimension(study))?;
-            (placement.status == NumberStatus::Reproduced)
-                .then(|| slots[slot].digits.coarse().span().map(|end| end * size))
+            Some(slots[slot].digits.coarse().span().map(|end| end * size))
         };
         let ([a, b], form) = ([ends(it.operands[0])?, ends(it.operands[1])?], it.placement.expression.form()?);
         let size = size(it.placement.unit, it.placement.expression.dimension(study))?;
@@ -154,9 +153,16 @@ fn judge(
         let is_turned = slots[it.slot].digits.holds(-it.expected)
             || slots[it.slot].digits.holds(1.0 / it.expected)
             || number * it.expected < 0.0;
+        // Beside a wrong number, it is wrong only if it was worked out from that one.
+        let has_wrong_operand =
+            it.operands.iter().any(|it| placements[*it].as_ref().is_some_and(|it| it.status == NumberStatus::Wrong));
         let status = match () {
             _ if matches(&it) => NumberStatus::Reproduced,
-            _ if !is_firm || is_turned || slots[it.slot].is_hedged || follows_from_rounded(&it) == Some(true) => {
+            _ if !is_firm
+                || is_turned
+                || slots[it.slot].is_hedged
+                || follows_from_rounded(&it) != Some(has_wrong_operand) =>
+            {
                 NumberStatus::Unmatched
             }
             _ => NumberStatus::Wrong,

@@ -7,32 +7,51 @@ use super::derived::derive;
 use super::fit::Candidates;
 use super::frame::Frame;
 use super::slots::{Slot, slots};
-use crate::claims::audit::article::{Dictionary, Grid, Meaning, Scanner};
+use crate::claims::audit::article::{CellGrid, Cues, Dictionary, Scanner, Sense};
 use crate::claims::audit::catalogue::Catalogue;
 use crate::claims::audit::chance::size;
 use crate::claims::audit::placement::{Assertion, Grounds, NumberStatus, Placed, Placement};
-use crate::claims::syntax::Expression;
-use crate::claims::term::Gauge;
+use crate::claims::syntax::{Expression, FigurePart};
+use crate::claims::term::{Gauge, Recipe};
 use crate::study::Study;
 
+/// A longer table is explained in parts.
+const MOST_ROWS: usize = 400;
+
+type ColumnName = (Cues, String, usize);
 type Explained = (Vec<Slot>, Vec<Option<Placement>>);
 
 /// The dictionary learns the names that the tables turn out to give the modes.
 pub fn explain(
     catalogue: &Catalogue,
-    grids: &[Grid],
+    grids: &[CellGrid],
     scanner: &Scanner,
     dictionary: &mut Dictionary,
 ) -> (Vec<Placed>, Vec<Assertion>) {
     let (study, text) = (catalogue.study, scanner.text);
-    let explained = |grid: &Grid| {
-        let slots = slots(study, text, &Frame::of(grid, scanner, dictionary));
+    let explained = |slots: Vec<Slot>| {
         let candidates = Candidates::new(catalogue, &slots);
         let mut placements = placements(&candidates, candidates.best_fit());
         derive(study, &slots, &mut placements);
         (slots, placements)
     };
-    let mut tables: Vec<Explained> = grids.iter().map(explained).collect();
+    let mut tables: Vec<Explained> = Vec::new();
+    for grid in grids {
+        let mut slots = slots(study, text, &Frame::of(grid, scanner, dictionary)).into_iter().peekable();
+        while let Some(first_row) = slots.peek().map(|slot| slot.at[0]) {
+            tables
+                .push(explained(std::iter::from_fn(|| slots.next_if(|it| it.at[0] < first_row + MOST_ROWS)).collect()));
+        }
+    }
+    let precedents = precedents(&tables);
+    let with_precedents = |(mut slots, placements): Explained| {
+        slots.iter_mut().for_each(|slot| slot.precedent = precedents.get(&column_name(slot)).copied().flatten());
+        let is_open = |(slot, it): (&Slot, &Option<Placement>)| {
+            slot.precedent.is_some() && it.as_ref().is_none_or(|it| it.status == NumberStatus::Unmatched)
+        };
+        if slots.iter().zip(&placements).any(is_open) { explained(slots) } else { (slots, placements) }
+    };
+    let mut tables = Vec::from_iter(tables.into_iter().map(with_precedents));
     excuse_other_versions(&mut tables);
     let (mut placed, mut assertions, mut names) = (Vec::new(), Vec::new(), IndexMap::new());
     for (table, (slots, placements)) in tables.into_iter().enumerate() {
@@ -54,10 +73,42 @@ pub fn explain(
     names.into_iter().for_each(|(name, mode)| by_mode.entry(mode).or_default().push(name));
     for (mode, names) in by_mode {
         if let (Some(mode), [name]) = (mode, &names[..]) {
-            dictionary.learn(name, Meaning::Mode(mode));
+            dictionary.learn(name, Sense::Mode(mode));
         }
     }
     (placed, assertions)
+}
+
+fn column_name(slot: &Slot) -> ColumnName {
+    (slot.cues.clone(), slot.words[1].clone(), slot.position)
+}
+
+/// What the columns of each name are, where a whole one reproduces and all such agree. Small tables, one for each
+/// run, bear each other out that way.
+fn precedents(tables: &[Explained]) -> foldhash::HashMap<ColumnName, Option<(Recipe, Option<FigurePart>)>> {
+    let mut found = foldhash::HashMap::default();
+    for (slots, placements) in tables {
+        let mut columns = IndexMap::<_, Vec<_>>::new();
+        for (slot, placement) in
+            slots.iter().zip(placements).filter(|(it, _)| !it.cues.is_empty() || !it.words[1].is_empty())
+        {
+            let placement = placement
+                .as_ref()
+                .filter(|it| it.status == NumberStatus::Reproduced && it.expression.against.is_none());
+            columns
+                .entry(column_name(slot))
+                .or_default()
+                .push(placement.map(|it| (it.expression.term.recipe, it.expression.part)));
+        }
+        for (name, figures) in columns
+            .into_iter()
+            .filter(|(_, it)| it.len() > 1 && it.iter().all(|figure| figure.is_some() && *figure == it[0]))
+        {
+            let known = found.entry(name).or_insert(figures[0]);
+            *known = known.filter(|_| *known == figures[0]);
+        }
+    }
+    found
 }
 
 /// Where the article also gives the right number, a row that has nothing right is of another version or machine.
@@ -117,14 +168,8 @@ fn of_ratio(study: &Study, number: &Placed) -> Option<Assertion> {
     let (form, rival) = expression.against.as_ref()?;
     let written = number.numeral.quantity.bare() * size(*unit, expression.dimension(study))?;
     let (even, below) = (form.of(1.0, 1.0), form.of(0.5, 1.0));
-    let is_below = (written < even) == (below < even);
-    (written != even).then(|| {
-        Assertion::new(
-            number.numeral.range.start,
-            Grounds::Ratio,
-            expression.term.clone(),
-            is_below,
-            vec![rival.clone()],
-        )
-    })
+    let mut sides = [expression.term.clone(), rival.clone()];
+    sides.rotate_left(usize::from((written < even) != (below < even)));
+    let [lower, higher] = sides;
+    (written != even).then(|| Assertion::new(number.numeral.range.start, Grounds::Ratio, lower, true, vec![higher]))
 }

@@ -9,11 +9,13 @@ use indexmap::IndexMap;
 
 use super::slots::Slot;
 use crate::claims::audit::catalogue::{Catalogue, Named, Way};
-use crate::claims::audit::chance::{Digits, cost_of_choosing, joint_evidence};
+use crate::claims::audit::chance::{Digits, LIKELY, cost_of_choosing, joint_evidence};
+use crate::claims::term::Recipe;
 use crate::study::Text;
 
 /// A row that names no mode is held against this many.
 const MOST_MODES_TRIED: usize = 100;
+const MOST_HABITS: usize = 32;
 /// How much more evidence a way needs that the words do not speak of.
 const UNSPOKEN: f64 = 1.5;
 /// Decides between ways that explain a strip equally well.
@@ -23,14 +25,14 @@ type Map<K, V> = IndexMap<K, V, foldhash::fast::FixedState>;
 
 /// Where a band's numbers come from. It has a mode only where the table names none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Origin {
+pub struct BandOrigin {
     pub mode: Option<Text>,
     pub slice: usize,
 }
 
 #[derive(Clone, Copy)]
 pub struct Hit {
-    pub origin: Origin,
+    pub origin: BandOrigin,
     pub way: Way,
     pub evidence: f64,
 }
@@ -52,7 +54,7 @@ pub struct Fit {
     /// Whether the unknown words of the rows and of the columns name bands. If not, they name strips.
     pub names_bands: [bool; 2],
     pub ways: Vec<Option<Way>>,
-    pub origins: Vec<Option<Origin>>,
+    pub origins: Vec<Option<BandOrigin>>,
     /// For each strip, and for the whole.
     pub evidence: Vec<f64>,
     pub total: f64,
@@ -94,7 +96,7 @@ impl<'c> Candidates<'c> {
                 let sheet = catalogue.sheet(&Named { mode, conditions: slot.conditions.clone() });
                 for (slice, way, _) in catalogue.between(&sheet, digits, digits.span()) {
                     let (probe, origin) =
-                        (catalogue.probes[way.probe], Origin { mode: slot.mode.is_none().then_some(mode), slice });
+                        (catalogue.probes[way.probe], BandOrigin { mode: slot.mode.is_none().then_some(mode), slice });
                     let evidence = digits.evidence(way.unit, probe.dimension);
                     hits.extend(slot.cues.allow(probe.recipe.gauge).then_some(Hit { origin, way, evidence }));
                 }
@@ -104,22 +106,25 @@ impl<'c> Candidates<'c> {
         Self { catalogue, slots, hits: slots.iter().zip(&digits).map(hits).collect(), digits }
     }
 
-    pub fn named(&self, slot: usize, origin: Origin) -> Option<Named> {
+    pub fn named(&self, slot: usize, origin: BandOrigin) -> Option<Named> {
         let slot = &self.slots[slot];
         Some(Named { mode: slot.mode.or(origin.mode)?, conditions: slot.conditions.clone() })
     }
 
-    pub fn hit(&self, slot: usize, way: Way, origin: Origin) -> Option<&Hit> {
+    pub fn hit(&self, slot: usize, way: Way, origin: BandOrigin) -> Option<&Hit> {
         self.hits[slot].iter().find(|hit| hit.way == way && hit.origin == origin)
     }
 
     pub fn is_favoured(&self, slot: usize, way: Way) -> bool {
         let probe = self.catalogue.probes[way.probe];
-        self.slots[slot].cues.favour(self.catalogue.study, probe.recipe, probe.part)
+        match self.slots[slot].precedent {
+            Some(precedent) => precedent == (probe.recipe, probe.part),
+            None => self.slots[slot].cues.favour(self.catalogue.study, probe.recipe, probe.part),
+        }
     }
 
     /// What it costs to have chosen this origin for a slot.
-    pub fn cost(&self, slot: usize, origin: Origin) -> f64 {
+    pub fn cost(&self, slot: usize, origin: BandOrigin) -> f64 {
         let catalogue = self.catalogue;
         let modes = origin.mode.map_or(1, |_| catalogue.study.modes().len().min(MOST_MODES_TRIED));
         let is_named = self.slots[slot].run.and_then(|run| catalogue.slice_of(run)) == Some(origin.slice);
@@ -153,12 +158,15 @@ impl<'c> Candidates<'c> {
         fit.ways = fit.strips.iter().map(|strip| self.first_way(&fit, strip)).collect();
         for _ in 0..2 {
             fit.origins = fit.bands.iter().map(|band| self.best_origin(&fit, band)).collect();
-            fit.ways = fit.strips.iter().map(|strip| self.best_way(&fit, strip, None)).collect();
+            fit.ways = fit.strips.iter().map(|strip| self.best_way(&fit, strip, &[])).collect();
             fit.evidence = (0..fit.strips.len()).map(|strip| self.evidence(&fit, strip)).collect();
         }
-        let surest = best(fit.ways.iter().copied().zip(fit.evidence.iter().copied())).flatten();
-        fit.ways = fit.strips.iter().map(|strip| self.best_way(&fit, strip, surest)).collect();
-        let cost = |(band, origin): (&Vec<usize>, &Option<Origin>)| {
+        let sure = fit.ways.iter().zip(&fit.evidence).filter(|(_, evidence)| **evidence >= LIKELY);
+        let habits = Vec::from_iter(
+            sure.filter_map(|(way, _)| Some(self.catalogue.probes[way.as_ref()?.probe].recipe)).take(MOST_HABITS),
+        );
+        fit.ways = fit.strips.iter().map(|strip| self.best_way(&fit, strip, &habits)).collect();
+        let cost = |(band, origin): (&Vec<usize>, &Option<BandOrigin>)| {
             let found = band
                 .iter()
                 .filter(|slot| fit.evidence[fit.strip_of[**slot]] > 0.0)
@@ -193,11 +201,11 @@ impl<'c> Candidates<'c> {
         best(by_way.into_iter().map(|(way, score)| (way, score + self.prior(strip[0], way))))
     }
 
-    fn best_origin(&self, fit: &Fit, band: &[usize]) -> Option<Origin> {
+    fn best_origin(&self, fit: &Fit, band: &[usize]) -> Option<BandOrigin> {
         let hits = band
             .iter()
             .flat_map(|slot| self.hits[*slot].iter().filter(|hit| Some(hit.way) == fit.ways[fit.strip_of[*slot]]));
-        let score = |(origin, sum): (Origin, f64)| {
+        let score = |(origin, sum): (BandOrigin, f64)| {
             (
                 origin,
                 sum - self.cost(band[0], origin) - NUDGE * origin.slice as f64 / self.catalogue.slices.len() as f64,
@@ -206,21 +214,20 @@ impl<'c> Candidates<'c> {
         best(summed(hits.map(|hit| (hit.origin, hit.evidence))).into_iter().map(score))
     }
 
-    /// Among equals, it takes the class and the rule of the `surest` strip.
-    fn best_way(&self, fit: &Fit, strip: &[usize], surest: Option<Way>) -> Option<Way> {
+    /// Among equals, it takes any unusual class or rule that the `habits` of the other strips show.
+    fn best_way(&self, fit: &Fit, strip: &[usize], habits: &[Recipe]) -> Option<Way> {
         let hits = strip
             .iter()
             .flat_map(|slot| self.hits[*slot].iter().filter(|hit| Some(hit.origin) == fit.origins[fit.band_of[*slot]]));
-        let recipe = |way: Way| self.catalogue.probes[way.probe].recipe;
         let score = |(way, sum): (Way, f64)| {
-            let alike = surest.map(recipe).map(|it| {
-                [
-                    it.class == recipe(way).class,
-                    it.answered_only == recipe(way).answered_only,
-                    it.rule == recipe(way).rule,
-                ]
-            });
-            (way, sum + self.prior(strip[0], way) + NUDGE * alike.into_iter().flatten().map(f64::from).sum::<f64>())
+            let own = self.catalogue.probes[way.probe].recipe;
+            let plain = Recipe::plain(self.catalogue.study, own.gauge);
+            let shared = [
+                own.class != plain.class && habits.iter().any(|it| it.class == own.class),
+                own.answered_only && habits.iter().any(|it| it.answered_only),
+                own.rule != plain.rule && habits.iter().any(|it| it.rule == own.rule),
+            ];
+            (way, sum + self.prior(strip[0], way) + NUDGE * shared.map(f64::from).iter().sum::<f64>())
         };
         best(summed(hits.map(|hit| (hit.way, hit.evidence))).into_iter().map(score))
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::claims::audit::article::{Cues, Dictionary, Grid, Meaning, Numeral, Phrase, Scanner, heading_unit};
+use crate::claims::audit::article::{CellGrid, Cues, Dictionary, Numeral, Phrase, Scanner, Sense, heading_unit};
 use crate::claims::unit::WrittenUnit;
 use crate::study::LabelId;
 
@@ -11,7 +11,7 @@ const MOST_HEAD_ROWS: usize = 3;
 const MOST_COLUMNS: usize = 200;
 
 #[derive(Clone, Default)]
-pub struct Entry {
+pub struct TableEntry {
     pub range: Range<usize>,
     pub phrase: Phrase,
     /// Empty unless the cell opens with a number.
@@ -19,16 +19,16 @@ pub struct Entry {
     pub unit: Option<WrittenUnit>,
 }
 
-pub struct Line {
-    pub entries: Vec<Entry>,
+pub struct BodyRow {
+    pub entries: Vec<TableEntry>,
     /// The row above it that spans the table.
-    pub section: Option<Entry>,
+    pub section: Option<TableEntry>,
     /// It had to be padded, so its cells may stand in the wrong columns.
     pub is_ragged: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum ColumnRole {
     Numbers,
     /// It names its rows, perhaps by the values of a label.
     Names(Option<LabelId>),
@@ -36,12 +36,12 @@ pub enum Role {
 }
 
 pub struct Frame {
-    pub head: Vec<Vec<Entry>>,
-    pub body: Vec<Line>,
-    pub roles: Vec<Role>,
+    pub head: Vec<Vec<TableEntry>>,
+    pub body: Vec<BodyRow>,
+    pub roles: Vec<ColumnRole>,
 }
 
-impl Entry {
+impl TableEntry {
     fn read(scanner: &Scanner, dictionary: &Dictionary, range: Range<usize>) -> Self {
         let (text, mut numerals) = (scanner.text, scanner.numerals(range.clone()));
         let mut phrase = dictionary.read(text, range.clone());
@@ -51,7 +51,7 @@ impl Entry {
             let is_percentile = phrase
                 .within(&first.range)
                 .iter()
-                .any(|it| matches!(it.meaning, Meaning::Gauge(_)) && it.range.start == first.range.start);
+                .any(|it| matches!(it.meaning, Sense::Gauge(_)) && it.range.start == first.range.start);
             !text[range.start..first.range.start].contains(char::is_alphanumeric)
                 && !is_percentile
                 && !(is_name && !first.has_unit())
@@ -64,7 +64,7 @@ impl Entry {
             phrase.unknown.retain(|word| !place.contains(&word.start));
             phrase.mentions.retain(|it| {
                 !place.contains(&it.range.start)
-                    || matches!(it.meaning, Meaning::Topic(_) | Meaning::Measure(_) | Meaning::Mode(_))
+                    || matches!(it.meaning, Sense::Topic(_) | Sense::Measure(_) | Sense::Mode(_))
             });
         }
         Self { range, phrase, numerals, unit: unit.map(|(unit, _)| unit) }
@@ -78,12 +78,12 @@ impl Entry {
         self.phrase
             .mentions
             .iter()
-            .filter_map(|it| if let Meaning::Value(label, _) = it.meaning { Some(label) } else { None })
+            .filter_map(|it| if let Sense::Value(label, _) = it.meaning { Some(label) } else { None })
     }
 }
 
 /// The label of which each of these cells names a value, and not all the same one.
-pub fn common_label<'e>(entries: impl Iterator<Item = &'e Entry> + Clone, text: &str) -> Option<LabelId> {
+pub fn common_label<'e>(entries: impl Iterator<Item = &'e TableEntry> + Clone, text: &str) -> Option<LabelId> {
     let filled = entries.filter(|entry| !entry.range.is_empty());
     let first = filled.clone().next()?;
     let differs = filled.clone().any(|entry| text[entry.range.clone()] != text[first.range.clone()]);
@@ -91,29 +91,29 @@ pub fn common_label<'e>(entries: impl Iterator<Item = &'e Entry> + Clone, text: 
 }
 
 impl Frame {
-    pub fn of(grid: &Grid, scanner: &Scanner, dictionary: &Dictionary) -> Self {
+    pub fn of(grid: &CellGrid, scanner: &Scanner, dictionary: &Dictionary) -> Self {
         let width = grid.rows.iter().map(Vec::len).max().unwrap_or(0).min(MOST_COLUMNS);
         let read = |cells: &Vec<Range<usize>>| {
             let mut entries =
-                Vec::from_iter(cells.iter().take(width).map(|it| Entry::read(scanner, dictionary, it.clone())));
+                Vec::from_iter(cells.iter().take(width).map(|it| TableEntry::read(scanner, dictionary, it.clone())));
             let missing = width - entries.len();
-            entries.resize_with(width, Entry::default);
+            entries.resize_with(width, TableEntry::default);
             entries.rotate_right(if grid.is_markdown || cells.len() == 1 { 0 } else { missing });
-            Line { entries, section: None, is_ragged: missing > 0 }
+            BodyRow { entries, section: None, is_ragged: missing > 0 }
         };
-        let mut lines: Vec<Line> = grid.rows.iter().map(read).collect();
-        let filled = |line: &Line| line.entries.iter().filter(|entry| !entry.range.is_empty()).count();
-        let has_numbers = |line: &Line| line.entries.iter().any(|entry| !entry.numerals.is_empty());
-        let is_result = |entry: &Entry| entry.numerals.iter().any(|it| it.has_unit() && !it.quantity.is_percent());
+        let mut lines: Vec<BodyRow> = grid.rows.iter().map(read).collect();
+        let filled = |line: &BodyRow| line.entries.iter().filter(|entry| !entry.range.is_empty()).count();
+        let has_numbers = |line: &BodyRow| line.entries.iter().any(|entry| !entry.numerals.is_empty());
+        let is_result = |entry: &TableEntry| entry.numerals.iter().any(|it| it.has_unit() && !it.quantity.is_percent());
         let opens_with_results =
             lines[0].entries.iter().any(is_result) || (lines[0].entries[0].names_a_mode() && has_numbers(&lines[0]));
         let least = grid
             .ruled_after
             .filter(|rows| *rows <= MOST_HEAD_ROWS && *rows < lines.len())
             .unwrap_or(usize::from(!opens_with_results));
-        let is_head = |line: &&Line| !has_numbers(line) && filled(line) > 1 && !line.entries[0].names_a_mode();
+        let is_head = |line: &&BodyRow| !has_numbers(line) && filled(line) > 1 && !line.entries[0].names_a_mode();
         let more = lines[least..].iter().take_while(is_head).count();
-        let mut head: Vec<Vec<Entry>> =
+        let mut head: Vec<Vec<TableEntry>> =
             lines.drain(..(least + more).min(MOST_HEAD_ROWS)).map(|line| line.entries).collect();
         for row in head.iter_mut().rev().skip(1) {
             for column in 2..width {
@@ -127,7 +127,7 @@ impl Frame {
             if filled(&line) == 1 && !has_numbers(&line) {
                 section = line.entries.into_iter().find(|entry| !entry.range.is_empty());
             } else {
-                body.push(Line { section: section.clone(), ..line });
+                body.push(BodyRow { section: section.clone(), ..line });
             }
         }
         let mut frame = Self { head, body, roles: Vec::new() };
@@ -136,30 +136,29 @@ impl Frame {
         frame
     }
 
-    pub fn heads(&self, column: usize) -> impl Iterator<Item = &Entry> + Clone {
+    pub fn heads(&self, column: usize) -> impl Iterator<Item = &TableEntry> + Clone {
         self.head.iter().map(move |row| &row[column])
     }
 
-    pub fn column(&self, column: usize) -> impl Iterator<Item = &Entry> + Clone {
+    pub fn column(&self, column: usize) -> impl Iterator<Item = &TableEntry> + Clone {
         self.body.iter().map(move |line| &line.entries[column])
     }
 
-    fn find_roles(&self, text: &str, width: usize) -> Vec<Role> {
-        let count = |column, test: &dyn Fn(&Entry) -> bool| self.column(column).filter(|entry| test(entry)).count();
+    fn find_roles(&self, text: &str, width: usize) -> Vec<ColumnRole> {
+        let count =
+            |column, test: &dyn Fn(&TableEntry) -> bool| self.column(column).filter(|entry| test(entry)).count();
         // "N/A" and a dash are gaps in a column of numbers.
-        let is_text = |it: &Entry| {
+        let is_text = |it: &TableEntry| {
             it.numerals.is_empty() && text[it.range.clone()].chars().filter(|it| it.is_alphanumeric()).count() > 3
         };
         let has_numbers = |column| count(column, &|it| !it.numerals.is_empty()) >= count(column, &is_text).max(1);
-        let holds_modes = |column| 2 * count(column, &Entry::names_a_mode) >= self.body.len().max(1);
-        let are_modes_named = (0..width).any(|column| self.heads(column).any(Entry::names_a_mode));
+        let holds_modes = |column| 2 * count(column, &TableEntry::names_a_mode) >= self.body.len().max(1);
+        let are_modes_named = (0..width).any(|column| self.heads(column).any(TableEntry::names_a_mode));
         let (mut roles, mut is_past_names) = (Vec::new(), false);
         for column in 0..width {
             let label = common_label(self.column(column), text);
             let named = self.heads(column).flat_map(|it| &it.phrase.mentions).find_map(|it| match it.meaning {
-                Meaning::Label(label) => {
-                    self.column(column).any(|it| it.labels().any(|it| it == label)).then_some(label)
-                }
+                Sense::Label(label) => self.column(column).any(|it| it.labels().any(|it| it == label)).then_some(label),
                 _ => None,
             });
             let says_what = self.heads(column).any(|it| {
@@ -173,18 +172,20 @@ impl Frame {
                     .all(|(it, rank)| it.numerals.first().is_some_and(|it| it.quantity.bare() == f64::from(rank)))
             };
             let role = match has_numbers(column) {
-                _ if self.heads(column).any(|it| it.phrase.has(Meaning::Target)) && is_past_names => Role::Ignored,
-                _ if named.is_some() && !says_what => Role::Names(named),
-                true if column == 0 && width > 1 && !has_numbers(1) && is_rank() => Role::Ignored,
-                true if !is_past_names && !says_what && (column == 0 || label.is_some()) => Role::Names(label),
-                true => Role::Numbers,
+                _ if self.heads(column).any(|it| it.phrase.has(Sense::Target)) && is_past_names => ColumnRole::Ignored,
+                _ if named.is_some() && !says_what => ColumnRole::Names(named),
+                true if column == 0 && width > 1 && !has_numbers(1) && is_rank() => ColumnRole::Ignored,
+                true if !is_past_names && !says_what && (column == 0 || label.is_some()) => ColumnRole::Names(label),
+                true => ColumnRole::Numbers,
                 false if !is_past_names || count(column, &|it| it.unit.is_some()) == self.body.len() => {
-                    Role::Names(label)
+                    ColumnRole::Names(label)
                 }
-                false if holds_modes(column) && !are_modes_named && !(0..column).any(holds_modes) => Role::Names(None),
-                false => Role::Ignored,
+                false if holds_modes(column) && !are_modes_named && !(0..column).any(holds_modes) => {
+                    ColumnRole::Names(None)
+                }
+                false => ColumnRole::Ignored,
             };
-            is_past_names |= role == Role::Numbers;
+            is_past_names |= role == ColumnRole::Numbers;
             roles.push(role);
         }
         // Beside modes that stand once each, words that differ in every row describe the modes, and name no run.
@@ -192,12 +193,12 @@ impl Frame {
             foldhash::HashSet::from_iter(self.column(column).map(|it| &text[it.range.clone()])).len() == self.body.len()
         };
         if let Some(modes) = (0..width)
-            .find(|column| roles[*column] != Role::Ignored && holds_modes(*column))
+            .find(|column| roles[*column] != ColumnRole::Ignored && holds_modes(*column))
             .filter(|it| is_distinct(*it))
         {
             for (column, role) in roles.iter_mut().enumerate() {
-                if column != modes && *role == Role::Names(None) && self.body.len() > 2 && is_distinct(column) {
-                    *role = Role::Ignored;
+                if column != modes && *role == ColumnRole::Names(None) && self.body.len() > 2 && is_distinct(column) {
+                    *role = ColumnRole::Ignored;
                 }
             }
         }
@@ -206,7 +207,7 @@ impl Frame {
 
     /// An empty name repeats the one above it.
     fn fill_down(&mut self) {
-        for (column, _) in self.roles.iter().enumerate().filter(|(_, role)| matches!(role, Role::Names(_))) {
+        for (column, _) in self.roles.iter().enumerate().filter(|(_, role)| matches!(role, ColumnRole::Names(_))) {
             for row in 1..self.body.len() {
                 if self.body[row].entries[column].range.is_empty() {
                     self.body[row].entries[column] = self.body[row - 1].entries[column].clone();

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::frame::{Entry, Frame, Role, common_label};
+use super::frame::{ColumnRole, Frame, TableEntry, common_label};
 use crate::analysis::{Extent, Statistic};
-use crate::claims::audit::article::{Cues, Meaning, Mention, Numeral, Topic, is_a_word};
+use crate::claims::audit::article::{Cues, Mention, Numeral, Sense, Topic, is_a_word};
 use crate::claims::audit::chance::Digits;
-use crate::claims::term::Gauge;
+use crate::claims::syntax::FigurePart;
+use crate::claims::term::{Gauge, Recipe};
 use crate::claims::unit::{UnitKind, WrittenUnit};
 use crate::study::{Condition, LabelId, RunId, Study, Text};
 
@@ -23,6 +24,8 @@ pub struct Slot {
     pub conditions: Vec<Condition>,
     pub run: Option<RunId>,
     pub cues: Cues,
+    /// What a column of the same name turned out to be in another table.
+    pub precedent: Option<(Recipe, Option<FigurePart>)>,
     /// The words of its row's and its column's names that mean nothing to us.
     pub words: [String; 2],
     /// The cell that names its row.
@@ -44,18 +47,16 @@ struct Names {
 
 impl Names {
     /// `label` is the one whose values the cell's whole row or column holds.
-    fn add(&mut self, study: &Study, text: &str, entry: &Entry, label: Option<LabelId>) {
+    fn add(&mut self, study: &Study, text: &str, entry: &TableEntry, label: Option<LabelId>) {
         let mut unknown = entry.phrase.unknown.clone();
         for meanings in entry.phrase.mentions.chunk_by(|a, b| a.range == b.range) {
             let value = meanings.iter().find_map(|mention| match mention.meaning {
-                Meaning::Value(of, value) if label == Some(of) || entry.phrase.has(Meaning::Label(of)) => {
-                    Some((of, value))
-                }
-                Meaning::Value(of, value) if meanings.len() == 1 && is_a_word(study.raw(value)) => Some((of, value)),
+                Sense::Value(of, value) if label == Some(of) || entry.phrase.has(Sense::Label(of)) => Some((of, value)),
+                Sense::Value(of, value) if meanings.len() == 1 && is_a_word(study.raw(value)) => Some((of, value)),
                 _ => None,
             });
             let tells = |it: &&Mention| {
-                use Meaning::{Filler, Gauge, Label, Measure, Mode, Records, Run, Topic};
+                use Sense::{Filler, Gauge, Label, Measure, Mode, Records, Run, Topic};
                 matches!(it.meaning, Mode(_) | Run(_) | Label(_) | Measure(_) | Gauge(_) | Topic(_) | Records | Filler)
             };
             match value {
@@ -75,10 +76,10 @@ impl Names {
     }
 
     /// Load tools head their percentiles `50%` and `95%`.
-    fn add_head(&mut self, study: &Study, text: &str, entry: &Entry, label: Option<LabelId>) {
+    fn add_head(&mut self, study: &Study, text: &str, entry: &TableEntry, label: Option<LabelId>) {
         let percentile =
             text[entry.range.clone()].strip_suffix('%').and_then(|it| format!("p{}", it.trim()).parse().ok());
-        match percentile.map(|it| Meaning::Gauge(Gauge::Estimated(Statistic::Percentile(it)))) {
+        match percentile.map(|it| Sense::Gauge(Gauge::Estimated(Statistic::Percentile(it)))) {
             Some(meaning) => self.mentions.push(Mention { range: entry.range.clone(), meaning }),
             None => self.add(study, text, entry, label),
         }
@@ -96,8 +97,9 @@ fn is_bold(cell: &str) -> bool {
 
 pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
     let of_role =
-        |wanted: fn(&Role) -> bool| Vec::from_iter((0..frame.roles.len()).filter(|it| wanted(&frame.roles[*it])));
-    let (numbered, naming) = (of_role(|role| *role == Role::Numbers), of_role(|role| matches!(role, Role::Names(_))));
+        |wanted: fn(&ColumnRole) -> bool| Vec::from_iter((0..frame.roles.len()).filter(|it| wanted(&frame.roles[*it])));
+    let (numbered, naming) =
+        (of_role(|role| *role == ColumnRole::Numbers), of_role(|role| matches!(role, ColumnRole::Names(_))));
     let head_labels =
         Vec::from_iter(frame.head.iter().map(|row| common_label(numbered.iter().map(|it| &row[*it]), text)));
     let of_column = |column: &usize| {
@@ -110,7 +112,7 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
         let mut names = Names::default();
         line.section.iter().for_each(|section| names.add(study, text, section, None));
         for column in &naming {
-            let label = if let Role::Names(label) = frame.roles[*column] { label } else { None };
+            let label = if let ColumnRole::Names(label) = frame.roles[*column] { label } else { None };
             names.add(study, text, &line.entries[*column], label);
         }
         let row_name = naming.last().map_or(0..0, |column| line.entries[*column].range.clone());
@@ -127,15 +129,16 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                 continue;
             }
             let is_outside = |word: &Range<usize>| !entry.numerals.iter().any(|it| it.range.contains(&word.start));
-            let is_remark =
-                |it: &&Mention| !matches!(it.meaning, Meaning::Filler | Meaning::Topic(_) | Meaning::Measure(_));
+            let is_remark = |it: &&Mention| !matches!(it.meaning, Sense::Filler | Sense::Topic(_) | Sense::Measure(_));
             let has_words = entry
                 .phrase
                 .unknown
                 .iter()
                 .chain(entry.phrase.mentions.iter().filter(is_remark).map(|it| &it.range))
                 .any(is_outside);
-            let has_footnote = cell.contains(['~', '≈', '†', '‡', '¹', '²', '?']) || cell.matches('*').count() % 2 == 1;
+            let has_footnote = [cell, &text[row_name.clone()]]
+                .iter()
+                .any(|it| it.contains(['~', '≈', '†', '‡', '¹', '²', '?']) || it.matches('*').count() % 2 == 1);
             for (position, numeral) in entry.numerals.iter().enumerate().take(4) {
                 let before = &text[entry.range.start..numeral.range.start];
                 let later =
@@ -164,6 +167,7 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                     conditions: [&names.conditions[..], &heads.conditions].concat(),
                     run: only(mentions().filter_map(Mention::run)),
                     cues,
+                    precedent: None,
                     words: [names.words.clone(), heads.words.clone()],
                     row_name: row_name.clone(),
                     is_bold: position == 0 && is_bold(cell) && !is_highlighted,

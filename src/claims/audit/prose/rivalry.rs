@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::statement::Statement;
-use crate::claims::audit::article::{Leaning, Meaning, Mention};
+use crate::claims::audit::article::{Leaning, Mention, Sense};
 use crate::claims::unit::UnitKind;
 use crate::study::Text;
 
 /// The rival stands within this many bytes of "than".
 const REACH: usize = 32;
 
-pub struct Contest {
+pub struct Rivalry {
     pub subject: Text,
     /// Empty for all the other modes.
     pub rivals: Vec<Text>,
@@ -22,14 +22,14 @@ pub struct Contest {
     pub range: Range<usize>,
 }
 
-pub fn contests(statement: &Statement) -> Vec<Contest> {
-    let (mut found, mut rivals, mentions) = (Vec::<Contest>::new(), Vec::new(), &statement.phrase.mentions);
-    let is_than = |it: &&Mention| matches!(it.meaning, Meaning::Than | Meaning::ThanAfter);
+pub fn rivalries(statement: &Statement) -> Vec<Rivalry> {
+    let (mut found, mut rivals, mentions) = (Vec::<Rivalry>::new(), Vec::new(), &statement.phrase.mentions);
+    let is_than = |it: &&Mention| matches!(it.meaning, Sense::Than | Sense::ThanAfter);
     for than in mentions.iter().filter(is_than) {
         let clause = statement.clause(than.range.start);
         let ends_search = |it: &&Mention| it.mode().is_some() || is_than(it);
         let rival = match than.meaning {
-            Meaning::Than => statement
+            Sense::Than => statement
                 .phrase
                 .within(&(than.range.end..clause.end.min(than.range.end + REACH)))
                 .iter()
@@ -55,12 +55,16 @@ pub fn contests(statement: &Statement) -> Vec<Contest> {
         let last = than.range.end.max(rival.range.end).max(subject.range.end);
         let after = statement.phrase.within(&(than.range.end..statement.clause(last - 1).end));
         let leaning = |it: &Mention| {
-            if let Meaning::Comparative(leaning) = it.meaning { Some((leaning, it.range.clone())) } else { None }
+            if let Sense::Comparative(leaning) = it.meaning { Some((leaning, it.range.clone())) } else { None }
         };
         let Some((leaning, word)) = before.iter().rev().find_map(leaning).or_else(|| after.iter().find_map(leaning))
         else {
             continue;
         };
+        // "Faster to install than" is about something else.
+        if word.end < than.range.start && !statement.is_understood(&(word.end..than.range.start)) {
+            continue;
+        }
         let range = subject.range.start.min(than.range.start).min(rival.range.start)..last.max(word.end);
         // "than b and c", to the end of the sentence.
         let tail = range.end..statement.range.end;
@@ -74,14 +78,14 @@ pub fn contests(statement: &Statement) -> Vec<Contest> {
         } else {
             Vec::new()
         };
-        let contest = |subject| Contest {
+        let rivalry = |subject| Rivalry {
             subject,
             rivals: rival.mode().into_iter().chain(more).collect(),
             leaning: Some(leaning),
             word,
             range,
         };
-        found.extend(subject.mode().map(contest));
+        found.extend(subject.mode().map(rivalry));
     }
     found.extend(mentions.iter().filter_map(|mention| superlative(statement, mention)));
     if found.is_empty() {
@@ -91,20 +95,20 @@ pub fn contests(statement: &Statement) -> Vec<Contest> {
 }
 
 /// "a is the fastest", where nothing narrows the field.
-fn superlative(statement: &Statement, mention: &Mention) -> Option<Contest> {
-    let Meaning::Superlative(leaning) = mention.meaning else { return None };
+fn superlative(statement: &Statement, mention: &Mention) -> Option<Rivalry> {
+    let Sense::Superlative(leaning) = mention.meaning else { return None };
     let clause = statement.clause(mention.range.start);
     let [subject] = statement.modes(&clause)[..] else { return None };
-    let contest =
-        Contest { subject, rivals: Vec::new(), leaning: Some(leaning), word: mention.range.clone(), range: clause };
-    statement.is_understood(&contest.range).then_some(contest)
+    let rivalry =
+        Rivalry { subject, rivals: Vec::new(), leaning: Some(leaning), word: mention.range.clone(), range: clause };
+    statement.is_understood(&rivalry.range).then_some(rivalry)
 }
 
 /// Two modes and "2.9x", in any language.
-fn by_ratio(statement: &Statement) -> Option<Contest> {
+fn by_ratio(statement: &Statement) -> Option<Rivalry> {
     let ratio = statement.numerals.iter().find(|it| it.quantity.unit.kind == UnitKind::Times)?;
     let [subject, rival] = statement.modes(&statement.range)[..] else { return None };
-    Some(Contest {
+    Some(Rivalry {
         subject,
         rivals: vec![rival],
         leaning: None,

@@ -20,7 +20,7 @@ fn pattern(text: &str) -> Regex {
 
 /// A table's cells, row by row. Rows may differ in length.
 #[derive(Default)]
-pub struct Grid {
+pub struct CellGrid {
     pub rows: Vec<Vec<Range<usize>>>,
     /// How many rows stand above its first rule, if it has one below a row.
     pub ruled_after: Option<usize>,
@@ -37,10 +37,10 @@ pub struct Sentence {
 }
 
 #[derive(Default)]
-pub struct Layout {
-    pub grids: Vec<Grid>,
+pub struct Outline {
+    pub grids: Vec<CellGrid>,
     pub sentences: Vec<Sentence>,
-    heading: Range<usize>,
+    pub headings: Vec<Range<usize>>,
     opener: Range<usize>,
 }
 
@@ -73,9 +73,10 @@ fn cells(text: &str, line: &Range<usize>, kind: usize) -> Option<Vec<Range<usize
 }
 
 /// The table that these lines start with, and how many of them it takes.
-fn grid(text: &str, lines: &[Range<usize>]) -> Option<(Grid, usize)> {
+fn grid(text: &str, lines: &[Range<usize>]) -> Option<(CellGrid, usize)> {
     let kind = (0..GAPS.len()).find(|kind| cells(text, &lines[0], *kind).is_some_and(|cells| cells.len() > 1))?;
-    let (mut grid, mut taken) = (Grid { is_markdown: text[lines[0].clone()].contains('|'), ..Grid::default() }, 0);
+    let (mut grid, mut taken) =
+        (CellGrid { is_markdown: text[lines[0].clone()].contains('|'), ..CellGrid::default() }, 0);
     let is_short = |cells: &Vec<Range<usize>>| {
         // Some authors put two spaces after a full stop.
         kind == 0
@@ -96,12 +97,12 @@ fn grid(text: &str, lines: &[Range<usize>]) -> Option<(Grid, usize)> {
     (grid.rows.len() > 1).then_some((grid, taken))
 }
 
-impl Layout {
+impl Outline {
     pub fn of(text: &str) -> Self {
         let ends = text.match_indices('\n').map(|(place, _)| place).chain([text.len()]);
         let lines: Vec<Range<usize>> =
             ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)).collect();
-        let (mut layout, mut place) = (Self::default(), 0);
+        let (mut outline, mut place) = (Self::default(), 0);
         let mut paragraph: Option<(Range<usize>, bool)> = None;
         while let Some(line) = lines.get(place) {
             let table = (!is_rule(&text[line.clone()])).then(|| grid(text, &lines[place..])).flatten();
@@ -110,21 +111,21 @@ impl Layout {
             let body = line.start + lead.as_ref().map_or(0, |lead| lead[0].len())..line.end;
             let is_blank = body.is_empty() || is_rule(&text[line.clone()]);
             if table.is_some() || is_blank || has("heading") || has("item") {
-                paragraph.take().into_iter().for_each(|(range, is_item)| layout.add(text, range, is_item));
+                paragraph.take().into_iter().for_each(|(range, is_item)| outline.add(text, range, is_item));
             }
             place += table.as_ref().map_or(1, |(_, taken)| *taken);
             match table {
-                Some((grid, _)) => layout.grids.push(grid),
+                Some((grid, _)) => outline.grids.push(grid),
                 None if is_blank => {}
                 None if has("heading") => {
-                    layout.heading = body.clone();
-                    layout.add(text, body, false);
+                    outline.headings.push(body.clone());
+                    outline.add(text, body, false);
                 }
                 None => paragraph.get_or_insert((body, has("item"))).0.end = line.end,
             }
         }
-        paragraph.into_iter().for_each(|(range, is_item)| layout.add(text, range, is_item));
-        layout
+        paragraph.into_iter().for_each(|(range, is_item)| outline.add(text, range, is_item));
+        outline
     }
 
     fn add(&mut self, text: &str, paragraph: Range<usize>, is_item: bool) {
@@ -152,7 +153,11 @@ impl Layout {
                 } else if !is_item {
                     self.opener = range.clone();
                 }
-                self.sentences.push(Sentence { range, heading: self.heading.clone(), opener });
+                self.sentences.push(Sentence {
+                    range,
+                    heading: self.headings.last().cloned().unwrap_or_default(),
+                    opener,
+                });
             }
         }
     }
