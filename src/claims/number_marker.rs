@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::aliases::Alias;
-use super::quantity::{Convention, Quantity, Spotted};
+use super::quantity::{Convention, Quantity, Spotted, freshly_written};
 use super::reading::Reading;
 use super::syntax::Expression;
+use super::unit::Dimension;
 use super::variants::lookalike;
 use crate::analysis::{Evaluator, Lack};
 use crate::phrase::{self, NO_ANSWER, OPEN, UNBOUNDED};
@@ -71,7 +72,7 @@ impl NumberMarker<'_> {
         let Some(Spotted { quantity, number, end }) = spotted else {
             let range = placeholder(body)
                 .ok_or_else(|| Error::new(format!("`{was}` holds no number; write one, or leave the marker empty")))?;
-            let now = in_convention(value, &reading, convention).unwrap_or(fresh);
+            let now = value.and_then(|value| first_fill(value, dimension, convention)).unwrap_or(fresh);
             let is_current = body[range.clone()] == now;
             return Ok(
                 (!is_current).then(|| (Staleness::Number { was, now: now.clone(), hint: None }, Some((range, now))))
@@ -110,17 +111,18 @@ fn placeholder(body: &str) -> Option<Range<usize>> {
         .then_some(start..start + word.len())
 }
 
-/// What fills an empty marker that says how its number is written.
-fn in_convention(value: Option<f64>, reading: &Reading, convention: Convention) -> Option<String> {
-    let value = value.filter(|value| value.is_finite() && convention != Convention::default())?;
-    let with_point = match convention.unit {
-        Some(unit) => {
-            let size = f64::try_from(unit.size_in(reading.dimension)?).ok()?;
-            phrase::number(value / size)
-        }
-        None => reading.written(Some(value)),
+/// What fills an empty marker: digits that suit the value, rounded as they will be checked.
+fn first_fill(value: f64, dimension: Dimension, convention: Convention) -> Option<String> {
+    let mut text = match convention.unit.filter(|_| value.is_finite()) {
+        Some(unit) => phrase::number(value / f64::try_from(unit.size_in(dimension)?).ok()?),
+        None => value.is_finite().then(|| freshly_written(value, dimension))?,
     };
-    Some(if convention.has_decimal_comma { with_point.replace(',', "").replace('.', ",") } else { with_point })
+    if convention.has_decimal_comma {
+        text = text.replace(',', "").replace('.', ",");
+    }
+    let Spotted { quantity, number, .. } = Quantity::find(&text, convention).ok()??;
+    text.replace_range(number, &quantity.rewritten(value, dimension)?);
+    Some(text)
 }
 
 /// Whether a stale number lies far nearer to the figure of another aliased mode, as it does once aliases have shifted.

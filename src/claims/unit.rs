@@ -122,11 +122,11 @@ impl WrittenUnit {
             (D::Time, U::Time)
             | (D::Speed, U::Speed | U::Bare)
             | (D::Bytes, U::Bytes | U::Bare)
-            | (D::Money, U::Money | U::Bare)
+            | (D::Money | D::Number, U::Money | U::Bare)
             | (D::Rate | D::Share | D::Change | D::Number, U::Percent)
             | (D::Points, U::Points)
             | (D::Ratio | D::Count, U::Times)
-            | (D::Share | D::Points | D::Ratio | D::Number | D::Percentage | D::Count, U::Bare) => Some(self.size),
+            | (D::Share | D::Points | D::Ratio | D::Percentage | D::Count, U::Bare) => Some(self.size),
             // "9.7 points" of a score, and "3 points" as a count of something.
             (D::Number | D::Count, U::Points) => Some(Decimal::ONE),
             _ => None,

@@ -26,7 +26,12 @@ fn figure<'a>(audit: &'a Value, text: &str) -> &'a str {
 pub fn rows(day: &str, names: [&str; 3]) -> String {
     let row = |(mode, name): (&str, &str)| {
         let (all, ttft) = (times(day, mode), values(day, mode, |it| Some(it.ttft)));
-        format!("| {name} | {:.1} ms | {:.1} ms | {:.2} ms |\n", percentile(&all, 50), percentile(&all, 95), mean(&ttft))
+        format!(
+            "| {name} | {:.1} ms | {:.1} ms | {:.2} ms |\n",
+            percentile(&all, 50),
+            percentile(&all, 95),
+            mean(&ttft)
+        )
     };
     MODES.into_iter().zip(names).map(row).collect()
 }
@@ -61,7 +66,9 @@ fn a_table_is_explained_without_its_words() {
 
 #[test]
 fn modes_may_stand_in_columns_with_the_unit_in_a_heading() {
-    let line = |name: &str, value: &dyn Fn(&str) -> f64| format!("{name:<16}{}\n", MODES.map(|it| format!("{:<9.4}", value(it) / 1e3)).concat());
+    let line = |name: &str, value: &dyn Fn(&str) -> f64| {
+        format!("{name:<16}{}\n", MODES.map(|it| format!("{:<9.4}", value(it) / 1e3)).concat())
+    };
     let table = format!("{:<16}Cached   Direct   Proxy\n", "")
         + &line("median (s)", &median)
         + &line("average (s)", &|mode| mean(&times("today", mode)))
@@ -72,7 +79,12 @@ fn modes_may_stand_in_columns_with_the_unit_in_a_heading() {
 #[test]
 fn rows_may_be_groups_and_cells_may_be_html() {
     let row = |concurrency: usize| {
-        let cell = |mode| format!("<td>{:.2}</td>", mean(&values("today", mode, |it| (it.concurrency == concurrency).then_some(it.latency))));
+        let cell = |mode| {
+            format!(
+                "<td>{:.2}</td>",
+                mean(&values("today", mode, |it| (it.concurrency == concurrency).then_some(it.latency)))
+            )
+        };
         format!("<tr>\n<td>{concurrency}</td>{}</tr>\n", MODES.map(cell).concat())
     };
     let head = "<tr><th>Clients</th><th>cached</th><th>direct</th><th>proxy</th></tr>";
@@ -84,8 +96,10 @@ fn runs_are_found_under_labels_that_are_not_their_names() {
     let folder = shop(&DAYS);
     let apart = format!("## Uusi\n\n{HEAD}{}\n## Vanha\n\n{HEAD}{}", rows("today", MODES), rows("yesterday", MODES));
     assert_each_is_held(&folder, &apart, 18);
-    let labelled = |day, label: &str| rows(day, MODES).lines().map(|row| format!("| {label} {row}\n")).collect::<String>();
-    let together = format!("| Build | Mode | Median | p95 | TTFT |\n{}{}", labelled("today", "new"), labelled("yesterday", "old"));
+    let labelled =
+        |day, label: &str| rows(day, MODES).lines().map(|row| format!("| {label} {row}\n")).collect::<String>();
+    let together =
+        format!("| Build | Mode | Median | p95 | TTFT |\n{}{}", labelled("today", "new"), labelled("yesterday", "old"));
     assert_each_is_held(&folder, &together, 18);
     let old = format!("{:.1} ms", percentile(&times("yesterday", "cached"), 95));
     assert_eq!(figure(&audit(&folder, &together), &old), "p95(cached, run=yesterday)");
@@ -123,7 +137,10 @@ fn what_may_be_of_other_records_is_never_called_wrong() {
         with_column("p99 budget"),
     ] {
         let outcome = audit(&folder, &article);
-        assert!(having(&outcome, "wrong").is_empty() && having(&outcome, "reproduced").len() >= 6, "{article}{outcome:#}");
+        assert!(
+            having(&outcome, "wrong").is_empty() && having(&outcome, "reproduced").len() >= 6,
+            "{article}{outcome:#}"
+        );
     }
 }
 
@@ -132,22 +149,35 @@ fn digits_that_were_cut_off_or_rounded_to_tens_are_no_charge() {
     let folder = shop(&["today"]);
     let row = |mode| {
         let all = times("today", mode);
-        format!("| {mode} | {:.2} ms | {:.0} us |\n", percentile(&all, 50), (percentile(&all, 95) * 10.0).round() * 100.0)
+        format!(
+            "| {mode} | {:.2} ms | {:.0} us |\n",
+            percentile(&all, 50),
+            (percentile(&all, 95) * 10.0).round() * 100.0
+        )
     };
     let outcome = audit(&folder, &format!("| | p50 | p95 |\n|-|-|-|\n{}", MODES.map(row).concat()));
     assert_eq!(having(&outcome, "reproduced").len(), 6, "{outcome:#}");
 
     let means = [100.26, 200.37, 300.41, 400.52, 500.68];
     let records: String = means.iter().enumerate().map(|(mode, time)| format!("m{mode},{time}\n")).collect();
-    let rows: String = means.iter().enumerate().map(|(mode, time)| format!("| m{mode} | {:.1} ms |\n", (time * 10.0_f64).floor() / 10.0)).collect();
-    let outcome = audit(Folder::new().write("in/run.csv", format!("mode,latency_ms\n{records}")), &format!("| | mean |\n|-|-|\n{rows}"));
+    let rows: String = means
+        .iter()
+        .enumerate()
+        .map(|(mode, time)| format!("| m{mode} | {:.1} ms |\n", (time * 10.0_f64).floor() / 10.0))
+        .collect();
+    let outcome = audit(
+        Folder::new().write("in/run.csv", format!("mode,latency_ms\n{records}")),
+        &format!("| | mean |\n|-|-|\n{rows}"),
+    );
     assert_eq!(having(&outcome, "unmatched"), ["100.2 ms", "200.3 ms", "500.6 ms"]);
 }
 
 #[test]
 fn a_best_value_in_bold_and_a_ratio_are_judged() {
     let folder = shop(&["today"]);
-    let row = |mode: &str, bold: &str| format!("| {mode} | {bold}{:.2}{bold} | {:.2}x |\n", median(mode), median(mode) / median("cached"));
+    let row = |mode: &str, bold: &str| {
+        format!("| {mode} | {bold}{:.2}{bold} | {:.2}x |\n", median(mode), median(mode) / median("cached"))
+    };
     let head = "| | p50 (ms) | Relative |\n|-|-|-|\n";
     let outcome = audit(&folder, &format!("{head}{}{}{}", row("cached", "**"), row("direct", ""), row("proxy", "")));
     assert_eq!(figure(&outcome, &format!("{:.2}x", median("direct") / median("cached"))), "p50(direct) / p50(cached)");
@@ -164,7 +194,10 @@ fn an_article_that_could_not_be_checked_does_not_pass() {
     for (article, words) in [
         ("", "no number"),
         ("We use Python 3.12 on port 8080 since 2026-03-01.\n\n```\ncached 40 ms\n```\n", "no number"),
-        (&format!("{HEAD}| tea | 180 s | 240 s | 7.25 s |\n| coffee | 31 s | 45 s | 2.50 s |\n"), "nothing to do with them"),
+        (
+            &format!("{HEAD}| tea | 180 s | 240 s | 7.25 s |\n| coffee | 31 s | 45 s | 2.50 s |\n"),
+            "nothing to do with them",
+        ),
         (&(HEAD.to_owned() + &rows("yesterday", MODES)), "another run"),
     ] {
         let said = folder.write("post.md", article).run(&["audit", "post.md", "in"]).exits(3).stdout.replace('\n', " ");
@@ -179,14 +212,18 @@ fn marking_changes_no_other_byte_and_then_check_passes() {
     let (folder, time) = (shop(&["today"]), format!("{:.1}", median("cached")));
     let table = rows("today", MODES).replace(" ms", "");
     let head = "| Mode | Median (ms) | p95 (ms) | Mean TTFT (ms) |\n|---|---|---|---|\n";
-    let prose = format!("The median of cached is **{time}&nbsp;ms**, not `{time} ms`.\n\n{time} ms is the median of cached.\n");
+    let prose =
+        format!("The median of cached is **{time}&nbsp;ms**, not `{time} ms`.\n\n{time} ms is the median of cached.\n");
     let article = format!("\u{feff}# Tïtle\n\n{head}{table}\n{prose}").replace('\n', "\r\n");
     let mark = || folder.run(&["audit", "post.md", "in", "--mark"]).exits(0).stdout;
     folder.write("post.md", &article);
     assert_has(&mark().replace('\n', " "), &["Marked 10 numbers", "1 number can take none (line 11)"]);
     let marked = folder.read("post.md");
     assert_eq!(regex::Regex::new("<!--.*?-->").unwrap().replace_all(&marked, ""), article);
-    assert_has(&marked, &[&format!("<!-- report: p50(cached) in ms -->{time}<!-- /report -->"), &format!("-->**{time}&nbsp;ms**<!--")]);
+    assert_has(
+        &marked,
+        &[&format!("<!-- report: p50(cached) in ms -->{time}<!-- /report -->"), &format!("-->**{time}&nbsp;ms**<!--")],
+    );
     assert_has(&folder.run(&["check", "in", "--writeup", "post.md"]).exits(0).stdout, &["10 of 10"]);
     mark();
     assert_eq!(folder.read("post.md"), marked);
@@ -211,7 +248,52 @@ proptest::proptest! {
 }
 
 const PIECES: [&str; 48] = [
-    "\n", "\n", "\n|", "\n|", "|", "|", " | ", " ", " ", "  ", "\t", "\r", "-", "**", "`", "#", "<tr>", "</td>", "<table>",
-    "</table>", "](x)", "cached", "direct", " is faster than ", "比", "より", "低", "fastest", "median", "p95", "(ms)", "ms",
-    "秒", "%", "x", "±", "0", "16", "41.3", "1,5", "99999999999999999999999999999", "concurrency ", ".", ",", "，", "é", "İ", "$",
+    "\n",
+    "\n",
+    "\n|",
+    "\n|",
+    "|",
+    "|",
+    " | ",
+    " ",
+    " ",
+    "  ",
+    "\t",
+    "\r",
+    "-",
+    "**",
+    "`",
+    "#",
+    "<tr>",
+    "</td>",
+    "<table>",
+    "</table>",
+    "](x)",
+    "cached",
+    "direct",
+    " is faster than ",
+    "比",
+    "より",
+    "低",
+    "fastest",
+    "median",
+    "p95",
+    "(ms)",
+    "ms",
+    "秒",
+    "%",
+    "x",
+    "±",
+    "0",
+    "16",
+    "41.3",
+    "1,5",
+    "99999999999999999999999999999",
+    "concurrency ",
+    ".",
+    ",",
+    "，",
+    "é",
+    "İ",
+    "$",
 ];

@@ -8,7 +8,8 @@ use crate::support::*;
 
 fn comparisons(audit: &Value) -> Vec<(u64, &str, &str)> {
     let all = audit["comparisons"].as_array().unwrap().iter();
-    all.map(|it| (it["line"].as_u64().unwrap(), it["test"].as_str().unwrap(), it["verdict"].as_str().unwrap())).collect()
+    all.map(|it| (it["line"].as_u64().unwrap(), it["test"].as_str().unwrap(), it["verdict"].as_str().unwrap()))
+        .collect()
 }
 
 #[test]
@@ -24,9 +25,18 @@ fn a_sentence_that_sets_two_modes_against_each_other_is_judged() {
         ("Compared with cached, direct is slower.", Some(("p50(direct) > p50(cached)", "supported"))),
         ("Direct is faster than proxy.", Some(("p50(direct) < p50(proxy)", "inconclusive"))),
         ("Cached is 10x faster than direct.", Some(("p50(direct) / p50(cached) >= 9.5", "contradicted"))),
-        ("Direct has a lower TTFT than cached.", Some(("p50(direct, measure=ttft_ms) < p50(cached, measure=ttft_ms)", "supported"))),
-        ("Direct is more accurate than cached.", Some(("mean(direct, measure=correct) > mean(cached, measure=correct)", "supported"))),
-        ("At concurrency 16, cached has a lower p90 than direct.", Some(("p90(cached, concurrency=16) < p90(direct, concurrency=16)", "supported"))),
+        (
+            "Direct has a lower TTFT than cached.",
+            Some(("p50(direct, measure=ttft_ms) < p50(cached, measure=ttft_ms)", "supported")),
+        ),
+        (
+            "Direct is more accurate than cached.",
+            Some(("mean(direct, measure=correct) > mean(cached, measure=correct)", "supported")),
+        ),
+        (
+            "At concurrency 16, cached has a lower p90 than direct.",
+            Some(("p90(cached, concurrency=16) < p90(direct, concurrency=16)", "supported")),
+        ),
         (&figures, Some((faster, "supported"))),
         // These may be true of something else, so none is contradicted.
         ("On a cold disk, direct is faster than cached.", Some((slower, "inconclusive"))),
@@ -37,7 +47,10 @@ fn a_sentence_that_sets_two_modes_against_each_other_is_judged() {
         ("Direct is better than cached.", None),
     ];
     let outcome = audit(&shop(&["today"]), &table.map(|(sentence, _)| format!("{sentence}\n\n")).concat());
-    let expected = table.iter().zip((1..).step_by(2)).filter_map(|((_, it), line)| it.map(|(test, verdict)| (line, test, verdict)));
+    let expected = table
+        .iter()
+        .zip((1..).step_by(2))
+        .filter_map(|((_, it), line)| it.map(|(test, verdict)| (line, test, verdict)));
     assert_eq!(comparisons(&outcome), expected.collect::<Vec<_>>());
     assert_eq!(outcome["status"], 1);
 }
@@ -46,10 +59,15 @@ fn a_sentence_that_sets_two_modes_against_each_other_is_judged() {
 fn ratios_and_per_cents_reproduce_and_can_be_marked() {
     let (folder, [cached, direct]) = (shop(&["today"]), ["cached", "direct"].map(median));
     let (ratio, saving) = (format!("{:.1}x", direct / cached), format!("{:.0}%", 100.0 - 100.0 * cached / direct));
-    let article = format!("So cached is {ratio} faster than direct.\n\nThe latency of cached is {saving} lower than that of direct.\n");
+    let article = format!(
+        "So cached is {ratio} faster than direct.\n\nThe latency of cached is {saving} lower than that of direct.\n"
+    );
     let outcome = audit(&folder, &article);
     find(&outcome["numbers"], json!({"text": ratio, "status": "reproduced", "figure": "p50(direct) / p50(cached)"}));
-    find(&outcome["numbers"], json!({"text": saving, "status": "reproduced", "figure": "1 - p50(cached) / p50(direct)"}));
+    find(
+        &outcome["numbers"],
+        json!({"text": saving, "status": "reproduced", "figure": "1 - p50(cached) / p50(direct)"}),
+    );
     folder.run(&["audit", "post.md", "in", "--mark"]).exits(0);
     assert_has(&folder.run(&["check", "in", "--writeup", "post.md"]).exits(0).stdout, &["2 of 2"]);
 }

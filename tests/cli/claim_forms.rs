@@ -20,7 +20,7 @@ fn any_measure_label_and_statistic_can_be_claimed() {
             ("p90(cached, concurrency=16, case=search) < 80 ms", "supported"),
             ("p99(cached, concurrency=16, case=search) < 80 ms", "insufficient_data"),
             ("p50(cached, concurrency!=16).n = 80", "supported"),
-            ("p50(cached, concurrency=4) < p50(cached, concurrency=16)", "supported"),
+            ("p50(cached, concurrency=4) ~ p50(cached, concurrency=16) within 30%", "supported"),
             // 160 answers in about a second.
             ("throughput(cached) > 100", "supported"),
             ("throughput(cached) > 400/s", "contradicted"),
@@ -48,7 +48,10 @@ fn a_run_is_held_against_a_run_and_runs_give_one_verdict() {
             (&equality, "contradicted"),
         ],
     );
-    assert_has(&folder.run(&["check", "in", "--claim", &equality]).exits(1).stdout, &["That number is p50(direct, run=today)."]);
+    assert_has(
+        &folder.run(&["check", "in", "--claim", &equality]).exits(1).stdout,
+        &["That number is p50(direct, run=today)."],
+    );
 }
 
 #[test]
@@ -69,7 +72,9 @@ fn every_kind_of_figure_can_be_marked_and_synced() {
         ("1 - p50(cached) / p50(direct)", "9% lower", format!("{:.0}% lower", 100.0 - 100.0 * cached / direct)),
         ("p50(direct) - p50(cached)", "9%", format!("{:.0}%", 100.0 * (direct - cached) / cached)),
     ];
-    let post = |body: &dyn Fn(&(&str, &str, String)) -> String| table.iter().map(|it| format!("x {}\n", marked(it.0, &body(it)))).collect::<String>();
+    let post = |body: &dyn Fn(&(&str, &str, String)) -> String| {
+        table.iter().map(|it| format!("x {}\n", marked(it.0, &body(it)))).collect::<String>()
+    };
     sync(folder.write("post.md", post(&|it| it.1.to_owned()))).exits(0);
     assert_eq!(folder.read("post.md"), post(&|it| it.2.clone()));
     check(&folder).exits(0);
@@ -78,7 +83,8 @@ fn every_kind_of_figure_can_be_marked_and_synced() {
 #[test]
 fn throughput_is_answers_over_the_time_from_the_first_start_to_the_last_end() {
     let folder = Folder::new();
-    let rows: String = (0..40).map(|place| format!("a,2026-03-01T10:00:{:02}.{}Z,500,true\n", place / 2, place % 2 * 5)).collect();
+    let rows: String =
+        (0..40).map(|place| format!("a,2026-03-01T10:00:{:02}.{}Z,500,true\n", place / 2, place % 2 * 5)).collect();
     folder.write("in/run.csv", format!("mode,started_at,latency_ms,success\n{rows}"));
     sync(folder.write("post.md", format!("x {}", marked("throughput(a)", "9.9 req/s")))).exits(0);
     assert_has(&folder.read("post.md"), &["-->2.0 req/s<!--"]);
@@ -124,7 +130,10 @@ fn a_margin_must_hold_in_each_group_of_unlike_work() {
 #[test]
 fn success_is_never_supported_where_nothing_tells_failure() {
     let folder = Folder::new();
-    folder.write("in/run.csv", format!("mode,latency_ms\n{}", (0..99).map(|time| format!("a,{time}.5\n")).collect::<String>()));
+    folder.write(
+        "in/run.csv",
+        format!("mode,latency_ms\n{}", (0..99).map(|time| format!("a,{time}.5\n")).collect::<String>()),
+    );
     let lacking = ["success(a) > 50%", "success(a) = 100%", "answered(a).k = 99", "failed(a) < 50%"];
     assert_verdicts(&folder, &lacking.map(|claim| (claim, "insufficient_data")));
     folder.write("post.md", format!("x {}", marked("success(a)", "100%")));
@@ -173,7 +182,8 @@ fn a_table_has_the_columns_and_groups_that_its_marker_asks_for() {
 }
 
 fn hosts(order: [(&str, f64); 2]) -> String {
-    let round = |round: u32| order.map(|(host, time)| format!("{host}.example.com,{}\n", time + f64::from(round % 3))).concat();
+    let round =
+        |round: u32| order.map(|(host, time)| format!("{host}.example.com,{}\n", time + f64::from(round % 3))).concat();
     format!("mode,latency_ms\n{}", (0..21).map(round).collect::<String>())
 }
 

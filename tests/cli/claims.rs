@@ -6,7 +6,7 @@ use crate::support::*;
 use crate::{ramp, three_modes};
 
 #[track_caller]
-fn assert_verdicts(folder: &Folder, table: &[(&str, &str)]) {
+pub fn assert_verdicts(folder: &Folder, table: &[(&str, &str)]) {
     let claims = table.iter().flat_map(|(claim, _)| ["--claim", claim]);
     let ran = folder.run(&["check", "in", "--json"].into_iter().chain(claims).collect::<Vec<_>>());
     assert_ne!(ran.status, 2, "{}", ran.stderr);
@@ -96,9 +96,10 @@ fn comparisons_and_margins() {
             ("p50(slow) < p50(fast)", "contradicted"),
             ("p50(slow) < p50(twin)", "inconclusive"),
             ("p95(fast) < p95(slow)", "insufficient_data"),
-            // The two can differ by 200 ms at the very most.
-            ("p50(slow) ~ p50(twin) within 20%", "supported"),
-            ("p50(slow) ~ p50(twin) within 201 ms", "supported"),
+            // The two can differ by 200 ms at the very most, but each drifts by as much over its stretch.
+            ("p50(slow) ~ p50(twin) within 50%", "supported"),
+            ("p50(slow) ~ p50(twin) within 550 ms", "supported"),
+            ("p50(slow) ~ p50(twin) within 201 ms", "inconclusive"),
             ("p50(slow) ~ p50(twin) within 1%", "inconclusive"),
             ("p50(fast) ~ p50(slow) within 10%", "contradicted"),
         ],
@@ -117,7 +118,7 @@ fn an_inequality_on_agreement_counts_records_not_quotes() {
 }
 
 #[test]
-fn a_claim_is_judged_in_each_run_and_never_across_environments() {
+fn a_claim_is_judged_over_its_runs_and_never_across_environments() {
     let folder = Folder::new();
     for (run, start, count) in [("x", 10.5, 21), ("y", 500.5, 21), ("z", 10.5, 2)] {
         folder.write_lines(
@@ -129,7 +130,8 @@ fn a_claim_is_judged_in_each_run_and_never_across_environments() {
         &folder,
         &[
             ("p50(a) < 1 s", "supported"),
-            ("p50(a) < 100 ms", "contradicted"),
+            ("p50(a) < 100 ms", "inconclusive"),
+            ("p50(a) < 5 ms", "contradicted"),
             ("p50(a) < 510 ms", "inconclusive"),
             ("p50(a, run=x) < 100 ms", "supported"),
             ("p50(b) < 1 s", "insufficient_data"),

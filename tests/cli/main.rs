@@ -1,6 +1,9 @@
 //! The commands, run as a user runs them.
 
+mod audit;
+mod audit_prose;
 mod cells;
+mod claim_forms;
 mod claims;
 mod compare;
 mod escaping;
@@ -13,6 +16,7 @@ mod output;
 mod pages;
 mod records;
 mod redaction;
+mod shop;
 mod stored;
 mod summary;
 #[path = "../support/mod.rs"]

@@ -25,9 +25,17 @@ pub fn requests(day: &str) -> Vec<Request> {
     for round in 0..ROUNDS {
         for turn in 0..MODES.len() {
             let (place, concurrency) = ((round + turn) % MODES.len(), [4, 16][round % 2]);
-            let usual = [36.0, 108.0, 109.0][place] * if day == "today" { 1.0 } else { 1.02 } + concurrency as f64 / 4.0;
-            let [latency, ttft] = [usual, [21.0, 6.0, 13.0][place]].map(|it| (it * (1.0 + noise().powi(2) / 2.0) * 1e3).round() / 1e3);
-            all.push(Request { mode: MODES[place], concurrency, latency, ttft, correct: round % [2, 20, 5][place] != 0 });
+            let usual =
+                [36.0, 108.0, 110.0][place] * if day == "today" { 1.0 } else { 1.02 } + concurrency as f64 / 4.0;
+            let [latency, ttft] =
+                [usual, [21.0, 6.0, 13.0][place]].map(|it| (it * (1.0 + noise().powi(2) / 2.0) * 1e3).round() / 1e3);
+            all.push(Request {
+                mode: MODES[place],
+                concurrency,
+                latency,
+                ttft,
+                correct: round % [2, 20, 5][place] != 0,
+            });
         }
     }
     all
@@ -43,7 +51,10 @@ pub fn shop(days: &[&str]) -> Folder {
             format!("{},search,{},{start},true,{},{},{correct}\n", it.mode, it.concurrency, it.latency, it.ttft)
         };
         let rows: String = requests(day).iter().enumerate().map(row).collect();
-        folder.write(&format!("in/{day}.csv"), format!("mode,case,concurrency,started_at,success,latency_ms,ttft_ms,correct\n{rows}"));
+        folder.write(
+            &format!("in/{day}.csv"),
+            format!("mode,case,concurrency,started_at,success,latency_ms,ttft_ms,correct\n{rows}"),
+        );
     }
     folder
 }

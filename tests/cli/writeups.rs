@@ -3,15 +3,15 @@
 use crate::support::*;
 use crate::three_modes;
 
-fn marked(directive: &str, body: &str) -> String {
+pub fn marked(directive: &str, body: &str) -> String {
     format!("<!-- report: {directive} -->{body}<!-- /report -->")
 }
 
-fn check(folder: &Folder) -> Ran {
+pub fn check(folder: &Folder) -> Ran {
     folder.run(&["check", "in", "--writeup", "post.md"])
 }
 
-fn sync(folder: &Folder) -> Ran {
+pub fn sync(folder: &Folder) -> Ran {
     folder.run(&["sync", "in", "--writeup", "post.md"])
 }
 
@@ -55,8 +55,9 @@ fn sync_keeps_the_unit_and_digits_that_the_author_wrote() {
         ("p50(slow)", "9,999.00 ms", "1,100.50 ms"),
         ("p50(slow)", "about 9s", "about 1s"),
         ("p50(slow)", "", "1.10 s"),
+        ("p50(fast)", "", "111 ms"),
         ("p50(fast) - p50(slow)", "−1 ms", "−990 ms"),
-        ("p50(slow) - p50(fast)", "-0.1 s", "+1.0 s"),
+        ("p50(slow) - p50(fast)", "+0.1 s", "+1.0 s"),
         ("p50(fast) - p50(slow)", "&minus;1 ms", "&minus;990 ms"),
         ("p50(fast)", "5 s", "0.1 s"),
         ("p50(fast)", "sub-200 ms", "sub-111 ms"),
@@ -120,7 +121,7 @@ fn tables_and_charts_follow_the_records() {
     sync(&folder).exits(0);
     assert_has(
         &folder.read("post.md"),
-        &["| slow (n = 21) | 1,100 (1,050 to 1,150) |", "fast minus slow", "](post-charts/latency-run.svg)"],
+        &["| slow | 1,100 ms (1,050 to 1,150) |", "fast minus that of slow", "](post-charts/latency-run.svg)"],
     );
     assert!(
         std::fs::read(folder.path("post-charts/differences-local-twin--slow.png")).unwrap().starts_with(b"\x89PNG")

@@ -41,14 +41,24 @@ fn the_retelling_reproduces_and_its_comparison_is_not_supported() {
     }
     let ran = Folder::new().run(&["audit", &shared("articles/retelling.txt"), &shared("currency-benchmark")]).exits(3);
     let said = ran.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_has(&said, &["The records cannot tell verified from a2a_only", "includes fixtures", "a request that failed"]);
+    assert_has(
+        &said,
+        &["The records cannot tell verified from a2a_only", "includes fixtures", "a request that failed"],
+    );
 }
 
 #[test]
 fn exactly_the_six_stale_figures_of_the_frameworks_are_wrong() {
     let outcome = audit(&article("agent-frameworks.md"), "wild/agent-frameworks");
     let wrong = Vec::from_iter(having(&outcome, "wrong").iter().map(|it| json!([it["text"], it["records_give"]])));
-    let stale = [["9.87", "9.78"], ["93s", "74 s"], ["7,006", "7,530"], ["9.42", "9.37"], ["506s", "351 s"], ["8,823", "7,739"]];
+    let stale = [
+        ["9.87", "9.78"],
+        ["93s", "74 s"],
+        ["7,006", "7,530"],
+        ["9.42", "9.37"],
+        ["506s", "351 s"],
+        ["8,823", "7,739"],
+    ];
     assert_eq!(wrong, stale.map(|pair| json!(pair)));
     assert_eq!((having(&outcome, "reproduced").len(), having(&outcome, "unmatched").len()), (9, 0));
     assert_eq!(outcome["status"], 1);
@@ -89,7 +99,8 @@ fn few_of_a_thousand_random_numbers_are_called_reproduced() {
         };
         format!("| {:.decimals$}{} ", random.random_range::<f64, _>(lo..hi), &found[2])
     };
-    let trial = |_| reproduced_in_table(&audit(&table_figure().replace_all(&original, &mut other), "currency-benchmark"));
+    let trial =
+        |_| reproduced_in_table(&audit(&table_figure().replace_all(&original, &mut other), "currency-benchmark"));
     let reproduced: usize = (0..50).map(trial).sum();
     println!("{reproduced} of 1,000 random numbers were called reproduced");
     assert!(reproduced < 20);
@@ -97,9 +108,10 @@ fn few_of_a_thousand_random_numbers_are_called_reproduced() {
 
 #[test]
 fn a_marked_article_passes_check_and_is_marked_only_once() {
-    for (name, records, markers) in
-        [("retelling.txt", "currency-benchmark", "31 of 31"), ("agent-frameworks.md", "wild/agent-frameworks", "9 of 9")]
-    {
+    for (name, records, markers) in [
+        ("retelling.txt", "currency-benchmark", "31 of 31"),
+        ("agent-frameworks.md", "wild/agent-frameworks", "9 of 9"),
+    ] {
         let (folder, records) = (Folder::new(), shared(records));
         folder.write("post.md", article(name)).run(&["audit", "post.md", &records, "--mark"]);
         let marked = folder.read("post.md");

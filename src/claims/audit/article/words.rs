@@ -135,6 +135,8 @@ pub const WORDS: &[(&[Sense], &str)] = &[
     (&[Sense::Comparative(Leaning::Lower), Sense::Than], "低于 少于 小于"),
     (&[Sense::Comparative(Leaning::Higher), Sense::Than], "高于 多于 大于"),
     (&[Sense::Comparative(Leaning::Better), Sense::Than], "beat beats outperform* schlägt supera 优于"),
+    (&[Sense::Comparative(Leaning::Higher), Sense::Than, Sense::Target], "more_than"),
+    (&[Sense::Comparative(Leaning::Lower), Sense::Than, Sense::Target], "less_than"),
     (&[Sense::Superlative(Leaning::Faster)], "fastest quickest schnellste* 最快 最速"),
     (&[Sense::Superlative(Leaning::Slower)], "slowest langsamste* 最慢"),
     (&[Sense::Than], "than compared_to compared_with als que che dan чем 比 相比"),
@@ -147,7 +149,7 @@ pub const WORDS: &[(&[Sense], &str)] = &[
     ),
     (
         &[Sense::Target],
-        "under below over above within at_least at_most up_to more_than less_than target* goal budget timeout limit \
+        "under below over above within at_least at_most up_to target* goal budget timeout limit \
          threshold tolerance slo sla unter über ziel moins_de menos_de objectif objetivo 以内 以下 以上 目标 超时 容差 目標",
     ),
     (&[Sense::About], "about around roughly approx* nearly almost etwa rund ca environ unos около 约 大约 約"),

@@ -195,7 +195,12 @@ impl<'c> Asserter<'c> {
                 return Some(Recipe::plain(study, Gauge::Estimated(Statistic::Throughput)));
             }
             [only] => only,
-            _ => tabled().map(|it| it.measure).find(|it| measures.contains(it))?,
+            _ => {
+                let quoted = IndexSet::<_>::from_iter(tabled().map(|it| it.measure).filter(|it| measures.contains(it)));
+                let is_whole =
+                    |id: &&MeasureId| ["total", "overall"].iter().any(|it| study.measure(**id).name.contains(it));
+                *quoted.first().filter(|_| quoted.len() == 1).or_else(|| measures.iter().find(is_whole))?
+            }
         };
         let is_central = |it: &&Recipe| {
             it.measure == measure && matches!(it.gauge, Gauge::Estimated(Statistic::P50 | Statistic::Mean))

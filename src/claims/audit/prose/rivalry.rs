@@ -41,6 +41,12 @@ pub fn rivalries(statement: &Statement) -> Vec<Rivalry> {
                 .rfind(ends_search),
         };
         let Some(rival) = rival.filter(|it| it.mode().is_some()) else { continue };
+        // "More than 500 ms for b" is a bound.
+        if statement.has(&than.range, Sense::Target)
+            && statement.text[than.range.end..rival.range.start].contains(|it: char| it.is_ascii_digit())
+        {
+            continue;
+        }
         rivals.push(rival.range.clone());
         let is_free = |it: &&Mention| it.mode().is_some() && it.mode() != rival.mode() && !rivals.contains(&it.range);
         let earlier = statement.phrase.within(&(statement.range.start..than.range.start)).iter().rfind(is_free);

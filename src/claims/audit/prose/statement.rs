@@ -79,7 +79,8 @@ impl<'t> Statement<'t> {
         let is_bound = self.text[self.range.start..numeral.range.start]
             .trim_end_matches([' ', '*', '='])
             .ends_with(['<', '>', '≤', '≥']);
-        let is_target = self.is_beside(numeral, Sense::Target, true) || self.is_beside(numeral, Sense::Target, false);
+        let is_target = self.is_beside(numeral, Sense::Target, true)
+            || (self.is_beside(numeral, Sense::Target, false) && !self.is_beside(numeral, Sense::Than, false));
         !is_in_name
             && !self.is_group(numeral)
             && !is_bound

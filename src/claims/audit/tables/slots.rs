@@ -57,7 +57,10 @@ impl Names {
             });
             let tells = |it: &&Mention| {
                 use Sense::{Filler, Gauge, Label, Measure, Mode, Records, Run, Topic};
-                matches!(it.meaning, Mode(_) | Run(_) | Label(_) | Measure(_) | Gauge(_) | Topic(_) | Records | Filler)
+                // Any word in brackets after a mode qualifies it.
+                let is_aside = entry.names_a_mode() && text[entry.range.start..it.range.start].contains('(');
+                matches!(it.meaning, Mode(_) | Run(_) | Label(_) | Measure(_) | Gauge(_) | Topic(_) | Records)
+                    || (it.meaning == Filler && !is_aside)
             };
             match value {
                 _ if meanings[0].mode().is_some() && label.is_none() => self.mentions.push(meanings[0].clone()),
@@ -129,7 +132,10 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                 continue;
             }
             let is_outside = |word: &Range<usize>| !entry.numerals.iter().any(|it| it.range.contains(&word.start));
-            let is_remark = |it: &&Mention| !matches!(it.meaning, Sense::Filler | Sense::Topic(_) | Sense::Measure(_));
+            let is_remark = |it: &&Mention| {
+                !matches!(it.meaning, Sense::Topic(_) | Sense::Measure(_))
+                    && (it.meaning != Sense::Filler || entry.numerals.len() == 1)
+            };
             let has_words = entry
                 .phrase
                 .unknown
