@@ -15,7 +15,7 @@ fn point(metric: &str, value: f64, tags: Value) -> Value {
 fn hop(name: &str, status: u32, [start, end]: [u32; 2]) -> Value {
     let mut hop =
         point("http_req_duration", f64::from(end - start), json!({"name": name, "status": status.to_string()}));
-    hop["data"]["time"] = json!(format!("2026-03-02T09:00:00.{end:03}Z"));
+    hop["data"]["time"] = json!(format!("2026-03-02T09:00:00.{end:03}250Z"));
     hop
 }
 
@@ -79,11 +79,12 @@ fn redirects_that_were_not_followed_stay_apart() {
 }
 
 #[test]
-fn under_a_clock_of_seconds_a_redirect_leads_to_the_next_row() {
+fn under_a_clock_of_seconds_no_hops_are_linked_and_the_redirects_are_left_out() {
     let file = "metric_name,timestamp,metric_value,status,extra_tags\nhttp_req_duration,1772442000,2,302,\n\
                 http_req_duration,1772442000,3,404,\nhttp_req_duration,1772442000,4,200,\n";
     let study = study(&[("k.csv", file)]);
-    assert_eq!((times(&study), answered(&study)), (vec![5.0, 4.0], vec![false, true]));
+    assert_eq!((times(&study), answered(&study)), (vec![3.0, 4.0], vec![false, true]));
+    assert_has(finding(&study, "redirects_left_out").unwrap(), &["--out json"]);
 }
 
 #[test]

@@ -121,14 +121,7 @@ impl std::ops::AddAssign for Totals {
 impl Totals {
     /// For when every point of the file has been read.
     pub fn finish(self, source: &mut Source) -> Content {
-        let redirected = redirects::join(source.batch);
-        if redirected > 0 {
-            let sentence = format!(
-                "{redirected} of the requests were redirected. Each counts once here, with the time of all its hops \
-                 and the status of the last, where k6 counts every hop."
-            );
-            source.finding("redirects_joined", redirected, sentence);
-        }
+        redirects::settle(source);
         self.add_findings(source);
         let reading = "time from `http_req_duration` (ms), failure from `expected_response`";
         Content::one_mode(Traits::timed_in(TimeUnit::Milliseconds), reading)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::ingest::reader::Source;
 use crate::study::{Batch, Direction, Measure, MeasureId, Row, Text, Unit};
 
 pub const WAITING: Measure = Measure::new("waiting_ms", "waiting time", Unit::Time, Direction::Lower);
@@ -14,7 +15,8 @@ const REDIRECTS: [&str; 5] = ["301", "302", "303", "307", "308"];
 const NEXT_HOP_NS: i64 = 20_000_000;
 /// A start is worked out from several clock readings, so it may seem to come a little early.
 const EARLY_NS: i64 = 10_000;
-const SECOND_NS: i64 = 1_000_000_000;
+/// Stamps in whole ms or seconds cannot tell which of several users made the next request.
+const COARSE_NS: i64 = 1_000_000;
 
 /// One point of `http_req_duration`.
 struct Hop {
@@ -25,12 +27,36 @@ struct Hop {
     ended_ns: Option<i64>,
 }
 
-/// Makes one record of the hops of each request that was redirected, and counts those requests.
-pub fn join(batch: &mut Batch) -> usize {
-    let chains = chains(&hops(batch));
+/// Makes each request that was redirected count once.
+pub fn settle(source: &mut Source) {
+    let hops = hops(source.batch);
+    if hops.iter().filter_map(|hop| hop.ended_ns).any(|end| end % COARSE_NS != 0) {
+        let joined = join(&chains(&hops), source.batch);
+        if joined > 0 {
+            let sentence = format!(
+                "{joined} of the requests were redirected. Each counts once here, with the time of all its hops and \
+                 the status of the last, where k6 counts every hop."
+            );
+            source.finding("redirects_joined", joined, sentence);
+        }
+    } else if hops.iter().any(|hop| !hop.is_redirect) {
+        let rows: Vec<Row> = (0..).zip(&hops).filter(|(_, hop)| hop.is_redirect).map(|(row, _)| row).collect();
+        let sentence = format!(
+            "Redirects are left out ({} of them), because the file's clock is too coarse to tell where each led. Such a \
+             request has only the name and the time of its last hop. `--out json` keeps them whole.",
+            rows.len()
+        );
+        source.finding("redirects_left_out", rows.len(), sentence);
+        source.batch.remove(&rows);
+    }
+    source.batch.remove_measure(&BLOCKED.name);
+}
+
+/// Makes one record of each chain, and counts them.
+fn join(chains: &[Vec<usize>], batch: &mut Batch) -> usize {
     let (status, waiting) = (batch.label_called("status"), batch.measure_called(&WAITING.name));
     let mut later = Vec::new();
-    for chain in &chains {
+    for chain in chains {
         let (first, last) = (chain[0] as Row, chain[chain.len() - 1] as Row);
         for measure in waiting.into_iter().chain([MeasureId::ELAPSED]) {
             let sum = chain.iter().map(|hop| batch.value(measure, *hop as Row)).sum::<Option<f64>>();
@@ -44,7 +70,6 @@ pub fn join(batch: &mut Batch) -> usize {
     }
     later.sort_unstable();
     batch.remove(&later);
-    batch.remove_measure(&BLOCKED.name);
     chains.len()
 }
 
@@ -64,7 +89,9 @@ fn hops(batch: &Batch) -> Vec<Hop> {
             ended_ns: batch.started_ns(row).map(|sent| sent.saturating_add(ns(Some(MeasureId::ELAPSED)))),
         }
     };
-    (0..batch.len() as Row).take_while(|_| !redirects.is_empty()).map(hop).collect()
+    let hops: Vec<Hop> = (0..batch.len() as Row).take_while(|_| !redirects.is_empty()).map(hop).collect();
+    // The number may also be the value of another label.
+    if hops.iter().any(|hop| hop.is_redirect) { hops } else { Vec::new() }
 }
 
 /// The places of the hops of each request that was redirected, from its first to its answer.
@@ -72,16 +99,14 @@ fn hops(batch: &Batch) -> Vec<Hop> {
 /// A redirect leads to the request of its scenario and group that began next. Hops that lead to no answer stay apart,
 /// as those of a script with `redirects: 0` do.
 fn chains(hops: &[Hop]) -> Vec<Vec<usize>> {
-    // The CSV's stamps are whole seconds unless it is told otherwise. Then the order of the rows decides.
-    let is_coarse = hops.iter().filter_map(|hop| hop.ended_ns).all(|end| end % SECOND_NS == 0);
-    let key = |place: usize| Some((&hops[place].origin, if is_coarse { 0 } else { hops[place].began_ns? }, place));
+    let key = |place: usize| Some((&hops[place].origin, hops[place].began_ns?, place));
     let mut unclaimed: BTreeSet<_> = (0..hops.len()).filter_map(key).collect();
     let (mut next, mut is_first) = (vec![None; hops.len()], vec![true; hops.len()]);
     for place in (0..hops.len()).filter(|place| hops[*place].is_redirect) {
         let (origin, Some(end)) = (&hops[place].origin, hops[place].ended_ns) else { continue };
         key(place).map(|own| unclaimed.remove(&own));
-        let from = if is_coarse { (origin, 0, place) } else { (origin, end.saturating_sub(EARLY_NS), 0) };
-        let latest = end.saturating_add(if is_coarse { SECOND_NS } else { NEXT_HOP_NS });
+        let from = (origin, end.saturating_sub(EARLY_NS), 0);
+        let latest = end.saturating_add(NEXT_HOP_NS);
         let Some(found) = unclaimed.range(from..).next().copied() else { continue };
         if found.0 == origin && hops[found.2].began_ns.is_some_and(|began| began <= latest) {
             unclaimed.remove(&found);
