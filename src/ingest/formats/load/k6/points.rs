@@ -41,12 +41,15 @@ pub struct Totals {
     dropped_iterations: u64,
 }
 
+/// A set of tags, as the status and the labels of a batch.
+type StoredTags = (StatusId, Vec<(LabelId, Text)>);
+
 /// Fills one batch.
 #[derive(Default)]
 pub struct Points {
     pub totals: Totals,
     /// Most requests share their tags with many others, so each set is read once.
-    known: foldhash::HashMap<Vec<u8>, (StatusId, Vec<(LabelId, Text)>)>,
+    known: foldhash::HashMap<Vec<u8>, StoredTags>,
     clock: Clock,
     blocked: Option<MeasureId>,
     waiting: Option<MeasureId>,

@@ -39,7 +39,7 @@ pub fn settle(source: &mut Source) {
             );
             source.finding("redirects_joined", joined, sentence);
         }
-    } else if hops.iter().any(|hop| !hop.is_redirect) {
+    } else if hops.iter().any(|hop| !hop.is_redirect && hop.ended_ns.is_some()) {
         let rows: Vec<Row> = (0..).zip(&hops).filter(|(_, hop)| hop.is_redirect).map(|(row, _)| row).collect();
         let sentence = format!(
             "Redirects are left out ({} of them), because the file's clock is too coarse to tell where each led. Such a \
