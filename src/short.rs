@@ -11,9 +11,12 @@ pub fn distinct_short(names: &[&str], most: usize) -> Vec<String> {
         return names.iter().map(|name| (*name).to_owned()).collect();
     }
     let letters: Vec<Vec<char>> = names.iter().map(|name| name.chars().collect()).collect();
-    let long: Vec<&[char]> = letters.iter().filter(|name| name.len() > most).map(Vec::as_slice).collect();
-    let shared = shared_ends(&long);
-    let short = |name: &Vec<char>| if name.len() > most { cut(name, shared, most) } else { String::from_iter(name) };
+    let all: Vec<&[char]> = letters.iter().map(Vec::as_slice).collect();
+    // Where all start alike, those that would fit lose that too, so that they still line up.
+    let longer_than = if shared_ends(&all).0 > 1 { 0 } else { most };
+    let shared = shared_ends(&Vec::from_iter(all.into_iter().filter(|name| name.len() > longer_than)));
+    let short =
+        |name: &Vec<char>| if name.len() > longer_than { cut(name, shared, most) } else { String::from_iter(name) };
     let mut short: Vec<String> = letters.iter().map(short).collect();
     let mut alike = indexmap::IndexMap::<String, Vec<usize>>::new();
     short.iter().enumerate().for_each(|(place, name)| alike.entry(name.clone()).or_default().push(place));

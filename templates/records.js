@@ -172,7 +172,7 @@ class RecordTable {
     menu.value = String(new URLSearchParams(wanted));
     if (menu.selectedIndex < 0) {
       const words = wanted.map(([name, value]) => `${name.endsWith("!") ? "not " : ""}${value || "none"}`);
-      const option = new Option(words.join(", "), String(new URLSearchParams(wanted)), false, true);
+      const option = new Option(words.join(wanted[0][0].endsWith("!") ? ", " : " or "), String(new URLSearchParams(wanted)), false, true);
       option.className = "asked";
       menu.add(option);
     }

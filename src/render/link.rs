@@ -53,14 +53,13 @@ impl Link {
         if of.answered_only { link.only(Outcome::Answered) } else { link }
     }
 
-    /// Also leads to the like records of another mode.
-    pub fn and_mode(mut self, study: &Study, mode: Text) -> Self {
+    fn and_mode(mut self, study: &Study, mode: Text) -> Self {
         self.modes.push(study.shown(mode).to_owned());
         self.require(study, LabelId::MODE, study.shown(mode));
         self
     }
 
-    pub fn only(mut self, outcome: Outcome) -> Self {
+    fn only(mut self, outcome: Outcome) -> Self {
         self.add("outcome", outcome.as_str());
         self
     }
@@ -82,5 +81,21 @@ impl Cell {
     /// Narrows its link to the records with this outcome.
     pub fn only(self, outcome: Outcome) -> Self {
         Self { link: self.link.map(|link| link.only(outcome)), ..self }
+    }
+
+    /// For a count such as "30 of 31": where there are exceptions, it leads to those.
+    pub fn or_only(self, any: bool, outcome: Outcome) -> Self {
+        if any { self.only(outcome) } else { self }
+    }
+
+    /// Narrows its link to the records whose row holds these words.
+    pub fn mentioning(mut self, words: &str) -> Self {
+        self.link.iter_mut().for_each(|link| link.add("search", words));
+        self
+    }
+
+    /// Its link also leads to the like records of another mode.
+    pub fn and_mode(self, study: &Study, mode: Text) -> Self {
+        Self { link: self.link.map(|link| link.and_mode(study, mode)), ..self }
     }
 }

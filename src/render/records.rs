@@ -10,7 +10,7 @@ use super::notation::Notation;
 use super::view::View;
 use crate::analysis::{Listed, Listing, Outcome};
 use crate::phrase::{count, counted, distinct_short, list, plain, shortened};
-use crate::study::{Class, LabelId, MeasureId, RunId, Study, Unit};
+use crate::study::{Class, Direction, LabelId, MeasureId, RunId, Study, Unit};
 
 /// A stack trace would swamp a table. An export has the whole text.
 const LONGEST_CAUSE: usize = 240;
@@ -122,8 +122,9 @@ fn table(view: &View, listing: &Listing) -> Records {
     let (study, records, main) = (view.study, &listing.records, view.study.main_measure());
     let has_field = |label: &LabelId| [LabelId::RUN, LabelId::MODE, LabelId::CASE].contains(label);
     let labels: Vec<LabelId> = listing.labels.iter().copied().filter(|label| !has_field(label)).collect();
-    let others = study.measures().map(|(id, _)| id).filter(|id| *id != main).take(MOST_MEASURES);
-    let others = Vec::from_iter(others.map(|id| (id, values(study, records, id))));
+    let mut others = Vec::from_iter(study.measures().map(|(id, _)| id).filter(|id| *id != main));
+    others.sort_by_key(|id| study.measure(*id).better == Direction::Unknown);
+    let others = Vec::from_iter(others.into_iter().take(MOST_MEASURES).map(|id| (id, values(study, records, id))));
     let (times, unit) = values(study, records, main);
     let modes: IndexSet<&str> = records.iter().map(|record| study.shown(record.mode)).collect();
     let short_modes = distinct_short(&Vec::from_iter(modes.iter().copied()), LONGEST_MODE);
@@ -148,6 +149,7 @@ fn table(view: &View, listing: &Listing) -> Records {
     let classes = IndexSet::<&str>::from_iter(all().map(class));
     let titled = |id: MeasureId, unit: &str| match (view.measure_title(id), unit) {
         (title, "") => title,
+        (title, "/s") if title.ends_with("second") => title,
         (title, unit) => format!("{title}, {unit}"),
     };
     let has = |label| listing.labels.contains(&label);

@@ -107,7 +107,7 @@ test("an address that no menu offers still shows in the menus", async () => {
   const { page } = await open(labelled, {}, "#records?concurrency=1&concurrency=4&run!=night-2&outcome=failed&colour=red");
   // One mode fails 7 of its 35 records in each run and group.
   await counts(page, "28 of 5,040 records match. All 28 are shown. This table cannot filter by colour.", 28);
-  assert.deepEqual([await chosen(page, "concurrency"), await chosen(page, "run")], ["1, 4", "not night-2"]);
+  assert.deepEqual([await chosen(page, "concurrency"), await chosen(page, "run")], ["1 or 4", "not night-2"]);
 });
 
 test("a study has only the columns and menus that tell its records apart", async () => {

@@ -119,7 +119,8 @@ fn ordinary_text_and_loopback_stay() {
 #[test]
 fn a_host_has_one_alias_and_names_that_differ_in_a_secret_stay_two() {
     let (one, two) = ("curl https://api.example.org/?key=1", "curl https://api.example.org/?key=2");
-    let cases = ["https://api.example.org/a?u=ann", "https://api.example.org/a?u=bob"].map(|case| record(one, case, 9.5));
+    let cases =
+        ["https://api.example.org/a?u=ann", "https://api.example.org/a?u=bob"].map(|case| record(one, case, 9.5));
     let (folder, summary) =
         built(cases.into_iter().chain([record(two, "c", 1.5), with_failure("d", "API.example.org is down")]));
     assert_eq!(cell(&summary, "curl https://host-1/", "normal")["records"], 2);
@@ -208,7 +209,9 @@ fn names_gives_a_mode_or_run_a_public_name() {
         assert_eq!(modes(&summary), ["b", "Vendor A"]);
         assert_eq!(summary["claims"][0]["test"], "p50(\"Vendor A\", run=March) < 1 s");
         assert!(!everything(&folder, "out").contains("walrus"));
-        folder.run(&["check", "in", "--where", "mode=Vendor A", "--claim", "p50('Vendor A', run=March) < 1 s"]).exits(0);
+        folder
+            .run(&["check", "in", "--where", "mode=Vendor A", "--claim", "p50('Vendor A', run=March) < 1 s"])
+            .exits(0);
     }
     folder.write("in/report.toml", "[names]\nwalrs = 'Vendor A'");
     assert_has(&folder.refusal("in"), &["report.toml:2: ", "no mode or run to call `Vendor A`"]);

@@ -48,7 +48,8 @@ impl Axis {
     pub fn ticks(&self, most: usize) -> (Ticks, Notation) {
         let Scale { lo, hi, is_log } = self.scale;
         let values = if is_log { log_ticks(lo, hi, most) } else { RangedCoordf64::from(lo..hi).key_points(most) };
-        let notation = Notation::new(self.unit, if is_log { values.clone() } else { vec![lo.abs().max(hi.abs())] });
+        let notation =
+            Notation::new(self.unit, values.iter().copied().filter(|it| is_log || it.abs() > (hi - lo) * 1e-6));
         let step = values.get(1).map_or(hi - lo, |second| second - values[0]);
         let label = |value: f64| {
             // The nudge keeps 0.09999 from reading as if it needed another digit, and adding 0 turns -0 into 0.

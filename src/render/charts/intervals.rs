@@ -3,7 +3,7 @@
 use super::axis::scale_of;
 use super::frame::{self, MOST_ROWS};
 use super::scene::INK;
-use super::whiskers::{self, Entry, estimates};
+use super::whiskers::{self, Whiskers, estimates};
 use crate::Result;
 use crate::analysis::shape::in_time_order;
 use crate::analysis::{Comparison, Contrast, Lack, Place, Ranking, Scale, Scope, Statistic};
@@ -15,7 +15,7 @@ use crate::render::view::View;
 use crate::stats::{Percentile, Verdict};
 use crate::study::{Direction, MeasureId, Text, Unit};
 
-fn in_words(entries: &[Entry]) -> String {
+fn in_words(entries: &[Whiskers]) -> String {
     list(entries.iter().map(|entry| format!("{} ({})", entry.name, entry.remark)), 6)
 }
 
@@ -26,20 +26,20 @@ pub fn ranking(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId
         let counts = view.evaluator.counts(&scope.selection(*mode)).filter(|counts| counts.failed > 0);
         let failed = counts.map(|counts| format!("{} failed", of(counts.failed, counts.records)));
         let value = figure.estimate.value.is_finite().then(|| notation.estimate(figure.estimate).text);
-        Entry {
+        Whiskers {
             name: view.study.shown(*mode).to_owned(),
             remark: Vec::from_iter(failed.into_iter().chain(value)).join(", "),
             colour: frame::colour(view, *mode),
             rows: vec![(String::new(), figure.estimate)],
         }
     };
-    let entries: Vec<Entry> = places.iter().map(entry).collect();
+    let entries: Vec<Whiskers> = places.iter().map(entry).collect();
     let Some(scale) = scale_of(estimates(&entries), unit).filter(|_| entries.len() > 1) else { return Ok(None) };
     let is_ranked = view.study.measure(measure).better != Direction::Unknown;
     let (what, first) = (view.figure_title(measure, ranking.statistic), if is_ranked { "best" } else { "lowest" });
     let mut scene = frame::scene(view, &format!("{}, {first} first", capitalised(&what)), scope);
     let ranks = Vec::from_iter(places.iter().filter(|_| is_ranked).map(|place| format!("{}. ", place.rank)));
-    whiskers::draw(&mut scene, &entries, &ranks, (scale, unit), "with 95% intervals");
+    whiskers::draw(&mut scene, &entries, &ranks, (scale, unit), &what);
     if is_ranked && places.windows(2).any(|two| two[0].rank == two[1].rank) {
         scene.footnote("Those that cannot be told apart share a rank.");
     }
@@ -57,19 +57,19 @@ pub fn latency(view: &View, scope: &Scope) -> Result<Option<Chart>> {
         let figure = |it| view.evaluator.figure(&scope.figure(*mode, id, Statistic::Percentile(it)));
         let median = figure(Percentile::P50)?;
         let fixtures = if median.lack == Some(Lack::Fixtures) { ", fixtures only" } else { "" };
-        Some(Entry {
+        Some(Whiskers {
             name: view.study.shown(*mode).to_owned(),
             remark: format!("{}{fixtures}", counted(median.n, "record")),
             colour: frame::colour(view, *mode),
             rows: percentiles.clone().filter_map(|it| Some((it.to_string(), figure(it)?.estimate))).collect(),
         })
     };
-    let entries: Vec<Entry> = modes.iter().take(MOST_ROWS).filter_map(entry).collect();
+    let entries: Vec<Whiskers> = modes.iter().take(MOST_ROWS).filter_map(entry).collect();
     let Some(scale) = scale_of(estimates(&entries), measure.unit) else { return Ok(None) };
-    let mut scene = frame::scene(view, &format!("Typical and high {}", view.measure_title(id)), scope);
-    whiskers::draw(&mut scene, &entries, &[], (scale, measure.unit), "with 95% intervals");
+    let mut scene = frame::scene(view, &format!("Median and p95 of {}", view.measure_title(id)), scope);
+    whiskers::draw(&mut scene, &entries, &[], (scale, measure.unit), &view.measure_title(id));
     frame::note_left_out(&mut scene, MOST_ROWS, modes.len(), "mode", "first");
-    let median = |entry: &Entry| {
+    let median = |entry: &Whiskers| {
         let value = entry.rows[0].1.value;
         format!("{} for {}", Notation::new(measure.unit, [value]).written(value), entry.name)
     };
@@ -101,14 +101,14 @@ pub fn differences(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
     let entry = |(place, (name, comparison)): (usize, &(String, &Comparison))| {
         let estimate = comparison.estimate().filter(|_| comparison.lack != Some(Lack::NoAnswers))?;
         let gap = estimate.value.is_finite().then(|| format!("{}, ", notation.gap(comparison).text));
-        Some(Entry {
+        Some(Whiskers {
             name: name.clone(),
             remark: gap.unwrap_or_default() + &verdict(measure, comparison).text,
             colour: if place == drawn { INK } else { frame::colour(view, figure.of.mode) },
             rows: vec![(String::new(), estimate)],
         })
     };
-    let entries: Vec<Entry> = rows.iter().enumerate().filter_map(entry).collect();
+    let entries: Vec<Whiskers> = rows.iter().enumerate().filter_map(entry).collect();
     let finite = || estimates(&entries).filter(|it| it.value.is_finite());
     let ends = finite().flat_map(|it| [Some(it.value), it.lo, it.hi]).flatten();
     let Some(scale) = Scale::of(ends.chain([0.0])).filter(|_| finite().count() > 0) else { return Ok(None) };
@@ -123,7 +123,7 @@ pub fn differences(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
     bands.iter().for_each(|(top, bottom)| scene.line([(axis.place(0.0), *top), (axis.place(0.0), *bottom)], INK, 1.0));
     let (side, sign) = if unit == Unit::PerSecond { ("Right", Verdict::Higher) } else { ("Left", Verdict::Lower) };
     let word = verdict_words(measure, sign).0;
-    scene.footnote(&format!("Lines are 95% intervals. {side} of 0, {} is {word}.", names[0]));
+    scene.footnote(&format!("{side} of 0, {} is {word}.", names[0]));
     frame::note_left_out(&mut scene, drawn, all, noun, which);
     if entries.len() < rows.len() {
         scene.footnote(&format!("Not drawn: {} with no difference to show.", count(rows.len() - entries.len())));

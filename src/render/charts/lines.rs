@@ -16,7 +16,7 @@ const STRIP_HEIGHT: f64 = 46.0;
 /// More lines than this tangle, so each gets a strip of its own.
 const MOST_IN_ONE_PLOT: usize = 6;
 
-pub struct Line {
+pub struct ModeLine {
     pub mode: Text,
     /// From left to right. `None` where the mode has no figure.
     pub points: Vec<(f64, Option<Estimate>)>,
@@ -30,7 +30,7 @@ pub struct Along {
 }
 
 /// `None` where there is no value to draw.
-pub fn draw(view: &View, scene: &mut Scene, lines: &[Line], along: &Along, unit: Unit, what: &str) -> Option<()> {
+pub fn draw(view: &View, scene: &mut Scene, lines: &[ModeLine], along: &Along, unit: Unit, what: &str) -> Option<()> {
     let estimates = || lines.iter().flat_map(|line| &line.points).filter_map(|(_, estimate)| *estimate);
     let up = Axis { scale: scale_of(estimates(), unit)?, unit, start: 0.0, end: 0.0 };
     let colours = foldhash::HashSet::from_iter(lines.iter().map(|line| view.colour(line.mode)));
@@ -89,7 +89,7 @@ fn legend<'n>(scene: &mut Scene, entries: impl Iterator<Item = (&'n str, RGBColo
     scene.height += 18.0;
 }
 
-fn draw_line(scene: &mut Scene, line: &Line, across: &Axis, up: &Axis, colour: RGBColor) {
+fn draw_line(scene: &mut Scene, line: &ModeLine, across: &Axis, up: &Axis, colour: RGBColor) {
     let points = Vec::from_iter(line.points.iter().filter_map(|(x, estimate)| Some((across.place(*x), (*estimate)?))));
     for stretch in points.split(|(_, estimate)| ends(*estimate).is_none()) {
         let edge = |end: usize| stretch.iter().filter_map(move |(x, it)| Some((*x, up.place(ends(*it)?[end]))));

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::frame::{self, MOST_ROWS};
 use super::lettering::shortened;
-use super::lines::{self, Along, Line};
+use super::lines::{self, Along, ModeLine};
 use crate::Result;
 use crate::analysis::shape::in_time_order;
 use crate::analysis::{Scale, Scope};
@@ -19,19 +19,19 @@ const MOST_POINTS: usize = 60;
 const FEWEST_RUNS: usize = 3;
 
 /// Each mode's usual figure in each of these scopes.
-fn lines(view: &View, modes: &[Text], points: &[(f64, Scope)], measure: MeasureId) -> Vec<Line> {
+fn lines(view: &View, modes: &[Text], points: &[(f64, Scope)], measure: MeasureId) -> Vec<ModeLine> {
     let line = |mode: &Text| {
         let figure =
             |scope: &Scope| view.evaluator.figure(&scope.figure(*mode, measure, view.evaluator.usual(measure)));
-        Line { mode: *mode, points: points.iter().map(|(x, it)| (*x, figure(it).map(|it| it.estimate))).collect() }
+        ModeLine { mode: *mode, points: points.iter().map(|(x, it)| (*x, figure(it).map(|it| it.estimate))).collect() }
     };
-    let has_figures = |line: &Line| line.points.iter().any(|(_, estimate)| estimate.is_some());
+    let has_figures = |line: &ModeLine| line.points.iter().any(|(_, estimate)| estimate.is_some());
     modes.par_iter().take(MOST_ROWS).map(line).filter(has_figures).collect()
 }
 
 /// Where each line starts and ends.
-fn in_words(view: &View, lines: &[Line], measure: MeasureId) -> String {
-    let course = |line: &Line| {
+fn in_words(view: &View, lines: &[ModeLine], measure: MeasureId) -> String {
+    let course = |line: &ModeLine| {
         let values = Vec::from_iter(line.points.iter().filter_map(|(_, estimate)| Some((*estimate)?.value)));
         let notation = Notation::new(view.study.measure(measure).unit, values.iter().copied());
         let [first, last] = [values.first()?, values.last()?].map(|value| notation.written(*value));

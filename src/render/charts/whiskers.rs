@@ -4,31 +4,31 @@ use plotters::style::RGBColor;
 
 use super::axis::{Axis, Band};
 use super::lettering::width;
-use super::scene::{Align, INK, MARGIN, MUTED, PAPER, Scene, WIDTH};
+use super::scene::{Align, GRID, INK, MARGIN, MUTED, PAPER, Scene, WIDTH};
 use crate::analysis::Scale;
 use crate::stats::Estimate;
 use crate::study::Unit;
 
 const HEADING_HEIGHT: f64 = 16.0;
 const ROW_HEIGHT: f64 = 14.0;
-const GAP: f64 = 3.0;
+const GAP: f64 = 5.0;
 
 /// A mode, a run or a group: a line of text, and tagged intervals under it.
-pub struct Entry {
+pub struct Whiskers {
     pub name: String,
     pub remark: String,
     pub colour: RGBColor,
     pub rows: Vec<(String, Estimate)>,
 }
 
-pub fn estimates(entries: &[Entry]) -> impl Iterator<Item = Estimate> {
+pub fn estimates(entries: &[Whiskers]) -> impl Iterator<Item = Estimate> {
     entries.iter().flat_map(|entry| &entry.rows).map(|(_, estimate)| *estimate)
 }
 
 /// `prefixes` stand before the names, which are shortened to fit. Returns the axis and the rows' bands.
 pub fn draw(
     scene: &mut Scene,
-    entries: &[Entry],
+    entries: &[Whiskers],
     prefixes: &[String],
     on: (Scale, Unit),
     what: &str,
@@ -46,11 +46,13 @@ pub fn draw(
     axis.draw_below(scene, &bands, what);
     for (entry, (top, _)) in entries.iter().zip(&bands) {
         for (place, (tag, estimate)) in entry.rows.iter().enumerate() {
-            let y = top + (place as f64 + 0.55) * ROW_HEIGHT;
+            let y = top + (place as f64 + 0.45) * ROW_HEIGHT;
             scene.label(tag, (MARGIN, y), Align::Left, MUTED);
+            scene.line([(axis.start, y), (axis.end, y)], GRID, 0.5);
             interval(scene, &axis, y, *estimate, entry.colour);
         }
     }
+    scene.footnote("Bars are 95% intervals.");
     let is_open = |end: Option<f64>| end.is_none_or(f64::is_infinite);
     if estimates(entries).any(|it| it.value.is_finite() && (is_open(it.lo) || is_open(it.hi))) {
         scene.footnote("Dashes mean that the records set no limit.");

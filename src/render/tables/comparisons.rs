@@ -62,6 +62,7 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
         let of = &contrast.a.of;
         let notes = view.notes(&of.runs, &[of.mode, contrast.b.of.mode], Subject::Comparison);
         let difference = Cell { notes, ..view.sourced(notation.gap(comparison), of, Subject::Comparison) };
+        let difference = difference.and_mode(view.study, contrast.b.of.mode);
         // Where runs pair, their count would be taken for one of records.
         let pairs = comparison.difference.and_then(|it| it.pairs).filter(|pairs| pairs.of == comparison.sizes[0]);
         let won = pairs.filter(|_| !name.starts_with("p95"));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use crate::analysis::{Evaluated, Figure, Lack, Scope, Selection, Statistic};
+use crate::analysis::{Evaluated, Figure, Lack, Outcome, Scope, Selection, Statistic};
 use crate::phrase::{self, capitalised, count, counted, decimals_for, list, paragraph, percent};
 use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
@@ -181,7 +181,7 @@ impl<'v> Grid<'v> {
                 let share = counts.failed as f64 / counts.records as f64;
                 let cell = Cell::new(phrase::of(counts.failed, counts.records));
                 let cell = cell.detail(percent(share, decimals_for(share * 100.0, 2)));
-                self.view.sourced(cell, row, Subject::Success)
+                self.view.sourced(cell, row, Subject::Success).only(Outcome::Failed)
             }
         });
         self.cells("Failed", cells.collect());

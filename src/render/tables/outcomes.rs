@@ -1,7 +1,7 @@
 //! How the records of some runs ended.
 
 use super::grid::{Grid, rows_by};
-use crate::analysis::{Counts, Scope, Selection};
+use crate::analysis::{Counts, Outcome, Scope, Selection};
 use crate::phrase::{count, counted, shortened};
 use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
@@ -32,7 +32,10 @@ pub fn success(view: &View, scope: &Scope, labels: &[LabelId]) -> Option<Table> 
     let mut column = |title, part: fn(&Counts) -> Rate| {
         let cell = |(row, counts): (&Selection, &Counts)| match counts.assumes_answers {
             true => Cell::new(NOT_RECORDED),
-            false => view.sourced(rate(part(counts)), row, Subject::Success),
+            false => {
+                let are_failures = counts.failed > 0 && part(counts).k + counts.failed == counts.records;
+                view.sourced(rate(part(counts)), row, Subject::Success).or_only(are_failures, Outcome::Failed)
+            }
         };
         let cells = grid.rows.iter().zip(&counts).map(cell).collect();
         grid.cells(title, cells);

@@ -37,7 +37,7 @@ impl Scrubber {
     }
 
     /// The string without its secrets, and what may be hosts in that.
-    fn scan<'t>(&self, raw: &'t str) -> (Cow<'t, str>, Vec<hosts::Found>) {
+    fn scan<'t>(&self, raw: &'t str) -> (Cow<'t, str>, Vec<hosts::Sighting>) {
         if self.keeps(raw) {
             return (raw.into(), Vec::new());
         }

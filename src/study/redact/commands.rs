@@ -92,7 +92,9 @@ fn terms(arguments: &[String], mut expects_secret: bool) -> Vec<Term> {
                 }
                 (name, value) => {
                     terms.extend(name.map(term));
-                    terms.extend(value.filter(|value| is_place(value) && (!is_secret || value.ends_with(".py"))).map(term));
+                    terms.extend(
+                        value.filter(|value| is_place(value) && (!is_secret || value.ends_with(".py"))).map(term),
+                    );
                     for value in value.iter().filter(|_| !is_secret) {
                         terms.extend(address(value).into_iter().flatten().chain(setting(value)));
                     }

@@ -37,7 +37,7 @@ static CANDIDATE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("(?i-u){}", patterns.join("|"))).expect("the pattern is fixed")
 });
 
-pub struct Found {
+pub struct Sighting {
     pub place: Range<usize>,
     /// If not, it is a host only where the study has it as one elsewhere.
     pub is_sure: bool,
@@ -63,7 +63,7 @@ pub fn candidates(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// In order, and without loopback addresses.
-pub fn find(text: &str) -> Vec<Found> {
+pub fn find(text: &str) -> Vec<Sighting> {
     if !may_hold_one(text) {
         return Vec::new();
     }
@@ -79,7 +79,7 @@ pub fn find(text: &str) -> Vec<Found> {
                 .map(|_| (name.len(), true))?,
             name => (name.len(), true),
         };
-        Some(Found { place: candidate.start()..candidate.start() + length, is_sure })
+        Some(Sighting { place: candidate.start()..candidate.start() + length, is_sure })
     });
     found.filter(|host| !is_this_machine(&text[host.place.clone()]) && !is_alias(&text[host.place.clone()])).collect()
 }

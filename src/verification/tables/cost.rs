@@ -16,6 +16,8 @@ pub fn time_cost(view: &View, costs: &[(RunId, TimeCost)], runs: &[RunId]) -> Op
     let notation = Notation::of_comparisons(Unit::Time, both.clone().map(|(.., comparison)| comparison));
     let rows = both.map(|(run, against, comparison)| {
         let difference = view.sourced(notation.gap(comparison), &Selection::new(verified, &[run]), Subject::Comparison);
+        let others = view.study.runs[run].modes.iter().map(|it| it.mode).filter(|mode| *mode != verified);
+        let difference = others.fold(difference, |cell, mode| cell.and_mode(view.study, mode));
         vec![
             Cell::new(view.run_name(run)),
             Cell::new(against),

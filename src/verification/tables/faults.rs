@@ -19,7 +19,8 @@ pub fn responses(view: &View, responses: &[FaultResponse], runs: &[RunId]) -> Op
             _ => Tone::Plain,
         };
         let selection = Selection { class: Class::FaultInjection, ..Selection::new(mode, runs) };
-        Cell { tone, ..view.sourced(Cell::new(words.join(", ")), &selection, Subject::Success) }
+        let cell = view.sourced(Cell::new(words.join(", ")), &selection, Subject::Success);
+        Cell { tone, ..cell.mentioning(&format!("injected {}", view.study.publishable(&of_fault[0].fault))) }
     };
     let row = |of_fault: &[FaultResponse]| {
         let name = Cell::new(view.study.publishable(&of_fault[0].fault));

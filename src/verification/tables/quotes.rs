@@ -1,6 +1,6 @@
 //! How the quotes of the two legs agree.
 
-use crate::analysis::Selection;
+use crate::analysis::{Outcome, Selection};
 use crate::phrase::{count, of, percent};
 use crate::render::figures::{class_name, decimal_percent, rate};
 use crate::render::{Cell, Subject, Table, View};
@@ -15,13 +15,15 @@ pub fn agreement(view: &View, run: RunId) -> Option<Table> {
         let agreement = records.verifies.then(|| view.evaluator.counts(&selection))??.agreement?;
         let share = agreement.share().map(|share| percent(share, 2)).unwrap_or_default();
         let agreed = Cell::new(of(agreement.agreed, agreement.compared)).detail(share);
-        let mut agreed = view.sourced(agreed, &selection, Subject::Agreement);
+        let sourced = |cell| view.sourced(cell, &selection, Subject::Agreement);
+        let mut agreed = sourced(agreed).or_only(agreement.agreed < agreement.compared, Outcome::Disagreed);
+        let link = sourced(Cell::new(agreement.unverified)).only(Outcome::Unverified).link;
         agreed.notes.retain(|_| matches!(class, Class::Normal | Class::All));
         Some(vec![
             Cell::new(if has_classes { class_name(class) } else { "" }),
             view.mode_cell(records.mode),
             agreed,
-            Cell::new(count(agreement.unverified)),
+            Cell { link: link.filter(|_| agreement.unverified > 0), ..Cell::new(count(agreement.unverified)) },
             agreement.records.map(rate).unwrap_or_default(),
         ])
     };
