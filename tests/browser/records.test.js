@@ -1,5 +1,6 @@
 // The table of records: its counts, its links and its address.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { longNames, mostlyHealthy } from "./studies.js";
@@ -72,7 +73,9 @@ test("a figure of a group leads to the records with that label", async () => {
 
 test("reload, Back and a shared link give the same menus and rows", async () => {
   const { page, trouble } = await open(example, { viewport: PHONE });
-  const all = (await shown(page)).length;
+  /** @type {{inputs: {records: number}[]}} */
+  const { inputs } = JSON.parse(readFileSync(example.replace(/index.html$/, "summary.json"), "utf8"));
+  const all = inputs.reduce((sum, input) => sum + input.records, 0);
   await page.$$eval("details", (folds) => folds.forEach((fold) => fold.setAttribute("open", "")));
   const figure = page.locator('a[data-filter="mode=verified&run=cold&class=normal"]').first();
   await figure.click();

@@ -11,8 +11,8 @@ fn a_build_removes_its_own_stale_files_and_no_others() {
     std::fs::rename(folder.path("in/run.jsonl"), folder.path("in/renamed.jsonl")).unwrap();
     folder.build("in");
     let exists = |name| folder.path(&format!("out/{name}")).exists();
-    assert!(!exists("charts/latency-run.svg"));
-    assert!(["CNAME", "charts/logo.svg", "charts/order-run.svg", "charts/latency-renamed.svg"].into_iter().all(exists));
+    assert!(!exists("charts/ranking-run.svg"));
+    assert!(["CNAME", "charts/logo.svg", "charts/order-run.svg", "charts/ranking-renamed.svg"].into_iter().all(exists));
 }
 
 #[test]

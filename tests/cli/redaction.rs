@@ -149,7 +149,7 @@ fn sync_titles_claims_and_file_names_are_redacted_too() {
 #[test]
 fn a_renamed_mode_is_mentioned_and_can_be_kept() {
     let (folder, _) = built([record("api.example.org", "c", 1.5), record("b", "https://api.example.org/x?q=1", 1.5)]);
-    assert_has(&folder.run(&["build", "in", "-o", "out"]).stderr, &["`host-1`", "`keep`"]);
+    assert_has(&folder.run(&["build", "in", "-o", "out"]).stderr, &["`host-1`", "[names]"]);
     let summary = folder.write("in/report.toml", "keep = ['api.example.org']").build("in");
     assert_eq!(cell(&summary, "api.example.org", "normal")["records"], 1);
     assert_has(&folder.read("out/report.md"), &["| https://api.example.org/x |"]);
@@ -231,4 +231,15 @@ fn a_label_whose_name_tells_of_a_secret_or_a_host_loses_its_values() {
     let published = printed + &everything(&folder, "out");
     assert_has(&published, &["[secret] #2", "host-2"]);
     assert!(!["damson", "quince", "buildbox", "testbox"].iter().any(|it| published.contains(it)), "{published}");
+}
+
+#[test]
+fn a_password_that_is_a_parameter_of_a_command_is_not_published_as_a_label() {
+    let result = |(x, n): (&str, &str)| json!({"command": format!("cache-cli -a {x} -n {n}"), "parameters": {"x": x, "n": n}, "times": [0.51, 0.62]});
+    let (folder, results) = (Folder::new(), [("damson", "10"), ("quince", "50")].map(result));
+    folder.write("in/h.json", json!({"results": results}).to_string());
+    let printed = folder.run(&["build", "in", "-o", "out", "--by", "x"]).exits(0).stdout;
+    let published = printed + &everything(&folder, "out");
+    assert_has(&published, &["cache-cli -n 50"]);
+    assert!(!published.contains("damson") && !published.contains("quince"), "{published}");
 }

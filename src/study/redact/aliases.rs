@@ -16,7 +16,7 @@ pub struct Scrubber {
     numbering: Mutex<Numbering>,
 }
 
-/// A host's alias is its number in order of first appearance. A hash would let a guess be confirmed.
+/// A host's alias is its number in order of first appearance, those of modes first. A hash would let a guess be confirmed.
 ///
 /// The study's strings are read only as far as the host that is asked for.
 #[derive(Debug, Default)]
@@ -28,8 +28,16 @@ struct Numbering {
 }
 
 impl Scrubber {
-    pub fn new(kept: &[String]) -> Self {
-        Self { kept: kept.to_vec(), ..Self::default() }
+    /// The hosts of `modes` come first, so that a new label or failure cannot change which mode an alias means.
+    pub fn new<'m>(kept: &[String], modes: impl Iterator<Item = &'m str>) -> Self {
+        let scrubber = Self { kept: kept.to_vec(), ..Self::default() };
+        lock(&scrubber.numbering).hosts.extend(modes.flat_map(|mode| scrubber.sure_hosts(mode)));
+        scrubber
+    }
+
+    fn sure_hosts(&self, raw: &str) -> Vec<String> {
+        let (text, found) = self.scan(raw);
+        found.into_iter().filter(|host| host.is_sure).map(|host| text[host.place].to_ascii_lowercase()).collect()
     }
 
     pub fn keeps(&self, name: &str) -> bool {
@@ -87,9 +95,7 @@ impl Scrubber {
             let is_new = |candidate: &&str| !candidates.contains(*candidate) && candidates.insert((*candidate).into());
             // A URL's user hides its host from the search for candidates.
             if hosts::candidates(raw).filter(is_new).count() > 0 || raw.contains('@') {
-                let (text, found) = self.scan(raw);
-                let sure = found.into_iter().filter(|host| host.is_sure);
-                known.extend(sure.map(|host| text[host.place].to_ascii_lowercase()));
+                known.extend(self.sure_hosts(raw));
             }
         }
         known.get_index_of(host)

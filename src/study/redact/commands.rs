@@ -46,6 +46,10 @@ impl Command {
         Self { program, terms }
     }
 
+    pub fn may_show(&self, part: &str) -> bool {
+        self.program.contains(part) || self.terms.iter().any(|term| term.text.contains(part))
+    }
+
     /// Whether the line says no more than its name could.
     pub fn is_harmless(&self, line: &str) -> bool {
         let shown = self.terms.iter().map(|term| term.text.len() + 1).sum::<usize>() + self.program.len();

@@ -7,12 +7,15 @@ use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::aliases::Scrubber;
 use super::commands::{self, Command};
+use super::harmless::is_setting;
 use super::quoted::with_arguments;
+use super::secrets::SECRET;
 use crate::study::config::Config;
 use crate::study::inputs::Input;
 use crate::study::label::{Label, LabelId, MOST_GROUPS, RECORDED_MODE};
 use crate::study::table::Table;
 use crate::study::texts::{Text, Texts};
+use crate::study::words::Row;
 use crate::{Error, Result};
 
 #[derive(Debug, Default)]
@@ -33,7 +36,6 @@ pub struct Redaction {
 
 impl Redaction {
     pub fn new(config: &Config, table: &Table, labels: &[Label], inputs: &[Input], texts: &Texts) -> Result<Self> {
-        let mut redaction = Self { scrubber: config.redact.then(|| Scrubber::new(&config.keep)), ..Self::default() };
         let rows = 0..inputs.last().map_or(0, |input| input.rows.end);
         let values = |label: LabelId, most: usize| {
             let (mut found, mut last) = (foldhash::HashSet::default(), None);
@@ -48,6 +50,8 @@ impl Redaction {
             BTreeSet::from_iter(found)
         };
         let [modes, runs] = [LabelId::MODE, LabelId::RUN].map(|label| values(label, usize::MAX));
+        let scrubber = config.redact.then(|| Scrubber::new(&config.keep, modes.iter().map(|mode| texts.get(*mode))));
+        let mut redaction = Self { scrubber, ..Self::default() };
         redaction.give_names(config, [&modes, &runs], texts)?;
         if redaction.scrubber.is_none() {
             return Ok(redaction);
@@ -66,6 +70,12 @@ impl Redaction {
         let mut shortened = redaction.shorten(&commands, texts);
         redaction.settle("", &modes, &mut shortened, texts);
         for (label, name) in labelled().filter(|(label, _)| *label != LabelId::MODE) {
+            if !label.has_meaning() {
+                let hidden = hidden_parameters(table, (label, name), rows.end, texts);
+                let hidden = hidden
+                    .filter(|value| !commands.contains(value) && !config.keep.iter().any(|it| it == texts.get(*value)));
+                shortened.extend(hidden.map(|value| (value, SECRET.to_owned())));
+            }
             redaction.settle(name, &values(label, MOST_GROUPS), &mut shortened, texts);
         }
         redaction.settle("", &inputs.iter().map(|input| input.path).collect(), &mut shortened, texts);
@@ -205,4 +215,20 @@ impl Redaction {
         let command = (!self.command_names.is_empty() && !is_public).then(|| Command::parse(name))?;
         (!command.is_harmless(name)).then(|| format!("{} …", command.program))
     }
+}
+
+/// The values of a label that were put into a command where a secret could stand, as by hyperfine's `-L`.
+fn hidden_parameters(
+    table: &Table,
+    (label, name): (LabelId, &str),
+    end: Row,
+    texts: &Texts,
+) -> impl Iterator<Item = Text> {
+    let rows = table.spans_of(end).filter(|(_, traits)| traits.modes_are_commands).flat_map(|(rows, _)| rows);
+    let uses = BTreeSet::from_iter(rows.filter_map(|row| table.label(LabelId::MODE, row).zip(table.label(label, row))));
+    let is_hidden = move |(line, value): &(Text, Text)| {
+        let (line, value) = (texts.get(*line), texts.get(*value));
+        line.contains(value) && !is_setting(name, value) && !Command::parse(line).may_show(value)
+    };
+    uses.into_iter().filter(is_hidden).map(|(_, value)| value)
 }

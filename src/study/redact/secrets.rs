@@ -26,7 +26,7 @@ const PIECES: [(&str, &str); 9] = [
     ("<NAME>", r#"(?u:[^\x00-\x20\\/"':]+)"#),
 ];
 
-const SECRET: &str = "[secret]";
+pub const SECRET: &str = "[secret]";
 const ACCOUNT: &str = "[account]";
 const HOME: &str = "~";
 /// Stands for what is harmless in a query.
