@@ -27,7 +27,7 @@ fn one_record_has_open_ends_and_no_verdict() {
     let (folder, summary) = built([record("a", "c", 6067.0), record("b", "c", 1.0)]);
     assert_eq!(cell(&summary, "a", "normal")["latency"]["p50"], json!({"value": 6067.0, "lo": null, "hi": null}));
     assert_eq!(comparison(&summary, "b", "a")["verdict"], "insufficient_data");
-    assert_has(&folder.read("out/report.md"), &["6,067 ms (no interval)", "6 for a median"]);
+    assert_has(&folder.read("out/report.md"), &["6,067 ms (no interval)", "A verdict takes 10 of each"]);
 }
 
 #[test]
