@@ -22,6 +22,8 @@ mod summary;
 #[path = "../support/mod.rs"]
 mod support;
 mod verdicts;
+#[cfg(unix)]
+mod walk;
 mod writeups;
 
 use support::{Folder, records};
