@@ -60,7 +60,9 @@ impl Caveat {
 
     /// Whether it bears on this kind of figure, for any of these modes of its run. No modes stand for all.
     pub fn qualifies(&self, modes: &[Text], subject: Subject) -> bool {
-        self.subjects.contains(&subject)
-            && (modes.is_empty() || self.modes.is_empty() || modes.iter().any(|mode| self.modes.contains(mode)))
+        let shared = modes.iter().filter(|mode| self.modes.contains(mode)).count();
+        // What is true only of a comparison is of both its modes, and says nothing of one of them and a third.
+        let needed = if self.subjects == [Subject::Comparison] { modes.len().min(self.modes.len()) } else { 1 };
+        self.subjects.contains(&subject) && (modes.is_empty() || self.modes.is_empty() || shared >= needed)
     }
 }

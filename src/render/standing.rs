@@ -87,13 +87,13 @@ impl Standing {
     }
 }
 
-/// Scores, then times and speeds, then costs.
+/// Those that the best modes all have: scores, then times and speeds, then costs.
 fn other_measures(view: &View, scope: &Scope, ranking: &Ranking, main: MeasureId) -> Vec<MeasureId> {
     const MOST_TRIED: usize = 40;
     let is_held = |id: MeasureId| {
         let has =
             |place: &Place| view.evaluator.figure(&scope.figure(place.mode, id, view.evaluator.usual(id))).is_some();
-        ranking.places.iter().take(MOST_OTHER_MEASURES).any(has)
+        ranking.places.iter().take(MOST_OTHER_MEASURES).all(has)
     };
     let directed = view.study.measures().filter(|(id, it)| *id != main && it.better != Direction::Unknown);
     let mut others: Vec<_> = directed.take(MOST_TRIED).filter(|(id, _)| is_held(*id)).collect();

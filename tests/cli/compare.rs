@@ -83,7 +83,7 @@ fn any_measure_is_compared_in_its_own_unit_and_direction() {
     let folder = table("mode,elapsed_ms,tokens_per_s,correct", (0..44).flat_map(round));
     assert_has(
         &sentence(&folder, &["--measure", "tokens_per_s"]),
-        &["a is slower than b in tokens a second", "50.5/s"],
+        &["a is slower than b in tokens a second", "the median is 50.5 against 20"],
     );
     assert_has(
         &sentence(&folder, &["--measure", "correct"]),

@@ -56,7 +56,12 @@ pub fn conclusion(view: &View, terms: &Terms, verdict: Verdict, split: &Split) -
     let won = wins.iter().zip(&terms.names).filter(|(groups, _)| !groups.is_empty()).map(|(groups, name)| {
         let by =
             if let [(_, only)] = groups[..] { factor(only).filter(|it| *it >= 2.0).and(margin(only)) } else { None };
-        format!("{name} wins {}{}", at(groups, deciding), by.map(|by| format!(" (by {by})")).unwrap_or_default())
+        format!(
+            "{name} {} {}{}",
+            terms.wins,
+            at(groups, deciding),
+            by.map(|by| format!(" (by {by})")).unwrap_or_default()
+        )
     });
     let open: Vec<&Group> = split.groups.iter().filter(|(_, it)| !it.is_settled()).collect();
     let open = (!open.is_empty())

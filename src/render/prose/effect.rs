@@ -23,8 +23,15 @@ pub fn values(terms: &Terms, comparison: &Comparison) -> Option<String> {
             [a, b][1 - side],
             terms.names[side]
         ),
-        None if a == b => format!("the {} is {a} for both", terms.figure),
-        None => format!("the {} is {a} against {b}", terms.figure),
+        // Their unit says what they are, and "the median tokens a second is" would stumble.
+        None => match terms.figure.split_once(' ').filter(|_| terms.figure.ends_with(" a second")) {
+            Some((statistic @ ("median" | "mean"), unit)) => {
+                format!("the {statistic} is {} against {} {unit}", a.trim_end_matches("/s"), b.trim_end_matches("/s"))
+            }
+            _ if terms.unit == Unit::Flag && a != b => format!("the rate is {a} against {b}"),
+            _ if a == b => format!("the {} is {a} for both", terms.figure),
+            _ => format!("the {} is {a} against {b}", terms.figure),
+        },
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::causes::causes;
 use super::{recorded, verdict};
-use crate::analysis::{Contrast, Selection};
+use crate::analysis::{Contrast, Place, Selection};
 use crate::phrase::{count, decimals_for, list, list_if_any, percent, shortened};
 use crate::render::caveat::Subject;
 use crate::render::document::{Item, Tone};
@@ -45,7 +45,12 @@ fn verdicts(view: &View, standing: &Standing) -> Vec<Item> {
         |it: &Contrast| it.a.of.mode != top.0.a.of.mode && view.evaluator.judge(it).overall.is_settled();
     let is_score = |it: &Contrast| matches!(view.study.measure(it.a.measure).unit, Unit::Flag | Unit::Number);
     others.retain(|(it, _)| is_score(it) || has_other_winner(it));
-    let rest = others.into_iter().chain(neighbours).filter(|it| verdict_of(it) != Verdict::InsufficientData);
+    // Where the first two are close, the reader still wants to know whom the first does beat.
+    let is_beaten = |place: &Place| place.against_best.as_ref().is_some_and(|it| it.overall.is_settled());
+    let beaten = standing.ranking.places.iter().find(|place| is_beaten(place)).filter(|place| place.mode != modes[1]);
+    let beaten = beaten.map(|place| (standing.contrast(modes[0], place.mode), standing.ranking.level));
+    let rest =
+        others.into_iter().chain(beaten).chain(neighbours).filter(|it| verdict_of(it) != Verdict::InsufficientData);
     let chosen = [top].into_iter().chain(rest).take(MOST_VERDICTS).enumerate();
     chosen.map(|(place, (contrast, level))| verdict::headline(view, &contrast, level, place == 0)).collect()
 }

@@ -20,6 +20,8 @@ pub struct Terms {
     pub unit: Unit,
     /// The verdict that speaks for `a`. A measure without a direction is asked about as "lower".
     pub good: Verdict,
+    /// "wins", or "is lower" where neither way is the better.
+    pub wins: &'static str,
     /// " in time to first token", where "faster" alone would be taken for the main measure.
     pub aspect: String,
 }
@@ -44,6 +46,7 @@ impl Terms {
             figure: view.figure_title(figure.measure, figure.statistic),
             unit,
             good: if measure.better == Direction::Higher || !is_of_measure { Verdict::Higher } else { Verdict::Lower },
+            wins: if measure.better == Direction::Unknown && is_of_measure { "is lower" } else { "wins" },
             aspect: if is_aside { format!(" in {title}") } else { String::new() },
         }
     }

@@ -1,6 +1,6 @@
 //! A table with the columns that an author chose.
 
-use super::grid::{Grid, rows_by};
+use super::grid::{FigureGrid, rows_by};
 use crate::analysis::{Selection, Statistic};
 use crate::claims::{Exhibit, ExhibitColumn};
 use crate::phrase::list;
@@ -14,7 +14,8 @@ const MOST_ROWS: usize = 500;
 /// A row for each of `rows`, which are those of every mode and group unless given.
 pub fn table(view: &View, exhibit: &Exhibit, measure: MeasureId, rows: Option<Vec<Selection>>) -> Option<Table> {
     let (rows, rest) = rows.map_or_else(|| rows_by(view, &exhibit.scope, &exhibit.by, MOST_ROWS), |rows| (rows, None));
-    let mut grid = Grid::new(view, rows.into_iter().map(|row| Selection { class: exhibit.class, ..row }).collect());
+    let mut grid =
+        FigureGrid::new(view, rows.into_iter().map(|row| Selection { class: exhibit.class, ..row }).collect());
     grid.labels(&exhibit.by);
     grid.modes();
     if exhibit.columns.is_empty() {

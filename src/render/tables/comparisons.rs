@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::analysis::{Comparison, Contrast, Judgement, Lack, Scope};
-use crate::phrase::{self, count, paragraph};
+use crate::phrase::{self, paragraph};
 use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
 use crate::render::figures::{multiple, relative, verdict};
@@ -51,7 +51,9 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
         lines.push(line(&if is_alone { "p95".to_owned() } else { format!("p95, {whole}") }, tail, &at_tail.overall));
     }
     let no_tail = tail.and_then(|(it, _)| match it.overall.lack {
-        Some(Lack::Records(needed)) => Some(format!("A verdict on the p95 takes {} records of each.", count(needed))),
+        Some(Lack::Records(_)) if judgement.overall.lack.is_none() => {
+            Some("These records are too few to compare the p95.".to_owned())
+        }
         _ => None,
     });
     let notation = Notation::of_comparisons(terms.unit, lines.iter().map(|line| &line.comparison));
@@ -76,7 +78,12 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     };
     let older = (judgement.runs.len() > MOST_RUNS)
         .then(|| format!("The last {} runs are shown by themselves.", phrase::of(MOST_RUNS, judgement.runs.len())));
-    let reading = format!("Below 0, {a} {}.", terms.predicate(Verdict::Lower));
+    let reading = format!(
+        "{} 0, {} {}.",
+        if terms.good == Verdict::Lower { "Below" } else { "Above" },
+        terms.again[0],
+        terms.predicate(terms.good)
+    );
     let labels = judgement.overall.split.iter().flat_map(|split| &split.labels).map(|label| view.label_name(*label));
     let labels = Vec::from_iter(labels).join(", ");
     let what = if is_alone { view.measure_title(contrast.a.measure) } else { terms.figure.clone() };

@@ -14,7 +14,7 @@ use crate::render::view::View;
 use crate::stats::{Level, Percentile};
 use crate::study::{Class, LabelId, MeasureId, RunId, Unit};
 
-pub struct Grid<'v> {
+pub struct FigureGrid<'v> {
     view: &'v View<'v>,
     pub rows: Vec<Selection>,
     columns: Vec<(String, Vec<Cell>)>,
@@ -29,7 +29,7 @@ pub struct Grid<'v> {
     falls_on_failure: bool,
 }
 
-impl<'v> Grid<'v> {
+impl<'v> FigureGrid<'v> {
     pub fn new(view: &'v View<'v>, rows: Vec<Selection>) -> Self {
         Self {
             view,

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::grid::{Grid, rows_by};
+use super::grid::{FigureGrid, rows_by};
 use super::ranking::{P95_MEANS, definitions};
 use crate::analysis::{Contrast, Scope, Selection, Statistic};
 use crate::phrase::{capitalised, count, list};
@@ -11,6 +11,7 @@ use crate::render::prose::terms::{Terms, factor, times};
 use crate::render::standing::Standing;
 use crate::render::view::View;
 use crate::stats::Verdict;
+use crate::study::Direction;
 
 const MOST_GROUPS: usize = 40;
 const MOST_ROWS: usize = 120;
@@ -35,12 +36,13 @@ pub fn groups(view: &View, standing: &Standing) -> Option<Table> {
     }
     let all = view.evaluator.groups(&standing.scope, &standing.labels);
     let (groups, modes) = (&all[..all.len().min(MOST_GROUPS)], Vec::from_iter(standing.modes()));
-    let mut grid = Grid::new(view, groups.iter().map(|group| group.selection(modes[0])).collect());
+    let mut grid = FigureGrid::new(view, groups.iter().map(|group| group.selection(modes[0])).collect());
     grid.labels(&standing.labels);
     let winners: Vec<Cell> = groups.par_iter().map(|group| winner(view, standing, group, all.len())).collect();
     let lead = winners.iter().any(|cell| !cell.detail.is_empty());
-    let lead = lead.then(|| "With each winner is its lead over the next, as a ratio.".to_owned());
-    grid.names("Winner", winners);
+    let lead = lead.then(|| "The ratio is the lead over the next.".to_owned());
+    let has_direction = view.study.measure(standing.measure).better != Direction::Unknown;
+    grid.names(if has_direction { "Winner" } else { "Lowest" }, winners);
     for (mode, name) in modes.iter().zip(view.short_names(&modes)) {
         let of_mode = |row: &Selection| Selection { mode: *mode, ..row.clone() };
         grid.figure_of(&name, standing.measure, standing.ranking.statistic, of_mode);
@@ -55,7 +57,7 @@ pub fn groups(view: &View, standing: &Standing) -> Option<Table> {
 pub fn details(view: &View, standing: &Standing) -> Option<Table> {
     standing.labels.first().filter(|_| is_abreast(standing))?;
     let (rows, rest) = rows_by(view, &standing.scope, &standing.labels, MOST_ROWS);
-    let mut grid = Grid::new(view, rows);
+    let mut grid = FigureGrid::new(view, rows);
     grid.labels(&standing.labels);
     grid.modes();
     if view.has_tail(standing.measure) {
@@ -80,7 +82,7 @@ fn in_rows(view: &View, standing: &Standing, defined: Option<String>) -> Option<
         .then(|| format!("There are {} groups, and room for the first {MOST_ROWS} rows only.", count(all.len())));
     rows.truncate(MOST_ROWS);
     ranks.truncate(MOST_ROWS);
-    let mut grid = Grid::new(view, rows);
+    let mut grid = FigureGrid::new(view, rows);
     grid.labels(&standing.labels);
     grid.names("Rank", ranks);
     if view.study.modes().len() > 1 {

@@ -1,6 +1,6 @@
 //! The main measure run by run: as it is compared, as it was recorded, by class and by case.
 
-use super::grid::{Grid, rows_by};
+use super::grid::{FigureGrid, rows_by};
 use crate::analysis::{ByCase, CaseFigure, Scope, Selection, Statistic};
 use crate::phrase::{capitalised, count, counted, of, paragraph};
 use crate::render::caveat::Subject;
@@ -15,7 +15,13 @@ const MOST_ROWS: usize = 120;
 const MOST_ABREAST: usize = 8;
 
 /// The median and, where there is a tail, the p95 of other records than the normal ones.
-fn varied(grid: &mut Grid, view: &View, measure: MeasureId, how: &str, vary: impl Fn(&Selection) -> Selection + Sync) {
+fn varied(
+    grid: &mut FigureGrid,
+    view: &View,
+    measure: MeasureId,
+    how: &str,
+    vary: impl Fn(&Selection) -> Selection + Sync,
+) {
     grid.figure_of(&format!("Median{how}"), measure, Statistic::P50, &vary);
     if view.has_tail(measure) {
         grid.figure_of(&format!("p95{how}"), measure, Statistic::P95, &vary);
@@ -23,7 +29,7 @@ fn varied(grid: &mut Grid, view: &View, measure: MeasureId, how: &str, vary: imp
 }
 
 /// Adds the figures over every record as it stands, if they differ, and says what they are.
-fn as_recorded(grid: &mut Grid, view: &View, measure: MeasureId) -> Option<String> {
+fn as_recorded(grid: &mut FigureGrid, view: &View, measure: MeasureId) -> Option<String> {
     let has_failed = |row: &Selection| view.evaluator.counts(row).is_some_and(|counts| counts.failed > 0);
     let differs = |row: &Selection| view.has_classes(&row.runs) || has_failed(row);
     (view.study.measure(measure).is_pace() && grid.rows.iter().any(differs)).then_some(())?;
@@ -40,7 +46,7 @@ fn as_recorded(grid: &mut Grid, view: &View, measure: MeasureId) -> Option<Strin
 /// The figures that are compared, with those as recorded beside them where they differ.
 pub fn headline(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelId]) -> Option<Table> {
     let (rows, rest) = rows_by(view, scope, labels, MOST_ROWS);
-    let mut grid = Grid::new(view, rows);
+    let mut grid = FigureGrid::new(view, rows);
     grid.labels(labels);
     grid.modes();
     finished(grid, view, measure, format!("The figures{}", view.in_runs(&scope.runs)), rest)
@@ -68,7 +74,7 @@ pub fn by_run(view: &View, runs: &[RunId], measure: MeasureId, labels: &[LabelId
         rows.into_iter().for_each(|row| alike.entry((row.conditions.clone(), row.mode)).or_default().push(row));
         rows = alike.into_values().flatten().collect();
     }
-    let mut grid = Grid::new(view, rows);
+    let mut grid = FigureGrid::new(view, rows);
     if !is_long {
         grid.runs();
     }
@@ -80,7 +86,13 @@ pub fn by_run(view: &View, runs: &[RunId], measure: MeasureId, labels: &[LabelId
     finished(grid, view, measure, "Each run by itself".to_owned(), Some(paragraph([older, no_room])))
 }
 
-fn finished(mut grid: Grid, view: &View, measure: MeasureId, what: String, rest: Option<String>) -> Option<Table> {
+fn finished(
+    mut grid: FigureGrid,
+    view: &View,
+    measure: MeasureId,
+    what: String,
+    rest: Option<String>,
+) -> Option<Table> {
     let has_classes = grid.rows.iter().any(|row| view.has_classes(&row.runs));
     grid.spread(measure);
     let none_failed = grid.failed();
@@ -93,7 +105,7 @@ fn finished(mut grid: Grid, view: &View, measure: MeasureId, what: String, rest:
 /// The figures that other tools print, where those differ from the ranking's.
 pub fn recorded(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelId]) -> Option<Table> {
     let (rows, rest) = rows_by(view, scope, labels, MOST_ROWS);
-    let mut grid = Grid::new(view, rows);
+    let mut grid = FigureGrid::new(view, rows);
     grid.labels(labels);
     grid.modes();
     let meaning = as_recorded(&mut grid, view, measure)?;
@@ -125,7 +137,7 @@ fn answered_rows(
     (rows, rest): (Vec<Selection>, Option<String>),
 ) -> Option<Table> {
     let answered = |row: &Selection| view.evaluator.counts(row).map(|it| Cell::new(of(it.answered.k, it.records)));
-    let mut grid = Grid::new(view, rows);
+    let mut grid = FigureGrid::new(view, rows);
     grid.labels(labels);
     grid.modes();
     grid.cells("Answered", grid.rows.iter().map(|row| answered(row).unwrap_or_default()).collect());
@@ -142,7 +154,7 @@ pub fn other_classes(view: &View, run: RunId, measure: MeasureId) -> Option<Tabl
         modes.map(move |records| Selection { class, ..Selection::new(records.mode, &[run]) })
     };
     let rows = [Class::FaultInjection, Class::InvalidInput].into_iter().flat_map(of_class).take(MOST_ROWS);
-    let mut grid = Grid::new(view, rows.collect());
+    let mut grid = FigureGrid::new(view, rows.collect());
     grid.names("Case", grid.rows.iter().map(|row| Cell::new(class_name(row.class))).collect());
     grid.modes();
     grid.spread(measure);

@@ -1,7 +1,7 @@
 //! How the records of some runs ended.
 
-use super::grid::{Grid, rows_by};
 use crate::analysis::{Counts, Outcome, Scope, Selection};
+use super::grid::{FigureGrid, rows_by};
 use crate::phrase::{count, counted, shortened};
 use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
@@ -23,7 +23,7 @@ pub fn success(view: &View, scope: &Scope, labels: &[LabelId]) -> Option<Table> 
     let rows = classes.iter().flat_map(|class| rows.iter().map(|row| Selection { class: *class, ..row.clone() }));
     let (rows, counts): (Vec<Selection>, Vec<Counts>) =
         rows.filter_map(|row| view.evaluator.counts(&row).map(|counts| (row, counts))).unzip();
-    let mut grid = Grid::new(view, rows);
+    let mut grid = FigureGrid::new(view, rows);
     if has_classes {
         grid.names("Cases", grid.rows.iter().map(|row| Cell::new(class_name(row.class))).collect());
     }

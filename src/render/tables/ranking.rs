@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::grid::{Grid, rows_by};
+use super::grid::{FigureGrid, rows_by};
 use crate::analysis::{Place, Statistic};
 use crate::phrase::{count, counted, list, paragraph};
 use crate::render::document::{Cell, Table};
@@ -21,7 +21,7 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
     let (all, scope) = (&standing.ranking.places, &standing.scope);
     let places = &all[..all.len().min(MOST_RANKED)];
     let is_race = places.len() > 1 && standing.has_verdicts();
-    let mut grid = Grid::new(view, places.iter().map(|place| scope.selection(place.mode)).collect());
+    let mut grid = FigureGrid::new(view, places.iter().map(|place| scope.selection(place.mode)).collect());
     let is_shared = |place: &Place| all.iter().take(MOST_RANKED + 1).filter(|it| it.rank == place.rank).count() > 1;
     if is_race {
         let rank = |place: &Place| Cell::new(format!("{}{}", place.rank, if is_shared(place) { "=" } else { "" }));
@@ -101,7 +101,7 @@ pub fn other_measures(view: &View, standing: &Standing, shown: &[MeasureId]) -> 
     rest.first()?;
     let labels = standing.apart();
     let (rows, no_room) = rows_by(view, &standing.scope, labels, 2 * MOST_RANKED);
-    let mut grid = Grid::new(view, rows);
+    let mut grid = FigureGrid::new(view, rows);
     grid.labels(labels);
     grid.modes();
     rest.iter().take(MOST_MEASURES).for_each(|measure| grid.figure(*measure, view.evaluator.usual(*measure)));
