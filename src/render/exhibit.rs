@@ -50,7 +50,10 @@ pub fn exhibit(
         return Ok((templates.markdown_table(&table)?.trim().to_owned() + &showing.footnotes(&table), None));
     };
     let chart = showing.chart()?.ok_or_else(nothing)?;
-    let path = format!("{}.{}", chart.name, if as_png { "png" } else { "svg" });
+    // This chart is named after its environment, and a write-up may also hold that of one run.
+    let is_of_run = exhibit.names_run && exhibit.name == "differences";
+    let run = if is_of_run { format!("-{}", view.run_slug(exhibit.scope.runs[0])) } else { String::new() };
+    let path = format!("{}{run}.{}", chart.name, if as_png { "png" } else { "svg" });
     let bytes = chart.png.filter(|_| as_png).unwrap_or_else(|| chart.svg.into_bytes());
     let link = format!("![{}]({}/{path})", markdown_escaped(&chart.alt), in_link(chart_folder));
     Ok((link, Some(OutputFile { path, bytes })))

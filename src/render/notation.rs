@@ -123,8 +123,8 @@ impl Notation {
 
     /// A value that would be lost in the common unit gets its own.
     fn suiting(self, value: f64) -> Self {
-        let least = if self.unit == Unit::Time { 1.0 } else { 0.1 };
-        let is_lost = value != 0.0 && !(least..1e6).contains(&self.express(value).abs());
+        let readable = if self.unit == Unit::Time { 1.0..1e4 } else { 0.1..1e6 };
+        let is_lost = value != 0.0 && !readable.contains(&self.express(value).abs());
         if is_lost { Self::new(self.unit, [value]) } else { self }
     }
 

@@ -159,3 +159,14 @@ fn a_marked_table_has_the_columns_and_groups_that_its_author_chose() {
     assert_eq!(Vec::from_iter(rows(&post).iter().map(figures)), ["far a 198 25 100", "near a 99 25 100"]);
     assert_has(&marked("table(usage, columns=[p99])").exits(2).stderr, &["`usage` takes no `columns=`"]);
 }
+
+#[test]
+fn the_chart_of_one_run_does_not_overwrite_that_of_all_runs() {
+    let row = |n: usize| format!("r{},{},{}", n / 44, ["a", "b"][n % 2], (1 + n % 2) as f64 * 50.0 + wobble(n));
+    let folder = table("run,mode,elapsed_ms", (0..88).map(row));
+    let markers = ["chart(differences)", "chart(differences, run=r1)"];
+    folder.write("post.md", markers.map(|it| format!("<!-- report: {it} -->\n<!-- /report -->\n\n")).concat());
+    folder.run(&["sync", "in", "--writeup", "post.md"]).exits(0);
+    assert_eq!(folder.files("post-charts").iter().filter(|(name, _)| name.ends_with(".svg")).count(), 2);
+    folder.run(&["check", "in", "--writeup", "post.md"]).exits(0);
+}

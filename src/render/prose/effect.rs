@@ -29,6 +29,7 @@ pub fn values(terms: &Terms, comparison: &Comparison) -> Option<String> {
                 format!("the {statistic} is {} against {} {unit}", a.trim_end_matches("/s"), b.trim_end_matches("/s"))
             }
             _ if terms.unit == Unit::Flag && a != b => format!("the rate is {a} against {b}"),
+            _ if terms.things().is_some() => format!("the mean is {a} against {b}"),
             _ if a == b => format!("the {} is {a} for both", terms.figure),
             _ => format!("the {} is {a} against {b}", terms.figure),
         },
@@ -64,7 +65,12 @@ pub fn effect(terms: &Terms, level: Level, comparison: &Comparison) -> Option<St
             format!("but the true {what} could be {from}{} ({interval})", ends.detail)
         }
         (Some(share), _) if share.value >= 1.0 => {
-            let (ratio, much) = (ratio(comparison), if terms.unit == Unit::Time { "long" } else { "much" });
+            let much = match terms.unit {
+                Unit::Time => "long",
+                Unit::PerSecond => "fast",
+                _ => "much",
+            };
+            let ratio = ratio(comparison);
             format!("or {} times as {much} ({interval} {})", ratio.text, ratio.detail)
         }
         (Some(share), verdict) => {

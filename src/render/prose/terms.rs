@@ -2,6 +2,7 @@
 
 use crate::analysis::{Comparison, Contrast, Selection, Statistic};
 use crate::phrase::{decimals_for, fixed};
+use crate::render::caveat::Subject;
 use crate::render::notation::Notation;
 use crate::render::view::View;
 use crate::stats::Verdict;
@@ -55,6 +56,16 @@ impl Terms {
         matches!(self.unit, Unit::Time | Unit::PerSecond)
     }
 
+    /// What is found about times says nothing of a score or a cost.
+    pub fn subject(&self) -> Subject {
+        if self.is_pace() { Subject::Comparison } else { Subject::Success }
+    }
+
+    /// "output tokens", where the figure is the mean of things that are counted.
+    pub fn things(&self) -> Option<&str> {
+        self.figure.strip_prefix("mean ").filter(|it| self.unit == Unit::Number && it.ends_with(" tokens"))
+    }
+
     /// "is faster", "has a higher mean score".
     pub fn predicate(&self, verdict: Verdict) -> String {
         match (self.unit, verdict == Verdict::Lower) {
@@ -64,7 +75,10 @@ impl Terms {
             (_, is_lower) if self.figure == "share right" => {
                 format!("is right {} often", if is_lower { "less" } else { "more" })
             }
-            (_, is_lower) => format!("has a {} {}", if is_lower { "lower" } else { "higher" }, self.figure),
+            (_, is_lower) => match self.things() {
+                Some(things) => format!("has {} {things}", if is_lower { "fewer" } else { "more" }),
+                None => format!("has a {} {}", if is_lower { "lower" } else { "higher" }, self.figure),
+            },
         }
     }
 

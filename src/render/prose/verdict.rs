@@ -5,7 +5,6 @@ use super::terms::{Terms, factor, margin, times};
 use super::{basis, depends};
 use crate::analysis::{Comparison, Contrast, Judgement, Lack};
 use crate::phrase::{capitalised, count, paragraph};
-use crate::render::caveat::Subject;
 use crate::render::document::{Item, Tone};
 use crate::render::view::View;
 use crate::stats::{Level, Obstacle, Verdict};
@@ -74,7 +73,7 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
     let detail = paragraph([grounds, needs_basis.then(|| basis::sentence(view, &terms, contrast, &judgement))]);
     Item {
         tone,
-        notes: view.notes(&contrast.a.of.runs, &[contrast.a.of.mode, contrast.b.of.mode], Subject::Comparison),
+        notes: view.notes(&contrast.a.of.runs, &[contrast.a.of.mode, contrast.b.of.mode], terms.subject()),
         details: Vec::from_iter(Some(detail).filter(|detail| !detail.is_empty())),
         ..Item::new(label, if said.starts_with_name { said.verdict } else { capitalised(&said.verdict) } + ".")
     }

@@ -1,6 +1,7 @@
 //! A table with the columns that an author chose.
 
-use super::grid::{FigureGrid, rows_by};
+use super::grid::FigureGrid;
+use super::rows::rows_by;
 use crate::analysis::{Selection, Statistic};
 use crate::claims::{Exhibit, ExhibitColumn};
 use crate::phrase::list;

@@ -4,7 +4,6 @@ use rayon::prelude::*;
 
 use crate::analysis::{Comparison, Contrast, Judgement, Lack, Scope};
 use crate::phrase::{self, paragraph};
-use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
 use crate::render::figures::{multiple, relative, verdict};
 use crate::render::notation::Notation;
@@ -12,7 +11,7 @@ use crate::render::prose::basis::at_the_tail;
 use crate::render::prose::terms::Terms;
 use crate::render::view::View;
 use crate::stats::Verdict;
-use crate::study::Unit;
+use crate::study::{Direction, Unit};
 
 const MOST_RUNS: usize = 12;
 const MOST_GROUPS: usize = 40;
@@ -62,8 +61,8 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     let is_far = lines.iter().any(|line| line.comparison.relative().is_some_and(|share| share.value >= 2.0));
     let row = |Line { name, contrast, comparison }: &Line| {
         let of = &contrast.a.of;
-        let notes = view.notes(&of.runs, &[of.mode, contrast.b.of.mode], Subject::Comparison);
-        let difference = Cell { notes, ..view.sourced(notation.gap(comparison), of, Subject::Comparison) };
+        let notes = view.notes(&of.runs, &[of.mode, contrast.b.of.mode], terms.subject());
+        let difference = Cell { notes, ..view.sourced(notation.gap(comparison), of, terms.subject()) };
         let difference = difference.and_mode(view.study, contrast.b.of.mode);
         // Where runs pair, their count would be taken for one of records.
         let pairs = comparison.difference.and_then(|it| it.pairs).filter(|pairs| pairs.of == comparison.sizes[0]);
@@ -78,15 +77,20 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     };
     let older = (judgement.runs.len() > MOST_RUNS)
         .then(|| format!("The last {} runs are shown by themselves.", phrase::of(MOST_RUNS, judgement.runs.len())));
-    let reading = format!(
-        "{} 0, {} {}.",
-        if terms.good == Verdict::Lower { "Below" } else { "Above" },
-        terms.again[0],
-        terms.predicate(terms.good)
-    );
+    let reading = (measure.better != Direction::Unknown).then(|| {
+        format!(
+            "A difference {} 0 favours {}.",
+            if terms.good == Verdict::Lower { "below" } else { "above" },
+            terms.again[0]
+        )
+    });
     let labels = judgement.overall.split.iter().flat_map(|split| &split.labels).map(|label| view.label_name(*label));
     let labels = Vec::from_iter(labels).join(", ");
-    let what = if is_alone { view.measure_title(contrast.a.measure) } else { terms.figure.clone() };
+    let what = if is_alone && view.has_tail(contrast.a.measure) {
+        view.measure_title(contrast.a.measure)
+    } else {
+        terms.figure.clone()
+    };
     Table::new(
         view.caption(format_args!("The {what} of {a} minus that of {b}, with 95% intervals"), &contrast.a.of.runs),
         &[
@@ -104,7 +108,7 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
         ],
         2,
         lines.iter().map(row).collect(),
-        paragraph([Some(reading), no_tail, older, more_groups]),
+        paragraph([reading, no_tail, older, more_groups]),
     )
 }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use crate::analysis::{Evaluated, Figure, Lack, Outcome, Scope, Selection, Statistic};
-use crate::phrase::{self, capitalised, count, counted, decimals_for, list, paragraph, percent};
+use crate::analysis::{Evaluated, Figure, Lack, Outcome, Selection, Statistic};
+use crate::phrase::{self, capitalised, count, counted, decimals_for, list, list_if_any, paragraph, percent};
 use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
 use crate::render::figures::NOT_RECORDED;
@@ -160,7 +160,7 @@ impl<'v> FigureGrid<'v> {
             None => Cell::new(if figure.of.answered_only { "none answered" } else { NOT_RECORDED }),
             Some(Evaluated { lack: Some(Lack::BatchMeans), .. }) => Cell::new("unknown").detail("means of batches"),
             Some(Evaluated { lack: Some(Lack::FailureUnknown), .. }) => Cell::new(NOT_RECORDED),
-            Some(evaluated) => view.sourced(notation.estimate(evaluated.estimate), &figure.of, subject(figure)),
+            Some(evaluated) => view.sourced(notation.estimate(evaluated.estimate), &figure.of, subject(view, figure)),
         };
         self.cells(title, found.iter().map(cell).collect());
     }
@@ -188,6 +188,14 @@ impl<'v> FigureGrid<'v> {
         None
     }
 
+    /// The labels of unlike work that the rows are not split by.
+    fn pooled(&self) -> Option<String> {
+        let row = self.rows.first()?;
+        let is_free = |label: &&LabelId| row.conditions.iter().all(|fixed| fixed.label != **label);
+        let grouping = self.view.evaluator.grouping(&row.runs);
+        list_if_any(grouping.iter().filter(is_free).map(|label| self.view.label_name(*label)), 3)
+    }
+
     /// The footnote has `remarks`, and then explains what is unusual among the figures.
     pub fn finish(self, what: String, remarks: impl IntoIterator<Item = Option<String>>) -> Option<Table> {
         let runs: Vec<RunId> = self.rows.iter().flat_map(|row| row.runs.iter().copied()).collect();
@@ -196,6 +204,7 @@ impl<'v> FigureGrid<'v> {
             format!("a {name} needs {}", count(it.records_to_close(Level::STANDARD)))
         };
         let explained = [
+            self.pooled().map(|labels| format!("All values of {labels} are counted together here.")),
             self.falls_on_failure.then(|| {
                 format!("A failure counts as slowest, so a figure reads “{FAILED}” where too many of them did.")
             }),
@@ -227,23 +236,13 @@ fn gather_notes(row: &mut [Cell], name: usize) {
     row[name].notes = repeated;
 }
 
-fn subject(figure: &Figure) -> Subject {
+fn subject(view: &View, figure: &Figure) -> Subject {
     match (figure.statistic, figure.of.class) {
         (Statistic::Success | Statistic::Answered, _) => Subject::Success,
         (Statistic::Agreement, _) => Subject::Agreement,
+        _ if figure.statistic.is_of_measure() && !view.study.measure(figure.measure).is_pace() => Subject::Success,
         (Statistic::P95, Class::All) => Subject::RecordedP95,
         (_, Class::Normal) => Subject::NormalLatency,
         _ => Subject::RecordedP50,
     }
-}
-
-/// Each mode in each group of a scope, up to `most` rows, and the sentence that says what found no room.
-pub fn rows_by(view: &View, scope: &Scope, labels: &[LabelId], most: usize) -> (Vec<Selection>, Option<String>) {
-    let groups = if labels.is_empty() { vec![scope.clone()] } else { view.evaluator.groups(scope, labels) };
-    let of_group =
-        |group: &Scope| Vec::from_iter(view.evaluator.modes(group).into_iter().map(|it| group.selection(it)));
-    let mut rows: Vec<Selection> = groups.iter().flat_map(of_group).take(most + 1).collect();
-    let rest = (rows.len() > most).then(|| format!("There is room for the first {most} rows only."));
-    rows.truncate(most);
-    (rows, rest)
 }

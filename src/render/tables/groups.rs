@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::grid::{FigureGrid, rows_by};
+use super::grid::FigureGrid;
 use super::ranking::{P95_MEANS, definitions};
+use super::rows::rows_by;
 use crate::analysis::{Contrast, Scope, Selection, Statistic};
 use crate::phrase::{capitalised, count, list};
 use crate::render::document::{Cell, Table, Tone};

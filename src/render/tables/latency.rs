@@ -1,6 +1,7 @@
 //! The main measure run by run: as it is compared, as it was recorded, by class and by case.
 
-use super::grid::{FigureGrid, rows_by};
+use super::grid::FigureGrid;
+use super::rows::rows_by;
 use crate::analysis::{ByCase, CaseFigure, Scope, Selection, Statistic};
 use crate::phrase::{capitalised, count, counted, of, paragraph};
 use crate::render::caveat::Subject;

@@ -2,9 +2,10 @@
 
 pub mod chosen;
 pub mod comparisons;
-pub mod grid;
+mod grid;
 pub mod groups;
 pub mod latency;
 pub mod outcomes;
 pub mod ranking;
+mod rows;
 pub mod usage;

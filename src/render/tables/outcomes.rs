@@ -1,7 +1,8 @@
 //! How the records of some runs ended.
 
+use super::grid::FigureGrid;
+use super::rows::rows_by;
 use crate::analysis::{Counts, Outcome, Scope, Selection};
-use super::grid::{FigureGrid, rows_by};
 use crate::phrase::{count, counted, shortened};
 use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};

@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::grid::{FigureGrid, rows_by};
+use super::grid::FigureGrid;
+use super::rows::rows_by;
 use crate::analysis::{Place, Statistic};
-use crate::phrase::{count, counted, list, paragraph};
+use crate::phrase::{count, counted, paragraph};
 use crate::render::document::{Cell, Table};
 use crate::render::figures::multiple;
 use crate::render::standing::Standing;
@@ -46,7 +47,6 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
     }
     standing.others.iter().filter(|_| is_joint).for_each(|it| grid.figure(*it, view.evaluator.usual(*it)));
     let sized = grid.records_unless_equal();
-    let labels = list(standing.labels.iter().map(|label| view.label_name(*label)), 3);
     let remarks = [
         sized,
         none_failed,
@@ -54,8 +54,6 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
         Some(definitions(view, standing)),
         (is_race && places.iter().any(is_shared))
             .then(|| "Those that cannot be told apart share a rank (=).".to_owned()),
-        (!labels.is_empty())
-            .then(|| format!("All values of {labels} are counted together here, and shown apart below.")),
         (all.len() > places.len())
             .then(|| format!("These are the first {MOST_RANKED} of {}; summary.json has all.", count(all.len()))),
     ];

@@ -3,7 +3,7 @@
 use super::preface::opened;
 use crate::analysis::{Contrast, Figure};
 use crate::phrase::capitalised;
-use crate::render::caveat::{Caveat, Subject};
+use crate::render::caveat::Caveat;
 use crate::render::document::{Item, Supplement, Table};
 use crate::render::prose::findings::said_once;
 use crate::render::prose::terms::Terms;
@@ -59,7 +59,7 @@ pub fn compare_with(view: &View, question: &Question, supplement: &Supplement) -
 
 fn confounds(view: &View, contrast: &Contrast) -> Option<Item> {
     let modes = contrast.sides().map(|figure| figure.of.mode);
-    let mut found = view.caveats_on(&contrast.a.of.runs, &modes, Subject::Comparison);
+    let mut found = view.caveats_on(&contrast.a.of.runs, &modes, Terms::of(view, contrast).subject());
     found.sort_by_key(|caveat| view.letter(caveat.code));
     Some(Item { details: said_once(view, found), ..Item::new("Confounds", "") }).filter(|item| !item.details.is_empty())
 }
