@@ -7,7 +7,7 @@ use super::scrub;
 use crate::ingest::fields::{flag, is_http_success, is_same_name};
 use crate::ingest::tabular::{TimeName, TimeRank};
 use crate::ingest::{http_status, verdict_in};
-use crate::study::Column;
+use crate::study::{Class, Column};
 use crate::{Error, Result};
 
 /// The times of `curl -w`, in seconds, and what we call them.
@@ -56,6 +56,12 @@ impl Printed {
         let ours = [Column::Error, Column::Success, Column::Failed, Column::ExitCode, Column::Run, Column::Mode];
         let ours = ours.into_iter().chain([Column::Case, Column::StartedAt]);
         object.retain(|name, _| !ours.clone().any(|column| is_column(name, column)));
+        // A script's `class` may well be of something else, and would then make the file unreadable.
+        let is_ours = |class: &Value| Class::OF_RECORDS.iter().any(|known| *class == known.as_str());
+        if object.get("class").is_some_and(|class| !is_ours(class)) {
+            let class = object.shift_remove("class");
+            object.insert("printed_class".into(), class.into());
+        }
         Ok(Self { time_ms, failure, fields: scrub::measures_and_labels(object) })
     }
 }

@@ -37,7 +37,7 @@ fn a_record_can_fail_in_its_own_words() {
     let run = in_turn(&[
         json!({"status": "ok", "error": null}),
         json!({"status": 404, "ok": true}),
-        json!({"correct": false}),
+        json!({"correct": false, "class": "cat"}),
         json!({"status": 503}),
         json!({"status": "error"}),
         json!({"success": false}),
