@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 
 use super::item::Item;
 use super::names::is_same_name;
-use super::numbers::{self, Notation};
+use super::numbers::{self, NumberStyle};
 use super::times::{self, Clock};
 use super::value::Value;
 use super::words;
@@ -131,7 +131,7 @@ impl<'a> Field<'a> {
     }
 
     fn numeric<T>(&self, wanted: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T> {
-        let notation = if let Value::Cell(_, notation) = self.value { notation } else { Notation::Plain };
+        let notation = if let Value::Cell(_, notation) = self.value { notation } else { NumberStyle::Plain };
         let text = self.trimmed().map_err(|_| self.refuse(wanted))?;
         let plain = notation.plain(&text).ok_or_else(|| {
             let advice = "write `decimal_mark = \",\"` or `decimal_mark = \".\"` at the top of report.toml";

@@ -12,7 +12,7 @@ const MAX_EXPONENT: i64 = 100;
 
 /// How a column writes its numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Notation {
+pub enum NumberStyle {
     /// As programs do: a decimal point and no groups of thousands.
     Plain,
     Marked(DecimalMark),
@@ -20,7 +20,7 @@ pub enum Notation {
     Undecided,
 }
 
-impl Notation {
+impl NumberStyle {
     #[inline]
     pub fn has_point(self) -> bool {
         matches!(self, Self::Plain | Self::Marked(DecimalMark::Point))

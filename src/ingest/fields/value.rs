@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use chrono::{DateTime, SecondsFormat};
 
-use super::numbers::Notation;
+use super::numbers::NumberStyle;
 
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
@@ -12,7 +12,7 @@ pub enum Value<'a> {
     /// One well-formed value.
     Json(&'a [u8]),
     /// Text that needs no unescaping.
-    Cell(&'a str, Notation),
+    Cell(&'a str, NumberStyle),
     // The rest come from files whose columns have types.
     Number(f64),
     Integer(i64),

@@ -15,7 +15,7 @@ const PACKINGS: [&str; 5] = ["gz", "zst", "bz2", "xz", "zip"];
 const CONFIG: &str = "report.toml";
 const MOST_FILES: usize = 100_000;
 
-pub struct Found {
+pub struct StudyFiles {
     /// By side, then by relative path, so that the order does not depend on the file system.
     pub files: Vec<File>,
     pub config: Option<PathBuf>,
@@ -138,7 +138,7 @@ impl<'a> Root<'a> {
     }
 }
 
-pub fn find(sides: &[&[PathBuf]], config: Option<&Path>) -> Result<Found> {
+pub fn find(sides: &[&[PathBuf]], config: Option<&Path>) -> Result<StudyFiles> {
     let paths = sides.iter().enumerate().flat_map(|(side, paths)| paths.iter().map(move |path| (path, side)));
     let (piped, on_disk): (Vec<_>, Vec<_>) = paths.partition(|(path, _)| path.as_os_str() == "-");
     let roots = on_disk.into_iter().map(|(path, side)| Root::new(path, side)).collect::<Result<Vec<_>>>()?;
@@ -163,7 +163,7 @@ pub fn find(sides: &[&[PathBuf]], config: Option<&Path>) -> Result<Found> {
     tell_stems_apart(&mut files);
     files.extend(piped.first().map(|(_, side)| File::standard_input(*side)));
     files.sort_by_key(|file| file.side);
-    Ok(Found { files, config, folder, side_folders })
+    Ok(StudyFiles { files, config, folder, side_folders })
 }
 
 /// A stem may become a mode, and `api.json` beside `api.csv` must not become one. Nor may `api.log` rename it.

@@ -5,5 +5,5 @@ mod discover;
 mod stream;
 
 pub use blocks::{Tally, in_parallel, in_parts};
-pub use discover::{File, Found, data_files, find, relative_to};
+pub use discover::{File, StudyFiles, data_files, find, relative_to};
 pub use stream::{MAX_UNPACKED_BYTES, Progress, RowsEnd, Stream, last_line_end, read_text};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use jiter::{Jiter, JiterResult, Peek};
 use serde::de::IgnoredAny;
 
-use super::layouts::{Gap, Layouts};
+use super::layouts::{Hole, Layouts};
 use crate::ingest::fields::{Cells, Fields, Item, Value};
 use crate::{Error, Result};
 
@@ -46,31 +46,36 @@ impl<'t, 'o> Flattener<'t, 'o> {
     #[cold]
     fn parse(&mut self, text: &'t str, item: Item) -> Result<()> {
         item.parse::<IgnoredAny>()?;
-        let mut gaps = Vec::new();
-        if let Err(cause) = self.find_gaps(&mut Jiter::new(item.bytes).with_allow_inf_nan(), "", &mut gaps) {
+        let mut holes = Vec::new();
+        if let Err(cause) = self.find_holes(&mut Jiter::new(item.bytes).with_allow_inf_nan(), "", &mut holes) {
             return Err(Fields::of(item).err().unwrap_or_else(|| Error::new(format!("broken JSON: {cause}"))));
         }
         self.values.clear();
         self.values.resize(self.names.len(), None);
-        for (span, gap) in &gaps {
-            if let Some(place) = gap.place {
-                self.values[place] = gap.read(text, span.start, &mut &[][..]).map(|(value, _)| value);
+        for (span, hole) in &holes {
+            if let Some(place) = hole.place {
+                self.values[place] = hole.read(text, span.start, &mut &[][..]).map(|(value, _)| value);
             }
         }
-        self.layouts.learn(item.bytes, &gaps);
+        self.layouts.learn(item.bytes, &holes);
         Ok(())
     }
 
-    fn find_gaps(&mut self, parser: &mut Jiter, above: &str, gaps: &mut Vec<(Range<usize>, Gap)>) -> JiterResult<()> {
+    fn find_holes(
+        &mut self,
+        parser: &mut Jiter,
+        above: &str,
+        holes: &mut Vec<(Range<usize>, Hole)>,
+    ) -> JiterResult<()> {
         let path_of = |key: &str| format!("{above}{key}");
         let mut next = parser.next_object()?.map(path_of);
         while let Some(path) = next {
             let (peek, start, opens) = (parser.peek()?, parser.current_index(), (self.opens)(&path));
             if peek == Peek::Object && opens {
-                self.find_gaps(parser, &(path + "."), gaps)?;
+                self.find_holes(parser, &(path + "."), holes)?;
             } else {
                 parser.known_skip(peek)?;
-                gaps.push((start..parser.current_index(), Gap { place: self.place(path), takes_objects: !opens }));
+                holes.push((start..parser.current_index(), Hole { place: self.place(path), takes_objects: !opens }));
             }
             next = parser.next_key()?.map(path_of);
         }

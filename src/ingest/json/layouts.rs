@@ -1,14 +1,14 @@
 //! Recognises a line of JSON as one seen before with other values, which is several times faster than parsing it.
 //!
-//! A program writes its records from few templates. A layout is such a template: stretches of exact bytes, with a gap
-//! for each value. A line that fits one is valid JSON, and means the same apart from the gaps.
+//! A program writes its records from few templates. A layout is such a template: stretches of exact bytes, with a hole
+//! for each value. A line that fits one is valid JSON, and means the same apart from the holes.
 
 use std::ops::Range;
 
 use jiter::Jiter;
 use serde::de::IgnoredAny;
 
-use crate::ingest::fields::{Item, Notation, Value};
+use crate::ingest::fields::{Item, NumberStyle, Value};
 
 /// Lines that never repeat would make every look-up slow and gain nothing.
 const MOST_LAYOUTS: usize = 256;
@@ -16,7 +16,7 @@ const MOST_LAYOUTS: usize = 256;
 const SHALLOW_BYTES: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Gap {
+pub struct Hole {
     /// Where its value goes, if it is wanted.
     pub place: Option<usize>,
     /// An object here is one value. Otherwise its keys belong to another layout.
@@ -33,8 +33,8 @@ pub struct Layouts<'t> {
 
 struct Step {
     bytes: Vec<u8>,
-    /// The gap that follows, and then the next node. Without one the line ends.
-    then: Option<(Gap, usize)>,
+    /// The hole that follows, and then the next node. Without one the line ends.
+    then: Option<(Hole, usize)>,
 }
 
 impl Default for Layouts<'_> {
@@ -48,21 +48,21 @@ impl<'t> Layouts<'t> {
     #[inline]
     pub fn fill(&mut self, line: &'t str, values: &mut [Option<Value<'t>>]) -> bool {
         let (mut node, mut start) = (0, 0);
-        'gaps: loop {
+        'holes: loop {
             for step in self.nodes[node].iter().filter(|step| step.begins(&line.as_bytes()[start..])) {
-                let gap_start = start + step.bytes.len();
+                let hole_start = start + step.bytes.len();
                 match step.then {
-                    None if gap_start == line.len() => return true,
+                    None if hole_start == line.len() => return true,
                     None => {}
-                    Some((gap, next)) => {
-                        let Some((value, end)) = gap.read(line, gap_start, &mut self.last_parsed[next]) else {
+                    Some((hole, next)) => {
+                        let Some((value, end)) = hole.read(line, hole_start, &mut self.last_parsed[next]) else {
                             continue;
                         };
-                        if let Some(place) = gap.place {
+                        if let Some(place) = hole.place {
                             values[place] = Some(value);
                         }
                         (node, start) = (next, end);
-                        continue 'gaps;
+                        continue 'holes;
                     }
                 }
             }
@@ -71,20 +71,20 @@ impl<'t> Layouts<'t> {
     }
 
     /// Adds the layout of a line that parsed well.
-    pub fn learn(&mut self, line: &[u8], gaps: &[(Range<usize>, Gap)]) {
+    pub fn learn(&mut self, line: &[u8], holes: &[(Range<usize>, Hole)]) {
         self.lessons += 1;
         if self.lessons > MOST_LAYOUTS {
             return;
         }
         let (mut node, mut start) = (0, 0);
-        for (span, gap) in gaps {
+        for (span, hole) in holes {
             let bytes = &line[start..span.start];
             let known = self.nodes[node].iter().filter(|step| step.bytes == bytes).find_map(|step| step.then);
             node = known.map(|(_, next)| next).unwrap_or_else(|| {
                 let next = self.nodes.len();
                 self.nodes.push(Vec::new());
                 self.last_parsed.push(&[]);
-                self.nodes[node].push(Step { bytes: bytes.to_vec(), then: Some((*gap, next)) });
+                self.nodes[node].push(Step { bytes: bytes.to_vec(), then: Some((*hole, next)) });
                 next
             });
             start = span.end;
@@ -116,12 +116,12 @@ impl Step {
     }
 }
 
-impl Gap {
+impl Hole {
     /// The value at `start`, and where it ends.
     #[inline(always)]
     pub fn read<'t>(self, line: &'t str, start: usize, last_parsed: &mut &'t [u8]) -> Option<(Value<'t>, usize)> {
         let rest = line.as_bytes().get(start..)?;
-        let cell = |span: Range<usize>, end| Some((Value::Cell(line.get(span)?, Notation::Plain), end));
+        let cell = |span: Range<usize>, end| Some((Value::Cell(line.get(span)?, NumberStyle::Plain), end));
         let bare = |length: usize| cell(start..start + length, start + length);
         match rest {
             [b'"', inside @ ..] if let Some(length) = plain_length(inside) => {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::read::Yield;
 use crate::ingest::files::{File, relative_to};
-use crate::ingest::reader::{Content, Neighbours, Remark};
+use crate::ingest::reader::{Content, FileNotice, Neighbours};
 use crate::ingest::runs::RecordFile;
 use crate::study::{Attachment, Batch, Input, Notice, NoticeKind, Row};
 use crate::{Error, Result};
@@ -12,7 +12,7 @@ use crate::{Error, Result};
 const MOST_LABELS_AND_MEASURES: usize = 2000;
 
 #[derive(Default)]
-pub struct Joined<'f> {
+pub struct JoinedFiles<'f> {
     pub batch: Batch,
     pub files: Vec<RecordFile<'f>>,
     pub inputs: Vec<Input>,
@@ -20,7 +20,7 @@ pub struct Joined<'f> {
     pub attachments: Vec<Attachment>,
 }
 
-impl<'f> Joined<'f> {
+impl<'f> JoinedFiles<'f> {
     /// `paths` are the side's, as they were typed.
     pub fn add_side(
         &mut self,
@@ -120,13 +120,13 @@ impl<'f> Joined<'f> {
                 }
                 None => {
                     let message = "it is a summary, and the records that it sums up are not beside it".to_owned();
-                    self.note(file, Remark { kind: NoticeKind::LeftOut, line: None, records: 0, message });
+                    self.note(file, FileNotice { kind: NoticeKind::LeftOut, line: None, records: 0, message });
                 }
             }
         }
     }
 
-    fn note(&mut self, file: &File, Remark { kind, line, records, message }: Remark) {
+    fn note(&mut self, file: &File, FileNotice { kind, line, records, message }: FileNotice) {
         let (path, message) = (self.batch.text(&file.relative), self.batch.text(&message));
         self.notices.push(Notice { kind, path, line, records, message });
     }
@@ -136,7 +136,7 @@ impl<'f> Joined<'f> {
         if file.named {
             return Err(Error::new(why).in_file(&file.typed));
         }
-        self.note(file, Remark { kind, line: None, records: 0, message: why.trim_end_matches('.').to_owned() });
+        self.note(file, FileNotice { kind, line: None, records: 0, message: why.trim_end_matches('.').to_owned() });
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
-use super::join::Joined;
+use super::join::JoinedFiles;
 use super::read::Readers;
 use super::settings::relabel_settings;
 use crate::ingest::fields::is_same_name;
@@ -35,7 +35,7 @@ pub fn load(request: &Request, progress: &Progress) -> Result<Study> {
         None => Config::default(),
     };
     (request.overrides)(&mut config);
-    let mut joined = Joined::default();
+    let mut joined = JoinedFiles::default();
     for (side, paths) in request.sides.iter().enumerate() {
         let neighbours = Neighbours::under(&found.side_folders[side]);
         let mut readers = Readers { config: &config, formats: request.formats, progress, neighbours };
@@ -47,7 +47,7 @@ pub fn load(request: &Request, progress: &Progress) -> Result<Study> {
         }
         joined.add_side(yields, readers.neighbours, &found.folder, paths)?;
     }
-    let Joined { mut batch, files, inputs, mut notices, attachments } = joined;
+    let JoinedFiles { mut batch, files, inputs, mut notices, attachments } = joined;
     refuse_unused_time(&config, &batch.measure(MeasureId::ELAPSED).columns)?;
     relabel_settings(&mut batch, files.iter().flat_map(|file| &file.recording.unsure), &config);
     let (runs, run_of_row) = runs::plan(&files, &mut batch, &config, &found, &mut notices)?;

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::ingest::files::{File, Progress, Stream};
 use crate::ingest::formats;
 use crate::ingest::reader::{
-    Content, Context, Format, Head, Neighbours, Remark, RunIs, Source, leave_out_repeats, leave_out_warm_up,
+    Content, Context, FileNotice, Format, Head, Neighbours, RunIs, Source, leave_out_repeats, leave_out_warm_up,
 };
 use crate::study::{Batch, Config, LabelId};
 
@@ -15,7 +15,7 @@ pub struct Yield<'f> {
     pub sha256: String,
     pub content: Content,
     pub batch: Batch,
-    pub remarks: Vec<Remark>,
+    pub remarks: Vec<FileNotice>,
 }
 
 /// Reads the files of one side.

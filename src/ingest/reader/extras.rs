@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::ingest::fields::{Field, Value, flag};
-use crate::ingest::tabular::{Meaning, meaning_of};
+use crate::ingest::tabular::{NameMeaning, meaning_of};
 use crate::study::{Column, Config, Direction, LabelKind, Measure, NewRecord, Row, Tokens, Traits, Unit};
 use crate::{Error, Result};
 
@@ -71,15 +71,17 @@ pub fn read_other(field: &Field, record: &mut NewRecord) {
 }
 
 /// As [`read_other`], for a reader that remembers what the field's name means.
-pub fn read_meant(meaning: &Meaning, field: &Field, record: &mut NewRecord) {
+pub fn read_meant(meaning: &NameMeaning, field: &Field, record: &mut NewRecord) {
     let Ok(text) = field.trimmed() else { return };
     let is_quoted = matches!(field.value, Value::Json([b'"', ..]));
     let number = field.number().ok().filter(|_| !is_quoted);
     match (meaning, number) {
-        (Meaning::Label(kind), _) => record.label_of_kind(&field.name, *kind, &*text),
-        (Meaning::Time(measure, unit), _) => record.measure(measure, number.map(|time| unit.to_ms(time))),
-        (Meaning::Measure(measure), _) => record.measure(measure, number.or(flag(&text).map(f64::from))),
-        (Meaning::Unknown, None) => record.label_of_kind(&field.name, LabelKind::Detail, &*text),
-        (Meaning::Unknown, _) => record.measure(&Measure::named(&field.name, Unit::Number, Direction::Unknown), number),
+        (NameMeaning::Label(kind), _) => record.label_of_kind(&field.name, *kind, &*text),
+        (NameMeaning::Time(measure, unit), _) => record.measure(measure, number.map(|time| unit.to_ms(time))),
+        (NameMeaning::Measure(measure), _) => record.measure(measure, number.or(flag(&text).map(f64::from))),
+        (NameMeaning::Unknown, None) => record.label_of_kind(&field.name, LabelKind::Detail, &*text),
+        (NameMeaning::Unknown, _) => {
+            record.measure(&Measure::named(&field.name, Unit::Number, Direction::Unknown), number)
+        }
     };
 }

@@ -4,6 +4,8 @@ mod extras;
 mod head;
 mod labeller;
 mod neighbours;
+mod recording;
+mod rows;
 mod source;
 mod tidy;
 
@@ -11,5 +13,6 @@ pub use extras::{Extras, read_extras, read_meant, read_other};
 pub use head::{Head, Shape};
 pub use labeller::Labeller;
 pub use neighbours::Neighbours;
-pub use source::{Content, Context, Format, Recording, Remark, RunIs, Source};
+pub use recording::{FileNotice, Recording, RunIs};
+pub use source::{Content, Context, Format, Source};
 pub use tidy::{SETUP, TEARDOWN, WARM_UP, leave_out_repeats, leave_out_warm_up};

@@ -1,6 +1,7 @@
 //! Takes out of a file's records those that are no evidence: warm-up, and rows that were saved twice.
 
-use super::source::{Remark, Source};
+use super::recording::FileNotice;
+use super::source::Source;
 use crate::ingest::fields::is_one_of;
 use crate::study::{Batch, LabelId, LabelKind, MeasureId, NoticeKind, Row, Text};
 
@@ -35,7 +36,7 @@ pub fn leave_out_warm_up(source: &mut Source) {
             _ => "warm-up, setup or teardown",
         };
         let message = format!("it is marked as {marked_as}");
-        source.remarks.push(Remark {
+        source.remarks.push(FileNotice {
             kind: NoticeKind::WarmUp,
             line: Some(batch.line(*first)),
             records: rows.len(),

@@ -5,14 +5,14 @@ use std::path::Path;
 use globset::{GlobBuilder, GlobSetBuilder};
 
 use super::part::RecordFile;
-use crate::ingest::files::{Found, data_files, relative_to};
+use crate::ingest::files::{StudyFiles, data_files, relative_to};
 use crate::study::Config;
 use crate::{Error, Result};
 
 const GLOBS_A_RUN: usize = 3;
 
 /// For each file, the place of the first `[[run]]` that matches it.
-pub fn match_runs(files: &[RecordFile], config: &Config, found: &Found) -> Result<Vec<Option<usize>>> {
+pub fn match_runs(files: &[RecordFile], config: &Config, found: &StudyFiles) -> Result<Vec<Option<usize>>> {
     let patterns = config.runs.iter().map(|run| run.file.get_ref().trim_start_matches("./").trim_end_matches('/'));
     let mut globs = GlobSetBuilder::new();
     for (pattern, run) in patterns.clone().zip(&config.runs) {

@@ -7,8 +7,8 @@ use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::naming::Origin;
-use super::part::Part;
+use super::naming::RunOrigin;
+use super::part::RunPart;
 use crate::ingest::files::File;
 use crate::study::{Batch, LabelId, MeasureId, Row};
 
@@ -53,15 +53,15 @@ fn counts(batch: &Batch, rows: &[Row]) -> HashMap<u64, u32> {
 }
 
 /// Takes the copies out of their parts. The sides are not compared with each other.
-pub fn leave_out<'f>(parts: &mut [Part<'f>], batch: &Batch) -> Vec<Repeated<'f>> {
+pub fn leave_out<'f>(parts: &mut [RunPart<'f>], batch: &Batch) -> Vec<Repeated<'f>> {
     let mut found = Vec::new();
     for parts in parts.chunk_by_mut(|a, b| a.key.side == b.key.side) {
         if parts.iter().all(|part| std::ptr::eq(part.source, parts[0].source)) {
             continue;
         }
         // The first is the original. Copies are named by adding to a name.
-        parts.sort_by_key(|Part { source, key, rows }| {
-            let is_unnamed = !matches!(key.origin, Origin::Configured(..));
+        parts.sort_by_key(|RunPart { source, key, rows }| {
+            let is_unnamed = !matches!(key.origin, RunOrigin::Configured(..));
             (source.recording.is_export, Reverse(rows.len()), is_unnamed, source.file.relative.len())
         });
         let mut search = Search { parts, batch, found: &mut found };
@@ -81,7 +81,7 @@ pub fn leave_out<'f>(parts: &mut [Part<'f>], batch: &Batch) -> Vec<Repeated<'f>>
 }
 
 struct Search<'s, 'f> {
-    parts: &'s mut [Part<'f>],
+    parts: &'s mut [RunPart<'f>],
     batch: &'s Batch,
     found: &'s mut Vec<Repeated<'f>>,
 }
@@ -111,7 +111,7 @@ impl Search<'_, '_> {
 
     fn whole_copies(&mut self) {
         let batch = self.batch;
-        let fingerprints = |Part { source, rows, .. }: &Part| {
+        let fingerprints = |RunPart { source, rows, .. }: &RunPart| {
             let time = |row: &Row| batch.value(MeasureId::ELAPSED, *row);
             // Two files of one request each may well hold the same whole time.
             if rows.len() == 1
@@ -147,12 +147,12 @@ impl Search<'_, '_> {
 
     /// For each part, the earlier one that holds the most of its probes.
     fn suspects(&self) -> Vec<(usize, usize)> {
-        let probes = |part: &Part| {
+        let probes = |part: &RunPart| {
             Vec::from_iter(part.rows.iter().step_by(part.rows.len() / PROBES + 1).map(|row| named(self.batch, *row)))
         };
         let probes: Vec<Vec<u64>> = self.parts.iter().map(probes).collect();
         let wanted: HashSet<u64> = probes.iter().flatten().copied().collect();
-        let held = |part: &Part| {
+        let held = |part: &RunPart| {
             HashSet::from_iter(part.rows.iter().map(|row| named(self.batch, *row)).filter(|it| wanted.contains(it)))
         };
         let mut first_with = HashMap::default();

@@ -10,7 +10,7 @@ use crate::study::{UNLABELLED, naturally};
 
 /// What makes records one sitting.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Origin<'f> {
+pub enum RunOrigin<'f> {
     /// A `[[run]]`, with its place in `report.toml` and its name.
     Configured(usize, String),
     File(&'f Path),
@@ -23,12 +23,12 @@ pub enum Origin<'f> {
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RunKey<'f> {
     pub side: usize,
-    pub origin: Origin<'f>,
+    pub origin: RunOrigin<'f>,
     pub environment: Option<String>,
     pub phase: Option<String>,
 }
 
-impl Origin<'_> {
+impl RunOrigin<'_> {
     /// The name with up to `depth` parts of the path before it, but none above the study's folder.
     fn name(&self, depth: usize, study: &Path) -> String {
         let path = match self {
@@ -80,15 +80,15 @@ pub fn name_runs<'k, 'f>(keys: impl Iterator<Item = &'k RunKey<'f>>, study: &Pat
         }
     }
     let place =
-        |key: &RunKey| (key.side, if let Origin::Configured(place, _) = key.origin { place } else { usize::MAX });
+        |key: &RunKey| (key.side, if let RunOrigin::Configured(place, _) = key.origin { place } else { usize::MAX });
     names.sort_by(|a, a_name, b, b_name| place(a).cmp(&place(b)).then_with(|| naturally(a_name, b_name)));
     names
 }
 
-fn name_origins<'k, 'f>(origins: BTreeSet<&'k Origin<'f>>, study: &Path) -> BTreeMap<&'k Origin<'f>, String> {
+fn name_origins<'k, 'f>(origins: BTreeSet<&'k RunOrigin<'f>>, study: &Path) -> BTreeMap<&'k RunOrigin<'f>, String> {
     let (mut names, mut unnamed) = (BTreeMap::new(), Vec::from_iter(origins));
     for depth in 0..=MAX_NAME_DEPTH {
-        let mut by_name = BTreeMap::<String, Vec<&Origin>>::new();
+        let mut by_name = BTreeMap::<String, Vec<&RunOrigin>>::new();
         unnamed.drain(..).for_each(|origin| by_name.entry(origin.name(depth, study)).or_default().push(origin));
         for (name, alike) in by_name {
             match alike[..] {
@@ -97,7 +97,7 @@ fn name_origins<'k, 'f>(origins: BTreeSet<&'k Origin<'f>>, study: &Path) -> BTre
             }
         }
     }
-    let with_extension = |origin: &Origin| {
+    let with_extension = |origin: &RunOrigin| {
         let name = origin.name(0, study);
         origin.extension().map_or(name.clone(), |extension| format!("{name}.{extension}"))
     };

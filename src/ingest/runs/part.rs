@@ -14,7 +14,7 @@ pub struct RecordFile<'f> {
     pub recording: Recording,
 }
 
-pub struct Part<'f> {
+pub struct RunPart<'f> {
     pub source: &'f RecordFile<'f>,
     pub key: RunKey<'f>,
     pub rows: Vec<Row>,

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use super::configured::match_runs;
 use super::copies;
-use super::naming::{self, Origin, RunKey};
-use super::part::{Part, RecordFile};
-use crate::ingest::files::{File, Found};
+use super::naming::{self, RunKey, RunOrigin};
+use super::part::{RecordFile, RunPart};
+use crate::ingest::files::{File, StudyFiles};
 use crate::ingest::reader::RunIs;
 use crate::study::{Batch, Config, Gathered, HOSTED, LOCAL, LabelId, Notice, NoticeKind, Run, RunConfig, UNLABELLED};
 use crate::{Error, Result};
@@ -20,7 +20,7 @@ pub fn plan(
     files: &[RecordFile],
     batch: &mut Batch,
     config: &Config,
-    found: &Found,
+    found: &StudyFiles,
     notices: &mut Vec<Notice>,
 ) -> Result<(Vec<Run>, Vec<u32>)> {
     let mut parts = Vec::new();
@@ -70,7 +70,7 @@ fn split<'f>(
     configured: Option<usize>,
     batch: &Batch,
     config: &Config,
-) -> Result<Vec<Part<'f>>> {
+) -> Result<Vec<RunPart<'f>>> {
     let (mut parts, mut known) = (IndexMap::<RunKey, Vec<_>>::new(), foldhash::HashMap::default());
     let mut last = None;
     for row in source.rows.clone() {
@@ -88,7 +88,7 @@ fn split<'f>(
         parts[place].push(row);
         last = Some((own, place));
     }
-    Ok(parts.into_iter().map(|(key, rows)| Part { source, key, rows }).collect())
+    Ok(parts.into_iter().map(|(key, rows)| RunPart { source, key, rows }).collect())
 }
 
 /// The parts of a Parquet table lie in folders such as `mode=fast`, below the table's own.
@@ -115,13 +115,13 @@ fn key<'f>(
     let origin = match (configured.zip(run), own) {
         (Some((_, RunConfig { name: Some(name), .. })), _) => {
             let first_so_named = config.runs.iter().position(|run| run.name.as_ref() == Some(name));
-            Origin::Configured(first_so_named.unwrap_or_default(), name.clone())
+            RunOrigin::Configured(first_so_named.unwrap_or_default(), name.clone())
         }
-        (_, Some(name)) => Origin::Recorded(folder.unwrap_or(&file.absolute), name.to_owned()),
+        (_, Some(name)) => RunOrigin::Recorded(folder.unwrap_or(&file.absolute), name.to_owned()),
         (Some((index, run)), _) if !file.absolute.ends_with(run.file.get_ref()) => {
-            Origin::Configured(index, naming::name_of_glob(run.file.get_ref(), file.folder()))
+            RunOrigin::Configured(index, naming::name_of_glob(run.file.get_ref(), file.folder()))
         }
-        _ => folder.map_or(Origin::File(&file.absolute), Origin::Folder),
+        _ => folder.map_or(RunOrigin::File(&file.absolute), RunOrigin::Folder),
     };
     let usual = |name: &str| {
         [HOSTED, LOCAL, UNLABELLED, "cold", "warm"]

@@ -1,7 +1,7 @@
 //! CSV and its kin, a block of rows at a time.
 
 use super::header::Header;
-use crate::ingest::fields::{Cells, Notation, Value, mark_shown_by};
+use crate::ingest::fields::{Cells, NumberStyle, Value, mark_shown_by};
 use crate::ingest::files::{Tally, last_line_end};
 use crate::study::DecimalMark;
 use crate::{Error, Result};
@@ -13,7 +13,7 @@ pub struct Delimited {
     names: Vec<String>,
     /// Without the nameless columns at the right edge of a sheet.
     width: usize,
-    notations: Vec<Notation>,
+    notations: Vec<NumberStyle>,
     /// Spreadsheets on old Macs end a line with a carriage return alone.
     line_end: u8,
 }
@@ -40,7 +40,7 @@ impl Delimited {
             let usual = (!has_comma && header.separator != b';').then_some(DecimalMark::Point);
             // Exports are written with commas and points, whatever is configured.
             let unshown = if header.separator == b',' { usual.or(mark) } else { mark.or(usual) };
-            shown.or(unshown).map_or(Notation::Undecided, Notation::Marked)
+            shown.or(unshown).map_or(NumberStyle::Undecided, NumberStyle::Marked)
         };
         let width = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
@@ -142,7 +142,7 @@ impl Delimited {
         }
         let not_text = |_| Error::new("the text is not UTF-8; save the file as UTF-8");
         let text = simdutf8::basic::from_utf8(record.as_slice()).map_err(not_text)?;
-        let value = |(place, notation): (usize, &Notation)| {
+        let value = |(place, notation): (usize, &NumberStyle)| {
             let cell = record.range(place).and_then(|span| text.get(span)).filter(|cell| !cell.is_empty());
             Some(cell.map_or(Value::Null, |cell| Value::Cell(cell, *notation)))
         };

@@ -168,7 +168,7 @@ const COUNTS: &[&str] = &["tokens", "calls", "steps", "turns", "chars", "words",
 const OUTCOMES: &[&str] = &["response", "output", "result", "peak", "received", "completion"];
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Meaning {
+pub enum NameMeaning {
     Label(LabelKind),
     Measure(Measure),
     /// A measure that is a time, in this unit.
@@ -177,7 +177,7 @@ pub enum Meaning {
     Unknown,
 }
 
-pub fn meaning_of(name: &str) -> Meaning {
+pub fn meaning_of(name: &str) -> NameMeaning {
     let words = words_of(name.rsplit_once('.').filter(|_| !name.contains(' ')).map_or(name, |(_, key)| key));
     let (last, whole) = (words.last().map_or("", String::as_str), words.join("_"));
     let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
@@ -188,30 +188,30 @@ pub fn meaning_of(name: &str) -> Meaning {
     };
     let is_seconds = super::time_name::unit_named(last) == Some(TimeUnit::Seconds);
     match TimeName::of(name) {
-        Some(TimeName { unit: Some(unit), .. }) => Meaning::Time(measure(Unit::Time, Direction::Lower), unit),
-        Some(_) if whole != "time" => Meaning::Measure(measure(Unit::Number, Direction::Lower)),
+        Some(TimeName { unit: Some(unit), .. }) => NameMeaning::Time(measure(Unit::Time, Direction::Lower), unit),
+        Some(_) if whole != "time" => NameMeaning::Measure(measure(Unit::Number, Direction::Lower)),
         _ if WHOLE_SETTINGS.contains(&&*whole) || has(&["timeout", "limit", "budget", "target"]) && words.len() > 1 => {
-            Meaning::Label(LabelKind::Work)
+            NameMeaning::Label(LabelKind::Work)
         }
-        _ if whole == "time" || has(CLOCKS) => Meaning::Label(LabelKind::Unique),
+        _ if whole == "time" || has(CLOCKS) => NameMeaning::Label(LabelKind::Unique),
         _ if SPEEDS.contains(&last)
             || has(&SPEEDS[..1])
             || (is_seconds && has(&["per", "tok", "toks", "tokens", "req", "ops", "mb"])) =>
         {
-            Meaning::Measure(measure(Unit::PerSecond, Direction::Higher))
+            NameMeaning::Measure(measure(Unit::PerSecond, Direction::Higher))
         }
-        _ if IDENTITIES.contains(&last) => Meaning::Label(LabelKind::Unique),
-        _ if DETAILS.contains(&last) => Meaning::Label(LabelKind::Detail),
-        _ if has(SCORES) => Meaning::Measure(measure(Unit::Number, Direction::Higher)),
-        _ if has(&["usd"]) => Meaning::Measure(measure(Unit::Usd, Direction::Lower)),
-        _ if has(COSTS) && last == "bytes" => Meaning::Measure(measure(Unit::Bytes, Direction::Lower)),
-        _ if has(COSTS) => Meaning::Measure(measure(Unit::Number, Direction::Lower)),
-        _ if has(SETTINGS) && has(OUTCOMES) => Meaning::Measure(measure(Unit::Number, Direction::Unknown)),
-        _ if SETTINGS.contains(&last) || has(&SETTINGS[..3]) => Meaning::Label(LabelKind::Work),
+        _ if IDENTITIES.contains(&last) => NameMeaning::Label(LabelKind::Unique),
+        _ if DETAILS.contains(&last) => NameMeaning::Label(LabelKind::Detail),
+        _ if has(SCORES) => NameMeaning::Measure(measure(Unit::Number, Direction::Higher)),
+        _ if has(&["usd"]) => NameMeaning::Measure(measure(Unit::Usd, Direction::Lower)),
+        _ if has(COSTS) && last == "bytes" => NameMeaning::Measure(measure(Unit::Bytes, Direction::Lower)),
+        _ if has(COSTS) => NameMeaning::Measure(measure(Unit::Number, Direction::Lower)),
+        _ if has(SETTINGS) && has(OUTCOMES) => NameMeaning::Measure(measure(Unit::Number, Direction::Unknown)),
+        _ if SETTINGS.contains(&last) || has(&SETTINGS[..3]) => NameMeaning::Label(LabelKind::Work),
         _ if has(&["bytes"]) && !has(&["payload", "input"]) => {
-            Meaning::Measure(measure(Unit::Bytes, Direction::Unknown))
+            NameMeaning::Measure(measure(Unit::Bytes, Direction::Unknown))
         }
-        _ if has(COUNTS) => Meaning::Measure(measure(Unit::Number, Direction::Unknown)),
-        _ => Meaning::Unknown,
+        _ if has(COUNTS) => NameMeaning::Measure(measure(Unit::Number, Direction::Unknown)),
+        _ => NameMeaning::Unknown,
     }
 }

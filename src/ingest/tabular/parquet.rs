@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use polars::prelude::*;
 
-use crate::ingest::fields::{Cells, Notation, Value};
+use crate::ingest::fields::{Cells, NumberStyle, Value};
 use crate::{Error, Result};
 
 /// Polars sets memory aside for the rows that a file claims, and running out of it cannot be caught.
@@ -102,7 +102,7 @@ fn fill<'s, 'c: 's>(column: &'c Series, slots: impl Iterator<Item = &'s mut Opti
     ) {
         slots.zip(cells).for_each(|(slot, cell)| *slot = Some(cell.map_or(Value::Null, &value)));
     }
-    let text = |text| Value::Cell(text, Notation::Plain);
+    let text = |text| Value::Cell(text, NumberStyle::Plain);
     let in_ns = |count: i64, unit: &TimeUnit| match unit {
         TimeUnit::Nanoseconds => count,
         TimeUnit::Microseconds => count.saturating_mul(1_000),

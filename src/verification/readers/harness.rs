@@ -11,7 +11,7 @@ use crate::Result;
 use crate::ingest::fields::{Cells, Clock, Field, Item, Value};
 use crate::ingest::json::{Count, Entries, Str};
 use crate::ingest::reader::{Content, Format, Head, Recording, Source, read_extras, read_meant};
-use crate::ingest::tabular::{Meaning, meaning_of};
+use crate::ingest::tabular::{NameMeaning, meaning_of};
 use crate::study::{
     Backing, Batch, Class, Column, Config, Expected, LOCAL, LabelId, LabelKind, NewRecord, Row, StatusId, Text,
     TimeUnit, Traits,
@@ -101,7 +101,7 @@ struct LineReader<'r> {
     endings: foldhash::HashMap<Vec<u8>, (StatusId, Vec<(LabelId, Text)>)>,
     key: Vec<u8>,
     /// What the keys that the harness itself does not write mean, if anything.
-    added: Vec<Option<Meaning>>,
+    added: Vec<Option<NameMeaning>>,
     clock: Clock,
 }
 

@@ -1,7 +1,7 @@
 //! Other people's names for our columns. Unlike ours, each must be borne out by the column's values.
 
 use super::failure::{http_status, verdict_in};
-use super::sample::{Sample, Seen};
+use super::sample::{FirstRows, Seen};
 use super::start::Start;
 use crate::ingest::fields::{flag, is_same_name};
 use crate::study::Column;
@@ -86,7 +86,7 @@ pub fn is_flag(seen: &Seen) -> bool {
 }
 
 /// The column of ours that this one stands for. Inside an object, its last key counts.
-pub fn stands_for(name: &str, sample: &Sample) -> Option<Column> {
+pub fn stands_for(name: &str, sample: &FirstRows) -> Option<Column> {
     let key = name.rsplit('.').next()?;
     let is_http = |seen: &Seen| http_status(&seen.text).is_some();
     let is_count = |seen: &Seen| seen.number.is_some_and(|count| count >= 0.0 && count.fract() == 0.0);

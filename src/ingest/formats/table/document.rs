@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::columns::{MODES, is_among};
 use crate::ingest::fields::{Field, Fields, Item, Value, is_same_name};
 use crate::ingest::reader::WARM_UP;
-use crate::ingest::tabular::{Meaning, TimeName, TimeRank, meaning_of, split_time_option};
+use crate::ingest::tabular::{NameMeaning, TimeName, TimeRank, meaning_of, split_time_option};
 use crate::study::{Config, LabelKind};
 use crate::{Error, Result};
 
@@ -139,7 +139,7 @@ impl Search<'_> {
         }
         let (object, mut inherited) = (value.object()?, inherited.to_owned());
         for field in object.all.iter().filter(|field| is_single(field)) {
-            let is_setting = || meaning_of(&field.name) == Meaning::Label(LabelKind::Work);
+            let is_setting = || meaning_of(&field.name) == NameMeaning::Label(LabelKind::Work);
             if is_listed && is_among(&field.name, &["name", "label"]) && !object.has("mode") {
                 inherited += &entry("mode", &field.written());
             } else if is_among(&field.name, INHERITED) || is_among(&field.name, MODES) || is_setting() {

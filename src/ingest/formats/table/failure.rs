@@ -111,7 +111,12 @@ impl Judge {
             Column::Status => self.status_is_good(cell, &text)?,
             _ => flag(&text).or_else(|| verdict_in(&text)).map_or_else(|| cell.flag(), Ok)?,
         };
-        Ok((!is_good).then(|| format!("{} is {text}", cell.name)))
+        Ok((!is_good).then(|| match self.column {
+            Column::Status if verdict_in(&text).is_some() => text.into_owned(),
+            Column::Status if text.starts_with(['1', '2', '3', '4', '5']) => format!("HTTP {text}"),
+            Column::ExitCode => format!("exit code {text}"),
+            _ => format!("{} is {text}", cell.name),
+        }))
     }
 
     fn status_is_good(self, cell: &Field, text: &str) -> Result<bool> {

@@ -4,11 +4,11 @@ use toml::Spanned;
 
 use super::columns::{CASES, MODES, RUNS, WARM_UPS, is_among, is_flag, stands_for};
 use super::failure::{JUDGES, Judge, http_status};
-use super::sample::Sample;
+use super::sample::FirstRows;
 use super::start::Start;
 use super::time::{Time, UnitIs};
 use crate::ingest::fields::is_same_name;
-use crate::ingest::tabular::{Meaning, meaning_of};
+use crate::ingest::tabular::{NameMeaning, meaning_of};
 use crate::study::{Column, Config, Direction, LabelKind, Measure, TableMapping, TimeUnit, Unit};
 use crate::{Error, Result};
 
@@ -17,7 +17,7 @@ pub const MOST_COLUMNS: usize = 1000;
 const TAKEN: [&str; 7] = ["run", "environment", "phase", "mode", "class", "case", "elapsed_ms"];
 
 #[derive(Clone)]
-pub enum Role {
+pub enum ColumnRole {
     Ignored,
     Time,
     UnitOfTime,
@@ -36,16 +36,16 @@ pub enum Role {
     Either(Measure, LabelKind),
 }
 
-pub struct Layout<'c> {
-    pub sample: Sample,
+pub struct TableLayout<'c> {
+    pub sample: FirstRows,
     pub time: Option<Time>,
     mapping: Option<&'c TableMapping>,
     /// For each of the sample's columns.
-    pub roles: Vec<(String, Role)>,
+    pub roles: Vec<(String, ColumnRole)>,
     pub has_modes: bool,
 }
 
-pub fn mapping_for<'c>(sample: &Sample, config: &'c Config) -> Result<Option<&'c TableMapping>> {
+pub fn mapping_for<'c>(sample: &FirstRows, config: &'c Config) -> Result<Option<&'c TableMapping>> {
     let mapping = config.tables.iter().find(|mapping| sample.find(&mapping.time).is_some());
     // A mapping is meant for a table that has all its other columns, even if its time is misspelt.
     let is_meant = |mapping: &&TableMapping| {
@@ -58,27 +58,32 @@ pub fn mapping_for<'c>(sample: &Sample, config: &'c Config) -> Result<Option<&'c
     }
 }
 
-impl<'c> Layout<'c> {
+impl<'c> TableLayout<'c> {
     /// `header` has the names as the file lists them, with any repeats.
-    pub fn new(sample: Sample, header: &[&str], time: Option<Time>, mapping: Option<&'c TableMapping>) -> Result<Self> {
+    pub fn new(
+        sample: FirstRows,
+        header: &[&str],
+        time: Option<Time>,
+        mapping: Option<&'c TableMapping>,
+    ) -> Result<Self> {
         if sample.names().count() > MOST_COLUMNS {
             return Err(Error::new(format!("the table has more than the limit of {MOST_COLUMNS} columns")));
         }
         let mut layout = Self { sample, time, mapping, roles: Vec::new(), has_modes: false };
         for name in layout.sample.names() {
             let role = layout.role_of(name);
-            let is_needed = matches!(role, Role::Time) || layout.ours(name).is_some();
+            let is_needed = matches!(role, ColumnRole::Time) || layout.ours(name).is_some();
             if is_needed && header.iter().filter(|other| is_same_name(other, name)).count() > 1 {
                 return Err(Error::new(format!("two columns are named `{name}`")));
             }
             layout.roles.push((name.to_owned(), role));
         }
-        layout.has_modes = layout.column(|role| matches!(role, Role::Ours(Column::Mode))).is_some();
+        layout.has_modes = layout.column(|role| matches!(role, ColumnRole::Ours(Column::Mode))).is_some();
         Ok(layout)
     }
 
     /// The first column in such a role.
-    pub fn column(&self, is_it: impl Fn(&Role) -> bool) -> Option<&str> {
+    pub fn column(&self, is_it: impl Fn(&ColumnRole) -> bool) -> Option<&str> {
         self.roles.iter().find(|(_, role)| is_it(role)).map(|(name, _)| name.as_str())
     }
 
@@ -110,28 +115,28 @@ impl<'c> Layout<'c> {
         (JUDGES.contains(&column) || !is_taken).then_some(column)
     }
 
-    pub fn role_of(&self, name: &str) -> Role {
+    pub fn role_of(&self, name: &str) -> ColumnRole {
         let sample = &self.sample;
         match &self.time {
-            Some(time) if is_same_name(name, &time.column) => return Role::Time,
-            Some(Time { unit: UnitIs::InColumn(units), .. }) if name == units => return Role::UnitOfTime,
+            Some(time) if is_same_name(name, &time.column) => return ColumnRole::Time,
+            Some(Time { unit: UnitIs::InColumn(units), .. }) if name == units => return ColumnRole::UnitOfTime,
             _ => {}
         }
         let ours = self.ours(name);
         match ours.or_else(|| self.stood_for(name)) {
-            Some(Column::StartedAt) => Role::Start { start: Start::of(name, sample), is_ours: ours.is_some() },
-            Some(Column::Model) => Role::Label("model".to_owned(), LabelKind::Work),
-            Some(Column::TraceId) => Role::Label("trace_id".to_owned(), LabelKind::Unique),
+            Some(Column::StartedAt) => ColumnRole::Start { start: Start::of(name, sample), is_ours: ours.is_some() },
+            Some(Column::Model) => ColumnRole::Label("model".to_owned(), LabelKind::Work),
+            Some(Column::TraceId) => ColumnRole::Label("trace_id".to_owned(), LabelKind::Unique),
             Some(column) if JUDGES.contains(&column) => {
                 let has_codes = sample.of(name).iter().any(|seen| http_status(&seen.text).is_some());
-                Role::Judge(Judge { column, is_http: has_codes || name.to_lowercase().contains("http") })
+                ColumnRole::Judge(Judge { column, is_http: has_codes || name.to_lowercase().contains("http") })
             }
-            Some(column) => Role::Ours(column),
+            Some(column) => ColumnRole::Ours(column),
             None => self.role_of_other(name),
         }
     }
 
-    fn role_of_other(&self, name: &str) -> Role {
+    fn role_of_other(&self, name: &str) -> ColumnRole {
         let sample = &self.sample;
         let turns_off = |(column, own): (&Column, &Spanned<String>)| {
             own.get_ref().is_empty() && column.names().any(|known| is_same_name(known, name))
@@ -142,10 +147,10 @@ impl<'c> Layout<'c> {
             || (is_nested && sample.of(name).is_empty())
             || self.mapping.iter().flat_map(|it| &it.columns).any(turns_off)
         {
-            return Role::Ignored;
+            return ColumnRole::Ignored;
         }
         if is_among(name, WARM_UPS) && sample.of(name).iter().all(is_flag) {
-            return Role::WarmUp;
+            return ColumnRole::WarmUp;
         }
         let own = if is_among(name, &TAKEN) { format!("recorded_{name}") } else { name.to_owned() };
         let of_text = match () {
@@ -159,19 +164,23 @@ impl<'c> Layout<'c> {
         };
         let is_text = sample.all(name, |seen| seen.number.is_none() && !is_flag(seen));
         match meaning_of(&own) {
-            _ if is_among(name, MODES) => Role::Label(own, LabelKind::Work),
-            _ if is_among(name, CASES) || is_among(name, RUNS) => Role::Label(own, LabelKind::Detail),
-            Meaning::Label(kind) => Role::Label(own, if kind == LabelKind::Work { kind } else { kind.max(of_text) }),
-            Meaning::Time(_, unit)
+            _ if is_among(name, MODES) => ColumnRole::Label(own, LabelKind::Work),
+            _ if is_among(name, CASES) || is_among(name, RUNS) => ColumnRole::Label(own, LabelKind::Detail),
+            NameMeaning::Label(kind) => {
+                ColumnRole::Label(own, if kind == LabelKind::Work { kind } else { kind.max(of_text) })
+            }
+            NameMeaning::Time(_, unit)
                 if self.time.as_ref().is_some_and(|it| it.is_also(name, &UnitIs::Fixed(unit), sample)) =>
             {
-                Role::Ignored
+                ColumnRole::Ignored
             }
-            Meaning::Time(..) | Meaning::Measure(_) if is_text => Role::Label(own, of_text.max(LabelKind::Detail)),
-            Meaning::Time(measure, unit) => Role::Measure(measure, Some(unit)),
-            Meaning::Measure(measure) => Role::Measure(measure, None),
-            Meaning::Unknown if is_text => Role::Label(own, of_text),
-            Meaning::Unknown => Role::Either(
+            NameMeaning::Time(..) | NameMeaning::Measure(_) if is_text => {
+                ColumnRole::Label(own, of_text.max(LabelKind::Detail))
+            }
+            NameMeaning::Time(measure, unit) => ColumnRole::Measure(measure, Some(unit)),
+            NameMeaning::Measure(measure) => ColumnRole::Measure(measure, None),
+            NameMeaning::Unknown if is_text => ColumnRole::Label(own, of_text),
+            NameMeaning::Unknown => ColumnRole::Either(
                 Measure::named(&own, Unit::Number, Direction::Unknown),
                 if sample.is_numeric(name) { LabelKind::Detail } else { of_text.min(LabelKind::Detail) },
             ),

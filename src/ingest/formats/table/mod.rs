@@ -1,8 +1,11 @@
 //! Any table with a row a record, under the names that people give their columns.
 
+mod cell;
 mod columns;
 mod document;
+mod expected;
 mod failure;
+mod finish;
 mod layout;
 mod read;
 mod rows;

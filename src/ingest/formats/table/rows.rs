@@ -3,28 +3,27 @@
 use std::sync::Mutex;
 
 use indexmap::IndexMap;
-use rust_decimal::Decimal;
 
-use super::failure::{JUDGES, Judge, failure_of, may_be_refusal};
-use super::layout::{Layout, Role};
+use super::cell::{flag_in, has_leading_zero, label, name, number_in, read_ours, set, with_way_out};
+use super::expected::push_expected;
+use super::failure::{JUDGES, Judge, failure_of};
+use super::layout::{ColumnRole, TableLayout};
 use super::sample::is_blank;
 use super::totals;
 use crate::hash::lock;
-use crate::ingest::fields::{Cells, Clock, Field, Value, flag};
+use crate::ingest::fields::{Cells, Clock, Value};
 use crate::ingest::reader::WARM_UP;
-use crate::study::{
-    Batch, Class, Column, Expected, LabelId, LabelKind, Measure, MeasureId, NewRecord, Reply, Row, Status, Traits,
-};
+use crate::study::{Batch, Column, LabelId, LabelKind, MeasureId};
 use crate::{Error, Result};
 
-/// Nobody selects a record by a longer text, and replies would fill the memory.
-const MOST_BYTES_KEPT: usize = 256;
+/// Keys that are data themselves would each become a column as long as the file.
+const MOST_LATE_KEYS: usize = 100;
 
 /// The columns that first appeared below the sample, with their roles.
-pub type Late = Mutex<IndexMap<String, Role>>;
+pub type Late = Mutex<IndexMap<String, ColumnRole>>;
 
 struct Slot {
-    role: Role,
+    role: ColumnRole,
     // Each is made when its first value comes, so that an empty column leaves no trace.
     label: Option<LabelId>,
     measure: Option<MeasureId>,
@@ -32,7 +31,7 @@ struct Slot {
 
 /// Fills one batch.
 pub struct RowReader<'l> {
-    layout: &'l Layout<'l>,
+    layout: &'l TableLayout<'l>,
     late: &'l Late,
     slots: Vec<Slot>,
     judges: Vec<(usize, Judge)>,
@@ -43,7 +42,7 @@ pub struct RowReader<'l> {
 }
 
 impl<'l> RowReader<'l> {
-    pub fn new(layout: &'l Layout<'l>, late: &'l Late) -> Self {
+    pub fn new(layout: &'l TableLayout<'l>, late: &'l Late) -> Self {
         let (slots, judges, expectations) = Default::default();
         Self { layout, late, slots, judges, expectations, units: None, clock: Clock::default() }
     }
@@ -51,7 +50,7 @@ impl<'l> RowReader<'l> {
     #[inline]
     pub fn read(&mut self, row: &Cells, batch: &mut Batch) -> Result<()> {
         if self.slots.len() < row.names.len() {
-            self.add_slots(row.names);
+            self.add_slots(row.names)?;
         }
         let before = batch.len();
         let outcome = self.read_record(row, batch);
@@ -63,7 +62,7 @@ impl<'l> RowReader<'l> {
     }
 
     #[cold]
-    fn add_slots(&mut self, names: &[String]) {
+    fn add_slots(&mut self, names: &[String]) -> Result<()> {
         for (place, name) in names.iter().enumerate().skip(self.slots.len()) {
             let known = [self.layout.roles.get(place)]
                 .into_iter()
@@ -71,14 +70,14 @@ impl<'l> RowReader<'l> {
                 .chain(&self.layout.roles)
                 .find(|(own, _)| own == name);
             let role = match known {
-                _ if !self.layout.sample.is_open && names[..place].contains(name) => Role::Ignored,
+                _ if !self.layout.sample.is_open && names[..place].contains(name) => ColumnRole::Ignored,
                 Some((_, role)) => role.clone(),
-                None => self.late_role(name),
+                None => self.late_role(name)?,
             };
             match role {
-                Role::Judge(judge) => self.judges.push((place, judge)),
-                Role::UnitOfTime => self.units = Some(place),
-                Role::Ours(column @ (Column::Class | Column::Fault | Column::ExpectedBehavior)) => {
+                ColumnRole::Judge(judge) => self.judges.push((place, judge)),
+                ColumnRole::UnitOfTime => self.units = Some(place),
+                ColumnRole::Ours(column @ (Column::Class | Column::Fault | Column::ExpectedBehavior)) => {
                     self.expectations.push((place, column))
                 }
                 _ => {}
@@ -86,19 +85,20 @@ impl<'l> RowReader<'l> {
             self.slots.push(Slot { role, label: None, measure: None });
         }
         self.judges.sort_by_key(|(_, judge)| JUDGES.iter().position(|column| *column == judge.column));
+        Ok(())
     }
 
-    /// Of the keys that the first rows lack, only ours and known measures count: the rest may each be on one row only.
-    fn late_role(&self, name: &str) -> Role {
-        let role = self.layout.role_of(name);
-        if matches!(role, Role::Ignored)
-            || (name.contains(|letter: char| letter.is_ascii_digit())
-                && matches!(role, Role::Either(..) | Role::Label(..) | Role::Measure(..)))
-        {
-            return Role::Ignored;
+    fn late_role(&self, name: &str) -> Result<ColumnRole> {
+        let (role, mut late) = (self.layout.role_of(name), lock(self.late));
+        if !matches!(role, ColumnRole::Ignored) {
+            late.insert(name.to_owned(), role.clone());
         }
-        lock(self.late).insert(name.to_owned(), role.clone());
-        role
+        match late.len() {
+            ..=MOST_LATE_KEYS => Ok(role),
+            _ => {
+                Err(Error::new(format!("more keys than the limit of {MOST_LATE_KEYS} are missing from the first rows")))
+            }
+        }
     }
 
     #[inline]
@@ -107,13 +107,13 @@ impl<'l> RowReader<'l> {
         let mut record = if self.expectations.is_empty() {
             batch.push(row.line, failure.as_deref())
         } else {
-            self.push_expected(row, failure.as_deref(), batch).map_err(with_way_out)?
+            push_expected(&self.expectations, row, failure.as_deref(), batch).map_err(with_way_out)?
         };
         let (mut has_time, mut has_mode) = (false, false);
         for (place, slot) in self.slots.iter_mut().enumerate() {
             let Some(cell) = row.get(place) else { continue };
             match &slot.role {
-                Role::Time => {
+                ColumnRole::Time => {
                     let Some(time) = &self.layout.time else { continue };
                     match time.read(&cell, self.units.and_then(|units| row.get(units))) {
                         Ok(ms) => _ = record.elapsed_ms(ms),
@@ -128,24 +128,24 @@ impl<'l> RowReader<'l> {
                     }
                     has_time = true;
                 }
-                Role::Start { start, is_ours } => match start.read(&cell, &mut self.clock) {
+                ColumnRole::Start { start, is_ours } => match start.read(&cell, &mut self.clock) {
                     Err(error) if *is_ours && !is_blank(&cell) => return Err(with_way_out(error)),
                     start => {
                         _ = record.started(start.ok().filter(|_| !cell.value.plain_number().is_some_and(f64::is_nan)))
                     }
                 },
-                Role::Ours(Column::Mode) => has_mode |= name(LabelId::MODE, &cell, &mut record)?,
-                Role::Ours(Column::Case) => _ = name(LabelId::CASE, &cell, &mut record)?,
-                Role::Ours(Column::Run) => _ = name(LabelId::RUN, &cell, &mut record)?,
-                Role::Ours(column) => {
+                ColumnRole::Ours(Column::Mode) => has_mode |= name(LabelId::MODE, &cell, &mut record)?,
+                ColumnRole::Ours(Column::Case) => _ = name(LabelId::CASE, &cell, &mut record)?,
+                ColumnRole::Ours(Column::Run) => _ = name(LabelId::RUN, &cell, &mut record)?,
+                ColumnRole::Ours(column) => {
                     read_ours(*column, &cell, &mut slot.measure, &mut record).map_err(with_way_out)?
                 }
-                Role::WarmUp if !is_blank(&cell) && cell.flag()? => _ = record.label(WARM_UP, WARM_UP),
-                Role::Judge(Judge { column: Column::Status | Column::ExitCode, .. }) => {
+                ColumnRole::WarmUp if !is_blank(&cell) && cell.flag()? => _ = record.label(WARM_UP, WARM_UP),
+                ColumnRole::Judge(Judge { column: Column::Status | Column::ExitCode, .. }) => {
                     label(&cell.name, LabelKind::Detail, &cell, &mut slot.label, &mut record)
                 }
-                Role::Label(name, kind) => label(name, *kind, &cell, &mut slot.label, &mut record),
-                Role::Measure(measure, unit) => match number_in(&cell).or_else(|| flag_in(&cell)) {
+                ColumnRole::Label(name, kind) => label(name, *kind, &cell, &mut slot.label, &mut record),
+                ColumnRole::Measure(measure, unit) => match number_in(&cell).or_else(|| flag_in(&cell)) {
                     Some(number) => {
                         let number = match (cell.value, unit) {
                             (Value::Duration(ns), _) => ns as f64 / 1e6,
@@ -156,12 +156,12 @@ impl<'l> RowReader<'l> {
                     None if is_blank(&cell) => {}
                     None => label(&measure.name, LabelKind::Detail, &cell, &mut slot.label, &mut record),
                 },
-                Role::Either(measure, kind) => match number_in(&cell).filter(|_| !has_leading_zero(&cell)) {
+                ColumnRole::Either(measure, kind) => match number_in(&cell).filter(|_| !has_leading_zero(&cell)) {
                     Some(number) => set(measure, number, &mut slot.measure, &mut record),
                     None if slot.label.is_none() && is_blank(&cell) => {}
                     None => label(&measure.name, *kind, &cell, &mut slot.label, &mut record),
                 },
-                Role::Ignored | Role::UnitOfTime | Role::WarmUp | Role::Judge(_) => {}
+                ColumnRole::Ignored | ColumnRole::UnitOfTime | ColumnRole::WarmUp | ColumnRole::Judge(_) => {}
             }
         }
         match (&self.layout.time, has_mode, self.layout.has_modes) {
@@ -173,139 +173,4 @@ impl<'l> RowReader<'l> {
             _ => Ok(()),
         }
     }
-
-    /// For a table that says of each row what its case injects and expects.
-    fn push_expected<'b>(&self, row: &Cells, failure: Option<&str>, batch: &'b mut Batch) -> Result<NewRecord<'b>> {
-        let get = |wanted: Column| {
-            let places = self.expectations.iter().filter(|(_, column)| *column == wanted);
-            places.filter_map(|(place, _)| row.get(*place)).find(|cell| !is_blank(cell))
-        };
-        let fault = get(Column::Fault).as_ref().map(Field::trimmed).transpose()?;
-        let class = get(Column::Class).map(|cell| {
-            let class = cell.word().ok().filter(|class| *class != Class::All);
-            class.ok_or_else(|| cell.refuse("normal, fault_injection or invalid_input"))
-        });
-        let class = class.transpose()?;
-        let expected = match get(Column::ExpectedBehavior) {
-            Some(cell) => cell.word()?,
-            None if fault.as_ref().is_some_and(|fault| fault.contains("disagreement")) => Expected::Warn,
-            None if fault.is_some() || class == Some(Class::FaultInjection) => Expected::RecoverOrExplain,
-            None if class == Some(Class::InvalidInput) => Expected::Reject,
-            None => Expected::Complete,
-        };
-        let mut status = failure.map_or(Status::ANSWERED, |message| Status::failed(batch.text(message)));
-        if expected == Expected::Reject && failure.is_some_and(may_be_refusal) {
-            status.reply = Reply::Rejected;
-        }
-        let status = batch.status_id(status.held_to(expected));
-        let mut record = batch.push_with(row.line, status);
-        record.class(class.unwrap_or(Class::of_case(fault.is_some(), expected)));
-        record.label_of_kind("fault", LabelKind::Detail, fault.as_deref());
-        record.label_of_kind(
-            "expected_behavior",
-            LabelKind::Detail,
-            (expected != Expected::Complete).then_some(expected.as_str()),
-        );
-        Ok(record)
-    }
-}
-
-/// A mode may well be called `none`, so only an empty cell names nothing.
-#[inline]
-fn name(label: LabelId, cell: &Field, record: &mut NewRecord) -> Result<bool> {
-    let text = cell.trimmed()?;
-    let is_named = !text.is_empty() && !matches!(cell.value, Value::Json(b"NaN"));
-    if is_named {
-        let text = record.batch.text(&text);
-        record.set_label(label, text);
-    }
-    Ok(is_named)
-}
-
-#[inline]
-fn label(name: &str, kind: LabelKind, cell: &Field, id: &mut Option<LabelId>, record: &mut NewRecord) {
-    let Some(text) = cell.trimmed().ok().filter(|text| !text.is_empty()) else { return };
-    let id = *id.get_or_insert_with(|| record.batch.label_id(name, kind));
-    if kind != LabelKind::Unique {
-        // A data frame writes whole numbers so, once their column has had a gap.
-        let whole = text
-            .strip_suffix(".0")
-            .filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()) && !name.contains("ersion"));
-        let text = record.batch.text(whole.unwrap_or(&text));
-        record.set_label(id, text);
-    } else if text.len() <= MOST_BYTES_KEPT {
-        record.set_unique(id, &text);
-    }
-}
-
-#[inline]
-fn set(measure: &Measure, number: f64, id: &mut Option<MeasureId>, record: &mut NewRecord) {
-    let id = *id.get_or_insert_with(|| record.batch.measure_id(measure));
-    record.set_value(id, number);
-}
-
-#[inline]
-fn number_in(cell: &Field) -> Option<f64> {
-    match cell.value {
-        Value::Duration(ns) => Some(ns as f64),
-        Value::Cell(text, _) if text.starts_with(|first: char| first.is_ascii_alphabetic()) && text.len() > 3 => None,
-        value => value.plain_number().or_else(|| cell.number().ok()),
-    }
-}
-
-fn flag_in(cell: &Field) -> Option<f64> {
-    flag(&cell.trimmed().ok()?).map(f64::from)
-}
-
-fn has_leading_zero(cell: &Field) -> bool {
-    matches!(cell.value, Value::Cell(text, _) if matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]))
-}
-
-#[inline]
-fn read_ours(column: Column, cell: &Field, id: &mut Option<MeasureId>, record: &mut NewRecord) -> Result<()> {
-    let mut count = |measure: &Measure| {
-        let count = cell.value.plain_number().filter(|count| *count >= 0.0 && *count == *count as u64 as f64);
-        let count = count.map_or_else(|| cell.whole::<u64>().map(|count| count as f64), Ok)?;
-        let named = || Measure {
-            columns: Vec::from_iter((cell.name != measure.name).then(|| cell.name.to_string())),
-            ..measure.clone()
-        };
-        let id = *id.get_or_insert_with(|| record.batch.measure_id(&named()));
-        record.set_value(id, count);
-        Ok(())
-    };
-    let outcome = match column {
-        Column::InputTokens => count(&Measure::INPUT_TOKENS),
-        Column::OutputTokens => count(&Measure::OUTPUT_TOKENS),
-        Column::CostUsd => read_cost(cell, id, record),
-        _ if is_blank(cell) => Ok(()),
-        Column::Environment => name(LabelId::ENVIRONMENT, cell, record).map(drop),
-        Column::Phase => name(LabelId::PHASE, cell, record).map(drop),
-        Column::Simulated => cell.flag().map(|simulated| {
-            record.batch.describe_from(record.batch.len() as Row - 1, Traits { simulated, ..Traits::default() })
-        }),
-        _ => Ok(()),
-    };
-    outcome.or_else(|error| if is_blank(cell) { Ok(()) } else { Err(error) })
-}
-
-fn read_cost(cell: &Field, id: &mut Option<MeasureId>, record: &mut NewRecord) -> Result<()> {
-    // A float holds any 15 digits.
-    let is_short = !matches!(cell.value, Value::Cell(text, _) if text.len() > 15);
-    match cell.value.plain_number().filter(|cost| is_short && (1e-12..1e12).contains(cost)) {
-        Some(cost) => set(&Measure::COST, cost, id, record),
-        None => match cell.decimal()? {
-            cost if cost < Decimal::ZERO => {
-                return Err(Error::new(format!("`{}` is {cost}, but a cost cannot be negative", cell.name)));
-            }
-            cost => _ = record.amount(&Measure::COST, cost),
-        },
-    }
-    Ok(())
-}
-
-/// Other people's tables use `class` or `started_at` for other things.
-fn with_way_out(mut error: Error) -> Error {
-    error.message += "; to pass over a column, map it to \"\" in a [[table]] of report.toml";
-    error
 }

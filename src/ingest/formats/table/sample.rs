@@ -31,7 +31,7 @@ pub struct Seen {
 }
 
 #[derive(Default)]
-pub struct Sample {
+pub struct FirstRows {
     pub rows: usize,
     /// The single values that are not blank.
     columns: IndexMap<String, Vec<Seen>>,
@@ -39,7 +39,7 @@ pub struct Sample {
     pub is_open: bool,
 }
 
-impl Sample {
+impl FirstRows {
     /// Broken rows are passed over. Reading names them.
     pub fn of_head(source: &Source) -> Self {
         let (head, mut sample) = (&source.head, Self::default());

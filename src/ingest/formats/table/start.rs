@@ -1,6 +1,6 @@
 //! When each record started. One unit holds for the whole column.
 
-use super::sample::Sample;
+use super::sample::FirstRows;
 use crate::Result;
 use crate::ingest::fields::{Clock, Field, Value, instant_ns};
 
@@ -17,7 +17,7 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn of(column: &str, sample: &Sample) -> Self {
+    pub fn of(column: &str, sample: &FirstRows) -> Self {
         let mut numbers = sample.of(column).iter().filter_map(|seen| seen.number).map(f64::abs).collect::<Vec<_>>();
         numbers.sort_by(f64::total_cmp);
         let Some(usual) = numbers.get(numbers.len() / 2) else { return Self { scale: 0, only_orders: false } };
@@ -31,7 +31,7 @@ impl Start {
     }
 
     /// Whether a column that is not named as ours holds times at all.
-    pub fn fits(column: &str, sample: &Sample) -> bool {
+    pub fn fits(column: &str, sample: &FirstRows) -> bool {
         sample.all(column, |seen| seen.number.is_some() || instant_ns("", &seen.text).is_ok())
     }
 

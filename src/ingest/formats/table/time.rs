@@ -1,7 +1,7 @@
 //! Which column is a record's time, and in what unit.
 
-use super::sample::Sample;
-use crate::ingest::fields::{Field, Notation, Value, is_same_name, words_of};
+use super::sample::{FirstRows, Seen};
+use crate::ingest::fields::{Field, NumberStyle, Value, is_same_name, words_of};
 use crate::ingest::tabular::{TimeName, TimeRank, split_time_option, unit_named};
 use crate::study::{TableMapping, TimeUnit};
 use crate::{Error, Result};
@@ -42,7 +42,7 @@ fn with_unit(text: &str) -> Option<(&str, TimeUnit)> {
     Some((number.trim_end(), unit_named(&text[number.len()..])?))
 }
 
-fn unit_of(name: &str, sample: &Sample) -> Option<UnitIs> {
+fn unit_of(name: &str, sample: &FirstRows) -> Option<UnitIs> {
     if sample.all(name, |seen| seen.is_duration) {
         return Some(UnitIs::Fixed(TimeUnit::Nanoseconds));
     }
@@ -63,7 +63,7 @@ fn lacks_unit(name: &str) -> String {
 impl Time {
     /// What the user chose, or else what the names leave no doubt of.
     pub fn find(
-        sample: &Sample,
+        sample: &FirstRows,
         option: Option<&str>,
         mapping: Option<&TableMapping>,
     ) -> std::result::Result<Self, NoTime> {
@@ -78,7 +78,7 @@ impl Time {
         Ok(Self { column: column.to_owned(), unit: unit.ok_or_else(doubt)? })
     }
 
-    fn evident(sample: &Sample) -> std::result::Result<Self, NoTime> {
+    fn evident(sample: &FirstRows) -> std::result::Result<Self, NoTime> {
         let rank_of = |name: &str| {
             let says_unit = || is_same_name(name, "value") || sample.all(name, |seen| seen.is_duration);
             let rank = TimeName::of(name).map(|time| time.rank);
@@ -118,27 +118,37 @@ impl Time {
             }
         };
         match times.iter().find(is_rival) {
-            None => Ok(time),
+            None => {
+                let twins = times
+                    .iter()
+                    .filter_map(|(_, name, unit)| Some(Self { column: name.to_string(), unit: unit.clone()? }));
+                let twins = twins
+                    .filter(|twin| time.is_also(&twin.column, &twin.unit, sample) && !is_same_name(name, "elapsed_ms"));
+                let finest = twins.into_iter().find(|twin| twin.step_ms(sample) < time.step_ms(sample) / 2.0);
+                Ok(finest.unwrap_or(time))
+            }
             Some((_, rival, _)) => Err(doubt(format!(
                 "both `{name}` and `{rival}` could be the time. Add `--time COLUMN`, or `--time COLUMN:UNIT` with {UNITS}."
             ))),
         }
     }
 
+    /// The last digit that the first rows' times are written to.
+    fn step_ms(&self, sample: &FirstRows) -> f64 {
+        let places = sample.of(&self.column).iter().filter_map(|seen| Some(seen.text.rsplit_once(['.', ','])?.1.len()));
+        self.usual_unit(sample).to_ms(0.1_f64.powi(places.max().unwrap_or(0).min(9) as i32))
+    }
+
     /// Whether another column holds the same times, perhaps rounded, in another unit.
-    pub fn is_also(&self, other: &str, other_unit: &UnitIs, sample: &Sample) -> bool {
-        let (UnitIs::Fixed(unit), UnitIs::Fixed(other_unit)) = (&self.unit, other_unit) else { return false };
-        let in_ms = |name, unit: TimeUnit| {
-            let numbers = sample.of(name).iter().filter_map(|seen| Some((seen.row, unit.to_ms(seen.number?))));
-            let places =
-                sample.of(name).iter().filter_map(|seen| Some(seen.text.rsplit_once(['.', ','])?.1.len())).max();
-            (numbers.collect::<Vec<_>>(), unit.to_ms(0.1_f64.powi(places.unwrap_or(0).min(9) as i32)))
+    pub fn is_also(&self, column: &str, unit: &UnitIs, sample: &FirstRows) -> bool {
+        let (UnitIs::Fixed(own_unit), UnitIs::Fixed(other_unit)) = (&self.unit, unit) else { return false };
+        let step = self.step_ms(sample).max(Self { column: column.to_owned(), unit: unit.clone() }.step_ms(sample));
+        let (own, others) = (sample.of(&self.column), sample.of(column));
+        let agree = |(one, other): (&Seen, &Seen)| {
+            let times = one.number.zip(other.number).map(|(a, b)| (own_unit.to_ms(a), other_unit.to_ms(b)));
+            one.row == other.row && times.is_some_and(|(a, b)| (a - b).abs() <= step.min(0.5 * a.max(b)))
         };
-        let ((own, own_step), (others, step)) = (in_ms(&self.column, *unit), in_ms(other, *other_unit));
-        let agree = |((row, a), (other_row, b)): (&(usize, f64), &(usize, f64))| {
-            row == other_row && (a - b).abs() <= own_step.max(step).min(0.5 * a.max(*b))
-        };
-        unit != other_unit && !own.is_empty() && own.len() == others.len() && own.iter().zip(&others).all(agree)
+        own_unit != other_unit && !own.is_empty() && own.len() == others.len() && own.iter().zip(others).all(agree)
     }
 
     /// `unit_cell` is the row's own in the column of units, if there is one.
@@ -154,15 +164,15 @@ impl Time {
             UnitIs::InCell => {
                 let text = cell.trimmed()?;
                 let (number, unit) = with_unit(&text).ok_or_else(|| cell.refuse(&format!("a number with {UNITS}")))?;
-                let notation = Notation::Undecided;
-                let notation = if number.contains(',') { notation } else { Notation::Plain };
+                let notation = NumberStyle::Undecided;
+                let notation = if number.contains(',') { notation } else { NumberStyle::Plain };
                 Field { name: cell.name.clone(), line: cell.line, value: Value::Cell(number, notation) }.time_ms(unit)
             }
         }
     }
 
     /// Where the rows give their own, that of the first.
-    pub fn usual_unit(&self, sample: &Sample) -> TimeUnit {
+    pub fn usual_unit(&self, sample: &FirstRows) -> TimeUnit {
         let first = match &self.unit {
             UnitIs::Fixed(unit) => Some(*unit),
             UnitIs::InColumn(column) => sample.of(column).iter().find_map(|seen| unit_named(&seen.text)),

@@ -1,0 +1,38 @@
+//! What a reader says of a file, besides its records.
+
+use crate::study::{NoticeKind, Traits};
+
+/// What a format says of a file's records as a whole.
+#[derive(Debug, Clone, Default)]
+pub struct Recording {
+    pub run_is: RunIs,
+    /// Applies where nothing else names an environment.
+    pub environment: Option<&'static str>,
+    /// They add to any that the reader gave single records.
+    pub traits: Traits,
+    /// What was taken as the mode, the time and the sign of failure.
+    pub reading: String,
+    /// Its records were first saved in other files, which may lie beside it.
+    pub is_export: bool,
+    /// Measures that are taken for labels if all their values look like settings.
+    pub unsure: Vec<String>,
+}
+
+/// What makes records one run, unless they name their own.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum RunIs {
+    #[default]
+    File,
+    /// The file is one mode or one part of the run, or holds a single execution or trace.
+    Folder,
+    /// As `Folder`, for the one so many levels above the file's own.
+    Above(usize),
+}
+
+/// A notice that does not yet know its file.
+pub struct FileNotice {
+    pub kind: NoticeKind,
+    pub line: Option<u32>,
+    pub records: usize,
+    pub message: String,
+}
