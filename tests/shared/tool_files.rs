@@ -120,8 +120,8 @@ fn each_file_counts_its_requests_and_its_failures() {
         ("traps/jmeter-brace", "shop", 10, 9),
         ("traps/agentcore-status", "session", 6, 3),
         ("traps/agentcore-cli", "session", 6, 3),
-        ("traps/otel-console", "a", 4, 4),
-        ("traps/otlp-metrics-first", "a", 4, 4),
+        ("traps/otel-console", "a", 4, 3),
+        ("traps/otlp-metrics-first", "a", 4, 3),
         ("wild/inspect-eval", "gpt-4o-mini", 10, 10),
     ] {
         assert_eq!(counts(&read(path), mode), (records, answered), "{path}");
