@@ -88,7 +88,10 @@ pub enum Target {
     Measure(Measure),
 }
 
-pub fn targets(legend: Legend) -> Vec<(String, Target)> {
+/// By column.
+pub type Targets = Vec<(String, Target)>;
+
+pub fn targets(legend: Legend) -> Targets {
     let targets = legend.into_iter().map(|(column, entry)| {
         let name = entry.name.unwrap_or_else(|| column.clone());
         let target = match entry.holds {

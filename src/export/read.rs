@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::guard::unguard_cell;
-use super::legend::{EXPORT_VERSION, TRAITS, Target, targets, usual_legend};
+use super::legend::{EXPORT_VERSION, TRAITS, Target, Targets, targets, usual_legend};
 use crate::ingest::fields::{Cells, Field, Value, letters};
 use crate::ingest::reader::{Content, Format, Recording, Shape, Source};
 use crate::study::{Batch, Config, Measure, NewRecord, Row, Status, TimeUnit, Tokens, Traits};
@@ -27,7 +27,7 @@ struct Reader<'c> {
     /// How many columns have been seen. In JSON, a later row may add some.
     width: usize,
     /// The last row's legend as it was written, and what it says.
-    legend: Option<(Option<String>, Vec<(String, Target)>)>,
+    legend: Option<(Option<String>, Targets)>,
 }
 
 struct ExportedRow<'r, 'a> {

@@ -284,7 +284,7 @@ fn warm_up() {
 fn unlike_work_where_the_mix_differs() {
     raised_only_when("unlike_work", &["b against a", "different mix of endpoint"], |raised| {
         let of_mode = |mode, round: u32| {
-            let is_light = if raised && mode == "b" { round % 10 > 0 } else { round % 2 > 0 };
+            let is_light = if raised && mode == "b" { round % 10 < 9 } else { round % 2 == 1 };
             let (endpoint, time) = if is_light { ("ping", 10.5) } else { ("search", 500.5) };
             row(mode, time + f64::from(round * 7 % 5), json!({"endpoint": endpoint}))
         };

@@ -14,7 +14,7 @@ fn two_models() -> Vec<Value> {
         let ok = !(is_wise && step == 20.0);
         json!({
             "mode": mode, "case": format!("c{case}"), "elapsed_ms": time, "tokens_per_s": speed, "ok": ok,
-            "correct": ok && (is_wise || case % 3 == 0),
+            "correct": ok && (is_wise || case % 3 == 1),
         })
     };
     (0..21).flat_map(|case| [row("quick", case), row("wise", case)]).collect()

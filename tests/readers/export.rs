@@ -98,7 +98,7 @@ fn labels_and_measures_of_any_name_read_back() {
         let size = ["small", "large"][round as usize % 2];
         json!({
             "mode": mode, "latency_s": f64::from(1 + round % 2 * 20) + f64::from(round) / 64.0, "ok": round != 3, "size": size,
-            "correct": round % 3 == 0, "tokens_per_s": 90.5 + f64::from(round), "delta": -0.25 * f64::from(round),
+            "correct": round % 3 == 1, "tokens_per_s": 90.5 + f64::from(round), "delta": -0.25 * f64::from(round),
             "queue_s": 0.5 + f64::from(round), "file": size, "Line": format!("={size}"), "=sum": size, "legend": size, "prompt": format!("NA {mode} {round}"),
         })
     };

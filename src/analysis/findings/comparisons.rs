@@ -56,7 +56,7 @@ fn unlike_work(judged: &[Pair]) -> Vec<(Fact, Witnesses)> {
             alike.entry((&split.labels, split.cause == SplitCause::Reverses)).or_default().push(*pair);
         }
     }
-    let finding = |((labels, reverses), pairs): ((&[LabelId], bool), Vec<(Text, Text)>)| {
+    let finding = |((labels, reverses), pairs): ((&[LabelId], bool), Vec<_>)| {
         let (cause, witnesses) =
             (if reverses { SplitCause::Reverses } else { SplitCause::MixDiffers }, modes_of(&pairs));
         (Fact::UnlikeWork { pairs, labels: labels.to_vec(), cause }, witnesses)

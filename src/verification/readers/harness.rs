@@ -21,6 +21,9 @@ use crate::verification::outcome::{CallOutcome, DISAGREEMENT, LegFailure};
 
 pub const FORMAT: Format = Format { name: "harness records", recognises, read };
 
+/// A status, and the labels that go with it.
+type Stamp = (StatusId, Vec<(LabelId, Text)>);
+
 const FIXTURE: &str = "fixture";
 /// With the case, these decide a record's outcome. They are the fields of [`Line`].
 const OUTCOME_KEYS: [&str; 9] =
@@ -98,7 +101,7 @@ struct LineReader<'r> {
     cases: Option<&'r CaseList>,
     config: &'r Config,
     /// By all that decides them.
-    endings: foldhash::HashMap<Vec<u8>, (StatusId, Vec<(LabelId, Text)>)>,
+    endings: foldhash::HashMap<Vec<u8>, Stamp>,
     key: Vec<u8>,
     /// What the keys that the harness itself does not write mean, if anything.
     added: Vec<Option<NameMeaning>>,
