@@ -111,7 +111,7 @@ fn a_margin_must_hold_in_each_group_of_unlike_work() {
     let folder = Folder::new();
     // `new` is a fifth slower at each size, and seems far faster because it ran the small one more often.
     let row = |place: usize| {
-        let (mode, is_large) = (["old", "new"][place % 2], (place / 2 % 4 == 0) == (place % 2 == 1));
+        let (mode, is_large) = (["old", "new"][place % 2], (place / 2).is_multiple_of(4) == (place % 2 == 1));
         let time = (100.0 + (place * 7 % 5) as f64) * if is_large { 10.0 } else { 1.0 } * [1.0, 1.2][place % 2];
         format!("{mode},{},{time},true\n", if is_large { "large" } else { "small" })
     };

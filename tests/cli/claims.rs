@@ -96,10 +96,9 @@ fn comparisons_and_margins() {
             ("p50(slow) < p50(fast)", "contradicted"),
             ("p50(slow) < p50(twin)", "inconclusive"),
             ("p95(fast) < p95(slow)", "insufficient_data"),
-            // The two can differ by 200 ms at the very most, but each drifts by as much over its stretch.
-            ("p50(slow) ~ p50(twin) within 50%", "supported"),
-            ("p50(slow) ~ p50(twin) within 550 ms", "supported"),
-            ("p50(slow) ~ p50(twin) within 201 ms", "inconclusive"),
+            // The two can differ by 200 ms at the very most.
+            ("p50(slow) ~ p50(twin) within 25%", "supported"),
+            ("p50(slow) ~ p50(twin) within 201 ms", "supported"),
             ("p50(slow) ~ p50(twin) within 1%", "inconclusive"),
             ("p50(fast) ~ p50(slow) within 10%", "contradicted"),
         ],

@@ -73,7 +73,8 @@ impl<'e> Verdicts<'e> {
         };
         let (mut gauge, mut judged) = (quoted.gauge, ordered(sides(quoted.gauge))?);
         if judged.verdict == InsufficientData && !assertion.is_fixed && gauge.statistic().is_of_measure() {
-            (gauge, judged) = (usual, ordered(sides(usual))?);
+            let other = ordered(sides(usual))?;
+            (gauge, judged) = if other.verdict == InsufficientData { (gauge, judged) } else { (usual, other) };
         }
         let Some(ratio) = assertion.least_ratio.filter(|_| judged.verdict != Contradicted && gauge != Gauge::Failed)
         else {

@@ -54,7 +54,7 @@ impl TableEntry {
                 .any(|it| matches!(it.meaning, Sense::Gauge(_)) && it.range.start == first.range.start);
             !text[range.start..first.range.start].contains(char::is_alphanumeric)
                 && !is_percentile
-                && !(is_name && !first.has_unit())
+                && (first.has_unit() || !is_name)
         };
         if !numerals.first().is_some_and(opens) {
             numerals.clear();
