@@ -14,7 +14,7 @@ use layout::Layout;
 const SIZES: [usize; 5] = [5, 10, 30, 100, 300];
 /// The size at which a planted difference is looked for.
 const USUAL_SIZE: usize = 30;
-const MOST_TRIALS: usize = 2_000;
+const MOST_TRIALS: usize = 1_000;
 
 const LAYOUTS: [(&str, Layout); 10] = [
     ("shuffled rounds", Layout::Shuffled),

@@ -91,7 +91,7 @@ pub fn search() {
     heading("A search in 200 places: searches with a false winner, and how often 10 times is found", "times", &sizes);
     for way in [PAIRED_P50, UNPAIRED_P50, PAIRED_MEAN] {
         row(way.0, SKEWED.0, &sizes, |n| {
-            let in_one_place = Experiment { level, trials: 20 * TRIALS, ..experiment(SKEWED.1, way) }.winner_rate(n)?;
+            let in_one_place = Experiment { level, trials: 10 * TRIALS, ..experiment(SKEWED.1, way) }.winner_rate(n)?;
             let found = Experiment { level, ..experiment(World { ratio: 10.0, ..SKEWED.1 }, way) }.power(n);
             Some(format!("{:.0}%, {:.0}%", 100.0 * (1.0 - (1.0 - in_one_place).powi(200)), 100.0 * found))
         });

@@ -60,7 +60,7 @@ fn unlevelled_gap(contest: &mut Contest) -> Option<Gap> {
         Aggregate::Mean | Aggregate::Share => linked_means(contest),
     };
     // Past the most that ranks can show, the interval grows as that of a long-tailed Student's t does.
-    let gap = gap.padded(beyond(level, asked, (units / 3) as f64));
+    let gap = gap.padded(beyond(level, asked, units as f64 / 2.0));
     // The error of a ratio of skewed means is underrated, so the ratio cannot settle what the difference leaves open.
     Some(if aggregate == Aggregate::Mean && !gap.has_winner() { gap.holding_zero() } else { gap })
 }

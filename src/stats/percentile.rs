@@ -51,12 +51,14 @@ impl Percentile {
         (level.tail().ln() / self.ln_thicker_side()).ceil() as usize
     }
 
-    /// The highest level, up to `asked`, at which `n` records close both ends. It is no lower than 95%.
+    /// The highest level, from 95% up to `asked`, at which neither end of `n` records rests on a single extreme one.
     pub(super) fn surest_level(self, n: usize, asked: Level) -> Level {
-        if n >= self.records_to_close(asked) {
+        let (n, thin) = (n as f64, self.thinner_side());
+        let at_most_one_beyond = (n * self.ln_thicker_side()).exp() * (1.0 + n * thin / (1.0 - thin));
+        if at_most_one_beyond <= asked.tail() {
             return asked;
         }
-        Level::STANDARD.shared_among((Level::STANDARD.tail() / (n as f64 * self.ln_thicker_side()).exp()) as usize)
+        Level::STANDARD.shared_among((Level::STANDARD.tail() / at_most_one_beyond) as usize)
     }
 
     /// An end stays open while all the records could well fall on the thicker side of the percentile.

@@ -27,7 +27,10 @@ fn a_machine_that_slows_down_makes_no_winner_at_any_size() {
 fn one_cold_start_is_no_drift() {
     let mut a = steady(30.0, 10, 1);
     a[0] = 300.0;
-    assert_eq!(compared(&a, &steady(100.0, 10, 2), Schedule::Stretches, P50).verdict, Verdict::Lower);
+    for level in [Level::STANDARD, Level::STANDARD.shared_among(20)] {
+        let found = compared(&a, &steady(100.0, 10, 2), Schedule::Stretches, Method { level, ..P50 });
+        assert_eq!(found.verdict, Verdict::Lower);
+    }
 }
 
 #[test]
