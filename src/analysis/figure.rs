@@ -19,7 +19,7 @@ pub enum Statistic {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Selection {
     pub mode: Text,
-    /// Of one environment. Those that lack the mode are passed over.
+    /// Of one environment, in order. Those that lack the mode are passed over.
     pub runs: Vec<RunId>,
     pub class: Class,
     /// Only the answered records, with their values as recorded.

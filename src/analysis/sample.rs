@@ -63,6 +63,11 @@ impl<'s> Sampler<'s> {
 
     /// The selection's runs that have its mode.
     pub fn runs(&self, selection: &Selection) -> Vec<RunId> {
+        // The shorter list is walked: thousands of runs may each have a mode of their own.
+        let own = || self.study.runs_with(selection.mode);
+        if own().nth(selection.runs.len() / 2).is_none() {
+            return own().filter(|run| selection.runs.binary_search(run).is_ok()).collect();
+        }
         selection.runs.iter().copied().filter(|run| self.study.records(*run, selection.mode).is_some()).collect()
     }
 

@@ -87,5 +87,10 @@ fn reason(view: &View, scope: &Scope, run: RunId, modes: [Text; 2]) -> String {
     let classes = (found.is_none() && view.has_classes(&[run])).then(|| {
         "The other records are of injected faults, invalid input or stand-ins, and not of real work.".to_owned()
     });
-    paragraph([found, classes, failed])
+    let has_fixtures = |mode: Text| {
+        let every = Selection { class: Class::All, runs: vec![run], ..scope.selection(mode) };
+        view.evaluator.counts(&every).is_some_and(|counts| counts.fixtures > 0)
+    };
+    let fixtures = found.is_some() && modes.into_iter().any(has_fixtures);
+    paragraph([found, fixtures.then(|| "A fixture is a stand-in for the real service.".to_owned()), classes, failed])
 }

@@ -64,6 +64,11 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
                     _ => format!("{}, by {margin}", said.verdict),
                 };
             }
+            if overall.split.is_none() && overall.difference.is_some_and(|it| it.b.value.is_infinite()) {
+                said.verdict =
+                    format!("{a} beats {b}{}, which failed too often to have a {}", terms.aspect, terms.figure);
+                said.grounds = None;
+            }
             ("clear", Tone::Settled)
         }
     };
