@@ -9,7 +9,7 @@ use crate::analysis::shape::in_time_order;
 use crate::analysis::{Comparison, Contrast, Lack, Place, Ranking, Scale, Scope, Statistic};
 use crate::phrase::{capitalised, count, counted, list, of};
 use crate::render::document::Chart;
-use crate::render::figures::{verdict, verdict_words};
+use crate::render::figures::{relative, verdict, verdict_words};
 use crate::render::notation::Notation;
 use crate::render::view::View;
 use crate::stats::{Percentile, Verdict};
@@ -98,9 +98,14 @@ pub fn differences(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
     let (drawn, is_joined) = (rows.len(), judgement.overall.split.is_none() && all != 1);
     rows.extend(is_joined.then(|| ("together".to_owned(), &judgement.overall)));
     let notation = Notation::of_comparisons(unit, rows.iter().map(|(_, comparison)| *comparison));
+    // Groups may lie orders of magnitude apart, and on one axis of differences all but the largest would vanish.
+    let is_relative =
+        judgement.overall.split.is_some() && unit != Unit::Flag && rows.iter().all(|(_, it)| it.relative().is_some());
     let entry = |(place, (name, comparison)): (usize, &(String, &Comparison))| {
-        let estimate = comparison.estimate().filter(|_| comparison.lack != Some(Lack::NoAnswers))?;
-        let gap = estimate.value.is_finite().then(|| format!("{}, ", notation.gap(comparison).text));
+        let estimate = if is_relative { comparison.relative() } else { comparison.estimate() };
+        let estimate = estimate.filter(|_| comparison.lack != Some(Lack::NoAnswers))?;
+        let gap = if is_relative { relative(comparison) } else { notation.gap(comparison) };
+        let gap = estimate.value.is_finite().then(|| format!("{}, ", gap.text));
         Some(Whiskers {
             name: name.clone(),
             remark: gap.unwrap_or_default() + &verdict(measure, comparison).text,
@@ -119,11 +124,15 @@ pub fn differences(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
     let names = frame::mode_names(view, contrast.sides().map(|side| side.of.mode), 250.0);
     let mut scene = frame::scene(view, &format!("{} minus {}", names[0], names[1]), &scope);
     let what = format!("difference in {}", view.figure_title(figure.measure, figure.statistic));
-    let (axis, bands) = whiskers::draw(&mut scene, &entries, &[], (scale, unit), &what);
+    let (axis, bands) =
+        whiskers::draw(&mut scene, &entries, &[], (scale, if is_relative { Unit::Flag } else { unit }), &what);
     bands.iter().for_each(|(top, bottom)| scene.line([(axis.place(0.0), *top), (axis.place(0.0), *bottom)], INK, 1.0));
     let (side, sign) = if unit == Unit::PerSecond { ("Right", Verdict::Higher) } else { ("Left", Verdict::Lower) };
     let word = verdict_words(measure, sign).0;
     scene.footnote(&format!("{side} of 0, {} is {word}.", names[0]));
+    if is_relative {
+        scene.footnote(&format!("Per cent is of {}.", names[1]));
+    }
     frame::note_left_out(&mut scene, drawn, all, noun, which);
     if entries.len() < rows.len() {
         scene.footnote(&format!("Not drawn: {} with no difference to show.", count(rows.len() - entries.len())));

@@ -66,7 +66,7 @@ pub fn draw(view: &View, scene: &mut Scene, lines: &[ModeLine], along: &Along, u
         scene.footnote("Where there is no band, the records set no limit.");
     }
     if estimates().any(|it| it.value.is_infinite()) {
-        scene.footnote("A cross means that too many failed to give a value.");
+        scene.footnote("A cross means that too many failed.");
     }
     Some(())
 }

@@ -1,5 +1,7 @@
 //! What a score costs: each mode's score against its time, and against its price.
 
+use plotters::style::RGBColor;
+
 use super::axis::{Axis, scale_of};
 use super::frame;
 use super::lettering::width;
@@ -60,12 +62,13 @@ fn against(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Optio
         scene.line(span(y, &up).map(|y| (centre.0, y)), frame::colour(view, *mode), 1.0);
     }
     let names = frame::mode_names(view, points.iter().map(|(mode, _)| *mode), NAME_ROOM);
+    let names = Vec::from_iter(names.into_iter().zip(points.iter().map(|(mode, _)| frame::colour(view, *mode))));
     draw_names(&mut scene, &names, &centres, [(across.start, top), (across.end, bottom)]);
     for ((mode, _), centre) in points.iter().zip(&centres) {
         scene.dot(*centre, 5.0, PAPER, 1.0);
         scene.dot(*centre, 4.0, frame::colour(view, *mode), 1.0);
     }
-    scene.footnote("Top left is best. Lines are 95% intervals.");
+    scene.footnote("Top left is best. The crossed lines are 95% intervals.");
     frame::note_left_out(&mut scene, points.len(), valued, "mode", "best");
     if valued < modes.len() {
         scene.footnote(&format!("Not drawn: {} without both values.", counted(modes.len() - valued, "mode")));
@@ -78,10 +81,15 @@ fn against(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Optio
     frame::finish(view, name, &format!("{}.", list(points.iter().map(says), 6)), &scene).map(Some)
 }
 
-/// Puts each name in the nearest free place, with a line to its point where that is not beside it.
-fn draw_names(scene: &mut Scene, names: &[String], centres: &[Point], [(left, top), (right, bottom)]: [Point; 2]) {
+/// Puts each name in the nearest free place, on a line of its colour that leads to its point.
+fn draw_names(
+    scene: &mut Scene,
+    names: &[(String, RGBColor)],
+    centres: &[Point],
+    [(left, top), (right, bottom)]: [Point; 2],
+) {
     let mut taken = Vec::from_iter(centres.iter().map(|(x, y)| [(x - 5.0, y - 5.0), (x + 5.0, y + 5.0)]));
-    for (name, centre) in names.iter().zip(centres) {
+    for ((name, colour), centre) in names.iter().zip(centres) {
         let steps = |from: f64, to: f64| (0..=((to - from) / 3.0) as usize).map(move |step| from + step as f64 * 3.0);
         let corners =
             steps(left + 2.0, right - width(name)).flat_map(|x| steps(top, bottom - NAME_HEIGHT).map(move |y| (x, y)));
@@ -96,10 +104,10 @@ fn draw_names(scene: &mut Scene, names: &[String], centres: &[Point], [(left, to
         };
         let places = corners.map(|(x, y)| [(x, y), (x + width(name), y + NAME_HEIGHT)]);
         let Some(place) = places.filter(is_free).min_by(|a, b| cost(a).total_cmp(&cost(b))) else { continue };
-        if distance(&place) > 11.0 {
-            scene.dashes(*centre, nearest(&place), MUTED, 0.5);
-        }
         scene.block(place, PAPER, 0.7);
+        let mut underline = [(place[0].0, place[1].1), place[1]];
+        underline.sort_by(|a, b| (a.0 - centre.0).abs().total_cmp(&(b.0 - centre.0).abs()));
+        scene.line([*centre, underline[0], underline[1]], *colour, 0.7);
         scene.label(name, (place[0].0, place[0].1 + NAME_HEIGHT / 2.0), Align::Left, INK);
         taken.push(place);
     }

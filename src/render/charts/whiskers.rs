@@ -58,7 +58,7 @@ pub fn draw(
         scene.footnote("Dashes mean that the records set no limit.");
     }
     if estimates(entries).any(|it| it.value.is_infinite()) {
-        scene.footnote("A cross means that too many failed to give a value.");
+        scene.footnote("A cross means that too many failed.");
     }
     (axis, bands)
 }

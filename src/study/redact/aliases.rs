@@ -89,9 +89,13 @@ impl Scrubber {
     fn number(&self, host: &str, texts: &Texts) -> Option<usize> {
         let mut numbering = lock(&self.numbering);
         let Numbering { hosts: known, texts_read, candidates } = &mut *numbering;
+        let mut last = "";
         while !known.contains(host) && (*texts_read as usize) < texts.iter().len() {
             let raw = texts.get(Text(*texts_read));
             *texts_read += 1;
+            if std::mem::replace(&mut last, hosts::telling_part(raw)) == last {
+                continue;
+            }
             let is_new = |candidate: &&str| !candidates.contains(*candidate) && candidates.insert((*candidate).into());
             // A URL's user hides its host from the search for candidates.
             if hosts::candidates(raw).filter(is_new).count() > 0 || raw.contains('@') {

@@ -54,6 +54,15 @@ fn may_hold_one(text: &str) -> bool {
     text.contains(['.', ':', '=', ' ']) || text.contains("ip-")
 }
 
+/// A URL without its path and query, where those cannot hold a host. Any other text whole.
+pub fn telling_part(text: &str) -> &str {
+    let path = text.find("://").and_then(|scheme| Some(scheme + 3 + text[scheme + 3..].find('/')?));
+    let (origin, rest) = text.split_at(path.unwrap_or(text.len()));
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b'?' | b'&' | b'=' | b'_' | b'-');
+    let lower = rest.to_ascii_lowercase();
+    if rest.bytes().all(is_plain) && !lower.contains("host") && !lower.contains("ip-") { origin } else { text }
+}
+
 /// All that [`find`] would decide by, at a fraction of its cost: what looks like a host, and the start of its port.
 pub fn candidates(text: &str) -> impl Iterator<Item = &str> {
     let found = may_hold_one(text).then(|| CANDIDATE.find_iter(text)).into_iter().flatten();
