@@ -35,10 +35,10 @@ pub fn of(part: impl ToString, whole: impl ToString) -> String {
 
 /// "a", "a and b", "a, b and c". Past `most`, the rest are counted.
 pub fn list(items: impl IntoIterator<Item = impl ToString>, most: usize) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    if items.len() > most + 1 {
-        let rest = items.split_off(most).len();
-        items.push(format!("{} more", count(rest)));
+    let mut unwritten = items.into_iter();
+    let mut items: Vec<String> = unwritten.by_ref().take(most.saturating_add(1)).map(|item| item.to_string()).collect();
+    if let rest @ 1.. = unwritten.count() {
+        items[most] = format!("{} more", count(rest + 1));
     }
     match items.split_last() {
         Some((last, earlier)) if !earlier.is_empty() => format!("{} and {last}", earlier.join(", ")),

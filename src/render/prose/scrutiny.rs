@@ -23,7 +23,9 @@ pub fn points(view: &View, contrast: &Contrast, judgement: &Judgement) -> Vec<It
 
 fn left_out(view: &View, terms: &Terms, comparison: &Comparison) -> Option<Item> {
     let lacks = (0..2).filter_map(|side| {
-        let cases = list_if_any(comparison.left_out[side].cases.iter().map(|case| view.study.shown(*case)), 5)?;
+        // Only those that are named get redacted, and there may be a million.
+        let shown = |&case| std::fmt::from_fn(move |out| out.write_str(view.study.shown(case)));
+        let cases = list_if_any(comparison.left_out[side].cases.iter().map(shown), 5)?;
         let (records, other) = (counted(comparison.left_out[side].records, "record"), &terms.names[1 - side]);
         Some(format!("{records} of {}, since {other} lacks {cases}.", terms.names[side]))
     });

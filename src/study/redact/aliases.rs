@@ -16,7 +16,7 @@ pub struct Scrubber {
     numbering: Mutex<Numbering>,
 }
 
-/// A host's alias is its number in order of first appearance, those of modes first. A hash would let a guess be confirmed.
+/// A host's alias is its number in order of first appearance. A hash would let a guess be confirmed.
 ///
 /// The study's strings are read only as far as the host that is asked for.
 #[derive(Debug, Default)]
@@ -28,10 +28,11 @@ struct Numbering {
 }
 
 impl Scrubber {
-    /// The hosts of `modes` come first, so that a new label or failure cannot change which mode an alias means.
-    pub fn new<'m>(kept: &[String], modes: impl Iterator<Item = &'m str>) -> Self {
+    /// `leading` are the modes, with the cases and messages before them. Stored markers hold the numbers that these
+    /// give, so no other label may come between.
+    pub fn new<'m>(kept: &[String], leading: impl Iterator<Item = &'m str>) -> Self {
         let scrubber = Self { kept: kept.to_vec(), ..Self::default() };
-        lock(&scrubber.numbering).hosts.extend(modes.flat_map(|mode| scrubber.sure_hosts(mode)));
+        lock(&scrubber.numbering).hosts.extend(leading.flat_map(|text| scrubber.sure_hosts(text)));
         scrubber
     }
 

@@ -50,7 +50,10 @@ impl Redaction {
             BTreeSet::from_iter(found)
         };
         let [modes, runs] = [LabelId::MODE, LabelId::RUN].map(|label| values(label, usize::MAX));
-        let scrubber = config.redact.then(|| Scrubber::new(&config.keep, modes.iter().map(|mode| texts.get(*mode))));
+        let messages = table.statuses().iter().flat_map(|status| [status.failure, status.warning]).flatten();
+        let others = messages.chain(values(LabelId::CASE, MOST_GROUPS)).filter(|text| Some(text) < modes.last());
+        let leading = BTreeSet::from_iter(others.chain(modes.iter().copied()));
+        let scrubber = config.redact.then(|| Scrubber::new(&config.keep, leading.iter().map(|text| texts.get(*text))));
         let mut redaction = Self { scrubber, ..Self::default() };
         redaction.give_names(config, [&modes, &runs], texts)?;
         if redaction.scrubber.is_none() {
