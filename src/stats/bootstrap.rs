@@ -12,7 +12,7 @@ use super::gap::Gap;
 use super::level::Level;
 use super::moments::correlation;
 use super::percentile::Percentile;
-use super::side::Side;
+use super::side::SideValues;
 
 /// Points spread evenly over the unit disc, as the seeds of a sunflower are.
 static DISC: LazyLock<Vec<(f64, f64)>> = LazyLock::new(|| {
@@ -96,7 +96,7 @@ impl Ladder {
     const RUNGS: usize = 127;
 
     /// Its ends are `reach` standard deviations of the rank from the middle.
-    fn new(side: &mut Side, percentile: Percentile, level: Level, reach: f64) -> Self {
+    fn new(side: &mut SideValues, percentile: Percentile, level: Level, reach: f64) -> Self {
         let (n, p) = (side.len(), percentile.fraction());
         // Its place has a beta distribution, whose `n + 2` is a little too sure of ten records.
         let deviation = n as f64 * (p * (1.0 - p) / (n + 1) as f64).sqrt();

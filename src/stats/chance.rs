@@ -1,14 +1,14 @@
 //! What chance alone leaves open between two sides, before any allowance for how they were measured.
 
 use super::bootstrap;
-use super::contest::{Contest, Link};
+use super::contest::{Contest, Linkage};
 use super::estimate::{Estimate, Interval};
 use super::gap::Gap;
 use super::level::Level;
 use super::method::{Aggregate, MIN_RECORDS};
 use super::moments::{skewed_interval, standard_error};
 use super::percentile::Percentile;
-use super::scale::Scale;
+use super::scale::Scaling;
 
 /// With fewer pairs or cases beyond a percentile, how the two sides move together is not known.
 const MIN_IN_TAIL: f64 = 5.0;
@@ -45,7 +45,7 @@ pub(super) fn wide_gap(contest: &Contest) -> Option<Gap> {
 
 fn unlevelled_gap(contest: &mut Contest) -> Option<Gap> {
     let (aggregate, asked, link) = (contest.method.aggregate, contest.method.level, contest.link());
-    let units = contest.cases().filter(|_| link == Link::Cases).map_or(contest.fewest(), |[cases, _]| cases.count());
+    let units = contest.cases().filter(|_| link == Linkage::Cases).map_or(contest.fewest(), |[cases, _]| cases.count());
     let level = match aggregate {
         Aggregate::Percentile(percentile) => percentile.surest_level(units, asked),
         Aggregate::Mean | Aggregate::Share => asked,
@@ -54,7 +54,7 @@ fn unlevelled_gap(contest: &mut Contest) -> Option<Gap> {
     let (a, b) = (closed(contest.a.interval(level, 1.0))?, closed(contest.b.interval(level, 1.0))?);
     let gap = match aggregate {
         _ if !(a.is_finite() && b.is_finite()) => Gap::of_extremes(a, b),
-        _ if link == Link::Apart => Gap::of_independent(a, b),
+        _ if link == Linkage::Apart => Gap::of_independent(a, b),
         Aggregate::Percentile(it) if it.thinner_side() * (units as f64) < MIN_IN_TAIL => Gap::of_independent(a, b),
         Aggregate::Percentile(percentile) => bootstrap::gap(contest, percentile, level),
         Aggregate::Mean | Aggregate::Share => linked_means(contest),
@@ -75,7 +75,7 @@ fn linked_means(contest: &Contest) -> Gap {
     let [a_pulls, b_pulls] = contest.unit_pulls();
     Gap::new([a.centre, b.centre], |scale| {
         let [a_weight, b_weight] =
-            [a, b].map(|side| (side.len() as f64 * if scale == Scale::Log { side.centre } else { 1.0 }).recip());
+            [a, b].map(|side| (side.len() as f64 * if scale == Scaling::Log { side.centre } else { 1.0 }).recip());
         let parts: Vec<f64> = a_pulls.iter().zip(&*b_pulls).map(|(a, b)| a * a_weight - b * b_weight).collect();
         let centre = scale.between([a.centre, b.centre]);
         if a.method.aggregate == Aggregate::Mean {
@@ -86,7 +86,7 @@ fn linked_means(contest: &Contest) -> Gap {
         let error = standard_error(&parts).hypot(a_weight.hypot(b_weight));
         let records = contest.fewest() as f64;
         let (middle, arm) = (centre * records / (records + 2.0), level.t((parts.len() - 1) as f64) * error);
-        let limit = if scale == Scale::Plain { 1.0 } else { f64::INFINITY };
+        let limit = if scale == Scaling::Plain { 1.0 } else { f64::INFINITY };
         ((middle - arm).max(-limit), (middle + arm).min(limit))
     })
 }

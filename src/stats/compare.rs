@@ -6,7 +6,7 @@ use super::difference::{Difference, Lead, Obstacle};
 use super::gap::{Gap, conclude};
 use super::method::{Aggregate, Method, Schedule, Series};
 use super::percentile::Percentile;
-use super::scale::Scale;
+use super::scale::Scaling;
 use super::spells::LONG;
 use super::{chance, drift, traces};
 
@@ -52,7 +52,7 @@ fn judge(contest: &mut Contest, figures: [f64; 2], schedule: Schedule) -> Option
     let drifts = matches!(schedule, Schedule::Stretches | Schedule::Sittings { .. }) && aggregate != Aggregate::Share;
 
     let by_chance = if is_short { chance::wide_gap(contest) } else { chance::gap(contest) }?;
-    let by_chance = Gap { by_ratio: contest.scale == Scale::Log, ..by_chance };
+    let by_chance = Gap { by_ratio: contest.scale == Scaling::Log, ..by_chance };
     // Spells that move the middle are in the allowance for drift, and a wide gap has room for both.
     let stretch = if is_short || drifts && aggregate.is_central() { None } else { traces::stretch(contest) };
     let by_spells = by_chance.stretched(stretch.unwrap_or(1.0));

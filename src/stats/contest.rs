@@ -6,12 +6,12 @@ use super::cases::Cases;
 use super::difference::Lead;
 use super::estimate::Interval;
 use super::method::{Aggregate, Method};
-use super::scale::Scale;
-use super::side::{Side, point};
+use super::scale::Scaling;
+use super::side::{SideValues, point};
 
 /// What ties the two sides together.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Link {
+pub(super) enum Linkage {
     /// Nothing.
     Apart,
     /// Each record has a partner.
@@ -21,11 +21,11 @@ pub(super) enum Link {
 }
 
 pub(super) struct Contest<'a> {
-    pub a: Side<'a>,
-    pub b: Side<'a>,
+    pub a: SideValues<'a>,
+    pub b: SideValues<'a>,
     pub method: Method,
     /// The scale on which the values vary.
-    pub scale: Scale,
+    pub scale: Scaling,
     /// Whether each record has a partner: in its round, or as the same repeat of its case.
     pub has_partners: bool,
     /// Each side's figure in each case.
@@ -38,12 +38,12 @@ impl<'a> Contest<'a> {
         let in_rounds = in_rounds && a.len() == b.len();
         let figure = |values: &[f64]| point(values, method.aggregate, method.rule).unwrap_or(0.0);
         Some(Self {
-            a: Side::new(a, cases.map(|[ours, _]| ours), method)?,
-            b: Side::new(b, cases.map(|[_, theirs]| theirs), method)?,
+            a: SideValues::new(a, cases.map(|[ours, _]| ours), method)?,
+            b: SideValues::new(b, cases.map(|[_, theirs]| theirs), method)?,
             method,
-            scale: match Scale::suiting(a) {
-                Scale::Log if method.aggregate != Aggregate::Share => Scale::suiting(b),
-                _ => Scale::Plain,
+            scale: match Scaling::suiting(a) {
+                Scaling::Log if method.aggregate != Aggregate::Share => Scaling::suiting(b),
+                _ => Scaling::Plain,
             },
             has_partners: cases.map_or(in_rounds, |[a, b]| a.sizes == b.sizes && (in_rounds || a.count() > 1)),
             by_case: cases.map(|[ours, theirs]| [ours.figures(a, figure), theirs.figures(b, figure)]),
@@ -70,11 +70,11 @@ impl<'a> Contest<'a> {
         self.cases().is_some_and(|[cases, _]| cases.count() > 1 && !cases.are_many())
     }
 
-    pub fn link(&self) -> Link {
+    pub fn link(&self) -> Linkage {
         match self.a.units().or(self.b.units()) {
-            Some(_) => Link::Cases,
-            None if self.has_partners => Link::Pairs,
-            None => Link::Apart,
+            Some(_) => Linkage::Cases,
+            None if self.has_partners => Linkage::Pairs,
+            None => Linkage::Apart,
         }
     }
 
@@ -88,7 +88,7 @@ impl<'a> Contest<'a> {
 
     /// How far each pair or case pulls the figure of either side.
     pub fn unit_pulls(&self) -> [Cow<'_, [f64]>; 2] {
-        match self.cases().filter(|_| self.link() == Link::Cases) {
+        match self.cases().filter(|_| self.link() == Linkage::Cases) {
             Some([ours, theirs]) => [ours.sums(&self.a.pulls).into(), theirs.sums(&self.b.pulls).into()],
             None => [self.a.pulls[..].into(), self.beside(&self.b.pulls)],
         }
@@ -100,7 +100,7 @@ impl<'a> Contest<'a> {
         let middle = |a: f64, b: f64| self.scale.of(a).midpoint(self.scale.of(b));
         let shifts: Vec<f64> =
             a.iter().zip(b).map(|(a, b)| middle(self.a.centre, self.b.centre) - middle(*a, *b)).collect();
-        let level = |side: &Side, cases: &Cases| {
+        let level = |side: &SideValues, cases: &Cases| {
             let shifted = |(value, &case): (&f64, &u32)| self.scale.shifted(*value, shifts[case as usize]);
             side.values.iter().zip(&cases.of).map(shifted).collect()
         };

@@ -11,8 +11,8 @@ use super::method::{Aggregate, Method};
 use super::moments::{mean, variance};
 use super::order::Order;
 use super::percentile::{Percentile, Rule};
-use super::scale::Scale;
-use super::side::Side;
+use super::scale::Scaling;
+use super::side::SideValues;
 
 const BATCHES: usize = 5;
 
@@ -25,7 +25,7 @@ pub(super) fn allow_for(gap: Gap, Contest { a, b, scale, .. }: &Contest) -> Gap 
 }
 
 /// Where the figure of `side` might have been, had it been measured in the stretch of `other`.
-fn doubt(side: &Side, other: &Side, scale: Scale) -> Interval {
+fn doubt(side: &SideValues, other: &SideValues, scale: Scaling) -> Interval {
     let mut values = in_time_order(side, other, scale);
     values.retain(|value| value.is_finite());
     if values.len() < BATCHES {
@@ -35,14 +35,14 @@ fn doubt(side: &Side, other: &Side, scale: Scale) -> Interval {
 }
 
 /// How far, on `scale`, drift may have moved the mean of five or more finite values, or else their median.
-pub(super) fn arm(values: &[f64], method: Method, scale: Scale) -> f64 {
+pub(super) fn arm(values: &[f64], method: Method, scale: Scaling) -> f64 {
     let (n, is_mean) = (values.len(), method.aggregate == Aggregate::Mean);
     let (whole, error) =
         if is_mean { (mean(values), (variance(values) / n as f64).sqrt()) } else { median_and_error(values) };
     // A steady trend spreads the values as chance would, but leaves neighbours close. The bound is about twice the
     // error of independent records, so it binds only then.
     let step = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum::<f64>() / (n - 1) as f64;
-    let error = error.min(2.0 * step / (n as f64).sqrt()) / if scale == Scale::Log { whole } else { 1.0 };
+    let error = error.min(2.0 * step / (n as f64).sqrt()) / if scale == Scaling::Log { whole } else { 1.0 };
 
     let values: Cow<[f64]> = if is_mean || n >= 3 * BATCHES { values.into() } else { fenced(values).into() };
     let figure = |batch: &[f64]| scale.of(if is_mean { mean(batch) } else { median(batch) });
@@ -79,7 +79,7 @@ fn is_own_yardstick(cases: &Cases) -> bool {
 }
 
 /// The side's own drift over the drift that its batches show, where the cases were gone through once, in order.
-fn correction(side: &Side, other: &Side) -> f64 {
+fn correction(side: &SideValues, other: &SideValues) -> f64 {
     match side.cases.zip(other.cases).filter(|(ours, _)| !ours.are_repeated() || ours.come_together()) {
         // Each case is then a stretch of its own, and a batch averages over them.
         Some((ours, _)) if is_own_yardstick(ours) => (ours.count() as f64).sqrt(),
@@ -90,13 +90,13 @@ fn correction(side: &Side, other: &Side) -> f64 {
 }
 
 /// The values, without what their cases account for.
-fn in_time_order(side: &Side, other: &Side, scale: Scale) -> Vec<f64> {
+fn in_time_order(side: &SideValues, other: &SideValues, scale: Scaling) -> Vec<f64> {
     let (Some(cases), Some(other_cases)) = (side.cases, other.cases) else { return side.values.to_vec() };
     let is_own = is_own_yardstick(cases);
     let usual = if is_own { cases.figures(side.values, median) } else { other_cases.figures(other.values, median) };
     let residual = |(value, &case): (&f64, &u32)| match scale {
-        Scale::Plain => value - usual[case as usize],
-        Scale::Log => value / usual[case as usize],
+        Scaling::Plain => value - usual[case as usize],
+        Scaling::Log => value / usual[case as usize],
     };
     let residuals = side.values.iter().zip(&cases.of).map(residual);
     if !is_own {

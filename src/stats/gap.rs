@@ -2,7 +2,7 @@
 
 use super::difference::{Difference, Verdict};
 use super::estimate::{Estimate, Interval, minus};
-use super::scale::Scale;
+use super::scale::Scaling;
 
 /// Figures that differ by less than this share differ by the rounding of floats.
 const FLOAT_NOISE: f64 = 1e-12;
@@ -21,13 +21,18 @@ pub(super) struct Gap {
 
 impl Gap {
     /// `ends` is given each scale in turn, and finds the ends of `scale(a) - scale(b)`.
-    pub fn new(figures: [f64; 2], mut ends: impl FnMut(Scale) -> (f64, f64)) -> Self {
-        let mut on = |scale: Scale| {
+    pub fn new(figures: [f64; 2], mut ends: impl FnMut(Scaling) -> (f64, f64)) -> Self {
+        let mut on = |scale: Scaling| {
             let (lo, hi) = ends(scale);
             Interval::new(lo, scale.between(figures), hi)
         };
         let has_ratio = figures.iter().all(|figure| *figure > 0.0 && figure.is_finite());
-        Self { figures, difference: on(Scale::Plain), log_ratio: has_ratio.then(|| on(Scale::Log)), by_ratio: false }
+        Self {
+            figures,
+            difference: on(Scaling::Plain),
+            log_ratio: has_ratio.then(|| on(Scaling::Log)),
+            by_ratio: false,
+        }
     }
 
     /// Of two sides whose errors have nothing to do with each other.
@@ -68,7 +73,7 @@ impl Gap {
     /// Cuts off what an allowance has added to `before` beyond the whole `range` of the values, either way.
     pub fn within_reason(self, before: Self, range: Interval) -> Self {
         self.map(|gap, scale| {
-            let Some(before) = (if scale == Scale::Log { before.log_ratio } else { Some(before.difference) }) else {
+            let Some(before) = (if scale == Scaling::Log { before.log_ratio } else { Some(before.difference) }) else {
                 return gap;
             };
             let most = scale.between([range.hi, range.lo]);
@@ -81,8 +86,8 @@ impl Gap {
         let [a, b] = self.figures.map(|figure| if figure.is_finite() { figure.abs() } else { 0.0 });
         let push = |rising: f64, falling: f64| share * rising.max(falling / (1.0 + share));
         self.map(|gap, scale| match scale {
-            Scale::Plain => Interval::new(gap.lo - push(b, a), gap.value, gap.hi + push(a, b)),
-            Scale::Log => Interval::new(gap.lo - share.ln_1p(), gap.value, gap.hi + share.ln_1p()),
+            Scaling::Plain => Interval::new(gap.lo - push(b, a), gap.value, gap.hi + push(a, b)),
+            Scaling::Log => Interval::new(gap.lo - share.ln_1p(), gap.value, gap.hi + share.ln_1p()),
         })
     }
 
@@ -93,12 +98,12 @@ impl Gap {
             // An interpolated figure can lie outside the interval, which then grows to hold it.
             let centre = scale.between(figures);
             match (scale, self.log_ratio) {
-                (Scale::Plain, _) => (self.difference.lo.min(centre) - step, self.difference.hi.max(centre) + step),
-                (Scale::Log, Some(gap)) => (
+                (Scaling::Plain, _) => (self.difference.lo.min(centre) - step, self.difference.hi.max(centre) + step),
+                (Scaling::Log, Some(gap)) => (
                     gap.lo.min(centre) + (scale.between([a - half, b + half]) - centre),
                     gap.hi.max(centre) + (scale.between([a + half, b - half]) - centre),
                 ),
-                (Scale::Log, None) => (f64::NEG_INFINITY, f64::INFINITY),
+                (Scaling::Log, None) => (f64::NEG_INFINITY, f64::INFINITY),
             }
         });
         Self { by_ratio: self.by_ratio, ..moved }
@@ -132,9 +137,9 @@ impl Gap {
         self.verdict() != Verdict::Inconclusive
     }
 
-    fn map(self, change: impl Fn(Interval, Scale) -> Interval) -> Self {
-        let log_ratio = self.log_ratio.map(|gap| change(gap, Scale::Log));
-        Self { difference: change(self.difference, Scale::Plain), log_ratio, ..self }
+    fn map(self, change: impl Fn(Interval, Scaling) -> Interval) -> Self {
+        let log_ratio = self.log_ratio.map(|gap| change(gap, Scaling::Log));
+        Self { difference: change(self.difference, Scaling::Plain), log_ratio, ..self }
     }
 
     /// Makes both scales tell the verdict: an end on the wrong side of 0 is taken from the other scale.

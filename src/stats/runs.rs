@@ -8,7 +8,7 @@ use super::method::{Aggregate, MIN_RECORDS, Method};
 use super::moments::{mean, variance};
 use super::order::nearest_ranks;
 use super::percentile::Percentile;
-use super::scale::Scale;
+use super::scale::Scaling;
 
 /// The fewest runs whose spread gives an interval.
 pub const MIN_RUNS: usize = 3;
@@ -47,7 +47,7 @@ fn gap(a: &Runs, b: &Runs, paired: bool, drifts: bool) -> Gap {
             (scale.between(figures) - arm, scale.between(figures) + arm)
         })
     };
-    Gap { by_ratio: a.scale == Scale::Log && b.scale == Scale::Log, ..gap }.shown_as(figures, method.rounding())
+    Gap { by_ratio: a.scale == Scaling::Log && b.scale == Scaling::Log, ..gap }.shown_as(figures, method.rounding())
 }
 
 /// Many runs in a row drift as records do. A few cannot show it, so the sides must differ by more than single runs do.
@@ -56,7 +56,7 @@ fn with_drift(arm: f64, a: &[f64], b: &[f64], method: Method) -> f64 {
         return arm.max(method.level.z() * variance(a).midpoint(variance(b)).sqrt());
     }
     let [a, b] =
-        [a, b].map(|figures| drift::arm(figures, Method { aggregate: Aggregate::Mean, ..method }, Scale::Plain));
+        [a, b].map(|figures| drift::arm(figures, Method { aggregate: Aggregate::Mean, ..method }, Scaling::Plain));
     (arm * arm + (a * a + b * b)).sqrt()
 }
 
@@ -77,7 +77,7 @@ fn welch_error(a: &[f64], b: &[f64]) -> (f64, f64) {
 struct Runs<'a> {
     figures: &'a [f64],
     method: Method,
-    scale: Scale,
+    scale: Scaling,
     is_geometric: bool,
     centre: f64,
 }
@@ -87,9 +87,9 @@ impl<'a> Runs<'a> {
         if figures.len() < MIN_RUNS {
             return None;
         }
-        let scale = if method.aggregate == Aggregate::Share { Scale::Plain } else { Scale::suiting(figures) };
+        let scale = if method.aggregate == Aggregate::Share { Scaling::Plain } else { Scaling::suiting(figures) };
         let is_percentile = matches!(method.aggregate, Aggregate::Percentile(_));
-        let is_geometric = is_percentile && scale == Scale::Log;
+        let is_geometric = is_percentile && scale == Scaling::Log;
         let centre = match mean(figures) {
             centre if is_percentile && centre.is_infinite() => nearest_ranks(figures, [Percentile::P50])[0],
             centre if is_geometric => centre * mean(&Vec::from_iter(figures.iter().map(|it| (it / centre).ln()))).exp(),
@@ -103,12 +103,12 @@ impl<'a> Runs<'a> {
     }
 
     /// Numbers whose mean varies as the centre does on `scale`.
-    fn on(&self, scale: Scale) -> Vec<f64> {
+    fn on(&self, scale: Scaling) -> Vec<f64> {
         let of = |figure: &f64| match (scale, self.is_geometric) {
-            (Scale::Plain, false) => *figure,
-            (Scale::Plain, true) => self.centre * (figure / self.centre).ln(),
-            (Scale::Log, false) => figure / self.centre,
-            (Scale::Log, true) => figure.ln(),
+            (Scaling::Plain, false) => *figure,
+            (Scaling::Plain, true) => self.centre * (figure / self.centre).ln(),
+            (Scaling::Log, false) => figure / self.centre,
+            (Scaling::Log, true) => figure.ln(),
         };
         self.figures.iter().map(of).collect()
     }
@@ -117,7 +117,7 @@ impl<'a> Runs<'a> {
         if self.has_failure() {
             // A run that failed has no distance from the others. Only if all did is anything known.
             let is_unanimous = self.figures.iter().all(|figure| *figure == self.centre);
-            let floor = if self.scale == Scale::Log { 0.0 } else { f64::NEG_INFINITY };
+            let floor = if self.scale == Scaling::Log { 0.0 } else { f64::NEG_INFINITY };
             let (lo, hi) = if is_unanimous { (self.centre, self.centre) } else { (floor, f64::INFINITY) };
             return Interval::new(lo, self.centre, hi);
         }

@@ -4,12 +4,12 @@ use super::estimate::{Interval, minus};
 
 /// Whether values are taken as they are, or by their logarithms.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Scale {
+pub(super) enum Scaling {
     Plain,
     Log,
 }
 
-impl Scale {
+impl Scaling {
     /// Logarithms, if all the values have one.
     pub fn suiting(values: &[f64]) -> Self {
         if values.iter().all(|value| *value > 0.0) { Self::Log } else { Self::Plain }

@@ -17,7 +17,7 @@ const MIN_FOR_MEAN: usize = MIN_RECORDS / 2;
 /// The figure of `series` with its interval, or `None` if it is empty.
 pub fn estimate(series: Series, method: Method) -> Option<Estimated> {
     let cases = series.cases.map(|ids| Cases::numbered([ids]));
-    Some(Side::new(series.values, cases.as_ref().map(|[cases]| cases), method)?.estimated())
+    Some(SideValues::new(series.values, cases.as_ref().map(|[cases]| cases), method)?.estimated())
 }
 
 /// The figure alone, or `None` if there are no values.
@@ -43,7 +43,7 @@ fn pulls_on_rank(values: &[f64], centre: f64) -> Vec<f64> {
 }
 
 /// One or more values, to be read in time order, by rank and by case.
-pub(super) struct Side<'a> {
+pub(super) struct SideValues<'a> {
     pub values: &'a [f64],
     pub cases: Option<&'a Cases>,
     pub method: Method,
@@ -59,7 +59,7 @@ pub(super) struct Side<'a> {
     order: Order,
 }
 
-impl<'a> Side<'a> {
+impl<'a> SideValues<'a> {
     pub fn new(values: &'a [f64], cases: Option<&'a Cases>, method: Method) -> Option<Self> {
         let (order, centre, pulls) = match method.aggregate {
             Aggregate::Percentile(percentile) if !values.is_empty() => {

@@ -4,7 +4,7 @@ use super::contest::Contest;
 use super::method::Aggregate;
 use super::moments::centred;
 use super::order::mid_ranks;
-use super::side::Side;
+use super::side::SideValues;
 use super::spells::{self, LONG, Suspicion};
 
 /// Below this many records, ranks show spells that pulls are too coarse or too skewed to show.
@@ -40,7 +40,7 @@ fn of_pairs(contest: &Contest, suspicion: Suspicion) -> Option<f64> {
     traces.iter().flat_map(|trace| [a.stretch_in(trace, suspicion), between(trace)]).flatten().reduce(f64::max)
 }
 
-fn of_side(side: &Side, suspicion: Suspicion) -> Option<f64> {
+fn of_side(side: &SideValues, suspicion: Suspicion) -> Option<f64> {
     let ranks = (side.len() < RANKED_BELOW).then(|| centred(mid_ranks(side.values)));
     ranks.and_then(|ranks| side.stretch_in(&ranks, suspicion)).into_iter().chain(side.stretch).reduce(f64::max)
 }
