@@ -51,7 +51,7 @@ def against_itself(report: str, trials: int, folder: Path) -> None:
     winners: Counter[str] = Counter()
     lengths = []
     for trial in range(trials):
-        verdict, rounds = in_rounds(report, (command, command), "1s", folder / f"same-{trial}.jsonl")
+        verdict, rounds = in_rounds(report, (command, command), "2s", folder / f"same-{trial}.jsonl")
         lengths.append(rounds)
         winners["report run"] += verdict in ("faster", "slower")
         blocks = folder / f"blocks-{trial}.json"
