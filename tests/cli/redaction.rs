@@ -148,7 +148,8 @@ fn sync_titles_claims_and_file_names_are_redacted_too() {
 
 #[test]
 fn a_renamed_mode_is_mentioned_and_can_be_kept() {
-    let (folder, _) = built([record("api.example.org", "c", 1.5), record("b", "https://api.example.org/x?q=1", 1.5)]);
+    let (folder, _) =
+        built([record("api.example.org", "c", 1.5), record("b", "https://api.example.org/x?q=maple", 1.5)]);
     assert_has(&folder.run(&["build", "in", "-o", "out"]).stderr, &["`host-1`", "[names]"]);
     let summary = folder.write("in/report.toml", "keep = ['api.example.org']").build("in");
     assert_eq!(cell(&summary, "api.example.org", "normal")["records"], 1);
