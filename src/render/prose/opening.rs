@@ -18,7 +18,8 @@ const MOST_SEARCHED: usize = 6;
 
 /// The verdicts, then another story that the records could be made to tell, then what failed.
 pub fn items(view: &View, standing: &Standing) -> Vec<Item> {
-    let best: Vec<Text> = standing.modes().take(MOST_SEARCHED).collect();
+    // Where nothing can be compared there is no story to set another against.
+    let best: Vec<Text> = standing.modes().take(if standing.has_verdicts() { MOST_SEARCHED } else { 0 }).collect();
     let mut pairs = (0..best.len()).flat_map(|a| (a + 1..best.len()).map(move |b| (a, b)));
     let story =
         pairs.find_map(|(a, b)| recorded::another_story(view, &standing.scope, [best[a], best[b]], standing.measure));
