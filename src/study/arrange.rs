@@ -10,7 +10,7 @@ use super::label::{Condition, Label, LabelId, LabelKind, MOST_GROUPS, RECORDED_M
 use super::measure::{Direction, Measure, Unit};
 use super::redact::Redaction;
 use super::run::{ModeRecords, Run, RunId};
-use super::table::Table;
+use super::table::RecordTable;
 use super::texts::{Text, naturally};
 use super::whole::{Study, label_named};
 use super::words::{Class, Row};
@@ -45,7 +45,7 @@ impl Gathered {
             None => labels,
         };
         let measures = batch.measures.values().map(|column| settled(&column.measure, &column.values)).collect();
-        let (table, texts) = Table::new(batch);
+        let (table, texts) = RecordTable::new(batch);
         let redaction = Redaction::new(&config, &table, &labels, &inputs, &texts)?;
         let mut study = Study {
             config,

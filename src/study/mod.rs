@@ -24,7 +24,7 @@ pub use measure::{Direction, Measure, MeasureId, Unit};
 pub use redact::{is_this_machine, without_secrets};
 pub use run::{ModeRecords, Run, RunId};
 pub use status::{CrossChecks, Reply, Status, StatusId};
-pub use table::{Partition, Table};
+pub use table::{Partition, RecordTable};
 pub use texts::{Text, Texts, naturally};
 pub use whole::Study;
 pub use words::{Backing, ClaimVerdict, Class, Expected, HOSTED, LOCAL, Row, TimeUnit, UNLABELLED};

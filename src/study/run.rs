@@ -1,6 +1,6 @@
 //! A run, and its records by mode and class.
 
-use super::table::Table;
+use super::table::RecordTable;
 use super::texts::Text;
 use super::words::{Backing, Class, Row};
 
@@ -35,7 +35,7 @@ pub struct ModeRecords {
 
 impl ModeRecords {
     /// From the rows of each class, in the order of their files.
-    pub(super) fn new(mode: Text, mut by_class: [Vec<Row>; 3], table: &Table) -> Self {
+    pub(super) fn new(mode: Text, mut by_class: [Vec<Row>; 3], table: &RecordTable) -> Self {
         let mut all = by_class.concat();
         all.sort();
         table.sort_by_time(&mut all);

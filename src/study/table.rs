@@ -23,7 +23,7 @@ const FEW_ROWS: usize = 1024;
 pub type Partition = Vec<(Vec<Option<Text>>, Vec<Row>)>;
 
 #[derive(Debug)]
-pub struct Table {
+pub struct RecordTable {
     frame: DataFrame,
     // The frame's own buffers, typed once so that reading a row needs no look-up. Empty where no row has a value.
     labels: Vec<Values<UInt32Type>>,
@@ -48,7 +48,7 @@ fn column_name(label: LabelId) -> String {
     format!("label {}", label.0)
 }
 
-impl Table {
+impl RecordTable {
     pub(super) fn new(batch: Batch) -> (Self, Texts) {
         fn add<T: PolarsNumericType>(
             columns: &mut Vec<Column>,

@@ -6,7 +6,7 @@ use super::label::{Condition, Label, LabelId, LabelKind, MOST_GROUPS};
 use super::measure::{Direction, Measure, MeasureId};
 use super::redact::Redaction;
 use super::run::{ModeRecords, Run, RunId};
-use super::table::Table;
+use super::table::RecordTable;
 use super::texts::{Text, Texts, naturally};
 use super::words::{HOSTED, LOCAL, Row, UNLABELLED};
 use crate::{Error, Result};
@@ -14,7 +14,7 @@ use crate::{Error, Result};
 #[derive(Debug)]
 pub struct Study {
     pub config: Config,
-    pub table: Table,
+    pub table: RecordTable,
     /// In the order of `report.toml`, then by name. None is empty.
     pub runs: Vec<Run>,
     /// Every mode of any run, in order, with the runs that have it and its place among their modes.

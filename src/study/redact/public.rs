@@ -13,7 +13,7 @@ use super::secrets::SECRET;
 use crate::study::config::Config;
 use crate::study::inputs::Input;
 use crate::study::label::{Label, LabelId, MOST_GROUPS, RECORDED_MODE};
-use crate::study::table::Table;
+use crate::study::table::RecordTable;
 use crate::study::texts::{Text, Texts};
 use crate::study::words::Row;
 use crate::{Error, Result};
@@ -35,7 +35,7 @@ pub struct Redaction {
 }
 
 impl Redaction {
-    pub fn new(config: &Config, table: &Table, labels: &[Label], inputs: &[Input], texts: &Texts) -> Result<Self> {
+    pub fn new(config: &Config, table: &RecordTable, labels: &[Label], inputs: &[Input], texts: &Texts) -> Result<Self> {
         let rows = 0..inputs.last().map_or(0, |input| input.rows.end);
         let values = |label: LabelId, most: usize| {
             let (mut found, mut last) = (foldhash::HashSet::default(), None);
@@ -222,7 +222,7 @@ impl Redaction {
 
 /// The values of a label that were put into a command where a secret could stand, as by hyperfine's `-L`.
 fn hidden_parameters(
-    table: &Table,
+    table: &RecordTable,
     (label, name): (LabelId, &str),
     end: Row,
     texts: &Texts,
