@@ -22,9 +22,10 @@ fn a_program_seldom_beats_itself() {
     for layout in [Layout::Blocks(1), Layout::Shuffled, Layout::TwoForks, Layout::Forks(3), Layout::Forks(5)] {
         let mut total = Tally::default();
         for n in [5, 10, 30, 100, 300] {
-            let tallies = all.each_ref().map(|timings| layout.false_winners(timings, n, TRIALS).unwrap());
-            for tally in tallies.into_iter().filter(|tally| tally.of > 0) {
-                assert!(tally.share() <= 0.08, "{layout:?} of {n}: {} of {}", tally.hits, tally.of);
+            for timings in &all {
+                let tally = layout.false_winners(timings, n, TRIALS).unwrap();
+                let name = timings.name;
+                assert!(100 * tally.hits <= 8 * tally.of, "{name}, {layout:?} of {n}: {} of {}", tally.hits, tally.of);
                 total = Tally { hits: total.hits + tally.hits, of: total.of + tally.of };
             }
         }
