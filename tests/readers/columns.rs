@@ -81,6 +81,18 @@ fn the_mode_comes_from_a_telling_column_or_the_only_text_that_varies() {
 }
 
 #[test]
+fn a_row_without_its_model_is_not_pooled_with_the_others() {
+    let file = ("t.csv", "model,elapsed_ms\nx,1\ny,2\n,3\n");
+    assert_has(&refusal(&[file]), &["t.csv:4:", "`model` is blank", "--mode-from model"]);
+    assert_eq!(modes(&study(&[file, ("report.toml", "mode_from = 'model'")])), ["x", "y", "t"]);
+}
+
+#[test]
+fn a_second_time_may_have_units_in_its_cells_and_any_letter_case() {
+    assert_eq!(values(&study(&[("t.csv", "elapsed_ms,TTFT (ms)\n9,4 ms\n9,0.5 s\n")]), "ttft_ms"), [4.0, 500.0]);
+}
+
+#[test]
 fn names_tell_labels_from_measures() {
     let header =
         "mode,prompt_id,concurrency,trial,request_id,status,latency_ms,ttft_s,tokens_per_s,correct,peak_rss_bytes";

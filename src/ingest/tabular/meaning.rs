@@ -1,7 +1,7 @@
 //! Whether a column's name makes it a label or a measure, and of what kind.
 
 use super::time_name::TimeName;
-use crate::ingest::fields::words_of;
+use crate::ingest::fields::{is_same_name, words_of};
 use crate::study::{Direction, LabelKind, Measure, TimeUnit, Unit};
 
 /// What was set before the work began.
@@ -184,7 +184,8 @@ pub fn meaning_of(name: &str) -> NameMeaning {
     let measure = |unit, better| {
         let named = Measure::named(name, unit, better);
         let mut known = [Measure::TTFT, Measure::TOKENS_PER_S, Measure::SCORE].into_iter();
-        known.find(|known| known.name == name).unwrap_or(named)
+        let columns = |known: &Measure| Vec::from_iter((known.name != name).then(|| name.to_owned()));
+        known.find(|known| is_same_name(&known.name, name)).map_or(named, |known| Measure { columns: columns(&known), ..known })
     };
     let is_seconds = super::time_name::unit_named(last) == Some(TimeUnit::Seconds);
     match TimeName::of(name) {

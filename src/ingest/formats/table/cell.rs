@@ -3,8 +3,9 @@
 use rust_decimal::Decimal;
 
 use super::sample::is_blank;
+use super::time::with_unit;
 use crate::ingest::fields::{Field, Value, flag};
-use crate::study::{Column, LabelId, LabelKind, Measure, MeasureId, NewRecord, Row, Traits};
+use crate::study::{Column, LabelId, LabelKind, Measure, MeasureId, NewRecord, Row, TimeUnit, Traits};
 use crate::{Error, Result};
 
 /// Nobody selects a record by a longer text, and replies would fill the memory.
@@ -47,14 +48,23 @@ pub fn set(measure: &Measure, number: f64, id: &mut Option<MeasureId>, record: &
 #[inline]
 pub fn number_in(cell: &Field) -> Option<f64> {
     match cell.value {
-        Value::Duration(ns) => Some(ns as f64),
         Value::Cell(text, _) if text.starts_with(|first: char| first.is_ascii_alphabetic()) && text.len() > 3 => None,
         value => value.plain_number().or_else(|| cell.number().ok()),
     }
 }
 
-pub fn flag_in(cell: &Field) -> Option<f64> {
-    flag(&cell.trimmed().ok()?).map(f64::from)
+/// A flag counts as 1 or 0. A time comes in ms, from the cell's own unit if it has one.
+#[inline]
+pub fn measured(cell: &Field, unit: Option<TimeUnit>) -> Option<f64> {
+    match (cell.value, number_in(cell)) {
+        (Value::Duration(ns), _) => Some(TimeUnit::Nanoseconds.to_ms(ns as f64)),
+        (_, Some(number)) => Some(unit.map_or(number, |unit| unit.to_ms(number))),
+        (_, None) => {
+            let text = cell.trimmed().ok()?;
+            let time = || with_unit(&text).and_then(|(number, unit)| Some(unit.to_ms(number.parse().ok()?)));
+            if unit.is_some() { time() } else { flag(&text).map(f64::from) }
+        }
+    }
 }
 
 pub fn has_leading_zero(cell: &Field) -> bool {

@@ -85,7 +85,7 @@ impl Unfinished {
         let has_chosen = config_names_modes(context.config, batch);
         let stands_alone = self.is_a_part || tables.without_modes[&context.path.with_file_name("")] == 1;
         if self.modes.is_none() && has_chosen.is_none() {
-            self.modes = settle::take_modes(batch, context.config, stands_alone).map(|name| format!("`{name}`"));
+            self.modes = settle::take_modes(batch, context.config, stands_alone)?.map(|name| format!("`{name}`"));
         }
         if self.modes.is_none() && self.is_a_part {
             let dataset = context.path.iter().rev().nth(1 + partitions(context.path).count());

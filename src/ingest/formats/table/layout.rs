@@ -4,9 +4,9 @@ use toml::Spanned;
 
 use super::columns::{CASES, MODES, RUNS, WARM_UPS, is_among, is_flag, stands_for};
 use super::failure::{JUDGES, Judge, http_status};
-use super::sample::FirstRows;
+use super::sample::{FirstRows, Seen};
 use super::start::Start;
-use super::time::{Time, UnitIs};
+use super::time::{Time, UnitIs, with_unit};
 use crate::ingest::fields::is_same_name;
 use crate::ingest::tabular::{NameMeaning, meaning_of};
 use crate::study::{Column, Config, Direction, LabelKind, Measure, TableMapping, TimeUnit, Unit};
@@ -162,6 +162,7 @@ impl<'c> TableLayout<'c> {
             }
             () => LabelKind::Work,
         };
+        let is_time = |seen: &Seen| with_unit(&seen.text).is_some_and(|(number, _)| number.parse::<f64>().is_ok());
         let is_text = sample.all(name, |seen| seen.number.is_none() && !is_flag(seen));
         match meaning_of(&own) {
             _ if is_among(name, MODES) => ColumnRole::Label(own, LabelKind::Work),
@@ -173,6 +174,9 @@ impl<'c> TableLayout<'c> {
                 if self.time.as_ref().is_some_and(|it| it.is_also(name, &UnitIs::Fixed(unit), sample)) =>
             {
                 ColumnRole::Ignored
+            }
+            NameMeaning::Time(measure, _) | NameMeaning::Measure(measure) if sample.all(name, is_time) => {
+                ColumnRole::Measure(Measure { unit: Unit::Time, ..measure }, Some(TimeUnit::Milliseconds))
             }
             NameMeaning::Time(..) | NameMeaning::Measure(_) if is_text => {
                 ColumnRole::Label(own, of_text.max(LabelKind::Detail))

@@ -4,14 +4,14 @@ use std::sync::Mutex;
 
 use indexmap::IndexMap;
 
-use super::cell::{flag_in, has_leading_zero, label, name, number_in, read_ours, set, with_way_out};
+use super::cell::{has_leading_zero, label, measured, name, number_in, read_ours, set, with_way_out};
 use super::expected::push_expected;
 use super::failure::{JUDGES, Judge, failure_of};
 use super::layout::{ColumnRole, TableLayout};
 use super::sample::is_blank;
 use super::totals;
 use crate::hash::lock;
-use crate::ingest::fields::{Cells, Clock, Value};
+use crate::ingest::fields::{Cells, Clock};
 use crate::ingest::reader::WARM_UP;
 use crate::study::{Batch, Column, LabelId, LabelKind, MeasureId};
 use crate::{Error, Result};
@@ -145,14 +145,8 @@ impl<'l> RowReader<'l> {
                     label(&cell.name, LabelKind::Detail, &cell, &mut slot.label, &mut record)
                 }
                 ColumnRole::Label(name, kind) => label(name, *kind, &cell, &mut slot.label, &mut record),
-                ColumnRole::Measure(measure, unit) => match number_in(&cell).or_else(|| flag_in(&cell)) {
-                    Some(number) => {
-                        let number = match (cell.value, unit) {
-                            (Value::Duration(ns), _) => ns as f64 / 1e6,
-                            (_, unit) => unit.map_or(number, |unit| unit.to_ms(number)),
-                        };
-                        set(measure, number, &mut slot.measure, &mut record)
-                    }
+                ColumnRole::Measure(measure, unit) => match measured(&cell, *unit) {
+                    Some(number) => set(measure, number, &mut slot.measure, &mut record),
                     None if is_blank(&cell) => {}
                     None => label(&measure.name, LabelKind::Detail, &cell, &mut slot.label, &mut record),
                 },

@@ -6,9 +6,9 @@ use foldhash::{HashMap, HashSet};
 use rust_decimal::prelude::ToPrimitive;
 
 use super::columns::{CASES, MODES, RUNS};
-use crate::Result;
 use crate::ingest::fields::{flag, is_same_name};
 use crate::study::{Batch, Config, LabelId, LabelKind, Measure, Row, Text, Tokens};
+use crate::{Error, Result};
 
 /// With fewer rows of a mode to each number, the numbers count repeats.
 const ROWS_A_RUN: usize = 5;
@@ -67,11 +67,10 @@ impl Tables {
 }
 
 /// Takes the mode from another column, and names it. `stands_alone`: no other file could be a mode beside this one.
-pub fn take_modes(batch: &mut Batch, config: &Config, stands_alone: bool) -> Option<String> {
+pub fn take_modes(batch: &mut Batch, config: &Config, stands_alone: bool) -> Result<Option<String>> {
     let varies = |label: &LabelId| distinct(*label, batch).nth(1).is_some();
     let is_free = |label: &LabelId| {
-        let is_group = config.by.iter().chain(&config.pool).any(|name| is_same_name(name, batch.label_name(*label)));
-        !is_group && is_complete(*label, batch)
+        !config.by.iter().chain(&config.pool).any(|name| is_same_name(name, batch.label_name(*label)))
     };
     let only_text = || {
         let is_text = |label: &LabelId| distinct(*label, batch).any(|text| text.parse::<f64>().is_err());
@@ -79,11 +78,16 @@ pub fn take_modes(batch: &mut Batch, config: &Config, stands_alone: bool) -> Opt
         let texts: Vec<LabelId> = work.filter(varies).filter(is_text).collect();
         let [only] = texts[..] else { return None };
         let names_things = distinct(only, batch).any(|text| flag(text).is_none());
-        (stands_alone && names_things && is_free(&only) && 2 * distinct(only, batch).count() <= batch.len())
+        (stands_alone && names_things && is_free(&only) && is_complete(only, batch) && 2 * distinct(only, batch).count() <= batch.len())
             .then_some(only)
     };
-    let label = first_among(MODES, batch).filter(varies).find(is_free).or_else(only_text)?;
-    Some(promote(label, LabelId::MODE, batch))
+    let Some(label) = first_among(MODES, batch).filter(varies).find(is_free).or_else(only_text) else { return Ok(None) };
+    if let Some(row) = (0..batch.len() as Row).find(|row| batch.label(label, *row).is_none()) {
+        let name = batch.label_name(label);
+        let advice = format!("Fill it in, or add `--mode-from {name}` to keep such rows apart, or `--by {name}` if it is no mode.");
+        return Err(Error::new(format!("`{name}` is blank, so the row has no mode. {advice}")).at_line(batch.line(row)));
+    }
+    Ok(Some(promote(label, LabelId::MODE, batch)))
 }
 
 /// A column of numbers counts repeats, unless they are dates or each has many rows.

@@ -37,7 +37,7 @@ pub enum NoTime {
 }
 
 /// `12 ms` as its number and unit.
-fn with_unit(text: &str) -> Option<(&str, TimeUnit)> {
+pub fn with_unit(text: &str) -> Option<(&str, TimeUnit)> {
     let number = text.trim_end_matches(char::is_alphabetic);
     Some((number.trim_end(), unit_named(&text[number.len()..])?))
 }
