@@ -61,14 +61,16 @@ impl<'s> Evaluator<'s> {
     fn plainest(&self, figure: &Figure) -> Figure {
         let mut plain = figure.in_runs(&self.sampler.runs(&figure.of));
         let is_narrowed = plain.of.answered_only || plain.of.class == Class::All;
-        if let Some(counts) = is_narrowed.then(|| self.counts(&plain.of)).flatten()
-            && counts.full_answers == counts.records
-        {
-            plain.of.answered_only = false;
-            let normal = Selection { class: Class::Normal, ..plain.of.clone() };
-            if plain.of.class == Class::All && self.counts(&normal) == Some(counts) {
-                plain.of = normal;
-            }
+        let Some(counts) = is_narrowed.then(|| self.counts(&plain.of)).flatten() else { return plain };
+        let all_answered = counts.full_answers == counts.records;
+        // Only in the normal class does a failure count with another value than it recorded.
+        let measure = self.study.measure(figure.measure);
+        let is_as_recorded =
+            all_answered || plain.of.answered_only || !(measure.is_pace() || measure.unit == Unit::Flag);
+        plain.of.answered_only &= !all_answered;
+        let normal = Selection { class: Class::Normal, ..plain.of.clone() };
+        if is_as_recorded && plain.of.class == Class::All && self.counts(&normal) == Some(counts) {
+            plain.of = normal;
         }
         plain
     }

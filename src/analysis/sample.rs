@@ -112,7 +112,7 @@ impl<'s> Sampler<'s> {
             return Sample::default();
         }
         let is_headline = figure.of.class == Class::Normal && !figure.of.answered_only;
-        Sample::of(rows, |row| match (table.status(row), measure.unit) {
+        let values = table.values_of(figure.measure, rows, |row| match (table.status(row), measure.unit) {
             (status, _) if status.is_full_answer() => value(row),
             (status, _) if figure.of.answered_only && !status.is_answered() => None,
             // A mode must gain nothing by failing fast, or by failing where it would have been wrong.
@@ -120,7 +120,8 @@ impl<'s> Sampler<'s> {
             (_, Unit::PerSecond) if is_headline => Some(f64::NEG_INFINITY),
             (_, Unit::Flag) if is_headline && measure.better == Direction::Higher => value(row).or(Some(0.0)),
             _ => value(row),
-        })
+        });
+        Sample::without_gaps(rows, values)
     }
 
     /// `None` unless every record has a start on a real clock.
@@ -186,7 +187,7 @@ impl<'s> Sampler<'s> {
         let has_cases = rows.len() == sample.values.len()
             && rows.iter().any(|row| table.case(*row).is_some())
             && table.traits_of(rows).iter().any(|traits| traits.cases_pair);
-        has_cases.then(|| rows.iter().map(|row| table.case(*row).map_or(0, |case| case.index() as u32 + 1)).collect())
+        has_cases.then(|| table.case_numbers(rows))
     }
 
     /// What rules out a verdict on this sample, however large it is.
@@ -211,12 +212,21 @@ impl<'s> Sampler<'s> {
 
 impl Sample {
     fn of(rows: &[Row], value: impl Fn(Row) -> Option<f64>) -> Self {
-        let mut sample = Self { rows: Vec::with_capacity(rows.len()), values: Vec::with_capacity(rows.len()) };
-        for (row, value) in rows.iter().filter_map(|row| Some((*row, value(*row)?))) {
-            sample.rows.push(row);
-            sample.values.push(value);
+        Self::without_gaps(rows, rows.iter().map(|row| value(*row).unwrap_or(f64::NAN)).collect())
+    }
+
+    /// There is a value for each row, and NaN is a gap.
+    fn without_gaps(rows: &[Row], mut values: Vec<f64>) -> Self {
+        let (mut rows, mut kept) = (rows.to_vec(), 0);
+        if values.iter().fold(false, |any, value| any | value.is_nan()) {
+            for place in 0..rows.len() {
+                (rows[kept], values[kept]) = (rows[place], values[place]);
+                kept += usize::from(!values[place].is_nan());
+            }
+            rows.truncate(kept);
+            values.truncate(kept);
         }
-        sample
+        Self { rows, values }
     }
 
     pub(super) fn keeping(&self, is_kept: impl Fn(Row) -> bool) -> Self {

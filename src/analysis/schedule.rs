@@ -113,11 +113,18 @@ fn files_of(study: &Study, rows: &[Row]) -> BTreeSet<(Row, u32)> {
 /// Whether both sides finished each round before either began the next. A run may have been stopped within its last.
 fn in_rounds(a: &[Row], b: &[Row], moment: impl Fn(Row) -> (i64, Row)) -> Option<Measured> {
     let rounds = || a.iter().zip(b).map(|(a, b)| (moment(*a), moment(*b)));
-    let take_turns = rounds().zip(rounds().skip(1)).all(|((a, b), (next_a, next_b))| a.max(b) < next_a.min(next_b));
-    if !take_turns || a.len().abs_diff(b.len()) > 1 || a.len().min(b.len()) < 2 {
+    if a.len().abs_diff(b.len()) > 1 || a.len().min(b.len()) < 2 {
         return None;
     }
-    let later = match rounds().filter(|(a, b)| a > b).count() {
+    let (mut last_of_round, mut a_later) = (None, 0);
+    for (a, b) in rounds() {
+        let (first, last) = if a > b { (b, a) } else { (a, b) };
+        if last_of_round.replace(last).is_some_and(|before| before >= first) {
+            return None;
+        }
+        a_later += usize::from(a > b);
+    }
+    let later = match a_later {
         0 => Side::B,
         all if all == rounds().len() => Side::A,
         // A round or two out of order do not take the order's effect away.

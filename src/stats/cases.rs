@@ -15,14 +15,21 @@ pub(super) struct Cases {
 impl Cases {
     /// Numbers the cases of several sides alike.
     pub fn numbered<const N: usize>(sides: [&[u32]; N]) -> [Self; N] {
-        let mut numbers: HashMap<u32, u32> = HashMap::default();
+        const UNSEEN: u32 = u32::MAX;
+        let most = sides.iter().map(|ids| ids.iter().copied().fold(0, u32::max)).fold(0, u32::max) as usize;
+        // Ids are mostly small, and a list is much faster to look them up in than a map.
+        let listed = (most + 1).min(4 * sides.iter().map(|ids| ids.len()).sum::<usize>());
+        let (mut list, mut map, mut count) = (vec![UNSEEN; listed], HashMap::default(), 0);
         let mut number = |id: &u32| {
-            let next = numbers.len() as u32;
-            *numbers.entry(*id).or_insert(next)
+            let number = list.get_mut(*id as usize).unwrap_or_else(|| map.entry(*id).or_insert(UNSEEN));
+            if *number == UNSEEN {
+                (*number, count) = (count, count + 1);
+            }
+            *number
         };
         let sides = sides.map(|ids| Vec::from_iter(ids.iter().map(&mut number)));
         sides.map(|of| {
-            let mut sizes = vec![0; numbers.len()];
+            let mut sizes = vec![0; count as usize];
             of.iter().for_each(|&case| sizes[case as usize] += 1);
             Self { of, sizes }
         })

@@ -22,6 +22,7 @@ mod percentile;
 mod plan;
 mod ranks;
 mod rate;
+mod recent;
 mod runs;
 mod scale;
 mod side;

@@ -15,16 +15,58 @@ pub(super) struct Order {
     keys: Vec<i64>,
     /// The indices, ascending, that hold their final value and so partition the rest.
     settled: Vec<usize>,
+    /// The values near one rank, and how many lie below them. Most questions need no others.
+    near: Option<(Box<Order>, usize)>,
 }
 
 impl Order {
     pub fn new(values: &[f64]) -> Self {
         // Adding 0 turns -0.0 into 0.0.
-        Self { keys: values.iter().map(|value| flipped((value + 0.0).to_bits() as i64)).collect(), settled: Vec::new() }
+        Self::of_keys(values.iter().map(|value| flipped((value + 0.0).to_bits() as i64)).collect())
+    }
+
+    fn of_keys(keys: Vec<i64>) -> Self {
+        Self { keys, settled: Vec::new(), near: None }
+    }
+
+    /// For many questions about the ranks around one percentile. A rough look at the values tells which lie there.
+    pub fn around(values: &[f64], percentile: Percentile) -> Self {
+        const LOOKED_AT: usize = 2048;
+        let mut order = Self::new(values);
+        if values.len() < 8 * LOOKED_AT {
+            return order;
+        }
+        // A prime stride keeps out of step with the cases.
+        let mut some =
+            Self::of_keys((0..LOOKED_AT).map(|place| order.keys[place * 1_000_003 % values.len()]).collect());
+        let share = percentile.fraction();
+        let reach = 0.02 + 0.2 * share.min(1.0 - share);
+        let [low, high] = [share - reach, share + reach].map(|share| match (share * LOOKED_AT as f64) as usize {
+            0 => i64::MIN,
+            LOOKED_AT.. => i64::MAX,
+            rank => flipped(some.at(rank).to_bits() as i64),
+        });
+        let (mut near, mut below, mut few) = (Vec::new(), 0, [0; 256]);
+        for keys in order.keys.chunks(few.len()) {
+            let mut count = 0;
+            for key in keys {
+                few[count % 256] = *key;
+                count += usize::from((*key >= low) & (*key <= high));
+                below += usize::from(*key < low);
+            }
+            near.extend_from_slice(&few[..count]);
+        }
+        order.near = Some((Box::new(Self::of_keys(near)), below));
+        order
     }
 
     /// The value at `rank`, from 1 to the number of values.
     pub fn at(&mut self, rank: usize) -> f64 {
+        if let Some((near, below)) = &mut self.near
+            && (*below + 1..=*below + near.keys.len()).contains(&rank)
+        {
+            return near.at(rank - *below);
+        }
         let index = rank - 1;
         if let Err(slot) = self.settled.binary_search(&index) {
             let start = self.settled[..slot].last().map_or(0, |before| before + 1);

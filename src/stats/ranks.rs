@@ -3,6 +3,7 @@
 use super::binomial::is_in_lower_tail;
 use super::level::Level;
 use super::percentile::Percentile;
+use super::recent::Recent;
 
 /// The ranks, counted from 1, of the ends of a percentile's interval. `None` is an open end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +18,12 @@ impl Ranks {
     /// The interval among `n` independent records: on each side, the wider of the
     /// bootstrap's rank and the distribution-free one.
     pub fn new(percentile: Percentile, n: usize, level: Level) -> Self {
+        thread_local!(static RECENT: Recent<Ranks> = Recent::new());
+        let question = [percentile.fraction(), n as f64, level.tail()];
+        RECENT.with(|recent| recent.get(question, || Self::searched(percentile, n, level)))
+    }
+
+    fn searched(percentile: Percentile, n: usize, level: Level) -> Self {
         let (lo, hi) = bootstrap_ranks(percentile, n, level);
         let (free_lo, free_hi) = distribution_free_ranks(percentile, n, level);
         Self::among(n, lo.min(free_lo), hi.max(free_hi))

@@ -63,7 +63,7 @@ impl<'a> SideValues<'a> {
     pub fn new(values: &'a [f64], cases: Option<&'a Cases>, method: Method) -> Option<Self> {
         let (order, centre, pulls) = match method.aggregate {
             Aggregate::Percentile(percentile) if !values.is_empty() => {
-                let mut order = Order::new(values);
+                let mut order = Order::around(values, percentile);
                 let centre = order.percentile(percentile, Rule::NearestRank);
                 (order, centre, pulls_on_rank(values, centre))
             }

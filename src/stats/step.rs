@@ -13,11 +13,18 @@ pub fn recorded_step(values: &[f64]) -> f64 {
     // One or two round numbers may be round by chance, so they are credited with two digits.
     let is_varied = telling().any(|size| size != first && size != second);
     let coarsest = if is_varied { f64::INFINITY } else { (first.max(second) / 10.0 * (1.0 + 1e-6)).max(1.0) };
-    let fits = |step: &f64| *step <= coarsest && telling().all(|size| is_whole(size / step));
+    let fits = |step: &f64| *step <= coarsest && values.chunks(256).all(|some| are_multiples(some, *step));
     STEPS.into_iter().find(fits).unwrap_or(0.0)
 }
 
-/// Allows for the noise of a change of unit, even in single precision.
-fn is_whole(steps: f64) -> bool {
-    steps < 1e11 && (steps - (steps + 0.5) as i64 as f64).abs() <= (2e-7 * steps).min(1e-4)
+/// Allows for the noise of a change of unit, even in single precision. It has no branch, so it takes several at once.
+fn are_multiples(values: &[f64], step: f64) -> bool {
+    // A float this large has no fraction, so adding it rounds.
+    const ROUNDER: f64 = (1_u64 << 52) as f64;
+    let per_unit = step.recip();
+    values.iter().fold(true, |all, value| {
+        let steps = value.abs() * per_unit;
+        let off = (steps - ((steps + ROUNDER) - ROUNDER)).abs();
+        all & (((steps < 1e11) & (off <= 2e-7 * steps) & (off <= 1e-4)) | !value.is_finite())
+    })
 }

@@ -64,6 +64,21 @@ impl Batch {
         self.labels[to.0].texts = self.labels[from.0].texts.clone();
     }
 
+    /// Makes room for so many records in all, in the columns that the last record has.
+    pub fn reserve(&mut self, records: usize) {
+        let height = self.len();
+        fn room<T>(column: &mut Vec<T>, height: usize, records: usize) {
+            if height > 0 && column.len() == height {
+                column.reserve_exact(records.saturating_sub(height));
+            }
+        }
+        room(&mut self.status, height, records);
+        room(&mut self.line, height, records);
+        room(&mut self.started_ns, height, records);
+        self.labels.values_mut().for_each(|column| room(&mut column.texts, height, records));
+        self.measures.values_mut().for_each(|column| room(&mut column.values, height, records));
+    }
+
     pub fn copy_status(&mut self, from: Row, to: Row) {
         self.status[to as usize] = self.status[from as usize];
     }

@@ -36,6 +36,7 @@ pub struct RecordTable {
     status: Vec<u32>,
     line: Vec<u32>,
     started_ns: Vec<i64>,
+    all_have_starts: bool,
     traits: Vec<(Row, Traits)>,
 }
 
@@ -77,8 +78,25 @@ impl RecordTable {
             exact.push(measure.exact);
         }
         let Batch { texts, statuses, status, line, started_ns, traits, .. } = batch;
+        let all_have_starts = started_ns.len() == height && !started_ns.contains(&NO_START);
         let (frame, statuses) = (DataFrame::new(height, columns).expect(FITS), statuses.into_iter().collect());
-        (Self { frame, labels, measures, varies, uniques, exact, statuses, status, line, started_ns, traits }, texts)
+        (
+            Self {
+                frame,
+                labels,
+                measures,
+                varies,
+                uniques,
+                exact,
+                statuses,
+                status,
+                line,
+                started_ns,
+                all_have_starts,
+                traits,
+            },
+            texts,
+        )
     }
 
     /// The columns of these labels, for these rows only.
@@ -142,7 +160,7 @@ impl RecordTable {
     }
 
     pub fn have_starts(&self, rows: &[Row]) -> bool {
-        rows.iter().all(|row| self.started_ns(*row).is_some())
+        self.all_have_starts || rows.iter().all(|row| self.started_ns(*row).is_some())
     }
 
     /// Whether any two records differ in this label. Never true of a unique one.
@@ -172,12 +190,33 @@ impl RecordTable {
         self.measures[measure.0].values().get(row as usize).copied().filter(|value| !value.is_nan())
     }
 
+    /// As [`Self::value`] for many rows, with NaN for a gap. For a row without a full answer, `other` decides.
+    #[inline]
+    pub fn values_of(&self, measure: MeasureId, rows: &[Row], other: impl Fn(Row) -> Option<f64>) -> Vec<f64> {
+        let (values, status) = (&self.measures[measure.0].values()[..], &self.status[..]);
+        let is_plain = |row: usize| self.statuses[status[row] as usize].is_full_answer();
+        let value = |row: &Row| match values.get(*row as usize) {
+            Some(value) if is_plain(*row as usize) => *value,
+            _ => other(*row).unwrap_or(f64::NAN),
+        };
+        rows.iter().map(value).collect()
+    }
+
+    /// Each row's case as a number from 1, and 0 where it has none.
+    pub fn case_numbers(&self, rows: &[Row]) -> Vec<u32> {
+        let cases = &self.labels[LabelId::CASE.0].values()[..];
+        rows.iter().map(|row| cases.get(*row as usize).map_or(0, |case| case.wrapping_add(1))).collect()
+    }
+
     /// A value with the digits that it was recorded in, for sums of money.
     pub fn amount(&self, measure: MeasureId, row: Row) -> Option<Decimal> {
         let exact = &self.exact[measure.0];
         match exact.binary_search_by_key(&row, |(row, _)| *row) {
             Ok(place) => Some(exact[place].1),
-            Err(_) => self.value(measure, row)?.to_string().parse().ok(),
+            Err(_) => match self.value(measure, row)? {
+                count if count.abs() < 1e15 && count == count as i64 as f64 => Some(Decimal::from(count as i64)),
+                amount => amount.to_string().parse().ok(),
+            },
         }
     }
 
@@ -227,6 +266,9 @@ impl RecordTable {
 
     /// The distinct ways in which these rows were recorded.
     pub fn traits_of(&self, rows: &[Row]) -> Vec<Traits> {
+        if let ([(0, only)], [_, ..]) = (&self.traits[..], rows) {
+            return vec![*only];
+        }
         let (mut found, mut span) = (indexmap::IndexSet::<Traits, foldhash::fast::FixedState>::default(), 0..0);
         for row in rows {
             if !span.contains(row) {

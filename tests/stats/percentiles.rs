@@ -1,6 +1,6 @@
 //! Names and point values of percentiles.
 
-use report::stats::{Aggregate, Estimate, Method, Percentile, Rule, Series, estimate, point};
+use report::stats::{Aggregate, Estimate, Level, Method, Percentile, Ranks, Rule, Series, estimate, point};
 
 use crate::support::{INF, P50, assert_close, estimated, quantile, shuffled_ranks};
 
@@ -73,4 +73,18 @@ fn values_of_either_sign_are_ranked_as_numbers() {
     assert_eq!(values(&[-1.0, 3.0, -INF, -2.0, -0.5], Rule::NearestRank), [-1.0, 3.0]);
     assert_eq!(values(&[-INF, 1.0], Rule::Linear), [-INF, -INF]);
     assert_eq!(values(&[2.0, -0.0, 1.0], Rule::NearestRank), [1.0, 2.0]);
+}
+
+#[test]
+fn a_large_sample_gives_the_value_at_each_rank() {
+    // Each value is its rank, with or without ties. Only the ranks near a percentile are put in order.
+    let ranks = shuffled_ranks(40_000, 1);
+    let tied: Vec<f64> = ranks.iter().map(|rank| (rank / 1000.0).ceil()).collect();
+    for (name, rank) in [("p0.05", 20.0_f64), ("p50", 20_000.0), ("p95", 38_000.0), ("p99.9", 39_960.0)] {
+        let percentile: Percentile = name.parse().unwrap();
+        let Estimate { value, lo, hi } = quantile(&ranks, percentile).estimate;
+        let ends = Ranks::new(percentile, ranks.len(), Level::STANDARD);
+        assert_eq!((value, lo, hi), (rank, ends.lo.map(|lo| lo as f64), ends.hi.map(|hi| hi as f64)), "{name}");
+        assert_eq!(quantile(&tied, percentile).estimate.value, (rank / 1000.0).ceil(), "{name}");
+    }
 }

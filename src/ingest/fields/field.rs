@@ -113,9 +113,11 @@ impl<'a> Field<'a> {
     }
 
     /// The text without the padding that people and spreadsheets add.
-    #[inline]
+    #[inline(always)]
     pub fn trimmed(&self) -> Result<Cow<'a, str>> {
+        let is_letter = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
         Ok(match self.text()? {
+            text if is_letter(text.as_bytes().first()) && is_letter(text.as_bytes().last()) => text,
             Cow::Borrowed(text) => text.trim().into(),
             Cow::Owned(text) => text.trim().to_owned().into(),
         })

@@ -37,7 +37,7 @@ impl<'a> Value<'a> {
     }
 
     /// The number, where it is written as programs write one. NaN and the infinities are numbers.
-    #[inline]
+    #[inline(always)]
     pub fn plain_number(self) -> Option<f64> {
         match self {
             Self::Cell(text, notation) if notation.has_point() => fast_float2::parse(text).ok(),

@@ -12,6 +12,8 @@ use crate::study::Batch;
 use crate::{Error, Result};
 
 const ROWS_A_PART: usize = 8192;
+/// Room is made for a file's records at once, since growing copies every column again and again.
+const MOST_ROWS_FORESEEN: usize = 20_000_000;
 const PARTS_AT_ONCE: usize = 16;
 
 /// What parsing a block came to.
@@ -26,6 +28,8 @@ pub struct Tally {
 struct Parsed {
     batch: Batch,
     has_content: bool,
+    /// How many records the whole file has, if this block is typical.
+    expected: usize,
     tally: Result<Tally>,
 }
 
@@ -46,6 +50,7 @@ pub fn in_parallel(
     parse: &(dyn Fn(&[u8], &mut Batch) -> Result<Tally> + Sync),
 ) -> Result<Option<u32>> {
     let (hash, is_small) = (Arc::clone(&stream.hash), stream.is_small());
+    let file_bytes = stream.bytes;
     let blocks = Mutex::new((stream, 0));
     let tally = Tally { lines: lines_before, cut_off: None };
     let merger = Mutex::new(Merger { batch, waiting: BTreeMap::new(), merged_blocks: 0, tally, error: None });
@@ -62,7 +67,8 @@ pub fn in_parallel(
             let mut batch = Batch::default();
             let tally = filled.and_then(|()| parse(&block, &mut batch));
             let has_failed = tally.is_err();
-            let parsed = Parsed { batch, has_content: has_failed || !block.trim_ascii().is_empty(), tally };
+            let expected = (batch.len() * file_bytes / block.len().max(1) * 21 / 20).min(MOST_ROWS_FORESEEN);
+            let parsed = Parsed { expected, batch, has_content: has_failed || !block.trim_ascii().is_empty(), tally };
             if !lock(&merger).accept(index, parsed) || has_failed {
                 return;
             }
@@ -80,6 +86,7 @@ pub fn in_parallel(
 /// As [`in_parallel`], for rows that are in memory and know their own lines.
 pub fn in_parts(
     rows: usize,
+    rows_in_file: usize,
     batch: &mut Batch,
     parse: impl Fn(Range<usize>, &mut Batch) -> Result<()> + Sync,
 ) -> Result<()> {
@@ -91,6 +98,7 @@ pub fn in_parts(
     for starts in starts.chunks(PARTS_AT_ONCE) {
         for part in starts.par_iter().map(part).collect::<Vec<_>>() {
             batch.append(part?, 0);
+            batch.reserve(rows_in_file.min(MOST_ROWS_FORESEEN));
         }
     }
     Ok(())
@@ -111,6 +119,9 @@ impl Merger<'_> {
                     self.tally.cut_off = cut_off.map(placed).or(self.tally.cut_off.take());
                     self.tally.lines = before.saturating_add(lines);
                     self.batch.append(parsed.batch, before);
+                    if self.merged_blocks == 1 {
+                        self.batch.reserve(parsed.expected);
+                    }
                 }
                 Err(error) => _ = self.error.get_or_insert(placed(error)),
             }

@@ -88,6 +88,8 @@ impl<R: Read> Read for Unpacked<R> {
 pub struct Stream<'a> {
     text: Box<dyn Read + Send + 'a>,
     pub hash: Arc<RunningHash>,
+    /// On disk.
+    pub bytes: usize,
     /// What was looked at, and is to be read again.
     head: Cursor<Vec<u8>>,
     /// The start of a row whose end is still to come.
@@ -96,7 +98,13 @@ pub struct Stream<'a> {
 
 impl Default for Stream<'_> {
     fn default() -> Self {
-        Self { text: Box::new(io::empty()), hash: Arc::default(), head: Cursor::default(), pending: Vec::new() }
+        Self {
+            text: Box::new(io::empty()),
+            hash: Arc::default(),
+            bytes: 0,
+            head: Cursor::default(),
+            pending: Vec::new(),
+        }
     }
 }
 
@@ -117,7 +125,7 @@ impl<'a> Stream<'a> {
             Some("zst") => unpacked(Box::new(zstd::Decoder::new(bytes).map_err(Error::new)?)),
             _ => Box::new(decoded(bytes)),
         };
-        Ok(Self { text, hash, ..Self::default() })
+        Ok(Self { text, hash, bytes: packed_bytes, ..Self::default() })
     }
 
     /// The start of the file, with at least its first line. It is left to be read.

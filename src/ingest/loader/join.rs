@@ -32,7 +32,8 @@ impl<'f> JoinedFiles<'f> {
         yields.retain(|given| !neighbours.companions.contains_key(&given.file.absolute));
         let (first_row, first_file, first_notice) = (self.batch.len() as Row, self.files.len(), self.notices.len());
         // No string is stored until the records are in, so that a lone file's batch can become the study's.
-        let ends = yields.iter_mut().map(|given| self.append(given)).collect::<Result<Vec<Row>>>()?;
+        let records = self.batch.len() + yields.iter().map(|given| given.batch.len()).sum::<usize>();
+        let ends = yields.iter_mut().map(|given| self.append(given, records)).collect::<Result<Vec<Row>>>()?;
         for (path, companion) in neighbours.companions {
             let (path, rows) = (self.batch.text(&relative_to(study, &path)), first_row..first_row);
             self.inputs.push(Input {
@@ -90,7 +91,7 @@ impl<'f> JoinedFiles<'f> {
     }
 
     /// Returns where the file's rows end.
-    fn append(&mut self, given: &mut Yield) -> Result<Row> {
+    fn append(&mut self, given: &mut Yield, records_in_all: usize) -> Result<Row> {
         let batch = std::mem::take(&mut given.batch);
         match given.content {
             Content::Records(_) if batch.is_empty() => {}
@@ -98,6 +99,7 @@ impl<'f> JoinedFiles<'f> {
             Content::Records(_) => self.batch.append(batch, 0),
             _ => {}
         }
+        self.batch.reserve(records_in_all);
         if self.batch.label_ids().count() + self.batch.measure_ids().count() > MOST_LABELS_AND_MEASURES {
             let message = format!(
                 "with this file there are over {MOST_LABELS_AND_MEASURES} labels and measures, which is the limit"

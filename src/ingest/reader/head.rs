@@ -35,13 +35,9 @@ impl Head {
     pub fn of(file_name: String, stream: &mut Stream, config: &Config) -> Result<Self> {
         let bytes = stream.head()?;
         if bytes.starts_with(Parquet::MAGIC) {
-            let table = Parquet::decode(&stream.read_whole()?)?;
-            return Ok(Self {
-                file_name,
-                bytes: Vec::new(),
-                columns: table.names.clone(),
-                shape: Shape::Parquet(table),
-            });
+            let table = Parquet::open(stream.read_whole()?)?;
+            let columns = table.with_first(|first| first.names.clone()).unwrap_or_default();
+            return Ok(Self { file_name, bytes: Vec::new(), columns, shape: Shape::Parquet(table) });
         }
         let mut keys = Vec::new();
         collect_keys(&bytes, &mut keys);

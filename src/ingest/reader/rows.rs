@@ -49,9 +49,12 @@ impl Source<'_> {
     ) -> Result<()> {
         match self.head.shape() {
             Shape::Delimited(header) => self.each_delimited(self.delimited(*header, self.head.columns()), new_reader),
-            Shape::Parquet(table) => in_parts(table.rows, self.batch, |rows, batch| {
-                let mut read = new_reader();
-                table.each_row(rows, |cells| read(cells, batch))
+            Shape::Parquet(table) => table.parts().try_for_each(|part| {
+                let part = part?;
+                in_parts(part.rows, table.rows, self.batch, |rows, batch| {
+                    let mut read = new_reader();
+                    part.each_row(rows, |cells| read(cells, batch))
+                })
             }),
             Shape::Json if self.head.is_json_lines() => self.each_block(&last_line_end, |block, batch| {
                 let (mut read, mut flattener) = (new_reader(), Flattener::new(keys, opens));
@@ -71,7 +74,7 @@ impl Source<'_> {
         (keys, opens): (&[&str], Opens),
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
-        in_parts(objects.len(), self.batch, |part, batch| {
+        in_parts(objects.len(), objects.len(), self.batch, |part, batch| {
             let (mut read, mut flattener) = (new_reader(), Flattener::new(keys, opens));
             objects[part].iter().try_for_each(|item| {
                 flattener.cells(*item).and_then(|cells| read(&cells, batch)).map_err(|error| error.at_line(item.line))
@@ -102,7 +105,9 @@ impl Source<'_> {
     pub fn each_row_in_order(&mut self, mut read: impl FnMut(&Fields, &mut Batch) -> Result<()>) -> Result<()> {
         match self.head.shape() {
             Shape::Json => self.each_json_in_order(|item, batch| read(&Fields::of(item)?, batch)),
-            Shape::Parquet(table) => table.each_row(0..table.rows, |cells| read(&cells.fields(), self.batch)),
+            Shape::Parquet(table) => table.parts().try_for_each(|part| {
+                part.and_then(|part| part.each_row(0..part.rows, |cells| read(&cells.fields(), self.batch)))
+            }),
             Shape::Delimited(header) => {
                 let (table, mut text) = (self.delimited(*header, self.head.columns()), self.text()?);
                 // A title becomes blank lines, so that the rows keep their numbers.

@@ -98,12 +98,16 @@ impl Delimited {
         let (runaway, mut line, mut counted) = (self.runaway_quote(rows), 1, 0);
         let mut tally = Tally { lines: self.lines_in(rows), cut_off: None };
         loop {
-            let after_last = reader.position().byte() as usize;
+            let (after_last, next_line) = (reader.position().byte() as usize, reader.position().line() as u32);
             if !reader.read_byte_record(&mut record).map_err(Error::new)? {
                 return Ok(tally);
             }
             let start = after_last + rows[after_last..].iter().take_while(|byte| matches!(byte, b'\n' | b'\r')).count();
-            line += self.lines_in(&rows[counted..start]);
+            // The reader counts line feeds itself, up to the end of the last row.
+            if self.line_end == b'\n' {
+                (line, counted) = (next_line, after_last);
+            }
+            line += rows[counted..start].iter().filter(|byte| **byte == self.line_end).count() as u32;
             counted = start;
             let end = reader.position().byte() as usize;
             let outcome = if runaway.is_some_and(|quote| quote < end) {

@@ -1,5 +1,6 @@
 //! Parquet. It has no lines, so a row's number stands for one.
 
+use std::cell::RefCell;
 use std::io::Cursor;
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
@@ -14,19 +15,31 @@ use crate::{Error, Result};
 /// Polars sets memory aside for the rows that a file claims, and running out of it cannot be caught.
 const MAX_ROWS: usize = 100_000_000;
 const ROWS_AT_ONCE: usize = 1024;
+/// A large file is decoded in so many parts, since its text takes several times the room that its records do.
+const PARTS: usize = 4;
+const LEAST_ROWS_A_PART: usize = 100_000;
 
 pub struct Parquet {
+    file: Vec<u8>,
+    pub rows: usize,
+    /// Taken by the first to go through the parts.
+    first: RefCell<Option<DecodedRows>>,
+}
+
+/// Some rows that follow each other.
+pub struct DecodedRows {
     pub names: Vec<String>,
     pub rows: usize,
+    rows_before: usize,
     columns: Vec<Series>,
 }
 
 impl Parquet {
     pub const MAGIC: &[u8] = b"PAR1";
 
-    pub fn decode(file: &[u8]) -> Result<Self> {
-        let mut reader = ParquetReader::new(Cursor::new(file));
-        let claimed = contained(|| {
+    pub fn open(file: Vec<u8>) -> Result<Self> {
+        let rows = contained(|| {
+            let mut reader = ParquetReader::new(Cursor::new(&file));
             let stored = reader.get_metadata()?;
             Ok(stored
                 .row_groups
@@ -35,18 +48,41 @@ impl Parquet {
                 .fold(0, usize::saturating_add)
                 .max(stored.num_rows))
         })?;
-        if claimed > MAX_ROWS {
+        if rows > MAX_ROWS {
             return Err(Error::new(format!("the file claims more than the limit of {MAX_ROWS} rows")));
         }
-        contained(|| {
-            let (frame, mut columns) = (reader.finish()?, Vec::new());
-            let rows = frame.height();
-            frame.materialized_column_iter().try_for_each(|column| simplify(column.clone(), &mut columns))?;
-            polars_ensure!(rows == claimed && columns.iter().all(|it| it.len() == rows), ComputeError: "rows are missing");
-            Ok(Self { names: columns.iter().map(|column| column.name().to_string()).collect(), rows, columns })
-        })
+        let table = Self { file, rows, first: RefCell::default() };
+        table.first.replace(Some(table.decode(0)?));
+        Ok(table)
     }
 
+    /// Looks at the first part, if it is still to be read.
+    pub fn with_first<T>(&self, look: impl FnOnce(&DecodedRows) -> T) -> Option<T> {
+        self.first.borrow().as_ref().map(look)
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = Result<DecodedRows>> {
+        (0..self.rows).step_by(self.rows_a_part()).map(|start| self.first.take().map_or_else(|| self.decode(start), Ok))
+    }
+
+    fn rows_a_part(&self) -> usize {
+        self.rows.div_ceil(PARTS).max(LEAST_ROWS_A_PART)
+    }
+
+    fn decode(&self, rows_before: usize) -> Result<DecodedRows> {
+        let rows = self.rows_a_part().min(self.rows - rows_before);
+        contained(|| {
+            let frame = ParquetReader::new(Cursor::new(&self.file)).with_slice(Some((rows_before, rows))).finish()?;
+            let mut columns = Vec::new();
+            frame.materialized_column_iter().try_for_each(|column| simplify(column.clone(), &mut columns))?;
+            polars_ensure!(frame.height() == rows && columns.iter().all(|it| it.len() == rows), ComputeError: "rows are missing");
+            let names = columns.iter().map(|column| column.name().to_string()).collect();
+            Ok(DecodedRows { names, rows, rows_before, columns })
+        })
+    }
+}
+
+impl DecodedRows {
     pub fn each_row(&self, rows: Range<usize>, mut read: impl FnMut(&Cells) -> Result<()>) -> Result<()> {
         let width = self.columns.len().max(1);
         for first in rows.clone().step_by(ROWS_AT_ONCE) {
@@ -56,7 +92,7 @@ impl Parquet {
             for (place, column) in columns.iter().enumerate() {
                 fill(column, values[place..].iter_mut().step_by(width))?;
             }
-            for (values, line) in values.chunks(width).zip(first as u32 + 1..) {
+            for (values, line) in values.chunks(width).zip((self.rows_before + first) as u32 + 1..) {
                 read(&Cells { line, names: &self.names, values, object: &[] }).map_err(|error| error.at_line(line))?;
             }
         }

@@ -78,13 +78,21 @@ pub fn take_modes(batch: &mut Batch, config: &Config, stands_alone: bool) -> Res
         let texts: Vec<LabelId> = work.filter(varies).filter(is_text).collect();
         let [only] = texts[..] else { return None };
         let names_things = distinct(only, batch).any(|text| flag(text).is_none());
-        (stands_alone && names_things && is_free(&only) && is_complete(only, batch) && 2 * distinct(only, batch).count() <= batch.len())
-            .then_some(only)
+        (stands_alone
+            && names_things
+            && is_free(&only)
+            && is_complete(only, batch)
+            && 2 * distinct(only, batch).count() <= batch.len())
+        .then_some(only)
     };
-    let Some(label) = first_among(MODES, batch).filter(varies).find(is_free).or_else(only_text) else { return Ok(None) };
+    let Some(label) = first_among(MODES, batch).filter(varies).find(is_free).or_else(only_text) else {
+        return Ok(None);
+    };
     if let Some(row) = (0..batch.len() as Row).find(|row| batch.label(label, *row).is_none()) {
         let name = batch.label_name(label);
-        let advice = format!("Fill it in, or add `--mode-from {name}` to keep such rows apart, or `--by {name}` if it is no mode.");
+        let advice = format!(
+            "Fill it in, or add `--mode-from {name}` to keep such rows apart, or `--by {name}` if it is no mode."
+        );
         return Err(Error::new(format!("`{name}` is blank, so the row has no mode. {advice}")).at_line(batch.line(row)));
     }
     Ok(Some(promote(label, LabelId::MODE, batch)))
