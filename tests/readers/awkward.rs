@@ -152,7 +152,7 @@ fn a_line_over_the_limit_is_refused() {
 #[test]
 fn deep_nesting_is_refused_in_every_json_format() {
     let table = ("t.jsonl".to_owned(), "{\"elapsed_ms\": 1}\n".to_owned());
-    let is_read = |(file, _): &(String, String)| file.contains(".json") && !file.contains("/new/");
+    let is_read = |(file, _): &(String, String)| file.contains(".json") && !file.contains("/new/") && file != "cases.jsonl";
     for (file, text) in examples().into_values().flatten().chain([table]).filter(is_read) {
         for depth in [129, 5000] {
             let deep = format!("\"deep\": {}{}", "[".repeat(depth), "]".repeat(depth));

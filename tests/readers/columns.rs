@@ -82,9 +82,9 @@ fn the_mode_comes_from_a_telling_column_or_the_only_text_that_varies() {
 
 #[test]
 fn a_row_without_its_model_is_not_pooled_with_the_others() {
-    let file = ("t.csv", "model,elapsed_ms\nx,1\ny,2\n,3\n");
+    let file = ("t.csv", "model,elapsed_ms\nx,1\ny,2\n,3\nx,4\ny,5\n");
     assert_has(&refusal(&[file]), &["t.csv:4:", "`model` is blank", "--mode-from model"]);
-    assert_eq!(modes(&study(&[file, ("report.toml", "mode_from = 'model'")])), ["x", "y", "t"]);
+    assert_eq!(modes(&study(&[file, ("report.toml", "mode_from = 'model'")])), ["x", "y", "t", "x", "y"]);
 }
 
 #[test]
