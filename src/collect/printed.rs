@@ -7,7 +7,7 @@ use super::scrub;
 use crate::ingest::fields::{flag, is_http_success, is_same_name};
 use crate::ingest::tabular::{TimeName, TimeRank};
 use crate::ingest::{http_status, verdict_in};
-use crate::study::{Class, Column};
+use crate::study::{Class, KnownColumn};
 use crate::{Error, Result};
 
 /// The times of `curl -w`, in seconds, and what we call them.
@@ -53,8 +53,15 @@ impl Printed {
         }
         let failure = failure(&object);
         // Our own fields now say these, and a second opinion under another name would only be in doubt.
-        let ours = [Column::Error, Column::Success, Column::Failed, Column::ExitCode, Column::Run, Column::Mode];
-        let ours = ours.into_iter().chain([Column::Case, Column::StartedAt]);
+        let ours = [
+            KnownColumn::Error,
+            KnownColumn::Success,
+            KnownColumn::Failed,
+            KnownColumn::ExitCode,
+            KnownColumn::Run,
+            KnownColumn::Mode,
+        ];
+        let ours = ours.into_iter().chain([KnownColumn::Case, KnownColumn::StartedAt]);
         object.retain(|name, _| !ours.clone().any(|column| is_column(name, column)));
         // A script's `class` may well be of something else, and would then make the file unreadable.
         let is_ours = |class: &Value| Class::OF_RECORDS.iter().any(|known| *class == known.as_str());
@@ -66,7 +73,7 @@ impl Printed {
     }
 }
 
-fn is_column(name: &str, column: Column) -> bool {
+fn is_column(name: &str, column: KnownColumn) -> bool {
     column.names().any(|known| is_same_name(known, name))
 }
 
@@ -146,7 +153,7 @@ fn take_time(object: &mut Object) -> Result<Option<f64>> {
 
 /// In the record's own words, where it has any.
 fn failure(object: &Object) -> Option<String> {
-    let said = |column: Column| {
+    let said = |column: KnownColumn| {
         let fields = object.iter().filter(move |(name, value)| !value.is_null() && is_column(name, column));
         fields.map(|(name, value)| (name, value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
     };
@@ -155,19 +162,19 @@ fn failure(object: &Object) -> Option<String> {
         let is_empty = text.trim_matches(['[', ']', '{', '}', ' ']).is_empty();
         !is_empty && flag(text) != Some(false) && verdict_in(text) != Some(true)
     };
-    if let Some((_, error)) = said(Column::Error).find(|(_, text)| is_message(text)) {
+    if let Some((_, error)) = said(KnownColumn::Error).find(|(_, text)| is_message(text)) {
         return Some(scrub::message(&error));
     }
     // Where the record has judged itself, a 404 may be the answer that it wanted.
-    let is_judged = said(Column::Success).next().is_some();
+    let is_judged = said(KnownColumn::Success).next().is_some();
     let is_bad_status = |text: &str| match http_status(text) {
         Some(status) => !is_judged && !is_http_success(status),
         None => verdict_in(text) == Some(false),
     };
-    let unsuccessful = said(Column::Success).find(|(_, text)| is_good(text) == Some(false));
+    let unsuccessful = said(KnownColumn::Success).find(|(_, text)| is_good(text) == Some(false));
     let (name, text) = unsuccessful
-        .or_else(|| said(Column::Failed).find(|(_, text)| flag(text) == Some(true)))
-        .or_else(|| said(Column::ExitCode).find(|(_, text)| text != "0"))
-        .or_else(|| said(Column::Status).find(|(_, text)| is_bad_status(text)))?;
+        .or_else(|| said(KnownColumn::Failed).find(|(_, text)| flag(text) == Some(true)))
+        .or_else(|| said(KnownColumn::ExitCode).find(|(_, text)| text != "0"))
+        .or_else(|| said(KnownColumn::Status).find(|(_, text)| is_bad_status(text)))?;
     Some(scrub::message(&format!("{name} is {text}")))
 }

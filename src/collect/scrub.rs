@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::ingest::fields::words_of;
 use crate::phrase::shortened;
-use crate::study::{Column, without_secrets};
+use crate::study::{KnownColumn, without_secrets};
 
 /// A name with one of these words in it is dropped, whatever its value.
 const PRIVATE: [&str; 24] = [
@@ -78,7 +78,7 @@ fn is_private(name: &str, value: &Value) -> bool {
     let is_duration = value.is_number() && ["_ns", "_us", "_ms", "_s"].iter().any(|unit| name.ends_with(unit));
     let is_text = value.as_str().is_some_and(|text| !is_number(text));
     let is_whole_name = ["token", "session", "user"].contains(&name);
-    let is_status = Column::Status.names().any(|status| status == name);
+    let is_status = KnownColumn::Status.names().any(|status| status == name);
     !is_duration
         && (has_word(name, &PRIVATE) || is_whole_name || (is_text && !is_status && has_word(name, &PRIVATE_AS_TEXT)))
 }
@@ -109,7 +109,7 @@ pub(super) fn measures_and_labels(object: Map<String, Value>) -> Map<String, Val
 
 fn is_label(name: &str, text: &str) -> bool {
     let is_word = text.chars().all(|letter| letter.is_alphanumeric() || "_-.:/+".contains(letter));
-    let is_random = |part: &str| part.len() >= 20 && name != Column::TraceId.as_str();
+    let is_random = |part: &str| part.len() >= 20 && name != KnownColumn::TraceId.as_str();
     let setting = format!("{name}={text}");
     (1..=LONGEST_LABEL).contains(&text.len())
         && (is_number(text)

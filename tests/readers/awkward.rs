@@ -112,6 +112,12 @@ fn a_case_that_is_not_in_the_list_is_named() {
 }
 
 #[test]
+fn a_case_list_without_harness_records_is_no_finding() {
+    let cases = lines((0..3).map(|id| json!({"id": format!("c{id}"), "amount": id, "expected_behavior": "complete"})));
+    assert_eq!(skipped(&study(&[("t.csv", "elapsed_ms\n1\n"), ("cases.jsonl", &cases)])), []);
+}
+
+#[test]
 fn a_stray_file_is_skipped_unless_it_was_named_or_is_alone() {
     for (name, text) in [
         ("package.json", "{\n  \"name\": \"site\",\n  \"version\": \"1.0.0\"\n}\n"),
@@ -152,7 +158,8 @@ fn a_line_over_the_limit_is_refused() {
 #[test]
 fn deep_nesting_is_refused_in_every_json_format() {
     let table = ("t.jsonl".to_owned(), "{\"elapsed_ms\": 1}\n".to_owned());
-    let is_read = |(file, _): &(String, String)| file.contains(".json") && !file.contains("/new/") && file != "cases.jsonl";
+    let is_read =
+        |(file, _): &(String, String)| file.contains(".json") && !file.contains("/new/") && file != "cases.jsonl";
     for (file, text) in examples().into_values().flatten().chain([table]).filter(is_read) {
         for depth in [129, 5000] {
             let deep = format!("\"deep\": {}{}", "[".repeat(depth), "]".repeat(depth));

@@ -9,7 +9,7 @@ use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use serde::de::IgnoredAny;
 
-use super::item::Item;
+use super::item::JsonItem;
 use super::names::is_same_name;
 use super::numbers::{self, NumberStyle};
 use super::times::{self, Clock};
@@ -36,7 +36,7 @@ pub struct Field<'a> {
 }
 
 impl<'a> Fields<'a> {
-    pub fn of(item: Item<'a>) -> Result<Self> {
+    pub fn of(item: JsonItem<'a>) -> Result<Self> {
         Field::of("record".into(), item)?.object()
     }
 
@@ -74,7 +74,7 @@ impl<'a> Fields<'a> {
 }
 
 impl<'a> Field<'a> {
-    pub fn of(name: Cow<'a, str>, item: Item<'a>) -> Result<Self> {
+    pub fn of(name: Cow<'a, str>, item: JsonItem<'a>) -> Result<Self> {
         item.parse::<IgnoredAny>()?;
         Ok(Self { name, line: item.line, value: Value::Json(item.bytes.trim_ascii()) })
     }
@@ -206,7 +206,7 @@ impl<'a> Field<'a> {
             Value::Json(bytes) if bytes.first() == Some(&opening) => bytes,
             // A flat table keeps a list as JSON text.
             Value::Cell(text, _) if text.as_bytes().first() == Some(&opening) => {
-                let item = Item { bytes: text.as_bytes(), line: self.line };
+                let item = JsonItem { bytes: text.as_bytes(), line: self.line };
                 return Self::of(self.name.clone(), item)?.children(opening, wanted);
             }
             _ => return Err(self.refuse(wanted)),
@@ -224,7 +224,7 @@ impl<'a> Field<'a> {
 }
 
 fn string(quoted: &[u8], line: u32) -> Result<Cow<'_, str>> {
-    let item = Item { bytes: quoted, line };
+    let item = JsonItem { bytes: quoted, line };
     item.parse().map(Cow::Borrowed).or_else(|_| item.parse().map(Cow::Owned))
 }
 

@@ -13,13 +13,13 @@ const MAX_DEPTH: usize = 128;
 
 /// A line of JSON Lines, an element of a top-level array, or a whole document.
 #[derive(Clone, Copy)]
-pub struct Item<'a> {
+pub struct JsonItem<'a> {
     pub bytes: &'a [u8],
     /// The line that it starts on. Pass it to records and errors as it is.
     pub line: u32,
 }
 
-impl<'a> Item<'a> {
+impl<'a> JsonItem<'a> {
     /// Python's bare `NaN` and `Infinity` are read as numbers.
     pub fn parse<T: Deserialize<'a>>(&self) -> Result<T> {
         let mut parser = JiterDeserializer::new(self.bytes).with_allow_inf_nan().with_recursion_limit(MAX_DEPTH);
@@ -78,7 +78,7 @@ fn key_before(json: &[u8], offset: usize) -> Option<Cow<'_, str>> {
 }
 
 /// The values of a document, one after another. A top-level array gives its elements.
-pub fn items(document: &[u8]) -> Result<Vec<Item<'_>>> {
+pub fn items(document: &[u8]) -> Result<Vec<JsonItem<'_>>> {
     let mut parser = Jiter::new(document).with_allow_inf_nan();
     let mut spans = Vec::new();
     let mut split = || {
@@ -106,7 +106,7 @@ pub fn items(document: &[u8]) -> Result<Vec<Item<'_>>> {
     let item = |span: std::ops::Range<usize>| {
         line += line_at(&document[counted..], span.start - counted) - 1;
         counted = span.start;
-        Item { bytes: &document[span], line }
+        JsonItem { bytes: &document[span], line }
     };
     Ok(spans.into_iter().map(item).collect())
 }

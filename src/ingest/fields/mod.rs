@@ -11,7 +11,7 @@ mod words;
 
 pub use cells::Cells;
 pub use field::{Field, Fields};
-pub use item::{Item, items};
+pub use item::{JsonItem, items};
 pub use names::{is_same_name, letters, words_of};
 pub use numbers::{NumberStyle, decimal, mark_shown_by};
 pub use times::{Clock, epoch_ns, instant_ns, time_ms};

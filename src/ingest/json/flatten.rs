@@ -6,7 +6,7 @@ use jiter::{Jiter, JiterResult, Peek};
 use serde::de::IgnoredAny;
 
 use super::layouts::{Hole, Layouts};
-use crate::ingest::fields::{Cells, Fields, Item, Value};
+use crate::ingest::fields::{Cells, Fields, JsonItem, Value};
 use crate::{Error, Result};
 
 /// Keys that are data themselves, such as ids, would otherwise make every row as wide as the file is long.
@@ -33,7 +33,7 @@ impl<'t, 'o> Flattener<'t, 'o> {
     }
 
     #[inline]
-    pub fn cells(&mut self, item: Item<'t>) -> Result<Cells<'_>> {
+    pub fn cells(&mut self, item: JsonItem<'t>) -> Result<Cells<'_>> {
         let not_text = |_| Error::new("the text is not UTF-8; save the file as UTF-8").at_line(item.line);
         let text = simdutf8::basic::from_utf8(item.bytes).map_err(not_text)?;
         self.values.fill(None);
@@ -44,7 +44,7 @@ impl<'t, 'o> Flattener<'t, 'o> {
     }
 
     #[cold]
-    fn parse(&mut self, text: &'t str, item: Item) -> Result<()> {
+    fn parse(&mut self, text: &'t str, item: JsonItem) -> Result<()> {
         item.parse::<IgnoredAny>()?;
         let mut holes = Vec::new();
         if let Err(cause) = self.find_holes(&mut Jiter::new(item.bytes).with_allow_inf_nan(), "", &mut holes) {

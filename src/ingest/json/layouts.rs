@@ -8,7 +8,7 @@ use std::ops::Range;
 use jiter::Jiter;
 use serde::de::IgnoredAny;
 
-use crate::ingest::fields::{Item, NumberStyle, Value};
+use crate::ingest::fields::{JsonItem, NumberStyle, Value};
 
 /// Lines that never repeat would make every look-up slow and gain nothing.
 const MOST_LAYOUTS: usize = 256;
@@ -152,7 +152,7 @@ fn parsed(bytes: &[u8]) -> Option<&[u8]> {
     let bytes = &bytes[..parser.current_index()];
     let is_shallow = bytes.len() < SHALLOW_BYTES || bytes[0] == b'"' || {
         // One level of the limit belongs to the record around it.
-        Item { bytes: &[b"[", bytes, b"]"].concat(), line: 1 }.parse::<IgnoredAny>().is_ok()
+        JsonItem { bytes: &[b"[", bytes, b"]"].concat(), line: 1 }.parse::<IgnoredAny>().is_ok()
     };
     is_shallow.then_some(bytes)
 }

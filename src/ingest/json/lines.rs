@@ -1,16 +1,16 @@
 //! The lines of JSON Lines.
 
 use crate::Result;
-use crate::ingest::fields::Item;
+use crate::ingest::fields::JsonItem;
 use crate::ingest::files::Tally;
 
 /// Reads each line that is not blank. Lines count from the start of `text`.
-pub fn each_line<'t>(text: &'t [u8], mut read: impl FnMut(Item<'t>) -> Result<()>) -> Result<Tally> {
+pub fn each_line<'t>(text: &'t [u8], mut read: impl FnMut(JsonItem<'t>) -> Result<()>) -> Result<Tally> {
     let (mut tally, mut start) = (Tally::default(), 0);
     let unterminated = (!text.ends_with(b"\n") && !text.is_empty()).then_some(text.len());
     for end in memchr::memchr_iter(b'\n', text).chain(unterminated) {
         tally.lines += 1;
-        let item = Item { bytes: text[start..end].trim_ascii(), line: tally.lines };
+        let item = JsonItem { bytes: text[start..end].trim_ascii(), line: tally.lines };
         start = end + 1;
         if item.bytes.is_empty() {
             continue;

@@ -9,4 +9,4 @@ pub use flatten::{Flattener, Opens};
 pub use lines::each_line;
 pub use types::{Count, Entries, Str};
 
-pub use super::fields::{Item, items};
+pub use super::fields::{JsonItem, items};

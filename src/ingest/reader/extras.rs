@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use crate::ingest::fields::{Field, Value, flag};
 use crate::ingest::tabular::{NameMeaning, meaning_of};
-use crate::study::{Column, Config, Direction, LabelKind, Measure, NewRecord, Row, Tokens, Traits, Unit};
+use crate::study::{Config, Direction, KnownColumn, LabelKind, Measure, NewRecord, Row, Tokens, Traits, Unit};
 use crate::{Error, Result};
 
 /// Serde's `flatten` would buffer every record, so each format declares these fields and passes them here.
@@ -43,23 +43,27 @@ impl Extras<'_> {
 
 /// Reads the start time and the [`Extras`] from whichever fields `get` finds for them.
 pub fn read_extras<'f, 'a: 'f>(
-    get: impl Fn(Column) -> Option<&'f Field<'a>>,
+    get: impl Fn(KnownColumn) -> Option<&'f Field<'a>>,
     record: &mut NewRecord,
     mode: &str,
     config: &Config,
 ) -> Result<()> {
     let text = |column| get(column).map(Field::trimmed).transpose();
     let count = |column| get(column).map(Field::whole).transpose();
-    let (environment, phase) = (text(Column::Environment)?, text(Column::Phase)?);
-    let (model, trace_id) = (text(Column::Model)?, text(Column::TraceId)?);
-    record.started(get(Column::StartedAt).map(Field::instant_ns).transpose()?);
+    let (environment, phase) = (text(KnownColumn::Environment)?, text(KnownColumn::Phase)?);
+    let (model, trace_id) = (text(KnownColumn::Model)?, text(KnownColumn::TraceId)?);
+    record.started(get(KnownColumn::StartedAt).map(Field::instant_ns).transpose()?);
     let extras = Extras {
         environment: environment.as_deref(),
         phase: phase.as_deref(),
-        simulated: get(Column::Simulated).map(Field::flag).transpose()?,
+        simulated: get(KnownColumn::Simulated).map(Field::flag).transpose()?,
         model: model.as_deref(),
-        tokens: Tokens { input: count(Column::InputTokens)?, output: count(Column::OutputTokens)?, cached_input: None },
-        cost_usd: get(Column::CostUsd).map(Field::decimal).transpose()?,
+        tokens: Tokens {
+            input: count(KnownColumn::InputTokens)?,
+            output: count(KnownColumn::OutputTokens)?,
+            cached_input: None,
+        },
+        cost_usd: get(KnownColumn::CostUsd).map(Field::decimal).transpose()?,
         trace_id: trace_id.as_deref(),
     };
     extras.apply(record, mode, config)

@@ -4,7 +4,7 @@ use jiter::{Jiter, Peek};
 use serde::de::IgnoredAny;
 
 use crate::Result;
-use crate::ingest::fields::{Item, is_same_name};
+use crate::ingest::fields::{JsonItem, is_same_name};
 use crate::ingest::files::Stream;
 use crate::ingest::tabular::{Header, Parquet};
 use crate::study::Config;
@@ -107,7 +107,7 @@ impl Head {
     pub fn why_unknown(&self) -> String {
         let text = self.bytes.trim_ascii_start();
         let first_line = text.split(|byte| *byte == b'\n').next().unwrap_or_default();
-        let json = Item { bytes: if self.is_json_lines() { first_line } else { &self.bytes }, line: 1 };
+        let json = JsonItem { bytes: if self.is_json_lines() { first_line } else { &self.bytes }, line: 1 };
         let unknown = "it is in no format that report reads";
         match text.first() {
             None => "it is empty".to_owned(),

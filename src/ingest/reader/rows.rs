@@ -3,7 +3,7 @@
 use super::head::Shape;
 use super::source::Source;
 use crate::Result;
-use crate::ingest::fields::{Cells, Fields, Item, items};
+use crate::ingest::fields::{Cells, Fields, JsonItem, items};
 use crate::ingest::files::{RowsEnd, Tally, in_parallel, in_parts, last_line_end};
 use crate::ingest::json::{Flattener, Opens, each_line};
 use crate::ingest::tabular::{Delimited, Header};
@@ -22,7 +22,7 @@ impl Source<'_> {
     }
 
     /// Reads each line of JSON Lines, on every core, or each value of a document or of its array.
-    pub fn each_json(&mut self, read: impl Fn(Item, &mut Batch) -> Result<()> + Sync) -> Result<()> {
+    pub fn each_json(&mut self, read: impl Fn(JsonItem, &mut Batch) -> Result<()> + Sync) -> Result<()> {
         if !self.head.is_json_lines() {
             return self.each_json_in_order(read);
         }
@@ -30,7 +30,7 @@ impl Source<'_> {
     }
 
     /// As [`Self::each_json`], for a reader that carries something from one value to the next.
-    pub fn each_json_in_order(&mut self, mut read: impl FnMut(Item, &mut Batch) -> Result<()>) -> Result<()> {
+    pub fn each_json_in_order(&mut self, mut read: impl FnMut(JsonItem, &mut Batch) -> Result<()>) -> Result<()> {
         let text = self.text()?;
         if self.head.is_json_lines() {
             let tally = each_line(&text, |item| read(item, self.batch))?;
@@ -70,7 +70,7 @@ impl Source<'_> {
     /// As [`Self::each_cells`], for objects that were picked out of a document.
     pub fn each_listed<R: FnMut(&Cells, &mut Batch) -> Result<()>>(
         &mut self,
-        objects: &[Item],
+        objects: &[JsonItem],
         (keys, opens): (&[&str], Opens),
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {

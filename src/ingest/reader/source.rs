@@ -27,7 +27,7 @@ pub enum Content {
     Records(Recording),
     /// A known file that is no input, such as an earlier report.
     Nothing,
-    /// No records of its own, but parts of those in other files.
+    /// No records of its own, but something that those of other files may need.
     Supporting,
     /// No records, and why: it holds summaries, say.
     Unusable(String),

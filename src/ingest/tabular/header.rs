@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::time_name::TimeName;
 use crate::ingest::fields::is_same_name;
-use crate::study::{Column, Config, TableMapping};
+use crate::study::{Config, KnownColumn, TableMapping};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 const LINES_SEARCHED: usize = 50;
@@ -58,7 +58,7 @@ fn has_meaning(name: &str, config: &Config) -> bool {
     let is_it = |known: &str| !known.is_empty() && is_same_name(name, known);
     let maps_it = |table: &TableMapping| is_it(&table.time) || table.columns.values().any(|own| is_it(own.get_ref()));
     let is_one_name = name.len() <= 40 && !name.bytes().any(|byte| SEPARATORS.contains(&byte));
-    Column::ALL.iter().flat_map(|column| column.names()).any(is_it)
+    KnownColumn::ALL.iter().flat_map(|column| column.names()).any(is_it)
         || config.tables.iter().any(maps_it)
         || (is_one_name && TimeName::of(name).is_some())
 }

@@ -16,7 +16,7 @@ pub struct TableMapping {
     pub unit: TimeUnit,
     /// The table's own name for each of our columns. An empty name turns ours off.
     #[serde(default)]
-    pub columns: BTreeMap<Column, Spanned<String>>,
+    pub columns: BTreeMap<KnownColumn, Spanned<String>>,
 }
 
 /// `[traces]`: the attributes that name a trace's mode and case.
@@ -29,7 +29,7 @@ pub struct TraceMapping {
 
 vocabulary! {
     /// What a row of a table may say besides its time.
-    Column, "column" {
+    KnownColumn, "column" {
         Run = "run",
         Mode = "mode",
         Case = "case",
@@ -58,7 +58,7 @@ vocabulary! {
     DecimalMark, "decimal mark" { Point = ".", Comma = "," }
 }
 
-impl Column {
+impl KnownColumn {
     /// The names that the column goes by where nothing maps it.
     pub fn names(self) -> impl Iterator<Item = &'static str> {
         let others: &[&str] = match self {

@@ -3,8 +3,16 @@
 use serde::Deserialize;
 
 use crate::ingest::json;
+use crate::ingest::reader::{Content, Format};
 use crate::study::Expected;
 use crate::{Error, Result};
+
+/// For a list that no harness records lie below. Those read theirs themselves.
+pub const FORMAT: Format = Format {
+    name: "case list",
+    recognises: |head, _| head.file_name() == "cases.jsonl" && head.has_keys(&["id", "expected_behavior"]),
+    read: |_| Ok(Content::Supporting),
+};
 
 #[derive(Debug, Deserialize)]
 pub struct Case {

@@ -8,12 +8,12 @@ use serde::de::{Deserializer, SeqAccess, Visitor};
 use super::cases::{Case, CaseList};
 use super::quotes;
 use crate::Result;
-use crate::ingest::fields::{Cells, Clock, Field, Item, Value};
+use crate::ingest::fields::{Cells, Clock, Field, JsonItem, Value};
 use crate::ingest::json::{Count, Entries, Str};
 use crate::ingest::reader::{Content, Format, Head, Recording, Source, read_extras, read_meant};
 use crate::ingest::tabular::{NameMeaning, meaning_of};
 use crate::study::{
-    Backing, Batch, Class, Column, Config, Expected, LOCAL, LabelId, LabelKind, NewRecord, Row, StatusId, Text,
+    Backing, Batch, Class, Config, Expected, KnownColumn, LOCAL, LabelId, LabelKind, NewRecord, Row, StatusId, Text,
     TimeUnit, Traits,
 };
 use crate::verification::legs::Leg;
@@ -29,15 +29,15 @@ const FIXTURE: &str = "fixture";
 const OUTCOME_KEYS: [&str; 9] =
     ["mode", "category", "classification", "adapters", "result_count", "agreements", "failures", "warnings", "success"];
 const OWN_KEYS: [&str; 3] = ["case_id", "elapsed_ms", "started_at"];
-const EXTRAS: [Column; 8] = [
-    Column::Environment,
-    Column::Phase,
-    Column::Simulated,
-    Column::Model,
-    Column::InputTokens,
-    Column::OutputTokens,
-    Column::CostUsd,
-    Column::TraceId,
+const EXTRAS: [KnownColumn; 8] = [
+    KnownColumn::Environment,
+    KnownColumn::Phase,
+    KnownColumn::Simulated,
+    KnownColumn::Model,
+    KnownColumn::InputTokens,
+    KnownColumn::OutputTokens,
+    KnownColumn::CostUsd,
+    KnownColumn::TraceId,
 ];
 // The places of the keys.
 const OWN: usize = OUTCOME_KEYS.len();
@@ -81,7 +81,7 @@ struct Agreements {
 fn read(source: &mut Source) -> Result<Content> {
     let (config, cases) = (source.context.config, source.companion("cases.jsonl", "case list", CaseList::parse)?);
     let cases = cases.as_deref();
-    let keys: Vec<&str> = OUTCOME_KEYS.into_iter().chain(OWN_KEYS).chain(EXTRAS.map(Column::as_str)).collect();
+    let keys: Vec<&str> = OUTCOME_KEYS.into_iter().chain(OWN_KEYS).chain(EXTRAS.map(KnownColumn::as_str)).collect();
     source.each_cells((&keys, &|_| false), || {
         let (endings, key, added, clock) = Default::default();
         let mut reader = LineReader { cases, config, endings, key, added, clock };
@@ -159,7 +159,7 @@ impl LineReader<'_> {
             labels.iter().for_each(|(label, text)| _ = record.set_label(*label, *text));
             return Ok(record);
         }
-        let line: Line = Item { bytes: row.object, line: row.line }.parse()?;
+        let line: Line = JsonItem { bytes: row.object, line: row.line }.parse()?;
         let mut record = line.outcome(case, is_timed).push(row.line, &line.mode, batch);
         record.label_of_kind("category", LabelKind::Detail, line.category.as_deref());
         let (last, batch) = (record.batch.len() as Row - 1, &mut *record.batch);

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::harness;
 use crate::Result;
-use crate::ingest::json::Item;
+use crate::ingest::json::JsonItem;
 use crate::ingest::reader::{Content, Format, Source};
 
 pub const FORMAT: Format =
@@ -30,7 +30,7 @@ pub struct SummedUpMode {
 
 impl HarnessSummary {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        Item { bytes, line: 1 }.parse()
+        JsonItem { bytes, line: 1 }.parse()
     }
 }
 

@@ -13,4 +13,5 @@ pub(crate) use quotes::class_of_record;
 
 use crate::ingest::reader::Format;
 
-pub const FORMATS: &[&Format] = &[&harness::FORMAT, &harness_summary::FORMAT, &execution::FORMAT, &smoke::FORMAT];
+pub const FORMATS: &[&Format] =
+    &[&cases::FORMAT, &harness::FORMAT, &harness_summary::FORMAT, &execution::FORMAT, &smoke::FORMAT];

@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, Value, is_same_name};
 use crate::ingest::reader::read_other;
-use crate::study::{Class, Column, NewRecord};
+use crate::study::{Class, KnownColumn, NewRecord};
 use crate::verification::amounts::Amounts;
 use crate::verification::outcome::LegFailure;
 
@@ -36,7 +36,7 @@ pub fn class_of_record(field: &Field) -> Result<Class> {
 
 /// Whether a key that a format does not know is the user's own, and no column with a meaning.
 pub fn is_added(key: &str) -> bool {
-    !Column::ALL.iter().flat_map(|column| column.names()).any(|name| is_same_name(name, key))
+    !KnownColumn::ALL.iter().flat_map(|column| column.names()).any(|name| is_same_name(name, key))
 }
 
 /// Keeps a key that a format does not know as a label or a measure.

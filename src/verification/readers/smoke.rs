@@ -3,7 +3,7 @@
 use super::{quotes, request};
 use crate::Result;
 use crate::ingest::fields::{Field, Fields};
-use crate::ingest::json::Item;
+use crate::ingest::json::JsonItem;
 use crate::ingest::reader::{Content, Format, Recording, Source};
 use crate::study::{Batch, Config, HOSTED, TimeUnit, Traits};
 use crate::verification::amounts::Amounts;
@@ -14,7 +14,7 @@ pub const FORMAT: Format =
 
 fn read(source: &mut Source) -> Result<Content> {
     let text = source.text()?;
-    let smoke = Fields::of(Item { bytes: &text, line: 1 })?;
+    let smoke = Fields::of(JsonItem { bytes: &text, line: 1 })?;
     let case = smoke.read("case", request::case_name)?.filter(|name| !name.is_empty());
     for entry in smoke.list("runs")? {
         read_entry(&entry.object()?, case.as_deref().unwrap_or("smoke"), source.context.config, source.batch)?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::names::batch_mean;
-use crate::ingest::fields::{Field, Fields, Item, time_ms};
+use crate::ingest::fields::{Field, Fields, JsonItem, time_ms};
 use crate::ingest::reader::{Content, Format, Head, Recording, RunIs, Source};
 use crate::study::{LabelKind, Measure, TimeUnit, Traits};
 use crate::{Error, Result};
@@ -60,7 +60,7 @@ fn read(source: &mut Source) -> Result<Content> {
         (None, Some(parameter)) => format!("{}/{parameter}", id.group),
         (None, None) => id.group.clone(),
     };
-    let [iterations, times] = lists(Item { bytes: &text, line: 1 })?;
+    let [iterations, times] = lists(JsonItem { bytes: &text, line: 1 })?;
     if iterations.len() != times.len() {
         return Err(Error::new(format!("there are {} `iters` but {} `times`", iterations.len(), times.len())));
     }
@@ -79,7 +79,7 @@ fn read(source: &mut Source) -> Result<Content> {
     }))
 }
 
-fn lists(sample: Item) -> Result<[Vec<Field>; 2]> {
+fn lists(sample: JsonItem) -> Result<[Vec<Field>; 2]> {
     let sample = Field::of("sample".into(), sample)?;
     if sample.is_object() {
         let sample = sample.object()?;
@@ -93,7 +93,7 @@ fn lists(sample: Item) -> Result<[Vec<Field>; 2]> {
 
 impl BenchmarkId {
     fn read(bytes: &[u8]) -> Result<Self> {
-        let id = Fields::of(Item { bytes, line: 1 })?;
+        let id = Fields::of(JsonItem { bytes, line: 1 })?;
         let text = |field: &Field| Ok(field.text()?.into_owned());
         let (function, parameter) = (id.read("function_id", text)?, id.read("value_str", text)?);
         let depth = 1 + usize::from(function.is_some()) + usize::from(parameter.is_some());

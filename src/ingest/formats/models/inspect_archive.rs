@@ -7,7 +7,7 @@ use zip::ZipArchive;
 use super::inspect::InspectLog;
 use crate::ingest::fields::Fields;
 use crate::ingest::files::MAX_UNPACKED_BYTES;
-use crate::ingest::json::Item;
+use crate::ingest::json::JsonItem;
 use crate::ingest::reader::{Content, Format, Source};
 use crate::{Error, Result};
 
@@ -67,7 +67,7 @@ fn read_entry<T>(
     if entry.take(size + 1).read_to_end(&mut bytes).map_err(damaged)? as u64 > size {
         return Err(damaged(format!("{name} is longer than it says")));
     }
-    let fields = Fields::of(Item { bytes: &bytes, line: 1 });
+    let fields = Fields::of(JsonItem { bytes: &bytes, line: 1 });
     (fields.and_then(|fields| read(&Fields { line: number, ..fields })))
         .map_err(|error| Error::new(format!("in {name}: {}", error.message)))
 }

@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use super::sample::is_blank;
 use super::time::with_unit;
 use crate::ingest::fields::{Field, Value, flag};
-use crate::study::{Column, LabelId, LabelKind, Measure, MeasureId, NewRecord, Row, TimeUnit, Traits};
+use crate::study::{KnownColumn, LabelId, LabelKind, Measure, MeasureId, NewRecord, Row, TimeUnit, Traits};
 use crate::{Error, Result};
 
 /// Nobody selects a record by a longer text, and replies would fill the memory.
@@ -72,7 +72,7 @@ pub fn has_leading_zero(cell: &Field) -> bool {
 }
 
 #[inline]
-pub fn read_ours(column: Column, cell: &Field, id: &mut Option<MeasureId>, record: &mut NewRecord) -> Result<()> {
+pub fn read_ours(column: KnownColumn, cell: &Field, id: &mut Option<MeasureId>, record: &mut NewRecord) -> Result<()> {
     let mut count = |measure: &Measure| {
         let count = cell.value.plain_number().filter(|count| *count >= 0.0 && *count == *count as u64 as f64);
         let count = count.map_or_else(|| cell.whole::<u64>().map(|count| count as f64), Ok)?;
@@ -85,13 +85,13 @@ pub fn read_ours(column: Column, cell: &Field, id: &mut Option<MeasureId>, recor
         Ok(())
     };
     let outcome = match column {
-        Column::InputTokens => count(&Measure::INPUT_TOKENS),
-        Column::OutputTokens => count(&Measure::OUTPUT_TOKENS),
-        Column::CostUsd => read_cost(cell, id, record),
+        KnownColumn::InputTokens => count(&Measure::INPUT_TOKENS),
+        KnownColumn::OutputTokens => count(&Measure::OUTPUT_TOKENS),
+        KnownColumn::CostUsd => read_cost(cell, id, record),
         _ if is_blank(cell) => Ok(()),
-        Column::Environment => name(LabelId::ENVIRONMENT, cell, record).map(drop),
-        Column::Phase => name(LabelId::PHASE, cell, record).map(drop),
-        Column::Simulated => cell.flag().map(|simulated| {
+        KnownColumn::Environment => name(LabelId::ENVIRONMENT, cell, record).map(drop),
+        KnownColumn::Phase => name(LabelId::PHASE, cell, record).map(drop),
+        KnownColumn::Simulated => cell.flag().map(|simulated| {
             record.batch.describe_from(record.batch.len() as Row - 1, Traits { simulated, ..Traits::default() })
         }),
         _ => Ok(()),

@@ -4,7 +4,7 @@ use super::failure::{http_status, verdict_in};
 use super::sample::{FirstRows, Seen};
 use super::start::Start;
 use crate::ingest::fields::{flag, is_same_name};
-use crate::study::Column;
+use crate::study::KnownColumn;
 
 /// A table without `mode` takes it from the first of these that varies.
 pub const MODES: &[&str] = &[
@@ -86,43 +86,43 @@ pub fn is_flag(seen: &Seen) -> bool {
 }
 
 /// The column of ours that this one stands for. Inside an object, its last key counts.
-pub fn stands_for(name: &str, sample: &FirstRows) -> Option<Column> {
+pub fn stands_for(name: &str, sample: &FirstRows) -> Option<KnownColumn> {
     let key = name.rsplit('.').next()?;
     let is_http = |seen: &Seen| http_status(&seen.text).is_some();
     let is_count = |seen: &Seen| seen.number.is_some_and(|count| count >= 0.0 && count.fract() == 0.0);
-    let mut counts = [Column::InputTokens, Column::OutputTokens].into_iter();
+    let mut counts = [KnownColumn::InputTokens, KnownColumn::OutputTokens].into_iter();
     Some(match () {
         () if is_among(name, STARTS)
             && Start::fits(name, sample)
             && !(is_same_name(name, "time") && Start::of(name, sample).only_orders) =>
         {
-            Column::StartedAt
+            KnownColumn::StartedAt
         }
         () if is_among(key, CODES)
             && sample.of(name).iter().any(is_http)
             && sample.all(name, |it| is_http(it) || it.number == Some(0.0)) =>
         {
-            Column::Status
+            KnownColumn::Status
         }
         () if is_among(name, VERDICTS)
             && sample.all(name, |seen| seen.text.len() < 30 && verdict_in(&seen.text).is_some()) =>
         {
-            Column::Status
+            KnownColumn::Status
         }
         () if is_among(name, EXIT_CODES)
             && sample.all(name, |seen| {
                 seen.number.is_some() && !is_http(seen) || seen.number < Some(200.0) && is_count(seen)
             }) =>
         {
-            Column::ExitCode
+            KnownColumn::ExitCode
         }
         () if is_among(name, FAILURES)
             && sample.all(name, is_flag)
             && !sample.all(name, |seen| seen.number == Some(1.0)) =>
         {
-            Column::Failed
+            KnownColumn::Failed
         }
-        () if is_among(name, ERRORS) && !sample.is_numeric(name) => Column::Error,
+        () if is_among(name, ERRORS) && !sample.is_numeric(name) => KnownColumn::Error,
         () => counts
             .find(|column| column.names().any(|known| is_same_name(key, known)))
             .filter(|_| sample.all(name, is_count))?,

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::columns::{MODES, is_among};
-use crate::ingest::fields::{Field, Fields, Item, Value, is_same_name};
+use crate::ingest::fields::{Field, Fields, JsonItem, Value, is_same_name};
 use crate::ingest::reader::WARM_UP;
 use crate::ingest::tabular::{NameMeaning, TimeName, TimeRank, meaning_of, split_time_option};
 use crate::study::{Config, LabelKind};
@@ -63,7 +63,7 @@ fn is_single(field: &Field) -> bool {
 }
 
 /// The records of these documents, if they have lists of any. An error is a question for the user.
-pub fn records(documents: &[Item], config: &Config) -> Result<Vec<Object>> {
+pub fn records(documents: &[JsonItem], config: &Config) -> Result<Vec<Object>> {
     let mut search = Search { config, lists: Vec::new() };
     for document in documents {
         let document = Field { name: "".into(), line: document.line, value: Value::Json(document.bytes) };

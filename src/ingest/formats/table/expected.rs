@@ -4,26 +4,26 @@ use super::failure::may_be_refusal;
 use super::sample::is_blank;
 use crate::Result;
 use crate::ingest::fields::{Cells, Field};
-use crate::study::{Batch, Class, Column, Expected, LabelKind, NewRecord, Reply, Status};
+use crate::study::{Batch, Class, Expected, KnownColumn, LabelKind, NewRecord, Reply, Status};
 
 /// `places` are those of the columns `class`, `fault` and `expected_behavior`.
 pub fn push_expected<'b>(
-    places: &[(usize, Column)],
+    places: &[(usize, KnownColumn)],
     row: &Cells,
     failure: Option<&str>,
     batch: &'b mut Batch,
 ) -> Result<NewRecord<'b>> {
-    let get = |wanted: Column| {
+    let get = |wanted: KnownColumn| {
         let places = places.iter().filter(|(_, column)| *column == wanted);
         places.filter_map(|(place, _)| row.get(*place)).find(|cell| !is_blank(cell))
     };
-    let fault = get(Column::Fault).as_ref().map(Field::trimmed).transpose()?;
-    let class = get(Column::Class).map(|cell| {
+    let fault = get(KnownColumn::Fault).as_ref().map(Field::trimmed).transpose()?;
+    let class = get(KnownColumn::Class).map(|cell| {
         let class = cell.word().ok().filter(|class| *class != Class::All);
         class.ok_or_else(|| cell.refuse("normal, fault_injection or invalid_input"))
     });
     let class = class.transpose()?;
-    let expected = match get(Column::ExpectedBehavior) {
+    let expected = match get(KnownColumn::ExpectedBehavior) {
         Some(cell) => cell.word()?,
         None if fault.as_ref().is_some_and(|fault| fault.contains("disagreement")) => Expected::Warn,
         None if fault.is_some() || class == Some(Class::FaultInjection) => Expected::RecoverOrExplain,

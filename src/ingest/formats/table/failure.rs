@@ -2,12 +2,18 @@
 
 use super::sample::is_blank;
 use crate::ingest::fields::{Cells, Field, Value, flag, is_http_success, is_one_of, words_of};
-use crate::study::Column;
+use crate::study::KnownColumn;
 use crate::{Error, Result};
 
 /// In the order in which they are asked.
-pub const JUDGES: [Column; 6] =
-    [Column::Error, Column::Success, Column::Answered, Column::Failed, Column::ExitCode, Column::Status];
+pub const JUDGES: [KnownColumn; 6] = [
+    KnownColumn::Error,
+    KnownColumn::Success,
+    KnownColumn::Answered,
+    KnownColumn::Failed,
+    KnownColumn::ExitCode,
+    KnownColumn::Status,
+];
 
 const GOOD: &[&str] =
     &["ok", "success", "successful", "succeeded", "pass", "passed", "complete", "completed", "done", "finished"];
@@ -41,7 +47,7 @@ const OUTAGES: [&str; 5] = ["provider", "authentication", "transport", "timeout"
 /// A column that can tell failure.
 #[derive(Clone, Copy)]
 pub struct Judge {
-    pub column: Column,
+    pub column: KnownColumn,
     /// Then 0 is a request that got no reply, and no process that succeeded.
     pub is_http: bool,
 }
@@ -72,22 +78,25 @@ pub fn failure_of(row: &Cells, judges: &[(usize, Judge)]) -> Result<Option<Strin
     for (place, judge) in judges {
         let is_plainly_good = match (judge.column, row.values[*place]) {
             (_, None) => continue,
-            (Column::Success, Some(Value::Cell("true" | "True" | "1", _))) => true,
-            (Column::Status, Some(Value::Cell("200" | "ok", _) | Value::Integer(200))) => true,
-            (Column::ExitCode, Some(Value::Cell("0", _) | Value::Integer(0))) => true,
+            (KnownColumn::Success, Some(Value::Cell("true" | "True" | "1", _))) => true,
+            (KnownColumn::Status, Some(Value::Cell("200" | "ok", _) | Value::Integer(200))) => true,
+            (KnownColumn::ExitCode, Some(Value::Cell("0", _) | Value::Integer(0))) => true,
             _ => false,
         };
         if !is_plainly_good {
             let Some(cell) = row.get(*place).filter(|cell| !is_blank(cell)) else {
-                blank = blank
-                    .or(matches!(judge.column, Column::Success | Column::Answered | Column::Status).then_some(*place));
+                blank = blank.or(matches!(
+                    judge.column,
+                    KnownColumn::Success | KnownColumn::Answered | KnownColumn::Status
+                )
+                .then_some(*place));
                 continue;
             };
             if let Some(failure) = judge.failure(&cell, is_judged)? {
                 return Ok(Some(failure));
             }
         }
-        is_judged |= judge.column != Column::Error;
+        is_judged |= judge.column != KnownColumn::Error;
     }
     match blank.filter(|_| !is_judged) {
         Some(place) => {
@@ -99,22 +108,22 @@ pub fn failure_of(row: &Cells, judges: &[(usize, Judge)]) -> Result<Option<Strin
 
 impl Judge {
     fn failure(self, cell: &Field, is_judged: bool) -> Result<Option<String>> {
-        if self.column == Column::Error {
+        if self.column == KnownColumn::Error {
             return Ok(error_text(cell));
         }
         let text = cell.trimmed()?;
         let is_good = match self.column {
-            Column::Failed => !cell.flag()?,
-            Column::ExitCode => cell.whole::<i64>()? == 0,
+            KnownColumn::Failed => !cell.flag()?,
+            KnownColumn::ExitCode => cell.whole::<i64>()? == 0,
             // Where the row has judged itself, a 404 may be the answer that it wanted.
-            Column::Status if is_judged => verdict_in(&text) != Some(false),
-            Column::Status => self.status_is_good(cell, &text)?,
+            KnownColumn::Status if is_judged => verdict_in(&text) != Some(false),
+            KnownColumn::Status => self.status_is_good(cell, &text)?,
             _ => flag(&text).or_else(|| verdict_in(&text)).map_or_else(|| cell.flag(), Ok)?,
         };
         Ok((!is_good).then(|| match self.column {
-            Column::Status if verdict_in(&text).is_some() => text.into_owned(),
-            Column::Status if text.starts_with(['1', '2', '3', '4', '5']) => format!("HTTP {text}"),
-            Column::ExitCode => format!("exit code {text}"),
+            KnownColumn::Status if verdict_in(&text).is_some() => text.into_owned(),
+            KnownColumn::Status if text.starts_with(['1', '2', '3', '4', '5']) => format!("HTTP {text}"),
+            KnownColumn::ExitCode => format!("exit code {text}"),
             _ => format!("{} is {text}", cell.name),
         }))
     }

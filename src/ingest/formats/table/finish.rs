@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::columns::{COMMANDS, MODES, is_among};
-use super::layout::{ColumnRole, TableLayout};
+use super::layout::{ColumnUse, TableLayout};
 use super::settle::{self, Tables};
 use super::time::Time;
 use crate::Result;
 use crate::ingest::reader::{Content, Recording, RunIs, Shape, Source, WARM_UP};
 use crate::ingest::tabular::{NameMeaning, meaning_of};
-use crate::study::{Batch, Column, Config, LabelId, LabelKind, Measure, Traits};
+use crate::study::{Batch, Config, KnownColumn, LabelId, LabelKind, Measure, Traits};
 
 /// What is kept of a table's layout until every file has been seen.
 pub struct Unfinished {
@@ -29,7 +29,7 @@ fn partitions(path: &Path) -> impl Iterator<Item = (String, String)> {
 }
 
 impl Unfinished {
-    pub fn of(source: &mut Source, layout: &TableLayout, roles: &[(String, ColumnRole)]) -> Self {
+    pub fn of(source: &mut Source, layout: &TableLayout, roles: &[(String, ColumnUse)]) -> Self {
         let mut recording = Recording::default();
         if let Some(marks) =
             source.batch.label_called(WARM_UP).filter(|marks| source.batch.label_values(*marks).next().is_none())
@@ -38,7 +38,7 @@ impl Unfinished {
         }
         roles.iter().for_each(|(_, role)| settle_mixed(role, source, &mut recording.unsure));
         let judges: Vec<&str> =
-            roles.iter().filter(|(_, role)| matches!(role, ColumnRole::Judge(_))).map(|(name, _)| &**name).collect();
+            roles.iter().filter(|(_, role)| matches!(role, ColumnUse::Judge(_))).map(|(name, _)| &**name).collect();
         let failure = match &judges[..] {
             [] => "no column tells failure".to_owned(),
             judges => format!("failure from `{}`", judges.join("`, `")),
@@ -49,7 +49,7 @@ impl Unfinished {
             assumes_answers: judges.is_empty(),
             starts_only_order: roles
                 .iter()
-                .any(|(_, role)| matches!(role, ColumnRole::Start { start, .. } if start.only_orders)),
+                .any(|(_, role)| matches!(role, ColumnUse::Start { start, .. } if start.only_orders)),
             ..Traits::default()
         };
         if let Some(time) = &layout.time {
@@ -58,7 +58,7 @@ impl Unfinished {
             source.batch.measure_id(&Measure { columns, ..Measure::ELAPSED });
         }
         let mut modes =
-            layout.column(|role| matches!(role, ColumnRole::Ours(Column::Mode))).map(|name| format!("`{name}`"));
+            layout.column(|role| matches!(role, ColumnUse::Ours(KnownColumn::Mode))).map(|name| format!("`{name}`"));
         let is_parquet = matches!(source.head.shape(), Shape::Parquet(_));
         let mut is_a_part = is_parquet
             && source.context.stem.strip_prefix("part").is_some_and(|rest| rest.starts_with(['-', '.', '_']));
@@ -76,7 +76,7 @@ impl Unfinished {
             }
             is_a_part = true;
         }
-        Self { recording, modes, has_mapped_runs: layout.is_mapped(Column::Run), is_a_part }
+        Self { recording, modes, has_mapped_runs: layout.is_mapped(KnownColumn::Run), is_a_part }
     }
 
     pub fn finish(mut self, source: &mut Source) -> Result<Content> {
@@ -121,17 +121,17 @@ fn config_names_modes(config: &Config, batch: &Batch) -> Option<bool> {
 }
 
 /// A column that held both numbers and text becomes one or the other.
-fn settle_mixed(role: &ColumnRole, source: &mut Source, unsure: &mut Vec<String>) {
-    let (ColumnRole::Measure(measure, _) | ColumnRole::Either(measure, _)) = role else { return };
+fn settle_mixed(role: &ColumnUse, source: &mut Source, unsure: &mut Vec<String>) {
+    let (ColumnUse::Measure(measure, _) | ColumnUse::Either(measure, _)) = role else { return };
     let batch = &mut *source.batch;
     let Some(numbers) = batch.measure_called(&measure.name) else { return };
     let texts = batch.label_called(&measure.name);
     let count = texts.map_or(0, |texts| batch.label_values(texts).count());
     match role {
-        ColumnRole::Either(_, kind) if count * 10 > batch.measure_values(numbers).count() => {
+        ColumnUse::Either(_, kind) if count * 10 > batch.measure_values(numbers).count() => {
             return batch.relabel(numbers, *kind);
         }
-        ColumnRole::Either(..) => unsure.push(measure.name.to_string()),
+        ColumnUse::Either(..) => unsure.push(measure.name.to_string()),
         _ => {}
     }
     let Some(texts) = texts else { return };

@@ -9,7 +9,7 @@ use super::start::Start;
 use super::time::{Time, UnitIs, with_unit};
 use crate::ingest::fields::is_same_name;
 use crate::ingest::tabular::{NameMeaning, meaning_of};
-use crate::study::{Column, Config, Direction, LabelKind, Measure, TableMapping, TimeUnit, Unit};
+use crate::study::{Config, Direction, KnownColumn, LabelKind, Measure, TableMapping, TimeUnit, Unit};
 use crate::{Error, Result};
 
 pub const MOST_COLUMNS: usize = 1000;
@@ -17,7 +17,7 @@ pub const MOST_COLUMNS: usize = 1000;
 const TAKEN: [&str; 7] = ["run", "environment", "phase", "mode", "class", "case", "elapsed_ms"];
 
 #[derive(Clone)]
-pub enum ColumnRole {
+pub enum ColumnUse {
     Ignored,
     Time,
     UnitOfTime,
@@ -28,7 +28,7 @@ pub enum ColumnRole {
     Judge(Judge),
     WarmUp,
     /// One of ours that has no role of its own here.
-    Ours(Column),
+    Ours(KnownColumn),
     Label(String, LabelKind),
     /// A cell that is no number goes to a label of the same name, to be counted.
     Measure(Measure, Option<TimeUnit>),
@@ -41,7 +41,7 @@ pub struct TableLayout<'c> {
     pub time: Option<Time>,
     mapping: Option<&'c TableMapping>,
     /// For each of the sample's columns.
-    pub roles: Vec<(String, ColumnRole)>,
+    pub roles: Vec<(String, ColumnUse)>,
     pub has_modes: bool,
 }
 
@@ -72,18 +72,18 @@ impl<'c> TableLayout<'c> {
         let mut layout = Self { sample, time, mapping, roles: Vec::new(), has_modes: false };
         for name in layout.sample.names() {
             let role = layout.role_of(name);
-            let is_needed = matches!(role, ColumnRole::Time) || layout.ours(name).is_some();
+            let is_needed = matches!(role, ColumnUse::Time) || layout.ours(name).is_some();
             if is_needed && header.iter().filter(|other| is_same_name(other, name)).count() > 1 {
                 return Err(Error::new(format!("two columns are named `{name}`")));
             }
             layout.roles.push((name.to_owned(), role));
         }
-        layout.has_modes = layout.column(|role| matches!(role, ColumnRole::Ours(Column::Mode))).is_some();
+        layout.has_modes = layout.column(|role| matches!(role, ColumnUse::Ours(KnownColumn::Mode))).is_some();
         Ok(layout)
     }
 
     /// The first column in such a role.
-    pub fn column(&self, is_it: impl Fn(&ColumnRole) -> bool) -> Option<&str> {
+    pub fn column(&self, is_it: impl Fn(&ColumnUse) -> bool) -> Option<&str> {
         self.roles.iter().find(|(_, role)| is_it(role)).map(|(name, _)| name.as_str())
     }
 
@@ -92,21 +92,24 @@ impl<'c> TableLayout<'c> {
         self.mapping.into_iter().flat_map(|mapping| mapping.columns.values()).filter(|name| !name.get_ref().is_empty())
     }
 
-    pub fn is_mapped(&self, column: Column) -> bool {
+    pub fn is_mapped(&self, column: KnownColumn) -> bool {
         self.mapping.is_some_and(|mapping| mapping.columns.contains_key(&column))
     }
 
     /// The column of ours that goes by this name, or is mapped to it.
-    fn ours(&self, name: &str) -> Option<Column> {
+    fn ours(&self, name: &str) -> Option<KnownColumn> {
         let mut mapped = self.mapping.iter().flat_map(|mapping| &mapping.columns);
         let mapped = mapped.find(|(_, own)| !own.get_ref().is_empty() && is_same_name(own.get_ref(), name));
-        let named =
-            || Column::ALL.iter().find(|it| !self.is_mapped(**it) && it.names().any(|known| is_same_name(known, name)));
+        let named = || {
+            KnownColumn::ALL
+                .iter()
+                .find(|it| !self.is_mapped(**it) && it.names().any(|known| is_same_name(known, name)))
+        };
         mapped.map(|(column, _)| column).or_else(named).copied()
     }
 
     /// As [`Self::ours`], for the names that other people use. Only the first stands in, and only for one that is absent.
-    fn stood_for(&self, name: &str) -> Option<Column> {
+    fn stood_for(&self, name: &str) -> Option<KnownColumn> {
         let column = stands_for(name, &self.sample).filter(|column| !self.is_mapped(*column))?;
         let is_rival = |other: &str| self.ours(other) == Some(column);
         let mut before = self.sample.names().take_while(|other| *other != name);
@@ -115,30 +118,32 @@ impl<'c> TableLayout<'c> {
         (JUDGES.contains(&column) || !is_taken).then_some(column)
     }
 
-    pub fn role_of(&self, name: &str) -> ColumnRole {
+    pub fn role_of(&self, name: &str) -> ColumnUse {
         let sample = &self.sample;
         match &self.time {
-            Some(time) if is_same_name(name, &time.column) => return ColumnRole::Time,
-            Some(Time { unit: UnitIs::InColumn(units), .. }) if name == units => return ColumnRole::UnitOfTime,
+            Some(time) if is_same_name(name, &time.column) => return ColumnUse::Time,
+            Some(Time { unit: UnitIs::InColumn(units), .. }) if name == units => return ColumnUse::UnitOfTime,
             _ => {}
         }
         let ours = self.ours(name);
         match ours.or_else(|| self.stood_for(name)) {
-            Some(Column::StartedAt) => ColumnRole::Start { start: Start::of(name, sample), is_ours: ours.is_some() },
-            Some(Column::Model) => ColumnRole::Label("model".to_owned(), LabelKind::Work),
-            Some(Column::TraceId) => ColumnRole::Label("trace_id".to_owned(), LabelKind::Unique),
+            Some(KnownColumn::StartedAt) => {
+                ColumnUse::Start { start: Start::of(name, sample), is_ours: ours.is_some() }
+            }
+            Some(KnownColumn::Model) => ColumnUse::Label("model".to_owned(), LabelKind::Work),
+            Some(KnownColumn::TraceId) => ColumnUse::Label("trace_id".to_owned(), LabelKind::Unique),
             Some(column) if JUDGES.contains(&column) => {
                 let has_codes = sample.of(name).iter().any(|seen| http_status(&seen.text).is_some());
-                ColumnRole::Judge(Judge { column, is_http: has_codes || name.to_lowercase().contains("http") })
+                ColumnUse::Judge(Judge { column, is_http: has_codes || name.to_lowercase().contains("http") })
             }
-            Some(column) => ColumnRole::Ours(column),
+            Some(column) => ColumnUse::Ours(column),
             None => self.role_of_other(name),
         }
     }
 
-    fn role_of_other(&self, name: &str) -> ColumnRole {
+    fn role_of_other(&self, name: &str) -> ColumnUse {
         let sample = &self.sample;
-        let turns_off = |(column, own): (&Column, &Spanned<String>)| {
+        let turns_off = |(column, own): (&KnownColumn, &Spanned<String>)| {
             own.get_ref().is_empty() && column.names().any(|known| is_same_name(known, name))
         };
         let is_nested = name.contains('.') && sample.is_open;
@@ -147,10 +152,10 @@ impl<'c> TableLayout<'c> {
             || (is_nested && sample.of(name).is_empty())
             || self.mapping.iter().flat_map(|it| &it.columns).any(turns_off)
         {
-            return ColumnRole::Ignored;
+            return ColumnUse::Ignored;
         }
         if is_among(name, WARM_UPS) && sample.of(name).iter().all(is_flag) {
-            return ColumnRole::WarmUp;
+            return ColumnUse::WarmUp;
         }
         let own = if is_among(name, &TAKEN) { format!("recorded_{name}") } else { name.to_owned() };
         let of_text = match () {
@@ -165,26 +170,26 @@ impl<'c> TableLayout<'c> {
         let is_time = |seen: &Seen| with_unit(&seen.text).is_some_and(|(number, _)| number.parse::<f64>().is_ok());
         let is_text = sample.all(name, |seen| seen.number.is_none() && !is_flag(seen));
         match meaning_of(&own) {
-            _ if is_among(name, MODES) => ColumnRole::Label(own, LabelKind::Work),
-            _ if is_among(name, CASES) || is_among(name, RUNS) => ColumnRole::Label(own, LabelKind::Detail),
+            _ if is_among(name, MODES) => ColumnUse::Label(own, LabelKind::Work),
+            _ if is_among(name, CASES) || is_among(name, RUNS) => ColumnUse::Label(own, LabelKind::Detail),
             NameMeaning::Label(kind) => {
-                ColumnRole::Label(own, if kind == LabelKind::Work { kind } else { kind.max(of_text) })
+                ColumnUse::Label(own, if kind == LabelKind::Work { kind } else { kind.max(of_text) })
             }
             NameMeaning::Time(_, unit)
                 if self.time.as_ref().is_some_and(|it| it.is_also(name, &UnitIs::Fixed(unit), sample)) =>
             {
-                ColumnRole::Ignored
+                ColumnUse::Ignored
             }
             NameMeaning::Time(measure, _) | NameMeaning::Measure(measure) if sample.all(name, is_time) => {
-                ColumnRole::Measure(Measure { unit: Unit::Time, ..measure }, Some(TimeUnit::Milliseconds))
+                ColumnUse::Measure(Measure { unit: Unit::Time, ..measure }, Some(TimeUnit::Milliseconds))
             }
             NameMeaning::Time(..) | NameMeaning::Measure(_) if is_text => {
-                ColumnRole::Label(own, of_text.max(LabelKind::Detail))
+                ColumnUse::Label(own, of_text.max(LabelKind::Detail))
             }
-            NameMeaning::Time(measure, unit) => ColumnRole::Measure(measure, Some(unit)),
-            NameMeaning::Measure(measure) => ColumnRole::Measure(measure, None),
-            NameMeaning::Unknown if is_text => ColumnRole::Label(own, of_text),
-            NameMeaning::Unknown => ColumnRole::Either(
+            NameMeaning::Time(measure, unit) => ColumnUse::Measure(measure, Some(unit)),
+            NameMeaning::Measure(measure) => ColumnUse::Measure(measure, None),
+            NameMeaning::Unknown if is_text => ColumnUse::Label(own, of_text),
+            NameMeaning::Unknown => ColumnUse::Either(
                 Measure::named(&own, Unit::Number, Direction::Unknown),
                 if sample.is_numeric(name) { LabelKind::Detail } else { of_text.min(LabelKind::Detail) },
             ),

@@ -9,10 +9,10 @@ use super::settle::Tables;
 use super::time::{NoTime, Time};
 use super::{document, totals};
 use crate::hash::lock;
-use crate::ingest::fields::{Cells, Item, is_same_name, items};
+use crate::ingest::fields::{Cells, JsonItem, is_same_name, items};
 use crate::ingest::reader::{Content, Format, Head, Shape, Source, leave_out_warm_up};
 use crate::ingest::tabular::{NameMeaning, meaning_of};
-use crate::study::{Batch, Column, Config, Direction, Measure, Unit};
+use crate::study::{Batch, Config, Direction, KnownColumn, Measure, Unit};
 use crate::{Error, Result};
 
 pub const FORMAT: Format = Format { name: "table", recognises, read };
@@ -44,7 +44,7 @@ fn read(source: &mut Source) -> Result<Content> {
     let text = source.text()?;
     let documents = match items(&text) {
         Ok(documents) => documents,
-        Err(broken) if source.head.columns().any(|key| Column::Mode.as_str() == key) => return Err(broken),
+        Err(broken) if source.head.columns().any(|key| KnownColumn::Mode.as_str() == key) => return Err(broken),
         Err(broken) => return Ok(Content::Unread(format!("{NO_RECORDS} ({broken})"))),
     };
     let (sample, is_lone) =
@@ -53,7 +53,8 @@ fn read(source: &mut Source) -> Result<Content> {
         match document::records(&documents, config) {
             Err(question) => return Ok(Content::Unread(question.message)),
             Ok(records) if records.len() > 1 => {
-                let records: Vec<Item> = records.iter().map(|(line, bytes)| Item { bytes, line: *line }).collect();
+                let records: Vec<JsonItem> =
+                    records.iter().map(|(line, bytes)| JsonItem { bytes, line: *line }).collect();
                 return read_rows(source, FirstRows::of_objects(&records), Some(&records));
             }
             Ok(_) => {}
@@ -101,7 +102,7 @@ fn without_time(why: NoTime, sample: &FirstRows, is_delimited: bool) -> Result<O
 }
 
 /// `objects` are the rows, where the source has already given up its text.
-fn read_rows(source: &mut Source, sample: FirstRows, objects: Option<&[Item]>) -> Result<Content> {
+fn read_rows(source: &mut Source, sample: FirstRows, objects: Option<&[JsonItem]>) -> Result<Content> {
     let config = source.context.config;
     let mapping = mapping_for(&sample, config)?;
     let time = match Time::find(&sample, config.time.as_deref(), mapping) {

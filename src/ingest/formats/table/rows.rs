@@ -7,23 +7,23 @@ use indexmap::IndexMap;
 use super::cell::{has_leading_zero, label, measured, name, number_in, read_ours, set, with_way_out};
 use super::expected::push_expected;
 use super::failure::{JUDGES, Judge, failure_of};
-use super::layout::{ColumnRole, TableLayout};
+use super::layout::{ColumnUse, TableLayout};
 use super::sample::is_blank;
 use super::totals;
 use crate::hash::lock;
 use crate::ingest::fields::{Cells, Clock};
 use crate::ingest::reader::WARM_UP;
-use crate::study::{Batch, Column, LabelId, LabelKind, MeasureId};
+use crate::study::{Batch, KnownColumn, LabelId, LabelKind, MeasureId};
 use crate::{Error, Result};
 
 /// Keys that are data themselves would each become a column as long as the file.
 const MOST_LATE_KEYS: usize = 100;
 
 /// The columns that first appeared below the sample, with their roles.
-pub type Late = Mutex<IndexMap<String, ColumnRole>>;
+pub type Late = Mutex<IndexMap<String, ColumnUse>>;
 
 struct Slot {
-    role: ColumnRole,
+    role: ColumnUse,
     // Each is made when its first value comes, so that an empty column leaves no trace.
     label: Option<LabelId>,
     measure: Option<MeasureId>,
@@ -36,7 +36,7 @@ pub struct RowReader<'l> {
     slots: Vec<Slot>,
     judges: Vec<(usize, Judge)>,
     /// The places of the columns that say what a case expects.
-    expectations: Vec<(usize, Column)>,
+    expectations: Vec<(usize, KnownColumn)>,
     units: Option<usize>,
     clock: Clock,
 }
@@ -70,14 +70,14 @@ impl<'l> RowReader<'l> {
                 .chain(&self.layout.roles)
                 .find(|(own, _)| own == name);
             let role = match known {
-                _ if !self.layout.sample.is_open && names[..place].contains(name) => ColumnRole::Ignored,
+                _ if !self.layout.sample.is_open && names[..place].contains(name) => ColumnUse::Ignored,
                 Some((_, role)) => role.clone(),
                 None => self.late_role(name)?,
             };
             match role {
-                ColumnRole::Judge(judge) => self.judges.push((place, judge)),
-                ColumnRole::UnitOfTime => self.units = Some(place),
-                ColumnRole::Ours(column @ (Column::Class | Column::Fault | Column::ExpectedBehavior)) => {
+                ColumnUse::Judge(judge) => self.judges.push((place, judge)),
+                ColumnUse::UnitOfTime => self.units = Some(place),
+                ColumnUse::Ours(column @ (KnownColumn::Class | KnownColumn::Fault | KnownColumn::ExpectedBehavior)) => {
                     self.expectations.push((place, column))
                 }
                 _ => {}
@@ -88,9 +88,9 @@ impl<'l> RowReader<'l> {
         Ok(())
     }
 
-    fn late_role(&self, name: &str) -> Result<ColumnRole> {
+    fn late_role(&self, name: &str) -> Result<ColumnUse> {
         let (role, mut late) = (self.layout.role_of(name), lock(self.late));
-        if !matches!(role, ColumnRole::Ignored) {
+        if !matches!(role, ColumnUse::Ignored) {
             late.insert(name.to_owned(), role.clone());
         }
         match late.len() {
@@ -113,7 +113,7 @@ impl<'l> RowReader<'l> {
         for (place, slot) in self.slots.iter_mut().enumerate() {
             let Some(cell) = row.get(place) else { continue };
             match &slot.role {
-                ColumnRole::Time => {
+                ColumnUse::Time => {
                     let Some(time) = &self.layout.time else { continue };
                     match time.read(&cell, self.units.and_then(|units| row.get(units))) {
                         Ok(ms) => _ = record.elapsed_ms(ms),
@@ -128,34 +128,34 @@ impl<'l> RowReader<'l> {
                     }
                     has_time = true;
                 }
-                ColumnRole::Start { start, is_ours } => match start.read(&cell, &mut self.clock) {
+                ColumnUse::Start { start, is_ours } => match start.read(&cell, &mut self.clock) {
                     Err(error) if *is_ours && !is_blank(&cell) => return Err(with_way_out(error)),
                     start => {
                         _ = record.started(start.ok().filter(|_| !cell.value.plain_number().is_some_and(f64::is_nan)))
                     }
                 },
-                ColumnRole::Ours(Column::Mode) => has_mode |= name(LabelId::MODE, &cell, &mut record)?,
-                ColumnRole::Ours(Column::Case) => _ = name(LabelId::CASE, &cell, &mut record)?,
-                ColumnRole::Ours(Column::Run) => _ = name(LabelId::RUN, &cell, &mut record)?,
-                ColumnRole::Ours(column) => {
+                ColumnUse::Ours(KnownColumn::Mode) => has_mode |= name(LabelId::MODE, &cell, &mut record)?,
+                ColumnUse::Ours(KnownColumn::Case) => _ = name(LabelId::CASE, &cell, &mut record)?,
+                ColumnUse::Ours(KnownColumn::Run) => _ = name(LabelId::RUN, &cell, &mut record)?,
+                ColumnUse::Ours(column) => {
                     read_ours(*column, &cell, &mut slot.measure, &mut record).map_err(with_way_out)?
                 }
-                ColumnRole::WarmUp if !is_blank(&cell) && cell.flag()? => _ = record.label(WARM_UP, WARM_UP),
-                ColumnRole::Judge(Judge { column: Column::Status | Column::ExitCode, .. }) => {
+                ColumnUse::WarmUp if !is_blank(&cell) && cell.flag()? => _ = record.label(WARM_UP, WARM_UP),
+                ColumnUse::Judge(Judge { column: KnownColumn::Status | KnownColumn::ExitCode, .. }) => {
                     label(&cell.name, LabelKind::Detail, &cell, &mut slot.label, &mut record)
                 }
-                ColumnRole::Label(name, kind) => label(name, *kind, &cell, &mut slot.label, &mut record),
-                ColumnRole::Measure(measure, unit) => match measured(&cell, *unit) {
+                ColumnUse::Label(name, kind) => label(name, *kind, &cell, &mut slot.label, &mut record),
+                ColumnUse::Measure(measure, unit) => match measured(&cell, *unit) {
                     Some(number) => set(measure, number, &mut slot.measure, &mut record),
                     None if is_blank(&cell) => {}
                     None => label(&measure.name, LabelKind::Detail, &cell, &mut slot.label, &mut record),
                 },
-                ColumnRole::Either(measure, kind) => match number_in(&cell).filter(|_| !has_leading_zero(&cell)) {
+                ColumnUse::Either(measure, kind) => match number_in(&cell).filter(|_| !has_leading_zero(&cell)) {
                     Some(number) => set(measure, number, &mut slot.measure, &mut record),
                     None if slot.label.is_none() && is_blank(&cell) => {}
                     None => label(&measure.name, *kind, &cell, &mut slot.label, &mut record),
                 },
-                ColumnRole::Ignored | ColumnRole::UnitOfTime | ColumnRole::WarmUp | ColumnRole::Judge(_) => {}
+                ColumnUse::Ignored | ColumnUse::UnitOfTime | ColumnUse::WarmUp | ColumnUse::Judge(_) => {}
             }
         }
         match (&self.layout.time, has_mode, self.layout.has_modes) {

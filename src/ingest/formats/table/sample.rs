@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use crate::ingest::fields::{Cells, Field, Item, Value, is_one_of, is_same_name};
+use crate::ingest::fields::{Cells, Field, JsonItem, Value, is_one_of, is_same_name};
 use crate::ingest::json::{Flattener, each_line};
 use crate::ingest::reader::{Shape, Source};
-use crate::study::Column;
+use crate::study::KnownColumn;
 use crate::{Error, Result};
 
 const ROWS: usize = 200;
@@ -20,7 +20,7 @@ pub fn is_blank(cell: &Field) -> bool {
 
 /// An object is taken apart into columns, unless it tells of an error.
 pub fn opens(path: &str) -> bool {
-    path.matches('.').count() + 1 < MOST_LEVELS && !Column::Error.names().any(|name| is_same_name(path, name))
+    path.matches('.').count() + 1 < MOST_LEVELS && !KnownColumn::Error.names().any(|name| is_same_name(path, name))
 }
 
 pub struct Seen {
@@ -63,7 +63,7 @@ impl FirstRows {
         sample
     }
 
-    pub fn of_objects(objects: &[Item]) -> Self {
+    pub fn of_objects(objects: &[JsonItem]) -> Self {
         let mut sample = Self { is_open: true, ..Self::default() };
         let mut flattener = Flattener::new(&[""; 0], &opens);
         for object in objects.iter().take(ROWS) {
