@@ -1,6 +1,7 @@
 //! Compares real programs with themselves, and counts how often a winner is named.
 //!
-//! `cargo run --release --example identical -- ../shared/identical` prints the table of `docs/method.md`.
+//! `cargo run --release --example identical -- ../shared/identical` prints the table of `docs/method.md`. A further
+//! argument keeps the rows whose first column holds it.
 
 mod layout;
 mod timings;
@@ -35,7 +36,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let sizes = SIZES.map(|n| format!("n = {n}")).join(" | ");
     println!("| measured in | timings | {sizes} | 25% found at n = {USUAL_SIZE} |");
     println!("|---|---|{}", "--:|".repeat(SIZES.len() + 1));
-    for (name, layout) in LAYOUTS {
+    let wanted = std::env::args().nth(2).unwrap_or_default();
+    for (name, layout) in LAYOUTS.into_iter().filter(|(name, _)| name.contains(&wanted)) {
         for timings in &all {
             let found = layout.found(timings, USUAL_SIZE, MOST_TRIALS)?;
             if found.of == 0 {

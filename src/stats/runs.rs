@@ -13,6 +13,9 @@ use super::scale::Scaling;
 /// The fewest runs whose spread gives an interval.
 pub const MIN_RUNS: usize = 3;
 
+/// Fewer runs in a row than this often show only half of their spread.
+const MIN_FOR_SPREAD: usize = 5;
+
 /// One estimate from the figures of several runs, or `None` for fewer than [`MIN_RUNS`].
 ///
 /// Positive percentiles are joined by their geometric mean, and anything else by the arithmetic one.
@@ -52,8 +55,10 @@ fn gap(a: &Runs, b: &Runs, paired: bool, drifts: bool) -> Gap {
 
 /// Many runs in a row drift as records do. A few cannot show it, so the sides must differ by more than single runs do.
 fn with_drift(arm: f64, a: &[f64], b: &[f64], method: Method) -> f64 {
-    if a.len().min(b.len()) < MIN_RECORDS {
-        return arm.max(method.level.z() * variance(a).midpoint(variance(b)).sqrt());
+    let fewest = a.len().min(b.len());
+    if fewest < MIN_RECORDS {
+        let spreads = method.level.z() * if fewest < MIN_FOR_SPREAD { 2.0 } else { 1.0 };
+        return arm.max(spreads * variance(a).midpoint(variance(b)).sqrt());
     }
     let [a, b] =
         [a, b].map(|figures| drift::arm(figures, Method { aggregate: Aggregate::Mean, ..method }, Scaling::Plain));

@@ -37,13 +37,14 @@ pub fn said_once<'c>(view: &View, caveats: impl IntoIterator<Item = &'c Caveat>)
     said
 }
 
-/// One item a code, led by the letter that figures refer to it by. Advice is for the author, not for their readers.
+/// One item a code, led by the letter that figures refer to it by. The code and advice are for the author only.
 pub fn items(view: &View, with_advice: bool) -> Vec<Item> {
     let item = |code: &str| {
         let (letter, alike) = (view.letter(code), Vec::from_iter(view.caveats.iter().filter(|it| it.code == code)));
         let mut details = said_once(view, alike.iter().copied());
         details.extend(alike.iter().filter(|_| with_advice).find_map(|caveat| caveat.advice.clone()));
-        let item = Item::new(format!("{letter}. {code}"), alike.first()?.meaning);
+        let label = if with_advice { format!("{letter}. {code}") } else { letter.to_string() };
+        let item = Item::new(label, alike.first()?.meaning);
         Some(Item { id: format!("finding-{letter}"), details, ..item })
     };
     view.codes().filter_map(item).collect()
