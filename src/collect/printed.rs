@@ -26,6 +26,9 @@ const CURL_FIELDS: [(&str, &str); 4] = [
     ("size_upload", "upload_bytes"),
 ];
 
+/// From here on a `time` is a date, in seconds since the Unix epoch or finer, and no duration.
+const EARLIEST_CLOCK: f64 = 1e9;
+
 type Object = Map<String, Value>;
 
 #[derive(Debug)]
@@ -133,7 +136,8 @@ fn without_curl_names(mut object: Object) -> Object {
 
 /// The time of the whole, by the names that a table's column may have.
 fn take_time(object: &mut Object) -> Result<Option<f64>> {
-    let numbers = object.iter().filter(|(name, value)| number(value).is_some() && !is_same_name(name, "time"));
+    let is_clock = |name: &str, value: f64| is_same_name(name, "time") && value >= EARLIEST_CLOCK;
+    let numbers = object.iter().filter(|(name, value)| number(value).is_some_and(|value| !is_clock(name, value)));
     let mut times = Vec::from_iter(numbers.filter_map(|(name, _)| Some((name.clone(), TimeName::of(name)?))));
     times.retain(|(_, time)| time.rank <= if time.unit.is_some() { TimeRank::Whole } else { TimeRank::Usual });
     let order = |(name, time): &(String, TimeName)| (!is_same_name(name, "elapsed_ms"), time.unit.is_none(), time.rank);

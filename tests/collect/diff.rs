@@ -62,16 +62,16 @@ fn repeats_show_what_one_run_a_side_cannot_and_the_rest_is_called_unseen() {
 
 #[test]
 fn the_rows_share_one_level() {
-    // By Welch's t on the logarithms, t is 3.6 with 4 degrees: beyond 2.78 for one row, and short of 6.76 for 20.
+    // By Welch's t on the logarithms, t is 4.0 with 8 degrees: beyond 2.31 for one row, and short of 4.33 for 20.
     let suite = |ms: f64, others: usize| {
         let run = move |factor: f64| {
             let others = (0..others).flat_map(|other| timed(&format!("m{other}"), 10.0 * factor + ms / 1e4));
             timed("a", ms * factor).into_iter().chain(others).collect()
         };
-        [0.99, 1.0, 1.01].map(run)
+        [0.99, 1.005, 1.0, 0.995, 1.01].map(run)
     };
-    diff(&sides(suite(100.0, 0), suite(103.0, 0)), &[]).exits(1);
-    assert_close(&as_json(&sides(suite(100.0, 19), suite(103.0, 19)), &[], 0)["confidence"], 0.9975, 1e-12);
+    diff(&sides(suite(100.0, 0), suite(102.0, 0)), &[]).exits(1);
+    assert_close(&as_json(&sides(suite(100.0, 19), suite(102.0, 19)), &[], 0)["confidence"], 0.9975, 1e-12);
 }
 
 #[test]
@@ -178,4 +178,31 @@ fn markdown_fits_a_comment_with_the_regression_first_and_names_as_text() {
     let first_row = markdown.lines().filter(|line| line.starts_with('|')).nth(2).unwrap();
     assert!(first_row.starts_with(r"| z\|&lt;b&gt;\* |"), "{first_row}");
     assert_has(&markdown, &["There is no room for"]);
+}
+
+#[test]
+fn runs_that_fail_whole_fail_the_gate_though_one_run_worked() {
+    let run = |ms: f64, success: bool| labelled(timed("a", ms), json!({"success": success}));
+    let old = || (0..5).map(|place| run(100.0 + f64::from(place), true));
+    let new = (0..5).map(|place| run(100.5 + f64::from(place), place == 0));
+    assert_has(&diff(&sides(old(), new), &[]).exits(1).stdout, &["0 of 105 → 84 of 105"]);
+    // An outage in one run, before as after, is no rise.
+    let with_outage = |ms: f64| (0..5).map(move |place| run(ms + f64::from(place), place != 2));
+    diff(&sides(with_outage(100.0), with_outage(100.5)), &[]).exits(0);
+}
+
+#[test]
+fn a_few_cases_that_get_far_slower_cannot_hide_among_many() {
+    let suite = |ms: f64, slowed: f64| {
+        let case = |case: u32| {
+            let ms = (ms + f64::from(case)) * if case > 8 { slowed } else { 1.0 };
+            labelled(timed("a", ms), json!({"case": format!("q{case}")}))
+        };
+        [(0..12).flat_map(case).collect()]
+    };
+    let found = as_json(&sides(suite(100.0, 1.0), suite(100.1, 10.0)), &[], 1);
+    let failing = found["rows"].as_array().unwrap().iter().filter(|row| row["regression"] == true);
+    assert_eq!(Vec::from_iter(failing.map(|row| &row["labels"]["case"])), ["q9", "q10", "q11"]);
+    let unchanged = as_json(&sides(suite(100.0, 1.0), suite(100.1, 1.0)), &[], 0);
+    assert_eq!(unchanged["rows"].as_array().unwrap().len(), 1);
 }

@@ -92,6 +92,7 @@ fn a_time_is_never_guessed_at_or_set_against_ours() {
         &in_turn(&[json!({"latency": 3, "time": 1772442000})]).collected.unwrap_err().message,
         &["`latency` with no unit"],
     );
+    assert_has(&in_turn(&[json!({"time": 9.5})]).collected.unwrap_err().message, &["`time` with no unit"]);
     let own_or_not =
         |words: &[String], _| Reply::printing(if words[0] == "a" { json!({"elapsed_ms": 1}) } else { json!({}) });
     let mixed = printing(&["a", "b"], 3, own_or_not);

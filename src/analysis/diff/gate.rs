@@ -7,8 +7,11 @@ use crate::analysis::comparison::Comparison;
 use crate::analysis::evaluator::Evaluator;
 use crate::analysis::figure::{Contrast, Figure, Lack, Statistic};
 use crate::stats::{Level, Verdict, count_rose};
-use crate::study::{Condition, Direction, MeasureId, Text};
+use crate::study::{Condition, Direction, MeasureId, RunId, Text};
 use crate::{Error, Result};
+
+/// So many times the share that failed in the worst run before is no burst of the same trouble.
+const FAR_MORE_FAILURES: f64 = 3.0;
 
 /// What a diff is asked.
 #[derive(Debug, Clone, Default)]
@@ -108,7 +111,8 @@ impl Diff {
         }
         let level = Level::STANDARD.shared_among(asked.iter().filter(|(facing, ..)| is_matched(facing)).count());
         let judge = RowJudge { evaluator, level, allowed: gate.allowed };
-        let rows = asked.into_par_iter().map(|(facing, measure, better)| judge.row(facing, measure, better)).collect();
+        let rows = asked.into_par_iter().flat_map_iter(|(facing, measure, better)| judge.rows(facing, measure, better));
+        let rows = rows.collect();
         let (missing, circumstances) = (missing.collect(), matching::circumstances(evaluator));
         Ok(Self { rows, level, allowed: gate.allowed, missing, circumstances })
     }
@@ -166,6 +170,15 @@ impl RowJudge<'_> {
         self.evaluator.judge(&Contrast { a, b, level: self.level }).overall.clone()
     }
 
+    /// The row and, if that passes, those of its cases that fail. A median does not move when a few cases break.
+    fn rows(&self, facing: &Facing, measure: MeasureId, better: Direction) -> Vec<DiffRow> {
+        let whole = self.row(facing, measure, better);
+        let cases = if whole.fails() { Vec::new() } else { matching::by_case(self.evaluator, facing) };
+        let judge = Self { level: self.level.shared_among(cases.len()), ..*self };
+        let broken = cases.iter().map(|case| judge.row(case, measure, better)).filter(DiffRow::fails);
+        std::iter::once(whole).chain(broken).collect()
+    }
+
     fn row(&self, facing: &Facing, measure: MeasureId, better: Direction) -> DiffRow {
         let (evaluator, statistic) = (self.evaluator, self.evaluator.usual(measure));
         let [had, has] = facing.rows.each_ref().map(|rows| !rows.is_empty());
@@ -205,10 +218,15 @@ impl RowJudge<'_> {
         let counts = [before.filter(|it| !it.assumes_answers)?, after.filter(|it| !it.assumes_answers)?];
         let failed = counts.map(|counts| counts.records - counts.success.k);
         let records = counts.map(|counts| counts.records);
-        // The counts must show it. So must the cases and the runs, where there are records enough to ask them.
+        // Failures come in bursts, so the counts are not enough where there were nearly as many before.
         let rose = count_rose(failed, records, self.level) && {
             let comparison = self.compare(facing, MeasureId::ELAPSED, Statistic::Success);
-            comparison.verdict == Verdict::Lower || matches!(comparison.lack, Some(Lack::Records(_)))
+            let of_run = |run: &RunId| self.evaluator.counts(&facing.sides[0].in_runs(&[*run]));
+            let usual = facing.sides[0].runs.iter().filter_map(of_run).map(|it| 1.0 - it.success.share());
+            let now = comparison.difference.map_or(0.0, |difference| 1.0 - difference.a.value);
+            comparison.verdict == Verdict::Lower
+                || matches!(comparison.lack, Some(Lack::Records(_)))
+                || now > FAR_MORE_FAILURES * usual.fold(0.0, f64::max)
         };
         Some(Failures { failed, records, rose })
     }

@@ -7,7 +7,7 @@ use crate::analysis::evaluator::Evaluator;
 use crate::analysis::figure::Selection;
 use crate::analysis::grouping::{conditions, in_order};
 use crate::stats::{MIN_CASES, MIN_RECORDS};
-use crate::study::{Class, Condition, LabelId, Row, Run, RunId, Study, Text};
+use crate::study::{Class, Condition, LabelId, LabelKind, Row, Run, RunId, Study, Text};
 
 /// Runs that differ in one of these are no repeats of each other.
 const OF_RUNS: [LabelId; 2] = [LabelId::ENVIRONMENT, LabelId::PHASE];
@@ -51,6 +51,26 @@ pub(super) fn facing(evaluator: &Evaluator) -> Vec<Vec<Facing>> {
         groups.into_iter().map(faced).collect()
     };
     modes.into_par_iter().map(of_mode).collect()
+}
+
+/// Each case that both sides repeat often enough to be judged alone, where the row is of several.
+pub(super) fn by_case(evaluator: &Evaluator, whole: &Facing) -> Vec<Facing> {
+    let (study, labels) = (evaluator.study, [LabelId::CASE]);
+    if study.pooled.contains(&LabelId::CASE) || study.label(LabelId::CASE).kind == LabelKind::Unique {
+        return Vec::new();
+    }
+    let sides = whole.sides.each_ref().map(|side| {
+        let of_run = |run: &RunId| Vec::from_iter(evaluator.rows(side, *run).iter().map(|row| (*run, *row)));
+        side.runs.iter().flat_map(of_run).collect()
+    });
+    let mut cases = grouped(study, &sides, &labels);
+    let are_several = cases.len() > 1;
+    cases.retain(|_, sides| are_several && sides.iter().all(|rows| rows.len() >= MIN_RECORDS / 2));
+    let faced = |(values, sides): (Vec<Option<Text>>, Sides)| {
+        let conditions = [whole.sides[0].conditions.clone(), conditions(study, &labels, &values)].concat();
+        face(whole.sides.each_ref().map(|side| side.mode), conditions, sides)
+    };
+    cases.into_iter().map(faced).collect()
 }
 
 fn face(modes: [Text; 2], conditions: Vec<Condition>, sides: Sides) -> Facing {

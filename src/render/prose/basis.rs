@@ -95,9 +95,10 @@ fn measured(terms: &Terms, comparison: &Comparison) -> String {
 fn order_is_inferred(view: &View, contrast: &Contrast, comparison: &Comparison) -> bool {
     let (study, of) = (view.study, &contrast.a.of);
     let first = of.runs.iter().find_map(|run| study.records(*run, of.mode)?.rows(of.class).first().copied());
+    let may_be_sorted = |format| matches!(format, "table" | "exported records");
     comparison.lack.is_none()
         && !matches!(comparison.measured, Measured::Sittings { .. })
-        && first.is_some_and(|row| study.table.started_ns(row).is_none() && study.input_of(row).format == "table")
+        && first.is_some_and(|row| study.table.started_ns(row).is_none() && may_be_sorted(study.input_of(row).format))
 }
 
 /// "a day", "3 hours".

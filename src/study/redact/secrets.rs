@@ -5,7 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use regex::{Captures, Regex, RegexSet};
 
-use super::harmless::is_setting;
+use super::harmless::{is_amount, is_place, is_setting, is_word};
 
 /// What the names in capitals stand for in a pattern.
 const PIECES: [(&str, &str); 9] = [
@@ -56,6 +56,11 @@ const RULES: &[Rule] = &[
     (SECRET, always, r#"\s(?:-u|--user)[\s=]+(?<it>["']?<BARE>+:<BARE>+["']?)"#),
     (SECRET, always, r"\b(?:mysql|mariadb)\w*(?u:.*?)\s-p(?<it><VALUE>)"),
     (SECRET, looks_random, r#"\b(?:<PASSWORD>|token|key)(?:\s+[a-z]+)?[\s:=]+["']?(?<it>[\w~+/=*-]{12,})"#),
+    (SECRET, has_digit_or_sign, r#"\b<PASSWORD>\s+["']?(?<it>(?u:[^\x00-\x20"',;()]*[^\x00-\x20"',;().:]))"#),
+    // Any argument may be a password. So an error that quotes a command keeps only its program, and elsewhere an
+    // option of one letter keeps only an ordinary value.
+    (" …", |it| !it.starts_with("' "), r#"(?-i)\bCommand (?:failed: |["'\[]+)(?u:[^\x00-\x20"',]+)(?<it>["']?,? (?u:[^\r\n]+?))(?:' returned|' timed out|' died|\r|\n|$)"#),
+    (SECRET, is_no_plain_value, r#"[\s"']-[a-z](?:["'],)?\s+["']?(?<it>(?u:[^\x00-\x20"',\]-][^\x00-\x20"',\]]{3,}))"#),
     // Known by their shape: a JWT, the keys of AWS and Google, and those with a vendor's prefix.
     (SECRET, always, r"(?-i)(?<it>eyJ[\w-]{5,}\.[\w-]{5,}(?:\.[\w-]*)?)"),
     (SECRET, always, r"(?-i)(?<it>(?:AKIA|ASIA)[A-Z0-9]{12,}|AIza[\w-]{20,}|ya29\.[\w.-]{10,})"),
@@ -99,6 +104,15 @@ pub fn of_setting(name: &str, value: &str) -> Option<&'static str> {
     let setting = format!("{name}={}", value.replace(|letter: char| !letter.is_ascii_alphanumeric(), "x"));
     let safe = remove(&setting);
     [SECRET, ACCOUNT].into_iter().find(|mark| safe.strip_suffix(mark).is_some_and(|rest| rest.ends_with('=')))
+}
+
+fn has_digit_or_sign(text: &str) -> bool {
+    text != SECRET && text.contains(|letter: char| letter.is_ascii_digit() || "!#$%&*+@^".contains(letter))
+}
+
+fn is_no_plain_value(text: &str) -> bool {
+    let is_plain = is_word(text) || is_amount(text) || is_place(text) || text.contains("://");
+    !is_plain && !text.starts_with('[') && !text.split_once('=').is_some_and(|(name, value)| is_setting(name, value))
 }
 
 fn is_no_word(text: &str) -> bool {
