@@ -21,7 +21,7 @@ impl<'v> Matched<'v> {
         let cases = sampler.cases(samples[0]).zip(sampler.cases(samples[1])).map(<[_; 2]>::from);
         let mut matched = Self { samples: samples.map(Cow::Borrowed), cases, left_out: Default::default() };
         let Some(cases) = matched.cases.as_mut().filter(|[a, b]| a != b) else { return matched };
-        let held = cases.each_ref().map(|cases| foldhash::HashSet::from_iter(cases.iter().copied()));
+        let held = cases.each_ref().map(|cases| distinct(cases));
         for side in (0..2).filter(|side| !held[*side].is_subset(&held[1 - side])) {
             let (mut kept, mut lacking) = (Sample::default(), indexmap::IndexSet::new());
             for ((row, value), case) in samples[side].rows.iter().zip(&samples[side].values).zip(&cases[side]) {
@@ -65,6 +65,12 @@ impl<'v> Matched<'v> {
             split: None,
         }
     }
+}
+
+/// Most records repeat a case that was just seen, and a short list tells that faster than the set does.
+fn distinct(cases: &[u32]) -> foldhash::HashSet<u32> {
+    let mut recent = [None; 256];
+    cases.iter().copied().filter(|case| recent[*case as usize % 256].replace(*case) != Some(*case)).collect()
 }
 
 pub(super) fn compare(sampler: &Sampler, contrast: &Contrast, samples: [&Sample; 2], in_one_run: bool) -> Comparison {

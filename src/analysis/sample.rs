@@ -165,13 +165,12 @@ impl<'s> Sampler<'s> {
 
     pub fn method<'v>(&self, figure: &Figure, level: Level, samples: impl IntoIterator<Item = &'v Sample>) -> Method {
         let samples: Vec<&Sample> = samples.into_iter().filter(|_| self.is_pace(figure)).collect();
-        let step = match (figure.statistic, &samples[..]) {
+        let step = match figure.statistic {
             // A span holds a whole number of answers.
-            (Statistic::Throughput, _) => {
+            Statistic::Throughput => {
                 samples.iter().filter_map(|it| self.span_s(&it.rows)).fold(0.0, |step, span| f64::max(step, 1.0 / span))
             }
-            (_, [only]) => recorded_step(&only.values),
-            _ => recorded_step(&Vec::from_iter(samples.iter().map(|it| &it.values[..])).concat()),
+            _ => recorded_step(&Vec::from_iter(samples.iter().map(|it| &it.values[..]))),
         };
         Method {
             aggregate: figure.statistic.aggregate(self.study.measure(figure.measure)),

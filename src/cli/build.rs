@@ -46,18 +46,15 @@ impl Build {
             view.png = self.png;
             let claims = Vec::from_iter(judged.iter().map(|it| (render::claim_item(&study, it), it.is_as_expected())));
             // The page asks its questions one after another, which would leave the other cores idle.
-            let (standings, supplement, screen, summary_json) = std::thread::scope(|scope| {
-                let claims_json = judged.iter().map(|it| render::claim_json(&study, it)).collect();
-                let summary_json = scope.spawn(|| viewing::summary_json(&view, claims_json));
-                let (standings, supplement) = (Standing::of_study(&view), viewing::supplement(&view));
-                let screen = terminal::build(&view, &standings, &supplement, &claims);
-                (
-                    standings,
-                    supplement,
-                    screen,
-                    summary_json.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                )
-            });
+            let claims_json = judged.iter().map(|it| render::claim_json(&study, it)).collect();
+            let (summary_json, (standings, supplement, screen)) = rayon::join(
+                || viewing::summary_json(&view, claims_json),
+                || {
+                    let (standings, supplement) = (Standing::of_study(&view), viewing::supplement(&view));
+                    let screen = terminal::build(&view, &standings, &supplement, &claims);
+                    (standings, supplement, screen)
+                },
+            );
             let contents = Contents { supplement, claims, command: self.command(&study), summary_json };
             output::publish(&self.output, &render::report(&view, &standings, contents, &templates)?)?;
             if let Some(mode) = study.modes().find(|mode| study.is_alias(*mode)) {

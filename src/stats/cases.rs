@@ -59,9 +59,9 @@ impl Cases {
         sums
     }
 
-    /// Each value less the mean of its case.
-    pub fn centred(&self, values: &[f64]) -> Vec<f64> {
-        let means: Vec<f64> = self.sums(values).iter().zip(&self.sizes).map(|(sum, &size)| sum / size as f64).collect();
+    /// Each value less the mean of its case, given their [`Self::sums`].
+    pub fn centred(&self, values: &[f64], sums: &[f64]) -> Vec<f64> {
+        let means: Vec<f64> = sums.iter().zip(&self.sizes).map(|(sum, &size)| sum / size as f64).collect();
         self.of.iter().zip(values).map(|(&case, value)| value - means[case as usize]).collect()
     }
 

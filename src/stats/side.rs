@@ -75,7 +75,10 @@ impl<'a> SideValues<'a> {
         let mut side = Self { values, cases, method, centre, pulls, stretch: None, case_pulls: Vec::new(), order };
         side.case_pulls = side.units().map(|cases| cases.sums(&side.pulls)).unwrap_or_default();
         if side.len() >= spells::LONG {
-            side.stretch = side.stretch_in(&side.pulls, Suspicion::PROOF);
+            side.stretch = match side.units() {
+                Some(cases) => spells::stretch(&cases.centred(&side.pulls, &side.case_pulls), Suspicion::PROOF),
+                None => side.stretch_in(&side.pulls, Suspicion::PROOF),
+            };
         }
         Some(side)
     }
@@ -148,7 +151,7 @@ impl<'a> SideValues<'a> {
     /// The stretch for the spells in `trace`, which has a number for each value. Cases are no spells.
     pub fn stretch_in(&self, trace: &[f64], suspicion: Suspicion) -> Option<f64> {
         match self.cases.filter(|cases| cases.are_repeated()) {
-            Some(cases) => spells::stretch(&cases.centred(trace), suspicion),
+            Some(cases) => spells::stretch(&cases.centred(trace, &cases.sums(trace)), suspicion),
             None => spells::stretch(trace, suspicion),
         }
     }

@@ -37,7 +37,8 @@ impl Gathered {
 
     pub fn into_study(self, config: Config) -> Result<Study> {
         let Self { mut batch, runs, run_of_row, leading_modes, inputs, notices, attachments } = self;
-        let rows: Vec<Row> = (0..).zip(&run_of_row).filter(|(_, run)| **run != Self::LEFT_OUT).map(|it| it.0).collect();
+        let mut rows: Vec<Row> = Vec::with_capacity(run_of_row.len());
+        rows.extend((0..).zip(&run_of_row).filter(|(_, run)| **run != Self::LEFT_OUT).map(|it| it.0));
         label_runs(&mut batch, &runs, run_of_row);
         let labels = settle_labels(&mut batch);
         let labels = match &config.mode_from {
@@ -68,9 +69,9 @@ impl Gathered {
         study.by = study.config.by.iter().map(|name| study.group_label_named(name)).collect::<Result<_>>()?;
         study.pooled = study.config.pool.iter().map(|name| study.label_named(name)).collect::<Result<_>>()?;
         study.filters = study.config.filters.iter().map(|text| filter(&study, text)).collect::<Result<_>>()?;
-        let kept = study.select(&rows, &study.filters);
-        study.filtered_out = rows.len() - kept.len();
-        drop(rows);
+        let recorded = rows.len();
+        let kept = if study.filters.is_empty() { rows } else { study.select(&rows, &study.filters) };
+        study.filtered_out = recorded - kept.len();
         if kept.is_empty() {
             return Err(Error::new(match study.filtered_out {
                 0 => "every record was left out".to_owned(),

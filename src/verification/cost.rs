@@ -122,7 +122,7 @@ impl Ledger<'_> {
         let median = |time: &dyn Fn(Row) -> Option<f64>| {
             let values = Vec::from_iter(rows.iter().filter_map(|row| time(*row)));
             let (aggregate, rule) = (Aggregate::Percentile(Percentile::P50), self.study.config.quantile);
-            let method = Method { aggregate, rule, level: Level::STANDARD, step: stats::recorded_step(&values) };
+            let method = Method { aggregate, rule, level: Level::STANDARD, step: stats::recorded_step(&[&values]) };
             Some(stats::estimate(Series { values: &values, cases: None }, method)?.estimate)
         };
         let medians = [median(&|row| time(Leg::Mcp, row)), median(&|row| time(Leg::A2a, row)), median(&overhead)];

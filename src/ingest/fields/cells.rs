@@ -1,5 +1,7 @@
 //! A row whose values are found by their place, for the readers of formats that run to millions of rows.
 
+use std::borrow::Cow;
+
 use super::field::{Field, Fields};
 use super::names::is_same_name;
 use super::value::Value;
@@ -39,6 +41,15 @@ impl<'a> Cells<'a> {
     #[inline]
     pub fn read<T>(&self, place: usize, read: impl FnOnce(&Field<'a>) -> Result<T>) -> Result<Option<T>> {
         self.get(place).as_ref().map(read).transpose()
+    }
+
+    /// As [`Field::trimmed`], if the value is there.
+    #[inline(always)]
+    pub fn trimmed(&self, place: usize) -> Result<Option<Cow<'a, str>>> {
+        match self.values[place] {
+            Some(Value::Cell(text, _)) => Ok(Some(text.trim().into())),
+            _ => self.read(place, Field::trimmed),
+        }
     }
 
     /// For looking values up by name.

@@ -84,7 +84,7 @@ fn read(source: &mut Source) -> Result<Content> {
     let keys: Vec<&str> = OUTCOME_KEYS.into_iter().chain(OWN_KEYS).chain(EXTRAS.map(KnownColumn::as_str)).collect();
     source.each_cells((&keys, &|_| false), || {
         let (endings, key, added, clock) = Default::default();
-        let mut reader = LineReader { cases, config, endings, key, added, clock };
+        let mut reader = LineReader { cases, config, endings, key, added, clock, last_mark: None };
         move |row: &Cells, batch: &mut Batch| reader.read(row, batch)
     })?;
     Ok(Content::Records(Recording {
@@ -106,6 +106,8 @@ struct LineReader<'r> {
     /// What the keys that the harness itself does not write mean, if anything.
     added: Vec<Option<NameMeaning>>,
     clock: Clock,
+    /// Whether the last record was simulated, if it had no other extra.
+    last_mark: Option<bool>,
 }
 
 impl LineReader<'_> {
@@ -119,9 +121,20 @@ impl LineReader<'_> {
         let case = record.batch.text(&case);
         record.set_label(LabelId::CASE, case).elapsed_ms(elapsed_ms).started(started_ns);
 
-        let extras: [Option<Field>; EXTRAS.len()] = std::array::from_fn(|extra| row.get(EXTRA + extra));
-        let get = |column| extras[EXTRAS.iter().position(|extra| *extra == column)?].as_ref();
-        read_extras(get, &mut record, &row.require(0)?.text()?, self.config)?;
+        // Most records have no extra but `simulated`, which holds until it changes.
+        let extras = &row.values[EXTRA..ADDED];
+        let mark = match extras {
+            [None, None, None | Some(Value::Cell("false", _)), rest @ ..] if rest.iter().all(Option::is_none) => {
+                Some(false)
+            }
+            [None, None, Some(Value::Cell("true", _)), rest @ ..] if rest.iter().all(Option::is_none) => Some(true),
+            _ => None,
+        };
+        if std::mem::replace(&mut self.last_mark, mark) != mark || mark.is_none() {
+            let extras: [Option<Field>; EXTRAS.len()] = std::array::from_fn(|extra| row.get(EXTRA + extra));
+            let get = |column| extras[EXTRAS.iter().position(|extra| *extra == column)?].as_ref();
+            read_extras(get, &mut record, &row.require(0)?.text()?, self.config)?;
+        }
         for (place, name) in row.names.iter().enumerate().skip(ADDED) {
             if self.added.len() <= place - ADDED {
                 self.added.push(quotes::is_added(name).then(|| meaning_of(name)));

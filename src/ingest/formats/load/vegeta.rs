@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::Result;
-use crate::ingest::fields::{Cells, Clock, Field, is_http_success};
+use crate::ingest::fields::{Cells, Clock, is_http_success};
 use crate::ingest::reader::{Content, Format, Head, Labeller, Source};
 use crate::study::{Batch, LabelKind, TimeUnit, Traits};
 
@@ -69,9 +69,9 @@ fn new_reader() -> impl FnMut(&Cells, &mut Batch) -> Result<()> {
     move |row, batch| {
         let [code, latency, timestamp, error, named @ ..] =
             *places.get_or_insert_with(|| KEYS.map(|key| row.place_of(key)));
-        let text = |place: Option<usize>| place.map_or(Ok(None), |place| row.read(place, Field::trimmed));
-        let [code, latency] = [code, latency].map(|place| row.require(place.unwrap_or_default()));
-        let (code, elapsed_ms) = (code?, latency?.time_ms(TimeUnit::Nanoseconds)?);
+        let text = |place: Option<usize>| place.map_or(Ok(None), |place| row.trimmed(place));
+        let code = row.require(code.unwrap_or_default())?;
+        let elapsed_ms = row.require(latency.unwrap_or_default())?.time_ms(TimeUnit::Nanoseconds)?;
         let (number, error) = (code.whole()?, text(error)?.filter(|error| !error.is_empty()));
         let failure = error.or_else(|| (!is_http_success(number)).then(|| format!("status {number}").into()));
         let started_ns = timestamp.map_or(Ok(None), |place| row.read(place, |stamp| stamp.instant_by(&mut clock)))?;
