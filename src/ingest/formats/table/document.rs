@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::columns::{MODES, is_among};
-use crate::ingest::fields::{Field, Fields, JsonItem, Value, is_same_name};
+use crate::ingest::fields::{Field, Fields, JsonItem, is_same_name};
 use crate::ingest::reader::WARM_UP;
 use crate::ingest::tabular::{NameMeaning, TimeName, TimeRank, meaning_of, split_time_option};
 use crate::study::{Config, LabelKind};
@@ -66,7 +66,7 @@ fn is_single(field: &Field) -> bool {
 pub fn records(documents: &[JsonItem], config: &Config) -> Result<Vec<Object>> {
     let mut search = Search { config, lists: Vec::new() };
     for document in documents {
-        let document = Field { name: "".into(), line: document.line, value: Value::Json(document.bytes) };
+        let document = Field::of("".into(), *document)?;
         search.within(&document, &mut Vec::new(), "", documents.len() > 1)?;
     }
     let mut lists = search.lists;

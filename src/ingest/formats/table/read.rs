@@ -51,7 +51,7 @@ fn read(source: &mut Source) -> Result<Content> {
         (FirstRows::of_objects(&documents), documents.len() == 1 && !text.trim_ascii_start().starts_with(b"["));
     if is_lone || config.records.is_some() || !has_time(&sample) {
         match document::records(&documents, config) {
-            Err(question) => return Ok(Content::Unread(question.message)),
+            Err(question) => return Ok(Content::Unread(question.to_string())),
             Ok(records) if records.len() > 1 => {
                 let records: Vec<JsonItem> =
                     records.iter().map(|(line, bytes)| JsonItem { bytes, line: *line }).collect();
