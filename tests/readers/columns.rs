@@ -96,8 +96,9 @@ fn a_second_time_may_have_units_in_its_cells_and_any_letter_case() {
 fn names_tell_labels_from_measures() {
     let header =
         "mode,prompt_id,concurrency,trial,request_id,status,latency_ms,ttft_s,tokens_per_s,correct,peak_rss_bytes";
-    let row =
-        |at: usize| format!("a,q{},{},{},r{at},200,{at},0.25,{at},{},{at}", at % 10, 1 + at % 2, at % 3, at % 4 == 0);
+    let row = |at: usize| {
+        format!("a,q{},{},{},r{at},200,{at},0.25,{at},{},{at}", at % 10, 1 + at % 2, at % 3, at.is_multiple_of(4))
+    };
     let study = study(&[("t.csv", table(header, row))]);
     use LabelKind::*;
     assert_eq!(
@@ -121,7 +122,13 @@ fn names_tell_labels_from_measures() {
 #[test]
 fn values_tell_a_setting_from_a_result_where_the_name_does_not() {
     let row = |at: usize| {
-        format!("a,{at},{},{},{},v{}", [10, 1000][usize::from(at % 5 == 0)], 7 + at * at % 7 % 3, at * 13 % 47, at % 2)
+        format!(
+            "a,{at},{},{},{},v{}",
+            [10, 1000][usize::from(at.is_multiple_of(5))],
+            7 + at * at % 7 % 3,
+            at * 13 % 47,
+            at % 2
+        )
     };
     let file = ("t.csv", table("mode,elapsed_ms,fanout,clarity,hits,build", row));
     let plain = study(std::slice::from_ref(&file));
@@ -145,8 +152,10 @@ fn text_in_a_measure_is_counted_in_a_finding() {
 
 #[test]
 fn a_table_of_scores_needs_no_time() {
-    let study =
-        study(&[("t.csv", table("model,case,correct", |at| format!("m{},q{},{}", at % 2, at / 2, at % 3 == 0)))]);
+    let study = study(&[(
+        "t.csv",
+        table("model,case,correct", |at| format!("m{},q{},{}", at % 2, at / 2, at.is_multiple_of(3))),
+    )]);
     assert_eq!((times(&study).len(), values(&study, "correct").iter().sum::<f64>()), (0, 20.0));
 }
 
