@@ -115,3 +115,117 @@ fn a_reader_is_told_what_a_figure_rests_on() {
     let said = folder.run(&["check", "in", "--claim", "p95(solo) = 2.35 s"]).exits(1).stdout;
     assert_has(&said, &["That number is p95(solo, class=all)."]);
 }
+
+/// Three modes whose times lie evenly within 10 ms of 100, 300 and 800 ms.
+fn ladder() -> Folder {
+    let modes = [("hare", 90.0), ("fox", 290.0), ("snail", 790.0)];
+    let round = |it: u32| modes.map(|(mode, least)| format!("{mode},{}\n", least + f64::from(it * 37 % 101) / 5.0));
+    let folder = Folder::new();
+    folder.write("in/run.csv", format!("mode,latency_ms\n{}", (0..101).flat_map(round).collect::<String>()));
+    folder
+}
+
+/// Each sentence with its comparisons, as `test: verdict` and with `p50` left out.
+#[track_caller]
+fn assert_read_as(table: &[(&str, &str)]) {
+    let outcome = audit(&ladder(), &table.iter().map(|(sentence, _)| format!("{sentence}\n\n")).collect::<String>());
+    let read = |line| {
+        let own = comparisons(&outcome).into_iter().filter(|it| it.0 == line);
+        Vec::from_iter(own.map(|(_, test, verdict)| format!("{test}: {verdict}"))).join("; ")
+    };
+    let found =
+        table.iter().zip((1..).step_by(2)).map(|(it, line)| (it, read(line).replace("p50(", "").replace(')', "")));
+    let misread = Vec::from_iter(found.filter(|((_, expected), found)| expected != found));
+    assert!(misread.is_empty(), "{misread:#?}");
+}
+
+#[test]
+fn a_narrowed_superlative_is_never_contradicted() {
+    assert_read_as(&[
+        ("Fox is the fastest.", "fox < hare: contradicted"),
+        ("Fox is the fastest, and snail is the slowest.", "fox < hare: contradicted; snail > fox: supported"),
+        ("Except for hare, fox is the fastest.", "fox < snail: supported"),
+        ("After hare, fox is the fastest.", "fox < snail: supported"),
+        ("Fox is the fastest, apart from hare.", "fox < snail: supported"),
+        ("Of fox and snail, fox is the fastest.", "fox < snail: supported"),
+        ("Except for hare, snail is the fastest.", "snail < fox: inconclusive"),
+        ("With hare gone, fox is the fastest.", "fox < hare: inconclusive"),
+        ("Fox is the fastest, among the free ones.", "fox < hare: inconclusive"),
+        ("Of these, fox is the fastest.", "fox < hare: inconclusive"),
+        ("Fox is rarely the fastest.", ""),
+    ]);
+}
+
+#[test]
+fn a_list_on_either_side_means_each_pair() {
+    assert_read_as(&[
+        ("Snail and hare are faster than fox.", "snail < fox: contradicted; hare < fox: supported"),
+        ("Fox is faster than snail and hare in every run.", "fox < snail: supported; fox < hare: contradicted"),
+        ("Both `hare` and `fox` are faster than snail.", "hare < snail: supported; fox < snail: supported"),
+        ("hare 比 fox 和 snail 快。", "hare < fox: supported; hare < snail: supported"),
+        ("Hare and fox are 8x and 2.7x faster than snail.", "hare < snail: supported; fox < snail: supported"),
+        ("Hare and fox are 8x faster than snail.", "hare < snail: supported; snail / fox >= 7.5: contradicted"),
+        ("Fox is faster than snail and hare, the winner, is tiny.", "fox < snail: supported"),
+        ("Unlike snail, hare is faster than fox.", "hare < fox: supported"),
+        ("We ran snail and hare is faster than fox.", "hare < fox: supported"),
+        ("Fox is faster than snail and hare is faster than fox.", "fox < snail: supported; hare < fox: supported"),
+        ("Snail is slower than hare, which is faster than fox.", "snail > hare: supported; hare < fox: supported"),
+    ]);
+}
+
+#[test]
+fn a_stated_size_is_tested_in_each_form() {
+    assert_read_as(&[
+        ("The median of hare is 95% lower than fox.", "1 - hare / fox >= 94.5%: contradicted"),
+        ("The median of fox is 500 ms higher than hare.", "fox - hare >= 450 ms: contradicted"),
+        ("Fox is slower than hare by 0.75 s.", "fox - hare >= 0.74 s: contradicted"),
+        ("The median of fox is 325% higher than hare.", "fox / hare - 1 >= 324.5%: contradicted"),
+        ("The median of hare is 70% lower than fox.", "hare < fox: supported"),
+        ("The median of fox is about 225 ms higher than hare.", "fox > hare: supported"),
+        ("Hare is 200% faster than fox.", "hare < fox: supported"),
+        ("Fox is slower than hare at 555 ms.", "fox > hare: supported"),
+        ("Hare is faster than fox and 8x faster than snail.", "hare < fox: supported; hare < snail: supported"),
+    ]);
+}
+
+#[test]
+fn as_fast_as_is_read_by_its_factor() {
+    assert_read_as(&[
+        ("Fox is 2x as fast as hare.", "fox < hare: contradicted"),
+        ("Fox is twice as fast as hare.", "fox < hare: contradicted"),
+        ("Hare is 3.0 times as fast as fox.", "hare < fox: supported"),
+        ("Hare is ten times as fast as fox.", "fox / hare >= 9.5: contradicted"),
+        ("Hare is half as fast as fox.", "hare > fox: contradicted"),
+        ("Fox is 0.33 times as fast as hare.", "fox > hare: supported"),
+        ("Fox is 0.1x as fast as hare.", "fox / hare >= 6.66: contradicted"),
+        ("Fox takes three times as long as hare.", "fox > hare: supported"),
+        ("Fox is as fast as hare.", ""),
+    ]);
+}
+
+#[test]
+fn a_stale_ratio_beside_its_baseline_is_wrong() {
+    let rows = "| hare | 100.0 | 1.00x |\n| fox | 300.0 | 4.99x |\n| snail | 800.0 | 8.00x |\n";
+    let outcome = audit(&ladder(), &format!("| mode | median (ms) | vs hare |\n|-|-|-|\n{rows}"));
+    assert_eq!(having(&outcome, "wrong"), ["4.99x"]);
+    find(&outcome["numbers"], json!({"figure": "p50(fox) / p50(hare)", "records_give": "3.00x"}));
+}
+
+#[test]
+fn what_the_tool_writes_is_not_accused() {
+    let folder = shop(&["today"]);
+    for [a, b] in [["cached", "direct"], ["direct", "cached"], ["direct", "proxy"]] {
+        let said = folder.run(&["compare", a, b, "in"]).stdout;
+        let outcome = audit(&folder, said.split_once("Safe to publish").unwrap().1);
+        assert_eq!(outcome["status"], 0, "{said}{outcome:#}");
+    }
+    folder.run(&["build", "in", "--output", "out"]).exits(0);
+    let outcome = audit(&folder, &folder.read("out/report.md"));
+    assert!(outcome["status"] != 1 && having(&outcome, "reproduced").len() > 9, "{outcome:#}");
+
+    // The lower ends of these intervals are the least times, but for the last.
+    let rows =
+        "| hare | 100.0 (90.0 to 103.1) |\n| fox | 300.0 (290.0 to 303.1) |\n| snail | 800.0 (791.3 to 803.1) |\n";
+    let outcome = audit(&ladder(), &format!("| mode | median (ms) |\n|-|-|\n{rows}"));
+    assert_eq!((having(&outcome, "reproduced"), &outcome["status"]), (vec!["100.0", "300.0", "800.0"], &0.into()));
+}

@@ -3,7 +3,7 @@
 use super::article::Numeral;
 use crate::analysis::{Evaluator, Statistic};
 use crate::claims::quantity::Quantity;
-use crate::claims::syntax::{Expression, Relation};
+use crate::claims::syntax::{Expression, Form, Relation};
 use crate::claims::term::Term;
 use crate::claims::unit::WrittenUnit;
 use crate::vocabulary::vocabulary;
@@ -52,8 +52,8 @@ pub struct Assertion {
     pub term: Term,
     pub relation: Relation,
     pub rivals: Vec<Term>,
-    /// The least ratio of the larger to the smaller that it states, where the records give less.
-    pub least_ratio: Option<f64>,
+    /// The least gap that it states, as a claim would write it, where the records give less.
+    pub least_gap: Option<(Form, String)>,
     /// Nothing in its words suggests that it is about something else.
     pub is_plain: bool,
     /// The words name its statistic.
@@ -87,7 +87,7 @@ impl Assertion {
             term,
             relation,
             rivals,
-            least_ratio: None,
+            least_gap: None,
             is_plain: true,
             is_fixed: true,
         }

@@ -76,17 +76,14 @@ impl<'e> Verdicts<'e> {
             let other = ordered(sides(usual))?;
             (gauge, judged) = if other.verdict == InsufficientData { (gauge, judged) } else { (usual, other) };
         }
-        let Some(ratio) = assertion.least_ratio.filter(|_| judged.verdict != Contradicted && gauge != Gauge::Failed)
-        else {
-            return Some((judged, false));
-        };
+        let stated = assertion.least_gap.as_ref().filter(|_| judged.verdict != Contradicted && gauge != Gauge::Failed);
+        let Some((form, least)) = stated else { return Some((judged, false)) };
         let [a, b] = sides(gauge);
-        let (high, low) = if assertion.relation.is_below { (b, a) } else { (a, b) };
-        let bound =
-            Quantity::at(format!("{ratio:.3}").trim_end_matches('0').trim_end_matches('.'), 0, Convention::default())
-                .ok()??;
+        // Only a saving starts with the lower side.
+        let (first, second) = if assertion.relation.is_below == (*form == Form::Saving) { (a, b) } else { (b, a) };
+        let bound = Quantity::at(least, 0, Convention::default()).ok()??;
         let at_least = Demand::Bounded(Relation { is_below: false, or_equal: true }, bound.quantity);
-        let of_size = self.judge(Expression::between(high, Form::Ratio, low), at_least)?;
+        let of_size = self.judge(Expression::between(first, *form, second), at_least)?;
         Some(if judged.verdict == Supported || of_size.verdict == Contradicted {
             (of_size, true)
         } else {
@@ -97,7 +94,10 @@ impl<'e> Verdicts<'e> {
     fn judge(&mut self, expression: Expression, demand: Demand) -> Option<Judged> {
         let study = self.evaluator.study;
         let shown = match &demand {
-            Demand::Bounded(_, bound) => format!("{} >= {}", expression.shown(study), bound.bare()),
+            Demand::Bounded(_, bound) => {
+                let bound = bound.unit.around(&bound.bare().to_string());
+                format!("{} >= {bound}", expression.shown(study))
+            }
             _ => {
                 let sign =
                     if matches!(demand, Demand::Ordered(Relation { is_below: true, .. })) { " < " } else { " > " };

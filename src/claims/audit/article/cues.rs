@@ -35,7 +35,7 @@ impl Topic {
             Self::Quality => {
                 matches!(measure.unit, Unit::Flag | Unit::Number) && !is_named("token") && !is_named("cost")
             }
-            Self::Memory => measure.unit == Unit::Bytes,
+            Self::Memory => measure.unit == Unit::Bytes || is_named("memory"),
         }
     }
 }

@@ -151,7 +151,8 @@ impl Outline {
                 if range.is_empty() {
                     continue;
                 } else if !is_item {
-                    self.opener = range.clone();
+                    // A finished sentence only happens to stand above a list.
+                    self.opener = if text[range.clone()].ends_with(['.', '。']) { 0..0 } else { range.clone() };
                 }
                 self.sentences.push(Sentence {
                     range,

@@ -23,6 +23,8 @@ pub enum Sense {
     Than,
     /// Stands after it.
     ThanAfter,
+    /// Compares only after a factor, as in "twice as fast as".
+    AsMuch,
     /// Denies, supposes, or speaks of another time.
     Doubt,
     /// The number beside it is a bound or an aim, and no result.
@@ -54,6 +56,19 @@ pub enum Leaning {
     Higher,
     Better,
     Worse,
+}
+
+impl Leaning {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Faster => Self::Slower,
+            Self::Slower => Self::Faster,
+            Self::Lower => Self::Higher,
+            Self::Higher => Self::Lower,
+            Self::Better => Self::Worse,
+            Self::Worse => Self::Better,
+        }
+    }
 }
 
 const fn estimated(statistic: Statistic) -> Sense {
@@ -130,8 +145,11 @@ pub const WORDS: &[(&[Sense], &str)] = &[
     (&[Sense::Comparative(Leaning::Better)], "better besser* meilleur* mejor melhor лучше 更好"),
     (&[Sense::Comparative(Leaning::Worse)], "worse schlechter* pire peor pior хуже 更差"),
     (&[Sense::Comparative(Leaning::Lower), Sense::Topic(Topic::Cost)], "cheaper billiger günstiger дешевле 便宜"),
-    (&[Sense::Comparative(Leaning::Faster), Sense::Than], "times_as_fast_as x_as_fast_as outpace* outruns 快于"),
-    (&[Sense::Comparative(Leaning::Slower), Sense::Than], "times_as_long_as 慢于"),
+    (&[Sense::Comparative(Leaning::Faster), Sense::Than], "outpace* outruns 快于"),
+    (&[Sense::Comparative(Leaning::Slower), Sense::Than], "慢于"),
+    (&[Sense::Comparative(Leaning::Faster), Sense::Than, Sense::AsMuch], "as_fast_as as_quick_as as_quickly_as"),
+    (&[Sense::Comparative(Leaning::Slower), Sense::Than, Sense::AsMuch], "as_slow_as as_long_as"),
+    (&[Sense::Comparative(Leaning::Higher), Sense::Than, Sense::AsMuch], "as_high_as as_large_as"),
     (&[Sense::Comparative(Leaning::Lower), Sense::Than], "低于 少于 小于"),
     (&[Sense::Comparative(Leaning::Higher), Sense::Than], "高于 多于 大于"),
     (&[Sense::Comparative(Leaning::Better), Sense::Than], "beat beats outperform* schlägt supera 优于"),
@@ -144,6 +162,7 @@ pub const WORDS: &[(&[Sense], &str)] = &[
     (
         &[Sense::Doubt],
         "not no never nor neither t cannot if whether unless would could might may should expect* assum* hope* thought \
+         rarely hardly scarcely occasionally \
          claim* previous* earlier formerly history nicht kein* wenn ob früher pas ne si não non не ли если 不 没 未 并非 \
          如果 是否 以为 之前 ない ません 않",
     ),

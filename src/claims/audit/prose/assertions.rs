@@ -2,9 +2,10 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::gap::place_gap;
-use super::rivalry::{Rivalry, rivalries};
+use super::gap::weigh_gap;
+use super::rivalry::{Rivalry, by_ratio, rivalries};
 use super::statement::Statement;
+use super::superlative::superlative;
 use crate::analysis::Statistic;
 use crate::claims::audit::article::{Cues, Leaning, Mention, Sense, Topic};
 use crate::claims::audit::catalogue::Catalogue;
@@ -14,9 +15,6 @@ use crate::claims::audit::placement::{Assertion, Grounds, Placed};
 use crate::claims::term::{Gauge, Recipe, Term, is_of_runs};
 
 use crate::study::{Condition, Direction, MeasureId, Text};
-
-/// "3x" stands within this many bytes of "faster".
-const REACH: usize = 8;
 
 pub struct Asserter<'c> {
     catalogue: &'c Catalogue<'c>,
@@ -47,11 +45,24 @@ impl<'c> Asserter<'c> {
     /// It also places the sentence's ratios and differences among its `numbers`.
     pub fn assertions(&self, statement: &Statement, numbers: &mut [Placed]) -> Vec<Assertion> {
         let mut found = Vec::new();
-        for rivalry in rivalries(statement) {
+        let (mut read, mentions) = (rivalries(statement), &statement.phrase.mentions);
+        read.extend(mentions.iter().filter_map(|mention| superlative(statement, mention)));
+        if read.is_empty() {
+            read.extend(by_ratio(statement));
+        }
+        for rivalry in read {
             let clauses = statement.clause(rivalry.range.start).start..statement.clause(rivalry.range.end - 1).end;
             if !statement.is_doubtful && !statement.has(&clauses, Sense::Doubt) {
                 found.extend(self.of_words(statement, &rivalry, numbers));
             }
+        }
+        // The figures after "we cannot tell which is faster" assert no order.
+        let is_doubted = |it: &Mention| {
+            matches!(it.meaning, Sense::Comparative(_))
+                && statement.has(&statement.clause(it.range.start), Sense::Doubt)
+        };
+        if mentions.iter().any(is_doubted) {
+            return found;
         }
         let mut kinds = IndexMap::<_, Vec<(&Placed, &Term)>>::new();
         for (number, term) in numbers.iter().filter_map(|number| Some((number, term_of(number)?))) {
@@ -105,8 +116,8 @@ impl<'c> Asserter<'c> {
         let everyone =
             || if self.modes.len() > 1 { Vec::from_iter(self.modes.iter().copied()) } else { study.modes().collect() };
         let rivals = if rivalry.rivals.is_empty() { everyone() } else { rivalry.rivals.clone() };
-        let rivals =
-            Vec::from_iter(rivals.into_iter().filter(|it| *it != term.mode).map(|mode| Term { mode, ..term.clone() }));
+        let rivals = rivals.into_iter().filter(|it| *it != term.mode && !rivalry.left_out.contains(it));
+        let rivals = Vec::from_iter(rivals.map(|mode| Term { mode, ..term.clone() }));
         let better = match term.recipe.gauge {
             Gauge::Failed => Direction::Lower,
             gauge if gauge.statistic().is_of_measure() => study.measure(term.recipe.measure).better,
@@ -124,7 +135,7 @@ impl<'c> Asserter<'c> {
         let start = if statement.modes(&lead_in).is_empty() { lead_in.start } else { clauses.start };
         let mut assertion = Assertion {
             words: statement.text[rivalry.word.clone()].to_owned(),
-            is_plain: is_quoting || statement.is_understood(&(start..clauses.end)),
+            is_plain: !rivalry.is_guess && (is_quoting || statement.is_understood(&(start..clauses.end))),
             is_fixed: is_quoting || !cues.gauges.is_empty(),
             ..Assertion::new(
                 rivalry.word.start,
@@ -134,16 +145,8 @@ impl<'c> Asserter<'c> {
                 rivals,
             )
         };
-        let is_gap = |it: &&mut Placed| {
-            let (range, word) = (&it.numeral.range, &rivalry.word);
-            it.settled().is_none()
-                && it.numeral.has_unit()
-                && own.contains(&range.start)
-                && range.end + REACH > word.start
-                && range.start < rivalry.range.end.max(word.end) + REACH
-        };
-        let gap = numbers.iter_mut().find(is_gap).filter(|_| assertion.rivals.len() == 1);
-        let is_borne_out = gap.is_some_and(|gap| place_gap(self.catalogue, gap, &mut assertion));
+        let is_borne_out =
+            assertion.rivals.len() == 1 && weigh_gap(self.catalogue, statement, rivalry, numbers, &mut assertion);
         (!assertion.rivals.is_empty() && (rivalry.leaning.is_some() || is_borne_out)).then_some(assertion)
     }
 

@@ -1,9 +1,13 @@
 //! Places the "2.9x", "66%" or "50 ms" that stands beside a comparison.
 
+use super::rivalry::Rivalry;
+use super::statement::{Statement, adjoins};
 use crate::analysis::Statistic;
+use crate::claims::audit::article::{Leaning, Numeral, Sense};
 use crate::claims::audit::catalogue::{Catalogue, Named};
 use crate::claims::audit::chance::{Digits, LIKELY, cost_of_choosing, size};
 use crate::claims::audit::placement::{Assertion, NumberStatus, Placed, Placement};
+use crate::claims::quantity::Quantity;
 use crate::claims::syntax::{Expression, Form};
 use crate::claims::term::{Gauge, Recipe, is_of_runs, on_records};
 use crate::claims::unit::UnitKind;
@@ -12,8 +16,18 @@ use crate::study::Class;
 /// The places of the lower and the higher side.
 const LOW: usize = 0;
 const HIGH: usize = 1;
+/// "3x" stands within this many bytes of "faster".
+const REACH: usize = 8;
+/// The share of a size that rounding to a zero may have added, and that "about" may have.
+const ROUNDING: f64 = 0.1;
+const ROUGHNESS: f64 = 0.2;
+
+/// How two figures are joined, and which comes first.
+type Formula = (Form, [usize; 2]);
 
 struct Candidate {
+    /// It is of a statistic that a sentence would mean without naming it.
+    is_usual: bool,
     /// It is of the very figure that the comparison was understood to be about.
     is_asked: bool,
     value: f64,
@@ -23,22 +37,25 @@ struct Candidate {
     order: [usize; 2],
 }
 
-fn forms(unit: UnitKind, is_below: bool) -> &'static [(Form, [usize; 2])] {
-    match unit {
-        UnitKind::Times => &[(Form::Ratio, [HIGH, LOW])],
-        UnitKind::Percent if is_below => &[(Form::Saving, [LOW, HIGH]), (Form::Change, [HIGH, LOW])],
-        UnitKind::Percent => &[(Form::Change, [HIGH, LOW]), (Form::Saving, [LOW, HIGH])],
+/// What a size may mean. The first reading is the one that asks least.
+fn formulas(quantity: &Quantity, leaning: Option<Leaning>, is_as_much: bool) -> &'static [Formula] {
+    match (quantity.unit.kind, leaning) {
+        (UnitKind::Times, _) if is_as_much && quantity.bare() < 1.0 => &[(Form::Ratio, [LOW, HIGH])],
+        (UnitKind::Times, _) => &[(Form::Ratio, [HIGH, LOW])],
+        (UnitKind::Percent, Some(Leaning::Lower)) => &[(Form::Saving, [LOW, HIGH])],
+        (UnitKind::Percent, Some(Leaning::Higher)) => &[(Form::Change, [HIGH, LOW])],
+        (UnitKind::Percent, _) => &[(Form::Change, [HIGH, LOW]), (Form::Saving, [LOW, HIGH])],
         _ => &[(Form::Difference, [HIGH, LOW])],
     }
 }
 
-fn candidates(catalogue: &Catalogue, assertion: &Assertion, named: &[Named; 2], unit: UnitKind) -> Vec<Candidate> {
+fn candidates(catalogue: &Catalogue, assertion: &Assertion, named: &[Named; 2], forms: &[Formula]) -> Vec<Candidate> {
     let (asked, sheets) = (&assertion.term, named.each_ref().map(|it| catalogue.sheet(it)));
+    let is_central = |it: Recipe| matches!(it.gauge, Gauge::Estimated(Statistic::P50 | Statistic::Mean));
     let is_akin = |it: Recipe| {
-        let is_central = !assertion.is_fixed && matches!(it.gauge, Gauge::Estimated(Statistic::P50 | Statistic::Mean));
         it.measure == asked.recipe.measure
             && matches!(it.class, Class::Normal | Class::All)
-            && (it.gauge == asked.recipe.gauge || is_central)
+            && (it.gauge == asked.recipe.gauge || (!assertion.is_fixed && (is_central(it) || it.gauge.is_percentile())))
     };
     let mut found = Vec::new();
     for (probe, it) in catalogue.probes.iter().enumerate().filter(|(_, it)| it.part.is_none() && is_akin(it.recipe)) {
@@ -48,9 +65,18 @@ fn candidates(catalogue: &Catalogue, assertion: &Assertion, named: &[Named; 2], 
             };
             let home = asked.conditions.iter().filter(|it| is_of_runs(it.label));
             let is_asked = it.recipe == asked.recipe && catalogue.slices[slice].iter().eq(home);
-            for &(form, order) in forms(unit, assertion.relation.is_below) {
+            let is_usual = it.recipe.gauge == asked.recipe.gauge || is_central(it.recipe);
+            for &(form, order) in forms {
                 let value = form.of([low, high][order[0]], [low, high][order[1]]);
-                found.extend(value.is_finite().then_some(Candidate { is_asked, value, slice, probe, form, order }));
+                found.extend(value.is_finite().then_some(Candidate {
+                    is_usual,
+                    is_asked,
+                    value,
+                    slice,
+                    probe,
+                    form,
+                    order,
+                }));
             }
         }
     }
@@ -58,13 +84,68 @@ fn candidates(catalogue: &Catalogue, assertion: &Assertion, named: &[Named; 2], 
     found
 }
 
-/// Says whether the number is reproduced. One that overstates the gap becomes part of the assertion.
-pub fn place_gap(catalogue: &Catalogue, number: &mut Placed, assertion: &mut Assertion) -> bool {
-    let (unit, digits) = (number.numeral.quantity.unit, Digits::of(&number.numeral.quantity).coarse());
+/// The least that an author could have rounded to this size.
+fn least_meant(quantity: &Quantity, is_rough: bool) -> f64 {
+    let (size, mut step) = (quantity.bare(), quantity.step());
+    while quantity.unit.kind != UnitKind::Times && step >= 1.0 && size >= 10.0 * step && size % (10.0 * step) == 0.0 {
+        step *= 10.0;
+    }
+    // A difference may be of two numbers that were each rounded.
+    let is_relative = matches!(quantity.unit.kind, UnitKind::Times | UnitKind::Percent);
+    let rounding = (step / 2.0).min(ROUNDING * size).max(quantity.step() * if is_relative { 0.5 } else { 1.0 });
+    size - rounding.max(if is_rough { ROUGHNESS * size } else { 0.0 })
+}
+
+/// Whether a number is surely the size of the gap, and not a figure or a share that happens to stand near.
+fn is_stated(statement: &Statement, rivalry: &Rivalry, numeral: &Numeral) -> bool {
+    let lead = statement.words(&(rivalry.word.end.min(numeral.range.start)..numeral.range.start));
+    numeral.quantity.unit.kind == UnitKind::Times
+        || adjoins(statement.text, &numeral.range, &rivalry.word)
+        || (adjoins(statement.text, &rivalry.word, &numeral.range) && !statement.has(&rivalry.word, Sense::Than))
+        || lead.last().is_some_and(|it| it == "by")
+}
+
+/// Says whether a size stands beside the comparison and is reproduced. One that overstates the gap becomes part of
+/// the assertion.
+pub fn weigh_gap(
+    catalogue: &Catalogue,
+    statement: &Statement,
+    rivalry: &Rivalry,
+    numbers: &mut [Placed],
+    assertion: &mut Assertion,
+) -> bool {
+    let (word, clause) = (&rivalry.word, statement.clause(rivalry.word.start));
+    let is_open = |it: &Placed| {
+        let is_of_another_word = statement.phrase.within(&clause).iter().any(|next| {
+            matches!(next.meaning, Sense::Comparative(_))
+                && rivalry.leaning.is_some()
+                && next.range != *word
+                && adjoins(statement.text, &it.numeral.range, &next.range)
+        });
+        it.settled().is_none_or(|it| it.expression.against.is_some()) && it.numeral.has_unit() && !is_of_another_word
+    };
+    // In "a and b are 7x and 2x faster", no size is of every pair.
+    let sizes = numbers.iter().filter(|it| clause.contains(&it.numeral.range.start) && is_open(it));
+    if rivalry.is_listed && sizes.count() > 1 {
+        return false;
+    }
+    let number = numbers.iter_mut().find(|it| {
+        let range = &it.numeral.range;
+        clause.contains(&range.start)
+            && range.end + REACH > word.start
+            && range.start < rivalry.range.end.max(word.end) + REACH
+            && is_open(it)
+    });
+    let spelled = statement.factor(word).filter(|_| !statement.has(&clause, Sense::Target));
+    let Some(numeral) = number.as_ref().map(|it| &it.numeral).or(spelled) else { return false };
+
+    let (unit, digits) = (numeral.quantity.unit, Digits::of(&numeral.quantity).coarse());
     let mut named = [&assertion.term, &assertion.rivals[0]]
         .map(|it| Named { mode: it.mode, conditions: on_records(&it.conditions) });
     named.rotate_left(usize::from(!assertion.relation.is_below));
-    let candidates = candidates(catalogue, assertion, &named, unit.kind);
+    let formulas = formulas(&numeral.quantity, rivalry.leaning, statement.has(word, Sense::AsMuch));
+    let (candidates, tails): (Vec<_>, Vec<_>) =
+        candidates(catalogue, assertion, &named, formulas).into_iter().partition(|it| it.is_usual);
     let placement = |it: &Candidate, status| {
         let [a, b] = it.order.map(|side| catalogue.expression(&named[side], it.slice, it.probe).term);
         Placement { expression: Expression::between(a, it.form, b), value: it.value, unit, status }
@@ -74,14 +155,25 @@ pub fn place_gap(catalogue: &Catalogue, number: &mut Placed, assertion: &mut Ass
     let Some(size) = size(unit, dimension) else { return false };
     let evidence = digits.evidence(unit, dimension) - cost_of_choosing(candidates.iter().map(|it| it.value));
     let found = candidates.iter().find(|it| digits.holds(it.value / size) && (it.is_asked || evidence >= LIKELY / 2.0));
-    let [least, _] = digits.span();
-    // "50% faster" has two readings, and is held to the weaker.
-    let ratio = match unit.kind {
-        UnitKind::Times => least,
-        UnitKind::Percent => 1.0 + least / 100.0,
-        _ => 1.0,
-    };
-    assertion.least_ratio = (ratio > 1.0 && candidates.iter().all(|it| it.value / size < least)).then_some(ratio);
-    number.placement = Some(found.map_or(nearest, |it| placement(it, NumberStatus::Reproduced)));
+
+    let is_rough = statement.has(&clause, Sense::About) || statement.text[clause.clone()].contains(['~', '≈']);
+    let (form, least) = (formulas[0].0, least_meant(&numeral.quantity, is_rough));
+    let is_of_tail = tails.iter().any(|it| (it.value / size - digits.number).abs() <= digits.number - least);
+    // "Half as fast" is tested as the ratio the other way up.
+    let is_inverse = formulas[0] == (Form::Ratio, [LOW, HIGH]);
+    let upright = |value: f64| if is_inverse { value.recip() } else { value };
+    let least = if is_inverse { (100.0 / (2.0 * digits.number - least)).floor() / 100.0 } else { least };
+    if is_stated(statement, rivalry, numeral)
+        && least > form.of(1.0, 1.0)
+        && candidates.iter().all(|it| upright(it.value / size) < least)
+        && !is_of_tail
+    {
+        let least = format!("{least:.9}");
+        let least = least.trim_end_matches('0').trim_end_matches('.');
+        assertion.least_gap = Some((form, if form == Form::Ratio { least.to_owned() } else { unit.around(least) }));
+    }
+    if let Some(number) = number.filter(|it| it.settled().is_none()) {
+        number.placement = Some(found.map_or(nearest, |it| placement(it, NumberStatus::Reproduced)));
+    }
     found.is_some()
 }

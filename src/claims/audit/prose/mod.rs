@@ -3,8 +3,10 @@
 mod assertions;
 mod figures;
 mod gap;
+mod lists;
 mod rivalry;
 mod statement;
+mod superlative;
 
 pub use assertions::Asserter;
 pub use figures::Placer;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::lists::{ending_with, starting_with};
 use super::statement::Statement;
 use crate::claims::audit::article::{Leaning, Mention, Sense};
 use crate::claims::unit::UnitKind;
@@ -10,16 +11,30 @@ use crate::study::Text;
 /// The rival stands within this many bytes of "than".
 const REACH: usize = 32;
 
+#[derive(Clone)]
 pub struct Rivalry {
     pub subject: Text,
     /// Empty for all the other modes.
     pub rivals: Vec<Text>,
+    /// Those that "all the other modes" does not take in.
+    pub left_out: Vec<Text>,
     /// `None` where only a ratio joins the two.
     pub leaning: Option<Leaning>,
     /// The word, or the ratio.
     pub word: Range<usize>,
     /// From the first of its words to the last.
     pub range: Range<usize>,
+    /// The sentence may mean other modes than these.
+    pub is_guess: bool,
+    /// It is one pair of several that share a word.
+    pub is_listed: bool,
+}
+
+impl Rivalry {
+    pub fn new(subject: Text, leaning: Option<Leaning>, word: &Range<usize>, range: &Range<usize>) -> Self {
+        let (rivals, left_out, word, range) = (Vec::new(), Vec::new(), word.clone(), range.clone());
+        Self { subject, rivals, left_out, leaning, word, range, is_guess: false, is_listed: false }
+    }
 }
 
 pub fn rivalries(statement: &Statement) -> Vec<Rivalry> {
@@ -48,7 +63,12 @@ pub fn rivalries(statement: &Statement) -> Vec<Rivalry> {
             continue;
         }
         rivals.push(rival.range.clone());
-        let is_free = |it: &&Mention| it.mode().is_some() && it.mode() != rival.mode() && !rivals.contains(&it.range);
+        // In "than b, which is", b is the next subject.
+        let is_taken = |it: &Mention| {
+            rivals.contains(&it.range)
+                && statement.words(&(it.range.end..statement.range.end)).first().is_none_or(|next| next != "which")
+        };
+        let is_free = |it: &&Mention| it.mode().is_some() && it.mode() != rival.mode() && !is_taken(it);
         let earlier = statement.phrase.within(&(statement.range.start..than.range.start)).iter().rfind(is_free);
         let Some(subject) =
             earlier.or_else(|| statement.phrase.within(&(rival.range.end..statement.range.end)).iter().find(is_free))
@@ -71,54 +91,41 @@ pub fn rivalries(statement: &Statement) -> Vec<Rivalry> {
         if word.end < than.range.start && !statement.is_understood(&(word.end..than.range.start)) {
             continue;
         }
-        let range = subject.range.start.min(than.range.start).min(rival.range.start)..last.max(word.end);
-        // "than b and c", to the end of the sentence.
-        let tail = range.end..statement.range.end;
-        let is_listed = |it: &Mention| {
-            it.mode().is_some() || ["and", "or", "und", "et", "y"].contains(&&statement.text[it.range.clone()])
-        };
-        let is_list = statement.is_understood(&tail)
-            && statement.phrase.within(&tail).chunk_by(|a, b| a.range == b.range).all(|it| it.iter().any(is_listed));
-        let more = if is_list && !statement.numerals.iter().any(|it| tail.contains(&it.range.start)) {
-            statement.modes(&tail)
-        } else {
-            Vec::new()
-        };
-        let rivalry = |subject| Rivalry {
-            subject,
-            rivals: rival.mode().into_iter().chain(more).collect(),
-            leaning: Some(leaning),
-            word,
-            range,
-        };
-        found.extend(subject.mode().map(rivalry));
-    }
-    found.extend(mentions.iter().filter_map(|mention| superlative(statement, mention)));
-    if found.is_empty() {
-        found.extend(by_ratio(statement));
+        let Some(leaning) = by_factor(statement, leaning, &word) else { continue };
+        let opposed = starting_with(statement, rival, &word);
+        let opposed = if opposed.iter().any(|it| it.range == subject.range) { vec![rival] } else { opposed };
+        let subjects =
+            if rivals.contains(&subject.range) { vec![subject] } else { ending_with(statement, subject, &rivals) };
+        rivals.extend(opposed[1..].iter().map(|it| it.range.clone()));
+        let end = last.max(word.end).max(opposed[opposed.len() - 1].range.end);
+        let range = subjects[0].range.start.min(than.range.start).min(rival.range.start)..end;
+        let is_paired_off = subjects.len() > 1
+            && opposed.len() > 1
+            && statement.words(&statement.range).iter().any(|it| it == "respectively");
+        for subject in subjects.iter().filter_map(|it| it.mode()) {
+            found.extend(opposed.iter().filter_map(|it| it.mode()).map(|rival| Rivalry {
+                rivals: vec![rival],
+                is_guess: is_paired_off,
+                is_listed: subjects.len() + opposed.len() > 2,
+                ..Rivalry::new(subject, Some(leaning), &word, &range)
+            }));
+        }
     }
     found
 }
 
-/// "a is the fastest", where nothing narrows the field.
-fn superlative(statement: &Statement, mention: &Mention) -> Option<Rivalry> {
-    let Sense::Superlative(leaning) = mention.meaning else { return None };
-    let clause = statement.clause(mention.range.start);
-    let [subject] = statement.modes(&clause)[..] else { return None };
-    let rivalry =
-        Rivalry { subject, rivals: Vec::new(), leaning: Some(leaning), word: mention.range.clone(), range: clause };
-    statement.is_understood(&rivalry.range).then_some(rivalry)
+/// "As fast as" leans only with a factor, and one under 1 turns it over.
+fn by_factor(statement: &Statement, leaning: Leaning, word: &Range<usize>) -> Option<Leaning> {
+    if !statement.has(word, Sense::AsMuch) {
+        return Some(leaning);
+    }
+    let factor = statement.factor(word)?.quantity.bare();
+    (factor != 1.0).then(|| if factor < 1.0 { leaning.opposite() } else { leaning })
 }
 
 /// Two modes and "2.9x", in any language.
-fn by_ratio(statement: &Statement) -> Option<Rivalry> {
+pub fn by_ratio(statement: &Statement) -> Option<Rivalry> {
     let ratio = statement.numerals.iter().find(|it| it.quantity.unit.kind == UnitKind::Times)?;
     let [subject, rival] = statement.modes(&statement.range)[..] else { return None };
-    Some(Rivalry {
-        subject,
-        rivals: vec![rival],
-        leaning: None,
-        word: ratio.range.clone(),
-        range: statement.range.clone(),
-    })
+    Some(Rivalry { rivals: vec![rival], ..Rivalry::new(subject, None, &ratio.range, &statement.range) })
 }

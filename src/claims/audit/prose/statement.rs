@@ -1,14 +1,41 @@
 //! A sentence, with its clauses, its numbers and the words that are understood.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::claims::audit::article::{
     Cues, Dictionary, Mention, Numeral, Phrase, Scanner, Sense, Sentence, Visible, is_a_word,
 };
+use crate::claims::quantity::{Convention, Quantity};
+use crate::claims::unit::UnitKind;
 use crate::study::{Condition, Study, Text};
 
 /// A label's name stands within this many bytes before its value.
 const LABEL_REACH: usize = 24;
+
+const COUNTS: [&str; 9] = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+
+static SPELLED_FACTOR: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(r"(?i)\b(?:half|twice|({})\s+times)\b", COUNTS.join("|"))).expect("the pattern is fixed")
+});
+
+fn spelled_factors(text: &str, range: &Range<usize>) -> Vec<Numeral> {
+    let read = |found: regex::Captures| {
+        let count = found.get(1).and_then(|word| COUNTS.iter().position(|it| it.eq_ignore_ascii_case(word.as_str())));
+        let digits = if found[0].eq_ignore_ascii_case("half") { 0.5 } else { 2.0 + count.unwrap_or(0) as f64 };
+        let quantity = Quantity::at(&format!("{digits}x"), 0, Convention::default()).ok()??.quantity;
+        let place = found.get_match().range();
+        Some(Numeral { range: range.start + place.start..range.start + place.end, quantity, has_decimal_comma: false })
+    };
+    SPELLED_FACTOR.captures_iter(&text[range.clone()]).filter_map(read).collect()
+}
+
+/// Whether only spaces and emphasis stand between two stretches.
+pub fn adjoins(text: &str, first: &Range<usize>, second: &Range<usize>) -> bool {
+    text.get(first.end..second.start).is_some_and(|gap| gap.chars().all(|it| it.is_whitespace() || "*_".contains(it)))
+}
 
 pub struct Statement<'t> {
     pub text: &'t str,
@@ -20,6 +47,8 @@ pub struct Statement<'t> {
     pub inherited: Cues,
     /// It asks, or its heading speaks of another time.
     pub is_doubtful: bool,
+    /// Each "3x" or "twice" that stands before a word such as "faster".
+    factors: Vec<Numeral>,
     clauses: Vec<Range<usize>>,
 }
 
@@ -27,8 +56,15 @@ impl<'t> Statement<'t> {
     pub fn read(sentence: &Sentence, visible: &Visible, scanner: &Scanner<'t>, dictionary: &Dictionary) -> Self {
         let (text, range) = (scanner.text, sentence.range.clone());
         let (mut phrase, numerals) = (dictionary.read(text, range.clone()), scanner.numerals(range.clone()));
-        let is_in_number =
-            |word: &Range<usize>| numerals.iter().any(|it| it.range.start <= word.start && word.end <= it.range.end);
+        let mut factors = spelled_factors(text, &range);
+        factors.extend(numerals.iter().filter(|it| it.quantity.unit.kind == UnitKind::Times).cloned());
+        factors.retain(|factor| {
+            let mut next = phrase.mentions.iter().filter(|it| matches!(it.meaning, Sense::Comparative(_)));
+            next.any(|it| adjoins(text, &factor.range, &it.range))
+        });
+        let is_in_number = |word: &Range<usize>| {
+            numerals.iter().chain(&factors).any(|it| it.range.start <= word.start && word.end <= it.range.end)
+        };
         // An adverb such as "surprisingly" changes no figure.
         phrase.unknown.retain(|word| !is_in_number(word) && !text[word.clone()].ends_with("ly"));
         phrase.mentions.retain(|it| !is_in_number(&it.range) || matches!(it.meaning, Sense::Value(..)));
@@ -65,6 +101,7 @@ impl<'t> Statement<'t> {
             numerals: Vec::new(),
             inherited: Cues::of(&context(&sentence.opener).mentions),
             is_doubtful: text[range.clone()].ends_with(['?', '？']) || context(&sentence.heading).has(Sense::Doubt),
+            factors,
             phrase,
             range,
         };
@@ -107,6 +144,16 @@ impl<'t> Statement<'t> {
         self.clauses[self.clauses.partition_point(|clause| clause.end <= place).min(self.clauses.len() - 1)].clone()
     }
 
+    pub fn factor(&self, word: &Range<usize>) -> Option<&Numeral> {
+        self.factors.iter().find(|it| adjoins(self.text, &it.range, word))
+    }
+
+    /// In lower case.
+    pub fn words(&self, range: &Range<usize>) -> Vec<String> {
+        let words = self.text[range.clone()].split(|it: char| !it.is_alphanumeric());
+        words.filter(|it| !it.is_empty()).map(str::to_lowercase).collect()
+    }
+
     pub fn is_understood(&self, range: &Range<usize>) -> bool {
         !self.phrase.unknown.iter().any(|word| range.contains(&word.start))
     }
@@ -126,6 +173,7 @@ impl<'t> Statement<'t> {
     pub fn cues(&self, range: &Range<usize>) -> Cues {
         let mut cues = Cues::of(self.phrase.within(range));
         let earlier = self.clauses.iter().rev().filter(|clause| clause.end <= range.start).take(4);
+        let earlier = earlier.filter(|clause| !self.has(clause, Sense::Doubt));
         for other in earlier.map(|clause| Cues::of(self.phrase.within(clause))).chain([self.inherited.clone()]) {
             if cues.gauges.is_empty() {
                 cues.gauges = other.gauges;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::slots::Slot;
-use crate::claims::audit::chance::{LIKELY, joint_evidence, size};
+use crate::claims::audit::chance::{LIKELY, SURE, joint_evidence, size};
 use crate::claims::audit::placement::{NumberStatus, Placement};
 use crate::claims::syntax::{Expression, Form};
 use crate::claims::term::Gauge;
@@ -11,6 +11,8 @@ use crate::study::{Study, Text};
 
 /// A derived number is held against this many of its neighbours, and they against this many baselines.
 const MOST_NEIGHBOURS: usize = 12;
+/// A number that misses by this share is not just of a like statistic.
+const FAR: f64 = 0.25;
 const FORMS: [Form; 4] = [Form::Ratio, Form::Change, Form::Saving, Form::Difference];
 
 /// What a neighbour is set against.
@@ -106,7 +108,7 @@ fn derive_along(
                 }
             }
         }
-        found.extend(judge(study, slots, placements, formulas));
+        found.extend(judge(study, slots, placements, line, formulas));
     }
     found
 }
@@ -115,6 +117,7 @@ fn judge(
     study: &Study,
     slots: &[Slot],
     placements: &[Option<Placement>],
+    line: &[usize],
     formulas: IndexMap<Formula, Vec<Outcome>>,
 ) -> Vec<(usize, Placement)> {
     let matches = |it: &Outcome| slots[it.slot].digits.holds(it.expected);
@@ -130,8 +133,10 @@ fn judge(
         };
         joint_evidence(outcomes.iter().filter(|it| matches(it)).map(weighed).collect(), outcomes.len()) - cost
     };
-    let best = formulas.into_values().map(|it| (evidence(&it), it)).reduce(|a, b| if b.0 > a.0 { b } else { a });
-    let Some((_, outcomes)) = best.filter(|(evidence, _)| *evidence >= LIKELY) else { return Vec::new() };
+    let best = formulas.into_iter().map(|it| (evidence(&it.1), it)).reduce(|a, b| if b.0 > a.0 { b } else { a });
+    let Some((evidence, ((_, other, _, form), outcomes))) = best.filter(|(evidence, _)| *evidence >= LIKELY) else {
+        return Vec::new();
+    };
     let matched = outcomes.iter().filter(|it| matches(it)).count();
     // Authors divide the numbers that they have already rounded.
     let follows_from_rounded = |it: &Outcome| {
@@ -147,8 +152,15 @@ fn judge(
         Some(x.min(y) <= hi && lo <= x.max(y))
     };
     let is_firm = matched > 1 && 2 * matched > outcomes.len();
+    // The baseline's own cell, "1.00x" or empty, bears the formula out as a match would.
+    let mut rest = line.iter().filter(|slot| outcomes.iter().all(|it| it.slot != **slot));
+    let has_baseline = matches!(other, Other::Baseline(_))
+        && 2 * matched >= outcomes.len()
+        && rest.all(|slot| slots[*slot].digits.number == form.of(1.0, 1.0));
     let placed = |it: Outcome| {
         let number = slots[it.slot].digits.number;
+        let is_far = (number - it.expected).abs() > FAR * it.expected.abs();
+        let is_firm = is_firm || (has_baseline && (evidence >= SURE || is_far));
         // "2x slower" turns the ratio over, and "5% more" the sign.
         let is_turned = slots[it.slot].digits.holds(-it.expected)
             || slots[it.slot].digits.holds(1.0 / it.expected)

@@ -144,7 +144,8 @@ impl<'c> Candidates<'c> {
         let words = |slot: &'c Slot, of_band| {
             [0, 1].map(|axis| if names_bands[axis] == of_band { &*slot.words[axis] } else { "" })
         };
-        let (strips, strip_of) = classes(self.slots.iter().map(|it| (&it.cues, words(it, false), it.position)));
+        let (strips, strip_of) =
+            classes(self.slots.iter().map(|it| (&it.cues, &it.headed, words(it, false), it.position)));
         // The same names twice are two runs, or two groups, that the table tells apart in some other way.
         let mut seen = Map::<_, usize>::default();
         let (bands, band_of) = classes(self.slots.iter().zip(&strip_of).map(|(slot, strip)| {

@@ -24,6 +24,8 @@ pub struct Slot {
     pub conditions: Vec<Condition>,
     pub run: Option<RunId>,
     pub cues: Cues,
+    /// The statistics that its row and column name, for all the numbers of its cell.
+    pub headed: Vec<Gauge>,
     /// What a column of the same name turned out to be in another table.
     pub precedent: Option<(Recipe, Option<FigurePart>)>,
     /// The words of its row's and its column's names that mean nothing to us.
@@ -156,6 +158,7 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                 quantity.unit = unit.unwrap_or(WrittenUnit::BARE);
                 let mut cues = Cues::of(mentions());
                 cues.topics.extend((quantity.unit.kind == UnitKind::Speed).then_some(Topic::Speed));
+                let headed = cues.gauges.clone();
                 if before.trim_end().ends_with('±') {
                     cues.gauges = vec![Gauge::Exact(Extent::Deviation)];
                 } else if cues.gauges.len() == entry.numerals.len() {
@@ -163,6 +166,13 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                 } else if position > 0 {
                     cues.gauges.clear();
                 }
+                // An interval's end that no heading names would pass for a least value or a percentile.
+                let is_unnamed = position > 0 && cues.gauges.is_empty();
+                let after = &text[numeral.range.end..entry.range.end];
+                if is_unnamed && (before.ends_with(" to ") || after.starts_with(" to ") || after.starts_with(" or ")) {
+                    continue;
+                }
+                let is_aside = is_unnamed && before.contains(['(', '[']);
                 slots.push(Slot {
                     numeral: numeral.clone(),
                     digits: Digits::of(&quantity),
@@ -173,11 +183,12 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                     conditions: [&names.conditions[..], &heads.conditions].concat(),
                     run: only(mentions().filter_map(Mention::run)),
                     cues,
+                    headed,
                     precedent: None,
                     words: [names.words.clone(), heads.words.clone()],
                     row_name: row_name.clone(),
                     is_bold: position == 0 && is_bold(cell) && !is_highlighted,
-                    is_hedged: has_words || has_footnote || line.is_ragged,
+                    is_hedged: has_words || has_footnote || is_aside || line.is_ragged,
                 });
             }
         }
