@@ -223,6 +223,10 @@ fn what_the_tool_writes_is_not_accused() {
     let outcome = audit(&folder, &folder.read("out/report.md"));
     assert!(outcome["status"] != 1 && having(&outcome, "reproduced").len() > 9, "{outcome:#}");
 
+    let figures = format!("The median is {:.1} ms against {:.1} ms.", median("direct"), median("proxy"));
+    let article = format!("{HEAD}{}\nWe cannot tell which is faster. {figures}\n", rows("today", MODES));
+    assert_eq!(comparisons(&audit(&folder, &article)), []);
+
     // The lower ends of these intervals are the least times, but for the last.
     let rows =
         "| hare | 100.0 (90.0 to 103.1) |\n| fox | 300.0 (290.0 to 303.1) |\n| snail | 800.0 (791.3 to 803.1) |\n";

@@ -77,8 +77,10 @@ impl Audit {
             outline.sentences.iter().map(|sentence| Statement::read(sentence, &visible, &scanner, &dictionary));
         let mut prose = Vec::from_iter(statements.map(|statement| (placer.place(&statement), statement)));
         let asserter = Asserter::new(&catalogue, placed.iter().chain(prose.iter().flat_map(|(numbers, _)| numbers)));
+        let mut follows_doubt = false;
         for (numbers, statement) in &mut prose {
-            assertions.extend(asserter.assertions(statement, numbers));
+            assertions.extend(asserter.assertions(statement, follows_doubt, numbers));
+            follows_doubt = statement.doubts_an_order();
         }
         // A bare number that is no figure cannot be told from a version, a port or a count of something else.
         let may_be_result = |number: &Placed, statement: &Statement| {

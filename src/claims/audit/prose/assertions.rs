@@ -43,7 +43,7 @@ impl<'c> Asserter<'c> {
     }
 
     /// It also places the sentence's ratios and differences among its `numbers`.
-    pub fn assertions(&self, statement: &Statement, numbers: &mut [Placed]) -> Vec<Assertion> {
+    pub fn assertions(&self, statement: &Statement, follows_doubt: bool, numbers: &mut [Placed]) -> Vec<Assertion> {
         let mut found = Vec::new();
         let (mut read, mentions) = (rivalries(statement), &statement.phrase.mentions);
         read.extend(mentions.iter().filter_map(|mention| superlative(statement, mention)));
@@ -57,11 +57,7 @@ impl<'c> Asserter<'c> {
             }
         }
         // The figures after "we cannot tell which is faster" assert no order.
-        let is_doubted = |it: &Mention| {
-            matches!(it.meaning, Sense::Comparative(_))
-                && statement.has(&statement.clause(it.range.start), Sense::Doubt)
-        };
-        if mentions.iter().any(is_doubted) {
+        if statement.doubts_an_order() || (follows_doubt && statement.modes(&statement.range).is_empty()) {
             return found;
         }
         let mut kinds = IndexMap::<_, Vec<(&Placed, &Term)>>::new();

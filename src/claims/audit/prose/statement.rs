@@ -144,6 +144,11 @@ impl<'t> Statement<'t> {
         self.clauses[self.clauses.partition_point(|clause| clause.end <= place).min(self.clauses.len() - 1)].clone()
     }
 
+    pub fn doubts_an_order(&self) -> bool {
+        let mut words = self.phrase.mentions.iter().filter(|it| matches!(it.meaning, Sense::Comparative(_)));
+        words.any(|it| self.has(&self.clause(it.range.start), Sense::Doubt))
+    }
+
     pub fn factor(&self, word: &Range<usize>) -> Option<&Numeral> {
         self.factors.iter().find(|it| adjoins(self.text, &it.range, word))
     }
