@@ -40,7 +40,9 @@ enum Command {
     Diff(super::diff::DiffArgs),
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  report completions bash > ~/.local/share/bash-completion/completions/report")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the command that the process was started with.

@@ -108,6 +108,7 @@ fn few_of_a_thousand_random_numbers_are_called_reproduced() {
 
 #[test]
 fn a_marked_article_passes_check_and_is_marked_only_once() {
+    let marker = Regex::new("<!--.*?-->").unwrap();
     for (name, records, markers) in [
         ("retelling.txt", "currency-benchmark", "31 of 31"),
         ("agent-frameworks.md", "wild/agent-frameworks", "9 of 9"),
@@ -115,7 +116,7 @@ fn a_marked_article_passes_check_and_is_marked_only_once() {
         let (folder, records) = (Folder::new(), shared(records));
         folder.write("post.md", article(name)).run(&["audit", "post.md", &records, "--mark"]);
         let marked = folder.read("post.md");
-        assert_eq!(Regex::new("<!--.*?-->").unwrap().replace_all(&marked, ""), article(name));
+        assert_eq!(marker.replace_all(&marked, ""), article(name));
         assert_has(&folder.run(&["check", &records, "--writeup", "post.md"]).exits(0).stdout, &[markers]);
         folder.run(&["audit", "post.md", &records, "--mark"]);
         assert_eq!(folder.read("post.md"), marked);

@@ -16,7 +16,7 @@ fn conclusion(a: &str, b: &str, path: &str, options: &[&str]) -> Value {
     ran.exits(0).json()["conclusions"][0].clone()
 }
 
-fn group<'s>(summary: &'s Value, labels: Value) -> &'s Value {
+fn group(summary: &Value, labels: Value) -> &Value {
     find(&summary["environments"][0]["groups"], json!({"labels": labels}))
 }
 

@@ -40,7 +40,10 @@ fn every_retry_counts_and_the_sentence_agrees_with_the_table() {
     let median = |mode| cell(&summary, mode, "normal")["latency"]["p50"]["value"].as_f64().unwrap();
     assert_close(&compared["difference"]["value"], median("steady") - median("flaky"), 1e-9);
     assert_ne!(compared["verdict"], "faster");
-    assert_has(sentence(&self::compared("flaky", "steady", "retries")), &["19 and 12 records", "7 records of flaky failed"]);
+    assert_has(
+        sentence(&self::compared("flaky", "steady", "retries")),
+        &["19 and 12 records", "7 records of flaky failed"],
+    );
 }
 
 #[test]

@@ -185,7 +185,9 @@ pub fn meaning_of(name: &str) -> NameMeaning {
         let named = Measure::named(name, unit, better);
         let mut known = [Measure::TTFT, Measure::TOKENS_PER_S, Measure::SCORE].into_iter();
         let columns = |known: &Measure| Vec::from_iter((known.name != name).then(|| name.to_owned()));
-        known.find(|known| is_same_name(&known.name, name)).map_or(named, |known| Measure { columns: columns(&known), ..known })
+        known
+            .find(|known| is_same_name(&known.name, name))
+            .map_or(named, |known| Measure { columns: columns(&known), ..known })
     };
     let is_seconds = super::time_name::unit_named(last) == Some(TimeUnit::Seconds);
     match TimeName::of(name) {

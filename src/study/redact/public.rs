@@ -35,7 +35,13 @@ pub struct Redaction {
 }
 
 impl Redaction {
-    pub fn new(config: &Config, table: &RecordTable, labels: &[Label], inputs: &[Input], texts: &Texts) -> Result<Self> {
+    pub fn new(
+        config: &Config,
+        table: &RecordTable,
+        labels: &[Label],
+        inputs: &[Input],
+        texts: &Texts,
+    ) -> Result<Self> {
         let rows = 0..inputs.last().map_or(0, |input| input.rows.end);
         let values = |label: LabelId, most: usize| {
             let (mut found, mut last) = (foldhash::HashSet::default(), None);
