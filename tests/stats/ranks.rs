@@ -48,7 +48,7 @@ fn ranks_agree_with_scipy_up_to_a_hundred_million_records() {
 
 #[test]
 fn intervals_cover_at_least_95_per_cent_at_every_size() {
-    for percentile in [Percentile::P50, Percentile::P95, Percentile::P99] {
+    for percentile in [Percentile::P50, Percentile::P95, "p99".parse().unwrap()] {
         let p = percentile.fraction();
         // The chance that `j` records fall below the true percentile, by Pascal's triangle.
         let mut chances = vec![1.0];

@@ -1,8 +1,8 @@
-//! Runs as the unit. The intervals are scipy's, from t-tests of the logarithms.
+//! Runs as the unit. The intervals were worked out in Python, those of times on their logarithms.
 
 use report::stats::{Lead, Obstacle, Verdict, compare_runs, estimate_runs};
 
-use crate::support::{INF, MEAN, P50, ends, mapped, uniform};
+use crate::support::{INF, MEAN, P50, SHARE, ends, mapped, uniform};
 
 const A: [f64; 3] = [100.0, 104.0, 98.0];
 const B: [f64; 4] = [120.0, 131.0, 118.0, 125.0];
@@ -22,11 +22,20 @@ fn several_runs_give_one_estimate() {
 }
 
 #[test]
-fn runs_of_their_own_take_welchs_t() {
-    let found = compare_runs(&A, &B[..3], false, P50).unwrap();
+fn rates_from_runs_of_their_own_take_welchs_t() {
+    let found = compare_runs(&[0.5, 0.54, 0.48], &[0.7, 0.81, 0.68, 0.75], false, SHARE).unwrap();
     assert_eq!((found.verdict, found.pairs), (Verdict::Lower, None));
-    assert_ends(ends(found.relative.unwrap()), (-0.270385770, -0.080560237));
+    assert_ends(ends(found.estimate), (-0.317_496_09, -0.139_170_57));
     assert_eq!(compare_runs(&A[..2], &B, false, P50), None);
+}
+
+#[test]
+fn times_from_a_few_runs_of_their_own_must_differ_by_more_than_single_runs_do() {
+    // 1.96 standard deviations of the logarithms either way, and twice that under five runs.
+    let three = compare_runs(&A, &B[..3], false, P50).unwrap();
+    assert_ends(ends(three.relative.unwrap()), (-0.313_593_02, -0.022_684_27));
+    let five = compare_runs(&[100.0, 104.0, 98.0, 101.0, 99.0], &[120.0, 131.0, 118.0, 125.0, 122.0], false, P50);
+    assert_ends(ends(five.unwrap().relative.unwrap()), (-0.235_719_86, -0.130_254_76));
 }
 
 #[test]
