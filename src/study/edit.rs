@@ -36,6 +36,26 @@ impl Batch {
         self.labels[label.0].kind
     }
 
+    /// However the value is stored.
+    #[inline]
+    pub fn label_text(&self, label: LabelId, row: Row) -> Option<&str> {
+        let column = &self.labels[label.0];
+        self.label(label, row)
+            .map(|text| self.texts.get(text))
+            .or_else(|| unique_value(&column.joined, &column.ends, row))
+    }
+
+    /// Overrules what the label's name suggested, and gives each of its values a [`Text`].
+    pub fn set_kind(&mut self, label: LabelId, kind: LabelKind) {
+        let column = &mut self.labels[label.0];
+        let (joined, ends) = (std::mem::take(&mut column.joined), std::mem::take(&mut column.ends));
+        column.kind = kind;
+        for (row, value) in (0..ends.len() as Row).filter_map(|row| Some((row, unique_value(&joined, &ends, row)?))) {
+            let text = self.text(value);
+            self.record(row).set_label(label, text);
+        }
+    }
+
     pub fn measure(&self, measure: MeasureId) -> &Measure {
         &self.measures[measure.0].measure
     }

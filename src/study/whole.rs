@@ -1,6 +1,6 @@
 //! A study, and the look-up of what users name in it.
 
-use super::config::Config;
+use super::config::{Config, KnownColumn};
 use super::inputs::{Attachment, Input, Notice};
 use super::label::{Condition, Label, LabelId, LabelKind, MOST_GROUPS};
 use super::measure::{Direction, Measure, MeasureId};
@@ -167,7 +167,12 @@ impl Study {
     }
 
     pub fn mode_named(&self, name: &str) -> Result<Text> {
-        self.called("mode", name, self.modes())
+        self.called("mode", name, self.modes()).map_err(|mut error| {
+            if self.run_named(name).is_ok() {
+                error.message += ". A run has that name: to compare runs, add `--mode-from run`";
+            }
+            error
+        })
     }
 
     pub fn run_named(&self, name: &str) -> Result<RunId> {
@@ -200,7 +205,14 @@ impl Study {
         };
         let found = names().find(|(_, known)| *known == name);
         let found = found.or_else(|| names().find(|(_, known)| known.eq_ignore_ascii_case(name)));
-        found.map(|(id, _)| id).ok_or_else(|| Error::unknown("measure", name, names().map(|(_, name)| name)))
+        let mut verdicts = [KnownColumn::Success, KnownColumn::Answered].into_iter().flat_map(KnownColumn::names);
+        found.map(|(id, _)| id).ok_or_else(|| match verdicts.find(|known| known.eq_ignore_ascii_case(name)) {
+            Some(name) => Error::new(format!(
+                "`{name}` is no measure: a column of that name tells whether a record failed. If it tells whether \
+                 the answer was right, rename it to `correct` and use that as the measure."
+            )),
+            None => Error::unknown("measure", name, names().map(|(_, name)| name)),
+        })
     }
 
     /// Selects the records with a value that the user typed. A value that no record has is an error.

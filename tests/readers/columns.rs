@@ -103,7 +103,7 @@ fn names_tell_labels_from_measures() {
     use LabelKind::*;
     assert_eq!(
         ["concurrency", "trial", "status", "request_id"].map(|name| kind(&study, name)),
-        [Work, Detail, Detail, Unique]
+        [Work, Work, Detail, Unique]
     );
     assert_eq!((&cases(&study)[..2], study.table.traits(0).cases_pair), (&["q0", "q1"][..], true));
     let measures = Vec::from_iter(study.measures().map(|(_, it)| (&*it.name, it.unit, it.better)));

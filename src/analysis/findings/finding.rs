@@ -2,7 +2,7 @@
 
 use crate::analysis::comparison::SplitCause;
 use crate::stats::Percentile;
-use crate::study::{Class, LabelId, Row, RunId, Status, Study, Text};
+use crate::study::{Class, LabelId, MeasureId, Row, RunId, Status, Study, Text};
 
 /// The records that a finding names. It counts the rest.
 const MOST_NAMED: usize = 20;
@@ -50,8 +50,8 @@ pub enum Fact {
     SmokeOnly {
         most: usize,
     },
-    /// Answered records without the main measure.
-    Unmeasured,
+    /// Answered records without this measure.
+    Unmeasured(MeasureId),
     /// The places among the study's notices of those that say the same of several files.
     Notices(Vec<usize>),
 }

@@ -4,22 +4,42 @@ use super::finding::{Fact, Finding, Witnesses};
 use crate::analysis::evaluator::Evaluator;
 use crate::analysis::figure::Selection;
 use crate::stats::{MIN_RECORDS, MIN_RUNS};
-use crate::study::{Class, MeasureId, ModeRecords, Row, Run, RunId, Study, Text};
+use crate::study::{Class, Direction, MeasureId, ModeRecords, Row, Run, RunId, Study, Text};
+
+/// A measure beside the main one may be missing from one record in so many without a word.
+const RARE: usize = 20;
 
 pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> Vec<(Fact, Witnesses)> {
     let (study, table) = (evaluator.study, &evaluator.study.table);
-    let (mut assumed, mut unmeasured) = (Witnesses::default(), Witnesses::default());
+    let mut assumed = Witnesses::default();
     for records in &study.runs[run].modes {
         let all = Selection { class: Class::All, ..Selection::new(records.mode, &[run]) };
         if evaluator.counts(&all).is_some_and(|counts| counts.assumes_answers) {
             let rows = records.rows(Class::All).iter().copied();
             assumed.add(records.mode, rows.filter(|row| table.traits(*row).assumes_answers));
         }
-        let lacks_value = |row: &Row| table.value(measure, *row).is_none() && table.status(*row).is_full_answer();
-        unmeasured.add(records.mode, records.rows(Class::Normal).iter().copied().filter(lacks_value));
     }
-    let found = [(Fact::FailureUnknown, assumed), (Fact::Unmeasured, unmeasured)];
-    found.into_iter().filter_map(|(fact, witnesses)| Some((fact, witnesses.if_any()?))).collect()
+    let judged =
+        study.measures().filter(|(id, it)| *id != measure && it.better != Direction::Unknown).map(|(id, _)| id);
+    let gaps =
+        [measure].into_iter().chain(judged).map(|id| (Fact::Unmeasured(id), unmeasured(study, run, id, id == measure)));
+    let found = [(Fact::FailureUnknown, assumed)].into_iter().chain(gaps);
+    found.filter_map(|(fact, witnesses)| Some((fact, witnesses.if_any()?))).collect()
+}
+
+fn unmeasured(study: &Study, run: RunId, measure: MeasureId, is_main: bool) -> Witnesses {
+    let (table, mut found) = (&study.table, Witnesses::default());
+    for records in &study.runs[run].modes {
+        let rows = records.rows(Class::Normal);
+        let lacks_value = |row: &Row| table.value(measure, *row).is_none() && table.status(*row).is_full_answer();
+        let lacking = rows.iter().copied().filter(lacks_value);
+        // A mode that never has the measure has no figure to mislead with.
+        let has_figure = || rows.iter().any(|row| table.value(measure, *row).is_some());
+        if is_main || (lacking.clone().count() * RARE > rows.len() && has_figure()) {
+            found.add(records.mode, lacking);
+        }
+    }
+    found
 }
 
 /// The runs that are too small for a distribution. Enough of them together, as JMH's forks, are no smoke test.

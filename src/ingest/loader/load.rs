@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use super::join::JoinedFiles;
+use super::paths::name_after_paths;
 use super::read::Readers;
 use super::settings::relabel_settings;
 use crate::ingest::fields::is_same_name;
@@ -45,6 +46,7 @@ pub fn load(request: &Request, progress: &Progress) -> Result<Study> {
         for given in &mut yields {
             readers.finish(given).map_err(|error| error.in_file(&given.file.typed))?;
         }
+        name_after_paths(&mut yields, &found);
         joined.add_side(yields, readers.neighbours, &found.folder, paths)?;
     }
     let JoinedFiles { mut batch, files, inputs, mut notices, attachments } = joined;

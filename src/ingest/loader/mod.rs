@@ -2,6 +2,7 @@
 
 mod join;
 mod load;
+mod paths;
 mod read;
 mod settings;
 

@@ -4,9 +4,9 @@ use crate::Result;
 use crate::ingest::files::{File, Progress, Stream};
 use crate::ingest::formats;
 use crate::ingest::reader::{
-    Content, Context, FileNotice, Format, Head, Neighbours, RunIs, Source, leave_out_repeats, leave_out_warm_up,
+    Content, Context, FileNotice, Format, Head, Neighbours, Source, leave_out_repeats, leave_out_warm_up,
 };
-use crate::study::{Batch, Config, LabelId};
+use crate::study::{Batch, Config};
 
 /// What a file gave.
 pub struct Yield<'f> {
@@ -71,7 +71,6 @@ impl Readers<'_> {
             if !recording.is_export && (recording.traits.cases_pair || format == formats::TABLE.name) {
                 leave_out_repeats(&mut source);
             }
-            name_after_file(source.context.stem, recording.run_is, source.batch);
             source.batch.describe_all(recording.traits);
         }
         drop(source);
@@ -97,27 +96,4 @@ fn unopened(file: &File) -> Option<Content> {
             Content::Unread("it is compressed, and only .gz and .zst are read; unpack it, or pipe it to `-`".to_owned())
         }
     })
-}
-
-/// A record without a mode gets the file's stem. One such as `fast_run_2` names a mode and a run.
-fn name_after_file(stem: &str, run_is: RunIs, batch: &mut Batch) {
-    let is_one_mode = || batch.label_values(LabelId::MODE).all(|mode| batch.texts.get(mode) == stem);
-    match split_run(stem).filter(|_| run_is == RunIs::Folder && is_one_mode()) {
-        Some((mode, run)) => {
-            batch.remove_label(LabelId::MODE);
-            batch.fill_label(LabelId::MODE, mode);
-            batch.fill_label(LabelId::RUN, run);
-        }
-        None => batch.fill_label(LabelId::MODE, stem),
-    }
-}
-
-fn split_run(stem: &str) -> Option<(&str, &str)> {
-    const JOINTS: [char; 4] = ['_', '-', '.', ' '];
-    let unnumbered =
-        Some(stem.trim_end_matches(|letter: char| letter.is_ascii_digit())).filter(|rest| rest.len() < stem.len())?;
-    let unnumbered = unnumbered.trim_end_matches(JOINTS);
-    let before = ["run", "Run", "RUN"].iter().find_map(|word| unnumbered.strip_suffix(word))?;
-    let mode = before.strip_suffix(JOINTS).filter(|mode| !mode.is_empty())?;
-    Some((mode, &stem[before.len()..]))
 }

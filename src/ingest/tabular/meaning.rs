@@ -164,6 +164,84 @@ const COSTS: &[&str] = &[
     "energy",
     "joules",
 ];
+/// More of these is not better, though they be scored or counted by the second.
+const HARMS: &[&str] = &[
+    "toxicity",
+    "toxic",
+    "hallucination",
+    "hallucinations",
+    "brier",
+    "bias",
+    "risk",
+    "harm",
+    "harmful",
+    "harmfulness",
+    "unsafe",
+    "violation",
+    "violations",
+    "refusal",
+    "refusals",
+    "jailbreak",
+    "attack",
+    "penalty",
+    "error",
+    "errors",
+    "err",
+    "fail",
+    "failed",
+    "failure",
+    "failures",
+    "fault",
+    "faults",
+    "miss",
+    "misses",
+    "timeouts",
+    "false",
+    "wrong",
+    "anomaly",
+    "distance",
+    "uncertainty",
+    "difficulty",
+    "complexity",
+    "severity",
+];
+/// These turn a measure round, or make it a change in one.
+const REVERSALS: &[&str] = &[
+    "drop",
+    "drops",
+    "dropped",
+    "lost",
+    "decrease",
+    "decline",
+    "degradation",
+    "regression",
+    "reduction",
+    "gap",
+    "delta",
+    "diff",
+    "change",
+    "saved",
+    "saving",
+    "savings",
+    "free",
+    "freed",
+    "available",
+    "avail",
+    "remaining",
+    "headroom",
+    "gain",
+    "improvement",
+    "efficiency",
+    "bandwidth",
+    "not",
+    "non",
+    "neg",
+    "negative",
+    "inverse",
+    "std",
+    "stddev",
+    "variance",
+];
 const COUNTS: &[&str] = &["tokens", "calls", "steps", "turns", "chars", "words", "chunks"];
 const OUTCOMES: &[&str] = &["response", "output", "result", "peak", "received", "completion"];
 
@@ -177,10 +255,44 @@ pub enum NameMeaning {
     Unknown,
 }
 
+/// Inside an object, those of the last key.
+fn own_words(name: &str) -> Vec<String> {
+    words_of(name.rsplit_once('.').filter(|_| !name.contains(' ')).map_or(name, |(_, key)| key))
+}
+
+fn any_among(words: &[String], list: &[&str]) -> bool {
+    words.iter().any(|word| list.contains(&word.as_str()))
+}
+
+/// Whether the column grades an answer, whichever way is better.
+pub fn is_score(name: &str) -> bool {
+    any_among(&own_words(name), SCORES)
+        && matches!(meaning_of(name), NameMeaning::Measure(Measure { unit: Unit::Number, .. }))
+}
+
+/// Where a name's words point both ways, neither is taken for the better.
 pub fn meaning_of(name: &str) -> NameMeaning {
-    let words = words_of(name.rsplit_once('.').filter(|_| !name.contains(' ')).map_or(name, |(_, key)| key));
+    let words = own_words(name);
+    let has = |list| any_among(&words, list);
+    let (counted, per) = words.split_at(words.iter().position(|word| word == "per").unwrap_or(words.len()));
+    let is_cost = |words| any_among(words, COSTS) || any_among(words, &["usd"]);
+    let is_in_doubt = |better| match better {
+        Direction::Higher => has(REVERSALS) || has(HARMS) || is_cost(counted),
+        _ => has(REVERSALS) || has(&["score"]) || (is_cost(per) && !is_cost(counted)),
+    };
+    match plain_meaning(name, &words) {
+        NameMeaning::Measure(measure) if is_in_doubt(measure.better) => {
+            // More of a speed is called faster.
+            let unit = if measure.unit == Unit::PerSecond { Unit::Number } else { measure.unit };
+            NameMeaning::Measure(Measure { unit, better: Direction::Unknown, ..measure })
+        }
+        meaning => meaning,
+    }
+}
+
+fn plain_meaning(name: &str, words: &[String]) -> NameMeaning {
     let (last, whole) = (words.last().map_or("", String::as_str), words.join("_"));
-    let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
+    let has = |list: &[&str]| any_among(words, list);
     let measure = |unit, better| {
         let named = Measure::named(name, unit, better);
         let mut known = [Measure::TTFT, Measure::TOKENS_PER_S, Measure::SCORE].into_iter();

@@ -8,6 +8,6 @@ mod time_name;
 
 pub use delimited::Delimited;
 pub use header::Header;
-pub use meaning::{NameMeaning, meaning_of};
+pub use meaning::{NameMeaning, is_score, meaning_of};
 pub use parquet::{DecodedRows, Parquet};
 pub use time_name::{TimeName, TimeRank, split_time_option, unit_named};

@@ -59,7 +59,7 @@ const PARTS: &[&str] = &[
 ];
 const SUMMARIES: &[&str] =
     &["mean", "avg", "average", "median", "min", "max", "std", "stddev", "stdev", "sd", "percentile"];
-/// With one of these, a unit belongs to a clock or a setting.
+/// With one of these, a unit belongs to a clock, a setting or a gain.
 const NO_DURATIONS: &[&str] = &[
     "start",
     "started",
@@ -96,6 +96,20 @@ const NO_DURATIONS: &[&str] = &[
     "zone",
     "audio",
     "video",
+    "saved",
+    "saving",
+    "savings",
+    "remaining",
+    "reduction",
+    "improvement",
+    "gain",
+    "speedup",
+    "headroom",
+];
+/// Before `_s` these are counted, as any plural may be.
+const THINGS: &[&str] = &[
+    "tok", "token", "req", "op", "it", "img", "image", "frame", "row", "item", "msg", "doc", "file", "event", "tx",
+    "txn", "byte", "kb", "mb", "gb", "kib", "mib", "gib", "mbit", "gbit",
 ];
 const UNITS: [(TimeUnit, &[&str]); 4] = [
     (TimeUnit::Nanoseconds, &["ns", "nsec", "nanos", "nanosecond", "nanoseconds"]),
@@ -139,6 +153,14 @@ pub fn split_time_option(option: &str) -> (&str, Option<TimeUnit>) {
     }
 }
 
+/// Whether the name may be that of a rate without its `per`, as `images_sec` is.
+fn may_be_rate(words: &[String]) -> bool {
+    let [.., thing, unit] = words else { return false };
+    let is_plural = thing.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| thing.ends_with(ending));
+    let names_a_duration = words.iter().any(|word| is_one_of(word, DURATIONS)) || is_one_of(thing, PARTS);
+    is_one_of(unit, &["s", "sec", "second"]) && (is_plural || is_one_of(thing, THINGS)) && !names_a_duration
+}
+
 impl TimeName {
     pub fn of(name: &str) -> Option<Self> {
         Self::of_usual(name).or_else(|| Self::of_words(name))
@@ -162,11 +184,9 @@ impl TimeName {
         let before_per = words.split(|word| word == "per").next()?;
         let is_speed = before_per.len() < words.len()
             && words.last().is_some_and(|last| unit_named(last) == Some(TimeUnit::Seconds));
-        let is_squashed_speed = matches!(&words[..], [.., amount, s] if unit_named(s) == Some(TimeUnit::Seconds)
-            && is_one_of(amount, &["tok", "toks", "tokens", "req", "reqs", "ops", "kb", "mb", "gb", "bytes", "rows", "items"]));
         let unit = [words.last(), before_per.last()].into_iter().flatten().find_map(|word| unit_named(word));
         let unit = unit.filter(|_| words != ["s"]);
-        if has(NO_DURATIONS) || is_squashed_speed || (is_speed && !has(DURATIONS)) {
+        if has(NO_DURATIONS) || may_be_rate(&words) || (is_speed && !has(DURATIONS)) {
             return None;
         }
         let is_percentile = |word: &String| word.strip_prefix('p').is_some_and(|rest| rest.parse::<u32>().is_ok());

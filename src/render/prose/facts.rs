@@ -68,7 +68,6 @@ impl Wording<'_> {
 
     fn caveat(&self) -> Caveat {
         let (study, records) = (self.study, self.finding.witnesses.records);
-        let title = || study.publishable(study.measure(self.measure).title_or_name());
         match &self.finding.fact {
             Fact::FixtureInHostedRun { normal } => Caveat::new(
                 "fixture_in_hosted_run",
@@ -162,11 +161,11 @@ impl Wording<'_> {
                 ),
             )
             .advising(format!("Record each mode at least {MIN_RECORDS} times.")),
-            Fact::Unmeasured => skipped(
-                Subject::EVERY_TIME,
+            Fact::Unmeasured(measure) => skipped(
+                if *measure == self.measure { Subject::EVERY_TIME } else { &[] },
                 format!(
                     "The {0} of {1} leaves out {2} with no {0}.",
-                    title(),
+                    study.publishable(study.measure(*measure).title_or_name()),
                     self.modes(),
                     counted(records, "answered record")
                 ),

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use crate::analysis::{Evaluated, Figure, Lack, Outcome, Selection, Statistic};
@@ -27,6 +28,8 @@ pub struct FigureGrid<'v> {
     /// What the reader must be told of the figures so far.
     open_ends: Vec<Percentile>,
     falls_on_failure: bool,
+    /// The measures that have a column of figures.
+    measures: IndexSet<MeasureId>,
 }
 
 impl<'v> FigureGrid<'v> {
@@ -40,6 +43,7 @@ impl<'v> FigureGrid<'v> {
             notations: HashMap::new(),
             open_ends: Vec::new(),
             falls_on_failure: false,
+            measures: IndexSet::new(),
         }
     }
 
@@ -100,12 +104,25 @@ impl<'v> FigureGrid<'v> {
     /// A column of the sizes if they differ, and else the sentence that gives the one size.
     pub fn records_unless_equal(&mut self) -> Option<String> {
         let sizes = self.sizes();
+        let fewest = |measure: &MeasureId| {
+            let figure = |row: &Selection| Figure {
+                measure: *measure,
+                statistic: self.view.evaluator.usual(*measure),
+                of: row.clone(),
+            };
+            let held = self.rows.iter().map(|row| self.view.evaluator.figure(&figure(row)));
+            let fewest = held.zip(&sizes).filter_map(|(held, size)| Some(held?.n).filter(|held| held < size)).min()?;
+            Some(format!("the {} on as few as {}", self.view.measure_title(*measure), counted(fewest, "record")))
+        };
+        let fewer = Vec::from_iter(self.measures.iter().filter_map(fewest));
+        let fewer = (!fewer.is_empty()).then(|| list(fewer.iter().map(String::as_str), fewer.len()));
         if sizes.iter().any(|size| *size != sizes[0]) {
             self.records();
-            return None;
+            return fewer.map(|fewer| format!("Some figures rest on fewer: {fewer}."));
         }
         let row = if sizes.len() > 1 { "Each row rests" } else { "This rests" };
-        Some(format!("{row} on {}.", counted(sizes.first()?, "record")))
+        let but = fewer.map(|fewer| format!(", but {fewer}")).unwrap_or_default();
+        Some(format!("{row} on {}{but}.", counted(sizes.first()?, "record")))
     }
 
     pub fn title(&self, measure: MeasureId, statistic: Statistic) -> String {
@@ -119,6 +136,7 @@ impl<'v> FigureGrid<'v> {
 
     /// A figure of each row, under its own title.
     pub fn figure(&mut self, measure: MeasureId, statistic: Statistic) {
+        self.measures.extend(statistic.is_of_measure().then_some(measure));
         self.figure_of(&self.title(measure, statistic), measure, statistic, Selection::clone);
     }
 

@@ -1,15 +1,18 @@
 //! From one cell to a label or a measure of its record.
 
 use rust_decimal::Decimal;
+use sha2::{Digest, Sha256};
 
 use super::sample::is_blank;
 use super::time::with_unit;
-use crate::ingest::fields::{Field, Value, flag};
+use crate::ingest::fields::{Field, NumberStyle, Value, flag};
 use crate::study::{KnownColumn, LabelId, LabelKind, Measure, MeasureId, NewRecord, Row, TimeUnit, Traits};
 use crate::{Error, Result};
 
 /// Nobody selects a record by a longer text, and replies would fill the memory.
 const MOST_BYTES_KEPT: usize = 256;
+/// A longer text is the work itself, not a name for it.
+const LONGEST_NAME: usize = 80;
 
 /// A mode may well be called `none`, so only an empty cell names nothing.
 #[inline]
@@ -37,6 +40,18 @@ pub fn label(name: &str, kind: LabelKind, cell: &Field, id: &mut Option<LabelId>
     } else if text.len() <= MOST_BYTES_KEPT {
         record.set_unique(id, &text);
     }
+}
+
+/// A case is published, so a long prompt goes by a digest that is the same in every file.
+#[inline]
+pub fn work(name: &str, kind: LabelKind, cell: &Field, id: &mut Option<LabelId>, record: &mut NewRecord) {
+    let Some(text) = cell.trimmed().ok().filter(|text| text.len() > LONGEST_NAME) else {
+        return label(name, kind, cell, id, record);
+    };
+    let digest = Sha256::digest(text.as_bytes()).iter().take(5).fold(0, |all, byte| all << 8 | u64::from(*byte));
+    let short = format!("text {digest:010x}");
+    let cell = Field { name: name.into(), line: cell.line, value: Value::Cell(&short, NumberStyle::Plain) };
+    label(name, kind, &cell, id, record);
 }
 
 #[inline]

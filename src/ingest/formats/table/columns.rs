@@ -1,9 +1,9 @@
 //! Other people's names for our columns. Unlike ours, each must be borne out by the column's values.
 
-use super::failure::{http_status, verdict_in};
+use super::failure::{ErrorForm, http_status, verdict_in};
 use super::sample::{FirstRows, Seen};
 use super::start::Start;
-use crate::ingest::fields::{flag, is_same_name};
+use crate::ingest::fields::{flag, is_same_name, words_of};
 use crate::study::KnownColumn;
 
 /// A table without `mode` takes it from the first of these that varies.
@@ -30,24 +30,16 @@ pub const MODES: &[&str] = &[
     "cmd",
 ];
 pub const COMMANDS: &[&str] = &["command", "cmd"];
-pub const CASES: &[&str] = &[
-    "case_name",
-    "test_case",
-    "prompt_id",
-    "task_id",
-    "question_id",
-    "problem_id",
-    "query_id",
-    "instance_id",
-    "example_id",
-    "sample_id",
-    "item_id",
-    "test_id",
-    "prompt_idx",
-    "prompt_index",
-    "question_idx",
-    "question_index",
+/// Pieces of work.
+const PIECES: &[&str] = &[
+    "prompt", "question", "task", "problem", "query", "instance", "example", "item", "test", "doc", "document",
+    "testcase",
 ];
+const IDS: &[&str] = &["id", "idx", "index"];
+/// What else may follow the name of a thing, in a column that tells which one it is.
+const NAMINGS: &[&str] = &["name", "number", "num", "no", "nr", "text", "key"];
+/// Stretches of a benchmark, each with conditions of its own.
+const BLOCKS: &[&str] = &["trial", "session", "date", "day", "seed", "pid", "launch", "experiment"];
 pub const RUNS: &[&str] = &["run_id", "run_name", "run_number", "run_no", "run_idx", "run_index", "fork"];
 pub const WARM_UPS: &[&str] = &["warmup", "is_warmup"];
 
@@ -76,6 +68,62 @@ const FAILURES: &[&str] =
     &["has_error", "had_error", "errored", "fail", "is_failed", "is_failure", "timeout", "is_timeout", "crashed"];
 const ERRORS: &[&str] =
     &["err", "err_msg", "error_type", "error_reason", "error_text", "error_class", "failure_reason", "fail_reason"];
+
+const ERROR_COUNTS: &[&str] = &[
+    "error_count",
+    "errors_count",
+    "err_count",
+    "num_errors",
+    "n_errors",
+    "failure_count",
+    "fail_count",
+    "failed_count",
+    "num_failures",
+    "n_failures",
+    "num_failed",
+    "n_failed",
+];
+const ENDINGS: &[&str] = &["finish_reason", "stop_reason", "done_reason", "end_reason", "termination_reason"];
+
+/// How a column's name says that it may be the case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WorkName {
+    /// Such as `task_id`.
+    Id,
+    /// Such as `prompt` or `test_name`.
+    Piece,
+    /// Such as `id`, which may only count the rows.
+    Bare,
+}
+
+pub fn work_name(name: &str) -> Option<WorkName> {
+    let words = words_of(name);
+    match Vec::from_iter(words.iter().map(String::as_str))[..] {
+        _ if is_among(name, &["case_name", "test_case", "sample_id", "qid"]) => Some(WorkName::Id),
+        [piece, id] if PIECES.contains(&piece) && IDS.contains(&id) => Some(WorkName::Id),
+        [piece, naming] if PIECES.contains(&piece) && NAMINGS.contains(&naming) => Some(WorkName::Piece),
+        [piece] | ["user" | "input", piece] if PIECES.contains(&piece) => Some(WorkName::Piece),
+        [id] | ["sample", id] if IDS.contains(&id) => Some(WorkName::Bare),
+        // As in `taskid`.
+        [squashed] => squashed.strip_suffix("id").filter(|piece| PIECES.contains(piece)).map(|_| WorkName::Id),
+        _ => None,
+    }
+}
+
+pub fn names_blocks(name: &str) -> bool {
+    let words = words_of(name);
+    let is_naming = |word: &str| IDS.contains(&word) || NAMINGS.contains(&word);
+    words.iter().rfind(|word| !is_naming(word)).is_some_and(|word| BLOCKS.contains(&word.as_str()))
+}
+
+/// How a column that stands for `error` tells of one.
+pub fn error_form(name: &str) -> ErrorForm {
+    match name.rsplit('.').next() {
+        Some(key) if is_among(key, ENDINGS) => ErrorForm::Ending,
+        _ if is_among(name, ERROR_COUNTS) => ErrorForm::Count,
+        _ => ErrorForm::Message,
+    }
+}
 
 pub fn is_among(name: &str, names: &[&str]) -> bool {
     names.iter().any(|known| is_same_name(name, known))
@@ -123,6 +171,8 @@ pub fn stands_for(name: &str, sample: &FirstRows) -> Option<KnownColumn> {
             KnownColumn::Failed
         }
         () if is_among(name, ERRORS) && !sample.is_numeric(name) => KnownColumn::Error,
+        () if is_among(key, ENDINGS) && !sample.of(name).is_empty() && !sample.is_numeric(name) => KnownColumn::Error,
+        () if is_among(name, ERROR_COUNTS) && sample.all(name, is_count) => KnownColumn::Error,
         () => counts
             .find(|column| column.names().any(|known| is_same_name(key, known)))
             .filter(|_| sample.all(name, is_count))?,

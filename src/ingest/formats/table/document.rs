@@ -3,9 +3,11 @@
 use indexmap::IndexSet;
 
 use super::columns::{MODES, is_among};
+use super::failure::JUDGES;
+use super::lists::{ANY, FAILED, List, entry, said_by_keys, written};
 use crate::ingest::fields::{Field, Fields, JsonItem, is_same_name};
-use crate::ingest::reader::WARM_UP;
 use crate::ingest::tabular::{NameMeaning, TimeName, TimeRank, meaning_of, split_time_option};
+use crate::phrase::{counted, list};
 use crate::study::{Config, LabelKind};
 use crate::{Error, Result};
 
@@ -14,48 +16,19 @@ const MOST_LEVELS: usize = 5;
 const INHERITED: &[&str] = &["mode", "case", "case_id", "environment", "phase", "simulated", "unit"];
 /// Beside a time of its own, these are the parts of one record.
 const PARTS: &[&str] = &["steps", "spans", "stages", "phases", "events", "children", "tool_calls"];
-/// Keys that name no mode.
-const CONTAINERS: &[&str] = &[
-    "all",
-    "data",
-    "records",
-    "results",
-    "requests",
-    "samples",
-    "raw",
-    "runs",
-    "rows",
-    "items",
-    "details",
-    "errors",
-    "failures",
-    "failed",
-    "successful",
-    "successes",
-    "slowest",
-    "fastest",
-    "outliers",
-    "summary",
-];
-/// In a path, for an element of a list.
-const ANY: &str = "*";
 
-/// A record as one object, with the line that it came from.
-pub type Object = (u32, Vec<u8>);
-
-struct List {
-    path: Vec<String>,
-    /// Each record's line, and its keys and values without the braces.
-    records: Vec<(u32, String)>,
+pub struct Listed {
+    /// Each as one object, with the line that it came from.
+    pub records: Vec<(u32, Vec<u8>)>,
+    /// How many items lie in lists that were not read, and a sentence that names those.
+    pub left_out: Option<(usize, String)>,
 }
 
 struct Search<'c> {
     config: &'c Config,
     lists: Vec<List>,
-}
-
-fn entry(key: &str, json: &str) -> String {
-    format!("{}:{json},", serde_json::Value::from(key))
+    /// The paths and lengths of lists that may matter, and give no records.
+    unread: Vec<(String, usize)>,
 }
 
 fn is_single(field: &Field) -> bool {
@@ -63,16 +36,15 @@ fn is_single(field: &Field) -> bool {
 }
 
 /// The records of these documents, if they have lists of any. An error is a question for the user.
-pub fn records(documents: &[JsonItem], config: &Config) -> Result<Vec<Object>> {
-    let mut search = Search { config, lists: Vec::new() };
+pub fn records(documents: &[JsonItem], config: &Config) -> Result<Listed> {
+    let mut search = Search { config, lists: Vec::new(), unread: Vec::new() };
     for document in documents {
         let document = Field::of("".into(), *document)?;
         search.within(&document, &mut Vec::new(), "", documents.len() > 1)?;
     }
-    let mut lists = search.lists;
+    let Search { mut lists, mut unread, .. } = search;
     if let Some(key) = &config.records {
-        let is_under =
-            |list: &List| format!(".{}.", list.path.join(".")).replace(".*", "").contains(&format!(".{key}."));
+        let is_under = |list: &List| format!(".{}.", written(&list.path)).contains(&format!(".{key}."));
         if !lists.is_empty() && !lists.iter().any(is_under) {
             return Err(Error::unknown(
                 "list of records under",
@@ -80,46 +52,21 @@ pub fn records(documents: &[JsonItem], config: &Config) -> Result<Vec<Object>> {
                 lists.iter().flat_map(|list| &list.path).map(String::as_str),
             ));
         }
-        lists.retain(is_under);
+        let others = lists.extract_if(.., |list| !is_under(list)).filter(|list| !list.is_warm_up());
+        unread.extend(others.map(|list| (written(&list.path), list.records.len())));
     }
-    let is_warm_up =
-        |list: &List| list.path.iter().any(|key| key.to_lowercase().replace(['_', '-'], "").contains(WARM_UP));
-    let modes_at = place_of_modes(lists.iter().filter(|list| !is_warm_up(list)).map(|list| &list.path[..]).collect())?;
-    let mut objects = Vec::new();
-    for list in &lists {
-        let mode = modes_at.and_then(|place| list.path.get(place)).map(|key| {
-            let is_run = key
-                .strip_prefix("run")
-                .is_some_and(|rest| rest.trim_start_matches(['_', '-', ' ']).parse::<u32>().is_ok());
-            entry(if is_run { "run" } else { "mode" }, &serde_json::Value::from(&**key).to_string())
-        });
-        let (mode, warm_up) =
-            (mode.unwrap_or_default(), if is_warm_up(list) { entry(WARM_UP, "true") } else { String::new() });
+    let mut records = Vec::new();
+    for (list, said) in lists.iter().zip(said_by_keys(&lists)?) {
         let object = |(line, entries): &(u32, String)| {
-            (*line, format!("{{{mode}{warm_up}{}}}", entries.trim_end_matches(',')).into_bytes())
+            (*line, format!("{{{}}}", format!("{said}{entries}").trim_end_matches(',')).into_bytes())
         };
-        objects.extend(list.records.iter().map(object));
+        records.extend(list.records.iter().map(object));
     }
-    Ok(objects)
-}
-
-/// Lists whose paths differ in one key are those of several modes.
-fn place_of_modes(paths: IndexSet<&[String]>) -> Result<Option<usize>> {
-    let Some(first) = paths.first().filter(|_| paths.len() > 1) else { return Ok(None) };
-    let differing: Vec<usize> =
-        (0..first.len()).filter(|at| paths.iter().any(|path| path.get(*at) != first.get(*at))).collect();
-    match differing[..] {
-        [place] if paths.iter().all(|path| path.len() == first.len() && !is_among(&path[place], CONTAINERS)) => {
-            Ok(Some(place))
-        }
-        _ => {
-            let keys: Vec<String> = paths.iter().take(10).map(|path| path.join(".").replace(".*", "")).collect();
-            Err(Error::new(format!(
-                "it has several lists that could be the records: `{}`. Add `--records KEY`.",
-                keys.join("`, `")
-            )))
-        }
-    }
+    let count = unread.iter().map(|(_, count)| count).sum();
+    let names = IndexSet::<String>::from_iter(unread.iter().map(|(path, _)| format!("`{path}`")));
+    let sentence =
+        format!("No figure counts the {} under {}.", counted(count, "item"), list(names.iter().map(String::as_str), 6));
+    Ok(Listed { records, left_out: (count > 0).then_some((count, sentence)) })
 }
 
 impl Search<'_> {
@@ -146,7 +93,7 @@ impl Search<'_> {
                 inherited += &entry(&field.name, &field.written());
             }
         }
-        let mut columns = Vec::new();
+        let (mut columns, unread) = (Vec::new(), self.unread.len());
         for field in object
             .all
             .iter()
@@ -154,15 +101,30 @@ impl Search<'_> {
             .collect::<Vec<_>>()
         {
             path.push(field.name.to_string());
-            match field.is_list().then(|| field.list()).transpose()? {
+            let elements = field.is_list().then(|| field.list()).transpose()?;
+            let (lists, length) = (self.lists.len(), elements.as_ref().map_or(0, Vec::len));
+            let are_flags = elements.iter().flatten().all(|it| is_single(it) && it.flag().is_ok());
+            match elements {
                 Some(elements) if elements.iter().all(is_single) => columns.push((field, elements)),
                 Some(elements) => self.in_list(&elements, path, &inherited)?,
                 None => self.within(field, path, &inherited, false)?,
             }
+            if is_among(&field.name, FAILED) && !are_flags && lists == self.lists.len() {
+                self.unread.push((written(path), length));
+            }
             path.pop();
         }
         columns.retain(|(_, elements)| !elements.is_empty());
+        let lists = self.lists.len();
         self.in_columns(&columns, path, &inherited);
+        // Beside as many times, a list of errors is one of their columns.
+        if let Some(table) = self.lists.get(lists) {
+            let is_column = |(name, length): &(String, usize)| {
+                *length == table.records.len() && name.rsplit_once('.').map_or("", |(above, _)| above) == written(path)
+            };
+            let own = self.unread.split_off(unread);
+            self.unread.extend(own.into_iter().filter(|it| !is_column(it)));
+        }
         Ok(())
     }
 
@@ -178,7 +140,11 @@ impl Search<'_> {
                 let entries = object.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
                 Ok((element.line, format!("{inherited}{}", entries.ok_or_else(|| element.refuse("an object"))?.trim())))
             };
-            self.lists.push(List { path: path.clone(), records: elements.iter().map(record).collect::<Result<_>>()? });
+            let is_judge = |key: &str| JUDGES.iter().flat_map(|it| it.names()).any(|name| is_same_name(name, key));
+            let mut objects = elements.iter().take(50).filter_map(|element| element.object().ok());
+            let may_hold_failures = objects.any(|object| object.all.iter().any(|field| is_judge(&field.name)));
+            let records = elements.iter().map(record).collect::<Result<_>>()?;
+            self.lists.push(List { path: path.clone(), records, may_hold_failures });
             return Ok(());
         }
         path.push(ANY.to_owned());
@@ -194,7 +160,7 @@ impl Search<'_> {
                 let entries = columns.iter().map(|(key, values)| entry(key, &values[row].written()));
                 (first.line, entries.fold(inherited.to_owned(), |all, entry| all + &entry))
             };
-            List { path, records: columns[0].1.iter().enumerate().map(record).collect() }
+            List { path, records: columns[0].1.iter().enumerate().map(record).collect(), may_hold_failures: true }
         };
         let mut columns: Vec<(&str, &[Field])> =
             columns.iter().map(|(field, values)| (&*field.name, &values[..])).collect();

@@ -33,6 +33,7 @@ const BAD: &[&str] = &[
     "crash",
     "crashed",
     "exception",
+    "abort",
     "aborted",
     "killed",
     "oom",
@@ -50,6 +51,16 @@ pub struct Judge {
     pub column: KnownColumn,
     /// Then 0 is a request that got no reply, and no process that succeeded.
     pub is_http: bool,
+    pub form: ErrorForm,
+}
+
+/// What a column of errors holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ErrorForm {
+    Message,
+    Count,
+    /// Why a reply ended, which is mostly no error.
+    Ending,
 }
 
 /// Whether a word such as `ok` or `rate_limited` says that all went well.
@@ -109,7 +120,14 @@ pub fn failure_of(row: &Cells, judges: &[(usize, Judge)]) -> Result<Option<Strin
 impl Judge {
     fn failure(self, cell: &Field, is_judged: bool) -> Result<Option<String>> {
         if self.column == KnownColumn::Error {
-            return Ok(error_text(cell));
+            return Ok(match self.form {
+                ErrorForm::Message => error_text(cell),
+                ErrorForm::Count => (cell.number()? > 0.0).then(|| format!("{} is above 0", cell.name)),
+                ErrorForm::Ending => {
+                    let ending = cell.trimmed().ok().filter(|text| !is_one_of(text, &["stop", "length", "end_turn"]));
+                    ending.filter(|text| verdict_in(text) == Some(false)).map(|text| format!("{} is {text}", cell.name))
+                }
+            });
         }
         let text = cell.trimmed()?;
         let is_good = match self.column {

@@ -92,9 +92,9 @@ impl Unfinished {
             batch.fill_label(LabelId::MODE, &dataset.unwrap_or_default().to_string_lossy());
             self.modes = Some("the folder's name".to_owned());
         }
-        if batch.label_values(LabelId::CASE).next().is_none() {
-            tables.take_cases(batch);
-        }
+        let modes = chosen_label(context.config, batch).filter(|_| has_chosen == Some(true)).unwrap_or(LabelId::MODE);
+        tables.cases.take(batch, modes);
+        settle::mark_blocks(batch, modes);
         if !self.has_mapped_runs {
             settle::take_runs(batch, self.is_a_part);
         }
@@ -110,10 +110,15 @@ impl Unfinished {
     }
 }
 
+fn chosen_label(config: &Config, batch: &Batch) -> Option<LabelId> {
+    let name = config.mode_from.as_ref()?;
+    batch.label_ids().find(|label| batch.label_name(*label).eq_ignore_ascii_case(name))
+}
+
 /// Whether the column that `--mode-from` names varies, if this table has it.
 fn config_names_modes(config: &Config, batch: &Batch) -> Option<bool> {
     let name = config.mode_from.as_ref()?;
-    let Some(label) = batch.label_ids().find(|label| batch.label_name(*label).eq_ignore_ascii_case(name)) else {
+    let Some(label) = chosen_label(config, batch) else {
         return batch.measure_called(name).map(|_| true);
     };
     let mut values = batch.label_values(label);

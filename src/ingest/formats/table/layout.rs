@@ -2,8 +2,8 @@
 
 use toml::Spanned;
 
-use super::columns::{CASES, MODES, RUNS, WARM_UPS, is_among, is_flag, stands_for};
-use super::failure::{JUDGES, Judge, http_status};
+use super::columns::{MODES, RUNS, WARM_UPS, WorkName, error_form, is_among, is_flag, stands_for, work_name};
+use super::failure::{ErrorForm, JUDGES, Judge, http_status};
 use super::sample::{FirstRows, Seen};
 use super::start::Start;
 use super::time::{Time, UnitIs, with_unit};
@@ -30,6 +30,8 @@ pub enum ColumnUse {
     /// One of ours that has no role of its own here.
     Ours(KnownColumn),
     Label(String, LabelKind),
+    /// A label that may be the case.
+    Work(String, LabelKind),
     /// A cell that is no number goes to a label of the same name, to be counted.
     Measure(Measure, Option<TimeUnit>),
     /// Numbers are a measure and text is a label, until all the rows show which it is.
@@ -111,6 +113,11 @@ impl<'c> TableLayout<'c> {
     /// As [`Self::ours`], for the names that other people use. Only the first stands in, and only for one that is absent.
     fn stood_for(&self, name: &str) -> Option<KnownColumn> {
         let column = stands_for(name, &self.sample).filter(|column| !self.is_mapped(*column))?;
+        // A row that says that it succeeded may have done so after some errors.
+        let is_verdict = |other| matches!(self.ours(other), Some(KnownColumn::Success | KnownColumn::Answered));
+        if error_form(name) == ErrorForm::Count && self.sample.names().any(is_verdict) {
+            return None;
+        }
         let is_rival = |other: &str| self.ours(other) == Some(column);
         let mut before = self.sample.names().take_while(|other| *other != name);
         let is_taken =
@@ -134,7 +141,8 @@ impl<'c> TableLayout<'c> {
             Some(KnownColumn::TraceId) => ColumnUse::Label("trace_id".to_owned(), LabelKind::Unique),
             Some(column) if JUDGES.contains(&column) => {
                 let has_codes = sample.of(name).iter().any(|seen| http_status(&seen.text).is_some());
-                ColumnUse::Judge(Judge { column, is_http: has_codes || name.to_lowercase().contains("http") })
+                let is_http = has_codes || name.to_lowercase().contains("http");
+                ColumnUse::Judge(Judge { column, is_http, form: error_form(name) })
             }
             Some(column) => ColumnUse::Ours(column),
             None => self.role_of_other(name),
@@ -171,7 +179,12 @@ impl<'c> TableLayout<'c> {
         let is_text = sample.all(name, |seen| seen.number.is_none() && !is_flag(seen));
         match meaning_of(&own) {
             _ if is_among(name, MODES) => ColumnUse::Label(own, LabelKind::Work),
-            _ if is_among(name, CASES) || is_among(name, RUNS) => ColumnUse::Label(own, LabelKind::Detail),
+            _ if is_among(name, RUNS) => ColumnUse::Label(own, LabelKind::Detail),
+            meaning if let Some(named) = work_name(name) => match meaning {
+                _ if named == WorkName::Id => ColumnUse::Work(own, LabelKind::Detail),
+                NameMeaning::Label(kind) => ColumnUse::Work(own, kind.max(of_text)),
+                _ => ColumnUse::Work(own, if is_text { of_text } else { of_text.max(LabelKind::Detail) }),
+            },
             NameMeaning::Label(kind) => {
                 ColumnUse::Label(own, if kind == LabelKind::Work { kind } else { kind.max(of_text) })
             }

@@ -1,5 +1,6 @@
 //! Any table with a row a record, under the names that people give their columns.
 
+mod cases;
 mod cell;
 mod columns;
 mod document;
@@ -7,6 +8,7 @@ mod expected;
 mod failure;
 mod finish;
 mod layout;
+mod lists;
 mod read;
 mod rows;
 mod sample;

@@ -1,6 +1,7 @@
 //! Reads a table, or says why it cannot.
 
-use super::columns::{CASES, is_among, is_flag};
+use super::columns::{MODES, WorkName, is_among, is_flag, work_name};
+use super::document::Listed;
 use super::finish::Unfinished;
 use super::layout::{TableLayout, mapping_for};
 use super::rows::{Late, RowReader};
@@ -11,8 +12,8 @@ use super::{document, totals};
 use crate::hash::lock;
 use crate::ingest::fields::{Cells, JsonItem, is_same_name, items};
 use crate::ingest::reader::{Content, Format, Head, Shape, Source, leave_out_warm_up};
-use crate::ingest::tabular::{NameMeaning, meaning_of};
-use crate::study::{Batch, Config, Direction, KnownColumn, Measure, Unit};
+use crate::ingest::tabular::{NameMeaning, is_score, meaning_of};
+use crate::study::{Batch, Config, KnownColumn};
 use crate::{Error, Result};
 
 pub const FORMAT: Format = Format { name: "table", recognises, read };
@@ -52,7 +53,10 @@ fn read(source: &mut Source) -> Result<Content> {
     if is_lone || config.records.is_some() || !has_time(&sample) {
         match document::records(&documents, config) {
             Err(question) => return Ok(Content::Unread(question.to_string())),
-            Ok(records) if records.len() > 1 => {
+            Ok(Listed { records, left_out }) if records.len() > 1 => {
+                if let Some((count, sentence)) = left_out {
+                    source.finding("unread_lists", count, sentence);
+                }
                 let records: Vec<JsonItem> =
                     records.iter().map(|(line, bytes)| JsonItem { bytes, line: *line }).collect();
                 return read_rows(source, FirstRows::of_objects(&records), Some(&records));
@@ -70,15 +74,10 @@ fn read(source: &mut Source) -> Result<Content> {
 /// What to make of a table without a time. `None` if it is one of scores, and can do without.
 fn without_time(why: NoTime, sample: &FirstRows, is_delimited: bool) -> Result<Option<Content>> {
     let numbers = || sample.names().filter(|name| sample.is_numeric(name)).map(meaning_of);
-    let is_score = |name: &str| {
-        let has_values = sample.is_numeric(name) || sample.all(name, is_flag);
-        has_values
-            && matches!(
-                meaning_of(name),
-                NameMeaning::Measure(Measure { better: Direction::Higher, unit: Unit::Number, .. })
-            )
-    };
-    let names_cases = sample.names().any(|name| is_among(name, CASES) || is_among(name, &["case", "case_id"]));
+    let holds_scores = |name: &str| (sample.is_numeric(name) || sample.all(name, is_flag)) && is_score(name);
+    let names_modes = sample.names().any(|name| is_same_name(name, "mode") || is_among(name, MODES));
+    let is_work = |name| work_name(name).is_some_and(|named| named == WorkName::Id || names_modes);
+    let names_cases = sample.names().any(|name| is_work(name) || is_among(name, &["case", "case_id"]));
     let may_hold_records = sample.rows > 1 && numbers().any(|meaning| !matches!(meaning, NameMeaning::Label(_)));
     let unread = |reason| Ok(Some(if may_hold_records { Content::Unread(reason) } else { Content::Unusable(reason) }));
     match why {
@@ -89,7 +88,7 @@ fn without_time(why: NoTime, sample: &FirstRows, is_delimited: bool) -> Result<O
                 .to_owned(),
         ))),
         NoTime::Absent
-            if names_cases && sample.names().any(is_score) && !numbers().any(|it| it == NameMeaning::Unknown) =>
+            if names_cases && sample.names().any(holds_scores) && !numbers().any(|it| it == NameMeaning::Unknown) =>
         {
             Ok(None)
         }
@@ -134,7 +133,7 @@ fn read_rows(source: &mut Source, sample: FirstRows, objects: Option<&[JsonItem]
     leave_out_warm_up(source);
     let table = Unfinished::of(source, &layout, &roles);
     let tables = source.shared::<Tables>();
-    tables.borrow_mut().note_cases(source.batch);
+    tables.borrow_mut().cases.note(source.batch);
     *tables.borrow_mut().without_modes.entry(source.context.path.with_file_name("")).or_default() +=
         usize::from(!layout.has_modes);
     Ok(Content::Later(Box::new(move |source| table.finish(source))))

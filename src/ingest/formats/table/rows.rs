@@ -4,9 +4,9 @@ use std::sync::Mutex;
 
 use indexmap::IndexMap;
 
-use super::cell::{has_leading_zero, label, measured, name, number_in, read_ours, set, with_way_out};
+use super::cell::{has_leading_zero, label, measured, name, number_in, read_ours, set, with_way_out, work};
 use super::expected::push_expected;
-use super::failure::{JUDGES, Judge, failure_of};
+use super::failure::{ErrorForm, JUDGES, Judge, failure_of};
 use super::layout::{ColumnUse, TableLayout};
 use super::sample::is_blank;
 use super::totals;
@@ -141,10 +141,12 @@ impl<'l> RowReader<'l> {
                     read_ours(*column, &cell, &mut slot.measure, &mut record).map_err(with_way_out)?
                 }
                 ColumnUse::WarmUp if !is_blank(&cell) && cell.flag()? => _ = record.label(WARM_UP, WARM_UP),
-                ColumnUse::Judge(Judge { column: KnownColumn::Status | KnownColumn::ExitCode, .. }) => {
-                    label(&cell.name, LabelKind::Detail, &cell, &mut slot.label, &mut record)
-                }
+                ColumnUse::Judge(
+                    Judge { column: KnownColumn::Status | KnownColumn::ExitCode, .. }
+                    | Judge { form: ErrorForm::Ending, .. },
+                ) => label(&cell.name, LabelKind::Detail, &cell, &mut slot.label, &mut record),
                 ColumnUse::Label(name, kind) => label(name, *kind, &cell, &mut slot.label, &mut record),
+                ColumnUse::Work(name, kind) => work(name, *kind, &cell, &mut slot.label, &mut record),
                 ColumnUse::Measure(measure, unit) => match measured(&cell, *unit) {
                     Some(number) => set(measure, number, &mut slot.measure, &mut record),
                     None if is_blank(&cell) => {}

@@ -5,22 +5,23 @@ use std::path::PathBuf;
 use foldhash::{HashMap, HashSet};
 use rust_decimal::prelude::ToPrimitive;
 
-use super::columns::{CASES, MODES, RUNS};
+use super::cases::CaseColumns;
+use super::columns::{MODES, RUNS, names_blocks};
 use crate::ingest::fields::{flag, is_same_name};
+use crate::stats::MIN_RECORDS;
 use crate::study::{Batch, Config, LabelId, LabelKind, Measure, Row, Text, Tokens};
 use crate::{Error, Result};
 
 /// With fewer rows of a mode to each number, the numbers count repeats.
 const ROWS_A_RUN: usize = 5;
-const CASES_COMPARED: usize = 200;
+const MOST_BLOCKS: usize = 32;
 
 /// What the tables that are read together know of each other.
 #[derive(Default)]
 pub struct Tables {
     /// How many in each folder lack a column of modes.
     pub without_modes: HashMap<PathBuf, usize>,
-    /// How many have each of the first values of a column that may be the case.
-    cases: HashMap<String, usize>,
+    pub cases: CaseColumns,
 }
 
 fn first_among(names: &[&str], batch: &Batch) -> impl Iterator<Item = LabelId> {
@@ -45,25 +46,6 @@ fn promote(label: LabelId, to: LabelId, batch: &mut Batch) -> String {
     batch.copy_label(label, to);
     batch.label_id(&name, LabelKind::Detail);
     name
-}
-
-impl Tables {
-    pub fn note_cases(&mut self, batch: &Batch) {
-        for label in first_among(CASES, batch).take(1) {
-            distinct(label, batch)
-                .take(CASES_COMPARED)
-                .for_each(|case| *self.cases.entry(case.to_owned()).or_default() += 1);
-        }
-    }
-
-    /// An id that never comes again, here or in another table, would leave the modes no case to be compared on.
-    pub fn take_cases(&self, batch: &mut Batch) {
-        let Some(label) = first_among(CASES, batch).next().filter(|label| is_complete(*label, batch)) else { return };
-        let is_shared = distinct(label, batch).take(CASES_COMPARED).any(|case| self.cases.get(case) > Some(&1));
-        if is_shared || distinct(label, batch).count() < batch.len() {
-            promote(label, LabelId::CASE, batch);
-        }
-    }
 }
 
 /// Takes the mode from another column, and names it. `stands_alone`: no other file could be a mode beside this one.
@@ -115,6 +97,25 @@ pub fn take_runs(batch: &mut Batch, is_one_of_many: bool) {
         let repeat = batch.label_id("repeat", LabelKind::Detail);
         batch.copy_label(LabelId::RUN, repeat);
         batch.remove_label(LabelId::RUN);
+    }
+}
+
+/// A mode may lose one of a few long trials or sessions, so every comparison must look at those.
+pub fn mark_blocks(batch: &mut Batch, modes: LabelId) {
+    let is_of_blocks = |label: &LabelId| {
+        let (mut blocks, mut cells, mut last) = (HashSet::default(), HashSet::default(), None);
+        let are_few = (0..batch.len() as Row).all(|row| {
+            let cell = (batch.label_text(*label, row), batch.label(modes, row));
+            if last.replace(cell) != Some(cell) && cells.insert(cell) {
+                blocks.insert(cell.0);
+            }
+            blocks.len() <= MOST_BLOCKS
+        });
+        are_few && blocks.len() > 1 && cells.len() * MIN_RECORDS <= batch.len()
+    };
+    let named = batch.label_ids().filter(|label| *label != modes && names_blocks(batch.label_name(*label)));
+    for label in Vec::from_iter(named.filter(is_of_blocks)) {
+        batch.set_kind(label, LabelKind::Work);
     }
 }
 
