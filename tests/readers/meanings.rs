@@ -165,3 +165,10 @@ fn a_documents_lists_are_read_whole_or_named() {
         &["--records KEY"],
     );
 }
+
+#[test]
+fn text_that_only_failed_rows_have_is_no_kind_of_work() {
+    let study =
+        table("ok,detail", |turn, mode| if mode == 0 && turn < 40 { "false,reset" } else { "true," }.to_owned());
+    assert_eq!(kind(&study, "detail"), LabelKind::Detail);
+}

@@ -95,6 +95,7 @@ impl Unfinished {
         let modes = chosen_label(context.config, batch).filter(|_| has_chosen == Some(true)).unwrap_or(LabelId::MODE);
         tables.cases.take(batch, modes);
         settle::mark_blocks(batch, modes);
+        settle::mark_details_of_failure(batch);
         if !self.has_mapped_runs {
             settle::take_runs(batch, self.is_a_part);
         }

@@ -100,6 +100,17 @@ pub fn take_runs(batch: &mut Batch, is_one_of_many: bool) {
     }
 }
 
+/// A label that only failed rows have describes the failure. As a label of work it would set those rows aside.
+pub fn mark_details_of_failure(batch: &mut Batch) {
+    let answered = || (0..batch.len() as Row).filter(|row| batch.status(*row).is_answered());
+    let work = batch.label_ids().filter(|label| !label.has_meaning() && batch.kind(*label) == LabelKind::Work);
+    let is_of_failure =
+        |label: &LabelId| !is_complete(*label, batch) && answered().all(|row| batch.label(*label, row).is_none());
+    for label in Vec::from_iter(work.filter(is_of_failure)) {
+        batch.set_kind(label, LabelKind::Detail);
+    }
+}
+
 /// A mode may lose one of a few long trials or sessions, so every comparison must look at those.
 pub fn mark_blocks(batch: &mut Batch, modes: LabelId) {
     let is_of_blocks = |label: &LabelId| {
