@@ -77,3 +77,11 @@ impl Lead {
         })
     }
 }
+
+impl Difference {
+    /// Whether one side leads in every case, and yet the other has the lead over all the records.
+    pub fn is_reversed_by_case(&self) -> bool {
+        let (a, b) = (self.a.value, self.b.value);
+        self.cases.is_some_and(|cases| a < b && cases.b == cases.of || b < a && cases.a == cases.of)
+    }
+}

@@ -156,3 +156,17 @@ fn modes_with_the_same_coarse_times_are_neither_copies_nor_alike() {
         folder.run(&["check", path, "--claim", "p50(a) ~ p50(b) within 2%"]).exits(3);
     }
 }
+
+#[test]
+fn a_lead_that_comes_only_from_running_the_easy_case_more_often_is_explained() {
+    let row = |place: usize| {
+        let (mode, factor, is_hard) =
+            if place.is_multiple_of(2) { ("a", 1.2, place % 10 == 4) } else { ("b", 1.0, place % 10 != 5) };
+        let (case, time) = if is_hard { ("hard", 1000.0) } else { ("easy", 100.0) };
+        format!("{mode},{case},{}", around(time * factor, place))
+    };
+    let folder = Folder::new();
+    folder.write("in/t.csv", table("mode,case,elapsed_ms", (0..200).map(row)));
+    let said = folder.run(&["compare", "a", "b", "in"]).exits(0).stdout.clone();
+    assert_has(&said, &["b leads in each of the 2 cases, but a over all the records", "Run every case equally often"]);
+}

@@ -60,7 +60,10 @@ pub fn plan(view: &View, contrast: &Contrast, judgement: &Judgement, effect: f64
     if overall.verdict != Verdict::Inconclusive || overall.split.is_some() || basis::remedy(overall).is_some() {
         return None;
     }
-    if overall.difference.is_some_and(|it| it.obstacle == Some(Obstacle::CasesDisagree)) {
+    if let Some(difference) = overall.difference.filter(|it| it.obstacle == Some(Obstacle::CasesDisagree)) {
+        if difference.is_reversed_by_case() {
+            return Some("Run every case equally often on both sides.".to_owned());
+        }
         return Some(format!("Measure {MIN_CASES} or more distinct cases. More repeats of these would not help."));
     }
     let is_within = |end: Option<f64>| end.is_some_and(|end| end.abs() <= effect);

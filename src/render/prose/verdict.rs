@@ -133,6 +133,12 @@ fn disagreement(terms: &Terms, judgement: &Judgement) -> Option<String> {
     }
     let difference = judgement.overall.difference.filter(|it| it.obstacle == Some(Obstacle::CasesDisagree))?;
     let cases = difference.cases?;
-    let [of_a, of_b] = if terms.good == Verdict::Lower { [cases.a, cases.b] } else { [cases.b, cases.a] }.map(count);
+    let leads = if terms.good == Verdict::Lower { [cases.a, cases.b] } else { [cases.b, cases.a] };
+    if difference.is_reversed_by_case() {
+        let (leader, other) = if leads[0] == cases.of { (a, b) } else { (b, a) };
+        let cases = count(cases.of);
+        return Some(format!("{leader} leads in each of the {cases} cases, but {other} over all the records together"));
+    }
+    let [of_a, of_b] = leads.map(count);
     Some(format!("the cases disagree, as {a} leads in {of_a} of the {} and {b} in {of_b}", count(cases.of)))
 }
