@@ -90,15 +90,16 @@ fn wrong(screen: &mut Screen, numbers: &[&AuditedNumber]) {
     if !numbers.is_empty() {
         screen.heading("Wrong");
     }
-    for number in numbers.iter().take(MOST_WRONG) {
-        screen.verbatim(&format!(
-            "Line {} says {}, and {}",
-            number.line,
-            number.text,
-            expectation(number).unwrap_or_default()
-        ));
+    beside_the_records(screen, numbers, ", and", MOST_WRONG);
+}
+
+/// A line for each of the first `most`: what the article says, the `link`, and what the records give.
+fn beside_the_records(screen: &mut Screen, numbers: &[&AuditedNumber], link: &str, most: usize) {
+    for number in numbers.iter().take(most) {
+        let expected = expectation(number).unwrap_or_default();
+        screen.verbatim(&format!("Line {} says {}{link} {expected}", number.line, number.text));
     }
-    more(screen, numbers.len(), MOST_WRONG);
+    more(screen, numbers.len(), most);
 }
 
 fn understood(comparison: &AuditedComparison) -> String {
@@ -193,15 +194,7 @@ fn unmatched(screen: &mut Screen, numbers: &[&AuditedNumber]) {
     }
     screen.heading("Unmatched, which is no charge");
     let (suggested, others): (Vec<&AuditedNumber>, Vec<_>) = numbers.iter().partition(|number| number.figure.is_some());
-    for number in suggested.iter().take(MOST_UNMATCHED) {
-        screen.verbatim(&format!(
-            "Line {} says {}; {}",
-            number.line,
-            number.text,
-            expectation(number).unwrap_or_default()
-        ));
-    }
-    more(screen, suggested.len(), MOST_UNMATCHED);
+    beside_the_records(screen, &suggested, ";", MOST_UNMATCHED);
     let mut texts = IndexMap::<&str, Vec<u32>>::new();
     others.iter().for_each(|number| texts.entry(&number.text).or_default().push(number.line));
     if !texts.is_empty() {
