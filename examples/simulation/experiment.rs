@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
-use report::stats::{Aggregate, Difference, Level, Method, Rule, Schedule, Series, Verdict, compare};
+use report::stats::{Aggregate, Cases, Difference, Level, Method, Rule, Schedule, Series, Verdict, compare};
 
 use super::world::{TYPICAL_TIME, World};
 
@@ -65,8 +65,8 @@ impl Experiment {
             if self.aggregate == Aggregate::Share {
                 run.a.iter_mut().chain(&mut run.b).for_each(|time| *time = f64::from(*time < TYPICAL_TIME));
             }
-            let [a, b] = [&run.a, &run.b].map(|values| Series { values, cases: run.cases.as_deref() });
-            compare(a, b, schedule, self.method())
+            let cases = run.cases.map(|ids| Cases::new(ids).into());
+            compare(&Series::new(run.a, cases.clone()), &Series::new(run.b, cases), schedule, self.method())
         };
         (0..self.trials).into_par_iter().filter_map(trial).collect()
     }

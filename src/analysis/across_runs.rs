@@ -3,16 +3,20 @@
 //! From three runs a side, each gives one figure, and their spread gives the interval. Fewer must all agree.
 //! A winner that every run names by itself always stands.
 
+use std::sync::Arc;
+
 use indexmap::{IndexMap, IndexSet};
 
 use super::comparison::{Comparison, LeftOut};
 use super::direct::{self, Matched, conclude};
 use super::figure::{Contrast, Lack};
-use super::sample::{Sample, Sampler};
+use super::sample::Sample;
+use super::sampler::Sampler;
 use super::schedule::Measured;
 use super::single::{are_units, exactly, holding, is_central, set_small_aside, spanning};
 use crate::stats::{
-    self, Aggregate, Difference, Estimate, Lead, MIN_CASES, MIN_RECORDS, Method, Obstacle, Schedule, Series, Verdict,
+    self, Aggregate, Cases, Difference, Estimate, Lead, MIN_CASES, MIN_RECORDS, Method, Obstacle, Schedule, Series,
+    Verdict,
 };
 use crate::study::RunId;
 
@@ -23,10 +27,10 @@ pub(super) struct Joined {
     pub used: [Vec<RunId>; 2],
 }
 
-type Sampled = (RunId, Sample);
+type Sampled = (RunId, Arc<Sample>);
 
 pub(super) fn compare(sampler: &Sampler, contrast: &Contrast) -> Joined {
-    let [a, mut b] = contrast.sides().map(|figure| IndexMap::<RunId, Sample>::from_iter(sampler.samples(figure)));
+    let [a, mut b] = contrast.sides().map(|figure| IndexMap::<RunId, _>::from_iter(sampler.samples(figure)));
     if a.keys().any(|run| b.contains_key(run)) {
         let shared = a.into_iter().filter_map(|(run, a)| Some((run, [a, b.swap_remove(&run)?])));
         return within_runs(sampler, contrast, shared.collect());
@@ -46,22 +50,19 @@ fn drop_barred<Run>(runs: &mut Vec<Run>, is_barred: impl Fn(&Run) -> bool) {
 }
 
 /// Each run holds both sides.
-fn within_runs(sampler: &Sampler, contrast: &Contrast, runs: Vec<(RunId, [Sample; 2])>) -> Joined {
-    if let [(run, [a, b])] = &runs[..] {
-        return Joined { comparison: direct::compare(sampler, contrast, [a, b], true), used: [vec![*run], vec![*run]] };
+fn within_runs(sampler: &Sampler, contrast: &Contrast, runs: Vec<(RunId, [Arc<Sample>; 2])>) -> Joined {
+    let matched = runs.iter().map(|(run, samples)| (*run, Matched::of(sampler, contrast, samples.each_ref(), true)));
+    let (mut runs, aggregate) = (Vec::from_iter(matched), aggregate(sampler, contrast));
+    if let [(run, only)] = &runs[..] {
+        return Joined { comparison: only.compared(sampler, contrast), used: [vec![*run], vec![*run]] };
     }
-    let described = runs.iter().map(|(run, [a, b])| {
-        let matched = Matched::of(sampler, [a, b]);
-        (*run, matched.described(sampler, contrast, true), matched.samples, [a, b])
-    });
-    let (mut runs, aggregate) = (Vec::from_iter(described), aggregate(sampler, contrast));
-    let size = |(_, it, ..): &(_, Comparison, _, _)| it.sizes[0].min(it.sizes[1]);
-    drop_barred(&mut runs, |(_, described, ..)| described.lack.is_some());
+    let size = |(_, it): &(RunId, Matched)| it.described.sizes[0].min(it.described.sizes[1]);
+    drop_barred(&mut runs, |(_, it)| it.described.lack.is_some());
     set_small_aside(&mut runs, size, aggregate);
-    let total = added_up(runs.iter().map(|(_, described, ..)| described));
-    let singles = runs.iter().map(|(.., samples)| direct::compare(sampler, contrast, *samples, true));
+    let total = added_up(runs.iter().map(|(_, it)| &it.described));
+    let singles = runs.iter().map(|(_, it)| it.compared(sampler, contrast));
     let comparison = if are_units(runs.iter().map(size), aggregate) {
-        let samples = [0, 1].map(|side| Vec::from_iter(runs.iter().map(|(_, _, matched, _)| &*matched[side])));
+        let samples = [0, 1].map(|side| Vec::from_iter(runs.iter().map(|(_, it)| &it.samples[side])));
         // Runs that only share a number, as forks do, have nothing in common that pairing could cancel.
         let paired = !matches!(total.measured, Measured::Sittings { .. }) && overlap(sampler, &samples);
         unless_unanimous(by_spread(sampler, contrast, total, samples, paired), singles)
@@ -73,7 +74,7 @@ fn within_runs(sampler: &Sampler, contrast: &Contrast, runs: Vec<(RunId, [Sample
 }
 
 /// False where all the runs of one side began before any of the other.
-fn overlap(sampler: &Sampler, sides: &[Vec<&Sample>; 2]) -> bool {
+fn overlap(sampler: &Sampler, sides: &[Vec<&Arc<Sample>>; 2]) -> bool {
     let [a, b] = sides.each_ref().map(|runs| {
         let firsts = runs.iter().filter_map(|sample| sample.rows.first());
         let moments = firsts.map(|row| (sampler.study.table.started_ns(*row), *row));
@@ -89,14 +90,15 @@ fn between_runs(sampler: &Sampler, contrast: &Contrast, mut sides: [Vec<Sampled>
         drop_barred(runs, |(_, sample)| sampler.bar(figure, sample).is_some());
         set_small_aside(runs, size, aggregate);
     }
+    let table = &sampler.study.table;
     let used = sides.each_ref().map(|runs| Vec::from_iter(runs.iter().map(|(run, _)| *run)));
-    let whole = sides.each_ref().map(|runs| Sample::joined(runs.iter().map(|(_, sample)| sample)));
-    let matched = Matched::of(sampler, whole.each_ref());
-    let total = Comparison { runs: used.each_ref().map(Vec::len), ..matched.described(sampler, contrast, false) };
+    let whole = sides.each_ref().map(|runs| Sample::joined(table, runs.iter().map(|(_, sample)| sample)));
+    let described = Matched::of(sampler, contrast, whole.each_ref(), false).described;
+    let total = Comparison { runs: used.each_ref().map(Vec::len), ..described };
     let lacking = total.left_out.each_ref().map(|side| foldhash::HashSet::from_iter(side.cases.iter().copied()));
     let on_shared_cases = [0, 1].map(|side| {
-        let is_shared = |row| sampler.study.table.case(row).is_none_or(|case| !lacking[side].contains(&case));
-        let kept = sides[side].iter().map(|(_, sample)| sample.keeping(is_shared));
+        let is_shared = |row| table.case(row).is_none_or(|case| !lacking[side].contains(&case));
+        let kept = sides[side].iter().map(|(_, sample)| sample.keeping(table, is_shared));
         Vec::from_iter(kept.filter(|sample| !sample.rows.is_empty()))
     });
     let [a, b] = &on_shared_cases;
@@ -179,11 +181,11 @@ fn by_spread(
     sampler: &Sampler,
     contrast: &Contrast,
     mut total: Comparison,
-    samples: [Vec<&Sample>; 2],
+    samples: [Vec<&Arc<Sample>>; 2],
     paired: bool,
 ) -> Comparison {
     let method = sampler.method(&contrast.a, contrast.level, samples.iter().flatten().copied());
-    let figure = |sample: &&Sample| stats::point(&sample.values, method.aggregate, method.rule);
+    let figure = |sample: &&Arc<Sample>| sample.values.point(method.aggregate, method.rule);
     let [a, b] = samples.each_ref().map(|runs| Vec::from_iter(runs.iter().filter_map(figure)));
     total.difference = stats::compare_runs(&a, &b, paired, method);
     conclude(&mut total, method.aggregate);
@@ -192,10 +194,10 @@ fn by_spread(
     }
     // Runs repeat the same cases, and a few runs may happen to agree. Neither makes up for too few cases or counts.
     let second_opinion = if method.aggregate == Aggregate::Share {
-        let whole = samples.each_ref().map(|runs| Sample::joined(runs.iter().copied()));
+        let whole = samples.each_ref().map(|runs| Sample::joined(&sampler.study.table, runs.iter().copied()));
         direct::compare(sampler, contrast, whole.each_ref(), false).difference
     } else {
-        by_cases(sampler, &samples, method)
+        by_cases(&samples, method)
     };
     if let Some(second) = second_opinion {
         total.revise(|difference| heed(difference, second, method.aggregate));
@@ -204,28 +206,25 @@ fn by_spread(
 }
 
 /// The comparison of each case's figure, averaged over the runs.
-fn by_cases(sampler: &Sampler, samples: &[Vec<&Sample>; 2], method: Method) -> Option<Difference> {
+fn by_cases(samples: &[Vec<&Arc<Sample>>; 2], method: Method) -> Option<Difference> {
     let aggregate = if is_central(method.aggregate) { method.aggregate } else { return None };
-    let mut figures = IndexMap::<u32, [Vec<f64>; 2]>::new();
+    let mut figures = IndexMap::<u32, [Vec<f64>; 2], foldhash::fast::FixedState>::default();
     for (side, sample) in samples.iter().enumerate().flat_map(|(side, runs)| runs.iter().map(move |it| (side, it))) {
-        let mut by_case = IndexMap::<u32, Vec<f64>>::new();
-        for (case, value) in sampler.cases(sample)?.into_iter().zip(&sample.values) {
-            by_case.entry(case).or_default().push(*value);
-        }
-        for (case, values) in by_case {
-            figures.entry(case).or_default()[side].extend(stats::point(&values, aggregate, method.rule));
+        let by_case = sample.values.by_case(aggregate, method.rule)?;
+        for (case, _, figure) in sample.values.cases()?.listed(&by_case) {
+            figures.entry(case).or_default()[side].push(figure);
         }
     }
     figures.retain(|_, sides| sides.iter().all(|runs| !runs.is_empty()));
-    let cases: Vec<u32> = figures.keys().copied().collect();
+    let cases = Arc::new(Cases::new(figures.keys().copied().collect()));
     let over_runs = |runs: &[f64]| {
         // One failed repeat must not make its case infinitely slow.
         let has_failure = runs.iter().any(|figure| figure.is_infinite());
         stats::point(runs, if has_failure { aggregate } else { Aggregate::Mean }, method.rule)
     };
     let [a, b] = [0, 1].map(|side| Vec::from_iter(figures.values().filter_map(|sides| over_runs(&sides[side]))));
-    let series = |values| Series { values, cases: Some(&cases) };
-    stats::compare(series(&a), series(&b), Schedule::Mixed, method)
+    let series = |values| Series::new(values, Some(Arc::clone(&cases)));
+    stats::compare(&series(a), &series(b), Schedule::Mixed, method)
 }
 
 /// Widens the interval until it claims no more than the second opinion does.

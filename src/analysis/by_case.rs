@@ -4,8 +4,9 @@ use indexmap::IndexMap;
 
 use super::evaluator::Evaluator;
 use super::figure::Figure;
-use crate::stats;
-use crate::study::{RunId, Text};
+use super::sample::Sample;
+use crate::stats::{Cases, Series};
+use crate::study::{RecordTable, RunId, Study, Text};
 
 /// A longer table would not be read, and `report records --case` gives the rest.
 const MOST_CASES: usize = 50;
@@ -27,29 +28,33 @@ impl ByCase {
     /// `None` where the records name fewer than two cases.
     pub fn of(evaluator: &Evaluator, figures: &[Figure], run: RunId) -> Option<Self> {
         let study = evaluator.study;
-        let mut values = IndexMap::<Text, Vec<Vec<f64>>, foldhash::fast::FixedState>::default();
+        let mut cases = IndexMap::<Text, Vec<Option<CaseFigure>>>::new();
         let mut has_more = false;
         for (place, figure) in figures.iter().enumerate() {
             let sample = evaluator.sample(figure, run);
-            for (row, value) in sample.rows.iter().zip(&sample.values) {
-                match study.table.case(*row) {
-                    Some(case) if values.len() < MOST_CASES || values.contains_key(&case) => {
-                        values.entry(case).or_insert_with(|| vec![Vec::new(); figures.len()])[place].push(*value);
-                    }
-                    case => has_more |= case.is_some(),
+            let Some(by_case) = of_each_case(study, figure, &sample) else { continue };
+            for (case, figure) in by_case {
+                if cases.len() < MOST_CASES || cases.contains_key(&case) {
+                    cases.entry(case).or_insert_with(|| vec![None; figures.len()])[place] = Some(figure);
+                } else {
+                    has_more = true;
                 }
             }
         }
-        let of_case = |(case, by_figure): (Text, Vec<Vec<f64>>)| {
-            let one = |(values, figure): (&Vec<f64>, &Figure)| {
-                let aggregate = figure.statistic.aggregate(study.measure(figure.measure));
-                Some(CaseFigure {
-                    records: values.len(),
-                    value: stats::point(values, aggregate, study.config.quantile)?,
-                })
-            };
-            (case, by_figure.iter().zip(figures).map(one).collect())
-        };
-        (values.len() > 1).then(|| Self { cases: values.into_iter().map(of_case).collect(), has_more })
+        (cases.len() > 1).then(|| Self { cases: cases.into_iter().collect(), has_more })
     }
+}
+
+/// In order of first appearance, whether or not the cases pair.
+fn of_each_case(study: &Study, figure: &Figure, sample: &Sample) -> Option<Vec<(Text, CaseFigure)>> {
+    sample.rows.iter().find_map(|row| study.table.case(*row))?;
+    let own = || Series::new(sample.values.to_vec(), Some(Cases::new(study.table.case_ids(&sample.rows)).into()));
+    let series = if sample.values.cases().is_some() { &sample.values } else { &own() };
+    let values = series.by_case(figure.statistic.aggregate(study.measure(figure.measure)), study.config.quantile)?;
+    let listed = series.cases()?.listed(&values);
+    Some(
+        listed
+            .filter_map(|(id, records, value)| Some((RecordTable::case_with(id)?, CaseFigure { records, value })))
+            .collect(),
+    )
 }

@@ -1,6 +1,5 @@
 //! Gives every figure and comparison of a study, and remembers them.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -10,7 +9,8 @@ use super::comparison::{Comparison, Judgement};
 use super::counts::Counts;
 use super::figure::{Contrast, Evaluated, Figure, Scope, Selection, Statistic};
 use super::memo::Memo;
-use super::sample::{Sample, Sampler};
+use super::sample::Sample;
+use super::sampler::Sampler;
 use super::{across_runs, direct, grouping, single, unlike_work};
 use crate::Result;
 use crate::stats::{Level, Percentile, Plan, Rule};
@@ -86,11 +86,11 @@ impl<'s> Evaluator<'s> {
     }
 
     /// In time order, answered or not.
-    pub fn rows(&self, selection: &Selection, run: RunId) -> Cow<'s, [Row]> {
+    pub fn rows(&self, selection: &Selection, run: RunId) -> Arc<[Row]> {
         self.sampler.rows(selection, run)
     }
 
-    pub fn sample(&self, figure: &Figure, run: RunId) -> Sample {
+    pub fn sample(&self, figure: &Figure, run: RunId) -> Arc<Sample> {
         self.sampler.sample(figure, run)
     }
 
@@ -122,7 +122,7 @@ impl<'s> Evaluator<'s> {
     }
 
     /// Compares times that were made up from the records of one run, such as the sum of two modes' times.
-    pub fn judge_values(&self, sides: [&Sample; 2], percentile: Percentile) -> Option<Comparison> {
+    pub fn judge_values(&self, sides: [&Arc<Sample>; 2], percentile: Percentile) -> Option<Comparison> {
         let mode = self.study.table.label(LabelId::MODE, *sides[0].rows.first()?)?;
         let contrast = Scope::of(&[]).contrast(mode, mode, MeasureId::ELAPSED, Statistic::Percentile(percentile));
         Some(direct::compare(&self.sampler, &contrast, sides, true))

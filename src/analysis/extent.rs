@@ -15,7 +15,7 @@ impl Extent {
     /// Its value over the records of all the runs, and their number. `None` where it has no value.
     pub fn of(self, evaluator: &Evaluator, measure: MeasureId, of: &Selection) -> Option<(f64, usize)> {
         let figure = Figure { measure, statistic: Statistic::Mean, of: of.in_runs(&[]) };
-        let values: Vec<f64> = of.runs.iter().flat_map(|run| evaluator.sample(&figure, *run).values).collect();
+        let values: Vec<f64> = of.runs.iter().flat_map(|run| evaluator.sample(&figure, *run).values.to_vec()).collect();
         let value = match self {
             Self::Min => Statistics::min(&values),
             Self::Max => Statistics::max(&values),

@@ -7,8 +7,8 @@ use foldhash::quality::FixedState;
 use indexmap::IndexMap;
 
 use super::figure::Selection;
-use super::sample::Sampler;
-use crate::stats::{Percentile, nearest_ranks, sets_apart};
+use super::sampler::Sampler;
+use crate::stats::{Percentile, nearest_rank, sets_apart};
 use crate::study::{Class, Condition, LabelId, LabelKind, Row, RunId, Study, Text, naturally};
 
 /// Groups lie far apart where the median of one is this many times that of another.
@@ -83,7 +83,7 @@ fn splits_further(sampler: &Sampler, mode: Text, runs: &[RunId], chosen: &[Label
 }
 
 fn median(values: &[f64]) -> f64 {
-    nearest_ranks(values, [Percentile::P50])[0]
+    nearest_rank(values, Percentile::P50)
 }
 
 fn lies_far_apart(study: &Study, sample: &[(Row, f64)], chosen: &[LabelId], label: LabelId) -> bool {

@@ -1,5 +1,7 @@
 //! An axis that holds some values, for charts and for the counts that they draw.
 
+use crate::stats::finite_extremes;
+
 /// Values that span more than this factor get a logarithmic axis.
 const LOG_FROM_RATIO: f64 = 12.0;
 
@@ -11,21 +13,11 @@ pub struct Scale {
     pub is_log: bool,
 }
 
-/// The least and the greatest of the finite values.
-pub(super) fn extremes(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
-    let finite = values.into_iter().filter(|value| value.is_finite());
-    let [lo, hi] = finite.fold([f64::INFINITY, f64::NEG_INFINITY], |[lo, hi], value| {
-        // Not `min` and `max`, whose care for NaN makes them several times slower.
-        [if value < lo { value } else { lo }, if value > hi { value } else { hi }]
-    });
-    (lo <= hi).then_some([lo, hi])
-}
-
 impl Scale {
     /// Infinite values are passed over. `None` if there are no others.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
         // Beyond this, the width of the axis would overflow.
-        let [lo, hi] = extremes(values)?.map(|end| end.clamp(-1e150, 1e150));
+        let [lo, hi] = finite_extremes(&Vec::from_iter(values))?.map(|end| end.clamp(-1e150, 1e150));
         if lo > 0.0 && hi / lo > LOG_FROM_RATIO {
             let margin = (hi.ln() - lo.ln()) * 0.04;
             return Some(Self { lo: (lo / margin.exp()).max(f64::MIN_POSITIVE), hi: hi * margin.exp(), is_log: true });

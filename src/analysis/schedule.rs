@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::figure::Side;
+use super::roster::Roster;
 use crate::study::{Row, Study};
 
 /// Sides count as interleaved while neither is ever further than this share of its records ahead of the other.
@@ -32,9 +33,9 @@ pub enum Measured {
 
 impl Measured {
     /// The rows are in time order. Sides from different runs never shared a sitting.
-    pub(super) fn of(study: &Study, [a, b]: [&[Row]; 2], in_one_run: bool) -> Self {
+    pub(super) fn of(study: &Study, [a, b]: [&Roster; 2], in_one_run: bool) -> Self {
         let table = &study.table;
-        let traits = [table.traits_of(a), table.traits_of(b)].concat();
+        let traits = [&a.traits[..], &b.traits].concat();
         let has_starts = table.have_starts(a) && table.have_starts(b);
         let moment = |row: Row| (if has_starts { table.started_ns(row).unwrap_or(0) } else { 0 }, row);
         let (Some(a_span), Some(b_span)) = (span(a), span(b)) else { return Self::Mixed };

@@ -1,13 +1,11 @@
 //! What charts show of many values: the points while they can be told apart, and a summary beyond.
 
-use std::collections::VecDeque;
-
 use rayon::prelude::*;
 
 use super::evaluator::Evaluator;
 use super::figure::{Contrast, Scope, Statistic};
-use super::scale::{Scale, extremes};
-use crate::stats::{Percentile, nearest_ranks};
+use super::scale::Scale;
+use crate::stats::{Percentile, finite_extremes, nearest_rank};
 use crate::study::{Class, Direction, MeasureId, Row, RunId, Study, Text};
 
 /// More points than this would smear.
@@ -66,23 +64,23 @@ impl Shapes {
     /// Of those of `modes` that hold the measure in the scope's first run.
     pub fn of(evaluator: &Evaluator, scope: &Scope, modes: &[Text], measure: MeasureId) -> Option<Self> {
         let run = *scope.runs.first()?;
-        let values = |mode: &Text| (*mode, evaluator.sample(&scope.figure(*mode, measure, Statistic::P50), run).values);
-        let samples: Vec<(Text, Vec<f64>)> = modes.par_iter().map(values).filter(|it| !it.1.is_empty()).collect();
-        let scale = Scale::of(samples.iter().flat_map(|(_, values)| values).copied())?;
+        let sample = |mode: &Text| (*mode, evaluator.sample(&scope.figure(*mode, measure, Statistic::P50), run));
+        let samples: Vec<_> = modes.par_iter().map(sample).filter(|(_, sample)| !sample.values.is_empty()).collect();
+        let scale = Scale::of(samples.iter().flat_map(|(_, sample)| finite_extremes(&sample.values)).flatten())?;
         let better = evaluator.study.measure(measure).better;
-        let modes = samples.into_par_iter().map(|(mode, values)| ModeShape::of(mode, values, scale, better));
+        let modes = samples.par_iter().map(|(mode, sample)| ModeShape::of(*mode, &sample.values, scale, better));
         Some(Self { scale, modes: modes.collect() })
     }
 }
 
 impl ModeShape {
-    fn of(mode: Text, values: Vec<f64>, scale: Scale, better: Direction) -> Self {
+    fn of(mode: Text, values: &[f64], scale: Scale, better: Direction) -> Self {
         let records = values.len();
         let finite = || values.iter().copied().filter(|value| value.is_finite());
-        let (failed, span) = (records - finite().count(), extremes(finite()));
+        let (failed, span) = (records - finite().count(), finite_extremes(values));
         if records <= MOST_POINTS {
             let spread = Spread::Points(finite().collect());
-            return Self { mode, records, failed, span, spread, course: Course::Points(values) };
+            return Self { mode, records, failed, span, spread, course: Course::Points(values.to_vec()) };
         }
         let (mut bins, bin_of) = (vec![0; BINS], scale.binner(BINS as u32));
         finite().for_each(|value| bins[bin_of(value)] += 1);
@@ -90,7 +88,7 @@ impl ModeShape {
         let window = |index| {
             let window = &values[index * records / WINDOWS..(index + 1) * records / WINDOWS];
             let worst_last = Vec::from_iter(window.iter().map(|value| sign * value));
-            nearest_ranks(&worst_last, [Percentile::P50, Percentile::P95]).map(|value| sign * value)
+            [Percentile::P50, Percentile::P95].map(|percentile| sign * nearest_rank(&worst_last, percentile))
         };
         let course = Course::Windows((0..WINDOWS).map(window).collect());
         Self { mode, records, failed, span, spread: Spread::Bins(bins), course }
@@ -100,14 +98,10 @@ impl ModeShape {
 impl Scatter {
     /// The nth record of a case in `a` pairs with the nth in `b`.
     pub fn of(evaluator: &Evaluator, contrast: &Contrast, run: RunId) -> Option<Self> {
-        let table = &evaluator.study.table;
         let [a, b] = contrast.sides().map(|figure| evaluator.sample(figure, run));
-        let has_cases = [&a, &b].iter().all(|side| table.traits_of(&side.rows).iter().any(|it| it.cases_pair));
-        let case = |row: &Row| table.case(*row).filter(|_| has_cases);
-        let mut waiting = foldhash::HashMap::<Option<Text>, VecDeque<f64>>::default();
-        b.rows.iter().zip(b.values).for_each(|(row, value)| waiting.entry(case(row)).or_default().push_back(value));
-        let pair = |(row, value): (&Row, f64)| Some([value, waiting.get_mut(&case(row))?.pop_front()?]);
-        let mut pairs: Vec<[f64; 2]> = a.rows.iter().zip(a.values).filter_map(pair).collect();
+        let pairs = a.rows.partners_in(&b.rows).into_iter();
+        let mut pairs =
+            Vec::from_iter(pairs.map(|places| [a.values[places[0] as usize], b.values[places[1] as usize]]));
         let all = pairs.len();
         pairs.retain(|[a, b]| a.is_finite() && b.is_finite());
         let (scale, failed) = (Scale::of(pairs.iter().flatten().copied())?, all - pairs.len());

@@ -1,8 +1,11 @@
 //! The value of one figure, in one run or across several.
 
+use std::sync::Arc;
+
 use super::figure::{Evaluated, Figure, Lack, Statistic};
-use super::sample::{Sample, Sampler};
-use crate::stats::{self, Aggregate, Estimate, Level, MIN_RECORDS, MIN_RUNS, Method, Percentile, Rule, Series};
+use super::sample::Sample;
+use super::sampler::Sampler;
+use crate::stats::{self, Aggregate, Estimate, Level, MIN_RECORDS, MIN_RUNS, Method, Rule};
 
 /// The fewest records from which a run's median or mean stands for that run.
 const MIN_IN_RUN: usize = 3;
@@ -11,16 +14,8 @@ pub(super) fn exactly(value: f64) -> Estimate {
     Estimate { value, lo: Some(value), hi: Some(value) }
 }
 
-/// The fewest records that ordinarily bound this figure.
-pub(super) fn records_to_bound(aggregate: Aggregate) -> usize {
-    match aggregate {
-        Aggregate::Percentile(percentile) => MIN_RECORDS.max(percentile.records_to_close(Level::STANDARD)),
-        Aggregate::Mean | Aggregate::Share => MIN_RECORDS,
-    }
-}
-
 pub(super) fn is_central(aggregate: Aggregate) -> bool {
-    !matches!(aggregate, Aggregate::Percentile(percentile) if percentile != Percentile::P50)
+    aggregate.is_central() || aggregate == Aggregate::Share
 }
 
 /// Takes out the runs that are too small to stand beside the others, such as a smoke test. Their results play no part.
@@ -29,7 +24,7 @@ pub(super) fn set_small_aside<Run>(
     size: impl Fn(&Run) -> usize,
     aggregate: Aggregate,
 ) -> Vec<Run> {
-    let (needed, largest) = (records_to_bound(aggregate), runs.iter().map(&size).max().unwrap_or(0));
+    let (needed, largest) = (aggregate.fewest_records(), runs.iter().map(&size).max().unwrap_or(0));
     let mut aside: Vec<Run> = runs.extract_if(.., |run| size(run) < needed && size(run) * 2 < largest).collect();
     if largest >= needed && !are_units(runs.iter().map(&size), aggregate) {
         aside.extend(runs.extract_if(.., |run| size(run) < needed));
@@ -43,7 +38,7 @@ pub(super) fn are_units(sizes: impl ExactSizeIterator<Item = usize>, aggregate: 
     let needed = match is_central(aggregate) {
         true if runs >= MIN_RECORDS => 1,
         true => MIN_IN_RUN,
-        false => records_to_bound(aggregate),
+        false => aggregate.fewest_records(),
     };
     runs >= MIN_RUNS && sizes.into_iter().all(|size| size >= needed)
 }
@@ -63,11 +58,11 @@ pub(super) fn holding(estimate: Estimate, other: Estimate) -> Estimate {
 }
 
 /// The samples that the figure rests on. Fixtures are never joined with live runs.
-fn usable_samples(sampler: &Sampler, figure: &Figure) -> Vec<Sample> {
-    let mut samples: Vec<Sample> = sampler.samples(figure).into_iter().map(|(_, sample)| sample).collect();
+fn usable_samples(sampler: &Sampler, figure: &Figure) -> Vec<Arc<Sample>> {
+    let mut samples: Vec<Arc<Sample>> = sampler.samples(figure).into_iter().map(|(_, sample)| sample).collect();
     let aggregate = figure.statistic.aggregate(sampler.study.measure(figure.measure));
     if samples.len() > 1 && aggregate != Aggregate::Share {
-        let is_live = |sample: &Sample| sampler.bar(figure, sample) != Some(Lack::Fixtures);
+        let is_live = |sample: &Arc<Sample>| sampler.bar(figure, sample) != Some(Lack::Fixtures);
         if samples.iter().any(is_live) {
             samples.retain(is_live);
         }
@@ -79,21 +74,19 @@ fn usable_samples(sampler: &Sampler, figure: &Figure) -> Vec<Sample> {
 pub(super) fn evaluate(sampler: &Sampler, figure: &Figure) -> Option<Evaluated> {
     let samples = usable_samples(sampler, figure);
     let method = sampler.method(figure, Level::STANDARD, &samples);
-    let of_sample = |sample: &Sample| {
-        stats::estimate(Series { values: &sample.values, cases: sampler.cases(sample).as_deref() }, method)
-    };
-    let singles: Vec<_> = samples.iter().filter_map(of_sample).collect();
+    let singles: Vec<_> = samples.iter().filter_map(|sample| stats::estimate(&sample.values, method)).collect();
     let mut estimate = match &singles[..] {
         [] => return None,
         [only] => only.estimate,
         _ => across(Vec::from_iter(singles.iter().map(|it| it.estimate)), &samples, method),
     };
     let mut n = samples.iter().map(|sample| sample.rows.len() as u64).sum();
-    let ones = || samples.iter().flat_map(|sample| &sample.values).sum::<f64>() as u64;
+    let ones = || samples.iter().flat_map(|sample| sample.values.iter()).sum::<f64>() as u64;
     let mut k = (method.aggregate == Aggregate::Share).then(ones);
     if k.is_some() && samples.len() > 1 {
         // Counts add up. Runs that all score 100% have no spread, and still prove no more than their count does.
-        estimate = holding(of_sample(&Sample::joined(&samples))?.estimate, estimate);
+        let whole = Sample::joined(&sampler.study.table, &samples);
+        estimate = holding(stats::estimate(&whole.values, method)?.estimate, estimate);
     }
     if figure.statistic == Statistic::Agreement {
         let agreement = sampler.counts(&figure.of)?.agreement?;
@@ -111,7 +104,7 @@ pub(super) fn evaluate(sampler: &Sampler, figure: &Figure) -> Option<Evaluated> 
     })
 }
 
-fn across(singles: Vec<Estimate>, samples: &[Sample], method: Method) -> Estimate {
+fn across(singles: Vec<Estimate>, samples: &[Arc<Sample>], method: Method) -> Estimate {
     let figures: Vec<f64> = singles.iter().map(|single| single.value).collect();
     let spanned = spanning(singles.into_iter());
     match stats::estimate_runs(&figures, method) {
@@ -129,8 +122,9 @@ pub(super) fn point(sampler: &Sampler, figure: &Figure, rule: Rule) -> Option<f6
     let samples = usable_samples(sampler, figure);
     let method = Method { rule, ..sampler.method(figure, Level::STANDARD, []) };
     if method.aggregate == Aggregate::Share {
-        return stats::point(&Sample::joined(&samples).values, method.aggregate, rule);
+        let values = Vec::from_iter(samples.iter().map(|sample| &sample.values[..])).concat();
+        return stats::point(&values, method.aggregate, rule);
     }
-    let figures: Vec<f64> = samples.iter().filter_map(|it| stats::point(&it.values, method.aggregate, rule)).collect();
+    let figures: Vec<f64> = samples.iter().filter_map(|it| it.values.point(method.aggregate, rule)).collect();
     stats::estimate_runs(&figures, method).map(|it| it.value).or_else(|| stats::point(&figures, Aggregate::Mean, rule))
 }

@@ -6,7 +6,7 @@ use super::across_runs::{self, Joined};
 use super::comparison::{Comparison, Split, SplitCause};
 use super::figure::{Contrast, Figure};
 use super::grouping::{conditions, in_order};
-use super::sample::Sampler;
+use super::sampler::Sampler;
 use super::single::{self, exactly, holding};
 use crate::stats::{Difference, Estimate, Verdict, mixes_differ};
 use crate::study::{Condition, LabelId, Text};

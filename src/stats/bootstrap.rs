@@ -25,14 +25,14 @@ static DISC: LazyLock<Vec<(f64, f64)>> = LazyLock::new(|| {
     (0..POINTS).map(point).collect()
 });
 
-pub(super) fn gap(contest: &mut Contest, percentile: Percentile, level: Level) -> Gap {
+pub(super) fn gap(contest: &Contest, percentile: Percentile, level: Level) -> Gap {
     let [a_pulls, b_pulls] = contest.unit_pulls();
     let shared = correlation(&a_pulls, &b_pulls);
     let (together, apart) = (((1.0 + shared) / 2.0).sqrt(), ((1.0 - shared) / 2.0).sqrt());
     // The disc leaves out far less than the tail.
     let reach = level.z() + 2.0;
     let ladders =
-        [Ladder::new(&mut contest.a, percentile, level, reach), Ladder::new(&mut contest.b, percentile, level, reach)];
+        [Ladder::new(&contest.a, percentile, level, reach), Ladder::new(&contest.b, percentile, level, reach)];
     let weights: Vec<f64> = DISC.iter().map(|(x, y)| (-reach * reach * (x * x + y * y) / 2.0).exp()).collect();
     let in_tail = level.tail() * weights.iter().sum::<f64>();
     let bounds = bounds_of_b(contest, &ladders[0]);
@@ -54,23 +54,19 @@ pub(super) fn gap(contest: &mut Contest, percentile: Percentile, level: Level) -
 /// If that of `a` is `x`, some pair has an `a` of at least `x` and a `b` at or below its percentile, and some pair
 /// the reverse. Without this the grid would let one side leap to another case and leave the other behind.
 fn bounds_of_b(contest: &Contest, Ladder(rungs): &Ladder) -> [[f64; 2]; Ladder::RUNGS] {
-    if !contest.has_partners {
-        return [[f64::NEG_INFINITY, f64::INFINITY]; Ladder::RUNGS];
-    }
+    let Some(partners) = &contest.partners else { return [[f64::NEG_INFINITY, f64::INFINITY]; Ladder::RUNGS] };
     // The extremes of `b` among the pairs whose `a` lies before the first rung, between two, or after the last.
     let (mut least, mut most) = ([f64::INFINITY; Ladder::RUNGS + 1], [f64::NEG_INFINITY; Ladder::RUNGS + 1]);
-    for (&a, &b) in contest.a.values.iter().zip(&*contest.beside(contest.b.values)) {
-        let (passed, reached) = if (a >= rungs[0]) & (a <= rungs[Ladder::RUNGS - 1]) {
-            (rungs.partition_point(|rung| *rung < a), rungs.partition_point(|rung| *rung <= a))
-        } else {
-            let end = Ladder::RUNGS * usize::from(a > rungs[0]);
-            (end, end)
-        };
-        if b < least[reached] {
-            least[reached] = b;
+    let (bottom, top) = (rungs[0], rungs[Ladder::RUNGS - 1]);
+    for (&a, &b) in contest.a.values.iter().zip(&**partners) {
+        // Few pairs can change a bound, and only those are worth a search for their rung.
+        if (a >= bottom) & (b < least[Ladder::RUNGS]) {
+            let reached = rungs.partition_point(|rung| *rung <= a);
+            least[reached] = least[reached].min(b);
         }
-        if b > most[passed] {
-            most[passed] = b;
+        if (a <= top) & (b > most[0]) {
+            let passed = rungs.partition_point(|rung| *rung < a);
+            most[passed] = most[passed].max(b);
         }
     }
     for rung in 1..=Ladder::RUNGS {
@@ -96,7 +92,7 @@ impl Ladder {
     const RUNGS: usize = 127;
 
     /// Its ends are `reach` standard deviations of the rank from the middle.
-    fn new(side: &mut SideValues, percentile: Percentile, level: Level, reach: f64) -> Self {
+    fn new(side: &SideValues, percentile: Percentile, level: Level, reach: f64) -> Self {
         let (n, p) = (side.len(), percentile.fraction());
         // Its place has a beta distribution, whose `n + 2` is a little too sure of ten records.
         let deviation = n as f64 * (p * (1.0 - p) / (n + 1) as f64).sqrt();
@@ -108,7 +104,7 @@ impl Ladder {
         let mut rungs = [0.0; Self::RUNGS];
         let mut order: [usize; Self::RUNGS] = std::array::from_fn(|rung| rung);
         order.sort_by_key(|rung| (rung % (Self::RUNGS - 1) != 0, std::cmp::Reverse((rung + 1).trailing_zeros())));
-        order.into_iter().for_each(|rung| rungs[rung] = side.at(rank(rung)));
+        side.ranked(percentile, |at| order.into_iter().for_each(|rung| rungs[rung] = at(rank(rung))));
         Self(rungs)
     }
 

@@ -1,84 +1,109 @@
 //! Which values of a side belong to the same case.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 /// From this many repeated cases on, the case is the unit of evidence.
 pub const MIN_CASES: usize = 10;
 
-/// The case of each value, numbered from 0 in order of first appearance.
-pub(super) struct Cases {
-    pub of: Vec<u32>,
+/// The case of each value. Cases are numbered from 0 by rising id, so sides with the same cases number them alike.
+#[derive(Debug, PartialEq)]
+pub struct Cases {
+    pub(super) ids: Vec<u32>,
+    pub(super) of: Vec<u32>,
     /// How many values each case has.
-    pub sizes: Vec<usize>,
+    pub(super) sizes: Vec<usize>,
+    /// The numbers, in order of first appearance.
+    by_appearance: Vec<usize>,
+    /// Whether the repeats of a case mostly follow each other.
+    pub(super) come_together: bool,
 }
 
 impl Cases {
-    /// Numbers the cases of several sides alike.
-    pub fn numbered<const N: usize>(sides: [&[u32]; N]) -> [Self; N] {
-        const UNSEEN: u32 = u32::MAX;
-        let most = sides.iter().map(|ids| ids.iter().copied().fold(0, u32::max)).fold(0, u32::max) as usize;
+    /// From an id for each value.
+    pub fn new(mut of: Vec<u32>) -> Self {
         // Ids are mostly small, and a list is much faster to look them up in than a map.
-        let listed = (most + 1).min(4 * sides.iter().map(|ids| ids.len()).sum::<usize>());
-        let (mut list, mut map, mut count) = (vec![UNSEEN; listed], HashMap::default(), 0);
-        let mut number = |id: &u32| {
-            let number = list.get_mut(*id as usize).unwrap_or_else(|| map.entry(*id).or_insert(UNSEEN));
-            if *number == UNSEEN {
-                (*number, count) = (count, count + 1);
+        let listed = (of.iter().copied().fold(0, u32::max) as usize + 1).min(4 * of.len());
+        let (mut list, mut map, mut seen) = (vec![0_u32; listed], HashMap::<u32, u32>::default(), Vec::new());
+        for id in &of {
+            let size = list.get_mut(*id as usize).unwrap_or_else(|| map.entry(*id).or_default());
+            if *size == 0 {
+                seen.push(*id);
             }
-            *number
+            *size += 1;
+        }
+        let mut ids = seen.clone();
+        ids.sort_unstable();
+        let size_for_number = |(id, number): (&u32, u32)| {
+            let size = list.get_mut(*id as usize).unwrap_or_else(|| map.entry(*id).or_default());
+            std::mem::replace(size, number) as usize
         };
-        let sides = sides.map(|ids| Vec::from_iter(ids.iter().map(&mut number)));
-        sides.map(|of| {
-            let mut sizes = vec![0; count as usize];
-            of.iter().for_each(|&case| sizes[case as usize] += 1);
-            Self { of, sizes }
-        })
+        let sizes = ids.iter().zip(0..).map(size_for_number).collect();
+        let number = |id: u32| *list.get(id as usize).unwrap_or_else(|| &map[&id]);
+        of.iter_mut().for_each(|id| *id = number(*id));
+        let stretches = 1 + of.iter().zip(of.iter().skip(1)).filter(|(x, y)| x != y).count();
+        let by_appearance = seen.into_iter().map(|id| number(id) as usize).collect();
+        Self { come_together: stretches < ids.len().midpoint(of.len()), ids, of, sizes, by_appearance }
     }
 
-    pub fn count(&self) -> usize {
+    /// The distinct ids, rising.
+    pub fn ids(&self) -> &[u32] {
+        &self.ids
+    }
+
+    /// The id of each value's case.
+    pub fn each(&self) -> impl Iterator<Item = u32> {
+        self.of.iter().map(|case| self.ids[*case as usize])
+    }
+
+    /// Each case's id, its size and its one of `figures`, in order of first appearance.
+    pub fn listed(&self, figures: &[f64]) -> impl Iterator<Item = (u32, usize, f64)> {
+        self.by_appearance.iter().map(|case| (self.ids[*case], self.sizes[*case], figures[*case]))
+    }
+
+    pub(super) fn count(&self) -> usize {
         self.sizes.len()
     }
 
-    pub fn are_repeated(&self) -> bool {
+    pub(super) fn are_repeated(&self) -> bool {
         self.of.len() > self.count()
     }
 
-    pub fn are_many(&self) -> bool {
+    pub(super) fn are_many(&self) -> bool {
         self.count() >= MIN_CASES
     }
 
-    /// Whether the repeats of a case mostly follow each other.
-    pub fn come_together(&self) -> bool {
-        self.of.chunk_by(|x, y| x == y).count() < self.count().midpoint(self.of.len())
-    }
-
     /// The sum of each case's values.
-    pub fn sums(&self, values: &[f64]) -> Vec<f64> {
+    pub(super) fn sums(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
         let mut sums = vec![0.0; self.count()];
         self.of.iter().zip(values).for_each(|(&case, value)| sums[case as usize] += value);
         sums
     }
 
-    /// Each value less the mean of its case, given their [`Self::sums`].
-    pub fn centred(&self, values: &[f64], sums: &[f64]) -> Vec<f64> {
-        let means: Vec<f64> = sums.iter().zip(&self.sizes).map(|(sum, &size)| sum / size as f64).collect();
-        self.of.iter().zip(values).map(|(&case, value)| value - means[case as usize]).collect()
+    pub(super) fn means(&self, sums: &[f64]) -> Vec<f64> {
+        sums.iter().zip(&self.sizes).map(|(sum, &size)| sum / size as f64).collect()
+    }
+
+    /// For each value in `span`, its case's one of `figures`.
+    pub(super) fn spread(&self, figures: &[f64], span: Range<usize>) -> impl Iterator<Item = f64> {
+        self.of[span].iter().map(|&case| figures[case as usize])
     }
 
     /// One figure a case, from its values in time order.
-    pub fn figures(&self, values: &[f64], mut figure: impl FnMut(&[f64]) -> f64) -> Vec<f64> {
+    pub(super) fn figures(&self, values: &[f64], mut figure: impl FnMut(&[f64]) -> f64) -> Vec<f64> {
         let grouped = self.grouped(values);
         self.starts().zip(&self.sizes).map(|(start, size)| figure(&grouped[start..start + size])).collect()
     }
 
     /// The `values` of another side with as many of each case, moved so that the nth of a case lies beside our nth.
-    pub fn aligned(&self, other: &Self, values: &[f64]) -> Vec<f64> {
+    pub(super) fn aligned(&self, other: &Self, values: &[f64]) -> Vec<f64> {
         let grouped = other.grouped(values);
         self.places().map(|place| grouped[place]).collect()
     }
 
     /// How far through its case's repeats each value is, from 0 to below 1.
-    pub fn progress(&self) -> Vec<f64> {
+    pub(super) fn progress(&self) -> Vec<f64> {
         let starts: Vec<usize> = self.starts().collect();
         let share = |(place, &case): (usize, &u32)| {
             ((place - starts[case as usize]) as f64 + 0.5) / self.sizes[case as usize] as f64

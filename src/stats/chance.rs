@@ -17,11 +17,11 @@ const MIN_IN_TAIL: f64 = 5.0;
 const MIN_FOR_WIDE_GAP: usize = MIN_RECORDS / 2;
 
 /// The gap between two sides that have the records for a verdict. `None` for a mean that is infinite.
-pub(super) fn gap(contest: &mut Contest) -> Option<Gap> {
+pub(super) fn gap(contest: &Contest) -> Option<Gap> {
     // The median of a few unlike cases leaps from one to the next as their mix varies, but their mix is fixed.
     let may_leap = contest.has_few_cases() && contest.method.aggregate == Aggregate::Percentile(Percentile::P50);
     match may_leap.then(|| contest.levelled()).flatten() {
-        Some([a, b]) => unlevelled_gap(&mut Contest::new([&a, &b], contest.cases(), true, contest.method)?),
+        Some([a, b]) => unlevelled_gap(&Contest::new([&a, &b], true, contest.method)?),
         None => unlevelled_gap(contest),
     }
 }
@@ -43,7 +43,7 @@ pub(super) fn wide_gap(contest: &Contest) -> Option<Gap> {
     (a.is_finite() && b.is_finite()).then(|| Gap::of_extremes(a, b))
 }
 
-fn unlevelled_gap(contest: &mut Contest) -> Option<Gap> {
+fn unlevelled_gap(contest: &Contest) -> Option<Gap> {
     let (aggregate, asked, link) = (contest.method.aggregate, contest.method.level, contest.link());
     let units = contest.cases().filter(|_| link == Linkage::Cases).map_or(contest.fewest(), |[cases, _]| cases.count());
     let level = match aggregate {

@@ -1,29 +1,29 @@
 //! The difference between the same figure of two sides, and the verdict that it earns.
 
-use super::cases::Cases;
 use super::contest::Contest;
 use super::difference::{Difference, Lead, Obstacle};
 use super::gap::{Gap, conclude};
-use super::method::{Aggregate, Method, Schedule, Series};
+use super::method::{Aggregate, Method, Schedule};
 use super::percentile::Percentile;
 use super::scale::Scaling;
+use super::series::Series;
 use super::spells::LONG;
 use super::{chance, drift, traces};
 
 /// Compares the figure of `a` with that of `b`, or gives `None` if a side is empty.
 ///
 /// Cases count only if both sides have the same ones. `compare(b, a)` is the exact mirror of `compare(a, b)`.
-pub fn compare(a: Series, b: Series, schedule: Schedule, method: Method) -> Option<Difference> {
+pub fn compare(a: &Series, b: &Series, schedule: Schedule, method: Method) -> Option<Difference> {
+    let cases = [a, b].map(Series::cases);
+    if cases[0].map(|cases| cases.ids()) != cases[1].map(|cases| cases.ids()) {
+        return compare(&without_cases(a), &without_cases(b), schedule, method);
+    }
     // The sides play slightly different parts. Casting them by their content gives both orders one result.
-    let is_swapped = (a.values, a.cases) > (b.values, b.cases);
-    let (a, b) = if is_swapped { (b, a) } else { (a, b) };
-    let cases = a.cases.zip(b.cases).map(|(a, b)| Cases::numbered([a, b]));
-    let cases = cases.filter(|sides| sides.iter().all(|cases| !cases.sizes.contains(&0)));
-    let in_rounds = schedule == Schedule::Rounds;
-    let mut contest = Contest::new([a.values, b.values], cases.as_ref().map(<[_; 2]>::each_ref), in_rounds, method)?;
+    let is_swapped = (&a[..], cases[0].map(|cases| &cases.of)) > (&b[..], cases[1].map(|cases| &cases.of));
+    let contest = Contest::new(if is_swapped { [b, a] } else { [a, b] }, schedule == Schedule::Rounds, method)?;
 
     let [a, b] = [contest.a.estimated().estimate, contest.b.estimated().estimate];
-    let judged = judge(&mut contest, [a.value, b.value], schedule);
+    let judged = judge(&contest, [a.value, b.value], schedule);
     let gap = judged.map(|judged| judged.gap);
     let facing = |lead: Lead| if is_swapped { Lead { a: lead.b, b: lead.a, ..lead } } else { lead };
     Some(Difference {
@@ -36,6 +36,10 @@ pub fn compare(a: Series, b: Series, schedule: Schedule, method: Method) -> Opti
     })
 }
 
+fn without_cases(values: &[f64]) -> Series {
+    Series::new(values.to_vec(), None)
+}
+
 #[derive(Clone, Copy)]
 struct Judged {
     gap: Gap,
@@ -45,7 +49,7 @@ struct Judged {
 }
 
 /// Widens the interval for one doubt after another, and notes which of them took the winner away.
-fn judge(contest: &mut Contest, figures: [f64; 2], schedule: Schedule) -> Option<Judged> {
+fn judge(contest: &Contest, figures: [f64; 2], schedule: Schedule) -> Option<Judged> {
     let Method { aggregate, .. } = contest.method;
     let is_short = shortage(contest).is_some();
     // A change in the machine can fall on one side alone. It is taken to leave a share as it is.
@@ -106,6 +110,7 @@ fn leads_by_repeats(contest: &Contest, gap: Gap) -> bool {
         Aggregate::Percentile(_) => Aggregate::Percentile(Percentile::P50),
         Aggregate::Mean | Aggregate::Share => Aggregate::Mean,
     };
-    let once_each = Contest::new([a, b], None, true, Method { aggregate, ..contest.method });
-    once_each.and_then(|mut once_each| chance::gap(&mut once_each)).is_none_or(|it| it.verdict() != gap.verdict())
+    let [a, b] = [a, b].map(|figures| without_cases(figures));
+    let once_each = Contest::new([&a, &b], true, Method { aggregate, ..contest.method });
+    once_each.and_then(|once_each| chance::gap(&once_each)).is_none_or(|it| it.verdict() != gap.verdict())
 }

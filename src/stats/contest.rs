@@ -1,13 +1,15 @@
 //! Two sides, and what ties them together: partners, and cases.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::cases::Cases;
 use super::difference::Lead;
 use super::estimate::Interval;
 use super::method::{Aggregate, Method};
 use super::scale::Scaling;
-use super::side::{SideValues, point};
+use super::series::Series;
+use super::side::SideValues;
 
 /// What ties the two sides together.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,27 +28,32 @@ pub(super) struct Contest<'a> {
     pub method: Method,
     /// The scale on which the values vary.
     pub scale: Scaling,
-    /// Whether each record has a partner: in its round, or as the same repeat of its case.
-    pub has_partners: bool,
+    /// Beside each value of `a`, that of its partner in `b`: in its round, or as the same repeat of its case.
+    pub partners: Option<Cow<'a, [f64]>>,
     /// Each side's figure in each case.
-    pub by_case: Option<[Vec<f64>; 2]>,
+    pub by_case: Option<[Arc<Vec<f64>>; 2]>,
 }
 
 impl<'a> Contest<'a> {
-    /// `None` if a side is empty.
-    pub fn new([a, b]: [&'a [f64]; 2], cases: Option<[&'a Cases; 2]>, in_rounds: bool, method: Method) -> Option<Self> {
+    /// Both sides have the same cases, or none. `None` if a side is empty.
+    pub fn new([a, b]: [&'a Series; 2], in_rounds: bool, method: Method) -> Option<Self> {
         let in_rounds = in_rounds && a.len() == b.len();
-        let figure = |values: &[f64]| point(values, method.aggregate, method.rule).unwrap_or(0.0);
+        let by_case = |side: &Series| side.by_case(method.aggregate, method.rule);
+        let partners = match a.cases().zip(b.cases()) {
+            None => in_rounds.then_some(Cow::Borrowed(&b[..])),
+            Some((ours, theirs)) => (ours.sizes == theirs.sizes && (in_rounds || ours.count() > 1))
+                .then(|| if ours.of == theirs.of { b[..].into() } else { ours.aligned(theirs, b).into() }),
+        };
         Some(Self {
-            a: SideValues::new(a, cases.map(|[ours, _]| ours), method)?,
-            b: SideValues::new(b, cases.map(|[_, theirs]| theirs), method)?,
+            a: SideValues::new(a, method)?,
+            b: SideValues::new(b, method)?,
             method,
-            scale: match Scaling::suiting(a) {
-                Scaling::Log if method.aggregate != Aggregate::Share => Scaling::suiting(b),
+            scale: match Scaling::suiting(a.extremes()) {
+                Scaling::Log if method.aggregate != Aggregate::Share => Scaling::suiting(b.extremes()),
                 _ => Scaling::Plain,
             },
-            has_partners: cases.map_or(in_rounds, |[a, b]| a.sizes == b.sizes && (in_rounds || a.count() > 1)),
-            by_case: cases.map(|[ours, theirs]| [ours.figures(a, figure), theirs.figures(b, figure)]),
+            partners,
+            by_case: by_case(a).zip(by_case(b)).map(Into::into),
         })
     }
 
@@ -73,42 +80,37 @@ impl<'a> Contest<'a> {
     pub fn link(&self) -> Linkage {
         match self.a.units().or(self.b.units()) {
             Some(_) => Linkage::Cases,
-            None if self.has_partners => Linkage::Pairs,
+            None if self.partners.is_some() => Linkage::Pairs,
             None => Linkage::Apart,
-        }
-    }
-
-    /// The number that `series` holds for each record of `b`, beside its partner in `a`.
-    pub fn beside<'s>(&self, series: &'s [f64]) -> Cow<'s, [f64]> {
-        match self.cases().filter(|[ours, theirs]| ours.of != theirs.of) {
-            Some([ours, theirs]) => ours.aligned(theirs, series).into(),
-            None => series.into(),
         }
     }
 
     /// How far each pair or case pulls the figure of either side.
     pub fn unit_pulls(&self) -> [Cow<'_, [f64]>; 2] {
-        match self.cases().filter(|_| self.link() == Linkage::Cases) {
-            Some([ours, theirs]) => [ours.sums(&self.a.pulls).into(), theirs.sums(&self.b.pulls).into()],
-            None => [self.a.pulls[..].into(), self.beside(&self.b.pulls)],
+        let Self { a, b, .. } = self;
+        match self.partners.as_ref().filter(|_| self.link() == Linkage::Pairs) {
+            Some(partners) => [a.pulls.pull.of_each(a.values).collect(), b.pulls.pull.of_each(partners).collect()],
+            None => [a, b].map(|side| side.pulls.by_case[..].into()),
         }
     }
 
-    /// The values of both sides as they would be if all cases were of one size. `None` if a case's figure is infinite.
-    pub fn levelled(&self) -> Option<[Vec<f64>; 2]> {
-        let ([ours, theirs], [a, b]) = (self.cases()?, self.by_case.as_ref()?);
+    /// Both sides as they would be if all cases were of one size. `None` if a case's figure is infinite.
+    pub fn levelled(&self) -> Option<[Series; 2]> {
+        let [a, b] = self.by_case.as_ref()?;
         let middle = |a: f64, b: f64| self.scale.of(a).midpoint(self.scale.of(b));
         let shifts: Vec<f64> =
-            a.iter().zip(b).map(|(a, b)| middle(self.a.centre, self.b.centre) - middle(*a, *b)).collect();
-        let level = |side: &SideValues, cases: &Cases| {
-            let shifted = |(value, &case): (&f64, &u32)| self.scale.shifted(*value, shifts[case as usize]);
-            side.values.iter().zip(&cases.of).map(shifted).collect()
+            a.iter().zip(&**b).map(|(a, b)| middle(self.a.centre, self.b.centre) - middle(*a, *b)).collect();
+        let level = |SideValues { values, .. }: &SideValues| {
+            let cases = values.cases()?;
+            let shifted = |(value, shift): (&f64, f64)| self.scale.shifted(*value, shift);
+            let values = values.iter().zip(cases.spread(&shifts, 0..values.len())).map(shifted);
+            Some(Series::new(values.collect(), Some(Arc::clone(cases))))
         };
-        shifts.iter().all(|shift| shift.is_finite()).then(|| [level(&self.a, ours), level(&self.b, theirs)])
+        shifts.iter().all(|shift| shift.is_finite()).then(|| Some([level(&self.a)?, level(&self.b)?]))?
     }
 
     pub fn pairs_won(&self) -> Option<Lead> {
-        self.has_partners.then(|| Lead::count(self.a.values, &self.beside(self.b.values)))
+        self.partners.as_ref().map(|partners| Lead::count(self.a.values, partners))
     }
 
     pub fn cases_won(&self) -> Option<Lead> {

@@ -9,7 +9,7 @@ use super::estimate::Interval;
 use super::gap::Gap;
 use super::method::{Aggregate, Method};
 use super::moments::{mean, variance};
-use super::order::Order;
+use super::order::{Band, Order};
 use super::percentile::{Percentile, Rule};
 use super::scale::Scaling;
 use super::side::SideValues;
@@ -59,17 +59,17 @@ fn fenced(values: &[f64]) -> Vec<f64> {
 }
 
 fn median(values: &[f64]) -> f64 {
-    Order::new(values).percentile(Percentile::P50, Rule::Linear)
+    Band::of(values, Percentile::P50).percentile(values, Percentile::P50, Rule::Linear)
 }
 
 /// The standard error is that of the median's rank, times the slope of the values around it.
 fn median_and_error(values: &[f64]) -> (f64, f64) {
     let n = values.len();
     let reach = n.isqrt().min((n - 1) / 2);
-    let mut order = Order::new(values);
+    let mut band = Band::of(values, Percentile::P50);
     let (lo, hi) = (n.div_ceil(2) - reach, n / 2 + 1 + reach);
-    let slope = (order.at(hi) - order.at(lo)) / (hi - lo) as f64;
-    (order.percentile(Percentile::P50, Rule::Linear), slope * (n as f64).sqrt() / 2.0)
+    let slope = (band.at(values, hi) - band.at(values, lo)) / (hi - lo) as f64;
+    (band.percentile(values, Percentile::P50, Rule::Linear), slope * (n as f64).sqrt() / 2.0)
 }
 
 /// Whether a value is held against its own side's median for the case. Few repeats would hide drift in that median,
@@ -80,7 +80,7 @@ fn is_own_yardstick(cases: &Cases) -> bool {
 
 /// The side's own drift over the drift that its batches show, where the cases were gone through once, in order.
 fn correction(side: &SideValues, other: &SideValues) -> f64 {
-    match side.cases.zip(other.cases).filter(|(ours, _)| !ours.are_repeated() || ours.come_together()) {
+    match side.cases.zip(other.cases).filter(|(ours, _)| !ours.are_repeated() || ours.come_together) {
         // Each case is then a stretch of its own, and a batch averages over them.
         Some((ours, _)) if is_own_yardstick(ours) => (ours.count() as f64).sqrt(),
         // The yardsticks then drift too, so the batches show the drift of both sides.
@@ -91,9 +91,9 @@ fn correction(side: &SideValues, other: &SideValues) -> f64 {
 
 /// The values, without what their cases account for.
 fn in_time_order(side: &SideValues, other: &SideValues, scale: Scaling) -> Vec<f64> {
-    let (Some(cases), Some(other_cases)) = (side.cases, other.cases) else { return side.values.to_vec() };
-    let is_own = is_own_yardstick(cases);
-    let usual = if is_own { cases.figures(side.values, median) } else { other_cases.figures(other.values, median) };
+    let is_own = side.cases.is_some_and(is_own_yardstick);
+    let usual = if is_own { side } else { other }.values.by_case(Aggregate::Percentile(Percentile::P50), Rule::Linear);
+    let (Some(cases), Some(usual)) = (side.cases, usual) else { return side.values.to_vec() };
     let residual = |(value, &case): (&f64, &u32)| match scale {
         Scaling::Plain => value - usual[case as usize],
         Scaling::Log => value / usual[case as usize],

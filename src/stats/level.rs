@@ -5,6 +5,8 @@ use std::f64::consts::SQRT_2;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::function::erf::erfc_inv;
 
+use super::recent::Recent;
+
 /// The chance that a 95% interval misses on one given side.
 const STANDARD_TAIL: f64 = 0.025;
 
@@ -42,7 +44,9 @@ impl Level {
     /// The same point of Student's t.
     pub(super) fn t(self, degrees: f64) -> f64 {
         if degrees < MANY_DEGREES {
-            return StudentsT::new(0.0, 1.0, degrees).map_or(f64::INFINITY, |t| -t.inverse_cdf(self.tail()));
+            thread_local!(static RECENT: Recent<f64> = Recent::new());
+            let search = || StudentsT::new(0.0, 1.0, degrees).map_or(f64::INFINITY, |t| -t.inverse_cdf(self.tail()));
+            return RECENT.with(|recent| recent.get([degrees, self.tail(), 0.0], search));
         }
         let z = self.z();
         z + (z.powi(3) + z) / (4.0 * degrees)

@@ -19,26 +19,17 @@ pub enum Aggregate {
 
 impl Aggregate {
     /// Whether it is the middle of some measured values.
-    pub(super) fn is_central(self) -> bool {
+    pub fn is_central(self) -> bool {
         matches!(self, Self::Mean | Self::Percentile(Percentile::P50))
     }
 
     /// The fewest records a side that a verdict ordinarily takes.
-    pub(super) fn fewest_records(self) -> usize {
+    pub fn fewest_records(self) -> usize {
         match self {
             Self::Percentile(percentile) => MIN_RECORDS.max(percentile.records_to_close(Level::STANDARD)),
             Self::Mean | Self::Share => MIN_RECORDS,
         }
     }
-}
-
-/// The values of one side.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Series<'a> {
-    /// In time order. An infinite one is a failure, ranked worst.
-    pub values: &'a [f64],
-    /// The case of each value, where one case means the same work.
-    pub cases: Option<&'a [u32]>,
 }
 
 /// How to get a figure and its interval.

@@ -3,70 +3,22 @@
 use super::estimate::minus;
 use super::percentile::{Percentile, Rule};
 
-/// The nearest-rank values alone, without intervals. `values` must not be empty.
-pub fn nearest_ranks<const N: usize>(values: &[f64], percentiles: [Percentile; N]) -> [f64; N] {
-    let mut order = Order::new(values);
-    percentiles.map(|percentile| order.percentile(percentile, Rule::NearestRank))
-}
-
 /// A scratch copy of some values that is put in order only as far as the questions need.
+#[derive(Debug)]
 pub(super) struct Order {
     /// Integers that order as the values do, and compare faster.
     keys: Vec<i64>,
     /// The indices, ascending, that hold their final value and so partition the rest.
     settled: Vec<usize>,
-    /// The values near one rank, and how many lie below them. Most questions need no others.
-    near: Option<(Box<Order>, usize)>,
 }
 
 impl Order {
     pub fn new(values: &[f64]) -> Self {
-        // Adding 0 turns -0.0 into 0.0.
-        Self::of_keys(values.iter().map(|value| flipped((value + 0.0).to_bits() as i64)).collect())
-    }
-
-    fn of_keys(keys: Vec<i64>) -> Self {
-        Self { keys, settled: Vec::new(), near: None }
-    }
-
-    /// For many questions about the ranks around one percentile. A rough look at the values tells which lie there.
-    pub fn around(values: &[f64], percentile: Percentile) -> Self {
-        const LOOKED_AT: usize = 2048;
-        let mut order = Self::new(values);
-        if values.len() < 8 * LOOKED_AT {
-            return order;
-        }
-        // A prime stride keeps out of step with the cases.
-        let mut some =
-            Self::of_keys((0..LOOKED_AT).map(|place| order.keys[place * 1_000_003 % values.len()]).collect());
-        let share = percentile.fraction();
-        let reach = 0.02 + 0.2 * share.min(1.0 - share);
-        let [low, high] = [share - reach, share + reach].map(|share| match (share * LOOKED_AT as f64) as usize {
-            0 => i64::MIN,
-            LOOKED_AT.. => i64::MAX,
-            rank => flipped(some.at(rank).to_bits() as i64),
-        });
-        let (mut near, mut below, mut few) = (Vec::new(), 0, [0; 256]);
-        for keys in order.keys.chunks(few.len()) {
-            let mut count = 0;
-            for key in keys {
-                few[count % 256] = *key;
-                count += usize::from((*key >= low) & (*key <= high));
-                below += usize::from(*key < low);
-            }
-            near.extend_from_slice(&few[..count]);
-        }
-        order.near = Some((Box::new(Self::of_keys(near)), below));
-        order
+        Self { keys: values.iter().map(key).collect(), settled: Vec::new() }
     }
 
     /// The value at `rank`, from 1 to the number of values.
     pub fn at(&mut self, rank: usize) -> f64 {
-        if let Some((near, below)) = &mut self.near
-            && (*below + 1..=*below + near.keys.len()).contains(&rank)
-        {
-            return near.at(rank - *below);
-        }
         let index = rank - 1;
         if let Err(slot) = self.settled.binary_search(&index) {
             let start = self.settled[..slot].last().map_or(0, |before| before + 1);
@@ -76,19 +28,88 @@ impl Order {
         }
         f64::from_bits(flipped(self.keys[index]) as u64)
     }
+}
 
-    pub fn percentile(&mut self, percentile: Percentile, rule: Rule) -> f64 {
-        let n = self.keys.len();
-        if rule == Rule::NearestRank {
-            return self.at(percentile.rank(n));
+/// The values near one percentile. A rough look tells which lie there, and most questions need no others.
+///
+/// It only saves work: for a rank outside it, it takes in all the values.
+#[derive(Debug)]
+pub(super) struct Band {
+    near: Order,
+    /// How many values lie below it.
+    below: usize,
+}
+
+impl Band {
+    /// For the percentile alone.
+    pub fn of(values: &[f64], percentile: Percentile) -> Self {
+        Self::reaching(values, percentile, 0.0)
+    }
+
+    /// For the ranks that an interval of the percentile may ask for.
+    pub fn wide(values: &[f64], percentile: Percentile) -> Self {
+        Self::reaching(values, percentile, 0.2 * percentile.thinner_side())
+    }
+
+    fn reaching(values: &[f64], percentile: Percentile, reach: f64) -> Self {
+        const FEWEST: usize = 1024;
+        if values.len() < FEWEST {
+            return Self { near: Order::new(values), below: 0 };
         }
-        let (rank, onward) = percentile.linear_rank(n);
-        let below = self.at(rank);
+        // Steps of the golden ratio cover the values evenly, and keep out of step with the cases.
+        let place = |step: u64| (u128::from(step.wrapping_mul(0x9e37_79b9_7f4a_7c15)) * values.len() as u128) >> 64;
+        let looked_at = 4 * values.len().isqrt();
+        let mut some = Order::new(&Vec::from_iter((0..looked_at as u64).map(|step| values[place(step) as usize])));
+        let share = percentile.fraction();
+        let reach = reach + (3.0 * (share * (1.0 - share) * looked_at as f64).sqrt() + 2.0) / looked_at as f64;
+        let [low, high] = [share - reach, share + reach].map(|share| match (share * looked_at as f64) as usize {
+            0 => f64::NEG_INFINITY,
+            rank if rank >= looked_at => f64::INFINITY,
+            rank => some.at(rank),
+        });
+        let (mut keys, mut below) = (Vec::with_capacity((2.2 * reach * values.len() as f64) as usize), 0);
+        let mut few = [0.0; 256];
+        for values in values.chunks(few.len()) {
+            let mut count = 0;
+            for value in values {
+                few[count % 256] = *value;
+                count += usize::from((*value >= low) & (*value <= high));
+            }
+            below += values.iter().filter(|value| **value < low).count();
+            keys.extend(few[..count].iter().map(key));
+        }
+        Self { near: Order { keys, settled: Vec::new() }, below }
+    }
+
+    /// The value at `rank` among `values`, which are those that the band was made from.
+    pub fn at(&mut self, values: &[f64], rank: usize) -> f64 {
+        if !(self.below + 1..=self.below + self.near.keys.len()).contains(&rank) {
+            *self = Self { near: Order::new(values), below: 0 };
+        }
+        self.near.at(rank - self.below)
+    }
+
+    pub fn percentile(&mut self, values: &[f64], percentile: Percentile, rule: Rule) -> f64 {
+        if rule == Rule::NearestRank {
+            return self.at(values, percentile.rank(values.len()));
+        }
+        let (rank, onward) = percentile.linear_rank(values.len());
+        let below = self.at(values, rank);
         if onward == 0.0 || below.is_infinite() {
             return below;
         }
-        below + onward * minus(self.at(rank + 1), below)
+        below + onward * minus(self.at(values, rank + 1), below)
     }
+}
+
+/// The value of nearest rank. `values` must not be empty.
+pub fn nearest_rank(values: &[f64], percentile: Percentile) -> f64 {
+    Band::of(values, percentile).percentile(values, percentile, Rule::NearestRank)
+}
+
+fn key(value: &f64) -> i64 {
+    // Adding 0 turns -0.0 into 0.0.
+    flipped((value + 0.0).to_bits() as i64)
 }
 
 /// The bits of negative floats order backwards. This turns them round, and back again.

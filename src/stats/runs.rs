@@ -5,8 +5,8 @@ use super::drift;
 use super::estimate::{Estimate, Interval};
 use super::gap::{Gap, conclude};
 use super::method::{Aggregate, MIN_RECORDS, Method};
-use super::moments::{mean, variance};
-use super::order::nearest_ranks;
+use super::moments::{extremes, mean, variance};
+use super::order::nearest_rank;
 use super::percentile::Percentile;
 use super::scale::Scaling;
 
@@ -92,11 +92,12 @@ impl<'a> Runs<'a> {
         if figures.len() < MIN_RUNS {
             return None;
         }
-        let scale = if method.aggregate == Aggregate::Share { Scaling::Plain } else { Scaling::suiting(figures) };
+        let scale =
+            if method.aggregate == Aggregate::Share { Scaling::Plain } else { Scaling::suiting(extremes(figures)) };
         let is_percentile = matches!(method.aggregate, Aggregate::Percentile(_));
         let is_geometric = is_percentile && scale == Scaling::Log;
         let centre = match mean(figures) {
-            centre if is_percentile && centre.is_infinite() => nearest_ranks(figures, [Percentile::P50])[0],
+            centre if is_percentile && centre.is_infinite() => nearest_rank(figures, Percentile::P50),
             centre if is_geometric => centre * mean(&Vec::from_iter(figures.iter().map(|it| (it / centre).ln()))).exp(),
             centre => centre,
         };

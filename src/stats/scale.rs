@@ -10,9 +10,9 @@ pub(super) enum Scaling {
 }
 
 impl Scaling {
-    /// Logarithms, if all the values have one.
-    pub fn suiting(values: &[f64]) -> Self {
-        if values.iter().all(|value| *value > 0.0) { Self::Log } else { Self::Plain }
+    /// Logarithms, if all the values within these extremes have one.
+    pub fn suiting([least, _]: [f64; 2]) -> Self {
+        if least > 0.0 { Self::Log } else { Self::Plain }
     }
 
     /// The logarithm of anything that is not positive is minus infinity.

@@ -1,7 +1,9 @@
 //! Detects values that come in spells, and says how far to stretch an interval for them.
 
 use std::f64::consts::PI;
+use std::ops::Range;
 
+use super::cases::Cases;
 use super::moments::{centred, dot, sum};
 
 /// From this many records on, spells show plainly.
@@ -29,32 +31,67 @@ impl Suspicion {
     pub const OF_RECORDS: Self = Self(1.28);
 }
 
-/// The factor for the arms of an interval, if `series` comes in spells. It is in time order, and sums to 0.
-pub(super) fn stretch(series: &[f64], suspicion: Suspicion) -> Option<f64> {
-    let (n, total) = (series.len(), dot(series, series));
+/// As [`stretch`], for what is left of a series once each case's mean is taken off: cases are no spells.
+///
+/// The cases come with the series' sum in each.
+pub(super) fn within_cases<Values: Iterator<Item = f64>>(
+    n: usize,
+    series: impl Fn(Range<usize>) -> Values,
+    cases: Option<(&Cases, &[f64])>,
+    suspicion: Suspicion,
+) -> Option<f64> {
+    let Some((cases, sums)) = cases.filter(|(cases, _)| cases.are_repeated()) else {
+        return stretch(n, series, suspicion);
+    };
+    let means = cases.means(sums);
+    let left = |span: Range<usize>| series(span.clone()).zip(cases.spread(&means, span)).map(|(it, mean)| it - mean);
+    stretch(n, left, suspicion)
+}
+
+/// The factor for the arms of an interval, if a series of `n` values comes in spells.
+///
+/// It is in time order, and sums to 0. It is asked for a span at a time, which then stays in the processor's cache.
+pub(super) fn stretch<Values: Iterator<Item = f64>>(
+    n: usize,
+    series: impl Fn(Range<usize>) -> Values,
+    suspicion: Suspicion,
+) -> Option<f64> {
+    const VALUES_AT_ONCE: usize = 2048;
+    let count = n.min(BATCHES);
+    let (mut batches, mut total, mut with_next, mut some) = (Vec::with_capacity(count), 0.0, 0.0, Vec::new());
+    let batches_at_once = (VALUES_AT_ONCE * count / n.max(1)).max(1);
+    for first in (0..count).step_by(batches_at_once) {
+        let (start, last) = (first * n / count, count.min(first + batches_at_once));
+        let before = some.last().copied().unwrap_or(0.0);
+        some.clear();
+        some.extend(series(start..last * n / count));
+        total += dot(&some, &some);
+        with_next += before * some[0] + dot(&some, &some[1..]);
+        let batch = |i: usize| &some[i * n / count - start..(i + 1) * n / count - start];
+        batches.extend((first..last).map(batch).map(|batch| sum(batch) / (batch.len() as f64).sqrt()));
+    }
     // What is left of equal values, once their mean is taken off, is the rounding of floats.
     if !(total > 1e-18 && total.is_finite()) {
         return None;
     }
-    let count = n.min(BATCHES);
-    let batch = |i: usize| &series[i * n / count..(i + 1) * n / count];
-    let batches = centred((0..count).map(|i| sum(batch(i)) / (batch(i).len() as f64).sqrt()).collect());
+    let batches = centred(batches);
     // The variance of the batches over what independence predicts. Its cube root is close to normal.
     let degrees = (count - 1) as f64;
     let inflation = dot(&batches, &batches) / degrees / (total / (n - 1) as f64);
     let is_inflated = (inflation.cbrt() - 1.0) * (4.5 * degrees).sqrt() > Z_BATCHES;
 
     let suspicion = if n < LONG { suspicion } else { Suspicion::PROOF };
-    let alike = neighbours(series);
+    let alike = neighbours(with_next, total, n);
+    let batches_alike = neighbours(dot(&batches, &batches[1..]), dot(&batches, &batches), count);
     let fires = alike * (n as f64).sqrt() > suspicion.0
-        || n > count && (is_inflated || neighbours(&batches) * (count as f64).sqrt() > Z_BATCHES);
+        || n > count && (is_inflated || batches_alike * (count as f64).sqrt() > Z_BATCHES);
     let caution = if suspicion == Suspicion::PROOF { 1.0 } else { CAUTION };
     fires.then(|| caution * (inflation * persistence(&batches)).max(1.0 + 2.0 * alike.max(0.0)).sqrt())
 }
 
 /// The correlation of each value with the next, raised by what centring takes off it.
-fn neighbours(series: &[f64]) -> f64 {
-    dot(series, &series[1..]) / dot(series, series) + (series.len() as f64).recip()
+fn neighbours(with_next: f64, with_itself: f64, n: usize) -> f64 {
+    with_next / with_itself + (n as f64).recip()
 }
 
 /// The variance of the mean of `series` over what independence predicts.

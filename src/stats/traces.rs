@@ -1,5 +1,8 @@
 //! The series in which slow spells would show, for a comparison. Spells that partners share cancel.
 
+use std::ops::Range;
+
+use super::cases::Cases;
 use super::contest::Contest;
 use super::method::Aggregate;
 use super::moments::centred;
@@ -14,7 +17,7 @@ const RANKED_BELOW: usize = 500;
 pub(super) fn stretch(contest: &Contest) -> Option<f64> {
     // The state of the machine seldom moves a share, so there a hint is not enough.
     let suspicion = |usual| if contest.method.aggregate == Aggregate::Share { Suspicion::PROOF } else { usual };
-    if contest.has_partners {
+    if contest.partners.is_some() {
         return of_pairs(contest, suspicion(Suspicion::OF_PAIRS));
     }
     [&contest.a, &contest.b]
@@ -24,23 +27,40 @@ pub(super) fn stretch(contest: &Contest) -> Option<f64> {
 }
 
 fn of_pairs(contest: &Contest, suspicion: Suspicion) -> Option<f64> {
-    let Contest { a, b, scale, .. } = contest;
-    let mut traces = Vec::new();
+    let (Contest { a, b, scale, .. }, partners) = (contest, contest.partners.as_deref()?);
+    let mut stretches = Vec::new();
+    // Where the repeats of a case come together, a long spell shows only from one case to the next.
+    let between_cases = |sums: &[f64]| {
+        let blocks = a.units().filter(|cases| cases.come_together)?;
+        let sums = Vec::from_iter(blocks.listed(sums).map(|(.., sum)| sum));
+        spells::stretch(sums.len(), |span| sums[span].iter().copied(), suspicion)
+    };
     if a.len() < RANKED_BELOW {
-        let partners = contest.beside(b.values);
-        let gaps: Vec<f64> = a.values.iter().zip(&*partners).map(|(a, b)| scale.between([*a, *b])).collect();
-        traces.push(centred(mid_ranks(&gaps)));
+        let gaps: Vec<f64> = a.values.iter().zip(partners).map(|(a, b)| scale.between([*a, *b])).collect();
+        let (within, sums) = of_ranks(&gaps, a.cases, suspicion);
+        stretches.extend([within, between_cases(&sums)]);
     }
     if a.len() >= LONG {
-        traces.push(a.pulls.iter().zip(&*contest.beside(&b.pulls)).map(|(a, b)| a - b).collect());
+        let (ours, theirs) = (a.pulls.pull, b.pulls.pull);
+        let gaps = |span: Range<usize>| {
+            ours.of_each(&a.values[span.clone()]).zip(theirs.of_each(&partners[span])).map(|(a, b)| a - b)
+        };
+        let sums = Vec::from_iter(a.pulls.by_case.iter().zip(&b.pulls.by_case).map(|(a, b)| a - b));
+        let within = spells::within_cases(a.len(), gaps, a.cases.map(|cases| (cases, &sums[..])), suspicion);
+        stretches.extend([within, between_cases(&sums)]);
     }
-    // Where the repeats of a case come together, a long spell shows only from one case to the next.
-    let blocks = a.units().filter(|cases| cases.come_together());
-    let between = |trace: &[f64]| spells::stretch(&blocks?.sums(trace), suspicion);
-    traces.iter().flat_map(|trace| [a.stretch_in(trace, suspicion), between(trace)]).flatten().reduce(f64::max)
+    stretches.into_iter().flatten().reduce(f64::max)
 }
 
 fn of_side(side: &SideValues, suspicion: Suspicion) -> Option<f64> {
-    let ranks = (side.len() < RANKED_BELOW).then(|| centred(mid_ranks(side.values)));
-    ranks.and_then(|ranks| side.stretch_in(&ranks, suspicion)).into_iter().chain(side.stretch).reduce(f64::max)
+    let by_ranks = (side.len() < RANKED_BELOW).then(|| of_ranks(side.values, side.cases, suspicion).0);
+    by_ranks.flatten().into_iter().chain(side.pulls.stretch).reduce(f64::max)
+}
+
+/// The stretch that the values' ranks show within their cases, and each case's sum of centred ranks.
+fn of_ranks(values: &[f64], cases: Option<&Cases>, suspicion: Suspicion) -> (Option<f64>, Vec<f64>) {
+    let ranks = centred(mid_ranks(values));
+    let sums = cases.map(|cases| cases.sums(ranks.iter().copied())).unwrap_or_default();
+    let cases = cases.map(|cases| (cases, &sums[..]));
+    (spells::within_cases(ranks.len(), |span| ranks[span].iter().copied(), cases, suspicion), sums)
 }

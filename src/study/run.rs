@@ -1,5 +1,7 @@
 //! A run, and its records by mode and class.
 
+use std::sync::Arc;
+
 use super::table::RecordTable;
 use super::texts::Text;
 use super::words::{Backing, Class, Row};
@@ -28,9 +30,9 @@ pub struct ModeRecords {
     pub verifies: bool,
     /// Normal records that stay out of the normal class, because it has live ones.
     pub fixtures_left_out: usize,
-    all: Vec<Row>,
+    all: Arc<[Row]>,
     /// `None` where every record is in the normal class.
-    by_class: Option<[Vec<Row>; 3]>,
+    by_class: Option<[Arc<[Row]>; 3]>,
 }
 
 impl ModeRecords {
@@ -49,15 +51,23 @@ impl ModeRecords {
         let fixtures_left_out = recorded - normal.len();
         let mut by_class = (normal.len() < all.len()).then_some(by_class);
         by_class.iter_mut().flatten().for_each(|rows| table.sort_by_time(rows));
-        Self { mode, verifies, fixtures_left_out, all, by_class }
+        Self { mode, verifies, fixtures_left_out, all: all.into(), by_class: by_class.map(|it| it.map(Arc::from)) }
+    }
+
+    fn of_class(&self, class: Class) -> Option<&Arc<[Row]>> {
+        match (&self.by_class, class) {
+            (_, Class::All) | (None, Class::Normal) => Some(&self.all),
+            (by_class, _) => Some(&by_class.as_ref()?[class as usize]),
+        }
     }
 
     pub fn rows(&self, class: Class) -> &[Row] {
-        match (&self.by_class, class) {
-            (_, Class::All) | (None, Class::Normal) => &self.all,
-            (Some(by_class), _) => &by_class[class as usize],
-            (None, _) => &[],
-        }
+        self.of_class(class).map_or(&[], |rows| rows)
+    }
+
+    /// As [`Self::rows`], to be kept.
+    pub fn shared_rows(&self, class: Class) -> Arc<[Row]> {
+        self.of_class(class).cloned().unwrap_or_default()
     }
 }
 

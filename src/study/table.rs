@@ -190,22 +190,24 @@ impl RecordTable {
         self.measures[measure.0].values().get(row as usize).copied().filter(|value| !value.is_nan())
     }
 
-    /// As [`Self::value`] for many rows, with NaN for a gap. For a row without a full answer, `other` decides.
-    #[inline]
-    pub fn values_of(&self, measure: MeasureId, rows: &[Row], other: impl Fn(Row) -> Option<f64>) -> Vec<f64> {
-        let (values, status) = (&self.measures[measure.0].values()[..], &self.status[..]);
-        let is_plain = |row: usize| self.statuses[status[row] as usize].is_full_answer();
-        let value = |row: &Row| match values.get(*row as usize) {
-            Some(value) if is_plain(*row as usize) => *value,
-            _ => other(*row).unwrap_or(f64::NAN),
-        };
-        rows.iter().map(value).collect()
+    /// As [`Self::value`] for many rows, with NaN for a gap.
+    pub fn values_of(&self, measure: MeasureId, rows: &[Row]) -> Vec<f64> {
+        let values = &self.measures[measure.0].values()[..];
+        rows.iter().map(|row| values.get(*row as usize).copied().unwrap_or(f64::NAN)).collect()
     }
 
-    /// Each row's case as a number from 1, and 0 where it has none.
-    pub fn case_numbers(&self, rows: &[Row]) -> Vec<u32> {
-        let cases = &self.labels[LabelId::CASE.0].values()[..];
-        rows.iter().map(|row| cases.get(*row as usize).map_or(0, |case| case.wrapping_add(1))).collect()
+    /// A row's case as a small number, which is 0 where it has none.
+    pub fn case_id(&self, row: Row) -> u32 {
+        self.labels[LabelId::CASE.0].values().get(row as usize).map_or(0, |case| case.wrapping_add(1))
+    }
+
+    pub fn case_ids(&self, rows: &[Row]) -> Vec<u32> {
+        rows.iter().map(|row| self.case_id(*row)).collect()
+    }
+
+    /// The inverse of [`Self::case_id`].
+    pub fn case_with(id: u32) -> Option<Text> {
+        id.checked_sub(1).map(Text)
     }
 
     /// A value with the digits that it was recorded in, for sums of money.

@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 
 use super::ledger::Ledger;
 use super::legs::{A2A_ONLY, Leg, MCP_ONLY, VERIFIED};
-use crate::analysis::{Comparison, Evaluator, Sample, Scope, Spend, Statistic};
+use crate::analysis::{Comparison, Evaluator, Roster, Sample, Scope, Spend, Statistic};
 use crate::stats::{self, Aggregate, Estimate, Level, Method, Percentile, Series};
 use crate::study::{Class, MeasureId, ModeRecords, Row, RunId, Text};
 
@@ -37,38 +37,24 @@ impl Ledger<'_> {
         self.records(run, VERIFIED).filter(|records| records.verifies)
     }
 
-    fn pairs_by_case(&self, rows: &[Row]) -> bool {
-        let table = &self.study.table;
-        rows.iter().any(|row| table.case(*row).is_some()) && table.traits_of(rows).iter().any(|it| it.cases_pair)
-    }
-
-    /// The places of the nth record of a case in `a`, and of the nth in `b`.
-    fn matched(&self, a: &[Row], b: &[Row]) -> Vec<(usize, usize)> {
-        let case = |row: &Row| self.study.table.case(*row);
-        if a.iter().map(case).eq(b.iter().map(case)) {
-            return (0..a.len()).zip(0..).collect();
-        }
-        let mut waiting = foldhash::HashMap::<Option<Text>, Vec<usize>>::default();
-        b.iter().enumerate().rev().for_each(|(place, row)| waiting.entry(case(row)).or_default().push(place));
-        a.iter().enumerate().filter_map(|(place, row)| Some((place, waiting.get_mut(&case(row))?.pop()?))).collect()
-    }
-
     pub(super) fn time_cost(&self, evaluator: &Evaluator, run: RunId) -> Option<TimeCost> {
         let sample = |records: Option<&ModeRecords>| {
             let sample =
                 evaluator.sample(&Scope::of(&[run]).figure(records?.mode, MeasureId::ELAPSED, Statistic::P50), run);
-            self.pairs_by_case(&sample.rows).then_some(sample)
+            sample.rows.cases.is_some().then_some(sample)
         };
         let verified = sample(self.verified(run))?;
         let (mcp, a2a) = (sample(self.records(run, MCP_ONLY))?, sample(self.records(run, A2A_ONLY))?);
-        let pairs = self.matched(&a2a.rows, &mcp.rows);
+        let (table, pairs) = (&self.study.table, a2a.rows.partners_in(&mcp.rows));
+        let pairs = || pairs.iter().map(|places| places.map(|place| place as usize));
         // One row stands for both. If either is a fixture it must be that one, so that no verdict rests on it.
-        let row = |(of_a2a, of_mcp): &(usize, usize)| {
-            if self.study.table.status(mcp.rows[*of_mcp]).is_fixture() { mcp.rows[*of_mcp] } else { a2a.rows[*of_a2a] }
+        let row = |[of_a2a, of_mcp]: [usize; 2]| {
+            if table.status(mcp.rows[of_mcp]).is_fixture() { mcp.rows[of_mcp] } else { a2a.rows[of_a2a] }
         };
+        let rows = Roster::new(table, Vec::from_iter(pairs().map(row)));
         let against = |blend: fn(f64, f64) -> f64| {
-            let values = pairs.iter().map(|(of_a2a, of_mcp)| blend(a2a.values[*of_a2a], mcp.values[*of_mcp])).collect();
-            let both = Sample { rows: pairs.iter().map(row).collect(), values };
+            let values = pairs().map(|[of_a2a, of_mcp]| blend(a2a.values[of_a2a], mcp.values[of_mcp]));
+            let both = Sample::new(rows.clone(), values.collect());
             evaluator.judge_values([&verified, &both], Percentile::P50).filter(|it| it.difference.is_some())
         };
         let (against_sum, against_max) = rayon::join(|| against(|a, b| a + b), || against(f64::max));
@@ -94,8 +80,9 @@ impl Ledger<'_> {
     fn difference_of_means(&self, sides: [&ModeRecords; 2], measure: MeasureId) -> Option<Decimal> {
         let holds_it = |row: &Row| self.study.table.value(measure, *row).is_some();
         let [mut a, mut b] = sides.map(|it| Vec::from_iter(it.rows(Class::Normal).iter().copied().filter(holds_it)));
-        if self.pairs_by_case(&a) && self.pairs_by_case(&b) {
-            (a, b) = self.matched(&a, &b).into_iter().map(|(of_a, of_b)| (a[of_a], b[of_b])).unzip();
+        let [ours, theirs] = [&a, &b].map(|rows| Roster::new(&self.study.table, &rows[..]));
+        if ours.cases.is_some() && theirs.cases.is_some() {
+            (a, b) = ours.partners_in(&theirs).iter().map(|[a, b]| (ours[*a as usize], theirs[*b as usize])).unzip();
         }
         Spend::of(self.study, &a, measure)?.mean().checked_sub(Spend::of(self.study, &b, measure)?.mean())
     }
@@ -120,10 +107,10 @@ impl Ledger<'_> {
             Some((table.value(MeasureId::ELAPSED, row)? - mcp?.max(a2a?)).max(0.0))
         };
         let median = |time: &dyn Fn(Row) -> Option<f64>| {
-            let values = Vec::from_iter(rows.iter().filter_map(|row| time(*row)));
+            let values = Series::new(rows.iter().filter_map(|row| time(*row)).collect(), None);
             let (aggregate, rule) = (Aggregate::Percentile(Percentile::P50), self.study.config.quantile);
             let method = Method { aggregate, rule, level: Level::STANDARD, step: stats::recorded_step(&[&values]) };
-            Some(stats::estimate(Series { values: &values, cases: None }, method)?.estimate)
+            Some(stats::estimate(&values, method)?.estimate)
         };
         let medians = [median(&|row| time(Leg::Mcp, row)), median(&|row| time(Leg::A2a, row)), median(&overhead)];
         (!rows.is_empty()).then_some(LegTimes { mode: records.mode, records: rows.len(), medians })

@@ -1,8 +1,8 @@
 //! Cases: pairing by them, and repeats of them.
 
-use report::stats::{Lead, Obstacle, Percentile, Schedule, Series, Verdict, estimate};
+use report::stats::{Lead, Obstacle, Percentile, Schedule, Verdict, estimate};
 
-use crate::support::{MEAN, P50, SHARE, assert_close, compared, compared_by_case, ends, quantile, uniform};
+use crate::support::{MEAN, P50, SHARE, assert_close, compared, compared_by_case, ends, quantile, series, uniform};
 
 /// Each case has the given usual time and is run `repeats` times, with 2% of noise. The cases come round in turn.
 fn repeated(usual: &[f64], repeats: usize, seed: u64) -> (Vec<f64>, Vec<u32>) {
@@ -93,8 +93,8 @@ fn surplus_repeats_count() {
 fn copies_of_a_case_tell_no_more_than_the_case() {
     let once = uniform(40, 1);
     let (values, cases) = (once.repeat(4), Vec::from_iter((0..40).cycle().take(160)));
-    let of_copies = |method| ends(estimate(Series { values: &values, cases: Some(&cases) }, method).unwrap().estimate);
-    let (lo, hi) = ends(estimate(Series { values: &once, cases: None }, MEAN).unwrap().estimate);
+    let of_copies = |method| ends(estimate(&series(&values, Some(&cases)), method).unwrap().estimate);
+    let (lo, hi) = ends(estimate(&series(&once, None), MEAN).unwrap().estimate);
     assert_close(of_copies(MEAN).0, lo);
     assert_close(of_copies(MEAN).1, hi);
     // Of 40 independent records, the ranks 14 and 27 bound the median.
@@ -107,7 +107,7 @@ fn copies_of_a_case_tell_no_more_than_the_case() {
 #[test]
 fn a_perfect_score_is_worth_as_many_records_as_there_are_cases() {
     let cases = Vec::from_iter((0..20).cycle().take(100));
-    let found = estimate(Series { values: &[1.0; 100], cases: Some(&cases) }, SHARE).unwrap().estimate;
+    let found = estimate(&series(&[1.0; 100], Some(&cases)), SHARE).unwrap().estimate;
     // The Clopper-Pearson interval of 20 in 20, from scipy.
     assert_close(found.lo.unwrap(), 0.831_566_529_016_914_5);
 }

@@ -1,9 +1,9 @@
 //! The rules of a comparison, one test each.
 
 use report::stats::Schedule::{self, Mixed, Rounds};
-use report::stats::{Difference, Method, Obstacle, Rule, Series, Verdict, compare};
+use report::stats::{Difference, Method, Obstacle, Rule, Verdict, compare};
 
-use crate::support::{self, INF, P50, P95, assert_close, compared, mapped, shuffled_ranks};
+use crate::support::{self, INF, P50, P95, assert_close, compared, mapped, series, shuffled_ranks};
 
 fn verdict(a: &[f64], b: &[f64], schedule: Schedule, method: Method) -> Verdict {
     compared(a, b, schedule, method).verdict
@@ -53,8 +53,8 @@ fn a_verdict_needs_ten_records_a_side() {
         assert_eq!(verdict(&pair(10).0, &pair(10).1, schedule, P50), Verdict::Lower);
     }
     assert_eq!(verdict(&pair(10).0, &pair(9).1, Mixed, P50), Verdict::InsufficientData);
-    let [none, one] = [&[][..], &[5.0]].map(|values| Series { values, cases: None });
-    assert_eq!(compare(none, one, Mixed, P50), None);
+    let [none, one] = [&[][..], &[5.0]].map(|values| series(values, None));
+    assert_eq!(compare(&none, &one, Mixed, P50), None);
 }
 
 #[test]

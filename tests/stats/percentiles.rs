@@ -1,8 +1,8 @@
 //! Names and point values of percentiles.
 
-use report::stats::{Aggregate, Estimate, Level, Method, Percentile, Ranks, Rule, Series, estimate, point};
+use report::stats::{Aggregate, Estimate, Level, Method, Percentile, Ranks, Rule, estimate, point};
 
-use crate::support::{INF, P50, assert_close, estimated, quantile, shuffled_ranks};
+use crate::support::{INF, P50, assert_close, estimated, quantile, series, shuffled_ranks};
 
 fn values(times: &[f64], rule: Rule) -> [f64; 2] {
     [Percentile::P50, Percentile::P95].map(|it| point(times, Aggregate::Percentile(it), rule).unwrap())
@@ -65,7 +65,7 @@ fn equal_times_have_an_interval_of_no_width() {
 fn one_time_has_open_ends_and_none_has_no_percentile() {
     let Estimate { value, lo, hi } = quantile(&[6067.0], Percentile::P50).estimate;
     assert_eq!((value, lo, hi), (6067.0, None, None));
-    assert_eq!(estimate(Series { values: &[], cases: None }, P50), None);
+    assert_eq!(estimate(&series(&[], None), P50), None);
 }
 
 #[test]

@@ -4,11 +4,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use report::stats::{
-    Aggregate, Difference, Level, Method, Percentile, Rule, Schedule, Series, Verdict, compare, compare_runs,
-};
+use report::stats::{Aggregate, Difference, Level, Method, Percentile, Rule, Schedule, Verdict, compare, compare_runs};
 
-use crate::support::{INF, quantile};
+use crate::support::{INF, quantile, series};
 
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
@@ -63,8 +61,8 @@ fn both_ways() -> impl Strategy<Value = (Difference, Difference)> {
                 return compare_runs(&a, &b, is_even, method).zip(compare_runs(&b, &a, is_even, method));
             }
             let ids = Vec::from_iter((0..cases).cycle().take(300));
-            let [a, b] = [&a, &b].map(|values| Series { values, cases: ids.get(..values.len()) });
-            compare(a, b, schedule, method).zip(compare(b, a, schedule, method))
+            let [a, b] = [&a, &b].map(|values| series(values, ids.get(..values.len())));
+            compare(&a, &b, schedule, method).zip(compare(&b, &a, schedule, method))
         };
     (times(), times(), schedule, method(), shape).prop_filter_map("too few runs", compared)
 }

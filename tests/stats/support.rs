@@ -3,7 +3,9 @@
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use report::stats::{Aggregate, Difference, Estimate, Estimated, Level, Method, Percentile, Rule, Schedule, Series};
+use report::stats::{
+    Aggregate, Cases, Difference, Estimate, Estimated, Level, Method, Percentile, Rule, Schedule, Series,
+};
 
 pub const INF: f64 = f64::INFINITY;
 
@@ -36,8 +38,12 @@ pub fn mapped(times: &[f64], change: impl Fn(f64) -> f64) -> Vec<f64> {
     times.iter().copied().map(change).collect()
 }
 
+pub fn series(values: &[f64], cases: Option<&[u32]>) -> Series {
+    Series::new(values.to_vec(), cases.map(|ids| Cases::new(ids.to_vec()).into()))
+}
+
 pub fn estimated(values: &[f64], method: Method) -> Estimated {
-    report::stats::estimate(Series { values, cases: None }, method).unwrap()
+    report::stats::estimate(&series(values, None), method).unwrap()
 }
 
 pub fn quantile(times: &[f64], percentile: Percentile) -> Estimated {
@@ -45,13 +51,13 @@ pub fn quantile(times: &[f64], percentile: Percentile) -> Estimated {
 }
 
 pub fn compared(a: &[f64], b: &[f64], schedule: Schedule, method: Method) -> Difference {
-    let [a, b] = [a, b].map(|values| Series { values, cases: None });
-    report::stats::compare(a, b, schedule, method).unwrap()
+    let [a, b] = [a, b].map(|values| series(values, None));
+    report::stats::compare(&a, &b, schedule, method).unwrap()
 }
 
 pub fn compared_by_case(values: [&[f64]; 2], cases: [&[u32]; 2], schedule: Schedule, method: Method) -> Difference {
-    let [a, b] = [0, 1].map(|side| Series { values: values[side], cases: Some(cases[side]) });
-    report::stats::compare(a, b, schedule, method).unwrap()
+    let [a, b] = [0, 1].map(|side| series(values[side], Some(cases[side])));
+    report::stats::compare(&a, &b, schedule, method).unwrap()
 }
 
 #[track_caller]

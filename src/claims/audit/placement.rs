@@ -99,7 +99,8 @@ pub fn is_by_another_rule(evaluator: &Evaluator, term: &Term, written: f64, valu
     const HISTOGRAM_STEP: f64 = 0.02;
     let Statistic::Percentile(percentile) = term.recipe.gauge.statistic() else { return false };
     let runs = term.runs(evaluator.study);
-    let values: Vec<f64> = runs.iter().flat_map(|run| evaluator.sample(&term.figure(&runs), *run).values).collect();
+    let values: Vec<f64> =
+        runs.iter().flat_map(|run| evaluator.sample(&term.figure(&runs), *run).values.to_vec()).collect();
     let below = values.iter().filter(|value| **value < written).count();
     let is_among = below > 0 && below < values.len();
     (is_among && (below as f64 - percentile.fraction() * values.len() as f64).abs() <= 1.0)

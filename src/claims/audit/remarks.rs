@@ -44,8 +44,8 @@ fn of_term(evaluator: &Evaluator, term: &Term) -> Vec<FigureRemark> {
         && !recipe.answered_only;
     let falls_on_failure = || {
         let (sample, value) = (evaluator.sample(&figure, runs[0]), evaluator.point(&figure, Rule::NearestRank));
-        let mut rows = sample.rows.iter().zip(&sample.values).filter(|(_, it)| Some(**it) == value);
-        runs.len() == 1 && rows.all(|(row, _)| study.table.status(*row).has_failed())
+        let mut rows = sample.each().filter(|(_, it)| Some(*it) == value);
+        runs.len() == 1 && rows.all(|(row, _)| study.table.status(row).has_failed())
     };
     let is_of_failure = is_as_recorded && recipe.gauge.is_percentile() && falls_on_failure();
     let is_open = evaluated.estimate.lo.is_none() || evaluated.estimate.hi.is_none();

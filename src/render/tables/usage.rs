@@ -23,7 +23,7 @@ pub fn tokens_and_cost(view: &View, scope: &Scope, shown: &[MeasureId]) -> Optio
     let means: Vec<MeasureId> = measures.into_iter().filter(|measure| !shown.contains(measure)).collect();
     let row = |mode: &Text| {
         let of = scope.selection(*mode);
-        let rows: Vec<Row> = scope.runs.iter().flat_map(|run| view.evaluator.rows(&of, *run).into_owned()).collect();
+        let rows: Vec<Row> = scope.runs.iter().flat_map(|run| view.evaluator.rows(&of, *run).to_vec()).collect();
         let mut cell = |measure: MeasureId, is_total: bool| {
             let Some(spend) = Spend::of(study, &rows, measure) else { return Cell::new(NOT_RECORDED) };
             is_recorded = true;

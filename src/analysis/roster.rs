@@ -1,0 +1,62 @@
+//! Some records in time order, and what holds for them whatever is measured.
+
+use std::collections::VecDeque;
+use std::ops::Deref;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::stats::Cases;
+use crate::study::{RecordTable, Row, Traits};
+
+#[derive(Debug)]
+pub struct Roster {
+    rows: Arc<[Row]>,
+    /// No other roster has it, so answers about this one can be kept under it.
+    pub(super) serial: u64,
+    /// The places of the records without a full answer.
+    pub(super) failed: Vec<usize>,
+    /// The distinct ways in which the records were recorded.
+    pub(super) traits: Vec<Traits>,
+    pub(super) has_fixtures: bool,
+    /// Where a case means the same work in every mode. Records without one share a case.
+    pub cases: Option<Arc<Cases>>,
+}
+
+impl Roster {
+    pub fn new(table: &RecordTable, rows: impl Into<Arc<[Row]>>) -> Arc<Self> {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let rows: Arc<[Row]> = rows.into();
+        let (mut failed, mut has_fixtures, traits) = (Vec::new(), false, table.traits_of(&rows));
+        for (place, status) in rows.iter().map(|row| table.status(*row)).enumerate() {
+            if !status.is_full_answer() {
+                failed.push(place);
+            }
+            has_fixtures |= status.is_fixture();
+        }
+        let has_cases = traits.iter().any(|it| it.cases_pair) && rows.iter().any(|row| table.case(*row).is_some());
+        let cases = has_cases.then(|| Arc::new(Cases::new(table.case_ids(&rows))));
+        Arc::new(Self { rows, serial: MADE.fetch_add(1, Ordering::Relaxed), failed, traits, has_fixtures, cases })
+    }
+
+    /// The places of the nth record of a case here, and of the nth in `other`. Without cases, all are of one.
+    pub fn partners_in(&self, other: &Self) -> Vec<[u32; 2]> {
+        let Some((ours, theirs)) = self.cases.as_ref().zip(other.cases.as_ref()).filter(|(a, b)| a != b) else {
+            return (0..self.len().min(other.len()) as u32).map(|place| [place; 2]).collect();
+        };
+        let mut waiting = foldhash::HashMap::<u32, VecDeque<u32>>::default();
+        theirs.each().zip(0..).for_each(|(case, place)| waiting.entry(case).or_default().push_back(place));
+        ours.each().zip(0..).filter_map(|(case, place)| Some([place, waiting.get_mut(&case)?.pop_front()?])).collect()
+    }
+
+    pub(super) fn assumes_answers(&self) -> bool {
+        self.traits.iter().any(|traits| traits.assumes_answers)
+    }
+}
+
+impl Deref for Roster {
+    type Target = [Row];
+
+    fn deref(&self) -> &[Row] {
+        &self.rows
+    }
+}

@@ -1,0 +1,245 @@
+//! Which records a figure is of, and what value each counts with.
+
+use std::sync::Arc;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+use super::counts::Counts;
+use super::figure::{Figure, Lack, Selection, Statistic};
+use super::memo::{Memo, ShortMemo};
+use super::roster::Roster;
+use super::sample::Sample;
+use super::schedule::Measured;
+use crate::stats::{Level, MIN_RECORDS, Method, Percentile, recorded_step};
+use crate::study::{
+    Class, Condition, Direction, LabelId, LabelKind, MeasureId, ModeRecords, Row, Run, RunId, Status, Study, Text, Unit,
+};
+
+/// Throughput is counted in this many equal spans of time, whose spread gives its interval.
+const SPANS: usize = 10;
+
+/// So many values for each record of the study are kept at hand: enough for a few measures of every mode.
+const VALUES_KEPT: usize = 4;
+/// What a sample takes however small it is, counted in values.
+const OVERHEAD: usize = 128;
+
+/// Rows by the values that they have for some labels.
+pub(super) type Parts = IndexMap<Vec<Option<Text>>, Arc<[Row]>, FixedState>;
+
+pub(super) struct Sampler<'s> {
+    pub study: &'s Study,
+    /// One split serves every group, where selecting each would read all the rows again.
+    parts: Memo<(Selection, Vec<LabelId>), Arc<Parts>>,
+    rosters: ShortMemo<Selection, Arc<Roster>>,
+    samples: ShortMemo<Figure, Arc<Sample>>,
+    schedules: ShortMemo<([u64; 2], bool), Measured>,
+}
+
+impl<'s> Sampler<'s> {
+    pub fn new(study: &'s Study) -> Self {
+        let room = (VALUES_KEPT * study.runs.iter().map(Run::records).sum::<usize>()).max(1 << 18);
+        Self {
+            study,
+            parts: Memo::default(),
+            rosters: ShortMemo::new(room, |roster| roster.len() + OVERHEAD),
+            samples: ShortMemo::new(room, |sample| sample.rows.len() + OVERHEAD),
+            schedules: ShortMemo::new(room, |_| OVERHEAD),
+        }
+    }
+
+    /// The selection's rows in one run, answered or not.
+    pub fn rows(&self, selection: &Selection, run: RunId) -> Arc<[Row]> {
+        let study = self.study;
+        let all = study.records(run, selection.mode).map(|it| it.shared_rows(selection.class)).unwrap_or_default();
+        if selection.conditions.is_empty() || all.is_empty() {
+            return all;
+        }
+        let names_a_group = |it: &Condition| !it.is_negated && study.label(it.label).kind != LabelKind::Unique;
+        let (grouping, others): (Vec<Condition>, Vec<_>) =
+            selection.conditions.iter().cloned().partition(names_a_group);
+        let whole = Selection { class: selection.class, ..Selection::new(selection.mode, &[run]) };
+        let parts = self.parts(&whole, run, &Vec::from_iter(grouping.iter().map(|it| it.label)));
+        let value = |it: &Condition| it.value.as_ref().map_or(Some(None), |value| study.text_of(value).map(Some));
+        let rows = grouping.iter().map(value).collect::<Option<Vec<_>>>().and_then(|values| parts.get(&values));
+        let rows = rows.cloned().unwrap_or_default();
+        if others.is_empty() { rows } else { study.select(&rows, &others).into() }
+    }
+
+    /// The selection's records in one run.
+    fn roster(&self, selection: &Selection, run: RunId) -> Arc<Roster> {
+        let (table, mut selection) = (&self.study.table, selection.in_runs(&[run]));
+        let is_all_normal = |it: &ModeRecords| it.rows(Class::Normal).len() == it.rows(Class::All).len();
+        if selection.class == Class::All && self.study.records(run, selection.mode).is_some_and(is_all_normal) {
+            selection.class = Class::Normal;
+        }
+        self.rosters.get(selection.clone(), || {
+            if !selection.answered_only {
+                return Roster::new(table, self.rows(&selection, run));
+            }
+            let all = self.roster(&Selection { answered_only: false, ..selection }, run);
+            let (mut rows, mut next) = (Vec::with_capacity(all.len()), 0);
+            for place in all.failed.iter().filter(|place| !table.status(all[**place]).is_answered()) {
+                rows.extend_from_slice(&all[std::mem::replace(&mut next, place + 1)..*place]);
+            }
+            rows.extend_from_slice(&all[next..]);
+            if next == 0 { all } else { Roster::new(table, rows) }
+        })
+    }
+
+    /// How two sides were measured.
+    pub fn schedule(&self, sides: [&Roster; 2], in_one_run: bool) -> Measured {
+        self.schedules.get((sides.map(|side| side.serial), in_one_run), || Measured::of(self.study, sides, in_one_run))
+    }
+
+    pub fn parts(&self, selection: &Selection, run: RunId, labels: &[LabelId]) -> Arc<Parts> {
+        let question = (Selection { answered_only: false, ..selection.in_runs(&[run]) }, labels.to_vec());
+        let split = || self.study.table.partition(&self.rows(selection, run), labels).into_iter();
+        self.parts.get(&question, || Arc::new(split().map(|(values, rows)| (values, rows.into())).collect()))
+    }
+
+    /// The selection's runs that have its mode.
+    pub fn runs(&self, selection: &Selection) -> Vec<RunId> {
+        // The shorter list is walked: thousands of runs may each have a mode of their own.
+        let own = || self.study.runs_with(selection.mode);
+        if own().nth(selection.runs.len() / 2).is_none() {
+            return own().filter(|run| selection.runs.binary_search(run).is_ok()).collect();
+        }
+        selection.runs.iter().copied().filter(|run| self.study.records(*run, selection.mode).is_some()).collect()
+    }
+
+    pub fn counts(&self, selection: &Selection) -> Option<Counts> {
+        let (table, mut tally, mut verifies, mut assumes_answers) = (&self.study.table, Vec::new(), false, false);
+        for run in self.runs(selection) {
+            let rows = self.rows(selection, run);
+            tally.extend(table.tally(&rows));
+            verifies |= self.study.records(run, selection.mode)?.verifies;
+            assumes_answers |= table.traits_of(&rows).iter().any(|traits| traits.assumes_answers);
+        }
+        Counts::of(&tally, verifies, assumes_answers)
+    }
+
+    pub fn sample(&self, figure: &Figure, run: RunId) -> Arc<Sample> {
+        // Every statistic of a measure rests on the same values.
+        let is_of_measure = figure.statistic.is_of_measure();
+        let mut figure = figure.in_runs(&[run]);
+        figure.statistic = if is_of_measure { Statistic::Mean } else { figure.statistic };
+        figure.of.answered_only &= is_of_measure;
+        self.samples.get(figure.clone(), || {
+            let (table, rows) = (&self.study.table, self.roster(&figure.of, run));
+            let flags = |flag: fn(&Status) -> Option<bool>| {
+                let values = rows.iter().map(|row| flag(table.status(*row)).map_or(f64::NAN, f64::from));
+                Some(Sample::without_gaps(table, Arc::clone(&rows), values.collect()))
+            };
+            let sample = match figure.statistic {
+                Statistic::Percentile(_) | Statistic::Mean => self.of_measure(&figure, rows),
+                Statistic::Success => flags(|status| Some(status.succeeded)),
+                Statistic::Answered => flags(|status| Some(status.is_answered())),
+                Statistic::Agreement => flags(|it| (it.checks.compared() > 0).then_some(it.checks.disagreed == 0)),
+                Statistic::Throughput => self.throughput(rows),
+            };
+            sample.unwrap_or_else(|| Sample::new(Roster::new(table, []), Vec::new()))
+        })
+    }
+
+    /// The samples of the runs that have any.
+    pub fn samples(&self, figure: &Figure) -> Vec<(RunId, Arc<Sample>)> {
+        let samples = self.runs(&figure.of).into_iter().map(|run| (run, self.sample(figure, run)));
+        samples.filter(|(_, sample)| !sample.values.is_empty()).collect()
+    }
+
+    /// `None` where no record holds the measure.
+    fn of_measure(&self, figure: &Figure, rows: Arc<Roster>) -> Option<Arc<Sample>> {
+        let (table, measure) = (&self.study.table, self.study.measure(figure.measure));
+        let none_answered =
+            || figure.measure == MeasureId::ELAPSED && !rows.iter().any(|row| table.status(*row).is_answered());
+        let mut values = table.values_of(figure.measure, &rows);
+        if values.iter().all(|value| value.is_nan()) && !none_answered() {
+            return None;
+        }
+        let is_headline = figure.of.class == Class::Normal && !figure.of.answered_only;
+        for place in rows.failed.iter().filter(|_| is_headline) {
+            // A mode must gain nothing by failing fast, or by failing where it would have been wrong.
+            values[*place] = match (measure.unit, values[*place]) {
+                (Unit::Time, _) => f64::INFINITY,
+                (Unit::PerSecond, _) => f64::NEG_INFINITY,
+                (Unit::Flag, gap) if gap.is_nan() && measure.better == Direction::Higher => 0.0,
+                (_, recorded) => recorded,
+            };
+        }
+        Some(Sample::without_gaps(table, rows, values))
+    }
+
+    /// `None` unless every record has a start on a real clock.
+    fn throughput(&self, rows: Arc<Roster>) -> Option<Arc<Sample>> {
+        let table = &self.study.table;
+        if !table.have_starts(&rows) || rows.traits.iter().any(|traits| traits.starts_only_order) {
+            return None;
+        }
+        let (span_s, mut answers) = (self.span_s(&rows)?, [0_u32; SPANS]);
+        for row in rows.iter().filter(|row| table.status(**row).is_answered()) {
+            answers[((self.end_s(*row, rows[0]) / span_s) as usize).min(SPANS - 1)] += 1;
+        }
+        Some(Sample::new(rows, answers.map(|count| f64::from(count) / span_s).into()))
+    }
+
+    /// When a record ended, in seconds from the start of the `first`.
+    fn end_s(&self, row: Row, first: Row) -> f64 {
+        let table = &self.study.table;
+        let started =
+            table.started_ns(row).zip(table.started_ns(first)).map_or(0, |(own, first)| own.saturating_sub(first));
+        started as f64 / 1e9 + table.value(MeasureId::ELAPSED, row).unwrap_or(0.0) / 1e3
+    }
+
+    fn span_s(&self, rows: &[Row]) -> Option<f64> {
+        let whole = rows.iter().map(|row| self.end_s(*row, rows[0])).fold(0.0, f64::max);
+        (whole > 0.0).then_some(whole / SPANS as f64)
+    }
+
+    /// Whether a change in the machine could move the figure. It leaves a score or a price as it is.
+    pub fn may_drift(&self, figure: &Figure) -> bool {
+        let measure = self.study.measure(figure.measure);
+        let is_judgement = matches!(measure.unit, Unit::Flag | Unit::Usd) || measure.better == Direction::Higher;
+        self.is_pace(figure) || (figure.statistic.is_of_measure() && !is_judgement)
+    }
+
+    /// Whether it is a time or a speed.
+    pub fn is_pace(&self, figure: &Figure) -> bool {
+        figure.statistic == Statistic::Throughput
+            || (figure.statistic.is_of_measure() && self.study.measure(figure.measure).is_pace())
+    }
+
+    pub fn method<'v>(
+        &self,
+        figure: &Figure,
+        level: Level,
+        samples: impl IntoIterator<Item = &'v Arc<Sample>>,
+    ) -> Method {
+        let samples: Vec<&Arc<Sample>> = samples.into_iter().filter(|_| self.is_pace(figure)).collect();
+        let step = match figure.statistic {
+            // A span holds a whole number of answers.
+            Statistic::Throughput => {
+                samples.iter().filter_map(|it| self.span_s(&it.rows)).fold(0.0, |step, span| f64::max(step, 1.0 / span))
+            }
+            _ => recorded_step(&Vec::from_iter(samples.iter().map(|it| &it.values))),
+        };
+        Method {
+            aggregate: figure.statistic.aggregate(self.study.measure(figure.measure)),
+            rule: self.study.config.quantile,
+            level,
+            step,
+        }
+    }
+
+    /// What rules out a verdict on this sample, however large it is.
+    pub fn bar(&self, figure: &Figure, sample: &Sample) -> Option<Lack> {
+        match figure.statistic {
+            Statistic::Success | Statistic::Answered => sample.rows.assumes_answers().then_some(Lack::FailureUnknown),
+            Statistic::Throughput if sample.rows.len() < MIN_RECORDS => Some(Lack::Records(MIN_RECORDS)),
+            Statistic::Percentile(it) if it != Percentile::P50 && self.study.measure(figure.measure).is_batch_mean => {
+                Some(Lack::BatchMeans)
+            }
+            _ => (self.is_pace(figure) && sample.rows.has_fixtures).then_some(Lack::Fixtures),
+        }
+    }
+}

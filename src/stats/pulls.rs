@@ -1,0 +1,81 @@
+//! How far each value pulls a figure up. The pulls sum to 0, and their spread gives the figure's error.
+
+use super::cases::Cases;
+use super::method::Aggregate;
+use super::moments::sum_of;
+use super::spells::{self, Suspicion};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Pull {
+    /// On a percentile only a value's side of the `bar` counts. `share` of the values lie above it.
+    Side {
+        bar: f64,
+        share: f64,
+    },
+    Distance {
+        centre: f64,
+    },
+}
+
+impl Pull {
+    /// Where no value is above the percentile, those that reach it count instead.
+    fn on_rank(values: &[f64], centre: f64) -> Self {
+        let above = |bar: f64| values.iter().filter(|value| **value > bar).count();
+        let (bar, count) = match above(centre) {
+            0 => (centre.next_down(), above(centre.next_down())),
+            count => (centre, count),
+        };
+        Self::Side { bar, share: count as f64 / values.len() as f64 }
+    }
+
+    #[inline]
+    pub fn of(self, value: f64) -> f64 {
+        match self {
+            // A mask, since a branch on the side of a median would be guessed wrong half of the time.
+            Self::Side { bar, share } => f64::from_bits(1_f64.to_bits() * u64::from(value > bar)) - share,
+            Self::Distance { centre } => value - centre,
+        }
+    }
+
+    #[inline]
+    pub fn of_each(self, values: &[f64]) -> impl Iterator<Item = f64> {
+        values.iter().map(move |value| self.of(*value))
+    }
+}
+
+/// What the pulls on one figure come to.
+#[derive(Debug)]
+pub(super) struct Pulls {
+    /// The figure, by nearest rank if it is a percentile.
+    pub centre: f64,
+    pub pull: Pull,
+    /// The sum of their squares.
+    pub squares: f64,
+    /// Their sum in each case.
+    pub by_case: Vec<f64>,
+    /// The factor for spells that show plainly in this side alone.
+    pub stretch: Option<f64>,
+}
+
+impl Pulls {
+    pub fn new(values: &[f64], cases: Option<&Cases>, aggregate: Aggregate, centre: f64) -> Self {
+        let pull = match aggregate {
+            Aggregate::Percentile(_) => Pull::on_rank(values, centre),
+            // A mean with a failure in it gets no interval.
+            _ if centre.is_infinite() => {
+                return Self { centre, pull: Pull::Distance { centre }, squares: 0.0, by_case: vec![], stretch: None };
+            }
+            _ => Pull::Distance { centre },
+        };
+        let squares = match pull {
+            Pull::Side { share, .. } => values.len() as f64 * share * (1.0 - share),
+            Pull::Distance { centre } => sum_of(values, |value| (value - centre).powi(2)),
+        };
+        let by_case = cases.map(|cases| cases.sums(pull.of_each(values))).unwrap_or_default();
+        let stretch = (values.len() >= spells::LONG).then(|| {
+            let cases = cases.map(|cases| (cases, &by_case[..]));
+            spells::within_cases(values.len(), |span| pull.of_each(&values[span]), cases, Suspicion::PROOF)
+        });
+        Self { centre, pull, squares, stretch: stretch.flatten(), by_case }
+    }
+}
