@@ -1,8 +1,10 @@
 //! SHA-256, of inputs as they are read and of the files that were written.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use sha2::{Digest, Sha256};
+
+use crate::threads::lock;
 
 pub fn sha256(bytes: &[u8]) -> String {
     in_hex(Sha256::new_with_prefix(bytes))
@@ -10,11 +12,6 @@ pub fn sha256(bytes: &[u8]) -> String {
 
 fn in_hex(hash: Sha256) -> String {
     hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// Poison is passed over, because the panic behind it ends the command anyway.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The hash of a file that several threads take turns to read.

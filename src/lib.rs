@@ -18,6 +18,7 @@ mod error;
 mod hash;
 mod phrase;
 mod short;
+mod threads;
 mod vocabulary;
 
 pub use error::{Error, Result};

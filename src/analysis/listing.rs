@@ -1,12 +1,10 @@
 //! Single records: how each ended, how many there are of each kind, and which a page has room for.
 
 use std::cmp::Reverse;
-use std::hash::Hash;
 
-use foldhash::fast::FixedState;
 use indexmap::{IndexMap, IndexSet};
 
-use crate::study::{Class, LabelId, MeasureId, ModeRecords, Reply, Row, RunId, Status, Study, Text};
+use crate::study::{Class, LabelId, MeasureId, ModeRecords, Reply, Row, RunId, Status, Study, Text, split};
 use crate::vocabulary::vocabulary;
 
 /// Keeps a page small enough to open at once, however many records there are.
@@ -94,29 +92,30 @@ impl Listed {
 }
 
 /// The `most` slowest, slowest first. Records without a time come last.
-pub fn slowest<T>(study: &Study, items: impl Iterator<Item = T>, most: usize, row_of: impl Fn(&T) -> Row) -> Vec<T> {
-    let time = |row| study.table.value(MeasureId::ELAPSED, row).map(|time| time.abs().to_bits());
-    let rank = |item: &T| (Reverse(time(row_of(item))), row_of(item));
+fn slowest(study: &Study, rows: &[Row], most: usize) -> Vec<Row> {
+    let times = study.table.values_of(MeasureId::ELAPSED, rows);
+    let ranks =
+        times.iter().zip(rows).map(|(time, row)| (Reverse((!time.is_nan()).then(|| time.abs().to_bits())), *row));
     let (mut kept, mut cut) = (Vec::new(), None);
     // Thinning whenever the list doubles leaves a cut that nearly every later record fails at once.
-    for item in items {
-        if cut.is_none_or(|cut| rank(&item) < cut) {
-            kept.push(item);
+    for rank in ranks {
+        if cut.is_none_or(|cut| rank < cut) {
+            kept.push(rank);
         }
-        if kept.len() > most.saturating_mul(2) {
-            cut = Some(rank(kept.select_nth_unstable_by_key(most, rank).1));
+        if kept.len() > 2 * most {
+            cut = Some(*kept.select_nth_unstable(most).1);
             kept.truncate(most);
         }
     }
-    kept.sort_unstable_by_key(rank);
-    kept.truncate(most);
-    kept
+    kept.sort_unstable();
+    kept.into_iter().take(most).map(|(_, row)| row).collect()
 }
 
 /// Records that are alike in outcome, class and the labels so far. The first stands for all.
 struct Kind {
     first: Listed,
     rows: Vec<Row>,
+    has_causes: bool,
 }
 
 impl Listing {
@@ -152,33 +151,30 @@ fn labels(study: &Study) -> Vec<LabelId> {
     all.into_iter().filter(|label| *label != LabelId::CLASS && tells_apart(study, *label)).collect()
 }
 
-/// Splits `rows` by `key`, in order of first appearance. `None` where that makes more than `most` parts.
-fn split<K: Hash + Eq>(rows: &[Row], most: usize, key: impl Fn(Row) -> K) -> Option<Vec<Vec<Row>>> {
-    let mut parts = IndexMap::<K, Vec<Row>, FixedState>::default();
-    for alike in rows.chunk_by(|a, b| key(*a) == key(*b)) {
-        parts.entry(key(alike[0])).or_default().extend(alike);
-        if parts.len() > most {
-            return None;
-        }
-    }
-    Some(parts.into_values().collect())
-}
-
 fn kinds(study: &Study) -> Vec<Kind> {
     let (table, mut kinds) = (&study.table, Vec::new());
     for (run, records) in study.runs.iter().enumerate().flat_map(|(id, run)| run.modes.iter().map(move |it| (id, it))) {
-        let key = |row| (table.label(LabelId::CLASS, row), Outcomes::of(records, table.status(row)));
-        let parts = split(records.rows(Class::All), usize::MAX, key).into_iter().flatten();
-        kinds.extend(parts.map(|rows| Kind { first: Listed::among(study, run, records, rows[0]), rows }));
+        let key = |row| {
+            let class = table.label(LabelId::CLASS, row).map_or(0, Text::index);
+            class << 8 | usize::from(Outcomes::of(records, table.status(row)).0)
+        };
+        for rows in split(records.rows(Class::All).iter().copied(), usize::MAX, key).into_iter().flatten() {
+            let has_causes = rows.iter().any(|row| table.status(*row).failure.is_some());
+            kinds.push(Kind { first: Listed::among(study, run, records, rows[0]), rows, has_causes });
+        }
     }
     kinds
 }
 
 fn split_by(study: &Study, kinds: &[Kind], label: LabelId) -> Option<Vec<Kind>> {
-    let mut finer = Vec::new();
+    let (mut finer, value) = (Vec::new(), |row| study.table.label(label, row).map_or(usize::MAX, Text::index));
     for kind in kinds {
-        let parts = split(&kind.rows, MOST_TALLIES - finer.len(), |row| study.table.label(label, row))?;
-        finer.extend(parts.into_iter().map(|rows| Kind { first: Listed { row: rows[0], ..kind.first }, rows }));
+        let parts = split(kind.rows.iter().copied(), MOST_TALLIES - finer.len(), value)?;
+        finer.extend(parts.into_iter().map(|rows| Kind {
+            first: Listed { row: rows[0], ..kind.first },
+            rows,
+            ..*kind
+        }));
     }
     Some(finer)
 }
@@ -208,9 +204,11 @@ fn chosen(study: &Study, kinds: &[Kind]) -> Vec<Listed> {
     outcomes.extend(shares(healthy, PAGE_RECORDS - outcomes.iter().map(|(_, share)| share).sum::<usize>(), size));
     let mut records = Vec::new();
     for (kind, room) in outcomes.into_iter().flat_map(|(kinds, room)| shares(kinds, room, |kind| kind.rows.len())) {
-        let causes = split(&kind.rows, room, |row| study.table.status(row).failure);
-        for (rows, room) in shares(causes.unwrap_or_else(|| vec![kind.rows.clone()]), room, Vec::len) {
-            let rows = slowest(study, rows.into_iter(), room, |row| *row);
+        let cause = |row| study.table.status(row).failure;
+        let causes = kind.has_causes.then(|| split(kind.rows.iter().copied(), room, cause)).flatten();
+        let parts = causes.as_ref().map_or(vec![&kind.rows], Vec::from_iter);
+        for (rows, room) in shares(parts, room, |rows| rows.len()) {
+            let rows = slowest(study, rows, room);
             records.extend(rows.into_iter().map(|row| Listed { row, ..kind.first }));
         }
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::hash::lock;
+use crate::threads::lock;
 
 pub(super) struct Memo<Question, Answer>(Mutex<foldhash::HashMap<Question, Answer>>);
 

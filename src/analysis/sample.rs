@@ -11,12 +11,14 @@ pub struct Sample {
     pub rows: Arc<Roster>,
     /// One for each row, but for throughput. A time or speed without a full answer is infinitely bad.
     pub values: Series,
+    /// For throughput, how long each value was counted over.
+    pub(super) span_s: Option<f64>,
 }
 
 impl Sample {
     pub fn new(rows: Arc<Roster>, values: Vec<f64>) -> Arc<Self> {
         let cases = rows.cases.clone().filter(|_| rows.len() == values.len());
-        Arc::new(Self { rows, values: Series::new(values, cases) })
+        Arc::new(Self { rows, values: Series::new(values, cases), span_s: None })
     }
 
     /// There is a value for each row, and NaN is a gap.

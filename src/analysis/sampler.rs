@@ -11,7 +11,7 @@ use super::memo::{Memo, ShortMemo};
 use super::roster::Roster;
 use super::sample::Sample;
 use super::schedule::Measured;
-use crate::stats::{Level, MIN_RECORDS, Method, Percentile, recorded_step};
+use crate::stats::{Level, MIN_RECORDS, Method, Percentile, Series, finite_extremes, recorded_step};
 use crate::study::{
     Class, Condition, Direction, LabelId, LabelKind, MeasureId, ModeRecords, Row, Run, RunId, Status, Study, Text, Unit,
 };
@@ -176,24 +176,19 @@ impl<'s> Sampler<'s> {
         if !table.have_starts(&rows) || rows.traits.iter().any(|traits| traits.starts_only_order) {
             return None;
         }
-        let (span_s, mut answers) = (self.span_s(&rows)?, [0_u32; SPANS]);
-        for row in rows.iter().filter(|row| table.status(**row).is_answered()) {
-            answers[((self.end_s(*row, rows[0]) / span_s) as usize).min(SPANS - 1)] += 1;
-        }
-        Some(Sample::new(rows, answers.map(|count| f64::from(count) / span_s).into()))
-    }
-
-    /// When a record ended, in seconds from the start of the `first`.
-    fn end_s(&self, row: Row, first: Row) -> f64 {
-        let table = &self.study.table;
-        let started =
-            table.started_ns(row).zip(table.started_ns(first)).map_or(0, |(own, first)| own.saturating_sub(first));
-        started as f64 / 1e9 + table.value(MeasureId::ELAPSED, row).unwrap_or(0.0) / 1e3
-    }
-
-    fn span_s(&self, rows: &[Row]) -> Option<f64> {
-        let whole = rows.iter().map(|row| self.end_s(*row, rows[0])).fold(0.0, f64::max);
-        (whole > 0.0).then_some(whole / SPANS as f64)
+        let first = table.started_ns(*rows.first()?)?;
+        let end_s = |(row, ms): (&Row, f64)| {
+            let started = table.started_ns(*row).map_or(0, |own| own.saturating_sub(first));
+            started as f64 / 1e9 + if ms.is_nan() { 0.0 } else { ms / 1e3 }
+        };
+        let ends = Vec::from_iter(rows.iter().zip(table.values_of(MeasureId::ELAPSED, &rows)).map(end_s));
+        let span_s = Some(finite_extremes(&ends)?[1] / SPANS as f64).filter(|span_s| *span_s > 0.0)?;
+        let (mut answers, span_of) = ([0_u32; SPANS], |end_s: f64| ((end_s / span_s) as usize).min(SPANS - 1));
+        ends.iter().for_each(|end_s| answers[span_of(*end_s)] += 1);
+        let unanswered = rows.failed.iter().filter(|place| !table.status(rows[**place]).is_answered());
+        unanswered.for_each(|place| answers[span_of(ends[*place])] -= 1);
+        let values = Series::new(answers.map(|count| f64::from(count) / span_s).into(), None);
+        Some(Arc::new(Sample { rows, values, span_s: Some(span_s) }))
     }
 
     /// Whether a change in the machine could move the figure. It leaves a score or a price as it is.
@@ -219,7 +214,7 @@ impl<'s> Sampler<'s> {
         let step = match figure.statistic {
             // A span holds a whole number of answers.
             Statistic::Throughput => {
-                samples.iter().filter_map(|it| self.span_s(&it.rows)).fold(0.0, |step, span| f64::max(step, 1.0 / span))
+                samples.iter().filter_map(|it| it.span_s).fold(0.0, |step, span| f64::max(step, 1.0 / span))
             }
             _ => recorded_step(&Vec::from_iter(samples.iter().map(|it| &it.values))),
         };

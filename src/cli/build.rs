@@ -6,7 +6,7 @@ use super::study::StudyArgs;
 use super::{console, output, viewing};
 use crate::analysis::Evaluator;
 use crate::phrase::plain;
-use crate::render::{self, Contents, Standing, Templates, terminal};
+use crate::render::{self, Contents, OutputFile, Standing, Templates, terminal};
 use crate::study::Study;
 use crate::{Result, claims};
 
@@ -45,18 +45,18 @@ impl Build {
             let mut view = viewing::view(&evaluator);
             view.png = self.png;
             let claims = Vec::from_iter(judged.iter().map(|it| (render::claim_item(&study, it), it.is_as_expected())));
-            // The page asks its questions one after another, which would leave the other cores idle.
             let claims_json = judged.iter().map(|it| render::claim_json(&study, it)).collect();
-            let (summary_json, (standings, supplement, screen)) = rayon::join(
-                || viewing::summary_json(&view, claims_json),
-                || {
-                    let (standings, supplement) = (Standing::of_study(&view), viewing::supplement(&view));
-                    let screen = terminal::build(&view, &standings, &supplement, &claims);
-                    (standings, supplement, screen)
-                },
-            );
-            let contents = Contents { supplement, claims, command: self.command(&study), summary_json };
-            output::publish(&self.output, &render::report(&view, &standings, contents, &templates)?)?;
+            let pages = || {
+                let (standings, supplement) = (Standing::of_study(&view), viewing::supplement(&view));
+                let screen = terminal::build(&view, &standings, &supplement, &claims);
+                let contents = Contents { supplement, claims, command: self.command(&study) };
+                (screen, render::report(&view, &standings, &contents, &templates))
+            };
+            // The page asks its questions one after another, which would leave the other cores idle.
+            let ((screen, pages), summary) = rayon::join(pages, || viewing::summary_json(&view, claims_json));
+            let mut files = vec![OutputFile { path: "summary.json".to_owned(), bytes: summary.into_bytes() }];
+            files.extend(pages?);
+            output::publish(&self.output, &files)?;
             if let Some(mode) = study.modes().find(|mode| study.is_alias(*mode)) {
                 let advice = "give it a public name under [names] in report.toml";
                 console::complain(

@@ -4,6 +4,7 @@
 //! as the units' pulls are. So a weighted grid over that normal distribution stands in for the resamples.
 
 use std::f64::consts::PI;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use super::contest::Contest;
@@ -12,6 +13,7 @@ use super::gap::Gap;
 use super::level::Level;
 use super::moments::correlation;
 use super::percentile::Percentile;
+use super::recent::Recent;
 use super::side::SideValues;
 
 /// Points spread evenly over the unit disc, as the seeds of a sunflower are.
@@ -33,19 +35,22 @@ pub(super) fn gap(contest: &Contest, percentile: Percentile, level: Level) -> Ga
     let reach = level.z() + 2.0;
     let ladders =
         [Ladder::new(&contest.a, percentile, level, reach), Ladder::new(&contest.b, percentile, level, reach)];
-    let weights: Vec<f64> = DISC.iter().map(|(x, y)| (-reach * reach * (x * x + y * y) / 2.0).exp()).collect();
+    thread_local!(static WEIGHTS: Recent<Rc<[f64]>> = Recent::new());
+    let weigh = || DISC.iter().map(|(x, y)| (-reach * reach * (x * x + y * y) / 2.0).exp()).collect();
+    let weights = WEIGHTS.with(|recent| recent.get([reach, 0.0, 0.0], weigh));
+    let rungs = |(x, y): &(f64, f64)| [together * x + apart * y, together * x - apart * y].map(Ladder::rung);
+    let rungs = Vec::from_iter(DISC.iter().map(rungs));
     let in_tail = level.tail() * weights.iter().sum::<f64>();
     let bounds = bounds_of_b(contest, &ladders[0]);
     Gap::new([contest.a.centre, contest.b.centre], |scale| {
         let [a, b] = ladders.each_ref().map(|ladder| ladder.0.map(|value| scale.of(value)));
         let bounds = bounds.map(|ends| ends.map(|end| scale.of(end)));
-        let gap = |(x, y): &(f64, f64)| {
-            let [ours, theirs] = [together * x + apart * y, together * x - apart * y].map(Ladder::rung);
-            minus(a[ours], b[theirs].max(bounds[ours][0]).min(bounds[ours][1]))
+        let gap = |([ours, theirs], weight): (&[usize; 2], &f64)| {
+            (minus(a[*ours], b[*theirs].max(bounds[*ours][0]).min(bounds[*ours][1])), *weight)
         };
-        let mut gaps: Vec<(f64, f64)> = DISC.iter().map(gap).zip(weights.iter().copied()).collect();
-        gaps.sort_unstable_by(|x, y| x.0.total_cmp(&y.0));
-        (end(gaps.iter(), in_tail), end(gaps.iter().rev(), in_tail))
+        let gaps: Vec<(f64, f64)> = rungs.iter().zip(weights.iter()).map(gap).collect();
+        let negated = gaps.iter().map(|(gap, weight)| (-gap, *weight)).collect();
+        (lower_end(gaps, in_tail), -lower_end(negated, in_tail))
     })
 }
 
@@ -58,15 +63,21 @@ fn bounds_of_b(contest: &Contest, Ladder(rungs): &Ladder) -> [[f64; 2]; Ladder::
     // The extremes of `b` among the pairs whose `a` lies before the first rung, between two, or after the last.
     let (mut least, mut most) = ([f64::INFINITY; Ladder::RUNGS + 1], [f64::NEG_INFINITY; Ladder::RUNGS + 1]);
     let (bottom, top) = (rungs[0], rungs[Ladder::RUNGS - 1]);
-    for (&a, &b) in contest.a.values.iter().zip(&**partners) {
+    for (a, b) in contest.a.values.chunks(16).zip(partners.chunks(16)) {
         // Few pairs can change a bound, and only those are worth a search for their rung.
-        if (a >= bottom) & (b < least[Ladder::RUNGS]) {
-            let reached = rungs.partition_point(|rung| *rung <= a);
-            least[reached] = least[reached].min(b);
+        let (floor, ceiling, pairs) = (least[Ladder::RUNGS], most[0], || a.iter().zip(b));
+        if !pairs().fold(false, |any, (a, b)| any | (*a >= bottom) & (*b < floor) | (*a <= top) & (*b > ceiling)) {
+            continue;
         }
-        if (a <= top) & (b > most[0]) {
-            let passed = rungs.partition_point(|rung| *rung < a);
-            most[passed] = most[passed].max(b);
+        for (&a, &b) in pairs() {
+            if a >= bottom && b < floor {
+                let reached = rungs.partition_point(|rung| *rung <= a);
+                least[reached] = least[reached].min(b);
+            }
+            if a <= top && b > ceiling {
+                let passed = rungs.partition_point(|rung| *rung < a);
+                most[passed] = most[passed].max(b);
+            }
         }
     }
     for rung in 1..=Ladder::RUNGS {
@@ -76,13 +87,27 @@ fn bounds_of_b(contest: &Contest, Ladder(rungs): &Ladder) -> [[f64; 2]; Ladder::
     std::array::from_fn(|rung| [least[rung + 1], most[rung]])
 }
 
-/// The first gap at which the weights pass `in_tail`.
-fn end<'g>(mut gaps: impl Iterator<Item = &'g (f64, f64)>, mut in_tail: f64) -> f64 {
-    let passes = |(_, weight): &&(f64, f64)| {
-        in_tail -= weight;
-        in_tail < 0.0
-    };
-    gaps.find(passes).map_or(f64::NAN, |(gap, _)| *gap)
+/// The lowest gap at which the weights pass `in_tail`. Each step keeps one side of a pivot, which beats sorting.
+fn lower_end(mut gaps: Vec<(f64, f64)>, mut in_tail: f64) -> f64 {
+    while let Some(&(pivot, _)) = gaps.get(gaps.len() / 4).filter(|(pivot, _)| !pivot.is_nan()) {
+        let (below, up_to) = gaps.iter().fold((0.0, 0.0), |(below, up_to), (gap, weight)| {
+            (below + weight * f64::from(*gap < pivot), up_to + weight * f64::from(*gap <= pivot))
+        });
+        if (below..up_to).contains(&in_tail) {
+            return pivot;
+        }
+        let (is_below, mut kept) = (in_tail < below, 0);
+        for place in 0..gaps.len() {
+            gaps[kept] = gaps[place];
+            kept += usize::from(if is_below { gaps[kept].0 < pivot } else { gaps[kept].0 > pivot });
+        }
+        gaps.truncate(kept);
+        if gaps.is_empty() {
+            return pivot;
+        }
+        in_tail -= if is_below { 0.0 } else { up_to };
+    }
+    f64::NAN
 }
 
 /// The values that a side's percentile takes as its rank moves in equal steps.
@@ -98,14 +123,9 @@ impl Ladder {
         let deviation = n as f64 * (p * (1.0 - p) / (n + 1) as f64).sqrt();
         let span = reach * deviation * side.clustering(level);
         let middle = Self::RUNGS / 2;
-        let rank =
-            |rung: usize| (percentile.rank(n) as f64 + span * (rung as f64 / middle as f64 - 1.0)).round() as usize;
-        // The ends first and then ever finer steps, so that each search is within a short span.
-        let mut rungs = [0.0; Self::RUNGS];
-        let mut order: [usize; Self::RUNGS] = std::array::from_fn(|rung| rung);
-        order.sort_by_key(|rung| (rung % (Self::RUNGS - 1) != 0, std::cmp::Reverse((rung + 1).trailing_zeros())));
-        side.ranked(percentile, |at| order.into_iter().for_each(|rung| rungs[rung] = at(rank(rung))));
-        Self(rungs)
+        let centre = percentile.rank(n) as f64;
+        let rank = |rung: usize| ((centre + span * (rung as f64 / middle as f64 - 1.0)).round() as usize).clamp(1, n);
+        Self(side.values.at_ranks(percentile, std::array::from_fn(rank)))
     }
 
     /// The rung nearest to a position from -1 to 1.

@@ -1,5 +1,7 @@
 //! The value at a rank, found by selection instead of sorting.
 
+use std::ops::Range;
+
 use super::estimate::minus;
 use super::percentile::{Percentile, Rule};
 
@@ -8,8 +10,8 @@ use super::percentile::{Percentile, Rule};
 pub(super) struct Order {
     /// Integers that order as the values do, and compare faster.
     keys: Vec<i64>,
-    /// The indices, ascending, that hold their final value and so partition the rest.
-    settled: Vec<usize>,
+    /// The spans, ascending, that hold their final values and so partition the rest.
+    settled: Vec<Range<usize>>,
 }
 
 impl Order {
@@ -19,12 +21,19 @@ impl Order {
 
     /// The value at `rank`, from 1 to the number of values.
     pub fn at(&mut self, rank: usize) -> f64 {
+        const FEW: usize = 32;
         let index = rank - 1;
-        if let Err(slot) = self.settled.binary_search(&index) {
-            let start = self.settled[..slot].last().map_or(0, |before| before + 1);
-            let end = self.settled.get(slot).copied().unwrap_or(self.keys.len());
-            self.keys[start..end].select_nth_unstable(index - start);
-            self.settled.insert(slot, index);
+        let slot = self.settled.partition_point(|span| span.end <= index);
+        let end = self.settled.get(slot).map_or(self.keys.len(), |after| after.start);
+        if index < end {
+            let start = self.settled[..slot].last().map_or(0, |before| before.end);
+            if end - start <= FEW {
+                self.keys[start..end].sort_unstable();
+                self.settled.insert(slot, start..end);
+            } else {
+                self.keys[start..end].select_nth_unstable(index - start);
+                self.settled.insert(slot, index..rank);
+            }
         }
         f64::from_bits(flipped(self.keys[index]) as u64)
     }
@@ -87,6 +96,16 @@ impl Band {
             *self = Self { near: Order::new(values), below: 0 };
         }
         self.near.at(rank - self.below)
+    }
+
+    /// As [`Self::at`] for rising ranks. The middle one goes first, so that each search has half the span of the last.
+    pub fn at_each(&mut self, values: &[f64], ranks: &[usize], found: &mut [f64]) {
+        let middle = ranks.len() / 2;
+        if let Some(rank) = ranks.get(middle) {
+            found[middle] = self.at(values, *rank);
+            self.at_each(values, &ranks[..middle], &mut found[..middle]);
+            self.at_each(values, &ranks[middle + 1..], &mut found[middle + 1..]);
+        }
     }
 
     pub fn percentile(&mut self, values: &[f64], percentile: Percentile, rule: Rule) -> f64 {

@@ -7,7 +7,7 @@ const MOST_KEPT: usize = 4096;
 /// For one thread.
 pub(super) struct Recent<Answer>(RefCell<foldhash::HashMap<[u64; 3], Answer>>);
 
-impl<Answer: Copy> Recent<Answer> {
+impl<Answer: Clone> Recent<Answer> {
     pub fn new() -> Self {
         Self(RefCell::default())
     }
@@ -17,6 +17,6 @@ impl<Answer: Copy> Recent<Answer> {
         if known.len() == MOST_KEPT {
             known.clear();
         }
-        *known.entry(question.map(f64::to_bits)).or_insert_with(work_out)
+        known.entry(question.map(f64::to_bits)).or_insert_with(work_out).clone()
     }
 }

@@ -10,7 +10,7 @@ use super::order::Band;
 use super::percentile::{Percentile, Rule};
 use super::pulls::Pulls;
 use super::step::{STEPS, are_multiples, coarsest};
-use crate::hash::lock;
+use crate::threads::lock;
 
 /// Values in time order. An infinite one is a failure, ranked worst.
 #[derive(Debug, Default)]
@@ -98,7 +98,14 @@ impl Series {
         *self.fits_step[place].get_or_init(|| self.chunks(256).all(|some| are_multiples(some, STEPS[place])))
     }
 
-    pub(super) fn band(&self, percentile: Percentile) -> Arc<Mutex<Band>> {
+    /// The values at some rising ranks, from 1. Those near `percentile` come fastest.
+    pub(super) fn at_ranks<const N: usize>(&self, percentile: Percentile, ranks: [usize; N]) -> [f64; N] {
+        let (band, mut found) = (self.band(percentile), [0.0; N]);
+        lock(&band).at_each(self, &ranks, &mut found);
+        found
+    }
+
+    fn band(&self, percentile: Percentile) -> Arc<Mutex<Band>> {
         self.bands.get(percentile, || Mutex::new(Band::wide(self, percentile)))
     }
 

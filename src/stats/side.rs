@@ -12,7 +12,6 @@ use super::pulls::Pulls;
 use super::ranks::Ranks;
 use super::rate::exact_ends;
 use super::series::Series;
-use crate::hash::lock;
 
 /// The fewest values whose mean gets an interval.
 const MIN_FOR_MEAN: usize = MIN_RECORDS / 2;
@@ -40,13 +39,6 @@ impl<'a> SideValues<'a> {
 
     pub fn len(&self) -> usize {
         self.values.len()
-    }
-
-    /// Gives the value at any rank, which is kept within the records. Those near `percentile` come fastest.
-    pub fn ranked<T>(&self, percentile: Percentile, ask: impl FnOnce(&mut dyn FnMut(usize) -> f64) -> T) -> T {
-        let band = self.values.band(percentile);
-        let mut band = lock(&band);
-        ask(&mut |rank| band.at(self.values, rank.clamp(1, self.len())))
     }
 
     /// The figure, between the least and the greatest value.
@@ -117,6 +109,7 @@ impl<'a> SideValues<'a> {
     fn ranked_interval(&self, percentile: Percentile, level: Level, stretch: f64) -> Estimate {
         let n = self.len();
         let ranks = Ranks::new(percentile, n, level).stretched(percentile.rank(n), stretch * self.clustering(level), n);
-        self.ranked(percentile, |at| Estimate { value: self.centre, lo: ranks.lo.map(&mut *at), hi: ranks.hi.map(at) })
+        let at = |rank: usize| self.values.at_ranks(percentile, [rank])[0];
+        Estimate { value: self.centre, lo: ranks.lo.map(at), hi: ranks.hi.map(at) }
     }
 }

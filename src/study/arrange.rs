@@ -10,6 +10,7 @@ use super::label::{Condition, Label, LabelId, LabelKind, MOST_GROUPS, RECORDED_M
 use super::measure::{Direction, Measure, Unit};
 use super::redact::Redaction;
 use super::run::{ModeRecords, Run, RunId};
+use super::split::{distinct, split};
 use super::table::RecordTable;
 use super::texts::{Text, naturally};
 use super::whole::{Study, label_named};
@@ -78,7 +79,7 @@ impl Gathered {
                 _ => format!("no record has {}", study.config.filters.join(" and ")),
             }));
         }
-        fill_runs(&mut study, &kept, leading_modes);
+        fill_runs(&mut study, kept, leading_modes);
         Ok(study)
     }
 }
@@ -116,17 +117,10 @@ fn settle_labels(batch: &mut Batch) -> Vec<Label> {
             }
             column.ends.clear();
         }
-        let (mut values, mut records) = (foldhash::HashSet::default(), 0);
         let is_judged = !LabelId(place).has_meaning() || place == LabelId::CASE.0;
-        for alike in column.texts.chunk_by(|a, b| a == b).filter(|alike| alike[0] != NO_TEXT).take_while(|_| is_judged)
-        {
-            values.insert(alike[0]);
-            records += alike.len();
-            if values.len() > MOST_GROUPS {
-                break;
-            }
-        }
-        let is_unique = !column.ends.is_empty() || values.len() > MOST_GROUPS || values.len() * 10 > records.max(2) * 9;
+        let records = || column.texts.iter().filter(|text| **text != NO_TEXT).count();
+        let are_many = || distinct(&column.texts, MOST_GROUPS).is_none_or(|it| it.len() * 10 > records().max(2) * 9);
+        let is_unique = !column.ends.is_empty() || (is_judged && are_many());
         let kind = if is_unique { LabelKind::Unique } else { column.kind.min(LabelKind::Detail) };
         labels.push(Label { name: name.clone(), kind });
     }
@@ -168,14 +162,18 @@ fn filter(study: &Study, text: &str) -> Result<Condition> {
     Ok(Condition { is_negated: name.ends_with('!'), ..condition })
 }
 
-fn fill_runs(study: &mut Study, rows: &[Row], leading_modes: &[&str]) {
+fn fill_runs(study: &mut Study, rows: Vec<Row>, leading_modes: &[&str]) {
     let run_ids: foldhash::HashMap<Text, RunId> = study.runs.iter().map(|run| run.name).zip(0..).collect();
     let mut by_mode = IndexMap::<(RunId, Text), [Vec<Row>; 3]>::new();
-    for (values, rows) in study.table.partition(rows, &[LabelId::RUN, LabelId::MODE, LabelId::CLASS]) {
-        if let [Some(run), Some(mode), Some(class)] = values[..] {
-            let class = Class::OF_RECORDS.iter().position(|known| known.as_str() == study.raw(class));
-            by_mode.entry((run_ids[&run], mode)).or_default()[class.unwrap_or_default()].extend(rows);
-        }
+    let columns = [LabelId::RUN, LabelId::MODE, LabelId::CLASS].map(|label| study.table.column(label));
+    let cell = |row: Row| columns.map(|column| column[row as usize]);
+    for rows in split(rows, usize::MAX, |row| cell(row).into_iter().fold(0, |key, text| key << 32 | u128::from(text)))
+        .into_iter()
+        .flatten()
+    {
+        let [run, mode, class] = cell(rows[0]).map(Text);
+        let class = Class::OF_RECORDS.iter().position(|known| known.as_str() == study.raw(class));
+        by_mode.entry((run_ids[&run], mode)).or_default()[class.unwrap_or_default()].extend(rows);
     }
     let lead = |mode: Text| leading_modes.iter().take_while(|name| **name != study.raw(mode)).count();
     by_mode.sort_by(|(a_run, a), _, (b_run, b), _| {

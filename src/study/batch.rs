@@ -55,13 +55,13 @@ pub struct NewRecord<'b> {
 
 #[inline]
 fn set<T: Copy>(column: &mut Vec<T>, row: Row, value: T, gap: T) {
-    match column.get_mut(row as usize) {
-        Some(slot) => *slot = value,
-        None => {
-            column.resize(row as usize, gap);
-            column.push(value);
-        }
+    if column.len() == row as usize {
+        return column.push(value);
     }
+    if column.len() < row as usize {
+        column.resize(row as usize + 1, gap);
+    }
+    column[row as usize] = value;
 }
 
 fn extend<T: Copy>(column: &mut Vec<T>, from: Row, values: impl ExactSizeIterator<Item = T>, gap: T) {
@@ -109,6 +109,7 @@ impl Batch {
         self.line.is_empty()
     }
 
+    #[inline]
     pub fn text(&mut self, text: &str) -> Text {
         self.texts.intern(text)
     }
@@ -291,6 +292,7 @@ impl NewRecord<'_> {
         self.label("class", class.as_str())
     }
 
+    #[inline]
     pub fn elapsed_ms(&mut self, ms: impl Into<Option<f64>>) -> &mut Self {
         self.set_value(MeasureId::ELAPSED, ms.into().unwrap_or(f64::NAN))
     }

@@ -1,6 +1,7 @@
 //! Changes to a batch that can only be decided once all the rows of a file are in it.
 
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Range;
 
 use foldhash::quality::FixedState;
 
@@ -63,6 +64,11 @@ impl Batch {
     /// Each record's value, in order, without the gaps.
     pub fn label_values(&self, label: LabelId) -> impl Iterator<Item = Text> + Clone {
         self.labels[label.0].texts.iter().filter(|text| **text != NO_TEXT).map(|text| Text(*text))
+    }
+
+    pub fn has_label_among(&self, label: LabelId, rows: Range<Row>) -> bool {
+        let texts = self.labels[label.0].texts.iter().take(rows.end as usize);
+        texts.skip(rows.start as usize).any(|text| *text != NO_TEXT)
     }
 
     /// Each record's value, in order, without the gaps.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::status::Status;
 use super::table::RecordTable;
 use super::texts::Text;
 use super::words::{Backing, Class, Row};
@@ -41,11 +42,15 @@ impl ModeRecords {
         let mut all = by_class.concat();
         all.sort();
         table.sort_by_time(&mut all);
-        let verifies = table.tally(&all).iter().any(|(it, _)| it.checks.are_due || it.checks.compared() > 0);
+        // Most studies have no such status at all, and need no look at their rows.
+        let has = |rows: &[Row], test: fn(&Status) -> bool| {
+            (rows.len() < table.statuses().len() || table.statuses().iter().any(test))
+                && rows.iter().any(|row| test(table.status(*row)))
+        };
+        let verifies = has(&all, |it| it.checks.are_due || it.checks.compared() > 0);
         let normal = &mut by_class[Class::Normal as usize];
-        let (recorded, tally) = (normal.len(), table.tally(normal));
-        let has = |backing| tally.iter().any(|(status, _)| status.backing == backing);
-        if has(Backing::Live) && has(Backing::Fixture) {
+        let recorded = normal.len();
+        if has(normal, Status::is_fixture) && has(normal, |it| it.backing == Backing::Live) {
             normal.retain(|row| !table.status(*row).is_fixture());
         }
         let fixtures_left_out = recorded - normal.len();

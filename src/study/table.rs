@@ -7,6 +7,7 @@ use super::batch::{Batch, NO_START, NO_TEXT, traits_at, unique_value};
 use super::inputs::Traits;
 use super::label::{Condition, LabelId};
 use super::measure::MeasureId;
+use super::split::{distinct, split};
 use super::status::Status;
 use super::texts::{Text, Texts};
 use super::words::Row;
@@ -67,7 +68,7 @@ impl RecordTable {
         let (mut labels, mut uniques, mut varies) = (Vec::new(), Vec::new(), Vec::new());
         for (place, label) in batch.labels.into_values().enumerate() {
             let array = add::<UInt32Type>(&mut columns, column_name(LabelId(place)), (label.texts, NO_TEXT), height);
-            varies.push(array.values().iter().any(|text| *text != array.value(0)));
+            varies.push(array.values().get(1..).is_some_and(|rest| *rest != array.values()[..rest.len()]));
             labels.push(array);
             uniques.push((label.joined, label.ends));
         }
@@ -114,13 +115,12 @@ impl RecordTable {
         let mut keys: Vec<LabelId> = labels.iter().copied().filter(|label| self.varies(*label)).collect();
         keys.sort_unstable();
         keys.dedup();
-        if rows.len() < FEW_ROWS || keys.is_empty() {
-            let values = |row: &Row| Vec::from_iter(labels.iter().map(|label| self.label(*label, *row)));
-            let mut parts = indexmap::IndexMap::<_, Vec<Row>, foldhash::fast::FixedState>::default();
-            for alike in rows.chunk_by(|a, b| keys.iter().all(|key| self.label(*key, *a) == self.label(*key, *b))) {
-                parts.entry(values(&alike[0])).or_default().extend(alike);
-            }
-            return parts.into_iter().collect();
+        if keys.is_empty() {
+            return Vec::from_iter((!rows.is_empty()).then(|| part(rows.to_vec())));
+        }
+        if rows.len() < FEW_ROWS {
+            let values = |row: Row| Vec::from_iter(keys.iter().map(|label| self.label(*label, row)));
+            return split(rows.iter().copied(), usize::MAX, values).into_iter().flatten().map(part).collect();
         }
         let groups = apart(|| {
             let frame = self.taken(rows, &keys);
@@ -166,6 +166,16 @@ impl RecordTable {
     /// Whether any two records differ in this label. Never true of a unique one.
     pub fn varies(&self, label: LabelId) -> bool {
         self.varies[label.0]
+    }
+
+    pub(super) fn column(&self, label: LabelId) -> &[u32] {
+        self.labels[label.0].values()
+    }
+
+    /// The values that any record has, or `None` if there are more than `most`.
+    pub(super) fn distinct(&self, label: LabelId, most: usize) -> Option<foldhash::HashSet<Text>> {
+        let column = self.column(label);
+        distinct(if self.varies(label) { column } else { &column[..column.len().min(1)] }, most)
     }
 
     /// `None` also for a unique label, whose values only [`Self::unique`] gives.
@@ -215,11 +225,13 @@ impl RecordTable {
         let exact = &self.exact[measure.0];
         match exact.binary_search_by_key(&row, |(row, _)| *row) {
             Ok(place) => Some(exact[place].1),
-            Err(_) => match self.value(measure, row)? {
-                count if count.abs() < 1e15 && count == count as i64 as f64 => Some(Decimal::from(count as i64)),
-                amount => amount.to_string().parse().ok(),
-            },
+            Err(_) => self.value(measure, row)?.to_string().parse().ok(),
         }
+    }
+
+    /// Whether some amount has more digits than its value.
+    pub fn has_long_amounts(&self, measure: MeasureId) -> bool {
+        !self.exact[measure.0].is_empty()
     }
 
     /// Whether any record holds this measure.
@@ -239,10 +251,14 @@ impl RecordTable {
 
     /// Each distinct status of these rows and how often it occurs, in order of first appearance.
     pub fn tally(&self, rows: &[Row]) -> Vec<(&Status, u64)> {
-        let id = |row: &Row| self.status[*row as usize];
         let mut counts = indexmap::IndexMap::<u32, u64, foldhash::fast::FixedState>::default();
-        for alike in rows.chunk_by(|a, b| id(a) == id(b)) {
-            *counts.entry(id(&alike[0])).or_default() += alike.len() as u64;
+        let (mut last, mut alike) = (None, 0);
+        for id in rows.iter().map(|row| Some(self.status[*row as usize])).chain([None]) {
+            if id != last {
+                last.into_iter().for_each(|last| *counts.entry(last).or_default() += alike);
+                (last, alike) = (id, 0);
+            }
+            alike += 1;
         }
         counts.into_iter().map(|(id, count)| (&self.statuses[id as usize], count)).collect()
     }

@@ -6,6 +6,7 @@ use super::ledger::Ledger;
 use super::{conduct, summaries};
 use crate::analysis::Evaluator;
 use crate::render::{self, Caveat};
+use crate::threads::in_shares;
 
 /// Errors in the records come first. The codes that are not here follow in their own order.
 const FIRST_CODES: [&str; 10] = [
@@ -25,7 +26,7 @@ const FIRST_CODES: [&str; 10] = [
 pub fn all_caveats(evaluator: &Evaluator) -> Vec<Caveat> {
     let (study, ledger, mut all) = (evaluator.study, Ledger::new(evaluator.study), render::caveats(evaluator));
     if study.table.statuses().iter().any(|status| status.annex.is_some()) {
-        let runs = (0..study.runs.len()).into_par_iter().with_min_len(study.runs.len() / 64 + 1);
+        let runs = in_shares(0..study.runs.len());
         all.par_extend(runs.flat_map_iter(|run| conduct::of_run(evaluator, &ledger, run)));
     }
     all.extend(summaries::reconcile(study).into_iter().filter_map(|summary| summary.mismatch));

@@ -8,6 +8,7 @@ use super::legs::{A2A_ONLY, Leg, MCP_ONLY, VERIFIED};
 use crate::analysis::{Comparison, Evaluator, Roster, Sample, Scope, Spend, Statistic};
 use crate::stats::{self, Aggregate, Estimate, Level, Method, Percentile, Series};
 use crate::study::{Class, MeasureId, ModeRecords, Row, RunId, Text};
+use crate::threads::in_shares;
 
 /// The p50 of `verified` against that of the other two modes together, case by case.
 pub struct TimeCost {
@@ -62,10 +63,7 @@ impl Ledger<'_> {
     }
 
     pub(super) fn time_costs(&self, evaluator: &Evaluator, runs: &[RunId]) -> Vec<(RunId, TimeCost)> {
-        runs.par_iter()
-            .with_min_len(runs.len() / 64 + 1)
-            .filter_map(|run| Some((*run, self.time_cost(evaluator, *run)?)))
-            .collect()
+        in_shares(runs).filter_map(|run| Some((*run, self.time_cost(evaluator, *run)?))).collect()
     }
 
     pub(super) fn surcharges(&self, run: RunId) -> Vec<Surcharge> {

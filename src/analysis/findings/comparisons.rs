@@ -12,13 +12,14 @@ use crate::analysis::figure::{Scope, Statistic};
 use crate::analysis::schedule::Measured;
 use crate::stats::{MIN_RECORDS, Obstacle};
 use crate::study::{Class, LabelId, MeasureId, RunId, Text};
+use crate::threads::in_shares;
 
 type Pair = ((Text, Text), Arc<Judgement>);
 
 fn judge_pairs(evaluator: &Evaluator, runs: &[RunId], measure: MeasureId) -> Vec<Pair> {
     let (scope, statistic, pairs) = (Scope::of(runs), evaluator.usual(measure), evaluator.pairs(runs));
     let judge = |(a, b)| ((a, b), evaluator.judge(&scope.contrast(a, b, measure, statistic)));
-    pairs.par_iter().copied().with_min_len(pairs.len() / 64 + 1).map(judge).collect()
+    in_shares(pairs).map(judge).collect()
 }
 
 pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> Vec<(Fact, Witnesses)> {

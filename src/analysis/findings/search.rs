@@ -6,20 +6,24 @@ use super::finding::Finding;
 use super::{comparisons, inputs, records, timing};
 use crate::analysis::evaluator::Evaluator;
 use crate::study::RunId;
+use crate::threads::in_shares;
 
 /// Run by run, and then those of the files.
 pub fn findings(evaluator: &Evaluator) -> Vec<Finding> {
     let (study, measure) = (evaluator.study, evaluator.study.main_measure());
     let has_fixtures = study.table.statuses().iter().any(|status| status.is_fixture());
     let of_run = |run: RunId| {
-        let mut found = records::of_run(evaluator, run, measure);
-        found.extend(has_fixtures.then(|| timing::fixtures(evaluator, run)).into_iter().flatten());
-        found.extend(timing::percentiles_of_failures(evaluator, run));
-        found.extend(comparisons::of_run(evaluator, run, measure));
+        let of_records = || {
+            let mut found = records::of_run(evaluator, run, measure);
+            found.extend(has_fixtures.then(|| timing::fixtures(evaluator, run)).into_iter().flatten());
+            found.extend(timing::percentiles_of_failures(evaluator, run));
+            found
+        };
+        let (mut found, of_comparisons) = rayon::join(of_records, || comparisons::of_run(evaluator, run, measure));
+        found.extend(of_comparisons);
         found.into_iter().map(move |(fact, witnesses)| Finding { run: Some(run), fact, witnesses })
     };
-    let mut found: Vec<Finding> =
-        (0..study.runs.len()).into_par_iter().with_min_len(study.runs.len() / 64 + 1).flat_map_iter(of_run).collect();
+    let mut found: Vec<Finding> = in_shares(0..study.runs.len()).flat_map_iter(of_run).collect();
     found.extend(study.environments().iter().flat_map(|(_, runs)| comparisons::across_runs(evaluator, runs, measure)));
     found.extend(records::smoke_tests(study));
     found.extend(inputs::input_findings(study));

@@ -59,8 +59,8 @@ pub(super) fn percentiles_of_failures(evaluator: &Evaluator, run: RunId) -> Vec<
         evaluator.counts(&figure.of).filter(|counts| counts.answered.k < counts.records)?;
         // An interpolated value is no record's time, so look at the record that it is nearest to.
         let time_ms = evaluator.point(&figure, Rule::NearestRank)?;
-        let mut rows = evaluator.rows(&figure.of, run).to_vec();
-        rows.retain(|row| table.value(MeasureId::ELAPSED, *row) == Some(time_ms));
+        let sample = evaluator.sample(&figure, run);
+        let rows = Vec::from_iter(sample.each().filter(|(_, time)| *time == time_ms).map(|(row, _)| row));
         let first = *rows.first().filter(|_| !rows.iter().any(|row| table.status(*row).is_answered()))?;
         let (case, mut witnesses) = (table.case(first).filter(|_| rows.len() == 1), Witnesses::default());
         witnesses.add(mode, rows.into_iter());

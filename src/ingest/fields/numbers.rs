@@ -12,10 +12,14 @@ const MAX_EXPONENT: i64 = 100;
 
 /// How a column writes its numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+// A whole word, since a cell that is copied in odd pieces stalls the processor.
+#[repr(usize)]
 pub enum NumberStyle {
     /// As programs do: a decimal point and no groups of thousands.
     Plain,
-    Marked(DecimalMark),
+    /// With this decimal mark, and perhaps groups of thousands.
+    Point,
+    Comma,
     /// No cell tells whether `1,234` is about one or over a thousand.
     Undecided,
 }
@@ -23,7 +27,7 @@ pub enum NumberStyle {
 impl NumberStyle {
     #[inline]
     pub fn has_point(self) -> bool {
-        matches!(self, Self::Plain | Self::Marked(DecimalMark::Point))
+        matches!(self, Self::Plain | Self::Point)
     }
 
     /// The number in plain notation. `None` if it could be either of two.
@@ -32,7 +36,8 @@ impl NumberStyle {
         match self {
             Self::Plain => Some(as_written),
             // A number with the other mark must not pass for a plain one.
-            Self::Marked(mark) => Some(under(mark, text).unwrap_or_default()),
+            Self::Point => Some(under(DecimalMark::Point, text).unwrap_or_default()),
+            Self::Comma => Some(under(DecimalMark::Comma, text).unwrap_or_default()),
             Self::Undecided => match (under(DecimalMark::Point, text), under(DecimalMark::Comma, text)) {
                 (Some(one), Some(other)) if one != other => None,
                 (one, other) => Some(one.or(other).unwrap_or(as_written)),

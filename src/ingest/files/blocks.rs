@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 use rayon::prelude::*;
 
 use super::stream::{RowsEnd, Stream};
-use crate::hash::lock;
 use crate::study::Batch;
+use crate::threads::lock;
 use crate::{Error, Result};
 
 const ROWS_A_PART: usize = 8192;
@@ -74,11 +74,10 @@ pub fn in_parallel(
             }
         }
     };
-    if is_small {
-        work()
-    } else {
-        _ = rayon::broadcast(|_| work())
-    }
+    rayon::scope(|scope| {
+        (1..if is_small { 1 } else { rayon::current_num_threads() }).for_each(|_| scope.spawn(|_| work()));
+        work();
+    });
     let merger = lock(&merger);
     merger.error.clone().map_or(Ok(merger.tally.cut_off.as_ref().and_then(|cut_off| cut_off.line)), Err)
 }

@@ -153,9 +153,18 @@ impl<'a> Stream<'a> {
     fn fill(&mut self, buffer: &mut Vec<u8>, least: usize) -> Result<bool> {
         self.hash.catch_up(());
         let wanted = least.max(buffer.len().min(MAX_LINE_BYTES / 8));
-        buffer.reserve(wanted);
-        let mut rest = self.head.by_ref().chain(self.text.by_ref()).take(wanted as u64);
-        Ok(rest.read_to_end(buffer).map_err(Error::new)? > 0)
+        // One read of it all, where `read_to_end` would work its way up from small ones.
+        let (start, mut rest) = (buffer.len(), self.head.by_ref().chain(self.text.by_ref()));
+        buffer.resize(start + wanted, 0);
+        let mut end = start;
+        while let count @ 1.. = rest.read(&mut buffer[end..]).map_err(Error::new)? {
+            end += count;
+            if end == buffer.len() {
+                break;
+            }
+        }
+        buffer.truncate(end);
+        Ok(end > start)
     }
 
     /// Replaces `block` with the next whole rows. It is left empty at the end of the file.

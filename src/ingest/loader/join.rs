@@ -29,12 +29,13 @@ impl<'f> JoinedFiles<'f> {
         study: &Path,
         paths: &[PathBuf],
     ) -> Result<()> {
-        yields.retain(|given| !neighbours.companions.contains_key(&given.file.absolute));
+        let companions = neighbours.into_companions();
+        yields.retain(|given| !companions.contains_key(&given.file.absolute));
         let (first_row, first_file, first_notice) = (self.batch.len() as Row, self.files.len(), self.notices.len());
         // No string is stored until the records are in, so that a lone file's batch can become the study's.
         let records = self.batch.len() + yields.iter().map(|given| given.batch.len()).sum::<usize>();
         let ends = yields.iter_mut().map(|given| self.append(given, records)).collect::<Result<Vec<Row>>>()?;
-        for (path, companion) in neighbours.companions {
+        for (path, companion) in companions {
             let (path, rows) = (self.batch.text(&relative_to(study, &path)), first_row..first_row);
             self.inputs.push(Input {
                 path,

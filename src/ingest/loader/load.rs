@@ -39,13 +39,8 @@ pub fn load(request: &Request, progress: &Progress) -> Result<Study> {
     let mut joined = JoinedFiles::default();
     for (side, paths) in request.sides.iter().enumerate() {
         let neighbours = Neighbours::under(&found.side_folders[side]);
-        let mut readers = Readers { config: &config, formats: request.formats, progress, neighbours };
-        let files = found.files.iter().filter(|file| file.side == side);
-        let read = files.map(|file| readers.read(file).map_err(|error| error.in_file(&file.typed)));
-        let mut yields = read.collect::<Result<Vec<_>>>()?;
-        for given in &mut yields {
-            readers.finish(given).map_err(|error| error.in_file(&given.file.typed))?;
-        }
+        let readers = Readers { config: &config, formats: request.formats, progress, neighbours };
+        let mut yields = readers.read_all(&Vec::from_iter(found.files.iter().filter(|file| file.side == side)))?;
         name_after_paths(&mut yields, &found);
         joined.add_side(yields, readers.neighbours, &found.folder, paths)?;
     }

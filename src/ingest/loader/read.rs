@@ -1,12 +1,18 @@
-//! Reads one file into a batch of its own.
+//! Reads each file into a batch of its own.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
 
 use crate::Result;
 use crate::ingest::files::{File, Progress, Stream};
 use crate::ingest::formats;
 use crate::ingest::reader::{
-    Content, Context, FileNotice, Format, Head, Neighbours, Source, leave_out_repeats, leave_out_warm_up,
+    Content, Context, FileNotice, Format, Head, Neighbours, Recording, Shared, Source, leave_out_repeats,
+    leave_out_warm_up,
 };
 use crate::study::{Batch, Config};
+use crate::threads::in_shares;
 
 /// What a file gave.
 pub struct Yield<'f> {
@@ -27,7 +33,34 @@ pub struct Readers<'a> {
 }
 
 impl Readers<'_> {
-    pub fn read<'f>(&mut self, file: &'f File) -> Result<Yield<'f>> {
+    /// On every core. Of several errors, that of the first file is given.
+    pub fn read_all<'f>(&self, files: &[&'f File]) -> Result<Vec<Yield<'f>>> {
+        let first_failed = AtomicUsize::new(usize::MAX);
+        let read = |(place, file): (usize, &&'f File)| {
+            let given = (place < first_failed.load(Ordering::Relaxed)).then(|| self.read(file))?;
+            Some(given.map_err(|error| {
+                first_failed.fetch_min(place, Ordering::Relaxed);
+                error.in_file(&file.typed)
+            }))
+        };
+        let yields: Vec<_> = in_shares(files).enumerate().filter_map(read).collect();
+        let (mut yields, mut shared) = (yields.into_iter().collect::<Result<Vec<_>>>()?, Shared::default());
+        while yields.iter().any(|given| matches!(given.content, Content::Later(_))) {
+            for given in &mut yields {
+                given.content = match std::mem::replace(&mut given.content, Content::Nothing) {
+                    Content::Later(rest) => {
+                        let content = rest(&mut self.source(given, Head::default(), Stream::default()), &mut shared);
+                        content.map_err(|error| error.in_file(&given.file.typed))?
+                    }
+                    settled => settled,
+                };
+            }
+        }
+        yields.par_iter_mut().for_each(|given| self.tidy(given));
+        Ok(yields)
+    }
+
+    fn read<'f>(&self, file: &'f File) -> Result<Yield<'f>> {
         let (batch, remarks, sha256) = Default::default();
         let mut given = Yield { file, format: "", sha256, content: Content::Nothing, batch, remarks };
         if let Some(content) = unopened(file) {
@@ -58,30 +91,23 @@ impl Readers<'_> {
         Ok(Yield { format: format.name, sha256, content, ..given })
     }
 
-    /// Does what had to wait for the other files, and what every file of records needs.
-    pub fn finish(&mut self, given: &mut Yield) -> Result<()> {
-        let (mut content, format) = (std::mem::replace(&mut given.content, Content::Nothing), given.format);
+    /// What every file of records needs.
+    fn tidy(&self, given: &mut Yield) {
+        let Content::Records(Recording { traits, is_export, .. }) = given.content else { return };
+        let is_table = given.format == formats::TABLE.name;
         let mut source = self.source(given, Head::default(), Stream::default());
-        while let Content::Later(rest) = content {
-            content = rest(&mut source)?;
+        leave_out_warm_up(&mut source);
+        // The clocks of load tools are coarse, and their requests are often alike.
+        if !is_export && (traits.cases_pair || is_table) {
+            leave_out_repeats(&mut source);
         }
-        if let Content::Records(recording) = &content {
-            leave_out_warm_up(&mut source);
-            // The clocks of load tools are coarse, and their requests are often alike.
-            if !recording.is_export && (recording.traits.cases_pair || format == formats::TABLE.name) {
-                leave_out_repeats(&mut source);
-            }
-            source.batch.describe_all(recording.traits);
-        }
-        drop(source);
-        given.content = content;
-        Ok(())
+        source.batch.describe_all(traits);
     }
 
-    fn source<'s>(&'s mut self, given: &'s mut Yield, head: Head, stream: Stream<'s>) -> Source<'s> {
+    fn source<'s>(&'s self, given: &'s mut Yield, head: Head, stream: Stream<'s>) -> Source<'s> {
         let Yield { file, batch, remarks, .. } = given;
         let context = Context { stem: &file.stem, path: &file.absolute, relative: &file.relative, config: self.config };
-        Source { context, head, batch, file, stream, remarks, neighbours: &mut self.neighbours }
+        Source { context, head, batch, file, stream, remarks, neighbours: &self.neighbours }
     }
 }
 

@@ -12,7 +12,7 @@ mod tidy;
 pub use extras::{Extras, read_extras, read_meant, read_other};
 pub use head::{Head, Shape};
 pub use labeller::Labeller;
-pub use neighbours::Neighbours;
+pub use neighbours::{Neighbours, Shared};
 pub use recording::{FileNotice, Recording, RunIs};
 pub use source::{Content, Context, Format, Source};
 pub use tidy::{SETUP, TEARDOWN, WARM_UP, leave_out_repeats, leave_out_warm_up};

@@ -1,14 +1,13 @@
 //! What the files of one set of paths share: the companions that lie beside them, and their readers' own state.
 
 use std::any::{Any, TypeId};
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use crate::Result;
 use crate::ingest::files::{File, Progress, Stream};
+use crate::threads::lock;
 
 /// A file that says something of the files beside or below it.
 pub struct Companion {
@@ -17,26 +16,35 @@ pub struct Companion {
     parsed: Arc<dyn Any + Send + Sync>,
 }
 
+/// One value of each type, in which the readers of a format tell each other of their files.
 #[derive(Default)]
+pub struct Shared(foldhash::HashMap<TypeId, Box<dyn Any>>);
+
+impl Shared {
+    pub fn get<T: Default + 'static>(&mut self) -> &mut T {
+        let any = self.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        any.downcast_mut().expect("it is stored under its own type")
+    }
+}
+
 pub struct Neighbours {
     /// No companion is looked for above it.
     top: PathBuf,
-    pub companions: BTreeMap<PathBuf, Companion>,
-    shared: foldhash::HashMap<TypeId, Rc<dyn Any>>,
+    companions: Mutex<BTreeMap<PathBuf, Companion>>,
 }
 
 impl Neighbours {
     pub fn under(top: &Path) -> Self {
-        Self { top: top.to_owned(), ..Self::default() }
+        Self { top: top.to_owned(), companions: Mutex::default() }
     }
 
-    pub(super) fn shared<T: Default + 'static>(&mut self) -> Rc<RefCell<T>> {
-        let any = self.shared.entry(TypeId::of::<T>()).or_insert_with(|| Rc::new(RefCell::new(T::default())));
-        Rc::clone(any).downcast().expect("it is stored under its own type")
+    /// Those that some reader asked for.
+    pub fn into_companions(self) -> BTreeMap<PathBuf, Companion> {
+        std::mem::take(&mut lock(&self.companions))
     }
 
     pub(super) fn companion<T: Send + Sync + 'static>(
-        &mut self,
+        &self,
         of: &File,
         (name, what): (&str, &'static str),
         parse: impl FnOnce(&str, &[u8]) -> Result<T>,
@@ -46,7 +54,8 @@ impl Neighbours {
             .take_while(|(folder, _)| folder.starts_with(&self.top))
             .map(|(folder, typed)| (folder.join(name), typed));
         let Some((path, typed_folder)) = paths.find(|(path, _)| path.is_file()) else { return Ok(None) };
-        if !self.companions.contains_key(&path) {
+        let mut companions = lock(&self.companions);
+        if !companions.contains_key(&path) {
             let (typed, unwatched) = (typed_folder.join(name).display().to_string(), Progress::default());
             let read = || {
                 let mut stream = Stream::open(&path, &unwatched)?;
@@ -54,8 +63,8 @@ impl Neighbours {
                 Ok(Companion { what, sha256: stream.sha256()?, parsed })
             };
             let companion = read().map_err(|error: crate::Error| error.in_file(&typed))?;
-            self.companions.insert(path.clone(), companion);
+            companions.insert(path.clone(), companion);
         }
-        Ok(Arc::clone(&self.companions[&path].parsed).downcast().ok())
+        Ok(Arc::clone(&companions[&path].parsed).downcast().ok())
     }
 }

@@ -1,12 +1,10 @@
 //! A format, the open file that its reader is given, and what the reader makes of it.
 
-use std::cell::RefCell;
 use std::path::Path;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::head::Head;
-use super::neighbours::Neighbours;
+use super::neighbours::{Neighbours, Shared};
 use super::recording::{FileNotice, Recording, RunIs};
 use crate::Result;
 use crate::ingest::files::{File, Stream};
@@ -20,7 +18,7 @@ pub struct Format {
     pub read: fn(&mut Source) -> Result<Content>,
 }
 
-type Rest = Box<dyn FnOnce(&mut Source) -> Result<Content>>;
+type Rest = Box<dyn FnOnce(&mut Source, &mut Shared) -> Result<Content> + Send>;
 
 /// What a file turned out to hold.
 pub enum Content {
@@ -39,7 +37,8 @@ pub enum Content {
         format: &'static str,
         content: Vec<u8>,
     },
-    /// The rest of the reading, for when every other file has been seen. By then the source has its batch, and no bytes.
+    /// The next step, which the files take in their order once all have taken the last. By then the source has its
+    /// batch, and no bytes.
     Later(Rest),
 }
 
@@ -63,10 +62,14 @@ pub struct Source<'a> {
     pub(in crate::ingest) file: &'a File,
     pub(in crate::ingest) stream: Stream<'a>,
     pub(in crate::ingest) remarks: &'a mut Vec<FileNotice>,
-    pub(in crate::ingest) neighbours: &'a mut Neighbours,
+    pub(in crate::ingest) neighbours: &'a Neighbours,
 }
 
 impl Content {
+    pub fn later(rest: impl FnOnce(&mut Source, &mut Shared) -> Result<Self> + Send + 'static) -> Self {
+        Self::Later(Box::new(rest))
+    }
+
     /// The records of a format that has no mode: the file is one mode, and its folder is the run.
     pub fn one_mode(traits: Traits, time_and_failure: &str) -> Self {
         let reading = format!("mode from the file's name, {time_and_failure}");
@@ -97,11 +100,6 @@ impl Source<'_> {
     /// Something that a reader of the figures must know, about so many records.
     pub fn finding(&mut self, code: &'static str, records: usize, sentence: String) {
         self.remarks.push(FileNotice { kind: NoticeKind::Finding(code), line: None, records, message: sentence });
-    }
-
-    /// One value for all the files that are read together.
-    pub fn shared<T: Default + 'static>(&mut self) -> Rc<RefCell<T>> {
-        self.neighbours.shared()
     }
 
     /// The nearest file of this name, beside this one or above it. It is parsed once, from its typed path and its bytes.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 
 use super::configured::match_runs;
 use super::copies;
@@ -10,7 +11,9 @@ use super::naming::{self, RunKey, RunOrigin};
 use super::part::{RecordFile, RunPart};
 use crate::ingest::files::{File, StudyFiles};
 use crate::ingest::reader::RunIs;
-use crate::study::{Batch, Config, Gathered, HOSTED, LOCAL, LabelId, Notice, NoticeKind, Run, RunConfig, UNLABELLED};
+use crate::study::{
+    self, Batch, Config, Gathered, HOSTED, LOCAL, LabelId, Notice, NoticeKind, Row, Run, RunConfig, UNLABELLED,
+};
 use crate::{Error, Result};
 
 const MOST_RUNS: usize = 50_000;
@@ -36,7 +39,9 @@ pub fn plan(
     }
     parts.retain(|part| !part.rows.is_empty());
     let names = naming::name_runs(parts.iter().map(|part| &part.key), &found.folder);
-    refuse_many(names.len())?;
+    if names.len() > MOST_RUNS {
+        return Err(too_many_runs());
+    }
     let run = |(key, name): (&&RunKey, &String)| Run {
         environment: key.environment.as_ref().map(|name| batch.text(name)),
         phase: key.phase.as_ref().map(|name| batch.text(name)),
@@ -55,14 +60,11 @@ pub fn plan(
     Ok((runs, run_of_row))
 }
 
-fn refuse_many(runs: usize) -> Result<()> {
-    if runs > MOST_RUNS {
-        return Err(Error::new(format!(
-            "there are more runs than the limit of {MOST_RUNS}. If `run` only counts repeats, rename that column, or join the \
-             files with a [[run]] in report.toml."
-        )));
-    }
-    Ok(())
+fn too_many_runs() -> Error {
+    Error::new(format!(
+        "there are more runs than the limit of {MOST_RUNS}. If `run` only counts repeats, rename that column, or join \
+         the files with a [[run]] in report.toml."
+    ))
 }
 
 fn split<'f>(
@@ -71,23 +73,21 @@ fn split<'f>(
     batch: &Batch,
     config: &Config,
 ) -> Result<Vec<RunPart<'f>>> {
-    let (mut parts, mut known) = (IndexMap::<RunKey, Vec<_>>::new(), foldhash::HashMap::default());
-    let mut last = None;
-    for row in source.rows.clone() {
-        let own = [LabelId::RUN, LabelId::ENVIRONMENT, LabelId::PHASE].map(|label| batch.label(label, row));
-        let place = match last {
-            Some((same, place)) if same == own => place,
-            _ => *known.entry(own).or_insert_with(|| {
-                let part = parts.entry(key(source, configured, config, own.map(|text| Some(batch.texts.get(text?)))));
-                let place = part.index();
-                part.or_default();
-                place
-            }),
-        };
-        refuse_many(parts.len())?;
-        parts[place].push(row);
-        last = Some((own, place));
+    let labels = [LabelId::RUN, LabelId::ENVIRONMENT, LabelId::PHASE];
+    let own = |row: Row| labels.map(|label| batch.label(label, row));
+    let alike = match labels.iter().any(|label| batch.has_label_among(*label, source.rows.clone())) {
+        true => study::split(source.rows.clone(), MOST_RUNS, own).ok_or_else(too_many_runs)?,
+        false => vec![source.rows.clone().collect()],
+    };
+    let mut parts = IndexMap::<RunKey, Vec<Row>>::new();
+    for rows in alike {
+        let key = key(source, configured, config, own(rows[0]).map(|text| Some(batch.texts.get(text?))));
+        match parts.entry(key) {
+            Entry::Vacant(part) => _ = part.insert(rows),
+            Entry::Occupied(mut part) => part.get_mut().extend(rows),
+        }
     }
+    parts.values_mut().for_each(|rows| rows.sort());
     Ok(parts.into_iter().map(|(key, rows)| RunPart { source, key, rows }).collect())
 }
 

@@ -22,26 +22,32 @@ struct Pool {
 
 /// Reads a file of spans. `spans_of` finds the spans in one of its JSON values.
 pub fn read(source: &mut Source, spans_of: fn(&Fields, &Config) -> Result<Vec<Span>>) -> Result<Content> {
-    let (config, pool) = (source.context.config, source.shared::<Pool>());
-    let file = pool.borrow().files;
-    pool.borrow_mut().files += 1;
-    let mut traces = IndexMap::<String, Trace>::new();
+    let config = source.context.config;
+    let mut traces = IndexMap::<String, Vec<Span>>::new();
     source.each_json_in_order(|item, _| {
         for span in spans_of(&Fields::of(item)?, config)? {
-            traces.entry(span.trace_id.clone()).or_default().add(span, file);
+            traces.entry(span.trace_id.clone()).or_default().push(span);
         }
         Ok(())
     })?;
-    let (mut places, mut copies) = (Vec::new(), Vec::new());
-    for (id, trace) in traces {
+    Ok(Content::later(|source, shared| Ok(join(traces, source, shared.get()))))
+}
+
+/// Adds a file's spans, by their traces, to those of the files before it.
+fn join(traces: IndexMap<String, Vec<Span>>, source: &mut Source, pool: &mut Pool) -> Content {
+    let (file, mut places, mut copies) = (pool.files, Vec::new(), Vec::new());
+    pool.files += 1;
+    for (id, spans) in traces {
+        let mut trace = Trace::default();
+        spans.into_iter().for_each(|span| _ = trace.add(span, file));
         let line = trace.spans().next().map_or(1, |span| span.line);
-        match pool.borrow_mut().add(id, trace) {
+        match pool.add(id, trace) {
             Some(place) => places.push((place, line)),
             None => copies.push(line),
         }
     }
     source.leave_out(&copies, "its trace was read from an earlier file");
-    Ok(Content::Later(Box::new(move |source| pool.borrow().push_records(file, &places, source))))
+    Content::later(move |source, shared| shared.get::<Pool>().push_records(file, &places, source))
 }
 
 impl Pool {

@@ -1,6 +1,7 @@
 //! CSV and its kin, a block of rows at a time.
 
 use super::header::Header;
+use super::unquoted::cell_ends;
 use crate::ingest::fields::{Cells, NumberStyle, Value, mark_shown_by};
 use crate::ingest::files::{Tally, last_line_end};
 use crate::study::DecimalMark;
@@ -40,7 +41,11 @@ impl Delimited {
             let usual = (!has_comma && header.separator != b';').then_some(DecimalMark::Point);
             // Exports are written with commas and points, whatever is configured.
             let unshown = if header.separator == b',' { usual.or(mark) } else { mark.or(usual) };
-            shown.or(unshown).map_or(NumberStyle::Undecided, NumberStyle::Marked)
+            match shown.or(unshown) {
+                Some(DecimalMark::Point) => NumberStyle::Point,
+                Some(DecimalMark::Comma) => NumberStyle::Comma,
+                None => NumberStyle::Undecided,
+            }
         };
         let width = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
@@ -93,7 +98,29 @@ impl Delimited {
     }
 
     /// Reads whole rows, and passes over the header. Lines count from the start of `rows`.
-    pub fn each_row(&self, rows: &[u8], mut read: impl FnMut(&Cells) -> Result<()>) -> Result<Tally> {
+    pub fn each_row(&self, rows: &[u8], read: impl FnMut(&Cells) -> Result<()>) -> Result<Tally> {
+        let is_unquoted = rows.last() == Some(&self.line_end) && memchr::memchr(b'"', rows).is_none();
+        match is_unquoted.then(|| simdutf8::basic::from_utf8(rows)) {
+            Some(Ok(rows)) => self.each_unquoted(rows, read),
+            _ => self.each_parsed(rows, read),
+        }
+    }
+
+    fn each_unquoted(&self, rows: &str, mut read: impl FnMut(&Cells) -> Result<()>) -> Result<Tally> {
+        let (mut values, mut start, mut line) = (Vec::new(), 0, 1);
+        for end in cell_ends(rows.as_bytes(), self.header.separator) {
+            values.push(self.value(values.len(), &rows[std::mem::replace(&mut start, end + 1)..end]));
+            let byte = rows.as_bytes()[end];
+            if byte != self.header.separator {
+                self.read_row(&mut values, line, &mut read).map_err(|error| error.at_line(line))?;
+                values.clear();
+                line += u32::from(byte == self.line_end);
+            }
+        }
+        Ok(Tally { lines: line - 1, cut_off: None })
+    }
+
+    fn each_parsed(&self, rows: &[u8], mut read: impl FnMut(&Cells) -> Result<()>) -> Result<Tally> {
         let (mut reader, mut record) = (self.header.reader(rows), csv::ByteRecord::new());
         let (runaway, mut line, mut counted) = (self.runaway_quote(rows), 1, 0);
         let mut tally = Tally { lines: self.lines_in(rows), cut_off: None };
@@ -113,7 +140,7 @@ impl Delimited {
             let outcome = if runaway.is_some_and(|quote| quote < end) {
                 Err(Error::new(NOT_CLOSED))
             } else {
-                self.read_row(&record, line, &mut read)
+                self.values(&record).and_then(|mut values| self.read_row(&mut values, line, &mut read))
             };
             let Err(error) = outcome.map_err(|error| error.at_line(line)) else { continue };
             if memchr::memchr2(b'\n', b'\r', &rows[start..]).is_some()
@@ -133,24 +160,40 @@ impl Delimited {
     }
 
     #[inline]
-    fn read_row(&self, record: &csv::ByteRecord, line: u32, read: &mut impl FnMut(&Cells) -> Result<()>) -> Result<()> {
-        // The header comes again where files were joined, or a run appended to an earlier one.
-        let is_name = |(cell, name): (&[u8], &String)| cell.trim_ascii().ends_with(name.as_bytes());
-        let is_header = record.len() >= self.width && record.iter().zip(&self.names).all(is_name);
-        if is_header || record.as_slice().trim_ascii().is_empty() {
-            return Ok(());
-        }
-        let has_more = || record.iter().skip(self.names.len()).any(|cell| !cell.trim_ascii().is_empty());
-        if record.len() < self.width || (record.len() > self.names.len() && has_more()) {
-            return Err(Error::new(format!("the header has {} columns, but the row has {}", self.width, record.len())));
-        }
+    fn value<'t>(&self, place: usize, cell: &'t str) -> Option<Value<'t>> {
+        let notation = self.notations.get(place).copied().unwrap_or(NumberStyle::Plain);
+        Some(if cell.is_empty() { Value::Null } else { Value::Cell(cell, notation) })
+    }
+
+    fn values<'t>(&self, record: &'t csv::ByteRecord) -> Result<Vec<Option<Value<'t>>>> {
         let not_text = |_| Error::new("the text is not UTF-8; save the file as UTF-8");
         let text = simdutf8::basic::from_utf8(record.as_slice()).map_err(not_text)?;
-        let value = |(place, notation): (usize, &NumberStyle)| {
-            let cell = record.range(place).and_then(|span| text.get(span)).filter(|cell| !cell.is_empty());
-            Some(cell.map_or(Value::Null, |cell| Value::Cell(cell, *notation)))
+        let cell = |place| record.range(place).and_then(|span| text.get(span)).unwrap_or_default();
+        Ok((0..record.len()).map(|place| self.value(place, cell(place))).collect())
+    }
+
+    #[inline]
+    fn read_row(
+        &self,
+        values: &mut Vec<Option<Value>>,
+        line: u32,
+        read: &mut impl FnMut(&Cells) -> Result<()>,
+    ) -> Result<()> {
+        let cells = || values.iter().map(|it| if let Some(Value::Cell(text, _)) = it { text.trim_ascii() } else { "" });
+        // The header comes again where files were joined, or a run appended to an earlier one.
+        let is_name = |(cell, name): (&str, &String)| {
+            name.is_empty() || (cell.as_bytes().last() == name.as_bytes().last() && cell.ends_with(name))
         };
-        let values: Vec<_> = self.notations.iter().enumerate().map(value).collect();
-        read(&Cells { line, names: &self.names, values: &values, object: &[] })
+        if (values.len() >= self.width && cells().zip(&self.names).all(is_name)) || cells().all(str::is_empty) {
+            return Ok(());
+        }
+        if values.len() != self.names.len() {
+            if values.len() < self.width || !cells().skip(self.names.len()).all(str::is_empty) {
+                let message = format!("the header has {} columns, but the row has {}", self.width, values.len());
+                return Err(Error::new(message));
+            }
+            values.resize(self.names.len(), Some(Value::Null));
+        }
+        read(&Cells { line, names: &self.names, values, object: &[] })
     }
 }

@@ -5,6 +5,7 @@ mod header;
 mod meaning;
 mod parquet;
 mod time_name;
+mod unquoted;
 
 pub use delimited::Delimited;
 pub use header::Header;

@@ -7,6 +7,7 @@ use super::text::joined;
 use super::values::{self, computed, estimate, rate};
 use crate::analysis::{Evaluator, Figure, Lack, Measured, Scope, Selection, Statistic};
 use crate::study::{Class, MeasureId, Study, Text, Unit};
+use crate::threads::in_shares;
 
 /// A share has only its mean.
 pub(super) fn statistics(study: &Study, measure: MeasureId) -> &'static [Statistic] {
@@ -26,7 +27,7 @@ pub(super) fn cells(evaluator: &Evaluator, scope: &Scope, classes: &[Class], mea
         matches!(judgement.overall.measured, Measured::Shuffled | Measured::FixedOrder { .. })
     });
     let selections: Vec<Selection> = modes.into_iter().flat_map(of_mode).collect();
-    let selections = selections.par_iter().with_min_len(selections.len() / 64 + 1);
+    let selections = in_shares(&selections);
     Value::Array(selections.filter_map(|of| cell(evaluator, of, measures, took_turns)).collect())
 }
 

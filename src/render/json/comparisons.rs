@@ -10,6 +10,7 @@ use crate::analysis::{
 };
 use crate::stats::{Lead, Obstacle};
 use crate::study::{Direction, Measure, MeasureId, Study, Text};
+use crate::threads::in_shares;
 
 /// The cases that are named. Their records are all counted.
 const MOST_CASES: usize = 100;
@@ -29,7 +30,7 @@ pub(super) fn comparisons(
         let is_empty = judged.difference.is_none() && judged.lack != Some(Lack::SharedCases);
         (keeps_empty || !is_empty).then(|| comparison(evaluator.study, contrast, judged))
     };
-    Value::Array(contrasts.par_iter().with_min_len(contrasts.len() / 64 + 1).filter_map(written).collect())
+    Value::Array(in_shares(&contrasts).filter_map(written).collect())
 }
 
 /// The difference and its verdict alone.

@@ -9,6 +9,7 @@ use super::text::{each, joined};
 use super::values::{self, computed};
 use crate::analysis::{Evaluator, Scope};
 use crate::study::{Class, Direction, MeasureId, RunId, Text};
+use crate::threads::in_shares;
 
 /// `measures` starts with the main one.
 pub(super) fn environment(evaluator: &Evaluator, name: Option<Text>, runs: &[RunId], measures: &[MeasureId]) -> Value {
@@ -32,7 +33,7 @@ pub(super) fn environment(evaluator: &Evaluator, name: Option<Text>, runs: &[Run
         "cells": cells(evaluator, &scope, &[Class::Normal], measures),
         "comparisons": comparisons(evaluator, &scope, &pairs, &usual, false),
         "rankings": each(measures.iter().filter(is_ranked), |measure| ranking(evaluator, &scope, *measure)),
-        "groups": groups.par_iter().with_min_len(groups.len() / 64 + 1).map(group).collect::<Vec<_>>(),
+        "groups": in_shares(&groups).map(group).collect::<Vec<_>>(),
     })
 }
 

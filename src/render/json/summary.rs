@@ -7,12 +7,13 @@ use super::cells::{cells, statistics};
 use super::comparisons::comparisons;
 use super::environments::environment;
 use super::findings::finding;
-use super::text::{SCHEMA_VERSION, at_depth, each, enclosed, entry, joined};
+use super::text::{SCHEMA_VERSION, at_depth, each, enclose, joined, write_entry};
 use super::values;
 use crate::analysis::{Evaluator, Scope, Spend, Statistic};
 use crate::render::output::GENERATOR;
 use crate::render::view::View;
 use crate::study::{Class, Measure, MeasureId, ModeRecords, RunId, Study};
+use crate::threads::in_shares;
 
 /// Among more runs, only their environment compares the other measures.
 const MOST_RUNS_IN_FULL: usize = 100;
@@ -33,14 +34,14 @@ pub fn summary(view: &View, claims: Vec<Value>, more_of_run: impl Fn(RunId) -> V
     let (evaluator, study, asked) = (view.evaluator, view.study, Asked::of(view.evaluator));
     // Each becomes text at once, since a tree of values takes many times its room.
     let of_run = |id: RunId| at_depth(&joined(run(evaluator, id, &asked), more_of_run(id)), 2);
-    let runs: Vec<String> =
-        (0..study.runs.len()).into_par_iter().with_min_len(study.runs.len() / 64 + 1).map(of_run).collect();
-    let of_environment =
-        |(name, runs): (_, Vec<RunId>)| at_depth(&environment(evaluator, name, &runs, &asked.measures), 2);
-    let environments: Vec<String> = study.environments().into_iter().map(of_environment).collect();
-    let lists =
-        [("runs", runs), ("environments", environments)].map(|(key, it)| entry(key, &enclosed("[]", it, Some(1))));
+    let of_environment = |(name, runs): (_, Vec<_>)| at_depth(&environment(evaluator, name, &runs, &asked.measures), 2);
+    let (mut runs, mut environments): (Vec<String>, Vec<String>) = rayon::join(
+        || in_shares(0..study.runs.len()).map(of_run).collect(),
+        || study.environments().into_iter().map(of_environment).collect(),
+    );
     let tail = json!({
+        "runs": null,
+        "environments": null,
         "findings": each(&view.caveats, |caveat| finding(study, caveat)),
         "claims": claims,
         "inputs": each(&study.inputs, |input| json!({
@@ -50,10 +51,18 @@ pub fn summary(view: &View, claims: Vec<Value>, more_of_run: impl Fn(RunId) -> V
             "records": input.rows.len(),
         })),
     });
-    let entries = |object: &Value| {
-        Vec::from_iter(object.as_object().into_iter().flatten().map(|(key, value)| entry(key, &at_depth(value, 1))))
-    };
-    enclosed("{}", entries(&head(study, &asked)).into_iter().chain(lists).chain(entries(&tail)), Some(0)) + "\n"
+    let (whole, mut text) = (joined(head(study, &asked), tail), String::new());
+    text.reserve(runs.iter().chain(&environments).map(|written| written.len() + 8).sum::<usize>() * 9 / 8);
+    enclose(&mut text, "{}", Some(0), whole.as_object().into_iter().flatten(), |text, (key, value)| {
+        let written = match &**key {
+            "runs" => &mut runs,
+            "environments" => &mut environments,
+            _ => return write_entry(text, key, value, 1),
+        };
+        *text += &format!("\"{key}\": ");
+        enclose(text, "[]", Some(1), written.drain(..), |text, written| *text += &written);
+    });
+    text + "\n"
 }
 
 impl Asked {

@@ -1,6 +1,7 @@
 //! JSON as text that people can read and terminals can print.
 
 use std::fmt::Write;
+use std::iter::repeat_n;
 
 use serde_json::Value;
 
@@ -35,36 +36,61 @@ pub fn pretty(value: &Value) -> String {
     at_depth(value, 0) + "\n"
 }
 
-/// What holds only plain values, as an estimate does, stays on one line.
 pub(super) fn at_depth(value: &Value, depth: usize) -> String {
+    let mut text = String::new();
+    write_value(&mut text, value, depth);
+    text
+}
+
+/// What holds only plain values, as an estimate does, stays on one line.
+fn write_value(text: &mut String, value: &Value, depth: usize) {
     let is_plain = |value: &Value| !value.is_object() && !value.is_array();
-    let below = |value| at_depth(value, depth + 1);
     match value {
-        Value::Array(items) => enclosed("[]", items.iter().map(below), (!items.iter().all(is_plain)).then_some(depth)),
-        Value::Object(fields) => {
-            let entries = fields.iter().map(|(key, value)| entry(key, &below(value)));
-            enclosed("{}", entries, (depth == 0 || !fields.values().all(is_plain)).then_some(depth))
+        Value::Array(items) => {
+            let lines = (!items.iter().all(is_plain)).then_some(depth);
+            enclose(text, "[]", lines, items, |text, item| write_value(text, item, depth + 1));
         }
-        plain => escape_controls(plain.to_string()),
+        Value::Object(fields) => {
+            let lines = (depth == 0 || !fields.values().all(is_plain)).then_some(depth);
+            enclose(text, "{}", lines, fields, |text, (key, value)| write_entry(text, key, value, depth + 1));
+        }
+        Value::String(string) => write_string(text, string),
+        plain => _ = write!(text, "{plain}"),
     }
 }
 
-pub(super) fn entry(key: &str, written: &str) -> String {
-    format!("{}: {written}", escape_controls(Value::from(key).to_string()))
+fn write_string(text: &mut String, string: &str) {
+    if string.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\')) {
+        text.extend(["\"", string, "\""]);
+    } else {
+        *text += &escape_controls(Value::from(string).to_string());
+    }
 }
 
-/// Puts written parts between two brackets: a line each at this depth, or else all on one.
-pub(super) fn enclosed(brackets: &str, parts: impl IntoIterator<Item = String>, depth: Option<usize>) -> String {
-    let (mut text, mut is_empty) = (brackets[..1].to_owned(), true);
+pub(super) fn write_entry(text: &mut String, key: &str, value: &Value, depth: usize) {
+    write_string(text, key);
+    *text += ": ";
+    write_value(text, value, depth);
+}
+
+/// Writes parts between two brackets: a line each at this depth, or else all on one.
+pub(super) fn enclose<Part>(
+    text: &mut String,
+    brackets: &str,
+    lines: Option<usize>,
+    parts: impl IntoIterator<Item = Part>,
+    mut write: impl FnMut(&mut String, Part),
+) {
+    let new_line = |text: &mut String, depth: usize| text.extend(["\n"].into_iter().chain(repeat_n("  ", depth)));
+    let mut is_empty = true;
+    *text += &brackets[..1];
     for part in parts {
-        let _ = match (depth, std::mem::take(&mut is_empty)) {
-            (Some(depth), is_first) => write!(text, "{}\n{:2$}", if is_first { "" } else { "," }, "", 2 * depth + 2),
-            (None, is_first) => text.write_str(if is_first { "" } else { ", " }),
-        };
-        text += &part;
+        if !std::mem::take(&mut is_empty) {
+            *text += if lines.is_some() { "," } else { ", " };
+        }
+        lines.into_iter().for_each(|depth| new_line(text, depth + 1));
+        write(text, part);
     }
-    if let Some(depth) = depth.filter(|_| !is_empty) {
-        let _ = write!(text, "\n{:1$}", "", 2 * depth);
-    }
-    text + &brackets[1..]
+    lines.filter(|_| !is_empty).into_iter().for_each(|depth| new_line(text, depth));
+    *text += &brackets[1..];
 }

@@ -27,25 +27,23 @@ pub struct Contents {
     pub claims: Vec<(Item, bool)>,
     /// The command that builds it again, without any path of the user's machine.
     pub command: String,
-    pub summary_json: String,
 }
 
-/// Every file of a report, those that are linked to before those that link.
+/// The charts and the pages of a report, those that are linked to before those that link.
 pub fn report(
     view: &View,
     standings: &[Standing],
-    mut contents: Contents,
+    contents: &Contents,
     templates: &Templates,
 ) -> Result<Vec<OutputFile>> {
     let file = |path: &str, text: String| OutputFile { path: path.to_owned(), bytes: text.into_bytes() };
-    let summary = file("summary.json", std::mem::take(&mut contents.summary_json));
-    let (page, mut files) = (page(view, standings, &contents)?, Vec::new());
+    let (page, mut files) = (page(view, standings, contents)?, Vec::new());
     for chart in page.charts() {
         files.push(file(&format!("charts/{}.svg", chart.name), chart.svg.clone()));
         files.extend(chart.png.clone().map(|bytes| OutputFile { path: chart.file.clone(), bytes }));
     }
     let (markdown, html) = templates.pages(&page)?;
-    files.extend([summary, file("report.md", markdown), file("index.html", html)]);
+    files.extend([file("report.md", markdown), file("index.html", html)]);
     Ok(files)
 }
 

@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use indexmap::IndexSet;
 
 use super::{hosts, secrets};
-use crate::hash::lock;
 use crate::study::texts::{Text, Texts};
+use crate::threads::lock;
 
 #[derive(Debug, Default)]
 pub struct Scrubber {

@@ -43,18 +43,7 @@ impl Redaction {
         texts: &Texts,
     ) -> Result<Self> {
         let rows = 0..inputs.last().map_or(0, |input| input.rows.end);
-        let values = |label: LabelId, most: usize| {
-            let (mut found, mut last) = (foldhash::HashSet::default(), None);
-            for row in rows.clone().take(if table.varies(label) { usize::MAX } else { 1 }) {
-                let text = table.label(label, row);
-                found.extend(text.filter(|_| text != last));
-                last = text;
-                if found.len() > most {
-                    return BTreeSet::new();
-                }
-            }
-            BTreeSet::from_iter(found)
-        };
+        let values = |label, most| BTreeSet::from_iter(table.distinct(label, most).unwrap_or_default());
         let [modes, runs] = [LabelId::MODE, LabelId::RUN].map(|label| values(label, usize::MAX));
         let messages = table.statuses().iter().flat_map(|status| [status.failure, status.warning]).flatten();
         let others = messages.chain(values(LabelId::CASE, MOST_GROUPS)).filter(|text| Some(text) < modes.last());

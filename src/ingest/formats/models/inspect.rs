@@ -143,11 +143,11 @@ impl InspectLog {
         self.bill.report(source);
         let is_timed = (0..source.batch.len() as u32).any(|row| source.batch.value(MeasureId::ELAPSED, row).is_some());
         let time = if is_timed { "time from `total_time` (s)" } else { "no times" };
-        let (models, name) = (source.shared::<ModelsByName>(), self.short_name().to_owned());
-        models.borrow_mut().0.entry(name.clone()).or_default().insert(self.model.clone());
+        let (name, model) = (self.short_name().to_owned(), self.model);
+        let named = (name.clone(), model.clone());
         // Two providers may serve a model under one name, and only then is the provider part of the mode.
-        Content::Later(Box::new(move |source| {
-            let mode = if models.borrow().0[&name].len() > 1 { &self.model } else { &name };
+        let finish = Content::later(move |source, shared| {
+            let mode = if shared.get::<ModelsByName>().0[&name].len() > 1 { &model } else { &name };
             for row in 0..source.batch.len() as u32 {
                 source.batch.record(row).mode(mode);
             }
@@ -157,7 +157,11 @@ impl InspectLog {
                 reading: format!("mode from `model`, {time}, failure from `error`"),
                 ..Recording::default()
             }))
-        }))
+        });
+        Content::later(|_, shared| {
+            shared.get::<ModelsByName>().0.entry(named.0).or_default().insert(named.1);
+            Ok(finish)
+        })
     }
 }
 

@@ -79,9 +79,8 @@ impl Unfinished {
         Self { recording, modes, has_mapped_runs: layout.is_mapped(KnownColumn::Run), is_a_part }
     }
 
-    pub fn finish(mut self, source: &mut Source) -> Result<Content> {
-        let (tables, context) = (source.shared::<Tables>(), source.context);
-        let (tables, batch) = (tables.borrow(), &mut *source.batch);
+    pub fn finish(mut self, source: &mut Source, tables: &Tables) -> Result<Content> {
+        let (context, batch) = (source.context, &mut *source.batch);
         let has_chosen = config_names_modes(context.config, batch);
         let stands_alone = self.is_a_part || tables.without_modes[&context.path.with_file_name("")] == 1;
         if self.modes.is_none() && has_chosen.is_none() {

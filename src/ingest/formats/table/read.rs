@@ -9,11 +9,11 @@ use super::sample::{FirstRows, opens};
 use super::settle::Tables;
 use super::time::{NoTime, Time};
 use super::{document, totals};
-use crate::hash::lock;
 use crate::ingest::fields::{Cells, JsonItem, is_same_name, items};
 use crate::ingest::reader::{Content, Format, Head, Shape, Source, leave_out_warm_up};
 use crate::ingest::tabular::{NameMeaning, is_score, meaning_of};
 use crate::study::{Batch, Config, KnownColumn};
+use crate::threads::lock;
 use crate::{Error, Result};
 
 pub const FORMAT: Format = Format { name: "table", recognises, read };
@@ -131,10 +131,11 @@ fn read_rows(source: &mut Source, sample: FirstRows, objects: Option<&[JsonItem]
     }
     totals::leave_out(source);
     leave_out_warm_up(source);
-    let table = Unfinished::of(source, &layout, &roles);
-    let tables = source.shared::<Tables>();
-    tables.borrow_mut().cases.note(source.batch);
-    *tables.borrow_mut().without_modes.entry(source.context.path.with_file_name("")).or_default() +=
-        usize::from(!layout.has_modes);
-    Ok(Content::Later(Box::new(move |source| table.finish(source))))
+    let (table, has_modes) = (Unfinished::of(source, &layout, &roles), layout.has_modes);
+    Ok(Content::later(move |source, shared| {
+        let tables = shared.get::<Tables>();
+        tables.cases.note(source.batch);
+        *tables.without_modes.entry(source.context.path.with_file_name("")).or_default() += usize::from(!has_modes);
+        Ok(Content::later(|source, shared| table.finish(source, shared.get())))
+    }))
 }

@@ -10,10 +10,10 @@ use super::failure::{ErrorForm, JUDGES, Judge, failure_of};
 use super::layout::{ColumnUse, TableLayout};
 use super::sample::is_blank;
 use super::totals;
-use crate::hash::lock;
 use crate::ingest::fields::{Cells, Clock};
 use crate::ingest::reader::WARM_UP;
 use crate::study::{Batch, KnownColumn, LabelId, LabelKind, MeasureId};
+use crate::threads::lock;
 use crate::{Error, Result};
 
 /// Keys that are data themselves would each become a column as long as the file.

@@ -5,12 +5,12 @@ use std::sync::Mutex;
 use super::points::{Metric, Points, Totals};
 use super::tags::Tags;
 use crate::Result;
-use crate::hash::lock;
 use crate::ingest::fields::{Cells, Field, Fields, Value, is_same_name, words_of};
 use crate::ingest::files::last_line_end;
 use crate::ingest::json::{Flattener, each_line};
 use crate::ingest::reader::{Content, Format, Source};
 use crate::study::Batch;
+use crate::threads::lock;
 
 pub const JSON: Format =
     Format { name: "k6", recognises: |head, _| head.has_keys(&["type", "metric", "data"]), read: read_json };
