@@ -75,11 +75,9 @@ pub fn fixed_measures() -> [Measure; 6] {
 
 /// What a row without a legend holds.
 pub fn usual_legend() -> Legend {
-    let entry =
-        |measure: Measure| (measure.name.to_string(), LegendEntry { name: None, holds: Holds::of_measure(&measure) });
-    let trace_id =
-        ("trace_id".to_owned(), LegendEntry { name: None, holds: Holds::Label { label: LabelKind::Unique } });
-    fixed_measures().map(entry).into_iter().chain([trace_id]).collect()
+    let measures = fixed_measures().map(|measure| (measure.name.to_string(), Holds::of_measure(&measure)));
+    let all = measures.into_iter().chain([("trace_id".to_owned(), Holds::Label { label: LabelKind::Unique })]);
+    all.map(|(column, holds)| (column, LegendEntry { name: None, holds })).collect()
 }
 
 /// What a column of the legend is read as.

@@ -50,9 +50,8 @@ fn read(source: &mut Source) -> Result<Content> {
 
 impl Reader<'_> {
     fn read(&mut self, cells: &Cells, batch: &mut Batch) -> Result<()> {
-        self.places.extend(
-            cells.names.iter().enumerate().skip(self.width).map(|(place, name)| (letters(name).collect(), place)),
-        );
+        let added = cells.names.iter().enumerate().skip(self.width);
+        self.places.extend(added.map(|(place, name)| (letters(name).collect(), place)));
         self.width = cells.names.len();
         let row = ExportedRow { reader: self, cells };
         let version = row.require("export_version")?;
@@ -157,12 +156,8 @@ impl<'a> ExportedRow<'_, 'a> {
         if self.get("cost_usd").is_none() {
             let [input, cached_input, output] =
                 ["input_tokens", "cached_input_tokens", "output_tokens"].map(|name| self.get(name)?.whole().ok());
-            let model = self.text("model")?;
-            let cost = self.reader.config.prices.cost_of(
-                Tokens { input, cached_input, output },
-                mode,
-                model.as_deref().as_slice(),
-            )?;
+            let (tokens, model) = (Tokens { input, cached_input, output }, self.text("model")?);
+            let cost = self.reader.config.prices.cost_of(tokens, mode, model.as_deref().as_slice())?;
             record.amount(&Measure::COST, cost);
         }
         Ok(())

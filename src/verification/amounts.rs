@@ -15,7 +15,7 @@ impl Amounts {
     pub const LABEL: &str = "quote_amounts";
 
     /// `|primary - verifier| / |primary|`. `None` is beyond any bound: only 0 is close to a primary of 0.
-    pub fn relative_difference(&self) -> Option<Decimal> {
+    pub(super) fn relative_difference(&self) -> Option<Decimal> {
         let gap = self.primary.checked_sub(self.verifier)?.abs();
         if gap.is_zero() { Some(Decimal::ZERO) } else { gap.checked_div(self.primary.abs()) }
     }
@@ -32,7 +32,7 @@ impl Amounts {
     }
 
     /// The inverse of [`Self::store`].
-    pub fn stored_in(label: &str) -> impl Iterator<Item = Self> {
+    pub(super) fn stored_in(label: &str) -> impl Iterator<Item = Self> {
         label.split(' ').filter_map(|quote| {
             let (primary, verifier) = quote.split_once('/')?;
             Some(Self { primary: primary.parse().ok()?, verifier: verifier.parse().ok()? })

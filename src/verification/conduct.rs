@@ -49,7 +49,9 @@ impl Inspection<'_> {
     fn records_where(&self, test: impl Fn(&CallOutcome, &Status) -> bool) -> Option<Witnesses> {
         let passing = self.outcomes.iter().filter(|(outcome, status, _)| test(outcome, status));
         let annexes: HashSet<Option<Text>> = passing.map(|(_, status, _)| status.annex).collect();
-        annexes.iter().next()?;
+        if annexes.is_empty() {
+            return None;
+        }
         Witnesses::with_status(self.evaluator.study, self.run, |status| annexes.contains(&status.annex))
     }
 
@@ -91,8 +93,8 @@ impl Inspection<'_> {
         })?;
         let records = counted(witnesses.records, "record");
         let message = format!("In {records}, {what}. That breaks the failure policy of verified.");
-        let (meaning, subjects) =
-            ("The coordinator broke its failure policy.", &[Subject::Success, Subject::Agreement]);
+        let meaning = "The coordinator broke its failure policy.";
+        let subjects = &[Subject::Success, Subject::Agreement];
         self.error(Caveat::new("policy_violation", meaning, subjects, message), witnesses)
     }
 

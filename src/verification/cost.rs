@@ -101,8 +101,10 @@ impl Ledger<'_> {
     }
 
     pub(super) fn times_by_leg(&self, run: RunId) -> Vec<LegTimes> {
-        let modes = self.study.runs[run].modes.iter().filter(|_| self.leg_times != [None; 2]);
-        modes.filter_map(|records| self.times_of_mode(records)).collect()
+        if self.leg_times == [None; 2] {
+            return Vec::new();
+        }
+        self.study.runs[run].modes.iter().filter_map(|records| self.times_of_mode(records)).collect()
     }
 
     fn times_of_mode(&self, records: &ModeRecords) -> Option<LegTimes> {

@@ -69,20 +69,15 @@ impl Ledger<'_> {
         for records in &self.study.runs[run].modes {
             let failed = records.rows(Class::All).iter().filter(|row| self.study.table.status(**row).has_failed());
             let mut counts = BTreeMap::new();
-            for (outcome, _, records) in self.outcomes(failed.copied()) {
+            for (outcome, _, count) in self.outcomes(failed.copied()) {
                 for failure in outcome.failures {
                     let kind = FailureKind::of_message(&failure.message);
-                    *counts.entry((outcome.class, failure.leg, kind)).or_default() += records;
+                    *counts.entry((outcome.class, failure.leg, kind)).or_default() += count;
                 }
             }
-            let mode = records.mode;
-            all.extend(counts.into_iter().map(|((class, leg, kind), count)| FailureCount {
-                mode,
-                class,
-                leg,
-                kind,
-                count,
-            }));
+            for ((class, leg, kind), count) in counts {
+                all.push(FailureCount { mode: records.mode, class, leg, kind, count });
+            }
         }
         all
     }
@@ -93,9 +88,9 @@ impl Ledger<'_> {
         let (modes, mut counts) = (&self.study.runs[run].modes, BTreeMap::new());
         for (place, records) in modes.iter().enumerate() {
             let injected = records.rows(Class::All).iter().filter(|row| self.study.table.label(label, **row).is_some());
-            for (outcome, status, records) in self.outcomes(injected.copied()) {
+            for (outcome, status, count) in self.outcomes(injected.copied()) {
                 let response = Response::of(&outcome, status);
-                *counts.entry((outcome.fault.unwrap_or_default(), place, response)).or_default() += records;
+                *counts.entry((outcome.fault.unwrap_or_default(), place, response)).or_default() += count;
             }
         }
         let response = |((fault, place, response), records): ((String, usize, Response), u64)| FaultResponse {

@@ -10,8 +10,9 @@ pub struct Ledger<'s> {
     pub(super) fault: Option<LabelId>,
     expected: Option<LabelId>,
     amounts: Option<LabelId>,
-    /// Each leg's time, the tokens in and out, and the cost, where the study has them.
+    /// By leg, where the study has them.
     pub(super) leg_times: [Option<MeasureId>; 2],
+    /// The tokens in and out, and the cost.
     pub(super) spent: [Option<MeasureId>; 3],
 }
 

@@ -76,7 +76,7 @@ impl CallOutcome {
     }
 
     /// What is expected of a record that does not say.
-    pub fn expected_of(class: Class, fault: Option<&str>) -> Expected {
+    pub(super) fn expected_of(class: Class, fault: Option<&str>) -> Expected {
         match (class, fault) {
             (_, Some(DISAGREEMENT)) => Expected::Warn,
             (Class::FaultInjection, _) | (_, Some(_)) => Expected::RecoverOrExplain,
@@ -89,11 +89,11 @@ impl CallOutcome {
         self.results > 0
     }
 
-    pub fn compared(&self) -> u32 {
+    pub(super) fn compared(&self) -> u32 {
         self.agreed.saturating_add(self.disagreed)
     }
 
-    pub fn uncompared(&self) -> u32 {
+    pub(super) fn uncompared(&self) -> u32 {
         self.results.saturating_sub(self.compared())
     }
 
@@ -101,11 +101,11 @@ impl CallOutcome {
         self.failures.iter().filter_map(|failure| failure.leg.as_ref()).any(|it| it.eq_ignore_ascii_case(leg.as_str()))
     }
 
-    pub fn has_injected_disagreement(&self) -> bool {
+    pub(super) fn has_injected_disagreement(&self) -> bool {
         self.fault.as_deref() == Some(DISAGREEMENT)
     }
 
-    pub fn set_warnings<W: AsRef<str>>(&mut self, warnings: &[W]) {
+    pub(super) fn set_warnings<W: AsRef<str>>(&mut self, warnings: &[W]) {
         let distinct: indexmap::IndexSet<&str> = warnings.iter().map(AsRef::as_ref).collect();
         self.warnings = distinct.into_iter().map(str::to_owned).collect();
     }
@@ -150,7 +150,7 @@ impl CallOutcome {
     }
 
     /// Adds a record with this outcome.
-    pub fn push<'b>(&self, line: u32, mode: &str, batch: &'b mut Batch) -> NewRecord<'b> {
+    pub(super) fn push<'b>(&self, line: u32, mode: &str, batch: &'b mut Batch) -> NewRecord<'b> {
         let status = self.status(batch);
         self.push_as(status, line, mode, batch)
     }

@@ -62,30 +62,23 @@ fn mode_differences(study: &Study, recorded: &SummedUpMode, rows: &[Row]) -> Vec
     let differences = [
         difference("records", recorded.records, Some(rows.len() as f64)),
         difference("records_with_failures", recorded.records_with_failures, Some(with_failures as f64)),
-        rate_difference("success_rate", recorded.success_rate, counts.map(|counts| counts.success.share())),
-        rate_difference("agreement_rate", recorded.agreement_rate, counts.and_then(|counts| counts.agreement?.share())),
+        difference("success_rate", recorded.success_rate, counts.map(|counts| counts.success.share())),
+        difference("agreement_rate", recorded.agreement_rate, counts.and_then(|counts| counts.agreement?.share())),
         percentile("median_latency_ms", recorded.median_latency_ms, Percentile::P50),
         percentile("p95_latency_ms", recorded.p95_latency_ms, Percentile::P95),
     ];
     differences.into_iter().flatten().collect()
 }
 
+/// A recorded figure holds if the recomputed one rounds to it, at its own decimals.
 fn difference(field: &str, recorded: Option<f64>, recomputed: Option<f64>) -> Option<String> {
-    differs_at(0, field, recorded?, recomputed)
-}
-
-/// JSON writes a rate of 1.0000 as 1.0, which must not pass for 0.97.
-fn rate_difference(field: &str, recorded: Option<f64>, recomputed: Option<f64>) -> Option<String> {
-    differs_at(4, field, recorded?, recomputed)
-}
-
-/// A recorded figure holds if the recomputed one rounds to it, at its own decimals or the `fewest` allowed.
-fn differs_at(fewest: usize, field: &str, recorded: f64, recomputed: Option<f64>) -> Option<String> {
+    let recorded = recorded?;
     let Some(recomputed) = recomputed else {
         return Some(format!("{field} is {recorded} where the records give none"));
     };
     let written = recorded.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
-    let decimals = written.max(fewest).min(9);
+    // JSON writes a rate of 1.0000 as 1.0, which must not pass for 0.97.
+    let decimals = written.clamp(if field.ends_with("_rate") { 4 } else { 0 }, 9);
     let half_a_digit = 0.500_001 / 10_f64.powi(decimals as i32);
     let holds = (recorded - recomputed).abs() <= half_a_digit;
     (!holds).then(|| format!("{field} is {recorded} where the records give {recomputed:.decimals$}"))

@@ -71,9 +71,8 @@ impl Pool {
             }
         }
         source.leave_out(&rootless, "its trace has no outermost span to time it by");
-        let attribute = named.unwrap_or_default();
-        source
-            .leave_out(&unnamed, &format!("no span of its trace has `{attribute}`, which [traces] names as the mode"));
+        let why = format!("no span of its trace has `{}`, which [traces] names as the mode", named.unwrap_or_default());
+        source.leave_out(&unnamed, &why);
         bill.report(source);
         if lent > 0 && source.batch.is_empty() {
             return Ok(Content::Supporting);

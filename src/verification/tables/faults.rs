@@ -27,8 +27,8 @@ pub fn responses(view: &View, responses: &[FaultResponse], runs: &[RunId]) -> Op
         [name].into_iter().chain(modes.iter().map(|mode| cell(of_fault, *mode))).collect()
     };
     let titles: Vec<&str> = ["Fault"].into_iter().chain(modes.iter().map(|mode| view.study.shown(*mode))).collect();
-    let (each, names) =
-        (if runs.len() > 1 { "each of " } else { "" }, list(runs.iter().map(|run| view.run_name(*run)), 3));
+    let each = if runs.len() > 1 { "each of " } else { "" };
+    let names = list(runs.iter().map(|run| view.run_name(*run)), 3);
     let has_legs = view.study.runs[runs[0]].modes.iter().any(|records| records.verifies);
     let footnote = if has_legs {
         "Recovered: a leg failed and there was still an answer. Caught: the answer came with a warning. Missed: it \

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::names::{BenchmarkName, Benchmarks, batch_mean};
+use super::names::{ALLOCATED, BenchmarkName, Benchmarks, batch_mean};
 use crate::ingest::fields::time_ms;
 use crate::ingest::formats::labels::users_label;
 use crate::ingest::reader::{Content, Format, Recording, Source};
@@ -51,10 +51,10 @@ impl<'t> Output<'t> {
             let name = first.strip_prefix("Benchmark").filter(|name| !name.starts_with(char::is_lowercase));
             let key = first.strip_suffix(':').filter(|key| is_key(key) && text.starts_with(key));
             if name.is_some() {
-                if !std::mem::replace(&mut is_running, true) {
+                if !is_running {
                     output.settings.push(settings.clone());
                 }
-                awaited = name;
+                (awaited, is_running) = (name, true);
             } else if let Some(key) = key.filter(|key| !is_running || OWN_KEYS.contains(key)) {
                 settings.retain(|(known, _)| *known != key);
                 settings.extend((settings.len() < MOST_SETTINGS).then_some((key, rest.trim())));
@@ -114,14 +114,14 @@ fn read(source: &mut Source) -> Result<Content> {
         return Err(Error::new("this result should be a count, then numbers with their units").at_line(*line));
     }
     let counts = output.processor_counts();
-    let processors = |result: &ResultLine<'_>| split_suffix(result.name).is_some_and(|(_, it)| counts.contains(it));
-    let are_several = counts.len() > 1 || !output.results.iter().all(processors) && !counts.is_empty();
+    let has_count = |result: &ResultLine<'_>| split_suffix(result.name).is_some_and(|(_, it)| counts.contains(it));
+    let are_several = counts.len() > 1 || (counts.len() == 1 && !output.results.iter().all(has_count));
     let mut values = HashMap::<&str, HashSet<&str>>::default();
     output.settings.iter().flatten().for_each(|(key, value)| _ = values.entry(key).or_default().insert(value));
     let mut benchmarks = Benchmarks::default();
     for result in &output.results {
         let settings = &output.settings[result.settings];
-        let (bare, count) = split_suffix(result.name).filter(|_| processors(result)).unwrap_or((result.name, "1"));
+        let (bare, count) = split_suffix(result.name).filter(|_| has_count(result)).unwrap_or((result.name, "1"));
         let package = settings.iter().find(|(key, _)| *key == "pkg").map_or("", |(_, package)| package);
         let mut name = name_of(bare, package);
         if are_several {
@@ -165,7 +165,7 @@ fn add_value(record: &mut NewRecord, value: f64, unit: &str) -> Result<()> {
     let named = |kind, better| Measure::named(&unit.replace('/', "_per_").to_lowercase(), kind, better);
     let (measure, value) = match unit {
         "ns/op" => (Measure::ELAPSED, time_ms(unit, value, TimeUnit::Nanoseconds)?),
-        "B/op" => (Measure::new("bytes_per_op", "memory allocated", Unit::Bytes, Direction::Lower), value),
+        "B/op" => (ALLOCATED, value),
         "allocs/op" => (Measure::new("allocs_per_op", "allocations", Unit::Number, Direction::Lower), value),
         "MB/s" => (Measure::new("mb_per_s", "MB a second", Unit::PerSecond, Direction::Higher), value),
         _ if unit.ends_with("/s") => (named(Unit::PerSecond, Direction::Higher), value),

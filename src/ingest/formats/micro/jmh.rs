@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::names::{BenchmarkName, Benchmarks, batch_mean};
+use super::names::{ALLOCATED, BenchmarkName, Benchmarks, batch_mean};
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, time_ms};
 use crate::ingest::json::items;
@@ -13,7 +13,6 @@ pub const FORMAT: Format =
     Format { name: "JMH", recognises: |head, _| head.has_keys(&["benchmark", "mode", "primaryMetric"]), read };
 
 const THROUGHPUT: Measure = Measure::new("ops_per_s", "operations a second", Unit::PerSecond, Direction::Higher);
-const ALLOCATED: Measure = Measure::new("bytes_per_op", "memory allocated", Unit::Bytes, Direction::Lower);
 
 const TIMINGS: [&str; 4] = ["thrpt", "avgt", "sample", "ss"];
 

@@ -1,10 +1,12 @@
-//! Which part of a benchmark's name is its mode.
+//! What the microbenchmarks have in common: measures, and which part of a name is the mode.
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use crate::ingest::formats::labels::users_label;
-use crate::study::{Batch, LabelKind, Measure, NewRecord, Row};
+use crate::study::{Batch, Direction, LabelKind, Measure, NewRecord, Row, Unit};
+
+pub const ALLOCATED: Measure = Measure::new("bytes_per_op", "memory allocated", Unit::Bytes, Direction::Lower);
 
 /// The time of one operation, worked out from a batch of them.
 pub fn batch_mean(measure: Measure) -> Measure {

@@ -1,17 +1,16 @@
 //! guidellm's `benchmarks.json`: a benchmark for each rate or number of streams, with its requests by how they ended.
 
+use super::replies::{NO_TOKENS, TPOT};
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, message};
 use crate::ingest::reader::{Content, Context, Extras, Format, Source};
-use crate::study::{Batch, Direction, LabelKind, Measure, TimeUnit, Tokens, Traits, Unit};
+use crate::study::{Batch, LabelKind, Measure, TimeUnit, Tokens, Traits};
 
 pub const FORMAT: Format = Format {
     name: "guidellm",
     recognises: |head, _| head.has_key("benchmarks") && head.mentions("\"generative_benchmark\""),
     read,
 };
-
-const TPOT: Measure = Measure::new("tpot_ms", "time per output token", Unit::Time, Direction::Lower);
 
 const MEASURES: [(&str, Measure); 3] = [
     ("time_to_first_token_ms", Measure::TTFT),
@@ -68,8 +67,8 @@ fn read_benchmark(benchmark: &Fields, context: Context, tally: &mut Tally, batch
     let model = model.and_then(|model| model.text().ok());
     let totals = benchmark.at(&["metrics", "request_totals"]).or_else(|| benchmark.at(&["request_totals"]));
     let totals = totals.as_ref().map(Field::object).transpose()?;
-    let (opens, closes) =
-        (benchmark.read("start_time", Field::instant_ns)?, benchmark.read("end_time", Field::instant_ns)?);
+    let opens = benchmark.read("start_time", Field::instant_ns)?;
+    let closes = benchmark.read("end_time", Field::instant_ns)?;
     let requests = benchmark.require("requests")?.object()?;
     tally.cancelled.extend(requests.list("incomplete")?.iter().map(|request| request.line));
     for outcome in ["successful", "errored"] {
@@ -95,7 +94,7 @@ fn read_benchmark(benchmark: &Fields, context: Context, tally: &mut Tally, batch
             let error = || request.at(&["info", "error"]).or(request.at(&["error"])).and_then(|it| it.text().ok());
             let failure = match outcome {
                 "errored" => Some(message([error()])),
-                _ => (tokens.output == Some(0)).then(|| "the reply has no tokens".to_owned()),
+                _ => (tokens.output == Some(0)).then(|| NO_TOKENS.to_owned()),
             };
             let mut record = batch.push(request.line, failure.as_deref());
             record.elapsed_ms(request.read("request_latency", |time| time.time_ms(TimeUnit::Seconds))?).started(start);

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::replies::named_score;
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, message};
 use crate::ingest::formats::labels::users_label;
@@ -102,26 +103,21 @@ impl InspectLog {
         let Some(usage) = usages.iter().find(|usage| usage.name == self.model) else { return Ok(()) };
         let (usage, name) = (usage.object()?, self.short_name().to_owned());
         let (tokens, cost_usd) = (tokens_of(&usage)?, usage.read("total_cost", Field::decimal)?);
-        self.bill.charge(
-            &[ModelCall { tokens, cost_usd, models: vec![&self.model, &name] }],
-            &name,
-            config,
-            &mut record,
-        )
+        let call = ModelCall { tokens, cost_usd, models: vec![&self.model, &name] };
+        self.bill.charge(&[call], &name, config, &mut record)
     }
 
     fn add_scores(&mut self, sample: &Fields, record: &mut NewRecord) -> Result<()> {
-        let named = |name: &str| Measure::named(&format!("score_{name}"), Unit::Number, Direction::Higher);
         for score in sample.read("scores", Field::object)?.iter().flat_map(|scores| &scores.all) {
             let Some(value) = score.object()?.at(&["value"]) else { continue };
             if value.is_object() {
                 for part in value.object()?.all {
-                    record.measure(&named(&format!("{}_{}", score.name, part.name)), number_of(&part));
+                    record.measure(&named_score(&format!("{}_{}", score.name, part.name)), number_of(&part));
                 }
             } else if *self.headline.get_or_insert_with(|| score.name.to_string()) == score.name {
                 record.measure(&Measure::SCORE, number_of(&value));
             } else {
-                record.measure(&named(&score.name), number_of(&value));
+                record.measure(&named_score(&score.name), number_of(&value));
             }
         }
         Ok(())

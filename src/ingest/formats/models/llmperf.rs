@@ -1,5 +1,6 @@
 //! llmperf's individual responses.
 
+use super::replies::NO_TOKENS;
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, message};
 use crate::ingest::reader::{Content, Context, Extras, Format, Source};
@@ -44,7 +45,7 @@ fn failure_of(response: &Fields, tokens: Tokens) -> Result<Option<String>> {
     let code = response.read("error_code", Field::trimmed)?.filter(|code| is_said(code));
     let said = response.get("error_msg").map(|said| said.trimmed().unwrap_or_else(|_| said.written()));
     Ok(match (code, said.filter(|said| is_said(said))) {
-        (None, None) => (tokens.output == Some(0)).then(|| "the reply has no tokens".to_owned()),
+        (None, None) => (tokens.output == Some(0)).then(|| NO_TOKENS.to_owned()),
         (code, said) => Some(message([code.map(|code| format!("error {}", code.trim_end_matches(".0")).into()), said])),
     })
 }

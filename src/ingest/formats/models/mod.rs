@@ -5,6 +5,7 @@ mod inspect;
 mod inspect_archive;
 mod llmperf;
 mod promptfoo;
+mod replies;
 mod vllm;
 
 use crate::ingest::reader::Format;

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 use rust_decimal::Decimal;
 
+use super::replies::named_score;
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, message};
 use crate::ingest::reader::{Content, Format, Recording, Source};
@@ -67,7 +68,7 @@ fn read(source: &mut Source) -> Result<Content> {
         record.measure(&Measure::SCORE, answer.grade.map(|(score, _)| score));
         record.measure(&CORRECT, answer.grade.filter(|_| is_weighted).map(|(_, passed)| f64::from(passed)));
         for (name, score) in &answer.named_scores {
-            record.measure(&Measure::named(&format!("score_{name}"), Unit::Number, Direction::Higher), *score);
+            record.measure(&named_score(name), *score);
         }
         if let Some((elapsed_ms, tokens, cost_usd)) = answer.call {
             let models = vec![&*answer.provider_id, answer.provider_id.rsplit(':').next().unwrap_or_default()];
@@ -103,14 +104,11 @@ fn names<'a, K: Hash + Eq + Copy>(
 }
 
 /// One provider may be listed twice without a label, as with two temperatures. Only its column tells them apart.
-fn provider_names(answers: &[Answer]) -> Vec<String> {
+fn provider_names<'a>(answers: &'a [Answer]) -> Vec<String> {
     let mut columns = HashMap::<_, IndexSet<u32>>::default();
-    let name = |answer| {
-        let answer: &Answer = answer;
-        match columns.entry((&answer.provider, &answer.prompt)).or_default().insert_full(answer.place.1).0 {
-            0 => answer.provider.clone(),
-            earlier => format!("{} #{}", answer.provider, earlier + 1),
-        }
+    let name = |answer: &'a Answer| {
+        let (earlier, _) = columns.entry((&answer.provider, &answer.prompt)).or_default().insert_full(answer.place.1);
+        if earlier == 0 { answer.provider.clone() } else { format!("{} #{}", answer.provider, earlier + 1) }
     };
     answers.iter().map(name).collect()
 }

@@ -1,9 +1,10 @@
 //! vLLM's serving benchmark, with `--save-detailed`: lists side by side, with a place in each for every request.
 
+use super::replies::{NO_TOKENS, TPOT};
 use crate::ingest::fields::{Field, Fields};
 use crate::ingest::reader::{Content, Context, Format, Source};
 use crate::ingest::usage::{Bill, ModelCall};
-use crate::study::{Batch, Direction, Measure, TimeUnit, Tokens, Traits, Unit};
+use crate::study::{Batch, Measure, TimeUnit, Tokens, Traits};
 use crate::{Error, Result};
 
 pub const FORMAT: Format = Format {
@@ -11,8 +12,6 @@ pub const FORMAT: Format = Format {
     recognises: |head, _| head.has_keys(&["completed", "total_input_tokens", "request_throughput"]),
     read,
 };
-
-const TPOT: Measure = Measure::new("tpot_ms", "time per output token", Unit::Time, Direction::Lower);
 
 const LABELS: [(&str, &str); 3] =
     [("model", "model_id"), ("concurrency", "max_concurrency"), ("request_rate", "request_rate")];
@@ -51,7 +50,7 @@ fn read_benchmark(benchmark: &Fields, context: Context, batch: &mut Batch) -> Re
         let (input, output): (u64, u64) = (inputs[place].whole()?, outputs[place].whole()?);
         let error = errors[place].trimmed().unwrap_or_default();
         // The error is a Python traceback, whose last line names the cause.
-        let failure = error.lines().last().or((output == 0).then_some("the reply has no tokens"));
+        let failure = error.lines().last().or((output == 0).then_some(NO_TOKENS));
         let mut record = batch.push(first.line, failure);
         if failure.is_none() {
             let first_ms = first.time_ms(TimeUnit::Seconds)?;
@@ -61,12 +60,8 @@ fn read_benchmark(benchmark: &Fields, context: Context, batch: &mut Batch) -> Re
             record.measure(&TPOT, (output > 1).then(|| rest_ms / (output - 1) as f64));
         }
         // A request that could not be sent has the start 0.
-        let start = starts
-            .as_ref()
-            .map(|starts| starts[place].time_ms(TimeUnit::Seconds))
-            .transpose()?
-            .filter(|start| *start > 0.0);
-        record.started(start.map(|ms| (ms * 1e6) as i64));
+        let start_ms = starts.as_ref().map(|starts| starts[place].time_ms(TimeUnit::Seconds)).transpose()?;
+        record.started(start_ms.filter(|ms| *ms > 0.0).map(|ms| (ms * 1e6) as i64));
         let tokens = Tokens { input: Some(input), output: Some(output), ..Tokens::default() };
         let call = ModelCall { tokens, cost_usd: None, models: Vec::from_iter(model.as_deref()) };
         Bill::default().charge(&[call], context.stem, context.config, &mut record)?;
