@@ -40,8 +40,17 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>, most: usize) -> Stri
     if let rest @ 1.. = unwritten.count() {
         items[most] = format!("{} more", count(rest + 1));
     }
+    joined(&items, "and")
+}
+
+/// "a, b or c".
+pub fn either(items: impl IntoIterator<Item = impl ToString>) -> String {
+    joined(&Vec::from_iter(items.into_iter().map(|item| item.to_string())), "or")
+}
+
+fn joined(items: &[String], conjunction: &str) -> String {
     match items.split_last() {
-        Some((last, earlier)) if !earlier.is_empty() => format!("{} and {last}", earlier.join(", ")),
+        Some((last, earlier)) if !earlier.is_empty() => format!("{} {conjunction} {last}", earlier.join(", ")),
         _ => items.concat(),
     }
 }

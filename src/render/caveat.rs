@@ -14,7 +14,7 @@ pub enum Subject {
     Agreement,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Default, Clone)]
 pub struct Caveat {
     pub code: &'static str,
     /// What every finding of this code means.
@@ -45,9 +45,7 @@ impl Caveat {
     pub const SKIPPED_INPUT: &str = "skipped_input";
 
     pub fn new(code: &'static str, meaning: &'static str, subjects: &'static [Subject], message: String) -> Self {
-        let (modes, first_rows) = (Vec::new(), Vec::new());
-        let (advice, run, place) = (None, None, None);
-        Self { code, meaning, message, advice, is_error: false, run, subjects, modes, records: 0, first_rows, place }
+        Self { code, meaning, message, subjects, ..Self::default() }
     }
 
     pub fn advising(self, advice: impl Into<String>) -> Self {

@@ -86,58 +86,64 @@ impl Showing<'_> {
     }
 
     /// An option that would change nothing must not pass for one that did.
-    fn refuse(&self, options: &[(&str, bool)]) -> Result<()> {
-        let given = options.iter().find(|(_, is_given)| *is_given);
-        given.map_or(Ok(()), |(option, _)| Err(Error::new(format!("`{}` takes no `{option}`", self.exhibit.name))))
+    fn refuse(&self, option: &str, is_given: bool) -> Result<()> {
+        if is_given { Err(Error::new(format!("`{}` takes no `{option}`", self.exhibit.name))) } else { Ok(()) }
+    }
+
+    fn refuse_columns_and_class(&self) -> Result<()> {
+        self.refuse("columns=", !self.exhibit.columns.is_empty())?;
+        self.refuse("class=", self.exhibit.class != Class::Normal)
     }
 
     fn table(&self, others: &OtherTables) -> Result<Option<Table>> {
         let Self { view, exhibit, measure } = *self;
-        let Exhibit { scope, by, .. } = exhibit;
-        let (columns, class) = (("columns=", !exhibit.columns.is_empty()), ("class=", exhibit.class != Class::Normal));
-        let (grouped, is_chosen) = (("by=", !by.is_empty()), columns.1 || class.1);
+        let Exhibit { scope, by, columns, class, .. } = exhibit;
+        let is_chosen = !columns.is_empty() || *class != Class::Normal;
         let standing = || Standing::new(view, scope.clone(), measure);
         let table = match &*exhibit.name {
             "ranking" if is_chosen => {
                 let in_order = by.is_empty().then(|| standing().modes().map(|mode| scope.selection(mode)).collect());
                 return Ok(chosen::table(view, exhibit, measure, in_order));
             }
-            "latency" | "answered" if columns.1 => return Ok(chosen::table(view, exhibit, measure, None)),
-            "latency" if class.1 => return Ok(chosen::table(view, exhibit, measure, None)),
-            "ranking" if grouped.1 => groups::groups(view, &Standing { labels: by.clone(), ..standing() }),
-            "ranking" => Some(standing()).and_then(|standing| match standing.is_unlike {
-                true => groups::groups(view, &standing),
-                false => ranking::ranking(view, &standing),
-            }),
+            "latency" if is_chosen => return Ok(chosen::table(view, exhibit, measure, None)),
+            "answered" if !columns.is_empty() => return Ok(chosen::table(view, exhibit, measure, None)),
+            "ranking" if !by.is_empty() => groups::groups(view, &Standing { labels: by.clone(), ..standing() }),
+            "ranking" => {
+                let standing = standing();
+                if standing.is_unlike { groups::groups(view, &standing) } else { ranking::ranking(view, &standing) }
+            }
             "latency" => latency::headline(view, scope, measure, by),
             "answered" => latency::answered(view, scope, measure, by),
             "success" => outcomes::success(view, scope, by),
-            "differences" => {
-                self.refuse(&[grouped]).and(self.contrast()).map(|it| comparisons::differences(view, &it))?
-            }
-            "usage" => self.refuse(&[grouped]).map(|()| usage::tokens_and_cost(view, scope, &[]))?,
-            "cases" => self
-                .refuse(&[grouped])
-                .and(self.of_one_run())
-                .map(|it| latency::by_case(view, it, it.runs[0], measure))?,
-            name if others.names.contains(&name) => {
-                self.refuse(&[grouped, ("label", !scope.conditions.is_empty())])?;
+            name => self.table_without_groups(name, others)?,
+        };
+        self.refuse_columns_and_class()?;
+        Ok(table)
+    }
+
+    fn table_without_groups(&self, name: &str, others: &OtherTables) -> Result<Option<Table>> {
+        let Self { view, exhibit: Exhibit { scope, by, .. }, measure } = *self;
+        if !TABLES.contains(&name) && !others.names.contains(&name) {
+            return Err(Error::unknown("table", name, TABLES.iter().chain(others.names).copied()));
+        }
+        self.refuse("by=", !by.is_empty())?;
+        Ok(match name {
+            "differences" => comparisons::differences(view, &self.contrast()?),
+            "usage" => usage::tokens_and_cost(view, scope, &[]),
+            "cases" => latency::by_case(view, self.of_one_run()?, measure),
+            _ => {
+                self.refuse("label", !scope.conditions.is_empty())?;
                 (others.draw)(view, name, &scope.runs)
             }
-            name => return Err(Error::unknown("table", name, TABLES.iter().chain(others.names).copied())),
-        };
-        self.refuse(&[columns, class]).map(|()| table)
+        })
     }
 
     fn chart(&self) -> Result<Option<Chart>> {
         let Self { view, exhibit, measure } = *self;
         let Exhibit { scope, by, .. } = exhibit;
-        self.refuse(&[
-            ("columns=", !exhibit.columns.is_empty()),
-            ("class=", exhibit.class != Class::Normal),
-            ("by=", !by.is_empty() && exhibit.name != "sweep"),
-            ("measure=", exhibit.measure.is_some() && ["latency", "tradeoff"].contains(&&*exhibit.name)),
-        ])?;
+        self.refuse_columns_and_class()?;
+        self.refuse("by=", !by.is_empty() && exhibit.name != "sweep")?;
+        self.refuse("measure=", exhibit.measure.is_some() && ["latency", "tradeoff"].contains(&&*exhibit.name))?;
         match (&*exhibit.name, &by[..]) {
             ("ranking", _) => charts::ranking(view, scope, &view.evaluator.ranking(scope, measure), measure),
             ("latency", _) => charts::latency(view, scope),

@@ -1,5 +1,7 @@
 //! Leads from a figure to exactly its records, through a filter in the page's address.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 use super::document::{Cell, Link};
 use super::figures::class_name;
 use crate::analysis::listing::tells_apart;
@@ -15,8 +17,8 @@ pub fn key(study: &Study, label: LabelId) -> String {
 }
 
 fn encoded(text: &str) -> String {
-    let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.!".contains(&byte);
-    plain(text).bytes().map(|it| if is_safe(it) { char::from(it).to_string() } else { format!("%{it:02X}") }).collect()
+    const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'!');
+    utf8_percent_encode(&plain(text), UNSAFE).to_string()
 }
 
 impl Link {

@@ -2,7 +2,7 @@
 
 pub mod audit;
 mod caveat;
-pub mod charts;
+mod charts;
 pub mod check;
 pub mod diff;
 mod document;
@@ -15,7 +15,7 @@ mod output;
 mod page;
 mod prose;
 mod question;
-pub mod records;
+mod records;
 mod standing;
 mod tables;
 mod templates;
@@ -23,14 +23,13 @@ pub mod terminal;
 mod view;
 
 pub use caveat::{Caveat, Subject};
-pub use check::{claim_item, claim_json, evidence};
-pub use document::{Block, Cell, Chart, Item, Link, Part, Section, Supplement, Table, Tone};
+pub use check::{claim_item, claim_json};
+pub use document::{Block, Cell, Item, Section, Supplement, Table, Tone};
 pub use exhibit::{OtherTables, exhibit};
 pub use notation::Notation;
-pub use output::{GENERATOR, OutputFile};
+pub use output::OutputFile;
 pub use page::{Contents, report};
 pub use prose::facts::{caveats, input_caveats};
-pub use prose::verdict::publishable;
 pub use question::{Question, USUAL_EFFECT};
 pub use standing::Standing;
 pub use templates::Templates;

@@ -135,6 +135,11 @@ impl Notation {
     }
 }
 
+/// A value by itself, in the unit that suits it.
+pub fn written(unit: Unit, value: f64) -> String {
+    Notation::new(unit, [value]).written(value)
+}
+
 /// The largest finite part of an estimate, in size.
 pub fn reach(estimate: Estimate) -> f64 {
     let parts = [Some(estimate.value), estimate.lo, estimate.hi].into_iter().flatten();
@@ -174,25 +179,25 @@ pub fn told_apart(estimate: Estimate, decimals: usize, write: impl Fn(f64, usize
 mod tests {
     use super::*;
 
-    fn written(unit: Unit, [lo, value, hi]: [f64; 3]) -> String {
+    fn with_interval(unit: Unit, [lo, value, hi]: [f64; 3]) -> String {
         let cell = Notation::new(unit, [value]).estimate(Estimate { value, lo: Some(lo), hi: Some(hi) });
         format!("{} ({})", cell.text, cell.detail)
     }
 
     #[test]
     fn each_unit_has_its_own_way() {
-        assert_eq!(written(Unit::Time, [1901.0, 2094.5, 2400.2]), "2.09 s (1.90 to 2.40)");
-        assert_eq!(written(Unit::Usd, [0.0801, 0.0864, 0.0912]), "$0.0864 (0.0801 to 0.0912)");
-        assert_eq!(written(Unit::Flag, [0.9191, 0.9542, 0.9769]), "95.4% (91.9 to 97.7)");
-        assert_eq!(written(Unit::PerSecond, [7.412e6, 7_601_436.0, 7.791e6]), "7.60M/s (7.41 to 7.79)");
-        assert_eq!(written(Unit::Number, [-3.512, -2.254, -1.009]), "-2.25 (-3.51 to -1.01)");
-        assert_eq!(written(Unit::Time, [310.2, 540.4, f64::INFINITY]), "540 ms (310 or more)");
+        assert_eq!(with_interval(Unit::Time, [1901.0, 2094.5, 2400.2]), "2.09 s (1.90 to 2.40)");
+        assert_eq!(with_interval(Unit::Usd, [0.0801, 0.0864, 0.0912]), "$0.0864 (0.0801 to 0.0912)");
+        assert_eq!(with_interval(Unit::Flag, [0.9191, 0.9542, 0.9769]), "95.4% (91.9 to 97.7)");
+        assert_eq!(with_interval(Unit::PerSecond, [7.412e6, 7_601_436.0, 7.791e6]), "7.60M/s (7.41 to 7.79)");
+        assert_eq!(with_interval(Unit::Number, [-3.512, -2.254, -1.009]), "-2.25 (-3.51 to -1.01)");
+        assert_eq!(with_interval(Unit::Time, [310.2, 540.4, f64::INFINITY]), "540 ms (310 or more)");
     }
 
     #[test]
     fn no_end_is_rounded_onto_its_value() {
-        assert_eq!(written(Unit::Time, [803.9, 804.24, 830.12]), "804.2 ms (803.9 to 830.1)");
-        assert_eq!(written(Unit::Time, [804.239, 804.24, 830.12]), "804.2 ms (804.1 to 830.1)");
-        assert_eq!(written(Unit::Time, [231.5, 232.0, 240.0]), "232 ms (231.5 to 240)");
+        assert_eq!(with_interval(Unit::Time, [803.9, 804.24, 830.12]), "804.2 ms (803.9 to 830.1)");
+        assert_eq!(with_interval(Unit::Time, [804.239, 804.24, 830.12]), "804.2 ms (804.1 to 830.1)");
+        assert_eq!(with_interval(Unit::Time, [231.5, 232.0, 240.0]), "232 ms (231.5 to 240)");
     }
 }

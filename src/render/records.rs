@@ -9,11 +9,11 @@ use super::link::key;
 use super::notation::Notation;
 use super::view::View;
 use crate::analysis::{Listed, Listing, Outcome};
-use crate::phrase::{count, counted, distinct_short, list, plain, shortened};
-use crate::study::{Class, Direction, LabelId, MeasureId, RunId, Study, Unit};
+use crate::phrase::{count, counted, distinct_short, either, of, plain, shortened};
+use crate::study::{Class, Direction, LabelId, MeasureId, Row, RunId, Study, Unit};
 
 /// A stack trace would swamp a table. An export has the whole text.
-const LONGEST_CAUSE: usize = 240;
+pub const LONGEST_CAUSE: usize = 240;
 const LONGEST_MODE: usize = 28;
 const MOST_NOTABLE: usize = 50;
 /// Besides the main one.
@@ -38,9 +38,10 @@ pub fn cause(study: &Study, record: &Listed) -> String {
     shortened(&Vec::from_iter(parts.into_iter().flatten()).join("; "), LONGEST_CAUSE)
 }
 
-pub fn source(study: &Study, record: &Listed) -> String {
-    let file = study.shown(study.input_of(record.row).path);
-    match study.table.line(record.row) {
+/// "file:line".
+pub fn source(study: &Study, row: Row) -> String {
+    let file = study.shown(study.input_of(row).path);
+    match study.table.line(row) {
         0 => file.to_owned(),
         line => format!("{file}:{line}"),
     }
@@ -68,7 +69,7 @@ pub fn notable(view: &View, run: RunId) -> Option<Block> {
     let words =
         [(Outcome::Failed, "failed"), (Outcome::Disagreed, "disagreed"), (Outcome::Unverified, "went unverified")];
     let words = words.iter().filter(|(it, _)| records.iter().any(|record| record.outcomes.has(*it)));
-    let title = format!("Records that {}", list(words.map(|(_, word)| word), 3).replace(" and ", " or "));
+    let title = format!("Records that {}", either(words.map(|(_, word)| word)));
     // The first of each kind come before the second of any.
     let mut seen = foldhash::HashMap::<_, usize>::default();
     records
@@ -76,25 +77,16 @@ pub fn notable(view: &View, run: RunId) -> Option<Block> {
     records.truncate(MOST_NOTABLE);
     records.sort_by_key(|record| (record.class != Some(Class::Normal), record.row));
     let row = |record: &&Listed| {
-        let (source, case) = (source(study, record), study.shown_label(LabelId::CASE, record.row));
+        let (source, case) = (source(study, record.row), study.shown_label(LabelId::CASE, record.row));
         vec![
             case.map_or(Cell::new(&source), |case| Cell::new(case).detail(&source)),
             view.mode_cell(record.mode).detail(outcome(record)),
             Cell::new(cause(study, record)),
         ]
     };
-    let rest = if total > records.len() {
-        format!("{} of {} are shown.", count(records.len()), count(total))
-    } else {
-        String::new()
-    };
-    let table = Table::new(
-        view.caption(&title, &[run]),
-        &["Record", "Mode", "Cause"],
-        3,
-        records.iter().map(row).collect(),
-        rest,
-    );
+    let rest = (total > records.len()).then(|| format!("{} are shown.", of(records.len(), total)));
+    let (caption, rows) = (view.caption(&title, &[run]), records.iter().map(row).collect());
+    let table = Table::new(caption, &["Record", "Mode", "Cause"], 3, rows, rest.unwrap_or_default());
     Block::fold(format!("{title}: {}", count(total)), [Block::table(table)])
 }
 
@@ -111,11 +103,7 @@ pub fn part(view: &View) -> Part {
         )
     };
     let blocks = [Block::paragraph(held), Some(Block::Records { records: table(view, listing) })];
-    Part {
-        id: "records".to_owned(),
-        title: "Records".to_owned(),
-        sections: vec![Section::new("records-list", "", blocks)],
-    }
+    Part::new("records", "Records", vec![Section::new("records-list", "", blocks)])
 }
 
 fn table(view: &View, listing: &Listing) -> Records {
@@ -141,7 +129,7 @@ fn table(view: &View, listing: &Listing) -> Records {
             values: others.iter().map(|(_, (values, _))| values[place].clone()).collect(),
             outcome: outcome(record),
             cause: cause(study, record),
-            source: source(study, record),
+            source: source(study, record.row),
         }
     };
     let rows: Vec<RecordRow> = records.iter().enumerate().zip(times).map(row).collect();

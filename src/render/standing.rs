@@ -90,11 +90,8 @@ impl Standing {
 /// Those that the best modes all have: scores, then times and speeds, then costs.
 fn other_measures(view: &View, scope: &Scope, ranking: &Ranking, main: MeasureId) -> Vec<MeasureId> {
     const MOST_TRIED: usize = 40;
-    let is_held = |id: MeasureId| {
-        let has =
-            |place: &Place| view.evaluator.figure(&scope.figure(place.mode, id, view.evaluator.usual(id))).is_some();
-        ranking.places.iter().take(MOST_OTHER_MEASURES).all(has)
-    };
+    let best = || ranking.places.iter().take(MOST_OTHER_MEASURES);
+    let is_held = |id: MeasureId| best().all(|place| view.usual_figure(scope, place.mode, id).is_some());
     let directed = view.study.measures().filter(|(id, it)| *id != main && it.better != Direction::Unknown);
     let mut others: Vec<_> = directed.take(MOST_TRIED).filter(|(id, _)| is_held(*id)).collect();
     others.sort_by_key(|(_, measure)| match measure.unit {
@@ -131,16 +128,14 @@ fn shifts(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId) -> 
 
 /// The pairs that a report compares, the one whose figures come closest first.
 pub fn closest_pairs(view: &View, scope: &Scope, measure: MeasureId) -> Vec<(Text, Text)> {
-    let evaluator = view.evaluator;
-    let figure = |mode| scope.of_mode(view.study, mode).figure(mode, measure, evaluator.usual(measure));
-    let value = |mode| Some(evaluator.figure(&figure(mode))?.estimate.value);
+    let value = |mode| Some(view.usual_figure(&scope.of_mode(view.study, mode), mode, measure)?.estimate.value);
     let distance = |(a, b): (Text, Text)| {
         let (x, y) = (value(a)?, value(b)?);
         // Two figures that are both 0, or both infinite, have no ratio.
         let share = Some((x - y).abs() / x.abs().max(y.abs())).filter(|share| !share.is_nan());
         Some((share.unwrap_or(if x == 0.0 { 0.0 } else { f64::INFINITY }), (a, b)))
     };
-    let mut pairs: Vec<_> = evaluator.pairs(&scope.runs).into_iter().filter_map(distance).collect();
+    let mut pairs: Vec<_> = view.evaluator.pairs(&scope.runs).into_iter().filter_map(distance).collect();
     pairs.sort_by(|x, y| x.0.total_cmp(&y.0));
     pairs.into_iter().map(|(_, pair)| pair).collect()
 }

@@ -1,7 +1,8 @@
 //! The embedded templates, users' overrides of them, and the escaping that keeps users' text as text.
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tera::{Context, Tera};
 
@@ -63,13 +64,13 @@ impl Templates {
     }
 }
 
-fn template_files(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
+fn template_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = std::fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
     let mut files = entries.map_err(|cause| Error::io(folder, cause))?;
-    files
-        .retain(|path| path.extension().is_some_and(|it| ["html", "md", "css", "js"].iter().any(|known| it == *known)));
-    files.retain(|path| !path.ends_with("README.md"));
+    let is_template =
+        |path: &Path| matches!(path.extension().and_then(OsStr::to_str), Some("html" | "md" | "css" | "js"));
+    files.retain(|path| is_template(path) && !path.ends_with("README.md"));
     files.sort();
     Ok(files)
 }

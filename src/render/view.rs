@@ -8,13 +8,13 @@ use indexmap::IndexSet;
 
 use super::caveat::{Caveat, Subject};
 use super::document::{Cell, Link};
-use crate::analysis::{Evaluator, Listing, Selection, Statistic};
-use crate::phrase::{capitalised, count, distinct_short};
+use crate::analysis::{Evaluated, Evaluator, Listing, Scope, Selection, Statistic};
+use crate::phrase::{capitalised, count, distinct_short, list};
 use crate::stats::Percentile;
 use crate::study::{Class, Condition, HOSTED, LOCAL, LabelId, Measure, MeasureId, RunId, Study, Text, Unit};
 
 /// The colours of `style.css` and of the charts.
-const COLOURS: usize = 7;
+pub const COLOURS: usize = 7;
 
 pub struct View<'s> {
     pub evaluator: &'s Evaluator<'s>,
@@ -71,7 +71,7 @@ impl<'s> View<'s> {
     }
 
     /// Of a mode or an environment.
-    pub fn slug(&self, name: Text) -> &str {
+    fn slug(&self, name: Text) -> &str {
         &self.slugs[&name]
     }
 
@@ -141,10 +141,23 @@ impl<'s> View<'s> {
         runs.iter().any(|run| self.study.runs[*run].simulated)
     }
 
-    /// Whether any record of these runs stays out of the normal class, so that the word means something.
     pub fn has_classes(&self, runs: &[RunId]) -> bool {
-        let mut modes = runs.iter().flat_map(|run| &self.study.runs[*run].modes);
-        modes.any(|mode| mode.rows(Class::Normal).len() < mode.rows(Class::All).len())
+        has_classes(self.study, runs)
+    }
+
+    pub fn has_failures(&self, of: &Selection) -> bool {
+        self.evaluator.counts(of).is_some_and(|counts| counts.failed > 0)
+    }
+
+    /// A mode's median or mean, whichever sums the measure up.
+    pub fn usual_figure(&self, scope: &Scope, mode: Text, measure: MeasureId) -> Option<Evaluated> {
+        self.evaluator.figure(&scope.figure(mode, measure, self.evaluator.usual(measure)))
+    }
+
+    /// The labels whose groups lie far apart, and which this selection counts together.
+    pub fn pooled_labels(&self, of: &Selection) -> Vec<LabelId> {
+        let is_free = |label: &LabelId| of.conditions.iter().all(|fixed| fixed.label != *label);
+        self.evaluator.grouping(&of.runs).iter().copied().filter(is_free).collect()
     }
 
     /// Whether the measure is of single times, whose slowest are worth a figure of their own.
@@ -154,8 +167,8 @@ impl<'s> View<'s> {
 
     /// A caption says what was filtered or simulated, because tables and charts are copied out of their page.
     pub fn caption(&self, what: impl Display, runs: &[RunId]) -> String {
-        let filters = Some(self.group_name(&self.study.filters)).filter(|said| !said.is_empty());
-        let filters = filters.map(|said| format!(", only where {said}")).unwrap_or_default();
+        let filters = self.group_name(&self.study.filters);
+        let filters = if filters.is_empty() { filters } else { format!(", only where {filters}") };
         format!("{what}{filters}{}", if self.is_simulated(runs) { " (simulated data)" } else { "" })
     }
 
@@ -173,14 +186,17 @@ impl<'s> View<'s> {
 
     /// " in the local run warm", or nothing where the study has just one.
     pub fn in_runs(&self, runs: &[RunId]) -> String {
-        Some(self.runs_named(runs))
-            .filter(|said| !said.is_empty())
-            .map(|said| format!(" in {said}"))
-            .unwrap_or_default()
+        let named = self.runs_named(runs);
+        if named.is_empty() { named } else { format!(" in {named}") }
     }
 
     pub fn label_name(&self, label: LabelId) -> String {
         self.study.publishable(&self.study.label(label).name)
+    }
+
+    /// "size and workload".
+    pub fn label_names(&self, labels: &[LabelId], most: usize) -> String {
+        list(labels.iter().map(|label| self.label_name(*label)), most)
     }
 
     /// "size=1000, workload=bell".
@@ -229,6 +245,12 @@ impl<'s> View<'s> {
             Statistic::Throughput => "answers a second".to_owned(),
         }
     }
+}
+
+/// Whether any record of these runs stays out of the normal class, so that the word means something.
+pub fn has_classes(study: &Study, runs: &[RunId]) -> bool {
+    let mut modes = runs.iter().flat_map(|run| &study.runs[*run].modes);
+    modes.any(|mode| mode.rows(Class::Normal).len() < mode.rows(Class::All).len())
 }
 
 /// Distinct names that are safe in a file name and an anchor on any system.

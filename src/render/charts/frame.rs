@@ -2,21 +2,21 @@
 
 use plotters::style::RGBColor;
 
-use super::lettering::shortened;
+use super::lettering::fitted_names;
 use super::scene::Scene;
 use crate::Result;
 use crate::analysis::Scope;
 use crate::hash::sha256;
 use crate::phrase::{capitalised, count, counted};
 use crate::render::document::Chart;
-use crate::render::view::View;
-use crate::study::{Direction, MeasureId, Text};
+use crate::render::view::{COLOURS, View};
+use crate::study::{MeasureId, Text};
 
 /// A taller chart would not be read.
 pub const MOST_ROWS: usize = 24;
 
 /// Okabe and Ito's colours, which stay distinct under colour blindness. `style.css` lists the same.
-const PALETTE: [RGBColor; 7] = [
+const PALETTE: [RGBColor; COLOURS] = [
     RGBColor(0x00, 0x72, 0xB2),
     RGBColor(0xD5, 0x5E, 0x00),
     RGBColor(0x00, 0x9E, 0x73),
@@ -31,29 +31,20 @@ pub fn colour(view: &View, mode: Text) -> RGBColor {
 }
 
 pub fn mode_names(view: &View, modes: impl IntoIterator<Item = Text>, room: f64) -> Vec<String> {
-    shortened(&Vec::from_iter(modes.into_iter().map(|mode| view.study.shown(mode))), room)
+    fitted_names(&Vec::from_iter(modes.into_iter().map(|mode| view.study.shown(mode))), room)
 }
 
 /// A chart says whose data it shows, because charts are copied out of their page.
 pub fn scene(view: &View, title: &str, scope: &Scope) -> Scene {
     let conditions = [&view.study.filters[..], &scope.conditions].concat();
     let parts = [
-        if view.is_simulated(&scope.runs) { "simulated data".to_owned() } else { String::new() },
-        view.runs_named(&scope.runs),
-        if view.has_classes(&scope.runs) { "normal cases".to_owned() } else { String::new() },
-        if conditions.is_empty() { String::new() } else { format!("where {}", view.group_name(&conditions)) },
+        view.is_simulated(&scope.runs).then(|| "simulated data".to_owned()),
+        Some(view.runs_named(&scope.runs)).filter(|named| !named.is_empty()),
+        view.has_classes(&scope.runs).then(|| "normal cases".to_owned()),
+        (!conditions.is_empty()).then(|| format!("where {}", view.group_name(&conditions))),
     ];
-    let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+    let parts = Vec::from_iter(parts.into_iter().flatten());
     Scene::new(title, &capitalised(&parts.join(", ")))
-}
-
-/// "Lower is better.", or nothing where that is not known.
-pub fn direction(view: &View, measure: MeasureId) -> &'static str {
-    match view.study.measure(measure).better {
-        Direction::Lower => "Lower is better.",
-        Direction::Higher => "Higher is better.",
-        Direction::Unknown => "",
-    }
 }
 
 /// Says how many of `all` are not among the `drawn`, if any.

@@ -10,7 +10,7 @@ use crate::analysis::{Comparison, Contrast, Lack, Place, Ranking, Scale, Scope, 
 use crate::phrase::{capitalised, count, counted, list, of};
 use crate::render::document::Chart;
 use crate::render::figures::{relative, verdict, verdict_words};
-use crate::render::notation::Notation;
+use crate::render::notation::{Notation, written};
 use crate::render::view::View;
 use crate::stats::{Percentile, Verdict};
 use crate::study::{Direction, MeasureId, Text, Unit};
@@ -39,7 +39,7 @@ pub fn ranking(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId
     let (what, first) = (view.figure_title(measure, ranking.statistic), if is_ranked { "best" } else { "lowest" });
     let mut scene = frame::scene(view, &format!("{}, {first} first", capitalised(&what)), scope);
     let ranks = Vec::from_iter(places.iter().filter(|_| is_ranked).map(|place| format!("{}. ", place.rank)));
-    whiskers::draw(&mut scene, &entries, &ranks, (scale, unit), &what);
+    whiskers::draw(&mut scene, &entries, &ranks, scale, unit, &what);
     if is_ranked && places.windows(2).any(|two| two[0].rank == two[1].rank) {
         scene.footnote("Those that cannot be told apart share a rank.");
     }
@@ -67,12 +67,9 @@ pub fn latency(view: &View, scope: &Scope) -> Result<Option<Chart>> {
     let entries: Vec<Whiskers> = modes.iter().take(MOST_ROWS).filter_map(entry).collect();
     let Some(scale) = scale_of(estimates(&entries), measure.unit) else { return Ok(None) };
     let mut scene = frame::scene(view, &format!("Median and p95 of {}", view.measure_title(id)), scope);
-    whiskers::draw(&mut scene, &entries, &[], (scale, measure.unit), &view.measure_title(id));
+    whiskers::draw(&mut scene, &entries, &[], scale, measure.unit, &view.measure_title(id));
     frame::note_left_out(&mut scene, MOST_ROWS, modes.len(), "mode", "first");
-    let median = |entry: &Whiskers| {
-        let value = entry.rows[0].1.value;
-        format!("{} for {}", Notation::new(measure.unit, [value]).written(value), entry.name)
-    };
+    let median = |entry: &Whiskers| format!("{} for {}", written(measure.unit, entry.rows[0].1.value), entry.name);
     let name = frame::file_name(view, format!("latency-{}", frame::runs_slug(view, scope)), scope, id);
     frame::finish(view, name, &format!("The p50 is {}.", list(entries.iter().map(median), 6)), &scene).map(Some)
 }
@@ -124,8 +121,8 @@ pub fn differences(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
     let names = frame::mode_names(view, contrast.sides().map(|side| side.of.mode), 250.0);
     let mut scene = frame::scene(view, &format!("{} minus {}", names[0], names[1]), &scope);
     let what = format!("difference in {}", view.figure_title(figure.measure, figure.statistic));
-    let (axis, bands) =
-        whiskers::draw(&mut scene, &entries, &[], (scale, if is_relative { Unit::Flag } else { unit }), &what);
+    let shown_in = if is_relative { Unit::Flag } else { unit };
+    let (axis, bands) = whiskers::draw(&mut scene, &entries, &[], scale, shown_in, &what);
     bands.iter().for_each(|(top, bottom)| scene.line([(axis.place(0.0), *top), (axis.place(0.0), *bottom)], INK, 1.0));
     let (side, sign) = if unit == Unit::PerSecond { ("Right", Verdict::Higher) } else { ("Left", Verdict::Lower) };
     let word = verdict_words(measure, sign).0;

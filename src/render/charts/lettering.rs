@@ -53,7 +53,7 @@ pub fn wrapped(text: &str, room: f64) -> Vec<String> {
 }
 
 /// The names without what they share, as far as it takes for each to fit `room`.
-pub fn shortened(names: &[impl AsRef<str>], room: f64) -> Vec<String> {
+pub fn fitted_names(names: &[impl AsRef<str>], room: f64) -> Vec<String> {
     let names: Vec<String> = names.iter().map(|name| plain(name.as_ref())).collect();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let mut tries = (9..=(room / 4.0) as usize).rev().map(|most| distinct_short(&names, most));

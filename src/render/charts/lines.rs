@@ -6,10 +6,11 @@ use super::axis::{Axis, Band, Ticks, scale_of};
 use super::frame;
 use super::lettering::width;
 use super::scene::{Align, INK, MARGIN, MUTED, Point, ROOM, Scene, WIDTH};
-use crate::analysis::Scale;
+use crate::analysis::{Scale, Scope};
+use crate::phrase::capitalised;
 use crate::render::view::View;
 use crate::stats::Estimate;
-use crate::study::{Text, Unit};
+use crate::study::{Direction, Measure, MeasureId, Text};
 
 const PLOT_HEIGHT: f64 = 170.0;
 const STRIP_HEIGHT: f64 = 46.0;
@@ -26,11 +27,17 @@ pub struct ModeLine {
 pub struct Along {
     pub scale: Scale,
     pub ticks: Ticks,
+    /// Of the axis.
     pub title: String,
+    /// What follows the figure in the chart's title: " by size".
+    pub in_title: String,
 }
 
 /// `None` where there is no value to draw.
-pub fn draw(view: &View, scene: &mut Scene, lines: &[ModeLine], along: &Along, unit: Unit, what: &str) -> Option<()> {
+pub fn draw(view: &View, scope: &Scope, measure: MeasureId, lines: &[ModeLine], along: &Along) -> Option<Scene> {
+    let Measure { unit, better, .. } = *view.study.measure(measure);
+    let what = view.figure_title(measure, view.evaluator.usual(measure));
+    let mut scene = frame::scene(view, &(capitalised(&what) + &along.in_title), scope);
     let estimates = || lines.iter().flat_map(|line| &line.points).filter_map(|(_, estimate)| *estimate);
     let up = Axis { scale: scale_of(estimates(), unit)?, unit, start: 0.0, end: 0.0 };
     let colours = foldhash::HashSet::from_iter(lines.iter().map(|line| view.colour(line.mode)));
@@ -39,9 +46,9 @@ pub fn draw(view: &View, scene: &mut Scene, lines: &[ModeLine], along: &Along, u
     let across = Axis { scale: along.scale, unit, start: Axis::left_edge(&ticks), end: WIDTH - MARGIN - 4.0 };
     let names = frame::mode_names(view, lines.iter().map(|line| line.mode), ROOM - 50.0);
     if is_one_plot {
-        legend(scene, names.iter().zip(lines).map(|(name, line)| (&**name, frame::colour(view, line.mode))));
+        legend(&mut scene, names.iter().zip(lines).map(|(name, line)| (&**name, frame::colour(view, line.mode))));
     }
-    scene.label(&up.title(what, notation), (MARGIN, scene.height + 8.0), Align::Left, MUTED);
+    scene.label(&up.title(&what, notation), (MARGIN, scene.height + 8.0), Align::Left, MUTED);
     scene.height += 16.0;
     let mut bands: Vec<Band> = Vec::new();
     for name in names.iter().take(if is_one_plot { 1 } else { lines.len() }) {
@@ -53,10 +60,10 @@ pub fn draw(view: &View, scene: &mut Scene, lines: &[ModeLine], along: &Along, u
         scene.height += gap + height;
     }
     let axes = Vec::from_iter(bands.iter().map(|(top, bottom)| Axis { start: *bottom, end: *top, ..up }));
-    axes.iter().for_each(|up| up.draw_beside(scene, &ticks, across.start, across.end));
-    across.draw_ticks_below(scene, &bands, &along.ticks, &along.title);
+    axes.iter().for_each(|up| up.draw_beside(&mut scene, &ticks, across.start, across.end));
+    across.draw_ticks_below(&mut scene, &bands, &along.ticks, &along.title);
     for (line, up) in lines.iter().zip(axes.iter().cycle()) {
-        draw_line(scene, line, &across, up, frame::colour(view, line.mode));
+        draw_line(&mut scene, line, &across, up, frame::colour(view, line.mode));
     }
     let is_open = |it: Estimate| it.value.is_finite() && ends(it).is_none();
     if estimates().any(|it| ends(it).is_some()) {
@@ -68,7 +75,12 @@ pub fn draw(view: &View, scene: &mut Scene, lines: &[ModeLine], along: &Along, u
     if estimates().any(|it| it.value.is_infinite()) {
         scene.footnote("A cross means that too many failed.");
     }
-    Some(())
+    match better {
+        Direction::Lower => scene.footnote("Lower is better."),
+        Direction::Higher => scene.footnote("Higher is better."),
+        Direction::Unknown => {}
+    }
+    Some(scene)
 }
 
 fn ends(estimate: Estimate) -> Option<[f64; 2]> {

@@ -23,8 +23,8 @@ pub fn pairs(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
     let Some((lead, scatter)) = lead.and_then(|it| Some((it, Scatter::of(view.evaluator, contrast, *run)?))) else {
         return Ok(None);
     };
-    let (modes, scope) = (contrast.sides().map(|it| it.of.mode), Scope::of(&[*run]));
-    let scope = Scope { conditions: contrast.a.of.conditions.clone(), ..scope };
+    let modes = contrast.sides().map(|it| it.of.mode);
+    let scope = Scope { runs: vec![*run], conditions: contrast.a.of.conditions.clone() };
     let names = frame::mode_names(view, modes, 200.0);
     let (a, b, what) = (&names[0], &names[1], view.measure_title(id));
     let mut scene = frame::scene(view, &format!("{a} against {b}: {what}, pair by pair"), &scope);

@@ -3,10 +3,11 @@
 use std::sync::Once;
 
 use plotters::coord::Shift;
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::lettering::{TEXT_SIZE, fitted, shortened, width, wrapped};
+use super::lettering::{TEXT_SIZE, fitted, fitted_names, width, wrapped};
 use crate::phrase::plain;
 use crate::{Error, Result};
 
@@ -122,7 +123,8 @@ impl Scene {
         let room = |place: usize| ROOM - width(prefix(place)) - width(&remarks[place]) - 10.0;
         let tight = (0..rows.len()).any(|place| width(names[place]) > room(place));
         let least = (0..rows.len()).map(room).fold(ROOM, f64::min);
-        for (place, (name, y)) in shortened(&names, if tight { least } else { ROOM }).iter().zip(heights).enumerate() {
+        let names = fitted_names(&names, if tight { least } else { ROOM });
+        for (place, (name, y)) in names.iter().zip(heights).enumerate() {
             self.label(&format!("{}{name}", prefix(place)), (MARGIN, y), Align::Left, INK);
             self.label(&remarks[place], (WIDTH - MARGIN, y), Align::Right, MUTED);
         }
@@ -190,12 +192,9 @@ impl Mark {
             Self::Line { points, colour, width } => {
                 area.draw(&PathElement::new(points.iter().map(pixel).collect::<Vec<_>>(), stroke(colour, width)))
             }
-            Self::Dashes { from, to, colour, width } => area.draw(&plotters::element::DashedPathElement::new(
-                [pixel(from), pixel(to)],
-                12,
-                10,
-                stroke(colour, width),
-            )),
+            Self::Dashes { from, to, colour, width } => {
+                area.draw(&DashedPathElement::new([pixel(from), pixel(to)], 12, 10, stroke(colour, width)))
+            }
             Self::Dot { centre, radius, colour } => {
                 area.draw(&Circle::new(pixel(centre), (radius * ZOOM) as i32, colour.filled()))
             }
@@ -211,8 +210,8 @@ impl Mark {
                     Align::Centre => HPos::Center,
                     Align::Right => HPos::Right,
                 };
-                let font = (FONT, size * ZOOM * LINE_HEIGHT, if *bold { FontStyle::Bold } else { FontStyle::Normal })
-                    .into_font();
+                let style = if *bold { FontStyle::Bold } else { FontStyle::Normal };
+                let font = (FONT, size * ZOOM * LINE_HEIGHT, style).into_font();
                 area.draw_text(text, &font.color(colour).pos(Pos::new(across, VPos::Center)), pixel(at))
             }
         }

@@ -9,7 +9,7 @@ use crate::analysis::shape::{Course, ModeShape, Shapes, Spread};
 use crate::analysis::{Scale, Scope};
 use crate::phrase::{count, counted, list, of};
 use crate::render::document::Chart;
-use crate::render::notation::Notation;
+use crate::render::notation::written;
 use crate::render::view::View;
 use crate::study::{MeasureId, Unit};
 
@@ -64,13 +64,13 @@ pub fn distribution(view: &View, scope: &Scope, measure: MeasureId) -> Result<Op
             }
         }
     }
-    match shapes.modes.iter().map(|shape| shape.failed).sum() {
-        0_usize => {}
-        failed => scene.footnote(&format!("Not drawn: the {} that failed.", count(failed))),
+    let failed: usize = shapes.modes.iter().map(|shape| shape.failed).sum();
+    if failed > 0 {
+        scene.footnote(&format!("Not drawn: the {} that failed.", count(failed)));
     }
     frame::note_left_out(&mut scene, MOST_ROWS, all, "mode", "first");
     let span = |shape: &ModeShape| {
-        let [least, most] = shape.span?.map(|end| Notation::new(unit, [end]).written(end));
+        let [least, most] = shape.span?.map(|end| written(unit, end));
         Some(format!("{} runs from {least} to {most}", view.study.shown(shape.mode)))
     };
     let name = frame::file_name(view, format!("distribution-{}", frame::runs_slug(view, scope)), scope, measure);
@@ -82,8 +82,7 @@ pub fn order(view: &View, scope: &Scope, measure: MeasureId) -> Result<Option<Ch
     let unit = view.study.measure(measure).unit;
     let mut scene = frame::scene(view, &format!("Through the run: {}", view.measure_title(measure)), scope);
     let bands = lay_out(view, &mut scene, &shapes, 44.0);
-    let written = |value: f64| Notation::new(unit, [value]).written(value);
-    let widest = shapes.modes.iter().filter_map(|shape| shape.span).flatten().map(|end| width(&written(end)));
+    let widest = shapes.modes.iter().filter_map(|shape| shape.span).flatten().map(|end| width(&written(unit, end)));
     let (left, right) = (MARGIN + 12.0 + widest.fold(44.0, f64::max).min(120.0), WIDTH - MARGIN - 4.0);
     let mut has_crosses = false;
     for (shape, (top, bottom)) in shapes.modes.iter().zip(bands) {
@@ -99,18 +98,18 @@ pub fn order(view: &View, scope: &Scope, measure: MeasureId) -> Result<Option<Ch
         edges.dedup_by(|most, least| axis.place(*least) - axis.place(*most) < 13.0);
         for edge in edges {
             scene.line([(left, axis.place(edge)), (right, axis.place(edge))], GRID, 0.5);
-            scene.label(&written(edge), (left - 6.0, axis.place(edge)), Align::Right, MUTED);
+            scene.label(&written(unit, edge), (left - 6.0, axis.place(edge)), Align::Right, MUTED);
         }
         for (values, thickness) in series.iter().zip([2.0, 1.0]) {
+            let radius = if values.len() > 40 { 1.5 } else { 2.5 };
             let x = |place: usize| left + (right - left) * (place as f64 + 0.5) / values.len() as f64;
             let points: Vec<Point> = values.iter().enumerate().map(|(place, value)| (x(place), *value)).collect();
             for stretch in points.split(|(_, value)| value.is_infinite()) {
                 let stretch = Vec::from_iter(stretch.iter().map(|(x, value)| (*x, axis.place(*value))));
-                match stretch[..] {
-                    [_, _, ..] if series.len() > 1 => scene.line(stretch, colour, thickness),
-                    _ => stretch
-                        .iter()
-                        .for_each(|at| scene.dot(*at, if values.len() > 40 { 1.5 } else { 2.5 }, colour, 0.8)),
+                if series.len() > 1 && stretch.len() > 1 {
+                    scene.line(stretch, colour, thickness);
+                } else {
+                    stretch.iter().for_each(|at| scene.dot(*at, radius, colour, 0.8));
                 }
             }
             for (x, value) in points.into_iter().filter(|(_, value)| value.is_infinite()) {

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::analysis::Scope;
 use crate::phrase::{capitalised, counted, list};
 use crate::render::document::Chart;
-use crate::render::notation::Notation;
+use crate::render::notation::written;
 use crate::render::view::View;
 use crate::stats::Estimate;
 use crate::study::{Direction, Measure, MeasureId, Text, Unit};
@@ -30,9 +30,9 @@ pub fn tradeoff(view: &View, scope: &Scope) -> Result<Vec<Chart>> {
 }
 
 fn against(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Option<Chart>> {
-    let (evaluator, modes) = (view.evaluator, view.evaluator.modes(scope));
+    let modes = view.evaluator.modes(scope);
     let figures = |mode: &Text| {
-        let [x, y] = measures.map(|id| evaluator.figure(&scope.figure(*mode, id, evaluator.usual(id))));
+        let [x, y] = measures.map(|id| view.usual_figure(scope, *mode, id));
         Some((*mode, [x?.estimate, y?.estimate])).filter(|(_, both)| both.iter().all(|it| it.value.is_finite()))
     };
     let mut points: Vec<(Text, [Estimate; 2])> = modes.iter().filter_map(figures).collect();
@@ -43,7 +43,7 @@ fn against(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Optio
     let scales = [0, 1].map(|which| scale_of(points.iter().map(|(_, both)| both[which]), units[which]));
     let ([Some(x_scale), Some(y_scale)], 2..) = (scales, valued) else { return Ok(None) };
 
-    let [price, score] = measures.map(|id| view.figure_title(id, evaluator.usual(id)));
+    let [price, score] = measures.map(|id| view.figure_title(id, view.evaluator.usual(id)));
     let mut scene = frame::scene(view, &format!("{} against {price}", capitalised(&score)), scope);
     let (top, bottom) = (scene.height + 26.0, scene.height + 26.0 + PLOT_HEIGHT);
     let up = Axis { scale: y_scale, unit: units[1], start: bottom, end: top };
@@ -74,7 +74,7 @@ fn against(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Optio
         scene.footnote(&format!("Not drawn: {} without both values.", counted(modes.len() - valued, "mode")));
     }
     let says = |(mode, both): &(Text, [Estimate; 2])| {
-        let [x, y] = [0, 1].map(|it| Notation::new(units[it], [both[it].value]).written(both[it].value));
+        let [x, y] = [0, 1].map(|it| written(units[it], both[it].value));
         format!("{} has {y} at {x}", view.study.shown(*mode))
     };
     let name = frame::file_name(view, format!("tradeoff-{}", frame::runs_slug(view, scope)), scope, measures[0]);

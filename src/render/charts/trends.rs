@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 
 use super::frame::{self, MOST_ROWS};
-use super::lettering::shortened;
+use super::lettering::fitted_names;
 use super::lines::{self, Along, ModeLine};
 use crate::Result;
 use crate::analysis::shape::in_time_order;
 use crate::analysis::{Scale, Scope};
-use crate::phrase::{capitalised, count, list};
+use crate::phrase::{count, list};
 use crate::render::document::Chart;
 use crate::render::notation::Notation;
 use crate::render::view::View;
@@ -21,9 +21,8 @@ const FEWEST_RUNS: usize = 3;
 /// Each mode's usual figure in each of these scopes.
 fn lines(view: &View, modes: &[Text], points: &[(f64, Scope)], measure: MeasureId) -> Vec<ModeLine> {
     let line = |mode: &Text| {
-        let figure =
-            |scope: &Scope| view.evaluator.figure(&scope.figure(*mode, measure, view.evaluator.usual(measure)));
-        ModeLine { mode: *mode, points: points.iter().map(|(x, it)| (*x, figure(it).map(|it| it.estimate))).collect() }
+        let point = |(x, scope): &(f64, Scope)| (*x, view.usual_figure(scope, *mode, measure).map(|it| it.estimate));
+        ModeLine { mode: *mode, points: points.iter().map(point).collect() }
     };
     let has_figures = |line: &ModeLine| line.points.iter().any(|(_, estimate)| estimate.is_some());
     modes.par_iter().take(MOST_ROWS).map(line).filter(has_figures).collect()
@@ -62,14 +61,10 @@ pub fn sweep(view: &View, scope: &Scope, label: LabelId, measure: MeasureId) -> 
     let Some(scale) = Scale::of(ticks.iter().map(|(x, _)| *x)) else { return Ok(None) };
 
     let (modes, name) = (view.evaluator.modes(scope), view.label_name(label));
-    let (lines, what) =
-        (lines(view, &modes, &points, measure), view.figure_title(measure, view.evaluator.usual(measure)));
-    let mut scene = frame::scene(view, &format!("{} by {name}", capitalised(&what)), scope);
-    let along = Along { scale, ticks, title: format!("{name}{}", if scale.is_log { " (log scale)" } else { "" }) };
-    let Some(()) = lines::draw(view, &mut scene, &lines, &along, view.study.measure(measure).unit, &what) else {
-        return Ok(None);
-    };
-    scene.footnote(frame::direction(view, measure));
+    let lines = lines(view, &modes, &points, measure);
+    let title = format!("{name}{}", if scale.is_log { " (log scale)" } else { "" });
+    let along = Along { scale, ticks, title, in_title: format!(" by {name}") };
+    let Some(mut scene) = lines::draw(view, scope, measure, &lines, &along) else { return Ok(None) };
     frame::note_left_out(&mut scene, MOST_ROWS, modes.len(), "mode", "first");
     if drawn < all.len() {
         scene.footnote(&format!("Only {drawn} of the {} values are drawn, at even steps.", count(all.len())));
@@ -78,8 +73,8 @@ pub fn sweep(view: &View, scope: &Scope, label: LabelId, measure: MeasureId) -> 
         scene.footnote(&format!("Not drawn: the records with no {name}."));
     }
     let stem = format!("sweep-{}-{}", frame::runs_slug(view, scope), frame::slug(&name));
-    frame::finish(view, frame::file_name(view, stem, scope, measure), &in_words(view, &lines, measure), &scene)
-        .map(Some)
+    let name = frame::file_name(view, stem, scope, measure);
+    frame::finish(view, name, &in_words(view, &lines, measure), &scene).map(Some)
 }
 
 /// Each run's own figure, with the newest on the right.
@@ -94,18 +89,14 @@ pub fn over_runs(view: &View, scope: &Scope, measure: MeasureId) -> Result<Optio
     if lines.iter().all(|line| line.points.iter().filter(|(_, it)| it.is_some()).count() < FEWEST_RUNS) {
         return Ok(None);
     }
-    let names = shortened(&Vec::from_iter(runs.iter().map(|run| view.run_name(*run))), 110.0);
+    let names = fitted_names(&Vec::from_iter(runs.iter().map(|run| view.run_name(*run))), 110.0);
     let along = Along {
         scale: Scale { lo: -0.5, hi: runs.len() as f64 - 0.5, is_log: false },
         ticks: points.iter().map(|(x, _)| *x).zip(names).collect(),
         title: if by_time.is_some() { "run, from oldest to newest" } else { "run" }.to_owned(),
+        in_title: ", run by run".to_owned(),
     };
-    let what = view.figure_title(measure, view.evaluator.usual(measure));
-    let mut scene = frame::scene(view, &format!("{}, run by run", capitalised(&what)), scope);
-    let Some(()) = lines::draw(view, &mut scene, &lines, &along, view.study.measure(measure).unit, &what) else {
-        return Ok(None);
-    };
-    scene.footnote(frame::direction(view, measure));
+    let Some(mut scene) = lines::draw(view, scope, measure, &lines, &along) else { return Ok(None) };
     frame::note_left_out(&mut scene, runs.len(), all.len(), "run", if by_time.is_some() { "newest" } else { "last" });
     frame::note_left_out(&mut scene, MOST_ROWS, modes.len(), "mode", "first");
     let name = frame::file_name(view, format!("runs-{}", frame::environment_slug(view, scope)), scope, measure);

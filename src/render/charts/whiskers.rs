@@ -30,11 +30,12 @@ pub fn draw(
     scene: &mut Scene,
     entries: &[Whiskers],
     prefixes: &[String],
-    on: (Scale, Unit),
+    scale: Scale,
+    unit: Unit,
     what: &str,
 ) -> (Axis, Vec<Band>) {
     let tags = entries.iter().flat_map(|entry| &entry.rows).map(|(tag, _)| width(tag)).fold(0.0, f64::max);
-    let axis = Axis { scale: on.0, unit: on.1, start: MARGIN + tags + 10.0, end: WIDTH - MARGIN - 10.0 };
+    let axis = Axis { scale, unit, start: MARGIN + tags + 10.0, end: WIDTH - MARGIN - 10.0 };
     let headings = Vec::from_iter(entries.iter().map(|entry| (&*entry.name, &*entry.remark)));
     let mut bands = Vec::new();
     for entry in entries {

@@ -192,9 +192,8 @@ impl Block {
     }
 
     pub fn charts(charts: impl IntoIterator<Item = Option<Chart>>) -> Option<Self> {
-        Some(Vec::from_iter(charts.into_iter().flatten()))
-            .filter(|charts| !charts.is_empty())
-            .map(|charts| Self::Charts { charts })
+        let charts = Vec::from_iter(charts.into_iter().flatten());
+        (!charts.is_empty()).then_some(Self::Charts { charts })
     }
 
     pub fn fold(title: impl Into<String>, blocks: impl IntoIterator<Item = Option<Block>>) -> Option<Self> {

@@ -61,7 +61,7 @@ impl Table {
     /// A column without content is dropped, and a note on every cell of a column moves to its head.
     pub fn new(
         caption: String,
-        titles: &[&str],
+        titles: &[impl AsRef<str>],
         words: usize,
         rows: Vec<Vec<Cell>>,
         footnote: impl Into<String>,
@@ -77,7 +77,7 @@ impl Table {
             let mut notes = table.rows[0][kept].notes.clone();
             notes.retain(|note| table.rows.iter().all(|row| row[kept].notes.contains(note)));
             table.rows.iter_mut().for_each(|row| row[kept].notes.retain(|note| !notes.contains(note)));
-            table.columns.push(Column { title: (*title).to_owned(), numeric: place >= words, notes });
+            table.columns.push(Column { title: title.as_ref().to_owned(), numeric: place >= words, notes });
         }
         Some(table)
     }

@@ -15,23 +15,20 @@ const MOST_INPUTS: usize = 200;
 
 pub fn part(view: &View, standings: &[Standing], supplement: &Supplement, command: &str) -> Part {
     let items = method(view, standings).chain(supplement.method.iter().cloned());
-    Part::new(
-        "method",
-        "Method",
-        vec![Section::new("method-list", "", [Block::list(items)]), provenance(view, command)],
-    )
+    let method = Section::new("method-list", "", [Block::list(items)]);
+    Part::new("method", "Method", vec![method, provenance(view, command)])
 }
 
 /// Only what bears on this study.
 fn method(view: &View, standings: &[Standing]) -> impl Iterator<Item = Item> {
     let study = view.study;
-    let places = standings.iter().flat_map(|standing| &standing.ranking.places);
-    let comparisons: Vec<_> = places.filter_map(|place| place.against_best.as_ref()).map(|it| &it.overall).collect();
+    let mut places = standings.iter().flat_map(|standing| &standing.ranking.places);
+    let comparisons: Vec<_> = places.clone().filter_map(|place| Some(&place.against_best.as_ref()?.overall)).collect();
     let is_pace = study.measure(study.main_measure()).is_pace();
-    let any_measured = |test: fn(Measured) -> bool| is_pace && comparisons.iter().any(|it| test(it.measured));
-    let is_apart = |it| matches!(it, Measured::Sittings { .. });
-    let has_single_sittings =
-        comparisons.iter().any(|it| is_apart(it.measured) && it.runs.iter().any(|runs| *runs < MIN_RUNS));
+    let may_drift =
+        comparisons.iter().any(|it| matches!(it.measured, Measured::Stretches { .. } | Measured::Sittings { .. }));
+    let mut apart = comparisons.iter().filter(|it| matches!(it.measured, Measured::Sittings { .. }));
+    let has_single_sittings = apart.any(|it| it.runs.iter().any(|runs| *runs < MIN_RUNS));
     let has_failures = study.table.statuses().iter().any(|status| status.has_failed());
     let percentiles = paragraph([
         Some(format!("The median and other percentiles are taken by {}.", rule_name(study.config.quantile))),
@@ -40,15 +37,17 @@ fn method(view: &View, standings: &[Standing]) -> impl Iterator<Item = Item> {
     ]);
     let intervals = "A 95% interval is the range of true values that fit the records. It speaks of this work on this \
                      setup, and not of any other.";
+    let winner = "There is a winner only where the interval of the difference leaves out 0. Having no winner does not \
+                  show that two are equal.";
+    let drift = "Where one was measured after the other, the gap must be more than either drifted meanwhile.";
+    let gap = percent(study.config.between_runs, 0);
+    let sittings = format!("Separate sittings of one program can differ, so the gap must also be more than {gap}.");
+    let ranks = "Ranks allow for the number of pairs that are compared.";
     let verdicts = paragraph([
-        Some("There is a winner only where the interval of the difference leaves out 0. Having no winner does not show that two are equal.".to_owned()),
-        any_measured(|it| matches!(it, Measured::Stretches { .. } | Measured::Sittings { .. }))
-            .then(|| "Where one was measured after the other, the gap must be more than either drifted meanwhile.".to_owned()),
-        (is_pace && has_single_sittings).then(|| {
-            let gap = percent(study.config.between_runs, 0);
-            format!("Separate sittings of one program can differ, so the gap must also be more than {gap}.")
-        }),
-        standings.iter().any(|it| it.modes().len() > 2).then(|| "Ranks allow for the number of pairs that are compared.".to_owned()),
+        Some(winner.to_owned()),
+        (is_pace && may_drift).then(|| drift.to_owned()),
+        (is_pace && has_single_sittings).then_some(sittings),
+        standings.iter().any(|it| it.modes().len() > 2).then(|| ranks.to_owned()),
     ]);
     let runs = format!(
         "Each run gives its own figure. From {MIN_RUNS} runs on, their spread gives the interval; fewer must all name \
@@ -58,11 +57,7 @@ fn method(view: &View, standings: &[Standing]) -> impl Iterator<Item = Item> {
         is_pace.then(|| Item::new("Percentiles", percentiles)),
         Some(Item::new("Intervals", intervals)),
         (!comparisons.is_empty()).then(|| Item::new("Verdicts", verdicts)),
-        standings
-            .iter()
-            .flat_map(|it| &it.ranking.places)
-            .any(|it| it.figure.runs > 1)
-            .then(|| Item::new("Runs", runs)),
+        places.any(|it| it.figure.runs > 1).then(|| Item::new("Runs", runs)),
     ];
     items.into_iter().flatten()
 }

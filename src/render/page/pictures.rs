@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use crate::Result;
 use crate::analysis::{Contrast, Judgement, Scope};
 use crate::render::charts;
-use crate::render::document::{Block, Chart};
+use crate::render::document::Block;
 use crate::render::standing::Standing;
 use crate::render::view::View;
 use crate::study::{LabelId, MeasureId};
@@ -17,21 +17,17 @@ const MOST_SCATTERS: usize = 3;
 
 /// The ranking or, where that would mislead, the groups.
 pub fn opening(view: &View, standing: &Standing) -> Result<Option<Block>> {
-    let chart = match standing.is_unlike {
-        true => of_groups(view, standing)?,
-        false if standing.has_verdicts() && standing.shifts.is_empty() => {
-            charts::ranking(view, &standing.scope, &standing.ranking, standing.measure)?
+    let (scope, measure) = (&standing.scope, standing.measure);
+    let chart = match standing.apart() {
+        [] if standing.has_verdicts() && standing.shifts.is_empty() => {
+            charts::ranking(view, scope, &standing.ranking, measure)?
         }
         // One mode has no ranking, and its figures still deserve a picture.
-        false if standing.modes().len() == 1 => charts::latency(view, &standing.scope)?,
-        false => None,
+        [] if standing.modes().len() == 1 => charts::latency(view, scope)?,
+        [label] => charts::sweep(view, scope, *label, measure)?,
+        _ => None,
     };
     Ok(Block::charts([chart]))
-}
-
-fn of_groups(view: &View, standing: &Standing) -> Result<Option<Chart>> {
-    let [label] = standing.labels[..] else { return Ok(None) };
-    charts::sweep(view, &standing.scope, label, standing.measure)
 }
 
 pub fn of_environment(view: &View, standing: &Standing) -> Result<Option<Block>> {
@@ -56,13 +52,13 @@ pub fn of_environment(view: &View, standing: &Standing) -> Result<Option<Block>>
 }
 
 pub fn over_runs(view: &View, standing: &Standing) -> Result<Option<Block>> {
-    let chart = (!standing.is_unlike).then(|| charts::over_runs(view, &standing.scope, standing.measure));
-    Ok(Block::charts([chart.transpose()?.flatten()]))
+    let chart = if standing.is_unlike { None } else { charts::over_runs(view, &standing.scope, standing.measure)? };
+    Ok(Block::charts([chart]))
 }
 
 pub fn of_pair(view: &View, contrast: &Contrast, judgement: &Judgement) -> Result<Option<Block>> {
     let has_rows = judgement.runs.len() > 1 || judgement.overall.split.is_some();
-    let mut drawn = vec![has_rows.then(|| charts::differences(view, contrast)).transpose()?.flatten()];
+    let mut drawn = vec![if has_rows { charts::differences(view, contrast)? } else { None }];
     for (run, _) in &judgement.runs[judgement.runs.len().saturating_sub(MOST_SCATTERS)..] {
         drawn.push(charts::pairs(view, &contrast.in_runs(&[*run]))?);
     }

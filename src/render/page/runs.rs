@@ -50,11 +50,9 @@ fn blocks(view: &View, standing: &Standing, run: RunId, supplement: &Supplement)
     ];
     blocks.extend(supplement.run_blocks.iter().filter(|(of, _)| *of == run).map(|(_, block)| Some(block.clone())));
     blocks.push(records::notable(view, run));
-    blocks.push(Block::fold(
-        "Injected faults and invalid input",
-        [Block::table(latency::other_classes(view, run, measure))],
-    ));
-    blocks.push(Block::fold("Case by case", [Block::table(latency::by_case(view, &scope, run, measure))]));
+    let other_classes = Block::table(latency::other_classes(view, run, measure));
+    blocks.push(Block::fold("Injected faults and invalid input", [other_classes]));
+    blocks.push(Block::fold("Case by case", [Block::table(latency::by_case(view, &scope, measure))]));
     Ok(blocks)
 }
 

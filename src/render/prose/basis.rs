@@ -8,7 +8,7 @@ use crate::analysis::{Comparison, Contrast, Figure, Judgement, Measured, Side, S
 use crate::phrase::{count, counted, list_if_any};
 use crate::render::view::View;
 use crate::stats::{MIN_RUNS, Obstacle, Verdict};
-use crate::study::{LabelId, RunId};
+use crate::study::RunId;
 
 /// How the two were measured, the bare facts in brackets, and then whatever weighs on the verdict.
 pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Judgement) -> String {
@@ -124,12 +124,10 @@ fn failures(terms: &Terms, comparison: &Comparison) -> Option<String> {
     Some(format!("{failed} failed{}", if terms.is_pace() { ", counted as slowest" } else { "" }))
 }
 
-/// The labels whose groups lie far apart, and which the figures of the first sentence join.
 fn pooled(view: &View, contrast: &Contrast, comparison: &Comparison) -> Option<String> {
-    let (of, grouping) = (&contrast.a.of, view.evaluator.grouping(&contrast.a.of.runs));
-    let is_free = |label: &&LabelId| comparison.split.is_none() && of.conditions.iter().all(|it| it.label != **label);
-    let labels = list_if_any(grouping.iter().filter(is_free).map(|label| view.label_name(*label)), 3)?;
-    Some(format!("all values of {labels} together"))
+    let labels = view.pooled_labels(&contrast.a.of);
+    let is_pooled = comparison.split.is_none() && !labels.is_empty();
+    is_pooled.then(|| format!("all values of {} together", view.label_names(&labels, 3)))
 }
 
 fn unshared(comparison: &Comparison) -> Option<String> {

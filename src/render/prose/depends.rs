@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::effect::values;
 use super::terms::{Terms, factor, margin};
 use crate::analysis::{Comparison, Contrast, Scope, Split};
-use crate::phrase::{list, of};
+use crate::phrase::{either, list, of};
 use crate::render::view::View;
 use crate::stats::Verdict;
 use crate::study::Condition;
@@ -15,14 +15,11 @@ const MOST_NAMED: usize = 3;
 
 type Group = (Vec<Condition>, Comparison);
 
-fn labels(view: &View, split: &Split) -> String {
-    list(split.labels.iter().map(|label| view.label_name(*label)), MOST_NAMED)
-}
-
 /// The verdict, and what it rests on. Both start in lower case.
 pub fn conclusion(view: &View, terms: &Terms, verdict: Verdict, split: &Split) -> (String, Option<String>) {
     let with = |verdict| split.groups.iter().filter(|(_, it)| it.verdict == verdict).collect::<Vec<&Group>>();
-    let each = format!("{} of {}", if split.labels.len() > 1 { "combination" } else { "value" }, labels(view, split));
+    let labels = view.label_names(&split.labels, MOST_NAMED);
+    let each = format!("{} of {labels}", if split.labels.len() > 1 { "combination" } else { "value" });
     if terms.winner(verdict).is_some() {
         let alike = with(verdict);
         let reach = match alike[..] {
@@ -48,7 +45,7 @@ pub fn conclusion(view: &View, terms: &Terms, verdict: Verdict, split: &Split) -
         let value = |it: &Condition| it.value.as_ref().map_or("not given".to_owned(), |it| view.study.publishable(it));
         let values = IndexSet::<String>::from_iter(groups.iter().filter_map(|it| Some(value(&it.0[deciding?]))));
         match (&label, values.len()) {
-            (Some(label), 1..=MOST_NAMED) => format!("where {label} is {}", either(values.into_iter().collect())),
+            (Some(label), 1..=MOST_NAMED) => format!("where {label} is {}", either(values)),
             _ if groups.len() == 1 => format!("at {}", view.group_name(&groups[0].0)),
             _ => format!("in {} groups", of(groups.len(), split.groups.len())),
         }
@@ -56,12 +53,8 @@ pub fn conclusion(view: &View, terms: &Terms, verdict: Verdict, split: &Split) -
     let won = wins.iter().zip(&terms.names).filter(|(groups, _)| !groups.is_empty()).map(|(groups, name)| {
         let by =
             if let [(_, only)] = groups[..] { factor(only).filter(|it| *it >= 2.0).and(margin(only)) } else { None };
-        format!(
-            "{name} {} {}{}",
-            terms.wins,
-            at(groups, deciding),
-            by.map(|by| format!(" (by {by})")).unwrap_or_default()
-        )
+        let by = by.map(|by| format!(" (by {by})")).unwrap_or_default();
+        format!("{name} {} {}{by}", terms.wins, at(groups, deciding))
     });
     let open: Vec<&Group> = split.groups.iter().filter(|(_, it)| !it.is_settled()).collect();
     let open = (!open.is_empty())
@@ -69,17 +62,11 @@ pub fn conclusion(view: &View, terms: &Terms, verdict: Verdict, split: &Split) -
     let mut clauses: Vec<String> = won.chain(open).collect();
     let mark = if clauses.iter().any(|clause| clause.contains(',')) { ';' } else { ',' };
     let last = clauses.pop().unwrap_or_default();
-    let on = label.clone().unwrap_or_else(|| labels(view, split));
+    let on = label.as_ref().unwrap_or(&labels);
     (
         format!("between {a} and {b}, which {}{} depends on {on}", terms.predicate(terms.good), terms.aspect),
         Some(if clauses.is_empty() { last } else { format!("{}{mark} and {last}", clauses.join(&format!("{mark} "))) }),
     )
-}
-
-/// "a, b or c".
-fn either(mut values: Vec<String>) -> String {
-    let last = values.pop().unwrap_or_default();
-    if values.is_empty() { last } else { format!("{} or {last}", values.join(", ")) }
 }
 
 /// The place of the one label whose value alone tells which way each group leans, if there is such a label.

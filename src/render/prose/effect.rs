@@ -4,7 +4,7 @@ use super::terms::Terms;
 use crate::analysis::Comparison;
 use crate::phrase::{decimals_for, fixed};
 use crate::render::figures::{ratio, relative};
-use crate::render::notation::{Notation, reach, scaled, told_apart};
+use crate::render::notation::{Notation, reach, scaled, told_apart, written};
 use crate::stats::{Estimate, Level, Verdict};
 use crate::study::Unit;
 
@@ -14,15 +14,12 @@ const NEAR: f64 = 0.3;
 /// "the median time is 804 ms against 2.26 s".
 pub fn values(terms: &Terms, comparison: &Comparison) -> Option<String> {
     let values = comparison.difference.map(|difference| [difference.a.value, difference.b.value])?;
-    let [a, b] = values.map(|value| Notation::new(terms.unit, [value]).written(value));
+    let [a, b] = values.map(|value| written(terms.unit, value));
     Some(match values.iter().position(|value| value.is_infinite()) {
-        Some(side) => format!(
-            "the {} of {} is {}, while {} failed too often to have one",
-            terms.figure,
-            terms.names[1 - side],
-            [a, b][1 - side],
-            terms.names[side]
-        ),
+        Some(side) => {
+            let (failing, other, value) = (&terms.names[side], &terms.names[1 - side], &[a, b][1 - side]);
+            format!("the {} of {other} is {value}, while {failing} failed too often to have one", terms.figure)
+        }
         // Their unit says what they are, and "the median tokens a second is" would stumble.
         None => match terms.figure.split_once(' ').filter(|_| terms.figure.ends_with(" a second")) {
             Some((statistic @ ("median" | "mean"), unit)) => {

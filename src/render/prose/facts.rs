@@ -4,8 +4,9 @@ use super::notices::{self, skipped};
 use crate::analysis::{Evaluator, Fact, Finding, SplitCause, Succession, findings, input_findings};
 use crate::phrase::{count, counted, duration, list, of, percent};
 use crate::render::caveat::{Caveat, Subject};
+use crate::render::view::has_classes;
 use crate::stats::{MIN_RECORDS, MIN_RUNS, Percentile};
-use crate::study::{Class, MeasureId, Study, Text};
+use crate::study::{Study, Text};
 
 const COMPARED: &[Subject] = &[Subject::Comparison];
 
@@ -34,9 +35,7 @@ pub fn input_caveats(study: &Study) -> Vec<Caveat> {
 }
 
 fn worded(study: &Study, findings: Vec<Finding>) -> Vec<Caveat> {
-    let measure = study.main_measure();
-    let words =
-        |finding: Finding| Wording { study, measure, finding: &finding }.caveat().about(finding.run, finding.witnesses);
+    let words = |finding: Finding| Wording { study, finding: &finding }.caveat().about(finding.run, finding.witnesses);
     let mut caveats: Vec<Caveat> = findings.into_iter().map(words).collect();
     let place = |code| CODES.iter().position(|known| *known == code).unwrap_or(CODES.len() - 2);
     caveats.sort_by_key(|caveat| (place(caveat.code), caveat.code));
@@ -45,20 +44,12 @@ fn worded(study: &Study, findings: Vec<Finding>) -> Vec<Caveat> {
 
 struct Wording<'f> {
     study: &'f Study,
-    /// The study's main measure.
-    measure: MeasureId,
     finding: &'f Finding,
 }
 
 impl Wording<'_> {
     fn modes(&self) -> String {
         list(self.finding.witnesses.modes.iter().map(|mode| self.study.shown(*mode)), 4)
-    }
-
-    /// Without classes a report has no figures "as recorded".
-    fn has_classes(&self) -> bool {
-        let mut modes = self.finding.run.iter().flat_map(|run| &self.study.runs[*run].modes);
-        modes.any(|records| records.rows(Class::Normal).len() < records.rows(Class::All).len())
     }
 
     fn pairs(&self, pairs: &[(Text, Text)]) -> String {
@@ -96,7 +87,8 @@ impl Wording<'_> {
                 if *percentile == Percentile::P50 { &[Subject::RecordedP50] } else { &[Subject::RecordedP95] },
                 format!(
                     "{} {percentile} of {}, {}, is the time of a request that failed{}.",
-                    if self.has_classes() {
+                    // Without classes a report has no figures "as recorded".
+                    if has_classes(study, self.finding.run.as_slice()) {
                         "The as-recorded"
                     } else {
                         "If failures count with the time that they took, the"
@@ -162,7 +154,7 @@ impl Wording<'_> {
             )
             .advising(format!("Record each mode at least {MIN_RECORDS} times.")),
             Fact::Unmeasured(measure) => skipped(
-                if *measure == self.measure { Subject::EVERY_TIME } else { &[] },
+                if *measure == study.main_measure() { Subject::EVERY_TIME } else { &[] },
                 format!(
                     "The {0} of {1} leaves out {2} with no {0}.",
                     study.publishable(study.measure(*measure).title_or_name()),
@@ -200,16 +192,12 @@ impl Wording<'_> {
         let (pairs, names) = (self.pairs(pairs), list(labels, 3));
         let meaning = "The records mix different kinds of work, so a verdict must hold for each kind.";
         let first = labels.first().map_or("", String::as_str);
-        let (message, advice) = if cause == SplitCause::Reverses {
-            (
-                format!("For {pairs}, the winner changes with {names}."),
-                format!("`--by {first}` gives a verdict for each."),
-            )
+        let mut advice = format!("`--by {first}` gives a verdict for each.");
+        let message = if cause == SplitCause::Reverses {
+            format!("For {pairs}, the winner changes with {names}.")
         } else {
-            let advice = format!(
-                "`--by {first}` gives a verdict for each. If the mix is what you measure, add `--pool {first}`."
-            );
-            (format!("For {pairs}, the two had a different mix of {names}."), advice)
+            advice += &format!(" If the mix is what you measure, add `--pool {first}`.");
+            format!("For {pairs}, the two had a different mix of {names}.")
         };
         let was_asked_for = labels.iter().all(|name| self.study.config.by.contains(name));
         let caveat = Caveat::new("unlike_work", meaning, COMPARED, message);
@@ -233,10 +221,6 @@ impl Wording<'_> {
 }
 
 fn fixture_latency(subjects: &'static [Subject], message: String) -> Caveat {
-    Caveat::new(
-        "fixture_latency",
-        "Some times are those of in-process stand-ins, not of a real service.",
-        subjects,
-        message,
-    )
+    let meaning = "Some times are those of in-process stand-ins, not of a real service.";
+    Caveat::new("fixture_latency", meaning, subjects, message)
 }

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use crate::phrase::{count, list};
 use crate::render::caveat::Caveat;
 use crate::render::document::Item;
+use crate::render::records::source;
 use crate::render::view::View;
 
 /// Of one code, in a page or the terminal. `summary.json` has them all.
@@ -18,10 +19,9 @@ pub fn said_once<'c>(view: &View, caveats: impl IntoIterator<Item = &'c Caveat>)
     }
     let say = |(message, alike): (&&str, &Vec<&Caveat>)| {
         let (study, runs) = (view.study, Vec::from_iter(alike.iter().filter_map(|caveat| caveat.run)));
-        let source = |row| format!("{}:{}", study.shown(study.input_of(row).path), study.table.line(row));
         let place = match (&alike[..], &alike[0].first_rows[..]) {
-            ([caveat], [row]) if caveat.records == 1 => format!(" See {}.", source(*row)),
-            ([caveat], [row, ..]) if caveat.is_error => format!(" The first is {}.", source(*row)),
+            ([caveat], [row]) if caveat.records == 1 => format!(" See {}.", source(study, *row)),
+            ([caveat], [row, ..]) if caveat.is_error => format!(" The first is {}.", source(study, *row)),
             _ => String::new(),
         };
         if runs.is_empty() || study.runs.len() == 1 {

@@ -6,7 +6,7 @@ use crate::analysis::{Contrast, Place, Selection};
 use crate::phrase::{count, decimals_for, list, list_if_any, percent, shortened};
 use crate::render::caveat::Subject;
 use crate::render::document::{Item, Tone};
-use crate::render::notation::Notation;
+use crate::render::notation::written;
 use crate::render::standing::Standing;
 use crate::render::view::View;
 use crate::stats::{Level, Verdict};
@@ -77,8 +77,8 @@ fn failures(view: &View, standing: &Standing) -> Option<Item> {
             format!("{share} of {mode}{cause}")
         }
     });
-    let rest = failing.len().checked_sub(MOST_NAMED).filter(|rest| *rest > 0);
-    let said: Vec<String> = said.chain(rest.map(|rest| format!("some of {} more", count(rest)))).collect();
+    let rest = (failing.len() > MOST_NAMED).then(|| format!("some of {} more", count(failing.len() - MOST_NAMED)));
+    let said: Vec<String> = said.chain(rest).collect();
     let text =
         if said.len() == 1 { said.concat() } else { format!("{}, as did {}", said[0], list(&said[1..], MOST_NAMED)) };
     Some(Item { notes: view.notes(&standing.scope.runs, &[], Subject::Success), ..Item::new("failures", text + ".") })
@@ -102,15 +102,10 @@ fn commonest_cause(view: &View, of: &Selection) -> Option<String> {
 fn shifts(view: &View, standing: &Standing) -> Option<Item> {
     let (mode, values) = standing.shifts.first()?;
     let unit = view.study.measure(standing.measure).unit;
-    let [first, second] = [0, 1].map(|side| {
-        format!(
-            "{} in {}",
-            Notation::new(unit, [values[side]]).written(values[side]),
-            view.run_name(standing.scope.runs[side])
-        )
-    });
+    let in_run =
+        |side: usize| format!("{} in {}", written(unit, values[side]), view.run_name(standing.scope.runs[side]));
     let figure = view.figure_title(standing.measure, standing.ranking.statistic);
-    let text = format!("The {figure} of {} is {first}, but {second}.", view.study.shown(*mode));
+    let text = format!("The {figure} of {} is {}, but {}.", view.study.shown(*mode), in_run(0), in_run(1));
     let others = list_if_any(standing.shifts[1..].iter().map(|(mode, _)| view.study.shown(*mode)), 3);
     let details = others.map(|others| format!("The runs also lie far apart for {others}.")).into_iter().collect();
     Some(Item { tone: Tone::Unsure, details, ..Item::new("runs differ", text) })

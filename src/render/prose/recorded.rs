@@ -4,7 +4,7 @@ use crate::analysis::{Figure, Scope, Selection, Statistic};
 use crate::phrase::{decimals_for, fixed, list_if_any, of, paragraph};
 use crate::render::caveat::Subject;
 use crate::render::document::Item;
-use crate::render::notation::Notation;
+use crate::render::notation::{Notation, written};
 use crate::render::view::View;
 use crate::study::{Class, MeasureId, RunId, Text, Unit};
 
@@ -40,20 +40,19 @@ impl Story {
 
 /// Both stories of one pair of modes and the reason, in the run where they differ the most.
 pub fn another_story(view: &View, scope: &Scope, modes: [Text; 2], measure: MeasureId) -> Option<Item> {
-    Some(()).filter(|()| view.study.measure(measure).unit == Unit::Time)?;
-    let differs = |run: &&RunId| {
-        let has_failed = |mode: &Text| {
-            view.evaluator.counts(&Selection::new(*mode, &[**run])).is_some_and(|counts| counts.failed > 0)
-        };
-        view.has_classes(&[**run]) || modes.iter().any(has_failed)
+    if view.study.measure(measure).unit != Unit::Time {
+        return None;
+    }
+    let differs = |&&run: &&RunId| {
+        view.has_classes(&[run]) || modes.iter().any(|mode| view.has_failures(&Selection::new(*mode, &[run])))
     };
     let stories = scope.runs.iter().rev().take(MOST_RUNS).filter(differs);
     let stories = stories.filter_map(|run| Story::of(view, scope, *run, modes, measure));
     let (_, story) = stories.filter_map(|it| Some((it.change()?, it))).max_by(|x, y| x.0.total_cmp(&y.0))?;
     let order = if story.recorded[0] <= story.recorded[1] { [0, 1] } else { [1, 0] };
     let [first, second] = order.map(|side| view.study.shown(modes[side]));
-    let written = |values: [f64; 2]| order.map(|side| Notation::new(Unit::Time, [values[side]]).written(values[side]));
-    let ([from_a, from_b], [to_a, to_b]) = (written(story.recorded), written(story.compared));
+    let [[from_a, from_b], [to_a, to_b]] =
+        [story.recorded, story.compared].map(|values| order.map(|side| written(Unit::Time, values[side])));
     let has_classes = view.has_classes(&[story.run]);
     let fairly = if has_classes { "On the normal cases" } else { "With failures counted as slowest" };
     let gap = |[a, b]: [f64; 2]| {

@@ -72,7 +72,7 @@ pub fn plan(view: &View, contrast: &Contrast, judgement: &Judgement, effect: f64
     }
     let singles = judgement.runs.iter().map(|(_, comparison)| comparison);
     let singles: Vec<&Comparison> = if judgement.runs.is_empty() { vec![overall] } else { singles.collect() };
-    if singles.len() > 1 && singles.iter().any(|it| matches!(it.verdict, Verdict::Lower | Verdict::Higher)) {
+    if singles.len() > 1 && singles.iter().any(|it| it.is_settled()) {
         return Some("Make more runs. They differ by more than their own records would explain.".to_owned());
     }
     let plans: Vec<_> = singles.iter().filter_map(|it| view.evaluator.plan(&contrast.a, it, effect)).collect();

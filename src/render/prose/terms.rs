@@ -1,6 +1,6 @@
 //! The words for two sides and the figure that they are compared by.
 
-use crate::analysis::{Comparison, Contrast, Selection, Statistic};
+use crate::analysis::{Comparison, Contrast, Selection};
 use crate::phrase::{decimals_for, fixed};
 use crate::render::caveat::Subject;
 use crate::render::notation::Notation;
@@ -31,7 +31,7 @@ impl Terms {
     pub fn of(view: &View, contrast: &Contrast) -> Self {
         let (study, figure) = (view.study, &contrast.a);
         let (measure, unit) = (study.measure(figure.measure), Notation::unit_of(study, figure));
-        let is_of_measure = matches!(figure.statistic, Statistic::Percentile(_) | Statistic::Mean);
+        let is_of_measure = figure.statistic.is_of_measure();
         let name = |own: &Selection, other: &Selection| match study.shown(own.mode) {
             mode if own.mode != other.mode => mode.to_owned(),
             mode if own.conditions != other.conditions => format!("{mode} at {}", view.group_name(&own.conditions)),

@@ -14,14 +14,12 @@ use crate::study::Unit;
 struct Conclusion {
     verdict: String,
     grounds: Option<String>,
-    /// The verdict starts with a user's name, which keeps its case.
-    starts_with_name: bool,
 }
 
 /// Two sentences: the verdict with its effect, and what it rests on.
 pub fn publishable(view: &View, contrast: &Contrast, judgement: &Judgement) -> String {
     let terms = Terms::of(view, contrast);
-    let Conclusion { verdict, grounds, starts_with_name } = conclusion(view, &terms, contrast, judgement);
+    let Conclusion { verdict, grounds } = conclusion(view, &terms, contrast, judgement);
     let conditions = contrast.a.of.conditions.iter().filter(|it| contrast.b.of.conditions.contains(it));
     let conditions: Vec<_> = view.study.filters.iter().chain(conditions).cloned().collect();
     let limits = [
@@ -30,7 +28,8 @@ pub fn publishable(view: &View, contrast: &Contrast, judgement: &Judgement) -> S
     ];
     let limits: String = limits.into_iter().flatten().collect();
     let first = format!("{limits}{verdict}{}.", grounds.map(|grounds| format!(": {grounds}")).unwrap_or_default());
-    let first = if starts_with_name && limits.is_empty() { first } else { capitalised(&first) };
+    // A winner's name comes first, and keeps its case.
+    let first = if judgement.overall.is_settled() && limits.is_empty() { first } else { capitalised(&first) };
     let has_records = judgement.overall.sizes.iter().all(|size| *size > 0);
     paragraph([Some(first), has_records.then(|| basis::sentence(view, &terms, contrast, judgement))])
 }
@@ -43,9 +42,11 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
     let (overall, [a, b]) = (&judgement.overall, &terms.names);
     let mut said = conclusion(view, &terms, contrast, &judgement);
     let holds = || view.evaluator.judge(&Contrast { level: among, ..contrast.clone() }).overall.verdict;
+    let has_winning_group = overall.split.iter().flat_map(|split| &split.groups).any(|(_, it)| it.is_settled());
+    let depends = overall.verdict == Verdict::Inconclusive && overall.lack.is_none() && has_winning_group;
     let (label, tone) = match overall.verdict {
         Verdict::InsufficientData => ("no verdict", Tone::Lacking),
-        Verdict::Inconclusive if said.verdict.starts_with("between") => ("it depends", Tone::Unsure),
+        Verdict::Inconclusive if depends => ("it depends", Tone::Unsure),
         Verdict::Inconclusive => ("no winner", Tone::Unsure),
         verdict if holds() != verdict => {
             said.verdict =
@@ -73,30 +74,29 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
         }
     };
     let needs_basis = (with_basis && overall.lack.is_none()) || basis::remedy(overall).is_some();
-    // Only the grounds of a verdict that depends start with a name.
-    let grounds = said.grounds.map(|it| if label == "it depends" { it + "." } else { capitalised(&it) + "." });
+    // A winner's name keeps its case. It starts a settled verdict, and the grounds of one that depends.
+    let grounds = said.grounds.map(|it| if depends { it + "." } else { capitalised(&it) + "." });
     let detail = paragraph([grounds, needs_basis.then(|| basis::sentence(view, &terms, contrast, &judgement))]);
     Item {
         tone,
         notes: view.notes(&contrast.a.of.runs, &[contrast.a.of.mode, contrast.b.of.mode], terms.subject()),
         details: Vec::from_iter(Some(detail).filter(|detail| !detail.is_empty())),
-        ..Item::new(label, if said.starts_with_name { said.verdict } else { capitalised(&said.verdict) } + ".")
+        ..Item::new(label, if overall.is_settled() { said.verdict } else { capitalised(&said.verdict) } + ".")
     }
 }
 
 fn conclusion(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Judgement) -> Conclusion {
     let overall = &judgement.overall;
-    let starts_with_name = terms.winner(overall.verdict).is_some();
     let (verdict, grounds) = match &overall.split {
         Some(split) if overall.lack.is_none() => depends::conclusion(view, terms, overall.verdict, split),
         _ if overall.lack.is_some() || overall.verdict == Verdict::InsufficientData => lacking(terms, overall),
-        _ if starts_with_name => (terms.statement(overall.verdict), effect(terms, contrast.level, overall)),
+        _ if overall.is_settled() => (terms.statement(overall.verdict), effect(terms, contrast.level, overall)),
         _ => {
             let grounds = disagreement(terms, judgement).or_else(|| effect(terms, contrast.level, overall));
             (format!("the records cannot tell {}", terms.whether()), grounds)
         }
     };
-    Conclusion { verdict, grounds, starts_with_name }
+    Conclusion { verdict, grounds }
 }
 
 fn lacking(terms: &Terms, comparison: &Comparison) -> (String, Option<String>) {

@@ -4,7 +4,6 @@ use super::grid::FigureGrid;
 use super::rows::rows_by;
 use crate::analysis::{Selection, Statistic};
 use crate::claims::{Exhibit, ExhibitColumn};
-use crate::phrase::list;
 use crate::render::document::Table;
 use crate::render::figures::class_name;
 use crate::render::view::View;
@@ -15,24 +14,22 @@ const MOST_ROWS: usize = 500;
 /// A row for each of `rows`, which are those of every mode and group unless given.
 pub fn table(view: &View, exhibit: &Exhibit, measure: MeasureId, rows: Option<Vec<Selection>>) -> Option<Table> {
     let (rows, rest) = rows.map_or_else(|| rows_by(view, &exhibit.scope, &exhibit.by, MOST_ROWS), |rows| (rows, None));
-    let mut grid =
-        FigureGrid::new(view, rows.into_iter().map(|row| Selection { class: exhibit.class, ..row }).collect());
-    grid.labels(&exhibit.by);
-    grid.modes();
+    let rows = rows.into_iter().map(|row| Selection { class: exhibit.class, ..row }).collect();
+    let mut grid = FigureGrid::of_modes(view, rows, &exhibit.by);
     if exhibit.columns.is_empty() {
-        grid.spread(measure);
+        grid.add_spread(measure);
     }
     for column in &exhibit.columns {
         match *column {
-            ExhibitColumn::Records => grid.records(),
+            ExhibitColumn::Records => grid.add_records(),
             ExhibitColumn::Figure(statistic @ Statistic::Percentile(_), measure) if exhibit.name == "answered" => {
                 let title = format!("{}, answered only", grid.title(measure, statistic));
-                grid.figure_of(&title, measure, statistic, |row| Selection { answered_only: true, ..row.clone() });
+                grid.add_figure_of(&title, measure, statistic, |row| Selection { answered_only: true, ..row.clone() });
             }
-            ExhibitColumn::Figure(statistic, measure) => grid.figure(measure, statistic),
+            ExhibitColumn::Figure(statistic, measure) => grid.add_figure(measure, statistic),
         }
     }
-    let by = list(exhibit.by.iter().map(|label| view.label_name(*label)), 4);
+    let by = view.label_names(&exhibit.by, 4);
     let by = if by.is_empty() { by } else { format!(" by {by}") };
     let class = view.has_classes(&exhibit.scope.runs) || exhibit.class != Class::Normal;
     let class = class.then(|| format!("Cases: {}.", class_name(exhibit.class)));

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::rows::level_of_groups;
 use crate::analysis::{Comparison, Contrast, Judgement, Lack, Scope};
 use crate::phrase::{self, paragraph};
 use crate::render::document::{Cell, Table};
@@ -36,25 +37,24 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     let is_alone = runs.is_empty() && groups.is_empty();
     let whole = if !runs.is_empty() { "all runs" } else { "all together" };
     // A pooled difference of unlike work may point the wrong way.
-    let is_fair = |comparison: &Comparison| comparison.split.is_none();
+    let is_pooled = judgement.overall.split.is_none();
     let mut lines = Vec::new();
-    if is_fair(&judgement.overall) {
-        let figure = terms.figure.split(' ').next().filter(|_| tail.is_some()).unwrap_or(&terms.figure);
+    if is_pooled {
+        let figure = if tail.is_some() { "median" } else { &terms.figure };
         lines.push(line(if is_alone { figure } else { whole }, contrast, &judgement.overall));
         lines.extend(runs.iter().map(|(run, it)| line(view.run_name(*run), &contrast.in_runs(&[*run]), it)));
     }
     lines.extend(groups);
-    if let Some((at_tail, tail)) =
-        tail.as_ref().filter(|(it, _)| it.overall.lack.is_none() && is_fair(&it.overall) && is_fair(&judgement.overall))
+    if let Some((at_tail, tail)) = &tail
+        && is_pooled
+        && at_tail.overall.lack.is_none()
+        && at_tail.overall.split.is_none()
     {
         lines.push(line(&if is_alone { "p95".to_owned() } else { format!("p95, {whole}") }, tail, &at_tail.overall));
     }
-    let no_tail = tail.and_then(|(it, _)| match it.overall.lack {
-        Some(Lack::Records(_)) if judgement.overall.lack.is_none() => {
-            Some("These records are too few to compare the p95.".to_owned())
-        }
-        _ => None,
-    });
+    let is_too_few = tail.is_some_and(|(it, _)| matches!(it.overall.lack, Some(Lack::Records(_))));
+    let no_tail = (is_too_few && judgement.overall.lack.is_none())
+        .then(|| "These records are too few to compare the p95.".to_owned());
     let notation = Notation::of_comparisons(terms.unit, lines.iter().map(|line| &line.comparison));
     let ([a, b], measure) = (&terms.names, view.study.measure(contrast.a.measure));
     // Past this, a per cent is harder to read than a ratio.
@@ -77,15 +77,16 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     };
     let older = (judgement.runs.len() > MOST_RUNS)
         .then(|| format!("The last {} runs are shown by themselves.", phrase::of(MOST_RUNS, judgement.runs.len())));
-    let reading = (measure.better != Direction::Unknown).then(|| {
-        format!(
-            "A difference {} 0 favours {}.",
-            if terms.good == Verdict::Lower { "below" } else { "above" },
-            terms.again[0]
-        )
-    });
+    let side = if terms.good == Verdict::Lower { "below" } else { "above" };
+    let reading =
+        (measure.better != Direction::Unknown).then(|| format!("A difference {side} 0 favours {}.", terms.again[0]));
     let labels = judgement.overall.split.iter().flat_map(|split| &split.labels).map(|label| view.label_name(*label));
     let labels = Vec::from_iter(labels).join(", ");
+    let first = match (is_alone, is_pooled) {
+        (true, _) => "Figure",
+        (false, true) => "Of",
+        (false, false) => &labels,
+    };
     let what = if is_alone && view.has_tail(contrast.a.measure) {
         view.measure_title(contrast.a.measure)
     } else {
@@ -93,19 +94,7 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     };
     Table::new(
         view.caption(format_args!("The {what} of {a} minus that of {b}, with 95% intervals"), &contrast.a.of.runs),
-        &[
-            if is_alone {
-                "Figure"
-            } else if is_fair(&judgement.overall) {
-                "Of"
-            } else {
-                &labels
-            },
-            "Verdict",
-            "Difference",
-            if is_far { "Ratio" } else { "Per cent" },
-            "Pairs won",
-        ],
+        &[first, "Verdict", "Difference", if is_far { "Ratio" } else { "Per cent" }, "Pairs won"],
         2,
         lines.iter().map(row).collect(),
         paragraph([reading, no_tail, older, more_groups]),
@@ -124,14 +113,12 @@ fn group_lines(view: &View, contrast: &Contrast, judgement: &Judgement) -> (Vec<
         (split.groups.iter().take(MOST_GROUPS).map(|(group, it)| line(group, it)).collect(), split.groups.len())
     } else {
         let of = &contrast.a.of;
-        let mut labels = view.evaluator.grouping(&of.runs).to_vec();
-        labels.retain(|label| of.conditions.iter().all(|fixed| fixed.label != *label));
+        let labels = view.pooled_labels(of);
         let mut groups =
             if labels.is_empty() { Vec::new() } else { view.evaluator.groups(&Scope::of(&of.runs), &labels) };
         let has_both = |it: &Contrast| it.sides().iter().all(|side| view.evaluator.counts(&side.of).is_some());
         groups.retain(|group| has_both(&contrast.within(&group.conditions)));
-        let was_asked = labels.iter().all(|label| view.study.by.contains(label));
-        let level = contrast.level.shared_among(if was_asked { 1 } else { groups.len() });
+        let level = level_of_groups(view, contrast.level, &labels, groups.len());
         let judged = |group: &Scope| {
             let judgement = view.evaluator.judge(&Contrast { level, ..contrast.within(&group.conditions) });
             line(&group.conditions, &judgement.overall)
@@ -139,7 +126,7 @@ fn group_lines(view: &View, contrast: &Contrast, judgement: &Judgement) -> (Vec<
         (groups.par_iter().take(MOST_GROUPS).map(judged).collect(), groups.len())
     };
     let is_searched = all > 1 && lines[0].contrast.a.of.conditions.iter().any(|it| !view.study.by.contains(&it.label));
-    let is_widened = is_searched && !judgement.overall.split.as_ref().is_some_and(|_| judgement.overall.is_settled());
+    let is_widened = is_searched && !(judgement.overall.split.is_some() && judgement.overall.is_settled());
     let remarks = [
         is_widened.then(|| "The intervals of the groups are widened for their number.".to_owned()),
         (all > MOST_GROUPS).then(|| format!("These are the first {} groups.", phrase::of(MOST_GROUPS, all))),

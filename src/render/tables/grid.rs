@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use crate::analysis::{Evaluated, Figure, Lack, Outcome, Selection, Statistic};
-use crate::phrase::{self, capitalised, count, counted, decimals_for, list, list_if_any, paragraph, percent};
+use crate::phrase::{self, capitalised, count, counted, decimals_for, list_if_any, paragraph, percent};
 use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
 use crate::render::figures::NOT_RECORDED;
@@ -25,8 +25,8 @@ pub struct FigureGrid<'v> {
     modes: Option<usize>,
     /// So that the columns of one measure have one unit.
     notations: HashMap<(MeasureId, Unit), Notation>,
-    /// What the reader must be told of the figures so far.
-    open_ends: Vec<Percentile>,
+    /// The percentiles that have an interval without an upper end.
+    open_ends: IndexSet<Percentile>,
     falls_on_failure: bool,
     /// The measures that have a column of figures.
     measures: IndexSet<MeasureId>,
@@ -41,37 +41,45 @@ impl<'v> FigureGrid<'v> {
             names: 0,
             modes: None,
             notations: HashMap::new(),
-            open_ends: Vec::new(),
+            open_ends: IndexSet::new(),
             falls_on_failure: false,
             measures: IndexSet::new(),
         }
     }
 
-    pub fn names(&mut self, title: &str, cells: Vec<Cell>) {
+    /// Starts with the columns that name each row's group and mode.
+    pub fn of_modes(view: &'v View<'v>, rows: Vec<Selection>, labels: &[LabelId]) -> Self {
+        let mut grid = Self::new(view, rows);
+        grid.add_labels(labels);
+        grid.add_modes();
+        grid
+    }
+
+    pub fn add_names(&mut self, title: &str, cells: Vec<Cell>) {
         self.columns.insert(self.names, (title.to_owned(), cells));
         self.names += 1;
     }
 
-    pub fn cells(&mut self, title: &str, cells: Vec<Cell>) {
+    pub fn add_cells(&mut self, title: &str, cells: Vec<Cell>) {
         self.columns.push((title.to_owned(), cells));
     }
 
     /// A column for each label, with the value that each row is narrowed to.
-    pub fn labels(&mut self, labels: &[LabelId]) {
+    pub fn add_labels(&mut self, labels: &[LabelId]) {
         for label in labels {
             let value = |row: &Selection| {
                 let condition = row.conditions.iter().rfind(|condition| condition.label == *label);
                 Cell::new(self.view.group_values(condition.cloned().as_slice()))
             };
-            self.names(&self.view.label_name(*label), self.rows.iter().map(value).collect());
+            self.add_names(&self.view.label_name(*label), self.rows.iter().map(value).collect());
         }
     }
 
-    pub fn runs(&mut self) {
-        self.names("Run", self.rows.iter().map(|row| Cell::new(self.view.run_name(row.runs[0]))).collect());
+    pub fn add_runs(&mut self) {
+        self.add_names("Run", self.rows.iter().map(|row| Cell::new(self.view.run_name(row.runs[0]))).collect());
     }
 
-    pub fn modes(&mut self) {
+    pub fn add_modes(&mut self) {
         let cell = |row: &Selection| {
             let runs = row.runs.iter().filter_map(|run| self.view.study.records(*run, row.mode));
             let detail = match runs.map(|records| records.fixtures_left_out).sum() {
@@ -84,15 +92,15 @@ impl<'v> FigureGrid<'v> {
             self.view.mode_cell(row.mode).detail(detail)
         };
         self.modes = Some(self.names);
-        self.names("Mode", self.rows.iter().map(cell).collect());
+        self.add_names("Mode", self.rows.iter().map(cell).collect());
     }
 
     fn sizes(&self) -> Vec<u64> {
         self.rows.iter().map(|row| self.view.evaluator.counts(row).map_or(0, |counts| counts.records)).collect()
     }
 
-    pub fn records(&mut self) {
-        self.cells("Records", self.sizes().into_iter().map(|size| Cell::new(count(size))).collect());
+    pub fn add_records(&mut self) {
+        self.add_cells("Records", self.sizes().into_iter().map(|size| Cell::new(count(size))).collect());
     }
 
     /// How many records hold the measure, of those that `vary` picks for each row.
@@ -102,22 +110,18 @@ impl<'v> FigureGrid<'v> {
     }
 
     /// A column of the sizes if they differ, and else the sentence that gives the one size.
-    pub fn records_unless_equal(&mut self) -> Option<String> {
+    pub fn add_records_unless_equal(&mut self) -> Option<String> {
         let sizes = self.sizes();
         let fewest = |measure: &MeasureId| {
-            let figure = |row: &Selection| Figure {
-                measure: *measure,
-                statistic: self.view.evaluator.usual(*measure),
-                of: row.clone(),
-            };
+            let statistic = self.view.evaluator.usual(*measure);
+            let figure = |row: &Selection| Figure { measure: *measure, statistic, of: row.clone() };
             let held = self.rows.iter().map(|row| self.view.evaluator.figure(&figure(row)));
             let fewest = held.zip(&sizes).filter_map(|(held, size)| Some(held?.n).filter(|held| held < size)).min()?;
             Some(format!("the {} on as few as {}", self.view.measure_title(*measure), counted(fewest, "record")))
         };
-        let fewer = Vec::from_iter(self.measures.iter().filter_map(fewest));
-        let fewer = (!fewer.is_empty()).then(|| list(fewer.iter().map(String::as_str), fewer.len()));
+        let fewer = list_if_any(self.measures.iter().filter_map(fewest), usize::MAX);
         if sizes.iter().any(|size| *size != sizes[0]) {
-            self.records();
+            self.add_records();
             return fewer.map(|fewer| format!("Some figures rest on fewer: {fewer}."));
         }
         let row = if sizes.len() > 1 { "Each row rests" } else { "This rests" };
@@ -126,30 +130,41 @@ impl<'v> FigureGrid<'v> {
     }
 
     pub fn title(&self, measure: MeasureId, statistic: Statistic) -> String {
+        let title = self.view.figure_title(measure, statistic);
         match statistic {
-            Statistic::Percentile(Percentile::P50) => capitalised(&self.view.figure_title(measure, statistic)),
-            Statistic::Percentile(it) if measure == self.view.study.main_measure() => it.to_string(),
-            Statistic::Percentile(_) => self.view.figure_title(measure, statistic),
-            _ => capitalised(&self.view.figure_title(measure, statistic)),
+            // "p95" keeps its case, and says enough of the main measure.
+            Statistic::Percentile(it) if it != Percentile::P50 => {
+                if measure == self.view.study.main_measure() {
+                    it.to_string()
+                } else {
+                    title
+                }
+            }
+            _ => capitalised(&title),
         }
     }
 
     /// A figure of each row, under its own title.
-    pub fn figure(&mut self, measure: MeasureId, statistic: Statistic) {
+    pub fn add_figure(&mut self, measure: MeasureId, statistic: Statistic) {
         self.measures.extend(statistic.is_of_measure().then_some(measure));
-        self.figure_of(&self.title(measure, statistic), measure, statistic, Selection::clone);
+        self.add_figure_of(&self.title(measure, statistic), measure, statistic, Selection::clone);
+    }
+
+    /// The median or the mean of each measure.
+    pub fn add_usual(&mut self, measures: &[MeasureId]) {
+        measures.iter().for_each(|measure| self.add_figure(*measure, self.view.evaluator.usual(*measure)));
     }
 
     /// The usual figure of a measure and, where single values have a tail, their p95.
-    pub fn spread(&mut self, measure: MeasureId) {
-        self.figure(measure, self.view.evaluator.usual(measure));
+    pub fn add_spread(&mut self, measure: MeasureId) {
+        self.add_usual(&[measure]);
         if self.view.has_tail(measure) {
-            self.figure(measure, Statistic::P95);
+            self.add_figure(measure, Statistic::P95);
         }
     }
 
     /// A figure of the records that `vary` picks for each row.
-    pub fn figure_of(
+    pub fn add_figure_of(
         &mut self,
         title: &str,
         measure: MeasureId,
@@ -164,14 +179,14 @@ impl<'v> FigureGrid<'v> {
         let found: Vec<(Option<Evaluated>, Figure)> = self.rows.par_iter().map(evaluated).collect();
         let Some((_, first)) = found.iter().find(|(evaluated, _)| evaluated.is_some()) else { return };
         let estimates = found.iter().filter_map(|(evaluated, _)| Some((*evaluated)?.estimate));
-        let fresh = Notation::of(view.study, first, estimates.clone().map(|it| it.value));
-        let notation = *self.notations.entry((measure, Notation::unit_of(view.study, first))).or_insert(fresh);
+        let unit = Notation::unit_of(view.study, first);
+        let fresh = Notation::new(unit, estimates.clone().map(|it| it.value));
+        let notation = *self.notations.entry((measure, unit)).or_insert(fresh);
         self.falls_on_failure |= estimates.clone().any(|it| it.value.is_infinite());
         if let Statistic::Percentile(percentile) = statistic
             && estimates.clone().any(|it| it.value.is_finite() && it.hi.is_none())
-            && !self.open_ends.contains(&percentile)
         {
-            self.open_ends.push(percentile);
+            self.open_ends.insert(percentile);
         }
         let cell = |(evaluated, figure): &(Option<Evaluated>, Figure)| match evaluated {
             None if view.evaluator.counts(&figure.of).is_none() => Cell::default(),
@@ -180,11 +195,11 @@ impl<'v> FigureGrid<'v> {
             Some(Evaluated { lack: Some(Lack::FailureUnknown), .. }) => Cell::new(NOT_RECORDED),
             Some(evaluated) => view.sourced(notation.estimate(evaluated.estimate), &figure.of, subject(view, figure)),
         };
-        self.cells(title, found.iter().map(cell).collect());
+        self.add_cells(title, found.iter().map(cell).collect());
     }
 
     /// A column if any failed, and else the sentence that says so.
-    pub fn failed(&mut self) -> Option<String> {
+    pub fn add_failed(&mut self) -> Option<String> {
         let counts: Vec<_> = self.rows.iter().map(|row| self.view.evaluator.counts(row)).collect();
         if counts.iter().flatten().all(|counts| counts.failed == 0) {
             let is_unknown = counts.iter().flatten().any(|counts| counts.assumes_answers);
@@ -202,16 +217,8 @@ impl<'v> FigureGrid<'v> {
                 self.view.sourced(cell, row, Subject::Success).only(Outcome::Failed)
             }
         });
-        self.cells("Failed", cells.collect());
+        self.add_cells("Failed", cells.collect());
         None
-    }
-
-    /// The labels of unlike work that the rows are not split by.
-    fn pooled(&self) -> Option<String> {
-        let row = self.rows.first()?;
-        let is_free = |label: &&LabelId| row.conditions.iter().all(|fixed| fixed.label != **label);
-        let grouping = self.view.evaluator.grouping(&row.runs);
-        list_if_any(grouping.iter().filter(is_free).map(|label| self.view.label_name(*label)), 3)
     }
 
     /// The footnote has `remarks`, and then explains what is unusual among the figures.
@@ -221,17 +228,14 @@ impl<'v> FigureGrid<'v> {
             let name = if *it == Percentile::P50 { "median".to_owned() } else { it.to_string() };
             format!("a {name} needs {}", count(it.records_to_close(Level::STANDARD)))
         };
+        let pooled = self.view.label_names(&self.view.pooled_labels(self.rows.first()?), 3);
+        let open_ends = list_if_any(self.open_ends.iter().map(needs), 4);
         let explained = [
-            self.pooled().map(|labels| format!("All values of {labels} are counted together here.")),
+            (!pooled.is_empty()).then(|| format!("All values of {pooled} are counted together here.")),
             self.falls_on_failure.then(|| {
                 format!("A failure counts as slowest, so a figure reads “{FAILED}” where too many of them did.")
             }),
-            (!self.open_ends.is_empty()).then(|| {
-                format!(
-                    "For an interval with both ends, {} records in a run.",
-                    list(self.open_ends.iter().map(needs), 4)
-                )
-            }),
+            open_ends.map(|needs| format!("For an interval with both ends, {needs} records in a run.")),
         ];
         let titles: Vec<&str> = self.columns.iter().map(|(title, _)| &**title).collect();
         let rows = (0..self.rows.len()).map(|row| {

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 
 use super::grid::FigureGrid;
 use super::ranking::{P95_MEANS, definitions};
-use super::rows::rows_by;
+use super::rows::{level_of_groups, rows_by};
 use crate::analysis::{Contrast, Scope, Selection, Statistic};
-use crate::phrase::{capitalised, count, list};
+use crate::phrase::{capitalised, count};
 use crate::render::document::{Cell, Table, Tone};
 use crate::render::prose::terms::{Terms, factor, times};
 use crate::render::standing::Standing;
@@ -20,8 +20,7 @@ const MOST_ROWS: usize = 120;
 const MOST_ABREAST: usize = 5;
 
 fn by(view: &View, standing: &Standing) -> String {
-    let labels = list(standing.labels.iter().map(|label| view.label_name(*label)), 4);
-    format!("by {labels}{}, with 95% intervals", view.in_runs(&standing.scope.runs))
+    format!("by {}{}, with 95% intervals", view.label_names(&standing.labels, 4), view.in_runs(&standing.scope.runs))
 }
 
 fn is_abreast(standing: &Standing) -> bool {
@@ -38,15 +37,15 @@ pub fn groups(view: &View, standing: &Standing) -> Option<Table> {
     let all = view.evaluator.groups(&standing.scope, &standing.labels);
     let (groups, modes) = (&all[..all.len().min(MOST_GROUPS)], Vec::from_iter(standing.modes()));
     let mut grid = FigureGrid::new(view, groups.iter().map(|group| group.selection(modes[0])).collect());
-    grid.labels(&standing.labels);
+    grid.add_labels(&standing.labels);
     let winners: Vec<Cell> = groups.par_iter().map(|group| winner(view, standing, group, all.len())).collect();
     let lead = winners.iter().any(|cell| !cell.detail.is_empty());
     let lead = lead.then(|| "The ratio is the lead over the next.".to_owned());
     let has_direction = view.study.measure(standing.measure).better != Direction::Unknown;
-    grid.names(if has_direction { "Winner" } else { "Lowest" }, winners);
+    grid.add_names(if has_direction { "Winner" } else { "Lowest" }, winners);
     for (mode, name) in modes.iter().zip(view.short_names(&modes)) {
         let of_mode = |row: &Selection| Selection { mode: *mode, ..row.clone() };
-        grid.figure_of(&name, standing.measure, standing.ranking.statistic, of_mode);
+        grid.add_figure_of(&name, standing.measure, standing.ranking.statistic, of_mode);
     }
     let rest =
         (all.len() > groups.len()).then(|| format!("These are the first {MOST_GROUPS} of {}.", count(all.len())));
@@ -58,15 +57,13 @@ pub fn groups(view: &View, standing: &Standing) -> Option<Table> {
 pub fn details(view: &View, standing: &Standing) -> Option<Table> {
     standing.labels.first().filter(|_| is_abreast(standing))?;
     let (rows, rest) = rows_by(view, &standing.scope, &standing.labels, MOST_ROWS);
-    let mut grid = FigureGrid::new(view, rows);
-    grid.labels(&standing.labels);
-    grid.modes();
+    let mut grid = FigureGrid::of_modes(view, rows, &standing.labels);
     if view.has_tail(standing.measure) {
-        grid.figure(standing.measure, Statistic::P95);
+        grid.add_figure(standing.measure, Statistic::P95);
     }
-    let none_failed = grid.failed();
-    standing.others.iter().copied().for_each(|it| grid.figure(it, view.evaluator.usual(it)));
-    grid.records();
+    let none_failed = grid.add_failed();
+    grid.add_usual(&standing.others);
+    grid.add_records();
     grid.finish(format!("The other figures {}", by(view, standing)), [none_failed, rest])
 }
 
@@ -84,28 +81,25 @@ fn in_rows(view: &View, standing: &Standing, defined: Option<String>) -> Option<
     rows.truncate(MOST_ROWS);
     ranks.truncate(MOST_ROWS);
     let mut grid = FigureGrid::new(view, rows);
-    grid.labels(&standing.labels);
-    grid.names("Rank", ranks);
+    grid.add_labels(&standing.labels);
+    grid.add_names("Rank", ranks);
     if view.study.modes().len() > 1 {
-        grid.modes();
+        grid.add_modes();
     }
-    grid.spread(standing.measure);
-    let none_failed = grid.failed();
-    standing.others.iter().copied().for_each(|it| grid.figure(it, view.evaluator.usual(it)));
-    let sized = grid.records_unless_equal();
-    let tail = view.has_tail(standing.measure) && standing.is_unlike;
-    let p95 = tail.then(|| P95_MEANS.to_owned());
+    grid.add_spread(standing.measure);
+    let none_failed = grid.add_failed();
+    grid.add_usual(&standing.others);
+    let sized = grid.add_records_unless_equal();
+    let p95 = (view.has_tail(standing.measure) && standing.is_unlike).then(|| P95_MEANS.to_owned());
     grid.finish(format!("The figures {}", by(view, standing)), [sized, none_failed, defined, p95, rest])
 }
 
-/// A winner that was searched for among many groups must hold at a stricter level than one that was asked for.
 fn winner(view: &View, standing: &Standing, group: &Scope, groups: usize) -> Cell {
     let ranking = view.evaluator.ranking(group, standing.measure);
     let Some([first, second]) = ranking.places.first_chunk() else {
         return Cell { tone: Tone::Lacking, ..Cell::new("only one ran") };
     };
-    let was_asked = standing.labels.iter().all(|label| view.study.by.contains(label));
-    let level = ranking.level.shared_among(if was_asked { 1 } else { groups });
+    let level = level_of_groups(view, ranking.level, &standing.labels, groups);
     let contrast = Contrast { level, ..group.contrast(first.mode, second.mode, standing.measure, ranking.statistic) };
     let judgement = view.evaluator.judge(&contrast);
     match judgement.overall.verdict {

@@ -16,26 +16,27 @@ const MOST_ROWS: usize = 120;
 const MOST_ABREAST: usize = 8;
 
 /// The median and, where there is a tail, the p95 of other records than the normal ones.
-fn varied(
+fn add_percentiles(
     grid: &mut FigureGrid,
     view: &View,
     measure: MeasureId,
     how: &str,
     vary: impl Fn(&Selection) -> Selection + Sync,
 ) {
-    grid.figure_of(&format!("Median{how}"), measure, Statistic::P50, &vary);
+    grid.add_figure_of(&format!("Median{how}"), measure, Statistic::P50, &vary);
     if view.has_tail(measure) {
-        grid.figure_of(&format!("p95{how}"), measure, Statistic::P95, &vary);
+        grid.add_figure_of(&format!("p95{how}"), measure, Statistic::P95, &vary);
     }
 }
 
 /// Adds the figures over every record as it stands, if they differ, and says what they are.
-fn as_recorded(grid: &mut FigureGrid, view: &View, measure: MeasureId) -> Option<String> {
-    let has_failed = |row: &Selection| view.evaluator.counts(row).is_some_and(|counts| counts.failed > 0);
-    let differs = |row: &Selection| view.has_classes(&row.runs) || has_failed(row);
-    (view.study.measure(measure).is_pace() && grid.rows.iter().any(differs)).then_some(())?;
+fn add_as_recorded(grid: &mut FigureGrid, view: &View, measure: MeasureId) -> Option<String> {
+    let differs = |row: &Selection| view.has_classes(&row.runs) || view.has_failures(row);
+    if !view.study.measure(measure).is_pace() || !grid.rows.iter().any(differs) {
+        return None;
+    }
     let every = |row: &Selection| Selection { class: Class::All, ..row.clone() };
-    varied(grid, view, measure, " as recorded", every);
+    add_percentiles(grid, view, measure, " as recorded", every);
     let mut sizes = grid.held(measure, every);
     sizes.dedup();
     let size = if let [size] = sizes[..] { format!(" ({} a row)", count(size)) } else { String::new() };
@@ -47,10 +48,8 @@ fn as_recorded(grid: &mut FigureGrid, view: &View, measure: MeasureId) -> Option
 /// The figures that are compared, with those as recorded beside them where they differ.
 pub fn headline(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelId]) -> Option<Table> {
     let (rows, rest) = rows_by(view, scope, labels, MOST_ROWS);
-    let mut grid = FigureGrid::new(view, rows);
-    grid.labels(labels);
-    grid.modes();
-    finished(grid, view, measure, format!("The figures{}", view.in_runs(&scope.runs)), rest)
+    let grid = FigureGrid::of_modes(view, rows, labels);
+    with_figures(grid, view, measure, format!("The figures{}", view.in_runs(&scope.runs)), rest)
 }
 
 /// The newest runs, each by itself.
@@ -77,17 +76,17 @@ pub fn by_run(view: &View, runs: &[RunId], measure: MeasureId, labels: &[LabelId
     }
     let mut grid = FigureGrid::new(view, rows);
     if !is_long {
-        grid.runs();
+        grid.add_runs();
     }
-    grid.labels(labels);
-    grid.modes();
+    grid.add_labels(labels);
+    grid.add_modes();
     if is_long {
-        grid.runs();
+        grid.add_runs();
     }
-    finished(grid, view, measure, "Each run by itself".to_owned(), Some(paragraph([older, no_room])))
+    with_figures(grid, view, measure, "Each run by itself".to_owned(), Some(paragraph([older, no_room])))
 }
 
-fn finished(
+fn with_figures(
     mut grid: FigureGrid,
     view: &View,
     measure: MeasureId,
@@ -95,10 +94,10 @@ fn finished(
     rest: Option<String>,
 ) -> Option<Table> {
     let has_classes = grid.rows.iter().any(|row| view.has_classes(&row.runs));
-    grid.spread(measure);
-    let none_failed = grid.failed();
-    let recorded = as_recorded(&mut grid, view, measure);
-    let sized = grid.records_unless_equal();
+    grid.add_spread(measure);
+    let none_failed = grid.add_failed();
+    let recorded = add_as_recorded(&mut grid, view, measure);
+    let sized = grid.add_records_unless_equal();
     let normal = has_classes.then(|| "The first figures are of normal cases.".to_owned());
     grid.finish(format!("{what}, with 95% intervals"), [normal, sized, none_failed, recorded, rest])
 }
@@ -106,20 +105,16 @@ fn finished(
 /// The figures that other tools print, where those differ from the ranking's.
 pub fn recorded(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelId]) -> Option<Table> {
     let (rows, rest) = rows_by(view, scope, labels, MOST_ROWS);
-    let mut grid = FigureGrid::new(view, rows);
-    grid.labels(labels);
-    grid.modes();
-    let meaning = as_recorded(&mut grid, view, measure)?;
-    grid.finish(
-        format!("The {} as recorded{}", view.measure_title(measure), view.in_runs(&scope.runs)),
-        [Some(meaning), rest],
-    )
+    let mut grid = FigureGrid::of_modes(view, rows, labels);
+    let meaning = add_as_recorded(&mut grid, view, measure)?;
+    let what = format!("The {} as recorded{}", view.measure_title(measure), view.in_runs(&scope.runs));
+    grid.finish(what, [Some(meaning), rest])
 }
 
 /// Of every mode, where some record failed.
 pub fn answered(view: &View, scope: &Scope, measure: MeasureId, labels: &[LabelId]) -> Option<Table> {
     let (rows, rest) = rows_by(view, scope, labels, MOST_ROWS);
-    rows.iter().find(|row| view.evaluator.counts(row).is_some_and(|counts| counts.failed > 0))?;
+    rows.iter().find(|row| view.has_failures(row))?;
     answered_rows(view, scope, measure, labels, (rows, rest))
 }
 
@@ -138,11 +133,9 @@ fn answered_rows(
     (rows, rest): (Vec<Selection>, Option<String>),
 ) -> Option<Table> {
     let answered = |row: &Selection| view.evaluator.counts(row).map(|it| Cell::new(of(it.answered.k, it.records)));
-    let mut grid = FigureGrid::new(view, rows);
-    grid.labels(labels);
-    grid.modes();
-    grid.cells("Answered", grid.rows.iter().map(|row| answered(row).unwrap_or_default()).collect());
-    varied(&mut grid, view, measure, "", |row| Selection { answered_only: true, ..row.clone() });
+    let mut grid = FigureGrid::of_modes(view, rows, labels);
+    grid.add_cells("Answered", grid.rows.iter().map(|row| answered(row).unwrap_or_default()).collect());
+    add_percentiles(&mut grid, view, measure, "", |row| Selection { answered_only: true, ..row.clone() });
     let what =
         format!("The {} of the answered records alone{}", view.measure_title(measure), view.in_runs(&scope.runs));
     let warning = "Leaving failures out flatters whatever fails, so no verdict rests on these.";
@@ -156,16 +149,18 @@ pub fn other_classes(view: &View, run: RunId, measure: MeasureId) -> Option<Tabl
     };
     let rows = [Class::FaultInjection, Class::InvalidInput].into_iter().flat_map(of_class).take(MOST_ROWS);
     let mut grid = FigureGrid::new(view, rows.collect());
-    grid.names("Case", grid.rows.iter().map(|row| Cell::new(class_name(row.class))).collect());
-    grid.modes();
-    grid.spread(measure);
+    grid.add_names("Case", grid.rows.iter().map(|row| Cell::new(class_name(row.class))).collect());
+    grid.add_modes();
+    grid.add_spread(measure);
     let timed = grid.held(measure, Selection::clone);
-    grid.cells("Timed", timed.into_iter().map(|records| Cell::new(count(records))).collect());
+    grid.add_cells("Timed", timed.into_iter().map(|records| Cell::new(count(records))).collect());
     let what = format!("Injected faults and invalid input{}, as recorded", view.in_runs(&[run]));
     grid.finish(what, [Some("Rejected inputs have no time.".to_owned())]).map(Table::without_notes)
 }
 
-pub fn by_case(view: &View, scope: &Scope, run: RunId, measure: MeasureId) -> Option<Table> {
+/// The scope is of one run.
+pub fn by_case(view: &View, scope: &Scope, measure: MeasureId) -> Option<Table> {
+    let run = scope.runs[0];
     let all = view.evaluator.modes(scope);
     let modes = &all[..all.len().min(MOST_ABREAST)];
     let statistic = view.evaluator.usual(measure);
@@ -183,8 +178,7 @@ pub fn by_case(view: &View, scope: &Scope, run: RunId, measure: MeasureId) -> Op
         };
         [Cell::new(view.study.shown(*case))].into_iter().chain(figures.iter().zip(modes).map(cell)).collect()
     };
-    let names = view.short_names(modes);
-    let titles: Vec<&str> = ["Case"].into_iter().chain(names.iter().map(|name| &**name)).collect();
+    let titles = [vec!["Case".to_owned()], view.short_names(modes)].concat();
     let rest = [
         by_case.has_more.then(|| format!("These are the first {} cases.", count(by_case.cases.len()))),
         (all.len() > modes.len()).then(|| format!("There is room for {} modes.", of(modes.len(), all.len()))),

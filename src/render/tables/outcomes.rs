@@ -8,13 +8,12 @@ use crate::render::caveat::Subject;
 use crate::render::document::{Cell, Table};
 use crate::render::figures::{NOT_RECORDED, class_name, rate};
 use crate::render::prose::causes::causes;
+use crate::render::records::LONGEST_CAUSE;
 use crate::render::view::View;
 use crate::stats::Rate;
 use crate::study::{Class, LabelId, Text};
 
 const MOST_ROWS: usize = 60;
-/// A stack trace would swamp a table. An export has the whole text.
-const LONGEST_CAUSE: usize = 240;
 
 /// Class by class, where there are several.
 pub fn success(view: &View, scope: &Scope, labels: &[LabelId]) -> Option<Table> {
@@ -26,10 +25,10 @@ pub fn success(view: &View, scope: &Scope, labels: &[LabelId]) -> Option<Table> 
         rows.filter_map(|row| view.evaluator.counts(&row).map(|counts| (row, counts))).unzip();
     let mut grid = FigureGrid::new(view, rows);
     if has_classes {
-        grid.names("Cases", grid.rows.iter().map(|row| Cell::new(class_name(row.class))).collect());
+        grid.add_names("Cases", grid.rows.iter().map(|row| Cell::new(class_name(row.class))).collect());
     }
-    grid.labels(labels);
-    grid.modes();
+    grid.add_labels(labels);
+    grid.add_modes();
     let mut column = |title, part: fn(&Counts) -> Rate| {
         let cell = |(row, counts): (&Selection, &Counts)| match counts.assumes_answers {
             true => Cell::new(NOT_RECORDED),
@@ -39,7 +38,7 @@ pub fn success(view: &View, scope: &Scope, labels: &[LabelId]) -> Option<Table> 
             }
         };
         let cells = grid.rows.iter().zip(&counts).map(cell).collect();
-        grid.cells(title, cells);
+        grid.add_cells(title, cells);
     };
     column("Success", |counts| counts.success);
     let differs = counts.iter().any(|counts| counts.success != counts.answered);
@@ -61,9 +60,8 @@ pub fn success(view: &View, scope: &Scope, labels: &[LabelId]) -> Option<Table> 
 pub fn failures(view: &View, scope: &Scope) -> Option<Table> {
     const MOST_CAUSES: usize = 12;
     let of_mode = |mode: Text| {
-        causes(view, &scope.of_mode(view.study, mode).selection(mode))
-            .into_iter()
-            .map(move |(cause, it)| (mode, cause, it))
+        let causes = causes(view, &scope.of_mode(view.study, mode).selection(mode));
+        causes.into_iter().map(move |(cause, failed)| (mode, cause, failed))
     };
     let mut all: Vec<(Text, String, u64)> = view.evaluator.modes(scope).into_iter().flat_map(of_mode).collect();
     all.sort_by_key(|(.., failed)| std::cmp::Reverse(*failed));

@@ -26,27 +26,31 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
     let is_shared = |place: &Place| all.iter().take(MOST_RANKED + 1).filter(|it| it.rank == place.rank).count() > 1;
     if is_race {
         let rank = |place: &Place| Cell::new(format!("{}{}", place.rank, if is_shared(place) { "=" } else { "" }));
-        grid.names("Rank", places.iter().map(rank).collect());
+        grid.add_names("Rank", places.iter().map(rank).collect());
     }
-    grid.modes();
+    grid.add_modes();
     let is_joint = standing.shifts.is_empty();
     let has_p95 = is_joint && view.has_tail(standing.measure) && places.iter().any(|it| it.figure.n >= FEWEST_FOR_P95);
     if is_joint {
-        grid.figure(standing.measure, standing.ranking.statistic);
-    }
-    for run in scope.runs.iter().filter(|_| !is_joint) {
-        let title = format!("{} in {}", grid.title(standing.measure, standing.ranking.statistic), view.run_name(*run));
-        grid.figure_of(&title, standing.measure, standing.ranking.statistic, |row| row.in_runs(&[*run]));
+        grid.add_figure(standing.measure, standing.ranking.statistic);
+    } else {
+        for run in &scope.runs {
+            let title =
+                format!("{} in {}", grid.title(standing.measure, standing.ranking.statistic), view.run_name(*run));
+            grid.add_figure_of(&title, standing.measure, standing.ranking.statistic, |row| row.in_runs(&[*run]));
+        }
     }
     if is_race && is_joint && view.study.measure(standing.measure).unit != Unit::Flag {
-        grid.cells("Ratio to first", places.par_iter().map(|place| against_first(view, standing, place)).collect());
+        grid.add_cells("Ratio to first", places.par_iter().map(|place| against_first(view, standing, place)).collect());
     }
-    let none_failed = grid.failed();
+    let none_failed = grid.add_failed();
     if has_p95 {
-        grid.figure(standing.measure, Statistic::P95);
+        grid.add_figure(standing.measure, Statistic::P95);
     }
-    standing.others.iter().filter(|_| is_joint).for_each(|it| grid.figure(*it, view.evaluator.usual(*it)));
-    let sized = grid.records_unless_equal();
+    if is_joint {
+        grid.add_usual(&standing.others);
+    }
+    let sized = grid.add_records_unless_equal();
     let remarks = [
         sized,
         none_failed,
@@ -99,10 +103,8 @@ pub fn other_measures(view: &View, standing: &Standing, shown: &[MeasureId]) -> 
     rest.first()?;
     let labels = standing.apart();
     let (rows, no_room) = rows_by(view, &standing.scope, labels, 2 * MOST_RANKED);
-    let mut grid = FigureGrid::new(view, rows);
-    grid.labels(labels);
-    grid.modes();
-    rest.iter().take(MOST_MEASURES).for_each(|measure| grid.figure(*measure, view.evaluator.usual(*measure)));
+    let mut grid = FigureGrid::of_modes(view, rows, labels);
+    grid.add_usual(&rest[..rest.len().min(MOST_MEASURES)]);
     let more = (rest.len() > MOST_MEASURES)
         .then(|| format!("summary.json has {}.", counted(rest.len() - MOST_MEASURES, "more measure")));
     let table = grid.finish(format!("Other measures{}", view.in_runs(&standing.scope.runs)), [no_room, more]);

@@ -39,19 +39,17 @@ pub fn tokens_and_cost(view: &View, scope: &Scope, shown: &[MeasureId]) -> Optio
         [view.mode_cell(*mode)].into_iter().chain(figures.map(|(it, is_total)| cell(it, is_total))).collect()
     };
     let rows = modes.iter().take(MOST_RANKED).map(row).collect();
-    let titles: Vec<String> = means.iter().map(|measure| capitalised(&view.measure_title(*measure))).collect();
-    let titles: Vec<&str> =
-        ["Mode"].into_iter().chain(titles.iter().map(|title| &**title)).chain(cost.map(|_| "Total cost")).collect();
+    let mut titles = vec!["Mode".to_owned()];
+    titles.extend(means.iter().map(|measure| capitalised(&view.measure_title(*measure))));
+    titles.extend(cost.map(|_| "Total cost".to_owned()));
     let remarks = [
         means.first().map(|_| "The mean for one record, whether or not it failed.".to_owned()),
         (modes.len() > MOST_RANKED).then(|| format!("There is room for {}.", phrase::of(MOST_RANKED, modes.len()))),
     ];
-    let what = if cost.is_none() {
-        "Tokens"
-    } else if means.iter().all(is_cost) {
-        "Cost"
-    } else {
-        "Tokens and cost"
+    let what = match cost {
+        None => "Tokens",
+        Some(_) if means.iter().all(is_cost) => "Cost",
+        Some(_) => "Tokens and cost",
     };
     let caption = view.caption(format_args!("{what}{}", view.in_runs(&scope.runs)), &scope.runs);
     Table::new(caption, &titles, 1, rows, paragraph(remarks)).filter(|_| is_recorded)

@@ -14,21 +14,16 @@ use crate::render::view::View;
 use crate::stats::Verdict;
 
 /// One screen for each environment, and then the sentences to publish, each environment's on one line.
-pub fn compare(view: &View, question: &Question) -> String {
-    compare_with(view, question, &Supplement::default())
-}
-
 pub fn compare_with(view: &View, question: &Question, supplement: &Supplement) -> String {
     let mut screen = opened(view);
     let mut contrasts = question.contrasts(view.evaluator);
     // The answer that matters is the last on the screen.
     contrasts.sort_by_key(|contrast| view.evaluator.judge(contrast).overall.verdict != Verdict::InsufficientData);
     for contrast in &contrasts {
-        let (judgement, environment) =
-            (view.evaluator.judge(contrast), view.study.runs[contrast.a.of.runs[0]].environment);
-        screen.heading(
-            format!("{} {}", Terms::of(view, contrast).question(), view.environment_title(environment)).trim_end(),
-        );
+        let judgement = view.evaluator.judge(contrast);
+        let environment = view.study.runs[contrast.a.of.runs[0]].environment;
+        let asked = Terms::of(view, contrast).question();
+        screen.heading(format!("{asked} {}", view.environment_title(environment)).trim_end());
         // The findings are spelled out below, so the letters would point nowhere.
         screen.fitted_table(comparisons::differences(view, contrast).map(Table::without_notes));
         if judgement.overall.verdict != Verdict::InsufficientData {
@@ -46,9 +41,8 @@ pub fn compare_with(view: &View, question: &Question, supplement: &Supplement) -
         }
     }
     screen.gap();
-    said_once(view, view.caveats.iter().filter(|it| it.run.is_none() || it.code == Caveat::SKIPPED_INPUT))
-        .iter()
-        .for_each(|said| screen.warning(said));
+    let of_reading = view.caveats.iter().filter(|it| it.run.is_none() || it.code == Caveat::SKIPPED_INPUT);
+    said_once(view, of_reading).iter().for_each(|said| screen.warning(said));
     study::readings(view.study).iter().for_each(|said| screen.line(said));
     screen.heading("Safe to publish");
     for contrast in &contrasts {

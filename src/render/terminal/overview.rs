@@ -16,9 +16,8 @@ fn with_rankings(view: &View, standings: &[Standing], supplement: &Supplement) -
         screen.heading(&standing.title(view));
         screen.fitted_table(ranking::ranking(view, standing).filter(|_| !standing.is_unlike));
         screen.fitted_table(groups::groups(view, standing));
-        screen.items(&Vec::from_iter(
-            opening::items(view, standing).into_iter().chain(supplement.opening_of(standing.environment)),
-        ));
+        let items = opening::items(view, standing).into_iter().chain(supplement.opening_of(standing.environment));
+        screen.items(&Vec::from_iter(items));
     }
     screen
 }
@@ -36,10 +35,8 @@ pub fn build(view: &View, standings: &[Standing], supplement: &Supplement, claim
     if !claims.is_empty() {
         let surprises: Vec<Item> =
             claims.iter().filter(|(_, is_expected)| !is_expected).map(|it| it.0.clone()).collect();
-        screen.heading(&format!(
-            "Claims: {} have the verdict that is expected",
-            of(claims.len() - surprises.len(), claims.len())
-        ));
+        let as_expected = of(claims.len() - surprises.len(), claims.len());
+        screen.heading(&format!("Claims: {as_expected} have the verdict that is expected"));
         screen.items(&surprises);
     }
     findings_of(view, &mut screen);

@@ -18,7 +18,7 @@ pub fn records(study: &Study, selected: &[(RunId, Row)], first: MeasureId) -> St
     let of_label = |label: LabelId| of_each(&|it| study.raw_label(label, it.row).unwrap_or_default().to_owned());
     let is_simulated = listed.iter().any(|record| study.runs[record.run].simulated);
     let mut columns = vec![
-        ("Source".to_owned(), of_each(&|it| source(study, it))),
+        ("Source".to_owned(), of_each(&|it| source(study, it.row))),
         ((if is_simulated { "Run (simulated data)" } else { "Run" }).to_owned(), of_label(LabelId::RUN)),
         ("Mode".to_owned(), of_label(LabelId::MODE)),
         ("Class".to_owned(), of_label(LabelId::CLASS)),
@@ -53,12 +53,10 @@ pub fn records(study: &Study, selected: &[(RunId, Row)], first: MeasureId) -> St
     let (titles, mut cells): (Vec<String>, Vec<_>) =
         columns.into_iter().map(|(it, cells)| (it, cells.into_iter())).unzip();
     let rows = listed.iter().map(|_| cells.iter_mut().filter_map(Iterator::next).collect()).collect();
-    let mut table =
-        Table::new(String::new(), &Vec::from_iter(titles.iter().map(String::as_str)), titles.len(), rows, "");
-    table
-        .iter_mut()
-        .flat_map(|table| &mut table.columns)
-        .for_each(|column| column.numeric = figures.contains(&column.title));
+    let mut table = Table::new(String::new(), &titles, titles.len(), rows, "");
+    for column in table.iter_mut().flat_map(|table| &mut table.columns) {
+        column.numeric = figures.contains(&column.title);
+    }
     let mut screen = Screen::default();
     screen.table(table);
     screen.finish()

@@ -125,9 +125,9 @@ impl Screen {
         }
     }
 
-    /// A row a line, however wide.
+    /// A row a line, however wide, and no footnote.
     pub fn table(&mut self, table: Option<Table>) {
-        self.table_within(table, usize::MAX);
+        self.table_within(table.map(|table| Table { footnote: String::new(), ..table }), usize::MAX);
     }
 
     /// With its footnote. Figures that find no room on a line go below, with the names of their rows again.
@@ -153,7 +153,7 @@ impl Screen {
             shown.push(column);
         }
         self.rows(&shown);
-        if room == WIDTH && !table.footnote.is_empty() {
+        if !table.footnote.is_empty() {
             self.styled(&table.footnote, Style::new().dimmed());
         }
         if !table.caption.is_empty() {
