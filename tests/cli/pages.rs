@@ -30,6 +30,29 @@ fn only_an_open_interval_is_drawn_as_open() {
 }
 
 #[test]
+fn the_chart_of_a_lone_mode_has_the_figures_of_its_table() {
+    let page = |name, content: String| {
+        let folder = Folder::new();
+        folder.write(name, content).build(name);
+        folder.read("out/report.md")
+    };
+    let scores: String = (0..10).map(|case| format!("a,c{case},{}\n", case < 7)).collect();
+    let scored = page("scores.csv", format!("mode,case,correct\n{scores}"));
+    assert_has(&scored, &["![Share right. The share right is 70% for a.]"]);
+    let batches = page("go.txt", "BenchmarkA-8 1000 40 ns/op\n".repeat(10));
+    assert_has(&batches, &["![Median time. The median time is 40 ns for A.]"]);
+}
+
+#[test]
+fn a_run_keeps_its_pairs_won_whatever_it_is_called() {
+    let round = |(run, time)| [("a", time), ("b", time + 50.0)].map(|(mode, time)| (run, mode, time));
+    let rounds = ramp(10.5, 1.0, 12).map(|time| ("p95-tuned", time)).chain(ramp(11.5, 1.0, 12).map(|it| ("plain", it)));
+    let records = rounds.flat_map(round).map(|(run, mode, time)| json!({"run": run, "mode": mode, "elapsed_ms": time}));
+    let page = built(records).0.read("out/report.md");
+    assert!(page.lines().any(|line| line.starts_with("| p95-tuned |") && line.ends_with("| 12 of 12 |")), "{page}");
+}
+
+#[test]
 fn many_records_are_summarised_and_the_notable_ones_are_kept() {
     let needle = with(record("verified", "needle", 1.5), json!({"agreements": [false]}));
     let (folder, _) = built(records("verified", ramp(10.5, 1.0, 5000)).into_iter().chain([needle]));

@@ -12,7 +12,7 @@ use crate::render::document::Chart;
 use crate::render::figures::{relative, verdict, verdict_words};
 use crate::render::notation::{Notation, written};
 use crate::render::view::View;
-use crate::stats::{Percentile, Verdict};
+use crate::stats::Verdict;
 use crate::study::{Direction, MeasureId, Text, Unit};
 
 fn in_words(entries: &[Whiskers]) -> String {
@@ -30,7 +30,7 @@ pub fn ranking(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId
             name: view.study.shown(*mode).to_owned(),
             remark: Vec::from_iter(failed.into_iter().chain(value)).join(", "),
             colour: frame::colour(view, *mode),
-            rows: vec![(String::new(), figure.estimate)],
+            rows: vec![("", figure.estimate)],
         }
     };
     let entries: Vec<Whiskers> = places.iter().map(entry).collect();
@@ -48,30 +48,35 @@ pub fn ranking(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId
     frame::finish(view, name, &format!("In order: {}.", in_words(&entries)), &scene).map(Some)
 }
 
-/// The p50 and p95 of the main measure.
+/// The main measure as a table has it: its usual figure and, where single values have a tail, their p95.
 pub fn latency(view: &View, scope: &Scope) -> Result<Option<Chart>> {
     let (id, modes) = (view.study.main_measure(), view.evaluator.modes(scope));
-    let measure = view.study.measure(id);
-    let percentiles = [Percentile::P50, Percentile::P95].into_iter().take(if measure.is_batch_mean { 1 } else { 2 });
+    let (unit, usual) = (view.study.measure(id).unit, view.evaluator.usual(id));
+    let (what, figure_title) = (view.measure_title(id), view.figure_title(id, usual));
+    let (title, first, tagged) = if view.has_tail(id) {
+        (format!("Median and p95 of {what}"), "p50", vec![("p50", Statistic::P50), ("p95", Statistic::P95)])
+    } else {
+        (capitalised(&figure_title), &*figure_title, vec![("", usual)])
+    };
     let entry = |mode: &Text| {
-        let figure = |it| view.evaluator.figure(&scope.figure(*mode, id, Statistic::Percentile(it)));
-        let median = figure(Percentile::P50)?;
-        let fixtures = if median.lack == Some(Lack::Fixtures) { ", fixtures only" } else { "" };
+        let figure = |statistic| view.evaluator.figure(&scope.figure(*mode, id, statistic));
+        let main = figure(usual)?;
+        let fixtures = if main.lack == Some(Lack::Fixtures) { ", fixtures only" } else { "" };
         Some(Whiskers {
             name: view.study.shown(*mode).to_owned(),
-            remark: format!("{}{fixtures}", counted(median.n, "record")),
+            remark: format!("{}{fixtures}", counted(main.n, "record")),
             colour: frame::colour(view, *mode),
-            rows: percentiles.clone().filter_map(|it| Some((it.to_string(), figure(it)?.estimate))).collect(),
+            rows: tagged.iter().filter_map(|&(tag, it)| Some((tag, figure(it)?.estimate))).collect(),
         })
     };
     let entries: Vec<Whiskers> = modes.iter().take(MOST_ROWS).filter_map(entry).collect();
-    let Some(scale) = scale_of(estimates(&entries), measure.unit) else { return Ok(None) };
-    let mut scene = frame::scene(view, &format!("Median and p95 of {}", view.measure_title(id)), scope);
-    whiskers::draw(&mut scene, &entries, &[], scale, measure.unit, &view.measure_title(id));
+    let Some(scale) = scale_of(estimates(&entries), unit) else { return Ok(None) };
+    let mut scene = frame::scene(view, &title, scope);
+    whiskers::draw(&mut scene, &entries, &[], scale, unit, &what);
     frame::note_left_out(&mut scene, MOST_ROWS, modes.len(), "mode", "first");
-    let median = |entry: &Whiskers| format!("{} for {}", written(measure.unit, entry.rows[0].1.value), entry.name);
+    let value = |entry: &Whiskers| format!("{} for {}", written(unit, entry.rows[0].1.value), entry.name);
     let name = frame::file_name(view, format!("latency-{}", frame::runs_slug(view, scope)), scope, id);
-    frame::finish(view, name, &format!("The p50 is {}.", list(entries.iter().map(median), 6)), &scene).map(Some)
+    frame::finish(view, name, &format!("The {first} is {}.", list(entries.iter().map(value), 6)), &scene).map(Some)
 }
 
 /// `a - b` in each run and in all together. Where the work is unlike it is of each group, as the pooled one misleads.
@@ -107,7 +112,7 @@ pub fn differences(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
             name: name.clone(),
             remark: gap.unwrap_or_default() + &verdict(measure, comparison).text,
             colour: if place == drawn { INK } else { frame::colour(view, figure.of.mode) },
-            rows: vec![(String::new(), estimate)],
+            rows: vec![("", estimate)],
         })
     };
     let entries: Vec<Whiskers> = rows.iter().enumerate().filter_map(entry).collect();

@@ -18,7 +18,7 @@ pub struct Whiskers {
     pub name: String,
     pub remark: String,
     pub colour: RGBColor,
-    pub rows: Vec<(String, Estimate)>,
+    pub rows: Vec<(&'static str, Estimate)>,
 }
 
 pub fn estimates(entries: &[Whiskers]) -> impl Iterator<Item = Estimate> {

@@ -59,6 +59,7 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     let ([a, b], measure) = (&terms.names, view.study.measure(contrast.a.measure));
     // Past this, a per cent is harder to read than a ratio.
     let is_far = lines.iter().any(|line| line.comparison.relative().is_some_and(|share| share.value >= 2.0));
+    let statistic = contrast.a.statistic;
     let row = |Line { name, contrast, comparison }: &Line| {
         let of = &contrast.a.of;
         let notes = view.notes(&of.runs, &[of.mode, contrast.b.of.mode], terms.subject());
@@ -66,7 +67,8 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
         let difference = difference.and_mode(view.study, contrast.b.of.mode);
         // Where runs pair, their count would be taken for one of records.
         let pairs = comparison.difference.and_then(|it| it.pairs).filter(|pairs| pairs.of == comparison.sizes[0]);
-        let won = pairs.filter(|_| !name.starts_with("p95"));
+        // Pairs are won by single values, which say nothing of a p95.
+        let won = pairs.filter(|_| contrast.a.statistic == statistic);
         let won = won.map(|it| phrase::of(if terms.good == Verdict::Lower { it.a } else { it.b }, it.of));
         let share = match terms.unit {
             Unit::Flag => Cell::default(),

@@ -1,4 +1,4 @@
-//! criterion's folder: `<group>/<function>/<parameter>/<baseline>/sample.json`, named by the `benchmark.json` beside it.
+//! criterion's folder: `<group>/<function>/<parameter>/<baseline>/sample.json`, named by its `benchmark.json`.
 
 use std::path::Path;
 
