@@ -10,9 +10,9 @@ use crate::analysis::{Comparison, Contrast, Lack, Place, Ranking, Scale, Scope, 
 use crate::phrase::{capitalised, count, counted, list, of};
 use crate::render::document::Chart;
 use crate::render::figures::{relative, verdict, verdict_words};
-use crate::render::notation::Notation;
+use crate::render::notation::{Notation, written};
 use crate::render::view::View;
-use crate::stats::{Percentile, Verdict};
+use crate::stats::Verdict;
 use crate::study::{Direction, MeasureId, Text, Unit};
 
 fn in_words(entries: &[Whiskers]) -> String {
@@ -30,7 +30,7 @@ pub fn ranking(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId
             name: view.study.shown(*mode).to_owned(),
             remark: Vec::from_iter(failed.into_iter().chain(value)).join(", "),
             colour: frame::colour(view, *mode),
-            rows: vec![(String::new(), figure.estimate)],
+            rows: vec![("", figure.estimate)],
         }
     };
     let entries: Vec<Whiskers> = places.iter().map(entry).collect();
@@ -39,7 +39,7 @@ pub fn ranking(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId
     let (what, first) = (view.figure_title(measure, ranking.statistic), if is_ranked { "best" } else { "lowest" });
     let mut scene = frame::scene(view, &format!("{}, {first} first", capitalised(&what)), scope);
     let ranks = Vec::from_iter(places.iter().filter(|_| is_ranked).map(|place| format!("{}. ", place.rank)));
-    whiskers::draw(&mut scene, &entries, &ranks, (scale, unit), &what);
+    whiskers::draw(&mut scene, &entries, &ranks, scale, unit, &what);
     if is_ranked && places.windows(2).any(|two| two[0].rank == two[1].rank) {
         scene.footnote("Those that cannot be told apart share a rank.");
     }
@@ -48,33 +48,35 @@ pub fn ranking(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId
     frame::finish(view, name, &format!("In order: {}.", in_words(&entries)), &scene).map(Some)
 }
 
-/// The p50 and p95 of the main measure.
+/// The main measure as a table has it: its usual figure and, where single values have a tail, their p95.
 pub fn latency(view: &View, scope: &Scope) -> Result<Option<Chart>> {
     let (id, modes) = (view.study.main_measure(), view.evaluator.modes(scope));
-    let measure = view.study.measure(id);
-    let percentiles = [Percentile::P50, Percentile::P95].into_iter().take(if measure.is_batch_mean { 1 } else { 2 });
+    let (unit, usual) = (view.study.measure(id).unit, view.evaluator.usual(id));
+    let (what, figure_title) = (view.measure_title(id), view.figure_title(id, usual));
+    let (title, first, tagged) = if view.has_tail(id) {
+        (format!("Median and p95 of {what}"), "p50", vec![("p50", Statistic::P50), ("p95", Statistic::P95)])
+    } else {
+        (capitalised(&figure_title), &*figure_title, vec![("", usual)])
+    };
     let entry = |mode: &Text| {
-        let figure = |it| view.evaluator.figure(&scope.figure(*mode, id, Statistic::Percentile(it)));
-        let median = figure(Percentile::P50)?;
-        let fixtures = if median.lack == Some(Lack::Fixtures) { ", fixtures only" } else { "" };
+        let figure = |statistic| view.evaluator.figure(&scope.figure(*mode, id, statistic));
+        let main = figure(usual)?;
+        let fixtures = if main.lack == Some(Lack::Fixtures) { ", fixtures only" } else { "" };
         Some(Whiskers {
             name: view.study.shown(*mode).to_owned(),
-            remark: format!("{}{fixtures}", counted(median.n, "record")),
+            remark: format!("{}{fixtures}", counted(main.n, "record")),
             colour: frame::colour(view, *mode),
-            rows: percentiles.clone().filter_map(|it| Some((it.to_string(), figure(it)?.estimate))).collect(),
+            rows: tagged.iter().filter_map(|&(tag, it)| Some((tag, figure(it)?.estimate))).collect(),
         })
     };
     let entries: Vec<Whiskers> = modes.iter().take(MOST_ROWS).filter_map(entry).collect();
-    let Some(scale) = scale_of(estimates(&entries), measure.unit) else { return Ok(None) };
-    let mut scene = frame::scene(view, &format!("Median and p95 of {}", view.measure_title(id)), scope);
-    whiskers::draw(&mut scene, &entries, &[], (scale, measure.unit), &view.measure_title(id));
+    let Some(scale) = scale_of(estimates(&entries), unit) else { return Ok(None) };
+    let mut scene = frame::scene(view, &title, scope);
+    whiskers::draw(&mut scene, &entries, &[], scale, unit, &what);
     frame::note_left_out(&mut scene, MOST_ROWS, modes.len(), "mode", "first");
-    let median = |entry: &Whiskers| {
-        let value = entry.rows[0].1.value;
-        format!("{} for {}", Notation::new(measure.unit, [value]).written(value), entry.name)
-    };
+    let value = |entry: &Whiskers| format!("{} for {}", written(unit, entry.rows[0].1.value), entry.name);
     let name = frame::file_name(view, format!("latency-{}", frame::runs_slug(view, scope)), scope, id);
-    frame::finish(view, name, &format!("The p50 is {}.", list(entries.iter().map(median), 6)), &scene).map(Some)
+    frame::finish(view, name, &format!("The {first} is {}.", list(entries.iter().map(value), 6)), &scene).map(Some)
 }
 
 /// `a - b` in each run and in all together. Where the work is unlike it is of each group, as the pooled one misleads.
@@ -110,7 +112,7 @@ pub fn differences(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
             name: name.clone(),
             remark: gap.unwrap_or_default() + &verdict(measure, comparison).text,
             colour: if place == drawn { INK } else { frame::colour(view, figure.of.mode) },
-            rows: vec![(String::new(), estimate)],
+            rows: vec![("", estimate)],
         })
     };
     let entries: Vec<Whiskers> = rows.iter().enumerate().filter_map(entry).collect();
@@ -124,8 +126,8 @@ pub fn differences(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
     let names = frame::mode_names(view, contrast.sides().map(|side| side.of.mode), 250.0);
     let mut scene = frame::scene(view, &format!("{} minus {}", names[0], names[1]), &scope);
     let what = format!("difference in {}", view.figure_title(figure.measure, figure.statistic));
-    let (axis, bands) =
-        whiskers::draw(&mut scene, &entries, &[], (scale, if is_relative { Unit::Flag } else { unit }), &what);
+    let shown_in = if is_relative { Unit::Flag } else { unit };
+    let (axis, bands) = whiskers::draw(&mut scene, &entries, &[], scale, shown_in, &what);
     bands.iter().for_each(|(top, bottom)| scene.line([(axis.place(0.0), *top), (axis.place(0.0), *bottom)], INK, 1.0));
     let (side, sign) = if unit == Unit::PerSecond { ("Right", Verdict::Higher) } else { ("Left", Verdict::Lower) };
     let word = verdict_words(measure, sign).0;
