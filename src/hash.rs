@@ -19,14 +19,14 @@ fn in_hex(hash: Sha256) -> String {
 /// Hashing takes longer than parsing and cannot be shared out, so it must at least not hold up the next read.
 #[derive(Default)]
 pub struct RunningHash {
-    waiting: Mutex<Vec<u8>>,
+    waiting: Mutex<Vec<Vec<u8>>>,
     hash: Mutex<Sha256>,
 }
 
 impl RunningHash {
     /// Keeps bytes to be hashed by the next [`Self::catch_up`].
     pub fn defer(&self, bytes: &[u8]) {
-        lock(&self.waiting).extend_from_slice(bytes);
+        lock(&self.waiting).push(bytes.to_vec());
     }
 
     /// Hashes the deferred bytes. `turn` is released as soon as their place in the order is sure.
@@ -35,7 +35,7 @@ impl RunningHash {
         if !bytes.is_empty() {
             let mut hash = lock(&self.hash);
             drop(turn);
-            hash.update(bytes);
+            bytes.iter().for_each(|bytes| hash.update(bytes));
         }
     }
 

@@ -121,6 +121,11 @@ impl Selection {
         Self { mode, runs: runs.to_vec(), class: Class::Normal, answered_only: false, conditions: Vec::new() }
     }
 
+    /// Whether it is of all the normal records, among which a failure ranks worst.
+    pub(super) fn is_headline(&self) -> bool {
+        self.class == Class::Normal && !self.answered_only
+    }
+
     pub fn in_runs(&self, runs: &[RunId]) -> Self {
         Self { runs: runs.to_vec(), conditions: self.conditions.clone(), ..*self }
     }

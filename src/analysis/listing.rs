@@ -94,16 +94,15 @@ impl Listed {
 /// The `most` slowest, slowest first. Records without a time come last.
 fn slowest(study: &Study, rows: &[Row], most: usize) -> Vec<Row> {
     let times = study.table.values_of(MeasureId::ELAPSED, rows);
-    let ranks =
-        times.iter().zip(rows).map(|(time, row)| (Reverse((!time.is_nan()).then(|| time.abs().to_bits())), *row));
-    let (mut kept, mut cut) = (Vec::new(), None);
+    let (mut kept, mut cut) = (Vec::new(), f64::NEG_INFINITY);
     // Thinning whenever the list doubles leaves a cut that nearly every later record fails at once.
-    for rank in ranks {
-        if cut.is_none_or(|cut| rank < cut) {
-            kept.push(rank);
+    for (time, row) in times.into_iter().map(|time| if time.is_nan() { -1.0 } else { time }).zip(rows) {
+        if time >= cut {
+            kept.push((Reverse(time.to_bits() as i64), *row));
         }
         if kept.len() > 2 * most {
-            cut = Some(*kept.select_nth_unstable(most).1);
+            let (_, &mut (Reverse(bits), _), _) = kept.select_nth_unstable(most);
+            cut = f64::from_bits(bits as u64);
             kept.truncate(most);
         }
     }
@@ -154,9 +153,13 @@ fn labels(study: &Study) -> Vec<LabelId> {
 fn kinds(study: &Study) -> Vec<Kind> {
     let (table, mut kinds) = (&study.table, Vec::new());
     for (run, records) in study.runs.iter().enumerate().flat_map(|(id, run)| run.modes.iter().map(move |it| (id, it))) {
+        let (class, mut last) = (table.column(LabelId::CLASS), (std::ptr::null(), 0));
         let key = |row| {
-            let class = table.label(LabelId::CLASS, row).map_or(0, Text::index);
-            class << 8 | usize::from(Outcomes::of(records, table.status(row)).0)
+            let status = table.status(row);
+            if !std::ptr::eq(status, last.0) {
+                last = (status, Outcomes::of(records, status).0);
+            }
+            u64::from(class(row)) << 8 | u64::from(last.1)
         };
         for rows in split(records.rows(Class::All).iter().copied(), usize::MAX, key).into_iter().flatten() {
             let has_causes = rows.iter().any(|row| table.status(*row).failure.is_some());
@@ -167,9 +170,9 @@ fn kinds(study: &Study) -> Vec<Kind> {
 }
 
 fn split_by(study: &Study, kinds: &[Kind], label: LabelId) -> Option<Vec<Kind>> {
-    let (mut finer, value) = (Vec::new(), |row| study.table.label(label, row).map_or(usize::MAX, Text::index));
+    let (mut finer, value) = (Vec::new(), study.table.column(label));
     for kind in kinds {
-        let parts = split(kind.rows.iter().copied(), MOST_TALLIES - finer.len(), value)?;
+        let parts = split(kind.rows.iter().copied(), MOST_TALLIES - finer.len(), &value)?;
         finer.extend(parts.into_iter().map(|rows| Kind {
             first: Listed { row: rows[0], ..kind.first },
             rows,

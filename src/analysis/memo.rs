@@ -50,7 +50,9 @@ impl<Question: Clone + Eq + Hash, Answer: Clone> ShortMemo<Question, Answer> {
         let keep = || {
             let answer = work_out();
             let (size, mut kept) = ((self.size)(&answer), lock(&self.kept));
+            // Each thread may still be at work on its last.
             while kept.size + size > self.room
+                && kept.by_age.len() > rayon::current_num_threads()
                 && let Some((oldest, freed)) = kept.by_age.pop_front()
             {
                 kept.answers.remove(&oldest);

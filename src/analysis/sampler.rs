@@ -19,8 +19,10 @@ use crate::study::{
 /// Throughput is counted in this many equal spans of time, whose spread gives its interval.
 const SPANS: usize = 10;
 
-/// So many values for each record of the study are kept at hand: enough for a few measures of every mode.
-const VALUES_KEPT: usize = 4;
+/// Comparisons, rankings and charts come back to the headline samples, so those of this many measures are kept.
+const MEASURES_KEPT: usize = 3;
+/// Room for any other sample, in values. It is only wanted for a few figures in a row.
+const LEAST_ROOM: usize = 1 << 18;
 /// What a sample takes however small it is, counted in values.
 const OVERHEAD: usize = 128;
 
@@ -31,20 +33,22 @@ pub(super) struct Sampler<'s> {
     pub study: &'s Study,
     /// One split serves every group, where selecting each would read all the rows again.
     parts: Memo<(Selection, Vec<LabelId>), Arc<Parts>>,
-    rosters: ShortMemo<Selection, Arc<Roster>>,
-    samples: ShortMemo<Figure, Arc<Sample>>,
+    /// By whether they are a headline's.
+    rosters: [ShortMemo<Selection, Arc<Roster>>; 2],
+    samples: [ShortMemo<Figure, Arc<Sample>>; 2],
     schedules: ShortMemo<([u64; 2], bool), Measured>,
 }
 
 impl<'s> Sampler<'s> {
     pub fn new(study: &'s Study) -> Self {
-        let room = (VALUES_KEPT * study.runs.iter().map(Run::records).sum::<usize>()).max(1 << 18);
+        let records = study.runs.iter().map(Run::records).sum::<usize>();
+        let rooms = [LEAST_ROOM, LEAST_ROOM + MEASURES_KEPT * records];
         Self {
             study,
             parts: Memo::default(),
-            rosters: ShortMemo::new(room, |roster| roster.len() + OVERHEAD),
-            samples: ShortMemo::new(room, |sample| sample.rows.len() + OVERHEAD),
-            schedules: ShortMemo::new(room, |_| OVERHEAD),
+            rosters: rooms.map(|room| ShortMemo::new(room, |roster: &Arc<Roster>| roster.len() + OVERHEAD)),
+            samples: rooms.map(|room| ShortMemo::new(room, |sample: &Arc<Sample>| sample.rows.len() + OVERHEAD)),
+            schedules: ShortMemo::new(LEAST_ROOM, |_| OVERHEAD),
         }
     }
 
@@ -73,7 +77,7 @@ impl<'s> Sampler<'s> {
         if selection.class == Class::All && self.study.records(run, selection.mode).is_some_and(is_all_normal) {
             selection.class = Class::Normal;
         }
-        self.rosters.get(selection.clone(), || {
+        self.rosters[usize::from(selection.is_headline())].get(selection.clone(), || {
             if !selection.answered_only {
                 return Roster::new(table, self.rows(&selection, run));
             }
@@ -125,7 +129,7 @@ impl<'s> Sampler<'s> {
         let mut figure = figure.in_runs(&[run]);
         figure.statistic = if is_of_measure { Statistic::Mean } else { figure.statistic };
         figure.of.answered_only &= is_of_measure;
-        self.samples.get(figure.clone(), || {
+        self.samples[usize::from(figure.of.is_headline())].get(figure.clone(), || {
             let (table, rows) = (&self.study.table, self.roster(&figure.of, run));
             let flags = |flag: fn(&Status) -> Option<bool>| {
                 let values = rows.iter().map(|row| flag(table.status(*row)).map_or(f64::NAN, f64::from));
@@ -157,8 +161,7 @@ impl<'s> Sampler<'s> {
         if values.iter().all(|value| value.is_nan()) && !none_answered() {
             return None;
         }
-        let is_headline = figure.of.class == Class::Normal && !figure.of.answered_only;
-        for place in rows.failed.iter().filter(|_| is_headline) {
+        for place in rows.failed.iter().filter(|_| figure.of.is_headline()) {
             // A mode must gain nothing by failing fast, or by failing where it would have been wrong.
             values[*place] = match (measure.unit, values[*place]) {
                 (Unit::Time, _) => f64::INFINITY,

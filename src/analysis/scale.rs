@@ -1,7 +1,5 @@
 //! An axis that holds some values, for charts and for the counts that they draw.
 
-use crate::stats::finite_extremes;
-
 /// Values that span more than this factor get a logarithmic axis.
 const LOG_FROM_RATIO: f64 = 12.0;
 
@@ -16,8 +14,12 @@ pub struct Scale {
 impl Scale {
     /// Infinite values are passed over. `None` if there are no others.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let finite = values.into_iter().filter(|value| value.is_finite());
+        // Not `min` and `max`, whose care for NaN makes them several times slower.
+        let outer = |[lo, hi]: [f64; 2], it: f64| [if it < lo { it } else { lo }, if it > hi { it } else { hi }];
+        let extremes = Some(finite.fold([f64::INFINITY, f64::NEG_INFINITY], outer)).filter(|[lo, hi]| lo <= hi)?;
         // Beyond this, the width of the axis would overflow.
-        let [lo, hi] = finite_extremes(&Vec::from_iter(values))?.map(|end| end.clamp(-1e150, 1e150));
+        let [lo, hi] = extremes.map(|end| end.clamp(-1e150, 1e150));
         if lo > 0.0 && hi / lo > LOG_FROM_RATIO {
             let margin = (hi.ln() - lo.ln()) * 0.04;
             return Some(Self { lo: (lo / margin.exp()).max(f64::MIN_POSITIVE), hi: hi * margin.exp(), is_log: true });

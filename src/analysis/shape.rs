@@ -99,18 +99,17 @@ impl Scatter {
     /// The nth record of a case in `a` pairs with the nth in `b`.
     pub fn of(evaluator: &Evaluator, contrast: &Contrast, run: RunId) -> Option<Self> {
         let [a, b] = contrast.sides().map(|figure| evaluator.sample(figure, run));
-        let pairs = a.rows.partners_in(&b.rows).into_iter();
-        let mut pairs =
-            Vec::from_iter(pairs.map(|places| [a.values[places[0] as usize], b.values[places[1] as usize]]));
-        let all = pairs.len();
-        pairs.retain(|[a, b]| a.is_finite() && b.is_finite());
-        let (scale, failed) = (Scale::of(pairs.iter().flatten().copied())?, all - pairs.len());
-        if pairs.len() <= MOST_POINTS {
-            let marks = pairs.iter().map(|[a, b]| (scale.position(*a), scale.position(*b), 1)).collect();
+        let partners = a.rows.partners_in(&b.rows);
+        let pairs = partners.iter().map(|[ours, theirs]| [a.values[*ours as usize], b.values[*theirs as usize]]);
+        let pairs = pairs.filter(|[a, b]| a.is_finite() && b.is_finite());
+        let (scale, drawn) = (Scale::of(pairs.clone().flatten())?, pairs.clone().count());
+        let failed = partners.len() - drawn;
+        if drawn <= MOST_POINTS {
+            let marks = pairs.map(|[a, b]| (scale.position(a), scale.position(b), 1)).collect();
             return Some(Self { scale, marks, grid: None, failed });
         }
         let (mut counts, bin_of) = (vec![0; GRID_SIDE * GRID_SIDE], scale.binner(GRID_SIDE as u32));
-        pairs.iter().for_each(|[a, b]| counts[bin_of(*a) * GRID_SIDE + bin_of(*b)] += 1);
+        pairs.for_each(|[a, b]| counts[bin_of(a) * GRID_SIDE + bin_of(b)] += 1);
         let centre = |bin: usize| (bin as f64 + 0.5) / GRID_SIDE as f64;
         let filled = counts.into_iter().enumerate().filter(|(_, count)| *count > 0);
         let marks = filled.map(|(square, count)| (centre(square / GRID_SIDE), centre(square % GRID_SIDE), count));

@@ -166,12 +166,9 @@ fn fill_runs(study: &mut Study, rows: Vec<Row>, leading_modes: &[&str]) {
     let run_ids: foldhash::HashMap<Text, RunId> = study.runs.iter().map(|run| run.name).zip(0..).collect();
     let mut by_mode = IndexMap::<(RunId, Text), [Vec<Row>; 3]>::new();
     let columns = [LabelId::RUN, LabelId::MODE, LabelId::CLASS].map(|label| study.table.column(label));
-    let cell = |row: Row| columns.map(|column| column[row as usize]);
-    for rows in split(rows, usize::MAX, |row| cell(row).into_iter().fold(0, |key, text| key << 32 | u128::from(text)))
-        .into_iter()
-        .flatten()
-    {
-        let [run, mode, class] = cell(rows[0]).map(Text);
+    let cell = |row: Row| (u64::from(columns[0](row)) << 32 | u64::from(columns[1](row)), columns[2](row));
+    for rows in split(rows, usize::MAX, cell).into_iter().flatten() {
+        let [run, mode, class] = columns.each_ref().map(|column| Text(column(rows[0])));
         let class = Class::OF_RECORDS.iter().position(|known| known.as_str() == study.raw(class));
         by_mode.entry((run_ids[&run], mode)).or_default()[class.unwrap_or_default()].extend(rows);
     }

@@ -7,21 +7,27 @@ use super::texts::Text;
 use super::words::Row;
 
 /// Splits `rows` by `key`, in order of first appearance. `None` where that makes more than `most` parts.
-pub fn split<Key: Hash + Eq>(
+pub fn split<Key: Hash + Eq + Clone>(
     rows: impl IntoIterator<Item = Row>,
     most: usize,
-    key: impl Fn(Row) -> Key,
+    mut key: impl FnMut(Row) -> Key,
 ) -> Option<Vec<Vec<Row>>> {
     let (mut places, mut parts) = (foldhash::HashMap::<Key, usize>::default(), Vec::<Vec<Row>>::new());
+    let (mut last, mut place) = (None, 0);
     for row in rows {
-        match places.get(&key(row)) {
-            Some(place) => parts[*place].push(row),
-            None if parts.len() == most => return None,
-            None => {
-                places.insert(key(row), parts.len());
-                parts.push(vec![row]);
-            }
+        let key = key(row);
+        if last.as_ref() != Some(&key) {
+            place = match places.get(&key) {
+                Some(place) => *place,
+                None if parts.len() == most => return None,
+                None => {
+                    parts.push(Vec::new());
+                    *places.entry(key.clone()).or_insert(parts.len() - 1)
+                }
+            };
+            last = Some(key);
         }
+        parts[place].push(row);
     }
     Some(parts)
 }

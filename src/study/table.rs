@@ -29,8 +29,8 @@ pub struct RecordTable {
     // The frame's own buffers, typed once so that reading a row needs no look-up. Empty where no row has a value.
     labels: Vec<Values<UInt32Type>>,
     measures: Vec<Values<Float64Type>>,
-    /// Whether each label has more than one value, with a gap as one.
-    varies: Vec<bool>,
+    /// What each label is where its column is empty, as it is if all rows have one value.
+    constants: Vec<u32>,
     uniques: Vec<(String, Vec<usize>)>,
     exact: Vec<Vec<(Row, Decimal)>>,
     statuses: Vec<Status>,
@@ -65,11 +65,14 @@ impl RecordTable {
             array
         }
         let (height, mut columns) = (batch.len(), Vec::new());
-        let (mut labels, mut uniques, mut varies) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut labels, mut uniques, mut constants) = (Vec::new(), Vec::new(), Vec::new());
         for (place, label) in batch.labels.into_values().enumerate() {
-            let array = add::<UInt32Type>(&mut columns, column_name(LabelId(place)), (label.texts, NO_TEXT), height);
-            varies.push(array.values().get(1..).is_some_and(|rest| *rest != array.values()[..rest.len()]));
-            labels.push(array);
+            let first = label.texts.first().copied().unwrap_or(NO_TEXT);
+            let is_constant = (first == NO_TEXT || label.texts.len() == height)
+                && label.texts.get(1..).is_none_or(|rest| label.texts.starts_with(rest));
+            let texts = if is_constant { Vec::new() } else { label.texts };
+            labels.push(add::<UInt32Type>(&mut columns, column_name(LabelId(place)), (texts, NO_TEXT), height));
+            constants.push(first);
             uniques.push((label.joined, label.ends));
         }
         let (mut measures, mut exact) = (Vec::new(), Vec::new());
@@ -86,7 +89,7 @@ impl RecordTable {
                 frame,
                 labels,
                 measures,
-                varies,
+                constants,
                 uniques,
                 exact,
                 statuses,
@@ -136,8 +139,10 @@ impl RecordTable {
     /// Those of `rows` that meet the condition, in their order.
     pub(super) fn select(&self, rows: &[Row], condition: &Condition, texts: &Texts) -> Vec<Row> {
         let Condition { label, value, is_negated } = condition;
-        if self.labels[label.0].values().is_empty() {
-            let meets = |row: &&Row| (self.unique(*label, **row) == value.as_deref()) != *is_negated;
+        if !self.varies(*label) {
+            let constant = self.label(*label, 0).map(|text| texts.get(text));
+            let meets =
+                |row: &&Row| (constant.or_else(|| self.unique(*label, **row)) == value.as_deref()) != *is_negated;
             return rows.iter().filter(meets).copied().collect();
         }
         let Some(wanted) = value.as_ref().map_or(Some(NO_TEXT), |value| Some(texts.find(value)?.0)) else {
@@ -165,23 +170,28 @@ impl RecordTable {
 
     /// Whether any two records differ in this label. Never true of a unique one.
     pub fn varies(&self, label: LabelId) -> bool {
-        self.varies[label.0]
+        !self.labels[label.0].values().is_empty()
     }
 
-    pub(super) fn column(&self, label: LabelId) -> &[u32] {
-        self.labels[label.0].values()
+    /// Gives each row's value as a number, without a look-up of the column.
+    #[inline]
+    pub fn column(&self, label: LabelId) -> impl Fn(Row) -> u32 {
+        let (texts, constant) = (&self.labels[label.0].values()[..], self.constants[label.0]);
+        move |row| texts.get(row as usize).copied().unwrap_or(constant)
     }
 
     /// The values that any record has, or `None` if there are more than `most`.
     pub(super) fn distinct(&self, label: LabelId, most: usize) -> Option<foldhash::HashSet<Text>> {
-        let column = self.column(label);
-        distinct(if self.varies(label) { column } else { &column[..column.len().min(1)] }, most)
+        distinct(
+            if self.varies(label) { self.labels[label.0].values() } else { &self.constants[label.0..=label.0] },
+            most,
+        )
     }
 
     /// `None` also for a unique label, whose values only [`Self::unique`] gives.
     #[inline]
     pub fn label(&self, label: LabelId, row: Row) -> Option<Text> {
-        self.labels[label.0].values().get(row as usize).filter(|text| **text != NO_TEXT).map(|text| Text(*text))
+        Some(self.column(label)(row)).filter(|text| *text != NO_TEXT).map(Text)
     }
 
     /// As it was recorded, and so not fit to publish.
@@ -208,11 +218,12 @@ impl RecordTable {
 
     /// A row's case as a small number, which is 0 where it has none.
     pub fn case_id(&self, row: Row) -> u32 {
-        self.labels[LabelId::CASE.0].values().get(row as usize).map_or(0, |case| case.wrapping_add(1))
+        self.column(LabelId::CASE)(row).wrapping_add(1)
     }
 
     pub fn case_ids(&self, rows: &[Row]) -> Vec<u32> {
-        rows.iter().map(|row| self.case_id(*row)).collect()
+        let case = self.column(LabelId::CASE);
+        rows.iter().map(|row| case(*row).wrapping_add(1)).collect()
     }
 
     /// The inverse of [`Self::case_id`].

@@ -73,6 +73,7 @@ impl Class {
 
 impl TimeUnit {
     /// Divides for the small units, because 0.001 is not exact as a float and 1000 is.
+    #[inline]
     pub fn to_ms(self, time: f64) -> f64 {
         match self {
             Self::Nanoseconds => time / 1e6,

@@ -14,6 +14,6 @@ pub use field::{Field, Fields};
 pub use item::{JsonItem, items};
 pub use names::{is_same_name, letters, words_of};
 pub use numbers::{NumberStyle, decimal, mark_shown_by};
-pub use times::{Clock, epoch_ns, instant_ns, time_ms};
+pub use times::{Clock, checked_ms, epoch_ns, instant_ns, time_ms};
 pub use value::Value;
 pub use words::{flag, is_http_success, is_one_of, message};

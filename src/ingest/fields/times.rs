@@ -13,12 +13,15 @@ const MAX_TIME_MS: f64 = 1e15;
 /// The time in `field`, in ms.
 #[inline]
 pub fn time_ms(field: &str, time: f64, unit: TimeUnit) -> Result<f64> {
-    let ms = unit.to_ms(time);
-    if (0.0..=MAX_TIME_MS).contains(&ms) {
-        // Turns -0 into 0, which sorts and prints as expected.
-        return Ok(ms.abs());
-    }
-    Err(Error::new(format!("`{field}` is {time:?}, but a time is a number from 0 to {MAX_TIME_MS:e} ms")))
+    let refuse = || Error::new(format!("`{field}` is {time:?}, but a time is a number from 0 to {MAX_TIME_MS:e} ms"));
+    checked_ms(time, unit).ok_or_else(refuse)
+}
+
+/// As [`time_ms`], without the words.
+#[inline]
+pub fn checked_ms(time: f64, unit: TimeUnit) -> Option<f64> {
+    // Turns -0 into 0, which sorts and prints as expected.
+    Some(unit.to_ms(time)).filter(|ms| (0.0..=MAX_TIME_MS).contains(ms)).map(f64::abs)
 }
 
 /// A date and time with the year first, in ns since the Unix epoch. Only the order matters, so no zone means UTC.
@@ -47,11 +50,11 @@ impl Clock {
 
     /// `None` also for a time in any but the usual form.
     #[inline]
-    pub(super) fn instant_ns(&mut self, text: &[u8]) -> Option<i64> {
+    pub fn instant_ns(&mut self, text: &[u8]) -> Option<i64> {
         let in_full = || instant_ns("", str::from_utf8(text).ok()?).ok();
         let (before, seconds_ns, zone) = Self::split(text)?;
         match &self.minute {
-            Some((known, known_zone, start_ns)) if known == before && known_zone == zone => {
+            Some((known, known_zone, start_ns)) if known == before && known_zone.iter().eq(zone) => {
                 start_ns.checked_add(seconds_ns)
             }
             _ => {
@@ -62,6 +65,7 @@ impl Clock {
         }
     }
 
+    #[inline(always)]
     fn split(text: &[u8]) -> Option<(&[u8; Self::BEFORE_SECONDS], i64, &[u8])> {
         let (before, rest) = text
             .split_first_chunk::<{ Self::BEFORE_SECONDS }>()

@@ -2,19 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
-
-use rayon::prelude::*;
 
 use super::stream::{RowsEnd, Stream};
 use crate::study::Batch;
 use crate::threads::lock;
 use crate::{Error, Result};
 
-const ROWS_A_PART: usize = 8192;
 /// Room is made for a file's records at once, since growing copies every column again and again.
 const MOST_ROWS_FORESEEN: usize = 20_000_000;
-const PARTS_AT_ONCE: usize = 16;
 
 /// What parsing a block came to.
 #[derive(Default)]
@@ -49,58 +46,59 @@ pub fn in_parallel(
     batch: &mut Batch,
     parse: &(dyn Fn(&[u8], &mut Batch) -> Result<Tally> + Sync),
 ) -> Result<Option<u32>> {
-    let (hash, is_small) = (Arc::clone(&stream.hash), stream.is_small());
-    let file_bytes = stream.bytes;
-    let blocks = Mutex::new((stream, 0));
+    let (hash, file_bytes) = (Arc::clone(&stream.hash), stream.bytes);
+    let (most_threads, blocks) = (if stream.is_small() { 1 } else { usize::MAX }, Mutex::new((stream, 0)));
+    merged(batch, lines_before, most_threads, &|block| {
+        let mut turn = lock(&blocks);
+        let (index, filled) = (turn.1, turn.0.next_block(block, rows_end));
+        turn.1 += 1;
+        hash.catch_up(turn);
+        if block.is_empty() && filled.is_ok() {
+            return None;
+        }
+        let mut batch = Batch::default();
+        let tally = filled.and_then(|()| parse(block, &mut batch));
+        let expected = batch.len() * file_bytes / block.len().max(1) * 21 / 20;
+        Some((index, Parsed { expected, batch, has_content: tally.is_err() || !block.trim_ascii().is_empty(), tally }))
+    })
+}
+
+/// As [`in_parallel`], for spans of rows that are in memory and know their own lines.
+pub fn in_parts(
+    parts: &[Range<usize>],
+    batch: &mut Batch,
+    parse: impl Fn(Range<usize>, &mut Batch) -> Result<()> + Sync,
+) -> Result<()> {
+    let taken = AtomicUsize::new(0);
+    let next = |_: &mut Vec<u8>| {
+        let (index, mut batch) = (taken.fetch_add(1, Ordering::Relaxed), Batch::default());
+        let tally = parse(parts.get(index)?.clone(), &mut batch).map(|()| Tally::default());
+        Some((index, Parsed { batch, has_content: true, expected: parts.last()?.end, tally }))
+    };
+    merged(batch, 0, parts.len(), &next).map(drop)
+}
+
+/// Gives the next block's place in the file and its records. It is lent a buffer that its thread keeps.
+type NextBlock<'n> = &'n (dyn Fn(&mut Vec<u8>) -> Option<(usize, Parsed)> + Sync);
+
+fn merged(batch: &mut Batch, lines_before: u32, most_threads: usize, next: NextBlock) -> Result<Option<u32>> {
     let tally = Tally { lines: lines_before, cut_off: None };
     let merger = Mutex::new(Merger { batch, waiting: BTreeMap::new(), merged_blocks: 0, tally, error: None });
     let work = || {
-        let mut block = Vec::new();
-        loop {
-            let mut turn = lock(&blocks);
-            let (index, filled) = (turn.1, turn.0.next_block(&mut block, rows_end));
-            turn.1 += 1;
-            hash.catch_up(turn);
-            if block.is_empty() && filled.is_ok() {
-                return;
-            }
-            let mut batch = Batch::default();
-            let tally = filled.and_then(|()| parse(&block, &mut batch));
-            let has_failed = tally.is_err();
-            let expected = (batch.len() * file_bytes / block.len().max(1) * 21 / 20).min(MOST_ROWS_FORESEEN);
-            let parsed = Parsed { expected, batch, has_content: has_failed || !block.trim_ascii().is_empty(), tally };
+        let mut buffer = Vec::new();
+        while let Some((index, parsed)) = next(&mut buffer) {
+            let has_failed = parsed.tally.is_err();
             if !lock(&merger).accept(index, parsed) || has_failed {
                 return;
             }
         }
     };
     rayon::scope(|scope| {
-        (1..if is_small { 1 } else { rayon::current_num_threads() }).for_each(|_| scope.spawn(|_| work()));
+        (1..most_threads.min(rayon::current_num_threads())).for_each(|_| scope.spawn(|_| work()));
         work();
     });
     let merger = lock(&merger);
     merger.error.clone().map_or(Ok(merger.tally.cut_off.as_ref().and_then(|cut_off| cut_off.line)), Err)
-}
-
-/// As [`in_parallel`], for rows that are in memory and know their own lines.
-pub fn in_parts(
-    rows: usize,
-    rows_in_file: usize,
-    batch: &mut Batch,
-    parse: impl Fn(Range<usize>, &mut Batch) -> Result<()> + Sync,
-) -> Result<()> {
-    let starts: Vec<usize> = (0..rows).step_by(ROWS_A_PART).collect();
-    let part = |start: &usize| {
-        let mut part = Batch::default();
-        parse(*start..rows.min(start + ROWS_A_PART), &mut part).map(|()| part)
-    };
-    for starts in starts.chunks(PARTS_AT_ONCE) {
-        for part in starts.par_iter().map(part).collect::<Vec<_>>() {
-            batch.append(part?, 0);
-            batch.reserve(rows_in_file.min(MOST_ROWS_FORESEEN));
-        }
-    }
-    Ok(())
 }
 
 impl Merger<'_> {
@@ -119,7 +117,7 @@ impl Merger<'_> {
                     self.tally.lines = before.saturating_add(lines);
                     self.batch.append(parsed.batch, before);
                     if self.merged_blocks == 1 {
-                        self.batch.reserve(parsed.expected);
+                        self.batch.reserve(parsed.expected.min(MOST_ROWS_FORESEEN));
                     }
                 }
                 Err(error) => _ = self.error.get_or_insert(placed(error)),

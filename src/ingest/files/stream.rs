@@ -13,8 +13,7 @@ use crate::hash::RunningHash;
 use crate::{Error, Result};
 
 /// Small enough that a block is still in the processor's cache when it is parsed.
-const BLOCK_BYTES: usize = 256 << 10;
-const HEAD_BYTES: usize = 512 << 10;
+const BLOCK_BYTES: usize = 512 << 10;
 const MAX_LINE_BYTES: usize = 64 << 20;
 /// For an archive, and for the formats that cannot be read a block at a time.
 pub const MAX_UNPACKED_BYTES: usize = 2 << 30;
@@ -132,7 +131,7 @@ impl<'a> Stream<'a> {
     pub fn head(&mut self) -> Result<Vec<u8>> {
         let mut head = Vec::new();
         // One export of spans can fill a line of megabytes, and a whole line is what tells JSON Lines.
-        while self.fill(&mut head, HEAD_BYTES)? && memchr::memchr2(b'\n', b'\r', &head).is_none() {
+        while self.fill(&mut head, BLOCK_BYTES)? && memchr::memchr2(b'\n', b'\r', &head).is_none() {
             refuse_long_row(&head)?;
         }
         self.head = Cursor::new(head.clone());
@@ -141,7 +140,7 @@ impl<'a> Stream<'a> {
 
     /// Whether the file is too small to be worth a second thread.
     pub fn is_small(&self) -> bool {
-        self.head.get_ref().len() <= BLOCK_BYTES
+        self.head.get_ref().len() < BLOCK_BYTES
     }
 
     /// Passes over the first bytes of the head.
@@ -153,18 +152,9 @@ impl<'a> Stream<'a> {
     fn fill(&mut self, buffer: &mut Vec<u8>, least: usize) -> Result<bool> {
         self.hash.catch_up(());
         let wanted = least.max(buffer.len().min(MAX_LINE_BYTES / 8));
-        // One read of it all, where `read_to_end` would work its way up from small ones.
-        let (start, mut rest) = (buffer.len(), self.head.by_ref().chain(self.text.by_ref()));
-        buffer.resize(start + wanted, 0);
-        let mut end = start;
-        while let count @ 1.. = rest.read(&mut buffer[end..]).map_err(Error::new)? {
-            end += count;
-            if end == buffer.len() {
-                break;
-            }
-        }
-        buffer.truncate(end);
-        Ok(end > start)
+        buffer.reserve(wanted);
+        let mut rest = self.head.by_ref().chain(self.text.by_ref()).take(wanted as u64);
+        Ok(rest.read_to_end(buffer).map_err(Error::new)? > 0)
     }
 
     /// Replaces `block` with the next whole rows. It is left empty at the end of the file.
@@ -188,7 +178,7 @@ impl<'a> Stream<'a> {
     /// All that is left of the file.
     pub fn read_whole(&mut self) -> Result<Vec<u8>> {
         let mut whole = Vec::new();
-        while self.fill(&mut whole, HEAD_BYTES)? {
+        while self.fill(&mut whole, BLOCK_BYTES)? {
             if whole.len() > MAX_UNPACKED_BYTES {
                 let message = format!("the file is over the limit of {} GiB for its format", MAX_UNPACKED_BYTES >> 30);
                 return Err(Error::new(message).at_line(line_at(&whole, whole.len())));

@@ -36,7 +36,7 @@ impl Head {
         let bytes = stream.head()?;
         if bytes.starts_with(Parquet::MAGIC) {
             let table = Parquet::open(stream.read_whole()?)?;
-            let columns = table.with_first(|first| first.names.clone()).unwrap_or_default();
+            let columns = table.names.clone();
             return Ok(Self { file_name, bytes: Vec::new(), columns, shape: Shape::Parquet(table) });
         }
         let mut keys = Vec::new();

@@ -49,12 +49,9 @@ impl Source<'_> {
     ) -> Result<()> {
         match self.head.shape() {
             Shape::Delimited(header) => self.each_delimited(self.delimited(*header, self.head.columns()), new_reader),
-            Shape::Parquet(table) => table.parts().try_for_each(|part| {
-                let part = part?;
-                in_parts(part.rows, table.rows, self.batch, |rows, batch| {
-                    let mut read = new_reader();
-                    part.each_row(rows, |cells| read(cells, batch))
-                })
+            Shape::Parquet(table) => in_parts(&table.parts(), self.batch, |rows, batch| {
+                let mut read = new_reader();
+                table.each_row(rows, |cells| read(cells, batch))
             }),
             Shape::Json if self.head.is_json_lines() => self.each_block(&last_line_end, |block, batch| {
                 let (mut read, mut flattener) = (new_reader(), Flattener::new(keys, opens));
@@ -74,7 +71,9 @@ impl Source<'_> {
         (keys, opens): (&[&str], Opens),
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
-        in_parts(objects.len(), objects.len(), self.batch, |part, batch| {
+        const OBJECTS_A_PART: usize = 8192;
+        let part = |first: usize| first..objects.len().min(first + OBJECTS_A_PART);
+        in_parts(&Vec::from_iter((0..objects.len()).step_by(OBJECTS_A_PART).map(part)), self.batch, |part, batch| {
             let (mut read, mut flattener) = (new_reader(), Flattener::new(keys, opens));
             objects[part].iter().try_for_each(|item| {
                 flattener.cells(*item).and_then(|cells| read(&cells, batch)).map_err(|error| error.at_line(item.line))
@@ -105,9 +104,8 @@ impl Source<'_> {
     pub fn each_row_in_order(&mut self, mut read: impl FnMut(&Fields, &mut Batch) -> Result<()>) -> Result<()> {
         match self.head.shape() {
             Shape::Json => self.each_json_in_order(|item, batch| read(&Fields::of(item)?, batch)),
-            Shape::Parquet(table) => table.parts().try_for_each(|part| {
-                part.and_then(|part| part.each_row(0..part.rows, |cells| read(&cells.fields(), self.batch)))
-            }),
+            Shape::Parquet(table) => (table.parts().into_iter())
+                .try_for_each(|rows| table.each_row(rows, |cells| read(&cells.fields(), self.batch))),
             Shape::Delimited(header) => {
                 let (table, mut text) = (self.delimited(*header, self.head.columns()), self.text()?);
                 // A title becomes blank lines, so that the rows keep their numbers.

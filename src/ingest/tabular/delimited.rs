@@ -1,7 +1,7 @@
 //! CSV and its kin, a block of rows at a time.
 
 use super::header::Header;
-use super::unquoted::cell_ends;
+use super::places::places_of;
 use crate::ingest::fields::{Cells, NumberStyle, Value, mark_shown_by};
 use crate::ingest::files::{Tally, last_line_end};
 use crate::study::DecimalMark;
@@ -106,12 +106,14 @@ impl Delimited {
         }
     }
 
+    /// Rows without quotes, as programs mostly write them, split several times faster than they parse.
     fn each_unquoted(&self, rows: &str, mut read: impl FnMut(&Cells) -> Result<()>) -> Result<Tally> {
         let (mut values, mut start, mut line) = (Vec::new(), 0, 1);
-        for end in cell_ends(rows.as_bytes(), self.header.separator) {
+        let separator = self.header.separator;
+        for end in places_of(rows.as_bytes(), |byte| (*byte == separator) | (*byte == b'\n') | (*byte == b'\r')) {
             values.push(self.value(values.len(), &rows[std::mem::replace(&mut start, end + 1)..end]));
             let byte = rows.as_bytes()[end];
-            if byte != self.header.separator {
+            if byte != separator {
                 self.read_row(&mut values, line, &mut read).map_err(|error| error.at_line(line))?;
                 values.clear();
                 line += u32::from(byte == self.line_end);

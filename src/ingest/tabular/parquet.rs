@@ -1,6 +1,5 @@
 //! Parquet. It has no lines, so a row's number stands for one.
 
-use std::cell::RefCell;
 use std::io::Cursor;
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
@@ -14,90 +13,90 @@ use crate::{Error, Result};
 
 /// Polars sets memory aside for the rows that a file claims, and running out of it cannot be caught.
 const MAX_ROWS: usize = 100_000_000;
-const ROWS_AT_ONCE: usize = 1024;
-/// A large file is decoded in so many parts, since its text takes several times the room that its records do.
-const PARTS: usize = 4;
-const LEAST_ROWS_A_PART: usize = 100_000;
+const ROWS_AT_ONCE: usize = 512;
+/// Decoded text takes several times the room that its records do, so no more rows than this are decoded together.
+const MOST_ROWS_A_PART: usize = 1 << 17;
 
 pub struct Parquet {
     file: Vec<u8>,
-    pub rows: usize,
-    /// Taken by the first to go through the parts.
-    first: RefCell<Option<DecodedRows>>,
-}
-
-/// Some rows that follow each other.
-pub struct DecodedRows {
+    /// Each row group's rows, and a footer that tells of it alone. Polars would go through every group before it.
+    groups: Vec<(Range<usize>, FileMetadata)>,
     pub names: Vec<String>,
-    pub rows: usize,
-    rows_before: usize,
-    columns: Vec<Series>,
 }
 
 impl Parquet {
     pub const MAGIC: &[u8] = b"PAR1";
 
     pub fn open(file: Vec<u8>) -> Result<Self> {
-        let rows = contained(|| {
-            let mut reader = ParquetReader::new(Cursor::new(&file));
-            let stored = reader.get_metadata()?;
-            Ok(stored
-                .row_groups
-                .iter()
-                .map(|group| group.num_rows())
-                .fold(0, usize::saturating_add)
-                .max(stored.num_rows))
-        })?;
-        if rows > MAX_ROWS {
+        let mut outline =
+            contained(|| Ok(FileMetadata::clone(ParquetReader::new(Cursor::new(&file)).get_metadata()?)))?;
+        let (mut groups, mut rows) = (Vec::new(), 0_usize);
+        for group in std::mem::take(&mut outline.row_groups) {
+            let first = rows;
+            rows = rows.saturating_add(group.num_rows());
+            groups.push((first..rows, FileMetadata { row_groups: vec![group], ..outline.clone() }));
+        }
+        if rows.max(outline.num_rows) > MAX_ROWS {
             return Err(Error::new(format!("the file claims more than the limit of {MAX_ROWS} rows")));
         }
-        let table = Self { file, rows, first: RefCell::default() };
-        table.first.replace(Some(table.decode(0)?));
-        Ok(table)
+        if outline.num_rows > rows {
+            return Err(Error::new("the Parquet file is damaged or incomplete (rows are missing)"));
+        }
+        let names = decode(&file, outline, 0..0)?.iter().map(|column| column.name().to_string()).collect();
+        Ok(Self { file, groups, names })
     }
 
-    /// Looks at the first part, if it is still to be read.
-    pub fn with_first<T>(&self, look: impl FnOnce(&DecodedRows) -> T) -> Option<T> {
-        self.first.borrow().as_ref().map(look)
+    /// The spans of rows that are best decoded together.
+    pub fn parts(&self) -> Vec<Range<usize>> {
+        let parts = |rows: &Range<usize>| {
+            let (end, size) = (rows.end, rows.len().div_ceil(rows.len().div_ceil(MOST_ROWS_A_PART).max(1)).max(1));
+            rows.clone().step_by(size).map(move |first| first..end.min(first + size))
+        };
+        self.groups.iter().flat_map(|(rows, _)| parts(rows)).collect()
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = Result<DecodedRows>> {
-        (0..self.rows).step_by(self.rows_a_part()).map(|start| self.first.take().map_or_else(|| self.decode(start), Ok))
-    }
-
-    fn rows_a_part(&self) -> usize {
-        self.rows.div_ceil(PARTS).max(LEAST_ROWS_A_PART)
-    }
-
-    fn decode(&self, rows_before: usize) -> Result<DecodedRows> {
-        let rows = self.rows_a_part().min(self.rows - rows_before);
-        contained(|| {
-            let frame = ParquetReader::new(Cursor::new(&self.file)).with_slice(Some((rows_before, rows))).finish()?;
-            let mut columns = Vec::new();
-            frame.materialized_column_iter().try_for_each(|column| simplify(column.clone(), &mut columns))?;
-            polars_ensure!(frame.height() == rows && columns.iter().all(|it| it.len() == rows), ComputeError: "rows are missing");
-            let names = columns.iter().map(|column| column.name().to_string()).collect();
-            Ok(DecodedRows { names, rows, rows_before, columns })
-        })
-    }
-}
-
-impl DecodedRows {
+    /// `rows` may reach past the end of the file.
     pub fn each_row(&self, rows: Range<usize>, mut read: impl FnMut(&Cells) -> Result<()>) -> Result<()> {
-        let width = self.columns.len().max(1);
-        for first in rows.clone().step_by(ROWS_AT_ONCE) {
-            let height = ROWS_AT_ONCE.min(rows.end - first);
-            let columns: Vec<Series> = self.columns.iter().map(|column| column.slice(first as i64, height)).collect();
-            let mut values = vec![None; height * width];
-            for (place, column) in columns.iter().enumerate() {
-                fill(column, values[place..].iter_mut().step_by(width))?;
-            }
-            for (values, line) in values.chunks(width).zip((self.rows_before + first) as u32 + 1..) {
-                read(&Cells { line, names: &self.names, values, object: &[] }).map_err(|error| error.at_line(line))?;
+        let groups = &self.groups[self.groups.partition_point(|(held, _)| held.end <= rows.start)..];
+        for (held, group) in groups.iter().take_while(|(held, _)| held.start < rows.end) {
+            let (start, end) = (rows.start.max(held.start), rows.end.min(held.end));
+            let columns = decode(&self.file, group.clone(), start - held.start..end - held.start)?;
+            for first in (start..end).step_by(ROWS_AT_ONCE) {
+                let height = ROWS_AT_ONCE.min(end - first);
+                let some = Vec::from_iter(columns.iter().map(|column| column.slice((first - start) as i64, height)));
+                self.read_rows(&some, first..first + height, &mut read)?;
             }
         }
         Ok(())
     }
+
+    fn read_rows(
+        &self,
+        columns: &[Series],
+        rows: Range<usize>,
+        read: &mut impl FnMut(&Cells) -> Result<()>,
+    ) -> Result<()> {
+        let width = self.names.len().max(1);
+        let mut values = vec![None; rows.len() * width];
+        for (place, column) in columns.iter().take(width).enumerate() {
+            fill(column, values.chunks_exact_mut(width).map(|row| &mut row[place]))?;
+        }
+        values.chunks_exact(width).zip(rows.start as u32 + 1..).try_for_each(|(values, line)| {
+            read(&Cells { line, names: &self.names, values, object: &[] }).map_err(|error| error.at_line(line))
+        })
+    }
+}
+
+/// On the caller's own thread, which then has the memory for its next job.
+fn decode(file: &[u8], group: FileMetadata, rows: Range<usize>) -> Result<Vec<Series>> {
+    contained(|| {
+        let mut reader = ParquetReader::new(Cursor::new(file)).read_parallel(ParallelStrategy::None);
+        reader.set_metadata(Arc::new(group));
+        let (frame, mut columns) = (reader.with_slice(Some((rows.start, rows.len()))).finish()?, Vec::new());
+        frame.materialized_column_iter().try_for_each(|column| simplify(column.clone(), &mut columns))?;
+        polars_ensure!(columns.iter().all(|it| it.len() == rows.len()), ComputeError: "rows are missing");
+        Ok(columns)
+    })
 }
 
 /// Adds a column as one of the few types that [`fill`] knows.
@@ -132,11 +131,16 @@ fn in_hex(column: &Series) -> PolarsResult<Series> {
 
 fn fill<'s, 'c: 's>(column: &'c Series, slots: impl Iterator<Item = &'s mut Option<Value<'c>>>) -> Result<()> {
     fn put<'s, 'c: 's, T>(
-        slots: impl Iterator<Item = &'s mut Option<Value<'c>>>,
+        mut slots: impl Iterator<Item = &'s mut Option<Value<'c>>>,
         cells: impl Iterator<Item = Option<T>>,
         value: impl Fn(T) -> Value<'c>,
     ) {
-        slots.zip(cells).for_each(|(slot, cell)| *slot = Some(cell.map_or(Value::Null, &value)));
+        // Driven by the cells, whose own loop over their chunks is the faster one.
+        cells.for_each(|cell| {
+            if let Some(slot) = slots.next() {
+                *slot = Some(cell.map_or(Value::Null, &value));
+            }
+        });
     }
     let text = |text| Value::Cell(text, NumberStyle::Plain);
     let in_ns = |count: i64, unit: &TimeUnit| match unit {

@@ -13,6 +13,7 @@ mod read;
 mod rows;
 mod sample;
 mod settle;
+mod shortcut;
 mod start;
 mod time;
 mod totals;

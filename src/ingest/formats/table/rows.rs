@@ -9,6 +9,7 @@ use super::expected::push_expected;
 use super::failure::{ErrorForm, JUDGES, Judge, failure_of};
 use super::layout::{ColumnUse, TableLayout};
 use super::sample::is_blank;
+use super::shortcut::Shortcut;
 use super::totals;
 use crate::ingest::fields::{Cells, Clock};
 use crate::ingest::reader::WARM_UP;
@@ -27,6 +28,7 @@ struct Slot {
     // Each is made when its first value comes, so that an empty column leaves no trace.
     label: Option<LabelId>,
     measure: Option<MeasureId>,
+    shortcut: Shortcut,
 }
 
 /// Fills one batch.
@@ -82,7 +84,7 @@ impl<'l> RowReader<'l> {
                 }
                 _ => {}
             }
-            self.slots.push(Slot { role, label: None, measure: None });
+            self.slots.push(Slot { role, label: None, measure: None, shortcut: Shortcut::None });
         }
         self.judges.sort_by_key(|(_, judge)| JUDGES.iter().position(|column| *column == judge.column));
         Ok(())
@@ -111,6 +113,12 @@ impl<'l> RowReader<'l> {
         };
         let (mut has_time, mut has_mode) = (false, false);
         for (place, slot) in self.slots.iter_mut().enumerate() {
+            let Some(value) = &row.values[place] else { continue };
+            if slot.shortcut.take(value, &mut self.clock, &mut record) {
+                has_time |= matches!(slot.shortcut, Shortcut::Time(_));
+                has_mode |= matches!(slot.shortcut, Shortcut::Name(LabelId::MODE));
+                continue;
+            }
             let Some(cell) = row.get(place) else { continue };
             match &slot.role {
                 ColumnUse::Time => {
@@ -159,6 +167,7 @@ impl<'l> RowReader<'l> {
                 },
                 ColumnUse::Ignored | ColumnUse::UnitOfTime | ColumnUse::WarmUp | ColumnUse::Judge(_) => {}
             }
+            slot.shortcut = Shortcut::of(&slot.role, self.layout.time.as_ref(), (slot.label, slot.measure));
         }
         match (&self.layout.time, has_mode, self.layout.has_modes) {
             (_, false, true) => Err(Error::new("the row names no mode")),

@@ -51,9 +51,7 @@ impl FirstRows {
                 });
                 return Self::of_objects(&lines);
             }
-            Shape::Parquet(table) => {
-                _ = table.with_first(|first| first.each_row(0..first.rows.min(ROWS), |cells| sample.add(cells)))
-            }
+            Shape::Parquet(table) => _ = table.each_row(0..ROWS, |cells| sample.add(cells)),
             Shape::Delimited(header) => {
                 let (table, rows) = (source.delimited(*header, head.columns()), &head.bytes()[header.offset..]);
                 _ = table.each_row(rows, |cells| sample.add(cells));

@@ -30,6 +30,11 @@ impl Start {
         }
     }
 
+    /// Whether the column holds dates as text.
+    pub fn is_date(self) -> bool {
+        self.scale == 0
+    }
+
     /// Whether a column that is not named as ours holds times at all.
     pub fn fits(column: &str, sample: &FirstRows) -> bool {
         sample.all(column, |seen| seen.number.is_some() || instant_ns("", &seen.text).is_ok())
@@ -38,7 +43,7 @@ impl Start {
     #[inline]
     pub fn read(self, cell: &Field, clock: &mut Clock) -> Result<i64> {
         match cell.value {
-            _ if self.scale == 0 => cell.instant_by(clock),
+            _ if self.is_date() => cell.instant_by(clock),
             Value::Integer(count) => Ok(count.saturating_mul(self.scale)),
             Value::Cell(text, _) if let Ok(count) = text.parse::<i64>() => Ok(count.saturating_mul(self.scale)),
             _ => {

@@ -19,10 +19,8 @@ pub fn word_in(row: &Cells) -> Option<&'static str> {
             if (3..16).contains(&text.len())
                 && matches!(text.as_bytes()[0] | 0x20, b't' | b's' | b'g' | b'a' | b'm' | b' ') =>
         {
-            SURE.iter()
-                .chain(&OTHERS)
-                .find(|word| word.eq_ignore_ascii_case(text.trim().trim_end_matches(':')))
-                .copied()
+            let text = text.trim_end_matches(|last: char| last == ':' || last.is_whitespace()).trim_ascii_start();
+            SURE.iter().chain(&OTHERS).find(|word| word.eq_ignore_ascii_case(text)).copied()
         }
         _ => None,
     })
