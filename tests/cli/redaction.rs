@@ -27,6 +27,9 @@ const PLANTED: &[(&str, &str)] = &[
     ("Command failed: ./login tapir", "tapir"),
     ("login failed with password Lemur123.", "Lemur"),
     ("redis-cli -a Okapi11 ping", "Okapi"),
+    ("mysql -p sunshine shop", "sunshine"),
+    ("sshpass -pmoonbeam ssh box", "moonbeam"),
+    ("cache-cli -a starlight ping", "starlight"),
     ("curl -u admin:quince localhost", "quince"),
     ("key AKIAEXAMPLEEXAMPLE00 is unknown", "AKIAEXAMPLE"),
     ("bad sk-example0example0example0", "example0"),
@@ -112,6 +115,7 @@ fn ordinary_text_and_loopback_stay() {
         "max_tokens: 512 reached, version 1.2.3",
         "jdk-17.0.8.1 at 202603020915",
         "GET /items?limit=10",
+        "mkdir -p out/logs, xargs -P 16 and grep -r needle",
         "amount 0.123456789012 at 12:30:45",
         "is the basic case ready? missing bearer token",
     ];
@@ -202,6 +206,13 @@ fn no_output_has_the_password_of_a_command() {
     for published in ran.map(|ran| ran.stdout + &ran.stderr).into_iter().chain([everything(&folder, "out")]) {
         assert!(!["damson", "quince", "medlar", "loquat"].iter().any(|it| published.contains(it)), "{published}");
     }
+}
+
+#[test]
+fn a_password_in_a_mode_is_removed_though_nothing_says_that_the_mode_is_a_command() {
+    let (folder, summary) = built([record("mysql -p damson", "c", 1.5), record("sshpass -p quince ssh", "c", 2.5)]);
+    assert_eq!(modes(&summary), ["mysql -p [secret]", "sshpass -p [secret] ssh"]);
+    assert!(!["damson", "quince"].iter().any(|it| everything(&folder, "out").contains(it)));
 }
 
 #[test]

@@ -4,7 +4,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::harmless::{hints_at_secret, is_amount, is_name, is_place, is_setting, is_word};
+use super::harmless::{hints_at_secret, is_amount, is_name, is_place, is_setting, is_usual, is_word};
+use super::hosts;
 
 /// Bounds the work of telling commands apart.
 const MOST_TERMS: usize = 64;
@@ -40,8 +41,10 @@ impl Command {
             return Self { program: UNKNOWN_PROGRAM.to_owned(), terms };
         };
         let program = program.split([';', '|', '&', '<', '>']).next().unwrap_or_default().to_owned();
-        let is_piped = line.contains('|') && (line.contains("echo") || line.contains("printf"));
-        let terms = terms(arguments, is_piped || hints_at_secret(&program));
+        // What is written into a pipe may answer a prompt for a password.
+        let is_piped = line.contains('|');
+        let is_echoed = is_piped && (line.contains("echo") || line.contains("printf"));
+        let terms = terms(arguments, variant(arguments).filter(|_| !is_piped), is_echoed || hints_at_secret(&program));
         let terms = variables.iter().filter_map(|word| setting(word)).chain(terms).take(MOST_TERMS).collect();
         Self { program, terms }
     }
@@ -73,38 +76,60 @@ fn setting(word: &str) -> Option<Term> {
     word.split_once('=').filter(|(name, value)| is_setting(name, value)).map(|_| term(word))
 }
 
+fn takes_secret(option: &str) -> bool {
+    hints_at_secret(option) || option == "-p"
+}
+
+/// The one argument that may be any ordinary word, as in `./sort bubble`: the first that is not understood. A password
+/// mostly comes later, after a user, a host or a word such as `unlock`.
+fn variant(arguments: &[String]) -> Option<&String> {
+    let is_understood = |before: &str, word: &str| {
+        let is_flag = word.starts_with('-') && !takes_secret(word) && option(word).is_some_and(|name| name == word);
+        let is_value = is_amount(word) || is_place(word) || (before.starts_with('-') && is_setting(before, word));
+        (is_flag || is_value || is_usual(word) || setting(word).is_some()) && hosts::find(word).is_empty()
+    };
+    let before = std::iter::once("").chain(arguments.iter().map(String::as_str));
+    before.zip(arguments).find(|(before, word)| !is_understood(before, word)).map(|(_, word)| word)
+}
+
 /// `expects_secret` is set from the first word that hints at one, such as `login`.
-fn terms(arguments: &[String], mut expects_secret: bool) -> Vec<Term> {
+fn terms(arguments: &[String], variant: Option<&String>, mut expects_secret: bool) -> Vec<Term> {
+    let announces_secret = |word: &String| hints_at_secret(word) && !word.contains(['=', '/', '.']);
     let (mut terms, mut words) = (Vec::new(), arguments.iter().peekable());
     while let Some(word) = words.next() {
         if !word.starts_with('-') {
             terms.extend(address(word).into_iter().flatten().chain(setting(word)));
-            if !expects_secret && (is_amount(word) || is_place(word) || is_word(word)) {
-                terms.push(Term { text: word.clone(), is_bare: !is_amount(word) && !is_place(word) });
+            let is_bare = !is_amount(word) && !is_place(word);
+            if !expects_secret && (!is_bare || is_usual(word) || (variant == Some(word) && is_word(word))) {
+                terms.push(Term { text: word.clone(), is_bare });
             }
-            expects_secret |= hints_at_secret(word) && !word.contains(['=', '/', '.']);
+            expects_secret |= announces_secret(word);
         } else if let Some((name, _)) = word.split_once('=') {
-            terms.extend(setting(word).or_else(|| Some(term(option(name)?))));
+            terms.extend(setting(word).or_else(|| option(name).map(term)));
         } else {
             // Any option may take the next word as its value, and a secret one may take a word that starts with `-`.
-            let is_secret = hints_at_secret(word) || word == "-p";
-            let takes = |next: &&String| !next.starts_with('-') || (is_secret && !next.starts_with("--"));
-            let (name, value) = (option(word), words.next_if(|next| word != "--" && takes(next)));
-            match (name, value) {
-                (Some(name), Some(value)) if is_setting(word, value) && !is_place(value) => {
-                    terms.push(term(format!("{name} {value}")));
-                }
-                (name, value) => {
-                    terms.extend(name.map(term));
-                    terms.extend(
-                        value.filter(|value| is_place(value) && (!is_secret || value.ends_with(".py"))).map(term),
-                    );
-                    for value in value.iter().filter(|_| !is_secret) {
-                        terms.extend(address(value).into_iter().flatten().chain(setting(value)));
-                    }
-                }
-            }
+            let takes = |next: &&String| !next.starts_with('-') || (takes_secret(word) && !next.starts_with("--"));
+            let value = words.next_if(|next| word != "--" && takes(next));
+            terms.extend(option_terms(word, value.map(String::as_str)));
+            expects_secret |= !takes_secret(word) && value.is_some_and(announces_secret);
         }
+    }
+    terms
+}
+
+fn option_terms(word: &str, value: Option<&str>) -> Vec<Term> {
+    let name = option(word);
+    let Some(value) = value else { return Vec::from_iter(name.map(term)) };
+    if let Some(name) = name.as_ref().filter(|_| is_setting(word, value) && !is_place(value)) {
+        return vec![term(format!("{name} {value}"))];
+    }
+    let mut terms = Vec::from_iter(name.map(term));
+    // In `python -u bench.py`, `-u` names no user.
+    if is_place(value) && (!takes_secret(word) || value.ends_with(".py")) {
+        terms.push(term(value));
+    }
+    if !takes_secret(word) {
+        terms.extend(address(value).into_iter().flatten().chain(setting(value)));
     }
     terms
 }
@@ -149,10 +174,15 @@ pub fn names(commands: &[Command]) -> Vec<String> {
     while let Some(group) = alike.pop() {
         let mut uses = foldhash::HashMap::<&Term, usize>::default();
         group.iter().flat_map(|place| &commands[*place].terms).for_each(|term| *uses.entry(term).or_default() += 1);
+        let telling =
+            |place: &usize| commands[*place].terms.iter().enumerate().filter(|(_, it)| uses[it] < group.len());
+        // A variant is one word among several. A lone one may be a password that only some of the commands need.
+        let words = group.iter().filter_map(|place| telling(place).map(|(_, term)| term).find(|term| term.is_bare));
+        let has_variants = foldhash::HashSet::from_iter(words).len() > 1;
         let mut split = IndexMap::<&Term, Vec<usize>>::new();
         for place in &group {
-            let telling = commands[*place].terms.iter().enumerate().filter(|(_, term)| uses[term] < group.len());
-            if let Some((position, term)) = telling.min_by_key(|(_, term)| term.is_bare) {
+            let safe = telling(place).filter(|(_, term)| !term.is_bare || has_variants || is_usual(&term.text));
+            if let Some((position, term)) = safe.min_by_key(|(_, term)| term.is_bare) {
                 chosen[*place].push(position);
                 split.entry(term).or_default().push(*place);
             }
@@ -182,6 +212,12 @@ mod tests {
             &[("make -j 4 all", "make -j 4"), ("make -j 16 all", "make -j 16"), ("make all", "make")],
             &[("sleep 0.1", "sleep 0.1"), ("sleep 0.25", "sleep 0.25")],
             &[("git status", "git status"), ("git diff", "git diff")],
+            &[("./sort bubble 100", "./sort bubble"), ("./sort heap 100", "./sort heap")],
+            &[("npm run eslint", "npm eslint"), ("npm run build", "npm build")],
+            &[("python -m json", "python -m json"), ("python -m pickle", "python -m pickle")],
+            &[("python bench.py -n 10 tree", "python tree"), ("python bench.py -n 10 trie", "python trie")],
+            &[("client damson", "client"), ("client --anonymous", "client --anonymous")],
+            &[("db damson get", "db get"), ("db damson set", "db set"), ("db --help", "db --help")],
             &[("python -u old.py", "python old.py"), ("python -u new.py", "python new.py")],
             &[("sort --algo quick x", "sort --algo quick"), ("sort --algo=merge x", "sort --algo=merge")],
             &[("THREADS=1 ./run", "./run THREADS=1"), ("THREADS=8 ./run", "./run THREADS=8")],
@@ -215,6 +251,18 @@ mod tests {
             "curl -H 'X-Thing: _' localhost",
             "sqlplus bob/_@db",
             "redis-cli auth bob _",
+            "redis-cli --raw auth _",
+            "mysql -p _",
+            "tool bob _",
+            "tool -v bob _",
+            "tool --user bob _",
+            "tool --user=bob _",
+            "tool -ubobby _",
+            "tool db.example.org _",
+            "tool 10.0.0.5 _",
+            "vault unlock _",
+            "tool <<< _",
+            "yes _ | tool",
             "echo _ | sudo -S make",
             "sh -c 'tool _'",
         ];

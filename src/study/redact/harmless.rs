@@ -2,11 +2,25 @@
 
 /// A name that holds one of these may be followed by a secret.
 const SECRET_NAMES: &str = "pass pw secret token key auth cred login user pin otp code sig session cookie account";
-/// A setting whose name ends in one of these takes a word that picks a variant.
+/// A setting whose name ends in one of these takes a word that picks a variant. `-m` names a module, mode or model.
 const CHOICES: &str = "algo algorithm allocator arch backend build codec compression config driver engine env \
-     feature features format impl implementation kind lang level method mode model opt order profile provider \
+     feature features format impl implementation kind lang level m method mode model module opt order profile provider \
      runtime size sort strategy target type variant version workload";
+/// Subcommands, targets and programs that commands are full of.
+const USUAL_WORDS: &str = "add all bash bench build cargo check clean compile compose compress copy count create debug \
+     decode decompress delete diff down encode exec fast fetch find fmt format get grep head index insert install java \
+     large lint list load log make medium new node old parse ping pull push put python python3 query read release run \
+     scan search select set show slow small sort src start status stop sync tail test tests up update wc write";
 const LONGEST_WORD: usize = 14;
+
+/// Whether a list of words with spaces between them has this one, in any case.
+pub fn is_among(words: &str, word: &str) -> bool {
+    words.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+pub fn is_usual(word: &str) -> bool {
+    is_among(USUAL_WORDS, word)
+}
 
 pub fn hints_at_secret(name: &str) -> bool {
     // These count tokens, and hold none.
@@ -57,12 +71,11 @@ pub fn is_place(text: &str) -> bool {
 
 /// Whether `name` may be published with this value, as in `limit=10` and `--engine fast`.
 pub fn is_setting(name: &str, value: &str) -> bool {
-    let last_word = name.rsplit(['-', '_', '.']).next().unwrap_or_default();
-    let is_choice = CHOICES.split_ascii_whitespace().any(|choice| choice.eq_ignore_ascii_case(last_word));
+    let is_choice = is_among(CHOICES, name.rsplit(['-', '_', '.']).next().unwrap_or_default());
     // `-p` gives a password as often as a number of processes.
-    let is_free = if name.eq_ignore_ascii_case("-p") { value.parse::<u8>().is_ok_and(|it| it < 100) } else { true };
+    let may_be_password = name.eq_ignore_ascii_case("-p") && !value.parse::<u8>().is_ok_and(|it| it < 100);
     let is_known = is_amount(value) || is_place(value) || matches!(value, "true" | "false" | "on" | "off");
-    is_name(name) && !hints_at_secret(name) && is_free && (is_known || (is_choice && is_word(value)))
+    is_name(name) && !hints_at_secret(name) && !may_be_password && (is_known || (is_choice && is_word(value)))
 }
 
 /// The name of an option or a variable.

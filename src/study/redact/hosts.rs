@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::harmless::is_among;
+
 /// Endings that make even a name with one dot a host.
 const HOST_ENDINGS: &str = "com net org edu gov mil internal local localdomain lan corp intranet svc";
 /// Products, files and modules end in these too, as `socket.io` and `logger.info` do.
@@ -95,10 +97,6 @@ pub fn find(text: &str) -> Vec<Sighting> {
 
 fn is_alias(name: &str) -> bool {
     name == "remote-host" || name.strip_prefix("host-").is_some_and(|number| number.parse::<u32>().is_ok())
-}
-
-fn is_among(words: &str, word: &str) -> bool {
-    words.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// How much of a dotted name is a host, as in `api.example.org.csv`, and whether that is sure.

@@ -54,13 +54,14 @@ const RULES: &[Rule] = &[
     (SECRET, |it| it.trim_matches(['"', '\'']).len() > 3, r"<KEY><IS>(?<it><VALUE>)"),
     (SECRET, |it| !it.starts_with('-'), r"\s--?[\w-]*(?:<PASSWORD>|<KEY>)\s+(?<it><VALUE>)"),
     (SECRET, always, r#"\s(?:-u|--user)[\s=]+(?<it>["']?<BARE>+:<BARE>+["']?)"#),
-    (SECRET, always, r"\b(?:mysql|mariadb)\w*(?u:.*?)\s-p(?<it><VALUE>)"),
+    (SECRET, always, r"\b(?:mysql|mariadb|sshpass)\w*(?u:.*?)\s-p(?<it><VALUE>)"),
     (SECRET, looks_random, r#"\b(?:<PASSWORD>|token|key)(?:\s+[a-z]+)?[\s:=]+["']?(?<it>[\w~+/=*-]{12,})"#),
     (SECRET, has_digit_or_sign, r#"\b<PASSWORD>\s+["']?(?<it>(?u:[^\x00-\x20"',;()]*[^\x00-\x20"',;().:]))"#),
     // Any argument may be a password. So an error that quotes a command keeps only its program, and elsewhere an
-    // option of one letter keeps only an ordinary value.
+    // option of one letter keeps only an ordinary value. `-p` and `-a` take passwords, so they keep no word.
     (" …", |it| !it.starts_with("' "), r#"(?-i)\bCommand (?:failed: |["'\[]+)(?u:[^\x00-\x20"',]+)(?<it>["']?,? (?u:[^\r\n]+?))(?:' returned|' timed out|' died|\r|\n|$)"#),
     (SECRET, is_no_plain_value, r#"[\s"']-[a-z](?:["'],)?\s+["']?(?<it>(?u:[^\x00-\x20"',\]-][^\x00-\x20"',\]]{3,}))"#),
+    (SECRET, |it| is_word(it) && !is_amount(it) && !is_place(it), r#"[\s"']-[ap](?:["'],)?\s+["']?(?<it>[a-z](?u:[^\x00-\x20"',\]]+))"#),
     // Known by their shape: a JWT, the keys of AWS and Google, and those with a vendor's prefix.
     (SECRET, always, r"(?-i)(?<it>eyJ[\w-]{5,}\.[\w-]{5,}(?:\.[\w-]*)?)"),
     (SECRET, always, r"(?-i)(?<it>(?:AKIA|ASIA)[A-Z0-9]{12,}|AIza[\w-]{20,}|ya29\.[\w.-]{10,})"),
