@@ -214,7 +214,7 @@ fn marking(file: &str, marked: &Marked) -> String {
     match marked.passed_over.len() {
         0 => done,
         left => format!(
-            "{done} {} can take none ({}): a marker cannot open a line or stand in code, and needs exact rounding.",
+            "{done} {} can take none ({}): a marker cannot stand in code, and needs exact rounding.",
             counted(left, "number"),
             lines(marked.passed_over.iter().copied())
         ),

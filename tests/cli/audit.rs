@@ -1,5 +1,6 @@
 //! `report audit` on tables: their layouts, and what is never called wrong.
 
+use pulldown_cmark::{Event, Parser, TextMergeStream};
 use serde_json::Value;
 
 use crate::shop::*;
@@ -217,16 +218,37 @@ fn marking_changes_no_other_byte_and_then_check_passes() {
     let article = format!("\u{feff}# Tïtle\n\n{head}{table}\n{prose}").replace('\n', "\r\n");
     let mark = || folder.run(&["audit", "post.md", "in", "--mark"]).exits(0).stdout;
     folder.write("post.md", &article);
-    assert_has(&mark().replace('\n', " "), &["Marked 10 numbers", "1 number can take none (line 11)"]);
+    assert_has(&mark().replace('\n', " "), &["Marked 11 numbers"]);
     let marked = folder.read("post.md");
-    assert_eq!(regex::Regex::new("<!--.*?-->").unwrap().replace_all(&marked, ""), article);
+    assert_eq!(regex::Regex::new("(<wbr>)?<!--.*?-->").unwrap().replace_all(&marked, ""), article);
     assert_has(
         &marked,
         &[&format!("<!-- report: p50(cached) in ms -->{time}<!-- /report -->"), &format!("-->**{time}&nbsp;ms**<!--")],
     );
-    assert_has(&folder.run(&["check", "in", "--writeup", "post.md"]).exits(0).stdout, &["10 of 10"]);
+    assert_has(&folder.run(&["check", "in", "--writeup", "post.md"]).exits(0).stdout, &["11 of 11"]);
     mark();
     assert_eq!(folder.read("post.md"), marked);
+}
+
+#[test]
+fn a_number_that_opens_a_line_is_marked_and_its_line_stays_markdown() {
+    let (folder, sentence) = (shop(&["today"]), format!("{:.1} ms is the *median* of cached.", median("cached")));
+    let article = ["", "- ", "> ", "1. ", "So:\n"].map(|margin| format!("{margin}{sentence}\n\n")).concat();
+    folder.write("post.md", &article).run(&["audit", "post.md", "in", "--mark"]).exits(0);
+    assert_has(&folder.run(&["check", "in", "--writeup", "post.md"]).exits(0).stdout, &["5 of 5"]);
+    let rendered = |markdown: &str| {
+        let events = Parser::new(markdown).filter(|event| !matches!(event, Event::InlineHtml(_)));
+        Vec::from_iter(TextMergeStream::new(events).map(Event::into_static))
+    };
+    assert_eq!(rendered(&folder.read("post.md")), rendered(&article));
+}
+
+#[test]
+fn a_number_that_is_rounded_too_loosely_for_check_takes_no_marker() {
+    let folder = Folder::new();
+    folder.write("in/run.csv", "mode,latency_ms\nsolo,2094\n").write("post.md", "The median of solo is 2,100 ms.\n");
+    let said = folder.run(&["audit", "post.md", "in", "--mark"]).exits(0).stdout.replace('\n', " ");
+    assert_has(&said, &["1 number can take none (line 1)"]);
 }
 
 proptest::proptest! {
@@ -242,58 +264,16 @@ proptest::proptest! {
         let (folder, article) = (shop(&["today"]), pieces.concat());
         let ran = folder.write("post.md", &article).run(&["audit", "post.md", "in", "--mark"]);
         proptest::prop_assert!(matches!(ran.status, 0 | 1 | 3), "{}", ran.stderr);
-        let added = regex::Regex::new("<!-- /?report.*?-->").unwrap();
+        let added = regex::Regex::new("(<wbr>)?<!-- /?report.*?-->").unwrap();
         proptest::prop_assert_eq!(added.replace_all(&folder.read("post.md"), "").into_owned(), article);
     }
 }
 
+#[rustfmt::skip]
 const PIECES: [&str; 48] = [
-    "\n",
-    "\n",
-    "\n|",
-    "\n|",
-    "|",
-    "|",
-    " | ",
-    " ",
-    " ",
-    "  ",
-    "\t",
-    "\r",
-    "-",
-    "**",
-    "`",
-    "#",
-    "<tr>",
-    "</td>",
-    "<table>",
-    "</table>",
-    "](x)",
-    "cached",
-    "direct",
-    " is faster than ",
-    "比",
-    "より",
-    "低",
-    "fastest",
-    "median",
-    "p95",
-    "(ms)",
-    "ms",
-    "秒",
-    "%",
-    "x",
-    "±",
-    "0",
-    "16",
-    "41.3",
-    "1,5",
-    "99999999999999999999999999999",
-    "concurrency ",
-    ".",
-    ",",
-    "，",
-    "é",
-    "İ",
-    "$",
+    "\n", "\n", "\n|", "\n|", "|", "|", " | ", " ", " ", "  ", "\t", "\r", "-", "**", "`", "#",
+    "<tr>", "</td>", "<table>", "</table>", "](x)",
+    "cached", "direct", " is faster than ", "比", "より", "低", "fastest", "median", "p95",
+    "(ms)", "ms", "秒", "%", "x", "±", "0", "16", "41.3", "1,5", "99999999999999999999999999999",
+    "concurrency ", ".", ",", "，", "é", "İ", "$",
 ];

@@ -108,7 +108,7 @@ fn few_of_a_thousand_random_numbers_are_called_reproduced() {
 
 #[test]
 fn a_marked_article_passes_check_and_is_marked_only_once() {
-    let marker = Regex::new("<!--.*?-->").unwrap();
+    let marker = Regex::new("(<wbr>)?<!--.*?-->").unwrap();
     for (name, records, markers) in [
         ("retelling.txt", "currency-benchmark", "31 of 31"),
         ("agent-frameworks.md", "wild/agent-frameworks", "9 of 9"),

@@ -1,5 +1,6 @@
 //! Puts markers around the numbers that reproduce, and changes no other byte.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -15,9 +16,11 @@ use crate::claims::parse;
 use crate::claims::syntax::Directive;
 use crate::claims::unit::UnitKind;
 
-/// Markdown takes a line that starts with a comment for raw HTML, also in a list or a quotation.
-static OPENS_LINE: LazyLock<Regex> =
+/// What stands before the first word of a line, also in a list or a quotation.
+static MARGIN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\u{feff}?(?:[\s>]|[-*+]\s|\d{1,9}[.)]\s)*$").expect("the pattern is fixed"));
+/// Markdown takes a line that starts with a comment for raw HTML. This tag goes first there, and shows nothing.
+const LINE_OPENER: &str = "<wbr>";
 
 #[derive(Debug)]
 pub struct Marked {
@@ -35,14 +38,13 @@ pub fn mark(evaluator: &Evaluator, source: &str, visible: &Visible, numbers: &[P
     let is_taken =
         |place: usize| taken.get(taken.partition_point(|it| it.end <= place)).is_some_and(|it| it.contains(&place));
     let (mut marked, mut copied) = (Marked { markdown: String::new(), added: 0, passed_over: Vec::new() }, 0);
-    let (mut holding, names) =
-        (foldhash::HashMap::<_, bool>::default(), std::cell::RefCell::new(foldhash::HashMap::default()));
+    let mut holding = foldhash::HashMap::<_, bool>::default();
+    let names = RefCell::new(foldhash::HashMap::default());
     // An alias can shift, and a recorded name that the article already prints is no secret.
     let show = |name: &str| {
-        let choose = || {
-            Some(study.publishable(name))
-                .filter(|shown| shown == name || !visible.text.contains(name))
-                .unwrap_or(name.to_owned())
+        let choose = || match study.publishable(name) {
+            shown if shown != name && visible.text.contains(name) => name.to_owned(),
+            shown => shown,
         };
         names.borrow_mut().entry(name.to_owned()).or_insert_with(choose).clone()
     };
@@ -61,11 +63,9 @@ pub fn mark(evaluator: &Evaluator, source: &str, visible: &Visible, numbers: &[P
         let is_safe =
             !directive.contains(['|', '`', '\n', '\r']) && !directive.contains("-->") && !visible.is_code(range.start);
         let place = visible.in_source(range).map(|place| with_emphasis(source, place)).filter(|place| {
-            let line = source[..place.start].rsplit('\n').next().filter(|line| line.len() < 80);
             let key = (directive.clone(), &source[place.clone()]);
             is_safe
                 && place.start >= copied
-                && !line.is_some_and(|line| OPENS_LINE.is_match(line))
                 && *holding.entry(key).or_insert_with_key(|(directive, body)| holds(evaluator, directive, body))
         });
         let Some(place) = place else {
@@ -73,6 +73,9 @@ pub fn mark(evaluator: &Evaluator, source: &str, visible: &Visible, numbers: &[P
             continue;
         };
         marked.markdown += &source[copied..place.start];
+        if source[..place.start].rsplit('\n').next().is_some_and(|before| MARGIN.is_match(before)) {
+            marked.markdown += LINE_OPENER;
+        }
         marked.markdown += &format!("<!-- report: {directive} -->{}<!-- /report -->", &source[place.clone()]);
         (copied, marked.added) = (place.end, marked.added + 1);
     }
