@@ -212,6 +212,29 @@ fn a_stale_ratio_beside_its_baseline_is_wrong() {
 }
 
 #[test]
+fn a_ratio_between_modes_of_one_rank_asserts_no_order() {
+    let rows = "| 1= | hare | 100.0 | 1.00x |\n| 1= | fox | 300.0 | 3.00x |\n| 3 | snail | 800.0 | 8.00x |\n";
+    let outcome = audit(&ladder(), &format!("| rank | mode | median (ms) | ratio |\n|-|-|-|-|\n{rows}"));
+    assert_eq!(comparisons(&outcome), [(5, "p50(hare) < p50(snail)", "supported")]);
+}
+
+#[test]
+fn a_number_is_not_taken_for_that_of_a_group_which_its_sentence_does_not_name() {
+    // The median of hare is 125.5 ms, and so is that of fox in the north alone.
+    let cells = [("hare", "north", 115.5), ("hare", "south", 125.5), ("hare", "west", 135.5)];
+    let cells = cells.into_iter().chain([("fox", "north", 125.5), ("fox", "south", 347.5), ("fox", "west", 562.5)]);
+    let lines = |(mode, region, median): (&'static str, &'static str, f64)| {
+        (-5..=5).map(move |step| format!("{mode},{region},{}\n", median + f64::from(step) / 5.0))
+    };
+    let folder = Folder::new();
+    folder.write("in/run.csv", format!("mode,region,latency_ms\n{}", String::from_iter(cells.flat_map(lines))));
+    let article = "| mode | median |\n|-|-|\n| hare | 125.5 ms |\n| fox | 347.5 ms |\n\n\
+        | region | hare | fox |\n|-|-|-|\n| north | 115.5 ms | 125.5 ms |\n| west | 135.5 ms | 562.5 ms |\n\n\
+        Hare is faster than fox: the median is 125.5 ms against 347.5 ms.\n";
+    find(&audit(&folder, article)["numbers"], json!({"line": 11, "text": "125.5 ms", "figure": "p50(hare)"}));
+}
+
+#[test]
 fn what_the_tool_writes_is_not_accused() {
     let folder = shop(&["today"]);
     for [a, b] in [["cached", "direct"], ["direct", "cached"], ["direct", "proxy"]] {
@@ -221,7 +244,7 @@ fn what_the_tool_writes_is_not_accused() {
     }
     folder.run(&["build", "in", "--output", "out"]).exits(0);
     let outcome = audit(&folder, &folder.read("out/report.md"));
-    assert!(outcome["status"] != 1 && having(&outcome, "reproduced").len() > 9, "{outcome:#}");
+    assert!(outcome["status"] == 0 && having(&outcome, "reproduced").len() > 9, "{outcome:#}");
 
     let figures = format!("The median is {:.1} ms against {:.1} ms.", median("direct"), median("proxy"));
     let article = format!("{HEAD}{}\nWe cannot tell which is faster. {figures}\n", rows("today", MODES));

@@ -9,7 +9,7 @@ use crate::claims::audit::catalogue::{Catalogue, Named, Probe, Way};
 use crate::claims::audit::chance::{Digits, LIKELY, SURE, cost_of_choosing, size};
 use crate::claims::audit::placement::{NumberStatus, Placed, Placement, is_by_another_rule};
 use crate::claims::syntax::Expression;
-use crate::claims::term::Gauge;
+use crate::claims::term::{Gauge, on_records};
 use crate::claims::unit::UnitKind;
 use crate::study::{Class, Text};
 
@@ -106,7 +106,12 @@ impl<'c> Placer<'c> {
             let status = if is_stale { NumberStatus::Wrong } else { NumberStatus::Reproduced };
             is_known.then(|| Placement { unit, status, ..placement.clone() })
         };
-        let nearest = |it: &Placement| setting.modes.iter().position(|mode| *mode == it.expression.term.mode);
+        // Among many groups, one may have the same number by chance. So one that the sentence does not name comes last.
+        let named = setting.statement.conditions(study, &setting.statement.clause(setting.numeral.range.start));
+        let nearest = |Placement { expression: Expression { term, .. }, .. }: &Placement| {
+            let is_unnamed = on_records(&term.conditions).iter().any(|condition| !named.contains(condition));
+            (is_unnamed, setting.modes.iter().position(|mode| *mode == term.mode))
+        };
         let tries = [(setting.digits.clone(), false), (setting.digits.coarse(), false), (setting.digits.clone(), true)];
         tries.iter().find_map(|(digits, is_stale)| {
             self.known.iter().filter_map(|it| repeats(it, digits, *is_stale)).min_by_key(nearest)

@@ -56,10 +56,13 @@ pub fn explain(
     let (mut placed, mut assertions, mut names) = (Vec::new(), Vec::new(), IndexMap::new());
     for (table, (slots, placements)) in tables.into_iter().enumerate() {
         assertions.extend(in_bold(study, &slots, &placements));
+        let tied = foldhash::HashSet::from_iter(slots.iter().filter_map(|slot| slot.mode.zip(slot.shared_rank)));
         for (slot, placement) in slots.into_iter().zip(placements) {
             let number = Placed { numeral: slot.numeral, table: Some(table), placement };
             if let Some(Placement { expression, .. }) = number.settled() {
-                assertions.extend(of_ratio(study, &number));
+                // A table that gives two modes one rank says that their ratio settles nothing.
+                let is_tied = |rank| expression.terms().all(|term| tied.contains(&(term.mode, rank)));
+                assertions.extend(of_ratio(study, &number).filter(|_| !slot.shared_rank.is_some_and(is_tied)));
                 if slot.mode.is_none() && expression.against.is_none() {
                     let mode = names.entry(&text[slot.row_name]).or_insert(Some(expression.term.mode));
                     *mode = mode.filter(|mode| *mode == expression.term.mode);

@@ -32,6 +32,8 @@ pub struct Slot {
     pub words: [String; 2],
     /// The cell that names its row.
     pub row_name: Range<usize>,
+    /// The rank that its row shares with others, where the first cell says so, as `2=` does.
+    pub shared_rank: Option<u32>,
     /// It stands out as the best, and not as part of a highlighted row.
     pub is_bold: bool,
     /// Its cell qualifies it, so it is never called wrong.
@@ -98,6 +100,10 @@ fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
 
 fn is_bold(cell: &str) -> bool {
     cell.contains("**") || cell.contains("__")
+}
+
+fn shared_rank(cell: &str) -> Option<u32> {
+    cell.strip_suffix('=').or_else(|| cell.strip_prefix('='))?.parse().ok()
 }
 
 pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
@@ -187,6 +193,7 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                     precedent: None,
                     words: [names.words.clone(), heads.words.clone()],
                     row_name: row_name.clone(),
+                    shared_rank: shared_rank(&text[line.entries[0].range.clone()]),
                     is_bold: position == 0 && is_bold(cell) && !is_highlighted,
                     is_hedged: has_words || has_footnote || is_aside || line.is_ragged,
                 });
