@@ -3,7 +3,7 @@
 
 use indexmap::IndexSet;
 
-use super::term::{is_of_runs, of_run};
+use super::term::{is_of_runs, run_label};
 use crate::Error;
 use crate::study::{LabelId, Study, Text};
 
@@ -19,7 +19,7 @@ impl Alias {
     fn by_file(self, study: &Study) -> Vec<IndexSet<Text>> {
         let aliased = |values: IndexSet<Text>| IndexSet::from_iter(values.into_iter().filter(|it| study.is_alias(*it)));
         let files: Vec<IndexSet<Text>> = if is_of_runs(self.label) {
-            (0..study.runs.len()).map(|run| of_run(study, run, self.label).into_iter().collect()).collect()
+            (0..study.runs.len()).map(|run| run_label(study, run, self.label).into_iter().collect()).collect()
         } else {
             let values = |rows: std::ops::Range<_>| rows.filter_map(|row| study.table.label(self.label, row)).collect();
             study.inputs.iter().map(|input| values(input.rows.clone())).collect()

@@ -67,7 +67,6 @@ pub fn judge_configured(evaluator: &Evaluator) -> Result<Vec<Judged>> {
             ..judged.map_err(|error| study.config.locate(&claim.test, error))?
         })
     };
-
     study.config.claims.iter().map(judged).collect()
 }
 
@@ -78,7 +77,8 @@ pub fn judge_typed(evaluator: &Evaluator, text: &str) -> Result<Judged> {
 
 fn judge_text(evaluator: &Evaluator, text: &str, expected: ClaimVerdict) -> Result<Judged> {
     let study = evaluator.study;
-    let ((test, aliases), shown) = (parse::test(text, study)?, study.publishable(text.trim()));
+    let (test, aliases) = parse::test(text, study)?;
+    let shown = study.publishable(text.trim());
     let quoting = |error: Error| Error::new(format!("{}\n    {shown}", error.message));
     let judged = Judged { expected, ..judge(evaluator, &test, shown.clone()).map_err(quoting)? };
     match aliases.into_iter().find(|alias| alias.may_have_moved(study)) {
@@ -103,6 +103,7 @@ pub(super) fn judge(evaluator: &Evaluator, test: &Test, shown: String) -> Result
         .collect();
     let singles: Vec<ClaimVerdict> = runs.iter().map(|run| run.verdict).collect();
     let is_exact = matches!(test.demand, Demand::Equals(_)) || expression.part.is_some();
+    let is_bound = matches!(test.demand, Demand::Bounded(..) | Demand::Alike(_)) && !is_exact;
     let (verdict, joined) = match singles[..] {
         _ if sides.iter().any(Vec::is_empty) => (InsufficientData, None),
         [only] => (only, None),
@@ -111,13 +112,7 @@ pub(super) fn judge(evaluator: &Evaluator, test: &Test, shown: String) -> Result
         }
         _ => match weigh(evaluator, test, &sides) {
             // The usual run may keep a bound that one run plainly breaks.
-            (Supported, evidence)
-                if matches!(test.demand, Demand::Bounded(..) | Demand::Alike(_))
-                    && !is_exact
-                    && singles.contains(&Contradicted) =>
-            {
-                (Inconclusive, Some(evidence))
-            }
+            (Supported, evidence) if is_bound && singles.contains(&Contradicted) => (Inconclusive, Some(evidence)),
             (verdict, evidence) => (verdict, Some(evidence)),
         },
     };

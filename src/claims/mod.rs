@@ -6,6 +6,7 @@ mod judge;
 mod markers;
 mod number_marker;
 mod parse;
+mod pattern;
 mod quantity;
 mod reading;
 mod syntax;

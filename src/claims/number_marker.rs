@@ -51,7 +51,8 @@ pub struct NumberMarker<'m> {
 impl NumberMarker<'_> {
     /// `None` where it holds.
     pub fn examine(self, evaluator: &Evaluator, aliases: &[Alias]) -> Result<Option<(Staleness, Option<Mend>)>> {
-        let (study, Self { expression, convention, body }) = (evaluator.study, self);
+        let Self { expression, convention, body } = self;
+        let study = evaluator.study;
         let was = study.publishable(body.trim());
         let spotted = Quantity::find(body, convention)?;
         if spotted.as_ref().is_some_and(|it| body[it.end..].contains(|letter: char| letter.is_ascii_digit())) {

@@ -7,6 +7,7 @@ use regex::Regex;
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 use rust_decimal::{Decimal, RoundingStrategy};
 
+use super::pattern::pattern;
 use super::unit::{Dimension, UnitKind, WrittenUnit, ends_word};
 use crate::phrase::{self, group_thousands};
 use crate::{Error, Result};
@@ -23,10 +24,6 @@ static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
         r"^([+−–-]|&minus;)?(\$)?([0-9]{1,3}(?:[ \u{a0}\u{2009}\u{202f}'’][0-9]{3}(?-u:\b))+(?:[.,][0-9]+)?|[0-9]+(?:[.,][0-9]+)*|\.[0-9]+)(?:\s|&nbsp;|&thinsp;|[*_])*",
     )
 });
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is fixed")
-}
 
 /// What the text around a number settles about it.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -90,6 +87,10 @@ impl Quantity {
             decimal_mark,
         };
         Ok(Some(Spotted { quantity, number, end }))
+    }
+
+    pub fn in_unit(&self, unit: WrittenUnit) -> Self {
+        Self { unit, ..self.clone() }
     }
 
     pub fn require(&self, dimension: Dimension) -> Result<()> {
@@ -172,6 +173,10 @@ impl Quantity {
     pub fn restated(&self, value: f64, dimension: Dimension) -> Option<String> {
         let number = self.rewritten(value, dimension)? + self.multiple.0;
         Some(if self.has_dollar { number } else { self.unit.around(&number) })
+    }
+
+    pub fn is_factor(&self) -> bool {
+        self.unit.kind == UnitKind::Times
     }
 
     pub fn is_percent(&self) -> bool {

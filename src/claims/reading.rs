@@ -28,23 +28,24 @@ fn exactly(value: f64) -> Estimate {
     Estimate { value, lo: Some(value), hi: Some(value) }
 }
 
+fn plus_one(Estimate { value, lo, hi }: Estimate) -> Estimate {
+    Estimate { value: value + 1.0, lo: lo.map(|lo| lo + 1.0), hi: hi.map(|hi| hi + 1.0) }
+}
+
 /// `from - estimate`.
 fn taken_from(from: f64, Estimate { value, lo, hi }: Estimate) -> Estimate {
     Estimate { value: from - value, lo: hi.map(|hi| from - hi), hi: lo.map(|lo| from - lo) }
-}
-
-/// `None` for a figure of one term.
-pub fn contrast(expression: &Expression, [ours, theirs]: &[Vec<RunId>; 2]) -> Option<Contrast> {
-    let (_, other) = expression.against.as_ref()?;
-    Some(Contrast { a: expression.term.figure(ours), b: other.figure(theirs), level: Level::STANDARD })
 }
 
 impl Reading {
     /// In these runs of each term. `None` where no record is selected.
     pub fn of(evaluator: &Evaluator, expression: &Expression, runs: &[Vec<RunId>; 2]) -> Option<Self> {
         let study = evaluator.study;
-        let mut whole = match contrast(expression, runs) {
-            Some(contrast) => Self::compared(study, expression, &evaluator.judge(&contrast).overall)?,
+        let mut whole = match &expression.against {
+            Some((_, other)) => {
+                let (a, b) = (expression.term.figure(&runs[0]), other.figure(&runs[1]));
+                Self::compared(study, expression, &evaluator.judge(&Contrast { a, b, level: Level::STANDARD }).overall)?
+            }
             None => Self::single(evaluator, &expression.term, &runs[0])?,
         };
         if let Some(estimate) = &mut whole.estimate
@@ -87,7 +88,7 @@ impl Reading {
 
     /// The whole figure of two terms, from their comparison.
     pub fn compared(study: &Study, expression: &Expression, comparison: &Comparison) -> Option<Self> {
-        let (difference, plus_one) = (comparison.difference?, |value: f64| value + 1.0);
+        let difference = comparison.difference?;
         // Beside a failure a ratio is unbounded, and beside a figure of 0 or less there is none.
         let relative = difference.relative.or_else(|| {
             let Estimate { value, lo, hi } = difference.estimate;
@@ -102,11 +103,7 @@ impl Reading {
             Form::Difference => difference.estimate,
             Form::Change => relative?,
             Form::Saving => taken_from(0.0, relative?),
-            Form::Ratio => relative.map(|it| Estimate {
-                value: plus_one(it.value),
-                lo: it.lo.map(plus_one),
-                hi: it.hi.map(plus_one),
-            })?,
+            Form::Ratio => plus_one(relative?),
         };
         Some(Self {
             dimension: expression.dimension(study),

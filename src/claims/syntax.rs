@@ -96,6 +96,11 @@ pub enum ExhibitColumn {
 }
 
 impl Form {
+    /// Its value where the two sides are equal.
+    pub fn even(self) -> f64 {
+        self.of(1.0, 1.0)
+    }
+
     pub fn of(self, a: f64, b: f64) -> f64 {
         match self {
             Self::Difference => a - b,
@@ -117,6 +122,11 @@ impl Expression {
 
     pub fn form(&self) -> Option<Form> {
         self.against.as_ref().map(|(form, _)| *form)
+    }
+
+    /// Its term, if it is that term's whole figure and nothing else.
+    pub fn lone_term(&self) -> Option<&Term> {
+        (self.against.is_none() && self.part.is_none()).then_some(&self.term)
     }
 
     pub fn terms(&self) -> impl Iterator<Item = &Term> {

@@ -1,21 +1,22 @@
 //! One figure of one mode, as a claim names it.
 
+use super::unit::Dimension;
 use crate::analysis::{Evaluator, Extent, Figure, Selection, Statistic};
 use crate::phrase::list;
 use crate::stats::Rule;
 use crate::study::{Class, Condition, LabelId, MeasureId, RunId, Study, Text, UNLABELLED, Unit};
 use crate::{Error, Result};
 
-use super::unit::Dimension;
-
 /// Stands for the one estimate of several runs, in `run=all`.
 pub const ALL_RUNS: &str = "all";
 
+/// What a claim can ask of some records: the word before the bracket in `p50(a)`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Gauge {
     Estimated(Statistic),
     /// The records that are no success.
     Failed,
+    /// It describes the records at hand, and has no interval.
     Exact(Extent),
 }
 
@@ -40,21 +41,10 @@ pub struct Term {
 }
 
 impl Gauge {
-    pub const NAMES: [&str; 13] = [
-        "p50",
-        "p95",
-        "p99",
-        "mean",
-        "throughput",
-        "success",
-        "failed",
-        "answered",
-        "agreement",
-        "min",
-        "max",
-        "sd",
-        "total",
-    ];
+    /// For suggesting one. Any other percentile is known too.
+    pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+        "p50 p95 p99 mean throughput success failed answered agreement min max sd total".split(' ')
+    }
 
     pub fn named(word: &str) -> Option<Self> {
         Some(Self::Estimated(match word {
@@ -92,6 +82,19 @@ impl Gauge {
             Self::Failed => Statistic::Success,
             Self::Exact(_) => Statistic::Mean,
         }
+    }
+
+    pub fn is_of_measure(self) -> bool {
+        self.statistic().is_of_measure()
+    }
+
+    pub fn is_exact(self) -> bool {
+        matches!(self, Self::Exact(_))
+    }
+
+    /// The median or the mean: what a time or a score is where nothing names its statistic.
+    pub fn is_central(self) -> bool {
+        matches!(self, Self::Estimated(Statistic::P50 | Statistic::Mean))
     }
 
     pub fn is_percentile(self) -> bool {
@@ -157,7 +160,7 @@ impl Term {
     pub fn spelled(&self, study: &Study, show: &dyn Fn(&str) -> String) -> String {
         let (recipe, plain) = (self.recipe, Recipe::plain(study, self.recipe.gauge));
         let mut parts = vec![quoted(&show(study.raw(self.mode)))];
-        if recipe.measure != plain.measure && recipe.gauge.statistic().is_of_measure() {
+        if recipe.measure != plain.measure && recipe.gauge.is_of_measure() {
             parts.push(format!("measure={}", quoted(&show(&study.measure(recipe.measure).name))));
         }
         parts.extend(self.joins_runs.then(|| format!("run={ALL_RUNS}")));
@@ -193,12 +196,16 @@ pub fn is_of_runs(label: LabelId) -> bool {
     matches!(label, LabelId::RUN | LabelId::ENVIRONMENT | LabelId::PHASE)
 }
 
+pub fn in_run(study: &Study, run: RunId) -> Condition {
+    Condition::is(LabelId::RUN, Some(study.raw(study.runs[run].name)))
+}
+
 pub fn on_records(conditions: &[Condition]) -> Vec<Condition> {
     conditions.iter().filter(|condition| !is_of_runs(condition.label)).cloned().collect()
 }
 
 /// A run's own value for one of the labels that its records share.
-pub fn of_run(study: &Study, run: RunId, label: LabelId) -> Option<Text> {
+pub fn run_label(study: &Study, run: RunId, label: LabelId) -> Option<Text> {
     let run = &study.runs[run];
     match label {
         LabelId::RUN => Some(run.name),
@@ -209,7 +216,7 @@ pub fn of_run(study: &Study, run: RunId, label: LabelId) -> Option<Text> {
 
 pub fn admits(study: &Study, conditions: &[Condition], run: RunId) -> bool {
     conditions.iter().filter(|it| is_of_runs(it.label)).all(|Condition { label, value, is_negated }| {
-        (of_run(study, run, *label).map(|text| study.raw(text)) == value.as_deref()) != *is_negated
+        (run_label(study, run, *label).map(|text| study.raw(text)) == value.as_deref()) != *is_negated
     })
 }
 

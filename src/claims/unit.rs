@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rust_decimal::Decimal;
 
+use super::pattern::pattern;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Dimension {
     Time,
@@ -74,9 +76,8 @@ const UNITS: [(UnitKind, &str, &str); 18] = [
 ];
 
 /// Anything a second, as in `req/s` and `tokens per second`.
-static PER_SECOND: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^\p{L}{0,12}(?: ?/ ?(?:second|sec|s|с|秒|초)| (?:per|a) second)").expect("the pattern is fixed")
-});
+static PER_SECOND: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\p{L}{0,12}(?: ?/ ?(?:second|sec|s|с|秒|초)| (?:per|a) second)"));
 
 static SPELLINGS: LazyLock<Vec<(&str, WrittenUnit)>> = LazyLock::new(|| {
     let spelled = |(kind, size, spellings): &(UnitKind, &str, &'static str)| {
@@ -99,6 +100,10 @@ pub fn ends_word(text: &str, length: usize) -> bool {
 
 impl WrittenUnit {
     pub const BARE: Self = Self { kind: UnitKind::Bare, symbol: "", size: Decimal::ONE };
+
+    pub fn is_bare(self) -> bool {
+        self.kind == UnitKind::Bare
+    }
 
     /// The unit that a text starts with, and its length.
     pub fn at(text: &str) -> Option<(Self, usize)> {

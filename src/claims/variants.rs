@@ -3,7 +3,7 @@
 use super::quantity::Quantity;
 use super::reading::Reading;
 use super::syntax::{Expression, Form};
-use super::term::{Recipe, is_of_runs};
+use super::term::{Recipe, in_run, is_of_runs};
 use crate::analysis::Evaluator;
 use crate::stats::Rule;
 use crate::study::{Class, Condition, LabelId, Study};
@@ -14,7 +14,7 @@ const MOST_RUNS_TRIED: usize = 24;
 /// Those that this study's records can tell apart, the plainest first.
 pub fn variants(study: &Study, recipe: Recipe) -> Vec<Recipe> {
     let modes = || study.runs.iter().flat_map(|run| &run.modes);
-    let is_of_measure = recipe.gauge.statistic().is_of_measure();
+    let is_of_measure = recipe.gauge.is_of_measure();
     let has_failures = is_of_measure && study.table.statuses().iter().any(|status| !status.is_full_answer());
     let differs = |class: &Class| match class {
         Class::Normal => true,
@@ -39,10 +39,10 @@ pub fn lookalike(evaluator: &Evaluator, asked: &Expression, quantity: &Quantity)
     let run_of = |conditions: &[Condition]| conditions.iter().find(|it| it.label == LabelId::RUN).cloned();
     let is_run_against_run = asked.terms().any(|term| run_of(&term.conditions) != run_of(&asked.term.conditions));
     let runs = Vec::from_iter(study.runs_with(asked.term.mode).filter(|_| !is_run_against_run));
-    let in_run = |run: &usize| {
+    let moved_to = |run: &usize| {
         asked.changed(|term| {
             term.conditions.retain(|it| !is_of_runs(it.label));
-            term.conditions.insert(0, Condition::is(LabelId::RUN, Some(study.raw(study.runs[*run].name))));
+            term.conditions.insert(0, in_run(study, *run));
             term.joins_runs = false;
         })
     };
@@ -52,18 +52,17 @@ pub fn lookalike(evaluator: &Evaluator, asked: &Expression, quantity: &Quantity)
         let sides = [(&asked.term, other), (other, &asked.term)];
         places.extend(sides.map(|(a, b)| Expression::between(a.clone(), Form::Saving, b.clone())));
     }
-    places.extend(runs.iter().rev().take(MOST_RUNS_TRIED).filter(|_| runs.len() > 1).map(in_run));
+    places.extend(runs.iter().rev().take(MOST_RUNS_TRIED).filter(|_| runs.len() > 1).map(moved_to));
     let mut recipes = variants(study, recipe);
-    let changes = |it: &Recipe| {
-        [it.class != recipe.class, it.answered_only != recipe.answered_only, it.rule != recipe.rule].map(usize::from)
-    };
-    recipes.sort_by_key(|it| changes(it).iter().sum::<usize>());
+    let changes =
+        |it: &Recipe| [it.class != recipe.class, it.answered_only != recipe.answered_only, it.rule != recipe.rule];
+    recipes.sort_by_key(|it| changes(it).map(usize::from).iter().sum::<usize>());
     let gives_it = |other: &Expression| {
         let runs = other.runs(study).ok()?;
         let is_spread = other.is_of_each_run() && runs[0].len() > 1;
         let reading = (other != asked && !is_spread).then(|| Reading::of(evaluator, other, &runs))??;
         Some(quantity.matches(reading.value()?, reading.dimension))
     };
-    let others = places.iter().flat_map(|place| recipes.iter().map(|it| place.changed(|term| term.recipe = *it)));
-    others.into_iter().find(|other| gives_it(other) == Some(true))
+    let mut others = places.iter().flat_map(|place| recipes.iter().map(|it| place.changed(|term| term.recipe = *it)));
+    others.find(|other| gives_it(other) == Some(true))
 }

@@ -61,7 +61,7 @@ fn in_each_group(
         Some(Verdict::InsufficientData) => InsufficientData,
         // No bound may name a winner that the comparison itself does not.
         Some(Verdict::Inconclusive) => {
-            let even = if test.expression.form() == Some(Form::Ratio) { 1.0 } else { 0.0 };
+            let even = test.expression.form().map_or(0.0, Form::even);
             rule(Estimate {
                 lo: estimate.lo.map(|lo| lo.min(even)),
                 hi: estimate.hi.map(|hi| hi.max(even)),

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::chance::Digits;
 use crate::analysis::{Evaluator, Extent, Scope, Statistic};
 use crate::claims::syntax::{Expression, FigurePart};
-use crate::claims::term::{Gauge, Recipe, Term, is_of_runs};
+use crate::claims::term::{Gauge, Recipe, Term, in_run};
 use crate::claims::unit::{Dimension, WrittenUnit};
 use crate::claims::variants::variants;
 use crate::stats::{MIN_CASES, Percentile};
@@ -50,7 +50,7 @@ pub struct Sheet {
     values: Vec<f64>,
     /// The places of the finite ones, by size.
     sorted: Vec<usize>,
-    /// The slices that hold any of the records: those of whole runs, and all.
+    /// How many slices hold any of the records: of the ungrouped ones, and of all.
     pub choices: [usize; 2],
 }
 
@@ -61,12 +61,12 @@ pub struct Catalogue<'e> {
     pub probes: Vec<Probe>,
     /// What only the numbers can tell: an environment or a run, and perhaps a group. The widest first.
     pub slices: Vec<Vec<Condition>>,
-    /// How many of the slices are of whole runs.
-    pub whole: usize,
+    /// So many slices come before the first that is of a group.
+    pub ungrouped: usize,
     sheets: RefCell<foldhash::HashMap<Named, Rc<Sheet>>>,
 }
 
-fn probes(study: &Study, named: &[Percentile]) -> Vec<Probe> {
+fn probes(study: &Study, named: &IndexSet<Percentile>) -> Vec<Probe> {
     let tails = ["p95", "p99", "p90"].iter().filter_map(|name| name.parse().ok()).chain(named.iter().copied());
     let central = [Statistic::P50, Statistic::Mean].map(Gauge::Estimated).into_iter();
     // The p99 of a few records is their maximum, and a heading that meant p99 would say so.
@@ -75,38 +75,28 @@ fn probes(study: &Study, named: &[Percentile]) -> Vec<Probe> {
         central.chain(extents).chain(tails.map(|it| Gauge::Estimated(Statistic::Percentile(it)))).collect();
     let mut measures = Vec::from_iter(study.measures());
     measures.sort_by_key(|(id, _)| *id != study.main_measure());
-    let mut wanted = Vec::new();
-    for (measure, about) in measures.into_iter().take(MOST_MEASURES) {
-        let suits = |gauge: &&Gauge| {
-            about.unit != Unit::Flag || matches!(gauge, Gauge::Estimated(Statistic::Mean) | Gauge::Exact(Extent::Total))
-        };
-        wanted.extend(
-            gauges.iter().filter(suits).map(|gauge| (Recipe { measure, ..Recipe::plain(study, *gauge) }, None)),
-        );
-    }
     let [success, answered, agreement, throughput] =
         [Statistic::Success, Statistic::Answered, Statistic::Agreement, Statistic::Throughput].map(Gauge::Estimated);
-    let rates = [success, Gauge::Failed, answered, agreement];
-    let whole = rates.into_iter().chain([throughput]).map(|gauge| (gauge, None));
-    let counts = [success, agreement]
-        .map(|gauge| (gauge, Some(FigurePart::N)))
-        .into_iter()
-        .chain(rates.map(|gauge| (gauge, Some(FigurePart::K))));
-    wanted.splice(0..0, whole.chain(counts).map(|(gauge, part)| (Recipe::plain(study, gauge), part)));
-    let probe = |recipe: Recipe, part: Option<FigurePart>| Probe {
-        recipe,
-        part,
-        dimension: part.map_or(recipe.dimension(study), |_| Dimension::Count),
+    let rates = [success, Gauge::Failed, answered, agreement].map(|gauge| Recipe::plain(study, gauge));
+    let mut wanted = Vec::from(rates.map(|rate| (rate, None)));
+    wanted.push((Recipe::plain(study, throughput), None));
+    wanted.extend([success, agreement].map(|gauge| (Recipe::plain(study, gauge), Some(FigurePart::N))));
+    wanted.extend(rates.map(|rate| (rate, Some(FigurePart::K))));
+    for (measure, about) in measures.into_iter().take(MOST_MEASURES) {
+        let suits_flags = |gauge| matches!(gauge, Gauge::Estimated(Statistic::Mean) | Gauge::Exact(Extent::Total));
+        let suitable = gauges.iter().filter(|gauge| about.unit != Unit::Flag || suits_flags(**gauge));
+        wanted.extend(suitable.map(|gauge| (Recipe { measure, ..Recipe::plain(study, *gauge) }, None)));
+    }
+    let in_each_variant = |(recipe, part): (Recipe, Option<FigurePart>)| {
+        let dimension = part.map_or(recipe.dimension(study), |_| Dimension::Count);
+        variants(study, recipe).into_iter().map(move |recipe| Probe { recipe, part, dimension })
     };
-    wanted
-        .into_iter()
-        .flat_map(|(recipe, part)| variants(study, recipe).into_iter().map(move |it| probe(it, part)))
-        .collect()
+    wanted.into_iter().flat_map(in_each_variant).collect()
 }
 
 impl<'e> Catalogue<'e> {
     /// It also holds the percentiles and the runs that the article names.
-    pub fn new(evaluator: &'e Evaluator<'e>, percentiles: &[Percentile], named_runs: &[RunId]) -> Self {
+    pub fn new(evaluator: &'e Evaluator<'e>, percentiles: &IndexSet<Percentile>, named_runs: &IndexSet<RunId>) -> Self {
         let (study, environments) = (evaluator.study, evaluator.study.environments());
         let probes = probes(study, percentiles);
         let of_environment = |(name, runs): &(Option<Text>, Vec<RunId>)| {
@@ -116,7 +106,7 @@ impl<'e> Catalogue<'e> {
         let latest = study.runs.len().saturating_sub(MOST_RUNS)..study.runs.len();
         let runs: IndexSet<RunId> =
             latest.chain(named_runs.iter().copied().take(MOST_RUNS)).filter(|_| study.runs.len() > 1).collect();
-        let of_run = |run: RunId| (vec![Condition::is(LabelId::RUN, Some(study.raw(study.runs[run].name)))], vec![run]);
+        let of_run = |run: RunId| (vec![in_run(study, run)], vec![run]);
         let wholes = Vec::from_iter(environments.iter().map(of_environment).chain(runs.into_iter().map(of_run)));
         let mut slices: Vec<Vec<Condition>> = wholes.iter().map(|(conditions, _)| conditions.clone()).collect();
 
@@ -124,28 +114,20 @@ impl<'e> Catalogue<'e> {
         let mut groupings: IndexSet<Vec<LabelId>> = work.iter().map(|label| vec![*label]).collect();
         groupings.extend([evaluator.grouping(&wholes[0].1).to_vec(), work.to_vec(), vec![LabelId::CASE]]);
         let passes = MOST_VALUES_READ / (probes.len() * study.rows().count()).max(1);
-        for labels in groupings
-            .iter()
-            .filter(|it| !it.is_empty() && it.iter().all(|label| study.table.varies(*label)))
-            .take(passes)
-        {
+        groupings.retain(|labels| !labels.is_empty() && labels.iter().all(|label| study.table.varies(*label)));
+        for labels in groupings.iter().take(passes) {
             // A figure for each of many cases would match anything.
             let most =
                 if labels[..] == [LabelId::CASE] && !work.contains(&LabelId::CASE) { MIN_CASES } else { MOST_SLICES };
             for (conditions, runs) in &wholes {
                 let groups = evaluator.groups(&Scope::of(runs), labels);
                 if groups.len() <= most && slices.len() + groups.len() <= MOST_SLICES {
-                    let is_nameable = |group: &Scope| group.conditions.iter().all(|it| it.value.is_some());
-                    slices.extend(
-                        groups
-                            .into_iter()
-                            .filter(is_nameable)
-                            .map(|group| [conditions.clone(), group.conditions].concat()),
-                    );
+                    let nameable = groups.iter().filter(|group| group.conditions.iter().all(|it| it.value.is_some()));
+                    slices.extend(nameable.map(|group| [&conditions[..], &group.conditions].concat()));
                 }
             }
         }
-        Self { evaluator, study, probes, slices, whole: wholes.len(), sheets: RefCell::default() }
+        Self { evaluator, study, probes, slices, ungrouped: wholes.len(), sheets: RefCell::default() }
     }
 
     pub fn sheet(&self, named: &Named) -> Rc<Sheet> {
@@ -160,22 +142,16 @@ impl<'e> Catalogue<'e> {
             term.recipe.class = Class::All;
             let has_records = evaluator.counts(&term.figure(&runs).of).is_some();
             let value = |probe: &Probe| {
-                has_records.then(|| value(evaluator, &Term { recipe: probe.recipe, ..term.clone() }, probe.part, &runs))
+                let term = has_records.then(|| Term { recipe: probe.recipe, ..term.clone() });
+                term.and_then(|term| value(evaluator, &term, probe.part, &runs)).unwrap_or(f64::NAN)
             };
-            (
-                has_records,
-                probes
-                    .par_iter()
-                    .with_min_len(probes.len() / 16 + 1)
-                    .map(|probe| value(probe).flatten().unwrap_or(f64::NAN))
-                    .collect::<Vec<f64>>(),
-            )
+            (has_records, probes.par_iter().with_min_len(probes.len() / 16 + 1).map(value).collect())
         };
         let (held, values): (Vec<bool>, Vec<Vec<f64>>) = self.slices.iter().map(of_slice).unzip();
         let values = values.concat();
         let mut sorted = Vec::from_iter((0..values.len()).filter(|place| values[*place].is_finite()));
         sorted.sort_by(|a, b| values[*a].total_cmp(&values[*b]));
-        let choices = [&held[..self.whole], &held].map(|held| held.iter().filter(|it| **it).count());
+        let choices = [&held[..self.ungrouped], &held].map(|held| held.iter().filter(|it| **it).count());
         let sheet = Rc::new(Sheet { values, sorted, choices });
         self.sheets.borrow_mut().insert(named.clone(), sheet.clone());
         sheet
@@ -212,9 +188,8 @@ impl<'e> Catalogue<'e> {
 
     /// The slice of one whole run.
     pub fn slice_of(&self, run: RunId) -> Option<usize> {
-        let name = self.study.raw(self.study.runs[run].name);
-        let is_its = |it: &Condition| is_of_runs(it.label) && *it == Condition::is(LabelId::RUN, Some(name));
-        self.slices[..self.whole].iter().position(|slice| slice.iter().any(is_its))
+        let condition = in_run(self.study, run);
+        self.slices[..self.ungrouped].iter().position(|slice| slice.contains(&condition))
     }
 }
 

@@ -69,7 +69,7 @@ fn readings(unit: WrittenUnit) -> Vec<UnitReading> {
 
 impl Digits {
     pub fn of(quantity: &Quantity) -> Self {
-        let stated = (quantity.unit.kind != UnitKind::Bare).then(|| readings(quantity.unit));
+        let stated = (!quantity.unit.is_bare()).then(|| readings(quantity.unit));
         Self { number: quantity.bare(), step: quantity.step(), stated }
     }
 

@@ -13,12 +13,11 @@ use crate::analysis::Evaluator;
 use crate::claims::markers;
 use crate::claims::number_marker::NumberMarker;
 use crate::claims::parse;
+use crate::claims::pattern::pattern;
 use crate::claims::syntax::Directive;
-use crate::claims::unit::UnitKind;
 
 /// What stands before the first word of a line, also in a list or a quotation.
-static MARGIN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^\u{feff}?(?:[\s>]|[-*+]\s|\d{1,9}[.)]\s)*$").expect("the pattern is fixed"));
+static MARGIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\u{feff}?(?:[\s>]|[-*+]\s|\d{1,9}[.)]\s)*$"));
 /// Markdown takes a line that starts with a comment for raw HTML. This tag goes first there, and shows nothing.
 const LINE_OPENER: &str = "<wbr>";
 
@@ -56,7 +55,7 @@ pub fn mark(evaluator: &Evaluator, source: &str, visible: &Visible, numbers: &[P
             continue;
         }
         let mut directive = placement.expression.spelled(study, &show);
-        if !number.numeral.has_unit() && placement.unit.kind != UnitKind::Bare {
+        if !number.numeral.has_unit() && !placement.unit.is_bare() {
             directive += &format!(" in {}", placement.unit.symbol);
         }
         directive += if number.numeral.has_decimal_comma { " with decimal comma" } else { "" };

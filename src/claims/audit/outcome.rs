@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use super::article::{Dictionary, Mention, Outline, Scanner, Sense, Visible};
+use super::article::{Dictionary, Mention, Outline, Phrase, Scanner, Sense, Visible, heading_percentile};
 use super::catalogue::Catalogue;
 use super::chance::size;
 use super::mark::{Marked, mark};
@@ -55,21 +55,11 @@ pub struct AuditedNumber {
 impl Audit {
     pub fn of(source: &str, is_markdown: bool, evaluator: &Evaluator) -> Self {
         let visible = Visible::of(source, is_markdown);
-        let (text, mut dictionary) = (&*visible.text, Dictionary::new(evaluator.study));
-        let (outline, scanner, whole) = (Outline::of(text), Scanner::new(text), dictionary.read(text, 0..text.len()));
-        let percentile = |it: &Mention| match it.meaning {
-            Sense::Gauge(Gauge::Estimated(Statistic::Percentile(percentile))) => Some(percentile),
-            _ => None,
-        };
-        let heads = outline.grids.iter().flat_map(|grid| &grid.rows[0]);
-        let headed = heads.filter_map(|cell| format!("p{}", text[cell.clone()].strip_suffix('%')?.trim()).parse().ok());
-        let percentiles = IndexSet::<_>::from_iter(whole.mentions.iter().filter_map(percentile).chain(headed));
-        let runs = IndexSet::<_>::from_iter(whole.mentions.iter().filter_map(Mention::run));
-        let catalogue = Catalogue::new(
-            evaluator,
-            &Vec::from_iter(percentiles.into_iter().take(MOST_PERCENTILES)),
-            &Vec::from_iter(runs),
-        );
+        let text = &*visible.text;
+        let mut dictionary = Dictionary::new(evaluator.study);
+        let (outline, scanner) = (Outline::of(text), Scanner::new(text));
+        let whole = dictionary.read(text, 0..text.len());
+        let catalogue = catalogue_for(evaluator, text, &outline, &whole);
 
         let (mut placed, mut assertions) = explain(&catalogue, &outline.grids, &scanner, &mut dictionary);
         let placer = Placer::new(&catalogue, &placed);
@@ -97,11 +87,8 @@ impl Audit {
 
         assertions.sort_by_key(|assertion| assertion.place);
         let mut verdicts = Verdicts::new(evaluator);
-        let judged = assertions.into_iter().filter_map(|it| {
-            let line = visible.line(it.place);
-            verdicts.of(it, line)
-        });
-        let mut comparisons = Vec::from_iter(judged);
+        let mut comparisons =
+            Vec::from_iter(assertions.iter().filter_map(|it| verdicts.of(it, visible.line(it.place))));
         comparisons.dedup_by(|a, b| (a.line, &a.judged.test) == (b.line, &b.judged.test));
         let names_a_mode = whole.mentions.iter().any(|mention| mention.mode().is_some());
         Self { numbers: described(evaluator, &visible, &placed), comparisons, names_a_mode, visible, placed }
@@ -121,7 +108,7 @@ impl Audit {
         let has = |verdict| self.comparisons.iter().any(|comparison| comparison.verdict == verdict);
         let has_no_match = !self.numbers.is_empty()
             && self.count(NumberStatus::Reproduced) == 0
-            && self.placed.iter().any(|it| it.table.is_some());
+            && self.placed.iter().any(|it| it.is_in_table);
         match () {
             _ if self.count(NumberStatus::Wrong) > 0 || has(ClaimVerdict::Contradicted) => ClaimVerdict::Contradicted,
             _ if has(ClaimVerdict::Inconclusive) => ClaimVerdict::Inconclusive,
@@ -138,13 +125,26 @@ impl Audit {
     }
 }
 
+/// The usual figures, and those of the percentiles and runs that the article names.
+fn catalogue_for<'e>(evaluator: &'e Evaluator<'e>, text: &str, outline: &Outline, whole: &Phrase) -> Catalogue<'e> {
+    let named = whole.mentions.iter().filter_map(|mention| match mention.meaning {
+        Sense::Gauge(Gauge::Estimated(Statistic::Percentile(percentile))) => Some(percentile),
+        _ => None,
+    });
+    let heads = outline.grids.iter().flat_map(|grid| &grid.rows[0]);
+    let mut percentiles =
+        IndexSet::<_>::from_iter(named.chain(heads.filter_map(|it| heading_percentile(&text[it.clone()]))));
+    percentiles.truncate(MOST_PERCENTILES);
+    Catalogue::new(evaluator, &percentiles, &whole.mentions.iter().filter_map(Mention::run).collect())
+}
+
 /// A sentence may be about other records. It is called wrong only where something in its section reproduces, or
 /// elsewhere in the article if its heading says nothing that we do not understand.
 fn excuse_unanchored(placed: &mut [Placed], headings: &[Range<usize>], is_understood: impl Fn(Range<usize>) -> bool) {
     let section = |number: &Placed| headings.partition_point(|heading| heading.start <= number.numeral.range.start);
     let reproduced = placed.iter().filter(|number| number.with_status(NumberStatus::Reproduced).is_some());
     let anchored = foldhash::HashSet::from_iter(reproduced.map(section));
-    for number in placed.iter_mut().filter(|it| it.table.is_none() && it.with_status(NumberStatus::Wrong).is_some()) {
+    for number in placed.iter_mut().filter(|it| !it.is_in_table && it.with_status(NumberStatus::Wrong).is_some()) {
         let section = section(number);
         // The first heading is the title, which speaks for the whole.
         let is_of_whole = !anchored.is_empty() && (section <= 1 || is_understood(headings[section - 1].clone()));
@@ -160,11 +160,9 @@ fn described(evaluator: &Evaluator, visible: &Visible, placed: &[Placed]) -> Vec
     let mut numbers = Vec::new();
     for number in placed {
         let range = &number.numeral.range;
-        let (line, text) =
-            (visible.line(range.start), visible.text[range.clone()].replace("&nbsp;", " ").replace(['*', '\n'], ""));
         let mut audited = AuditedNumber {
-            line,
-            text,
+            line: visible.line(range.start),
+            text: visible.text[range.clone()].replace("&nbsp;", " ").replace(['*', '\n'], ""),
             status: NumberStatus::Unmatched,
             figure: None,
             given: None,
@@ -174,16 +172,16 @@ fn described(evaluator: &Evaluator, visible: &Visible, placed: &[Placed]) -> Vec
         if let Some(Placement { expression, value, unit, status }) = &number.placement {
             let (figure, remarks) =
                 known.entry(expression).or_insert_with(|| (expression.shown(study), remarks(evaluator, expression)));
-            let (quantity, own) = (number.quantity_in(*unit), expression.dimension(study));
+            let (quantity, own) = (number.numeral.quantity.in_unit(*unit), expression.dimension(study));
             let dimension = if own == Dimension::Rate { Dimension::Share } else { own };
+            let unit_size = size(*unit, dimension).unwrap_or(1.0);
             let fresh = || if value.is_finite() { freshly_written(*value, dimension) } else { NO_ANSWER.to_owned() };
             (audited.status, audited.figure) = (*status, Some(figure.clone()));
             // Beside "10x", 1.05 must not read "1x".
-            let has_digits = *status == NumberStatus::Reproduced
-                || value.abs() >= 10.0 * quantity.step() * size(*unit, dimension).unwrap_or(1.0);
+            let has_digits = *status == NumberStatus::Reproduced || value.abs() >= 10.0 * quantity.step() * unit_size;
             audited.given = Some(quantity.restated(*value, dimension).filter(|_| has_digits).unwrap_or_else(fresh));
             if *status == NumberStatus::Reproduced {
-                let written = quantity.bare() * size(*unit, dimension).unwrap_or(1.0);
+                let written = quantity.bare() * unit_size;
                 let is_whole = dimension == Dimension::Share && (written == 0.0 || written == 1.0) && written != *value;
                 audited.remarks =
                     remarks.iter().copied().chain(is_whole.then_some(FigureRemark::RoundedToWhole)).collect();

@@ -1,11 +1,13 @@
 //! What the search has made of a number, and of a comparison.
 
 use super::article::Numeral;
+use super::chance::size;
 use crate::analysis::{Evaluator, Statistic};
-use crate::claims::quantity::Quantity;
-use crate::claims::syntax::{Expression, Form, Relation};
+
+use crate::claims::syntax::{Expression, Form};
 use crate::claims::term::Term;
 use crate::claims::unit::WrittenUnit;
+use crate::study::Study;
 use crate::vocabulary::vocabulary;
 
 vocabulary! {
@@ -15,8 +17,7 @@ vocabulary! {
 /// A number of the article, and the figure that it is or should be.
 pub struct Placed {
     pub numeral: Numeral,
-    /// The table that it stands in.
-    pub table: Option<usize>,
+    pub is_in_table: bool,
     pub placement: Option<Placement>,
 }
 
@@ -50,14 +51,15 @@ pub struct Assertion {
     /// The word that it rests on.
     pub words: String,
     pub term: Term,
-    pub relation: Relation,
+    /// It says that `term` is the lower.
+    pub is_below: bool,
     pub rivals: Vec<Term>,
     /// The least gap that it states, as a claim would write it, where the records give less.
     pub least_gap: Option<(Form, String)>,
     /// Nothing in its words suggests that it is about something else.
     pub is_plain: bool,
-    /// The words name its statistic.
-    pub is_fixed: bool,
+    /// Its words or its numbers say which statistic it is of.
+    pub names_statistic: bool,
 }
 
 impl Placed {
@@ -67,29 +69,43 @@ impl Placed {
 
     /// The figure that it is, or that it is wrong about.
     pub fn settled(&self) -> Option<&Placement> {
-        self.placement.as_ref().filter(|placement| placement.status != NumberStatus::Unmatched)
+        self.placement.as_ref().filter(|placement| placement.is_settled())
     }
 
-    pub fn quantity_in(&self, unit: WrittenUnit) -> Quantity {
-        let mut quantity = self.numeral.quantity.clone();
-        quantity.unit = unit;
-        quantity
+    /// The number as written, in the unit of its settled figure.
+    pub fn written(&self, study: &Study) -> Option<f64> {
+        Some(self.numeral.quantity.bare() * self.settled()?.unit_size(study)?)
+    }
+
+    /// The term of a number that is one mode's estimated figure, and so can be compared.
+    pub fn comparable_term(&self) -> Option<&Term> {
+        self.settled()?.expression.lone_term().filter(|term| !term.recipe.gauge.is_exact())
+    }
+}
+
+impl Placement {
+    pub fn is_settled(&self) -> bool {
+        self.status != NumberStatus::Unmatched
+    }
+
+    /// What one of its unit is worth in its figure.
+    pub fn unit_size(&self, study: &Study) -> Option<f64> {
+        size(self.unit, self.expression.dimension(study))
     }
 }
 
 impl Assertion {
     pub fn new(place: usize, grounds: Grounds, term: Term, is_below: bool, rivals: Vec<Term>) -> Self {
-        let relation = Relation { is_below, or_equal: false };
         Self {
             place,
             grounds,
             words: String::new(),
             term,
-            relation,
+            is_below,
             rivals,
             least_gap: None,
             is_plain: true,
-            is_fixed: true,
+            names_statistic: true,
         }
     }
 }

@@ -1,8 +1,10 @@
 //! What a reader should know of a figure that reproduces.
 
+use std::collections::BTreeSet;
+
 use crate::analysis::{Evaluator, Statistic};
 use crate::claims::syntax::Expression;
-use crate::claims::term::{Gauge, Term};
+use crate::claims::term::Term;
 use crate::stats::Rule;
 use crate::study::Class;
 
@@ -24,11 +26,8 @@ pub enum FigureRemark {
 }
 
 pub fn remarks(evaluator: &Evaluator, expression: &Expression) -> Vec<FigureRemark> {
-    let mut found =
-        Vec::from_iter(expression.terms().filter(|_| !expression.is_count()).flat_map(|term| of_term(evaluator, term)));
-    found.sort_unstable();
-    found.dedup();
-    found
+    let terms = expression.terms().filter(|_| !expression.is_count());
+    Vec::from_iter(BTreeSet::from_iter(terms.flat_map(|term| of_term(evaluator, term))))
 }
 
 fn of_term(evaluator: &Evaluator, term: &Term) -> Vec<FigureRemark> {
@@ -60,7 +59,7 @@ fn of_term(evaluator: &Evaluator, term: &Term) -> Vec<FigureRemark> {
         (FigureRemark::OfFailure, is_of_failure),
         (FigureRemark::IncludesFailures, is_as_recorded && counts.failed > 0 && !is_of_failure),
         (FigureRemark::LeavesOutFailures, recipe.answered_only && counts.answered.k < counts.records),
-        (FigureRemark::OpenInterval, is_open && !matches!(recipe.gauge, Gauge::Exact(_))),
+        (FigureRemark::OpenInterval, is_open && !recipe.gauge.is_exact()),
         (
             FigureRemark::SuccessWithoutAnswer,
             figure.statistic == Statistic::Success && counts.success.k > counts.answered.k,

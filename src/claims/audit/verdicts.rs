@@ -38,24 +38,17 @@ impl<'e> Verdicts<'e> {
         Self { evaluator, known: foldhash::HashMap::default() }
     }
 
-    pub fn of(&mut self, assertion: Assertion, line: u32) -> Option<AuditedComparison> {
+    pub fn of(&mut self, assertion: &Assertion, line: u32) -> Option<AuditedComparison> {
         let weakness = |it: &Judged| {
             [Contradicted, InsufficientData, Inconclusive, Supported].iter().position(|known| *known == it.verdict)
         };
         let rivals = assertion.rivals.iter().take(MOST_RIVALS);
-        let outcomes = rivals.filter_map(|rival| Some((rival.mode, self.against(&assertion, rival)?)));
+        let outcomes = rivals.filter_map(|rival| Some((rival.mode, self.against(assertion, rival)?)));
         let (rival, (judged, is_of_size)) = outcomes.min_by_key(|(_, (judged, _))| weakness(judged))?;
         let modes = [assertion.term.mode, rival].map(|mode| self.evaluator.study.shown(mode).to_owned());
         let verdict = if judged.verdict == Contradicted && !assertion.is_plain { Inconclusive } else { judged.verdict };
-        Some(AuditedComparison {
-            line,
-            grounds: assertion.grounds,
-            words: self.evaluator.study.publishable(&assertion.words),
-            verdict,
-            judged,
-            modes,
-            is_of_size,
-        })
+        let words = self.evaluator.study.publishable(&assertion.words);
+        Some(AuditedComparison { line, grounds: assertion.grounds, words, verdict, judged, modes, is_of_size })
     }
 
     /// Also says whether the test is of the size of the gap.
@@ -68,11 +61,10 @@ impl<'e> Verdicts<'e> {
             [&assertion.term, rival].map(|term| Term::new(recipe, term.mode, term.conditions.clone()))
         };
         let usual = Gauge::Estimated(self.evaluator.usual(quoted.measure));
-        let mut ordered = |[a, b]: [Term; 2]| {
-            self.judge(Expression::between(a, Form::Difference, b), Demand::Ordered(assertion.relation))
-        };
+        let order = Demand::Ordered(Relation { is_below: assertion.is_below, or_equal: false });
+        let mut ordered = |[a, b]: [Term; 2]| self.judge(Expression::between(a, Form::Difference, b), order.clone());
         let (mut gauge, mut judged) = (quoted.gauge, ordered(sides(quoted.gauge))?);
-        if judged.verdict == InsufficientData && !assertion.is_fixed && gauge.statistic().is_of_measure() {
+        if judged.verdict == InsufficientData && !assertion.names_statistic && gauge.is_of_measure() {
             let other = ordered(sides(usual))?;
             (gauge, judged) = if other.verdict == InsufficientData { (gauge, judged) } else { (usual, other) };
         }
@@ -80,15 +72,12 @@ impl<'e> Verdicts<'e> {
         let Some((form, least)) = stated else { return Some((judged, false)) };
         let [a, b] = sides(gauge);
         // Only a saving starts with the lower side.
-        let (first, second) = if assertion.relation.is_below == (*form == Form::Saving) { (a, b) } else { (b, a) };
+        let (first, second) = if assertion.is_below == (*form == Form::Saving) { (a, b) } else { (b, a) };
         let bound = Quantity::at(least, 0, Convention::default()).ok()??;
         let at_least = Demand::Bounded(Relation { is_below: false, or_equal: true }, bound.quantity);
         let of_size = self.judge(Expression::between(first, *form, second), at_least)?;
-        Some(if judged.verdict == Supported || of_size.verdict == Contradicted {
-            (of_size, true)
-        } else {
-            (judged, false)
-        })
+        let is_of_size = judged.verdict == Supported || of_size.verdict == Contradicted;
+        Some((if is_of_size { of_size } else { judged }, is_of_size))
     }
 
     fn judge(&mut self, expression: Expression, demand: Demand) -> Option<Judged> {

@@ -11,6 +11,7 @@ use crate::stats::Rule;
 use crate::study::{Class, Condition, LabelId, Study};
 use crate::{Error, Result};
 
+/// Each sign, whether it means "below", and whether it allows "equal". A longer sign comes before its start.
 const RELATIONS: [(&str, bool, bool); 6] = [
     ("<=", true, true),
     (">=", false, true),
@@ -24,12 +25,12 @@ pub fn test(text: &str, study: &Study) -> Result<(Test, Vec<Alias>)> {
     Cursor::whole(text, study, whole_test)
 }
 
-pub fn gauge(word: &str) -> Result<Gauge> {
+fn gauge(word: &str) -> Result<Gauge> {
     Gauge::named(word).ok_or_else(|| match word {
         "" => Error::new("expected a figure, such as p50(verified)"),
         "median" => Error::unknown("figure", word, ["p50"]),
         "avg" | "average" => Error::unknown("figure", word, ["mean"]),
-        _ => Error::unknown("figure", word, Gauge::NAMES),
+        _ => Error::unknown("figure", word, Gauge::names()),
     })
 }
 
@@ -40,7 +41,7 @@ fn term(cursor: &mut Cursor) -> Result<Term> {
     let selectors = options(cursor, &["class", "of", "measure", "quantile"], |cursor, key| {
         match (key, &*cursor.name()?) {
             ("class", class) => recipe.class = class.parse()?,
-            _ if !recipe.gauge.statistic().is_of_measure() => {
+            _ if !recipe.gauge.is_of_measure() => {
                 return Err(Error::new(format!("`{key}` is for percentiles and means")));
             }
             ("measure", name) => recipe.measure = cursor.study.measure_named(name)?,
@@ -73,7 +74,7 @@ fn partner(cursor: &mut Cursor, first: &mut Term) -> Result<Term> {
         _ if a.gauge != b.gauge => "both sides must be the same figure",
         _ if a.measure != b.measure => "both sides must have the same `measure`",
         _ if a != b => "both sides must have the same `class`, `of` and `quantile`",
-        _ if matches!(a.gauge, Gauge::Exact(_)) => "this figure has no interval; compare a percentile or the mean",
+        _ if a.gauge.is_exact() => "this figure has no interval; compare a percentile or the mean",
         _ if environment(first) != environment(&second) => "no figure mixes two environments",
         _ if first.mode == second.mode
             && first.conditions.iter().all(|it| second.conditions.contains(it))
@@ -154,17 +155,17 @@ fn quantity(cursor: &mut Cursor, expression: &mut Expression) -> Result<Quantity
 
 fn whole_test(cursor: &mut Cursor) -> Result<Test> {
     let mut expression = expression(cursor)?;
-    let is_single = expression.against.is_none() && expression.part.is_none();
+    let is_single = expression.lone_term().is_some();
     let demand = if cursor.eat("==") || cursor.eat("=") {
         Demand::Equals(quantity(cursor, &mut expression)?)
     } else if is_single && cursor.eat("~") {
         expression.against = Some((Form::Difference, partner(cursor, &mut expression.term)?));
         cursor.expect("within")?;
-        let margin = quantity(cursor, &mut expression).and_then(|margin| match margin.bare() > 0.0 {
-            true => Ok(margin),
-            false => Err(Error::new("a margin is positive, as in `within 10%`")),
-        });
-        Demand::Alike(margin?)
+        let margin = quantity(cursor, &mut expression)?;
+        if margin.bare() <= 0.0 {
+            return Err(Error::new("a margin is positive, as in `within 10%`"));
+        }
+        Demand::Alike(margin)
     } else {
         let found = RELATIONS.into_iter().find(|(token, ..)| cursor.eat(token));
         let (_, is_below, or_equal) = found.ok_or_else(|| Error::new("expected =, <, <=, >, >= or ~"))?;

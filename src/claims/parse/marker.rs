@@ -1,6 +1,6 @@
 //! The grammar of a marker: a number, a claim, a table or a chart.
 
-use super::claim::{expression, gauge};
+use super::claim::expression;
 use super::cursor::Cursor;
 use super::options::options;
 use crate::analysis::{Evaluator, Scope, Statistic};
@@ -30,7 +30,7 @@ pub fn directive(text: &str, evaluator: &Evaluator) -> Result<(Directive, Vec<Al
                 cursor.position = start;
                 Ok(Directive::Number(expression(cursor)?, convention(cursor)?))
             }
-            word => Err(Error::unknown("marker", word, Gauge::NAMES.into_iter().chain(["claim", "table", "chart"]))),
+            word => Err(Error::unknown("marker", word, Gauge::names().chain(["claim", "table", "chart"]))),
         }
     })
 }
@@ -112,8 +112,7 @@ fn listed<T>(cursor: &mut Cursor, item: impl Fn(&mut Cursor) -> Result<T>) -> Re
 /// `p99`, `mean(correct)`, `ttft_ms` or `n`.
 fn column(cursor: &mut Cursor) -> Result<Wanted> {
     let (study, name) = (cursor.study, cursor.name_before(&[',', '(', ')', ']'])?);
-    let has_measure = cursor.study.measure_named(&name);
-    match (Gauge::named(&name), has_measure) {
+    match (Gauge::named(&name), study.measure_named(&name)) {
         (Some(Gauge::Estimated(statistic)), _) if statistic.is_of_measure() && cursor.eat("(") => {
             cursor.eat("measure=");
             let measure = study.measure_named(&cursor.name()?)?;
@@ -124,7 +123,7 @@ fn column(cursor: &mut Cursor) -> Result<Wanted> {
         _ if name == "n" => Ok(Wanted::Records),
         _ if name.contains(' ') => Err(Error::new("several columns go in brackets, as in columns=[p50, p99]")),
         _ => {
-            let estimated = Gauge::NAMES.into_iter().filter(|name| matches!(gauge(name), Ok(Gauge::Estimated(_))));
+            let estimated = Gauge::names().filter(|name| matches!(Gauge::named(name), Some(Gauge::Estimated(_))));
             let measures = study.measures().map(|(_, measure)| &*measure.name);
             Err(Error::unknown("column", &name, estimated.chain(["n"]).chain(measures)))
         }

@@ -1,7 +1,7 @@
 //! The `key=value` options of a figure, a table or a chart.
 
 use super::cursor::Cursor;
-use crate::claims::term::{ALL_RUNS, is_of_runs, of_run};
+use crate::claims::term::{ALL_RUNS, in_run, is_of_runs, run_label};
 use crate::study::{Condition, HOSTED, LOCAL, LabelId, UNLABELLED};
 use crate::{Error, Result};
 
@@ -64,10 +64,10 @@ fn label(cursor: &Cursor, key: &str, keys: &[&str]) -> Result<LabelId> {
 
 fn condition(cursor: &mut Cursor, label: LabelId, value: &str) -> Result<Condition> {
     let study = cursor.study;
-    let of_runs = || (0..study.runs.len()).filter_map(|run| of_run(study, run, label));
+    let of_runs = || (0..study.runs.len()).filter_map(|run| run_label(study, run, label));
     let recorded = || of_runs().find(|text| study.raw(*text) == value);
     let condition = match label {
-        LabelId::RUN => Condition::is(label, Some(study.raw(study.runs[study.run_named(value)?].name))),
+        LabelId::RUN => in_run(study, study.run_named(value)?),
         _ if !is_of_runs(label) => study.condition(label, value)?,
         _ => match recorded().or_else(|| of_runs().find(|text| study.shown(*text) == value)) {
             Some(text) => Condition::is(label, Some(study.raw(text))),

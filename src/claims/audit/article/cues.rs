@@ -8,6 +8,7 @@ use crate::analysis::{Extent, Statistic};
 use crate::claims::syntax::FigurePart;
 use crate::claims::term::{Gauge, Recipe};
 use crate::claims::unit::{UnitKind, WrittenUnit, is_in_word};
+use crate::stats::Percentile;
 use crate::study::{Measure, MeasureId, Study, Unit};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -20,7 +21,7 @@ pub struct Cues {
 
 /// Whether its name can mean nothing else. "Total" and "success" often head a column of means.
 fn is_unmistakable(gauge: Gauge) -> bool {
-    gauge.statistic().is_of_measure() && gauge != Gauge::Exact(Extent::Total)
+    gauge.is_of_measure() && gauge != Gauge::Exact(Extent::Total)
 }
 
 impl Topic {
@@ -70,9 +71,7 @@ impl Cues {
 
     /// A number that is called a p95 is never explained as a mean.
     pub fn allow(&self, gauge: Gauge) -> bool {
-        !gauge.statistic().is_of_measure()
-            || self.gauges.contains(&gauge)
-            || !self.gauges.iter().any(|it| is_unmistakable(*it))
+        !gauge.is_of_measure() || self.gauges.contains(&gauge) || !self.gauges.iter().any(|it| is_unmistakable(*it))
     }
 
     pub fn point_to_measure(&self, study: &Study, id: MeasureId) -> bool {
@@ -94,21 +93,25 @@ impl Cues {
             Statistic::Throughput => self.topics.contains(&Topic::Speed),
             Statistic::Success | Statistic::Answered | Statistic::Agreement => is_named,
             Statistic::Percentile(_) | Statistic::Mean => {
-                let is_central = matches!(recipe.gauge, Gauge::Estimated(Statistic::P50 | Statistic::Mean));
-                let is_implied = is_central && self.names_a_measure() && self.allow(recipe.gauge);
+                let is_implied = recipe.gauge.is_central() && self.names_a_measure() && self.allow(recipe.gauge);
                 (is_named || is_implied) && self.point_to_measure(study, recipe.measure)
             }
         }
     }
 }
 
+/// Load tools head their percentiles `50%` and `95%`.
+pub fn heading_percentile(heading: &str) -> Option<Percentile> {
+    format!("p{}", heading.strip_suffix('%')?.trim()).parse().ok()
+}
+
 /// The unit that a row's or a column's name gives its numbers, as in `p95 (ms)`, and where it stands.
 pub fn heading_unit(text: &str, range: Range<usize>) -> Option<(WrittenUnit, Range<usize>)> {
     let heading = &text[range.clone()];
-    let starts = heading
+    let mut starts = heading
         .char_indices()
         .filter(|(place, _)| !heading[..*place].ends_with(is_in_word) || !heading[*place..].starts_with(is_in_word));
-    starts.into_iter().find_map(|(place, _)| {
+    starts.find_map(|(place, _)| {
         let (unit, length) = WrittenUnit::at(&heading[place..])?;
         let before = heading[..place].trim_end();
         let is_set_off = before.ends_with(['(', '[', '（', ',', '_']) || before.ends_with(" in");

@@ -7,7 +7,7 @@ use super::words::{Sense, WORDS};
 use crate::analysis::Statistic;
 use crate::claims::term::Gauge;
 use crate::claims::unit::is_in_word;
-use crate::study::{LabelId, LabelKind, MOST_GROUPS, Row, Study, Text};
+use crate::study::{LabelId, LabelKind, MOST_GROUPS, Row, RunId, Study, Text};
 
 /// A word may have this many letters beyond its stem.
 const LONGEST_ENDING: usize = 6;
@@ -61,6 +61,7 @@ fn tokens(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
     found
 }
 
+/// A name in lower case and without separators, and the number of its tokens.
 fn squashed(name: &str) -> (String, usize) {
     let tokens = tokens(name, 0..name.len());
     (tokens.iter().map(|token| name[token.clone()].to_lowercase()).collect(), tokens.len())
@@ -69,9 +70,8 @@ fn squashed(name: &str) -> (String, usize) {
 impl Dictionary {
     pub fn new(study: &Study) -> Self {
         let mut dictionary = Self::default();
-        for (meanings, word) in
-            WORDS.iter().flat_map(|(it, words)| words.split_whitespace().map(move |word| (*it, word)))
-        {
+        let words = WORDS.iter().flat_map(|(meanings, words)| words.split_whitespace().map(move |it| (*meanings, it)));
+        for (meanings, word) in words {
             let (key, tokens) = squashed(word);
             if word.ends_with('*') {
                 dictionary.stems.insert(key.clone(), meanings);
@@ -103,10 +103,9 @@ impl Dictionary {
             // The column that the modes were taken from must not be read in their place.
             if values.iter().any(|value| study.place_of_mode(*value).is_none()) {
                 dictionary.learn(&label.name, Sense::Label(id));
-                values
-                    .into_iter()
-                    .take(MOST_GROUPS)
-                    .for_each(|it| dictionary.learn_text(study, it, Sense::Value(id, it)));
+                for value in values.into_iter().take(MOST_GROUPS) {
+                    dictionary.learn_text(study, value, Sense::Value(id, value));
+                }
             }
         }
         dictionary
@@ -118,12 +117,10 @@ impl Dictionary {
 
     /// `groq` for `groq_70b`, where all the modes end alike, and likewise where all start alike.
     fn learn_short_names(&mut self, study: &Study) {
-        let split = |mode| {
-            Vec::from_iter(
-                tokens(study.raw(mode), 0..study.raw(mode).len()).into_iter().map(move |it| &study.raw(mode)[it]),
-            )
-        };
-        let names: Vec<Vec<&str>> = study.modes().map(split).collect();
+        let names = study.modes().map(|mode| study.raw(mode));
+        let names = Vec::from_iter(
+            names.map(|name| Vec::from_iter(tokens(name, 0..name.len()).into_iter().map(|it| &name[it]))),
+        );
         let (Some(first), Some(fewest)) = (names.first(), names.iter().map(Vec::len).min()) else { return };
         let start = (0..fewest).take_while(|it| names.iter().all(|name| name[*it] == first[*it])).count();
         let ends_alike = |back: &usize| names.iter().all(|name| name[name.len() - back] == first[first.len() - back]);
@@ -225,7 +222,11 @@ impl Mention {
         if let Sense::Mode(mode) = self.meaning { Some(mode) } else { None }
     }
 
-    pub fn run(&self) -> Option<usize> {
+    pub fn is_comparative(&self) -> bool {
+        matches!(self.meaning, Sense::Comparative(_))
+    }
+
+    pub fn run(&self) -> Option<RunId> {
         if let Sense::Run(run) = self.meaning { Some(run) } else { None }
     }
 }

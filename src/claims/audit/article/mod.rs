@@ -7,7 +7,7 @@ mod outline;
 mod visible;
 mod words;
 
-pub use cues::{Cues, heading_unit, is_a_word};
+pub use cues::{Cues, heading_percentile, heading_unit, is_a_word};
 pub use dictionary::{Dictionary, Mention, Phrase};
 pub use numbers::{Numeral, Scanner};
 pub use outline::{CellGrid, Outline, Sentence};

@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::claims::pattern::pattern;
 use crate::claims::quantity::{Convention, Quantity};
-use crate::claims::unit::{UnitKind, is_in_word};
+use crate::claims::unit::is_in_word;
 
 /// The first alternative that fits wins, and only the last is a number.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let patterns = [
+    let alternatives = [
         r"[a-zA-Z][a-zA-Z0-9+]*://[!-~]+|&#?[a-zA-Z0-9]+;",
         r"[a-zA-Z_#][a-zA-Z0-9_]*(?:[-.][a-zA-Z0-9_]+)*",
         r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}(?:T[0-9:.]+)?|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{4}",
@@ -18,7 +19,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         r"[0-9][0-9.,]*(?:[-–~][0-9][0-9.,]*)+",
         r"[+−–-]?\$?[0-9][0-9.,]*",
     ];
-    Regex::new(&patterns.join("|")).expect("the pattern is fixed")
+    pattern(&alternatives.join("|"))
 });
 
 #[derive(Debug, Clone)]
@@ -79,6 +80,6 @@ impl<'t> Scanner<'t> {
 
 impl Numeral {
     pub fn has_unit(&self) -> bool {
-        self.quantity.unit.kind != UnitKind::Bare
+        !self.quantity.unit.is_bare()
     }
 }

@@ -5,18 +5,18 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::claims::pattern::pattern;
+
 /// A longer sentence is cut, so that the work on one stays small.
 const LONGEST_SENTENCE: usize = 1_200;
 const ABBREVIATIONS: [&str; 9] = ["vs", "e.g", "i.e", "approx", "ca", "avg", "bzw", "Mio", "env"];
 
 /// What parts cells: bars, tabs, or two spaces and more.
 static GAPS: LazyLock<[Regex; 3]> = LazyLock::new(|| [r"\\?[|│┃｜║]", r"\t+", r"[ \u{3000}]{2,}"].map(pattern));
+const BARS: usize = 0;
+/// What opens a line: its margin, and the sign of a heading or of an item.
 static LEAD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^[\s>]*(?:(?<heading>#{1,6})\s+|(?<item>[-*+•]|\d{1,3}[.)])\s+)?"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is fixed")
-}
 
 /// A table's cells, row by row. Rows may differ in length.
 #[derive(Default)]
@@ -63,7 +63,7 @@ fn cells(text: &str, line: &Range<usize>, kind: usize) -> Option<Vec<Range<usize
     let line = start..start + text[start..line.end].trim_end().len();
     let (mut cells, mut done) = (Vec::new(), line.start);
     for gap in GAPS[kind].find_iter(&text[line.clone()]).filter(|gap| !gap.as_str().starts_with('\\')) {
-        if kind > 0 || gap.start() > 0 {
+        if kind != BARS || gap.start() > 0 {
             cells.push(trimmed(text, done..line.start + gap.start()));
         }
         done = line.start + gap.end();
@@ -75,19 +75,15 @@ fn cells(text: &str, line: &Range<usize>, kind: usize) -> Option<Vec<Range<usize
 /// The table that these lines start with, and how many of them it takes.
 fn grid(text: &str, lines: &[Range<usize>]) -> Option<(CellGrid, usize)> {
     let kind = (0..GAPS.len()).find(|kind| cells(text, &lines[0], *kind).is_some_and(|cells| cells.len() > 1))?;
-    let (mut grid, mut taken) =
-        (CellGrid { is_markdown: text[lines[0].clone()].contains('|'), ..CellGrid::default() }, 0);
-    let is_short = |cells: &Vec<Range<usize>>| {
-        // Some authors put two spaces after a full stop.
-        kind == 0
-            || cells
-                .iter()
-                .all(|cell| cell.len() < 60 && !text[cell.clone()].ends_with(['.', '!', '?']) || cell.len() < 12)
-    };
+    let mut grid = CellGrid { is_markdown: text[lines[0].clone()].contains('|'), ..CellGrid::default() };
+    // Some authors put two spaces after a full stop.
+    let is_prose = |cell: &str| cell.len() >= 60 || (cell.len() >= 12 && cell.ends_with(['.', '!', '?']));
+    let is_row = |cells: &Vec<Range<usize>>| kind == BARS || !cells.iter().any(|cell| is_prose(&text[cell.clone()]));
+    let mut taken = 0;
     for line in lines {
         if is_rule(&text[line.clone()]) {
             grid.ruled_after = grid.ruled_after.or((!grid.rows.is_empty()).then_some(grid.rows.len()));
-        } else if let Some(cells) = cells(text, line, kind).filter(is_short) {
+        } else if let Some(cells) = cells(text, line, kind).filter(is_row) {
             grid.rows.push(cells);
         } else {
             break;
@@ -154,11 +150,8 @@ impl Outline {
                     // A finished sentence only happens to stand above a list.
                     self.opener = if text[range.clone()].ends_with(['.', '。']) { 0..0 } else { range.clone() };
                 }
-                self.sentences.push(Sentence {
-                    range,
-                    heading: self.headings.last().cloned().unwrap_or_default(),
-                    opener,
-                });
+                let heading = self.headings.last().cloned().unwrap_or_default();
+                self.sentences.push(Sentence { range, heading, opener });
             }
         }
     }

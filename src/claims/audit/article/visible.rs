@@ -8,15 +8,17 @@ use std::sync::LazyLock;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 use regex::Regex;
 
+use crate::claims::pattern::pattern;
+
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    let patterns = [
+    let alternatives = [
         r"(?s:<!--.*?-->)",
         r"(?is:<pre\b.*?</pre>|<script\b.*?</script>|<style\b.*?</style>|<sup>[^<]*</sup>)",
         r"(?<tag></?[a-zA-Z][a-zA-Z0-9]*)(?:\s[^<>]*)?/?>",
         r"!\[[^\]\n]*\]\([^)\n]*\)|\]\([^)\n]*\)|\[\^[^\]\n]*\]|(?m:^\[[^\]\n]+\]: \S+)",
         r"\u{feff}|\r\n?|\n",
     ];
-    Regex::new(&patterns.join("|")).expect("the pattern is fixed")
+    pattern(&alternatives.join("|"))
 });
 
 #[derive(Default)]

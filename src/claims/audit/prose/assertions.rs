@@ -9,11 +9,9 @@ use super::superlative::superlative;
 use crate::analysis::Statistic;
 use crate::claims::audit::article::{Cues, Leaning, Mention, Sense, Topic};
 use crate::claims::audit::catalogue::Catalogue;
-use crate::claims::audit::chance::size;
+
 use crate::claims::audit::placement::{Assertion, Grounds, Placed};
-
 use crate::claims::term::{Gauge, Recipe, Term, is_of_runs};
-
 use crate::study::{Condition, Direction, MeasureId, Text};
 
 pub struct Asserter<'c> {
@@ -24,17 +22,10 @@ pub struct Asserter<'c> {
     modes: IndexSet<Text>,
 }
 
-/// The term of a number that is one mode's estimated figure.
-fn term_of(number: &Placed) -> Option<&Term> {
-    let expression = &number.settled()?.expression;
-    let is_whole = expression.against.is_none() && expression.part.is_none();
-    (is_whole && !matches!(expression.term.recipe.gauge, Gauge::Exact(_))).then_some(&expression.term)
-}
-
 impl<'c> Asserter<'c> {
     pub fn new<'p>(catalogue: &'c Catalogue<'c>, numbers: impl Iterator<Item = &'p Placed>) -> Self {
         let mut asserter = Self { catalogue, recipes: IndexSet::new(), homes: IndexSet::new(), modes: IndexSet::new() };
-        for term in numbers.filter_map(term_of) {
+        for term in numbers.filter_map(Placed::comparable_term) {
             asserter.recipes.insert(term.recipe);
             asserter.homes.insert(term.conditions.iter().filter(|it| is_of_runs(it.label)).cloned().collect());
             asserter.modes.insert(term.mode);
@@ -45,13 +36,13 @@ impl<'c> Asserter<'c> {
     /// It also places the sentence's ratios and differences among its `numbers`.
     pub fn assertions(&self, statement: &Statement, follows_doubt: bool, numbers: &mut [Placed]) -> Vec<Assertion> {
         let mut found = Vec::new();
-        let (mut read, mentions) = (rivalries(statement), &statement.phrase.mentions);
-        read.extend(mentions.iter().filter_map(|mention| superlative(statement, mention)));
+        let mut read = rivalries(statement);
+        read.extend(statement.phrase.mentions.iter().filter_map(|mention| superlative(statement, mention)));
         if read.is_empty() {
             read.extend(by_ratio(statement));
         }
         for rivalry in read {
-            let clauses = statement.clause(rivalry.range.start).start..statement.clause(rivalry.range.end - 1).end;
+            let clauses = statement.clauses_over(&rivalry.range);
             if !statement.is_doubtful && !statement.has(&clauses, Sense::Doubt) {
                 found.extend(self.of_words(statement, &rivalry, numbers));
             }
@@ -60,47 +51,52 @@ impl<'c> Asserter<'c> {
         if statement.doubts_an_order() || (follows_doubt && statement.modes(&statement.range).is_empty()) {
             return found;
         }
-        let mut kinds = IndexMap::<_, Vec<(&Placed, &Term)>>::new();
-        for (number, term) in numbers.iter().filter_map(|number| Some((number, term_of(number)?))) {
-            kinds.entry((term.recipe, &term.conditions)).or_default().push((number, term));
+        self.add_side_by_side(numbers, &mut found);
+        found
+    }
+
+    /// The same figure of two modes in one sentence asserts their order, unless the words have done so.
+    fn add_side_by_side(&self, numbers: &[Placed], found: &mut Vec<Assertion>) {
+        let mut kinds = IndexMap::<_, Vec<(f64, usize, &Term)>>::new();
+        for number in numbers {
+            let Some((term, written)) = number.comparable_term().zip(number.written(self.catalogue.study)) else {
+                continue;
+            };
+            kinds.entry((term.recipe, &term.conditions)).or_default().push((written, number.numeral.range.start, term));
         }
-        let written = |number: &Placed| {
-            let size = number.settled().and_then(|it| size(it.unit, it.expression.dimension(self.catalogue.study)));
-            number.numeral.quantity.bare() * size.unwrap_or(1.0)
-        };
         for kind in kinds.values_mut() {
-            kind.sort_by(|a, b| written(a.0).total_cmp(&written(b.0)));
-            for [(lower, a), (higher, b)] in kind.array_windows() {
+            kind.sort_by(|a, b| a.0.total_cmp(&b.0));
+            for &[(lower, a_place, a), (higher, b_place, b)] in kind.array_windows() {
                 let is_said = |it: &Assertion| {
                     let names = |mode: Text| it.term.mode == mode || it.rivals.iter().any(|rival| rival.mode == mode);
                     it.term.recipe == a.recipe && names(a.mode) && names(b.mode)
                 };
-                if a.mode != b.mode && written(lower) < written(higher) && !found.iter().any(is_said) {
-                    let place = lower.numeral.range.start.min(higher.numeral.range.start);
-                    found.push(Assertion::new(place, Grounds::Figures, (*a).clone(), true, vec![(*b).clone()]));
+                if a.mode != b.mode && lower < higher && !found.iter().any(is_said) {
+                    found.push(Assertion::new(
+                        a_place.min(b_place),
+                        Grounds::Figures,
+                        a.clone(),
+                        true,
+                        vec![b.clone()],
+                    ));
                 }
             }
         }
-        found
     }
 
     fn of_words(&self, statement: &Statement, rivalry: &Rivalry, numbers: &mut [Placed]) -> Option<Assertion> {
         let study = self.catalogue.study;
-        let clauses = statement.clause(rivalry.range.start).start..statement.clause(rivalry.range.end - 1).end;
+        let clauses = statement.clauses_over(&rivalry.range);
         let own = statement.clause(rivalry.word.start);
         let is_pace = matches!(rivalry.leaning, Some(Leaning::Faster | Leaning::Slower));
         let is_quoted = |term: &&Term| {
             let is_its = term.mode == rivalry.subject || rivalry.rivals.contains(&term.mode);
             let is_of_pace = term.recipe.gauge.statistic() == Statistic::Throughput
-                || (term.recipe.gauge.statistic().is_of_measure() && study.measure(term.recipe.measure).is_pace());
+                || (term.recipe.gauge.is_of_measure() && study.measure(term.recipe.measure).is_pace());
             is_its && (is_of_pace || !is_pace)
         };
-        let quoted = numbers
-            .iter()
-            .filter(|it| own.contains(&it.numeral.range.start))
-            .filter_map(term_of)
-            .find(is_quoted)
-            .cloned();
+        let in_clause = numbers.iter().filter(|it| own.contains(&it.numeral.range.start));
+        let quoted = in_clause.filter_map(Placed::comparable_term).find(is_quoted).cloned();
         let (cues, is_quoting) = (statement.cues(&own), quoted.is_some());
         let term = match quoted {
             Some(term) => Term { mode: rivalry.subject, ..term },
@@ -116,7 +112,7 @@ impl<'c> Asserter<'c> {
         let rivals = Vec::from_iter(rivals.map(|mode| Term { mode, ..term.clone() }));
         let better = match term.recipe.gauge {
             Gauge::Failed => Direction::Lower,
-            gauge if gauge.statistic().is_of_measure() => study.measure(term.recipe.measure).better,
+            gauge if gauge.is_of_measure() => study.measure(term.recipe.measure).better,
             _ => Direction::Higher,
         };
         let is_below = match (rivalry.leaning, better) {
@@ -129,17 +125,12 @@ impl<'c> Asserter<'c> {
         };
         let lead_in = statement.clause(clauses.start.saturating_sub(1).max(statement.range.start));
         let start = if statement.modes(&lead_in).is_empty() { lead_in.start } else { clauses.start };
+        let grounds = if rivalry.leaning.is_some() { Grounds::Words } else { Grounds::Ratio };
         let mut assertion = Assertion {
             words: statement.text[rivalry.word.clone()].to_owned(),
             is_plain: !rivalry.is_guess && (is_quoting || statement.is_understood(&(start..clauses.end))),
-            is_fixed: is_quoting || !cues.gauges.is_empty(),
-            ..Assertion::new(
-                rivalry.word.start,
-                if rivalry.leaning.is_some() { Grounds::Words } else { Grounds::Ratio },
-                term,
-                is_below,
-                rivals,
-            )
+            names_statistic: is_quoting || !cues.gauges.is_empty(),
+            ..Assertion::new(rivalry.word.start, grounds, term, is_below, rivals)
         };
         let is_borne_out =
             assertion.rivals.len() == 1 && weigh_gap(self.catalogue, statement, rivalry, numbers, &mut assertion);
@@ -165,10 +156,8 @@ impl<'c> Asserter<'c> {
         let environments = catalogue.slices[..study.environments().len()].iter().filter(has_both);
         let widest = environments.max_by_key(|it| {
             let runs = runs(it, rivalry.subject);
-            (
-                quoted.is_some_and(|run| runs.contains(&run)),
-                runs.iter().map(|run| study.runs[*run].records()).sum::<usize>(),
-            )
+            let records: usize = runs.iter().map(|run| study.runs[*run].records()).sum();
+            (quoted.is_some_and(|run| runs.contains(&run)), records)
         });
         named.map(|slice| &catalogue.slices[slice]).into_iter().chain(sole).find(has_both).or(widest).cloned()
     }
@@ -177,7 +166,7 @@ impl<'c> Asserter<'c> {
     fn recipe(&self, cues: &Cues, leaning: Option<Leaning>) -> Option<Recipe> {
         let study = self.catalogue.study;
         let is_pace = matches!(leaning, None | Some(Leaning::Faster | Leaning::Slower));
-        let is_rate = |gauge: &&Gauge| !gauge.statistic().is_of_measure();
+        let is_rate = |gauge: &&Gauge| !gauge.is_of_measure();
         if let Some(rate) = cues.gauges.iter().find(is_rate).filter(|_| !is_pace) {
             return Some(Recipe::plain(study, *rate));
         }
@@ -188,7 +177,7 @@ impl<'c> Asserter<'c> {
             }
         };
         let measures = Vec::from_iter(study.measures().map(|(id, _)| id).filter(fits));
-        let tabled = || self.recipes.iter().filter(|it| it.gauge.statistic().is_of_measure());
+        let tabled = || self.recipes.iter().filter(|it| it.gauge.is_of_measure());
         let measure = match measures[..] {
             [] if cues.topics.contains(&Topic::Speed) => {
                 return Some(Recipe::plain(study, Gauge::Estimated(Statistic::Throughput)));
@@ -201,9 +190,7 @@ impl<'c> Asserter<'c> {
                 *quoted.first().filter(|_| quoted.len() == 1).or_else(|| measures.iter().find(is_whole))?
             }
         };
-        let is_central = |it: &&Recipe| {
-            it.measure == measure && matches!(it.gauge, Gauge::Estimated(Statistic::P50 | Statistic::Mean))
-        };
+        let is_central = |it: &&Recipe| it.measure == measure && it.gauge.is_central();
         let usual =
             Recipe { measure, ..Recipe::plain(study, Gauge::Estimated(self.catalogue.evaluator.usual(measure))) };
         let recipe = tabled().find(is_central).copied().unwrap_or(usual);

@@ -1,5 +1,7 @@
 //! Finds the figure that a number in a sentence is. It has no column to bear it out, so its words must.
 
+use std::ops::Range;
+
 use indexmap::IndexSet;
 
 use super::statement::Statement;
@@ -10,7 +12,6 @@ use crate::claims::audit::chance::{Digits, LIKELY, SURE, cost_of_choosing, size}
 use crate::claims::audit::placement::{NumberStatus, Placed, Placement, is_by_another_rule};
 use crate::claims::syntax::Expression;
 use crate::claims::term::{Gauge, on_records};
-use crate::claims::unit::UnitKind;
 use crate::study::{Class, Text};
 
 /// Three digits, which a number needs to be known again where no mode is named.
@@ -26,13 +27,15 @@ pub struct Placer<'c> {
 }
 
 /// A number, and what its sentence says of it.
-struct Setting<'s> {
+struct Context<'s> {
     statement: &'s Statement<'s>,
     numeral: &'s Numeral,
     digits: Digits,
+    clause: Range<usize>,
     cues: Cues,
     /// The nearest first.
     modes: Vec<Text>,
+    /// The modes stand in its own clause.
     is_in_clause: bool,
 }
 
@@ -42,32 +45,29 @@ impl<'c> Placer<'c> {
         let known = in_tables.iter().filter_map(|number| {
             let placement =
                 number.settled().filter(|it| it.expression.against.is_none() && seen.insert(&it.expression))?;
-            let size = size(placement.unit, placement.expression.dimension(catalogue.study))?;
-            Some((placement.clone(), number.numeral.quantity.bare() * size))
+            Some((placement.clone(), number.written(catalogue.study)?))
         });
         Self { catalogue, known: known.take(MOST_KNOWN).collect() }
     }
 
     /// All of a sentence's numbers, in order.
     pub fn place(&self, statement: &Statement) -> Vec<Placed> {
-        let settings = Vec::from_iter(statement.numerals.iter().map(|numeral| self.setting(statement, numeral)));
-        let found = Vec::from_iter(
-            settings.iter().map(|it| it.as_ref().and_then(|it| self.recall(it).or_else(|| self.search(it)))),
-        );
+        let contexts = Vec::from_iter(statement.numerals.iter().map(|numeral| self.context(statement, numeral)));
+        let find = |context: &Context| self.recall(context).or_else(|| self.search(context));
+        let found = Vec::from_iter(contexts.iter().map(|context| context.as_ref().and_then(find)));
         let placed = |(place, numeral): (usize, &Numeral)| {
-            let expected = || self.expected(settings[place].as_ref()?, &found);
-            Placed { numeral: numeral.clone(), table: None, placement: found[place].clone().or_else(expected) }
+            let expected = || self.expected(contexts[place].as_ref()?, &found);
+            Placed { numeral: numeral.clone(), is_in_table: false, placement: found[place].clone().or_else(expected) }
         };
         statement.numerals.iter().enumerate().map(placed).collect()
     }
 
     /// `None` for a number that is no figure of one mode: "66% lower", or a bare one that nothing explains.
-    fn setting<'s>(&self, statement: &'s Statement, numeral: &'s Numeral) -> Option<Setting<'s>> {
+    fn context<'s>(&self, statement: &'s Statement, numeral: &'s Numeral) -> Option<Context<'s>> {
         let (start, end) = (numeral.range.start, numeral.range.end);
         let clause = statement.clause(start);
         let next = statement.phrase.within(&(end..(end + 4).min(clause.end)));
-        let is_gap = statement.text[end..].starts_with([' ', '*'])
-            && next.iter().any(|it| matches!(it.meaning, Sense::Comparative(_)));
+        let is_gap = statement.text[end..].starts_with([' ', '*']) && next.iter().any(|it| it.is_comparative());
         let own = statement.modes(&clause);
         let (is_in_clause, cues) = (!own.is_empty(), statement.cues(&clause));
         let mut modes = if is_in_clause { own } else { statement.modes(&statement.range) };
@@ -77,27 +77,27 @@ impl<'c> Placer<'c> {
         let digits = Digits::of(&numeral.quantity);
         let is_figure =
             !is_gap && (numeral.has_unit() || !cues.is_empty() || digits.step < 1.0 || digits.number >= 1e3);
-        is_figure.then_some(Setting { statement, numeral, digits, cues, modes, is_in_clause })
+        is_figure.then_some(Context { statement, numeral, digits, clause, cues, modes, is_in_clause })
     }
 
     /// A number that repeats a figure of a table, rightly or as wrongly as the table has it.
-    fn recall(&self, setting: &Setting) -> Option<Placement> {
-        let (study, unit) = (self.catalogue.study, setting.numeral.quantity.unit);
+    fn recall(&self, context: &Context) -> Option<Placement> {
+        let (study, unit) = (self.catalogue.study, context.numeral.quantity.unit);
         let repeats = |(placement, written): &(Placement, f64), digits: &Digits, is_stale: bool| {
             let (expression, term) = (&placement.expression, &placement.expression.term);
-            let is_its = setting.modes.contains(&term.mode);
-            let dimension = (is_its || setting.modes.is_empty()).then(|| expression.dimension(study))?;
+            let is_its = context.modes.contains(&term.mode);
+            let dimension = (is_its || context.modes.is_empty()).then(|| expression.dimension(study))?;
             let size = size(unit, dimension)
                 .filter(|size| digits.holds(if is_stale { *written } else { placement.value } / size));
-            let is_spoken_of = || setting.cues.favour(study, term.recipe, expression.part);
+            let is_spoken_of = || context.cues.favour(study, term.recipe, expression.part);
             let evidence = digits.evidence(unit, dimension);
-            let is_known = match (is_its, setting.numeral.has_unit()) {
-                _ if size.is_none() || !setting.cues.allow(term.recipe.gauge) => false,
+            let is_known = match (is_its, context.numeral.has_unit()) {
+                _ if size.is_none() || !context.cues.allow(term.recipe.gauge) => false,
                 _ if is_stale => {
                     placement.status == NumberStatus::Wrong
-                        && setting.is_in_clause
+                        && context.is_in_clause
                         && evidence >= SURE
-                        && !setting.statement.is_doubtful
+                        && !context.statement.is_doubtful
                 }
                 (true, true) => evidence >= SURE || is_spoken_of(),
                 (true, false) | (false, true) => evidence >= THREE_DIGITS || (is_its && is_spoken_of()),
@@ -107,12 +107,12 @@ impl<'c> Placer<'c> {
             is_known.then(|| Placement { unit, status, ..placement.clone() })
         };
         // Among many groups, one may have the same number by chance. So one that the sentence does not name comes last.
-        let named = setting.statement.conditions(study, &setting.statement.clause(setting.numeral.range.start));
+        let named = context.statement.conditions(study, &context.clause);
         let nearest = |Placement { expression: Expression { term, .. }, .. }: &Placement| {
             let is_unnamed = on_records(&term.conditions).iter().any(|condition| !named.contains(condition));
-            (is_unnamed, setting.modes.iter().position(|mode| *mode == term.mode))
+            (is_unnamed, context.modes.iter().position(|mode| *mode == term.mode))
         };
-        let tries = [(setting.digits.clone(), false), (setting.digits.coarse(), false), (setting.digits.clone(), true)];
+        let tries = [(context.digits.clone(), false), (context.digits.coarse(), false), (context.digits.clone(), true)];
         tries.iter().find_map(|(digits, is_stale)| {
             self.known.iter().filter_map(|it| repeats(it, digits, *is_stale)).min_by_key(nearest)
         })
@@ -121,62 +121,51 @@ impl<'c> Placer<'c> {
     /// Whether the sentence could mean this. Without a word for it, only the usual figures are meant.
     fn is_meant(&self, cues: &Cues, probe: Probe) -> bool {
         let (study, recipe) = (self.catalogue.study, probe.recipe);
-        let is_usual = probe.part.is_none()
-            && matches!(
-                recipe.gauge,
-                Gauge::Estimated(Statistic::P50 | Statistic::Mean | Statistic::Success | Statistic::Throughput)
-            );
+        let is_usual_rate = matches!(recipe.gauge, Gauge::Estimated(Statistic::Success | Statistic::Throughput));
+        let is_usual = probe.part.is_none() && (recipe.gauge.is_central() || is_usual_rate);
         matches!(recipe.class, Class::Normal | Class::All)
             && if cues.is_empty() { is_usual } else { cues.favour(study, recipe, probe.part) }
     }
 
-    fn subjects(&self, setting: &Setting) -> Vec<Named> {
+    fn subjects(&self, context: &Context) -> Vec<Named> {
         let study = self.catalogue.study;
-        let only = study.modes().filter(|_| study.modes().len() == 1 && setting.modes.is_empty());
-        let groups = IndexSet::<_>::from_iter([
-            setting.statement.conditions(study, &setting.statement.clause(setting.numeral.range.start)),
-            Vec::new(),
-        ]);
-        let modes = setting.modes.iter().copied().chain(only);
+        let only = study.modes().filter(|_| study.modes().len() == 1 && context.modes.is_empty());
+        let groups = IndexSet::<_>::from_iter([context.statement.conditions(study, &context.clause), Vec::new()]);
+        let modes = context.modes.iter().copied().chain(only);
         modes.flat_map(|mode| groups.iter().map(move |it| Named { mode, conditions: it.clone() })).collect()
     }
 
-    fn named_slice(&self, setting: &Setting) -> Option<usize> {
-        self.catalogue.slice_of(setting.statement.phrase.mentions.iter().find_map(Mention::run)?)
+    fn named_slice(&self, context: &Context) -> Option<usize> {
+        self.catalogue.slice_of(context.statement.phrase.mentions.iter().find_map(Mention::run)?)
     }
 
-    fn search(&self, setting: &Setting) -> Option<Placement> {
-        let (catalogue, subjects, named_slice) = (self.catalogue, self.subjects(setting), self.named_slice(setting));
+    fn search(&self, context: &Context) -> Option<Placement> {
+        let (catalogue, subjects, named_slice) = (self.catalogue, self.subjects(context), self.named_slice(context));
         let within = |digits: &Digits, span: [f64; 2]| {
             let mut found = Vec::new();
             for (subject, named) in subjects.iter().enumerate() {
                 let is_meant = |(slice, way, _): &(usize, Way, f64)| {
-                    named_slice.map_or(*slice < catalogue.whole, |named| named == *slice)
-                        && way.unit == setting.numeral.quantity.unit
-                        && self.is_meant(&setting.cues, catalogue.probes[way.probe])
+                    named_slice.map_or(*slice < catalogue.ungrouped, |named| named == *slice)
+                        && way.unit == context.numeral.quantity.unit
+                        && self.is_meant(&context.cues, catalogue.probes[way.probe])
                 };
-                found.extend(
-                    catalogue
-                        .between(&catalogue.sheet(named), digits, span)
-                        .into_iter()
-                        .filter(is_meant)
-                        .map(|it| (subject, it)),
-                );
+                let near = catalogue.between(&catalogue.sheet(named), digits, span);
+                found.extend(near.into_iter().filter(is_meant).map(|it| (subject, it)));
             }
             found
         };
-        [setting.digits.clone(), setting.digits.coarse()].into_iter().find_map(|digits| {
+        [context.digits.clone(), context.digits.coarse()].into_iter().find_map(|digits| {
             let hits = within(&digits, digits.span()).into_iter();
             let (subject, (slice, way, value)) =
                 hits.min_by_key(|(subject, (slice, way, _))| (*subject, way.probe, *slice))?;
             let probe = catalogue.probes[way.probe];
             let cost =
                 cost_of_choosing(within(&digits, digits.surroundings()).into_iter().map(|(_, (.., value))| value));
-            let is_named = setting.cues.gauges.contains(&probe.recipe.gauge) && setting.is_in_clause;
+            let is_named = context.cues.gauges.contains(&probe.recipe.gauge) && context.is_in_clause;
             let needed = match () {
                 _ if is_named && cost < 1.0 => f64::NEG_INFINITY,
-                _ if is_named || (setting.cues.names_a_measure() && setting.is_in_clause) => LIKELY,
-                _ if setting.numeral.has_unit() => SURE,
+                _ if is_named || (context.cues.names_a_measure() && context.is_in_clause) => LIKELY,
+                _ if context.numeral.has_unit() => SURE,
                 _ => THREE_DIGITS,
             };
             let expression = catalogue.expression(&subjects[subject], slice, way.probe);
@@ -187,21 +176,18 @@ impl<'c> Placer<'c> {
 
     /// The figure that a number should be, where its clause names one mode and one statistic. It is wrong only if no
     /// word and no other run, group or method leaves room for doubt.
-    fn expected(&self, setting: &Setting, beside: &[Option<Placement>]) -> Option<Placement> {
-        let (catalogue, study, statement) = (self.catalogue, self.catalogue.study, setting.statement);
-        let (unit, clause) = (setting.numeral.quantity.unit, statement.clause(setting.numeral.range.start));
-        let ([gauge], [_]) = (&setting.cues.gauges[..], &setting.modes[..]) else { return None };
-        let named = self
-            .subjects(setting)
-            .into_iter()
-            .next()
-            .filter(|_| unit.kind != UnitKind::Bare || setting.cues.names_a_measure())?;
+    fn expected(&self, context: &Context, beside: &[Option<Placement>]) -> Option<Placement> {
+        let (catalogue, study, statement) = (self.catalogue, self.catalogue.study, context.statement);
+        let (unit, clause) = (context.numeral.quantity.unit, &context.clause);
+        let ([gauge], [_]) = (&context.cues.gauges[..], &context.modes[..]) else { return None };
+        let says_what = !unit.is_bare() || context.cues.names_a_measure();
+        let named = self.subjects(context).into_iter().next().filter(|_| says_what)?;
         let sheet = catalogue.sheet(&named);
         let fits = |probe: &usize| {
             let it = catalogue.probes[*probe];
             it.recipe.gauge == *gauge
                 && it.part.is_none()
-                && self.is_meant(&setting.cues, it)
+                && self.is_meant(&context.cues, it)
                 && size(unit, it.dimension).is_some()
         };
         let probes = Vec::from_iter((0..catalogue.probes.len()).filter(fits));
@@ -209,36 +195,29 @@ impl<'c> Placer<'c> {
             self.known.iter().any(|(it, _)| it.expression.term.recipe == catalogue.probes[**probe].recipe)
         };
         let probe = *probes.iter().find(is_tabled).or(probes.first())?;
-        let slice = self.named_slice(setting).or_else(|| {
+        let slice = self.named_slice(context).or_else(|| {
             let is_one_run = study.runs_with(named.mode).count() == 1;
-            (0..catalogue.whole).find(|slice| is_one_run && catalogue.value(&sheet, *slice, probe).is_some())
+            (0..catalogue.ungrouped).find(|slice| is_one_run && catalogue.value(&sheet, *slice, probe).is_some())
         })?;
         let (value, expression) = (catalogue.value(&sheet, slice, probe)?, catalogue.expression(&named, slice, probe));
-        let written = setting.digits.number * size(unit, catalogue.probes[probe].dimension)?;
-        let is_taken = |it: &Expression| {
-            beside
-                .iter()
-                .flatten()
-                .any(|other| other.expression.term.mode == it.term.mode && other.expression.term.recipe.gauge == *gauge)
-        };
-        let coarse = setting.digits.coarse();
+        let written = context.digits.number * size(unit, catalogue.probes[probe].dimension)?;
+        let mut others = beside.iter().flatten().map(|other| &other.expression.term);
+        if others.any(|term| term.mode == named.mode && term.recipe.gauge == *gauge) {
+            return None;
+        }
+        let is_alike = |it: &&Numeral| clause.contains(&it.range.start) && it.quantity.unit.kind == unit.kind;
+        let coarse = context.digits.coarse();
         let mut lookalikes = catalogue.between(&sheet, &coarse, coarse.span()).into_iter();
         let has_room = !statement.is_understood(&statement.range)
             || statement.is_doubtful
-            || [Sense::Doubt, Sense::About, Sense::Target, Sense::Than]
-                .iter()
-                .any(|it| statement.has(&statement.range, *it))
+            || statement.is_hedged()
+            || statement.has(&statement.range, Sense::Than)
             || statement.text[clause.clone()].contains(['~', '≈', '±'])
-            || statement
-                .numerals
-                .iter()
-                .filter(|it| clause.contains(&it.range.start) && it.quantity.unit.kind == unit.kind)
-                .count()
-                > 1
+            || statement.numerals.iter().filter(is_alike).count() > 1
             || matches!(gauge, Gauge::Exact(Extent::Total | Extent::Deviation))
             || lookalikes.any(|(_, way, _)| catalogue.probes[way.probe].recipe.gauge == *gauge)
             || is_by_another_rule(catalogue.evaluator, &expression.term, written, value);
         let status = if has_room || !value.is_finite() { NumberStatus::Unmatched } else { NumberStatus::Wrong };
-        (!is_taken(&expression)).then_some(Placement { expression, value, unit, status })
+        Some(Placement { expression, value, unit, status })
     }
 }

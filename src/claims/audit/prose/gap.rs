@@ -2,14 +2,13 @@
 
 use super::rivalry::Rivalry;
 use super::statement::{Statement, adjoins};
-use crate::analysis::Statistic;
 use crate::claims::audit::article::{Leaning, Numeral, Sense};
 use crate::claims::audit::catalogue::{Catalogue, Named};
 use crate::claims::audit::chance::{Digits, LIKELY, cost_of_choosing, size};
 use crate::claims::audit::placement::{Assertion, NumberStatus, Placed, Placement};
 use crate::claims::quantity::Quantity;
 use crate::claims::syntax::{Expression, Form};
-use crate::claims::term::{Gauge, Recipe, is_of_runs, on_records};
+use crate::claims::term::{Recipe, is_of_runs, on_records};
 use crate::claims::unit::UnitKind;
 use crate::study::Class;
 
@@ -51,35 +50,29 @@ fn formulas(quantity: &Quantity, leaning: Option<Leaning>, is_as_much: bool) -> 
 
 fn candidates(catalogue: &Catalogue, assertion: &Assertion, named: &[Named; 2], forms: &[Formula]) -> Vec<Candidate> {
     let (asked, sheets) = (&assertion.term, named.each_ref().map(|it| catalogue.sheet(it)));
-    let is_central = |it: Recipe| matches!(it.gauge, Gauge::Estimated(Statistic::P50 | Statistic::Mean));
+
     let is_akin = |it: Recipe| {
         it.measure == asked.recipe.measure
             && matches!(it.class, Class::Normal | Class::All)
-            && (it.gauge == asked.recipe.gauge || (!assertion.is_fixed && (is_central(it) || it.gauge.is_percentile())))
+            && (it.gauge == asked.recipe.gauge
+                || (!assertion.names_statistic && (it.gauge.is_central() || it.gauge.is_percentile())))
     };
     let mut found = Vec::new();
     for (probe, it) in catalogue.probes.iter().enumerate().filter(|(_, it)| it.part.is_none() && is_akin(it.recipe)) {
-        for slice in 0..catalogue.whole {
+        for slice in 0..catalogue.ungrouped {
             let [Some(low), Some(high)] = sheets.each_ref().map(|it| catalogue.value(it, slice, probe)) else {
                 continue;
             };
             let home = asked.conditions.iter().filter(|it| is_of_runs(it.label));
             let is_asked = it.recipe == asked.recipe && catalogue.slices[slice].iter().eq(home);
-            let is_usual = it.recipe.gauge == asked.recipe.gauge || is_central(it.recipe);
+            let is_usual = it.recipe.gauge == asked.recipe.gauge || it.recipe.gauge.is_central();
             for &(form, order) in forms {
                 let value = form.of([low, high][order[0]], [low, high][order[1]]);
-                found.extend(value.is_finite().then_some(Candidate {
-                    is_usual,
-                    is_asked,
-                    value,
-                    slice,
-                    probe,
-                    form,
-                    order,
-                }));
+                found.push(Candidate { is_usual, is_asked, value, slice, probe, form, order });
             }
         }
     }
+    found.retain(|candidate| candidate.value.is_finite());
     found.sort_by_key(|candidate| !candidate.is_asked);
     found
 }
@@ -87,7 +80,7 @@ fn candidates(catalogue: &Catalogue, assertion: &Assertion, named: &[Named; 2], 
 /// The least that an author could have rounded to this size.
 fn least_meant(quantity: &Quantity, is_rough: bool) -> f64 {
     let (size, mut step) = (quantity.bare(), quantity.step());
-    while quantity.unit.kind != UnitKind::Times && step >= 1.0 && size >= 10.0 * step && size % (10.0 * step) == 0.0 {
+    while !quantity.is_factor() && step >= 1.0 && size >= 10.0 * step && size % (10.0 * step) == 0.0 {
         step *= 10.0;
     }
     // A difference may be of two numbers that were each rounded.
@@ -99,7 +92,7 @@ fn least_meant(quantity: &Quantity, is_rough: bool) -> f64 {
 /// Whether a number is surely the size of the gap, and not a figure or a share that happens to stand near.
 fn is_stated(statement: &Statement, rivalry: &Rivalry, numeral: &Numeral) -> bool {
     let lead = statement.words(&(rivalry.word.end.min(numeral.range.start)..numeral.range.start));
-    numeral.quantity.unit.kind == UnitKind::Times
+    numeral.quantity.is_factor()
         || adjoins(statement.text, &numeral.range, &rivalry.word)
         || (adjoins(statement.text, &rivalry.word, &numeral.range) && !statement.has(&rivalry.word, Sense::Than))
         || lead.last().is_some_and(|it| it == "by")
@@ -117,7 +110,7 @@ pub fn weigh_gap(
     let (word, clause) = (&rivalry.word, statement.clause(rivalry.word.start));
     let is_open = |it: &Placed| {
         let is_of_another_word = statement.phrase.within(&clause).iter().any(|next| {
-            matches!(next.meaning, Sense::Comparative(_))
+            next.is_comparative()
                 && rivalry.leaning.is_some()
                 && next.range != *word
                 && adjoins(statement.text, &it.numeral.range, &next.range)
@@ -142,7 +135,7 @@ pub fn weigh_gap(
     let (unit, digits) = (numeral.quantity.unit, Digits::of(&numeral.quantity).coarse());
     let mut named = [&assertion.term, &assertion.rivals[0]]
         .map(|it| Named { mode: it.mode, conditions: on_records(&it.conditions) });
-    named.rotate_left(usize::from(!assertion.relation.is_below));
+    named.rotate_left(usize::from(!assertion.is_below));
     let formulas = formulas(&numeral.quantity, rivalry.leaning, statement.has(word, Sense::AsMuch));
     let (candidates, tails): (Vec<_>, Vec<_>) =
         candidates(catalogue, assertion, &named, formulas).into_iter().partition(|it| it.is_usual);
@@ -164,7 +157,7 @@ pub fn weigh_gap(
     let upright = |value: f64| if is_inverse { value.recip() } else { value };
     let least = if is_inverse { (100.0 / (2.0 * digits.number - least)).floor() / 100.0 } else { least };
     if is_stated(statement, rivalry, numeral)
-        && least > form.of(1.0, 1.0)
+        && least > form.even()
         && candidates.iter().all(|it| upright(it.value / size) < least)
         && !is_of_tail
     {

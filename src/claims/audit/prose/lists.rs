@@ -7,15 +7,17 @@ use regex::Regex;
 
 use super::statement::Statement;
 use crate::claims::audit::article::{Mention, Sense};
+use crate::claims::pattern::pattern;
 
 const LONGEST_LIST: usize = 24;
+/// What may stand before the first item.
+const OPENERS: [&str; 6] = ["of", "both", "and", "but", "so", "the"];
 const SINGULAR_VERBS: [&str; 3] = ["is", "was", "has"];
 
 /// What stands between two items: perhaps a remark in brackets, and then a comma, an "and" or both.
 static JOINT: LazyLock<Regex> = LazyLock::new(|| {
     let and = "and|or|as well as|&|und|oder|et|ou|y|e|en|и|和|与|及|と|、";
-    Regex::new(&format!(r"(?i)^[\s*_`\\\]]*(?:\([^()]*\)\s*)?(?<comma>[,，])?\s*(?<and>{and})?\s*(?:the )?[\s*_`\[]*$"))
-        .expect("the pattern is fixed")
+    pattern(&format!(r"(?i)^[\s*_`\\\]]*(?:\([^()]*\)\s*)?(?<comma>[,，])?\s*(?<and>{and})?\s*(?:the )?[\s*_`\[]*$"))
 });
 
 #[derive(Clone, Copy)]
@@ -51,11 +53,8 @@ pub fn ending_with<'s>(statement: &'s Statement, last: &'s Mention, taken: &[Ran
     // "Unlike c, a and b are" and "we ran c and a is" leave c out.
     if let Some((first, joint)) = items.last() {
         let lead = statement.clause(first.range.start).start..first.range.start;
-        let opens = statement.is_understood(&lead)
-            && statement
-                .words(&lead)
-                .last()
-                .is_none_or(|it| ["of", "both", "and", "but", "so", "the"].contains(&&**it));
+        let opens =
+            statement.is_understood(&lead) && statement.words(&lead).last().is_none_or(|it| OPENERS.contains(&&**it));
         let next = statement.words(&(last.range.end..statement.range.end));
         let is_singular = next.first().is_some_and(|it| SINGULAR_VERBS.contains(&&**it));
         if !opens && (joint.has_comma || is_singular) {

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::lists::{ending_with, starting_with};
 use super::statement::Statement;
 use crate::claims::audit::article::{Leaning, Mention, Sense};
-use crate::claims::unit::UnitKind;
 use crate::study::Text;
 
 /// The rival stands within this many bytes of "than".
@@ -37,31 +36,33 @@ impl Rivalry {
     }
 }
 
+fn is_than(mention: &&Mention) -> bool {
+    matches!(mention.meaning, Sense::Than | Sense::ThanAfter)
+}
+
+/// The mode that follows "than", or that stands before it in Japanese and Korean.
+fn rival_of<'s>(statement: &'s Statement, than: &Mention) -> Option<&'s Mention> {
+    let (clause, Range { start, end }) = (statement.clause(than.range.start), than.range.clone());
+    let ends_search = |it: &&Mention| it.mode().is_some() || is_than(it);
+    let rival = match than.meaning {
+        Sense::Than => statement.phrase.within(&(end..clause.end.min(end + REACH))).iter().find(ends_search),
+        _ => statement
+            .phrase
+            .within(&(clause.start.max(start.saturating_sub(4 * REACH))..start))
+            .iter()
+            .rfind(ends_search),
+    }?;
+    // "More than 500 ms for b" is a bound.
+    let is_bound = statement.has(&than.range, Sense::Target)
+        && statement.text[end..rival.range.start].contains(|it: char| it.is_ascii_digit());
+    (rival.mode().is_some() && !is_bound).then_some(rival)
+}
+
 pub fn rivalries(statement: &Statement) -> Vec<Rivalry> {
-    let (mut found, mut rivals, mentions) = (Vec::<Rivalry>::new(), Vec::new(), &statement.phrase.mentions);
-    let is_than = |it: &&Mention| matches!(it.meaning, Sense::Than | Sense::ThanAfter);
-    for than in mentions.iter().filter(is_than) {
+    let (mut found, mut rivals) = (Vec::<Rivalry>::new(), Vec::new());
+    for than in statement.phrase.mentions.iter().filter(is_than) {
         let clause = statement.clause(than.range.start);
-        let ends_search = |it: &&Mention| it.mode().is_some() || is_than(it);
-        let rival = match than.meaning {
-            Sense::Than => statement
-                .phrase
-                .within(&(than.range.end..clause.end.min(than.range.end + REACH)))
-                .iter()
-                .find(ends_search),
-            _ => statement
-                .phrase
-                .within(&(clause.start.max(than.range.start.saturating_sub(4 * REACH))..than.range.start))
-                .iter()
-                .rfind(ends_search),
-        };
-        let Some(rival) = rival.filter(|it| it.mode().is_some()) else { continue };
-        // "More than 500 ms for b" is a bound.
-        if statement.has(&than.range, Sense::Target)
-            && statement.text[than.range.end..rival.range.start].contains(|it: char| it.is_ascii_digit())
-        {
-            continue;
-        }
+        let Some(rival) = rival_of(statement, than) else { continue };
         rivals.push(rival.range.clone());
         // In "than b, which is", b is the next subject.
         let is_taken = |it: &Mention| {
@@ -70,11 +71,8 @@ pub fn rivalries(statement: &Statement) -> Vec<Rivalry> {
         };
         let is_free = |it: &&Mention| it.mode().is_some() && it.mode() != rival.mode() && !is_taken(it);
         let earlier = statement.phrase.within(&(statement.range.start..than.range.start)).iter().rfind(is_free);
-        let Some(subject) =
-            earlier.or_else(|| statement.phrase.within(&(rival.range.end..statement.range.end)).iter().find(is_free))
-        else {
-            continue;
-        };
+        let later = || statement.phrase.within(&(rival.range.end..statement.range.end)).iter().find(is_free);
+        let Some(subject) = earlier.or_else(later) else { continue };
         // The word stands before "than", as in English, or after both modes, as in Chinese and Japanese.
         let done = found.last().map_or(0, |last| last.word.end.min(than.range.start));
         let before = statement.phrase.within(&(subject.range.end.max(done).max(clause.start)..than.range.start + 1));
@@ -125,7 +123,7 @@ fn by_factor(statement: &Statement, leaning: Leaning, word: &Range<usize>) -> Op
 
 /// Two modes and "2.9x", in any language.
 pub fn by_ratio(statement: &Statement) -> Option<Rivalry> {
-    let ratio = statement.numerals.iter().find(|it| it.quantity.unit.kind == UnitKind::Times)?;
+    let ratio = statement.numerals.iter().find(|it| it.quantity.is_factor())?;
     let [subject, rival] = statement.modes(&statement.range)[..] else { return None };
     Some(Rivalry { rivals: vec![rival], ..Rivalry::new(subject, None, &ratio.range, &statement.range) })
 }

@@ -3,23 +3,23 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use indexmap::IndexSet;
 use regex::Regex;
 
 use crate::claims::audit::article::{
     Cues, Dictionary, Mention, Numeral, Phrase, Scanner, Sense, Sentence, Visible, is_a_word,
 };
+use crate::claims::pattern::pattern;
 use crate::claims::quantity::{Convention, Quantity};
-use crate::claims::unit::UnitKind;
-use crate::study::{Condition, Study, Text};
+use crate::study::{Condition, LabelId, Study, Text};
 
 /// A label's name stands within this many bytes before its value.
 const LABEL_REACH: usize = 24;
 
 const COUNTS: [&str; 9] = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
-static SPELLED_FACTOR: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(&format!(r"(?i)\b(?:half|twice|({})\s+times)\b", COUNTS.join("|"))).expect("the pattern is fixed")
-});
+static SPELLED_FACTOR: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"(?i)\b(?:half|twice|({})\s+times)\b", COUNTS.join("|"))));
 
 fn spelled_factors(text: &str, range: &Range<usize>) -> Vec<Numeral> {
     let read = |found: regex::Captures| {
@@ -37,6 +37,32 @@ pub fn adjoins(text: &str, first: &Range<usize>, second: &Range<usize>) -> bool 
     text.get(first.end..second.start).is_some_and(|gap| gap.chars().all(|it| it.is_whitespace() || "*_".contains(it)))
 }
 
+/// `gpt-4-turbo` is not `gpt-4`, and "a median" is not the mode `a`.
+fn is_false_mode(text: &str, sentence: &Range<usize>, phrase: &Phrase, mention: &Mention) -> bool {
+    let (before, after) = (&text[sentence.start..mention.range.start], &text[mention.range.end..sentence.end]);
+    let next = phrase.within(&(mention.range.end..mention.range.end + 2));
+    let goes_on = after.strip_prefix(['-', '_']).is_some_and(|it| it.starts_with(char::is_alphanumeric))
+        && next.iter().all(|it| it.meaning != Sense::Filler);
+    let is_tail = before.strip_suffix(['-', '_']).is_some_and(|it| it.ends_with(char::is_alphanumeric));
+    let is_verb_next = next
+        .iter()
+        .any(|it| matches!(it.meaning, Sense::Filler | Sense::Than) || text[it.range.clone()].starts_with("take"));
+    let is_article = text[mention.range.clone()].eq_ignore_ascii_case("a")
+        && after.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_alphanumeric))
+        && !is_verb_next;
+    mention.mode().is_some() && (goes_on || is_tail || is_article)
+}
+
+/// A comma inside a number parts none.
+fn clauses(text: &str, sentence: &Range<usize>) -> Vec<Range<usize>> {
+    let marks = text[sentence.clone()].match_indices([',', ';', '，', '；']);
+    let ends = marks.filter_map(|(place, mark)| {
+        let end = sentence.start + place + mark.len();
+        (!mark.is_ascii() || !text[end..].starts_with(|it: char| it.is_ascii_digit())).then_some(end)
+    });
+    ends.chain([sentence.end]).scan(sentence.start, |start, end| Some(std::mem::replace(start, end)..end)).collect()
+}
+
 pub struct Statement<'t> {
     pub text: &'t str,
     pub range: Range<usize>,
@@ -44,7 +70,7 @@ pub struct Statement<'t> {
     /// Without targets, and those in code or in a name.
     pub numerals: Vec<Numeral>,
     /// What the sentence that opens its list says.
-    pub inherited: Cues,
+    inherited: Cues,
     /// It asks, or its heading speaks of another time.
     pub is_doubtful: bool,
     /// Each "3x" or "twice" that stands before a word such as "faster".
@@ -57,9 +83,9 @@ impl<'t> Statement<'t> {
         let (text, range) = (scanner.text, sentence.range.clone());
         let (mut phrase, numerals) = (dictionary.read(text, range.clone()), scanner.numerals(range.clone()));
         let mut factors = spelled_factors(text, &range);
-        factors.extend(numerals.iter().filter(|it| it.quantity.unit.kind == UnitKind::Times).cloned());
+        factors.extend(numerals.iter().filter(|it| it.quantity.is_factor()).cloned());
         factors.retain(|factor| {
-            let mut next = phrase.mentions.iter().filter(|it| matches!(it.meaning, Sense::Comparative(_)));
+            let mut next = phrase.mentions.iter().filter(|it| it.is_comparative());
             next.any(|it| adjoins(text, &factor.range, &it.range))
         });
         let is_in_number = |word: &Range<usize>| {
@@ -68,36 +94,13 @@ impl<'t> Statement<'t> {
         // An adverb such as "surprisingly" changes no figure.
         phrase.unknown.retain(|word| !is_in_number(word) && !text[word.clone()].ends_with("ly"));
         phrase.mentions.retain(|it| !is_in_number(&it.range) || matches!(it.meaning, Sense::Value(..)));
-        let is_mistaken = |mention: &Mention| {
-            let (before, after) = (&text[range.start..mention.range.start], &text[mention.range.end..range.end]);
-            let next = phrase.within(&(mention.range.end..mention.range.end + 2));
-            // `gpt-4-turbo` is not `gpt-4`, and "a median" is not the mode `a`.
-            let goes_on = after.strip_prefix(['-', '_']).is_some_and(|it| it.starts_with(char::is_alphanumeric))
-                && next.iter().all(|it| it.meaning != Sense::Filler);
-            let is_tail = before.strip_suffix(['-', '_']).is_some_and(|it| it.ends_with(char::is_alphanumeric));
-            let is_verb_next = next.iter().any(|it| {
-                matches!(it.meaning, Sense::Filler | Sense::Than) || text[it.range.clone()].starts_with("take")
-            });
-            let is_article = text[mention.range.clone()].eq_ignore_ascii_case("a")
-                && after.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_alphanumeric))
-                && !is_verb_next;
-            mention.mode().is_some() && (goes_on || is_tail || is_article)
-        };
-        phrase.mentions = phrase.mentions.iter().filter(|it| !is_mistaken(it)).cloned().collect();
-        let ends = text[range.clone()]
-            .match_indices([',', ';', '，', '；'])
-            .map(|(place, mark)| (range.start + place + mark.len(), mark));
-        let ends =
-            ends.filter(|(end, mark)| !mark.is_ascii() || !text[*end..].starts_with(|it: char| it.is_ascii_digit()));
-        let clauses = ends
-            .map(|(end, _)| end)
-            .chain([range.end])
-            .scan(range.start, |start, end| Some(std::mem::replace(start, end)..end));
+        phrase.mentions =
+            phrase.mentions.iter().filter(|it| !is_false_mode(text, &range, &phrase, it)).cloned().collect();
         let context =
             |range: &Range<usize>| dictionary.read(text, if range.len() < 300 { range.clone() } else { 0..0 });
         let mut statement = Self {
             text,
-            clauses: clauses.collect(),
+            clauses: clauses(text, &range),
             numerals: Vec::new(),
             inherited: Cues::of(&context(&sentence.opener).mentions),
             is_doubtful: text[range.clone()].ends_with(['?', '？']) || context(&sentence.heading).has(Sense::Doubt),
@@ -144,8 +147,18 @@ impl<'t> Statement<'t> {
         self.clauses[self.clauses.partition_point(|clause| clause.end <= place).min(self.clauses.len() - 1)].clone()
     }
 
+    /// All the clauses that a stretch touches.
+    pub fn clauses_over(&self, range: &Range<usize>) -> Range<usize> {
+        self.clause(range.start).start..self.clause(range.end - 1).end
+    }
+
+    /// Whether any of its words doubts, rounds or sets a target.
+    pub fn is_hedged(&self) -> bool {
+        [Sense::Doubt, Sense::About, Sense::Target].iter().any(|meaning| self.has(&self.range, *meaning))
+    }
+
     pub fn doubts_an_order(&self) -> bool {
-        let mut words = self.phrase.mentions.iter().filter(|it| matches!(it.meaning, Sense::Comparative(_)));
+        let mut words = self.phrase.mentions.iter().filter(|it| it.is_comparative());
         words.any(|it| self.has(&self.clause(it.range.start), Sense::Doubt))
     }
 
@@ -169,9 +182,7 @@ impl<'t> Statement<'t> {
 
     /// Each once, in order.
     pub fn modes(&self, range: &Range<usize>) -> Vec<Text> {
-        indexmap::IndexSet::<Text>::from_iter(self.phrase.within(range).iter().filter_map(Mention::mode))
-            .into_iter()
-            .collect()
+        Vec::from_iter(IndexSet::<Text>::from_iter(self.phrase.within(range).iter().filter_map(Mention::mode)))
     }
 
     /// The cues of a stretch. What it leaves out is taken from the clauses before it, and then from the list's opening.
@@ -193,13 +204,12 @@ impl<'t> Statement<'t> {
     /// The group that some clauses name, as in "at concurrency 16", or else the one that the clauses before them do.
     pub fn conditions(&self, study: &Study, clauses: &Range<usize>) -> Vec<Condition> {
         let named = |range: Range<usize>| {
-            let mut found = indexmap::IndexSet::new();
+            let mut found = IndexSet::new();
             for meanings in self.phrase.within(&range).chunk_by(|a, b| a.range == b.range) {
-                let around = meanings[0].range.start.saturating_sub(LABEL_REACH)..meanings[0].range.end + 4;
                 found.extend(meanings.iter().find_map(|mention| {
                     let Sense::Value(label, value) = mention.meaning else { return None };
                     let is_telling = meanings.len() == 1 && is_a_word(study.raw(value));
-                    (is_telling || self.has(&around, Sense::Label(label))).then_some((label, value))
+                    (is_telling || self.has_label_near(&mention.range, label)).then_some((label, value))
                 }));
             }
             found
@@ -210,11 +220,14 @@ impl<'t> Statement<'t> {
         single.map(|(label, value)| Condition::is(*label, Some(study.raw(*value)))).collect()
     }
 
+    fn has_label_near(&self, value: &Range<usize>, label: LabelId) -> bool {
+        self.has(&(value.start.saturating_sub(LABEL_REACH)..value.end + 4), Sense::Label(label))
+    }
+
     /// Whether a number is a label's value, and so no result.
     fn is_group(&self, numeral: &Numeral) -> bool {
-        let around = numeral.range.start.saturating_sub(LABEL_REACH)..numeral.range.end + 4;
         let is_labelled =
-            |it: &Mention| matches!(it.meaning, Sense::Value(label, _) if self.has(&around, Sense::Label(label)));
+            |it: &Mention| matches!(it.meaning, Sense::Value(label, _) if self.has_label_near(&numeral.range, label));
         !numeral.has_unit() && self.phrase.within(&numeral.range).iter().any(is_labelled)
     }
 }

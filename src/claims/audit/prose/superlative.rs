@@ -29,17 +29,13 @@ pub fn superlative(statement: &Statement, mention: &Mention) -> Option<Rivalry> 
     // "a is the fastest, and c the slowest" narrows neither.
     let is_ranked = |it: &Mention| {
         let own = statement.clause(it.range.start);
-        statement.modes(&own).len() == 1
-            && statement
-                .phrase
-                .within(&own)
-                .iter()
-                .any(|it| matches!(it.meaning, Sense::Superlative(other) if other != leaning || own == clause))
+        let ranks = |it: &Mention| matches!(it.meaning, Sense::Superlative(other) if other != leaning || own == clause);
+        statement.modes(&own).len() == 1 && statement.phrase.within(&own).iter().any(ranks)
     };
     let other = statement.phrase.mentions.iter().find(|it| it.mode().is_some() && !is_ranked(it));
     let is_qualified = other.is_some()
         || !statement.is_understood(whole)
-        || [Sense::Doubt, Sense::About, Sense::Target].iter().any(|it| statement.has(whole, *it))
+        || statement.is_hedged()
         || statement.words(whole).iter().any(|it| ["these", "both"].contains(&&**it));
     let mut rivalry =
         Rivalry { is_guess: is_qualified, ..Rivalry::new(subject, Some(leaning), &mention.range, &clause) };

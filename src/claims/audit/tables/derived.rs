@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 
-use super::slots::Slot;
-use crate::claims::audit::chance::{LIKELY, SURE, joint_evidence, size};
+use super::slots::{AXES, Slot};
+use crate::claims::audit::chance::{LIKELY, SURE, joint_evidence};
 use crate::claims::audit::placement::{NumberStatus, Placement};
 use crate::claims::syntax::{Expression, Form};
-use crate::claims::term::Gauge;
+use crate::claims::term::{Gauge, Term};
 use crate::study::{Study, Text};
 
 /// A derived number is held against this many of its neighbours, and they against this many baselines.
@@ -36,14 +36,14 @@ struct Outcome {
 }
 
 pub fn derive(study: &Study, slots: &[Slot], placements: &mut [Option<Placement>]) {
-    for axis in [0, 1] {
+    for axis in AXES {
         for (slot, placement) in derive_along(study, slots, placements, axis) {
             placements[slot] = Some(placement);
         }
     }
 }
 
-/// With `axis` 0, each open column is explained by the figures in its rows.
+/// With `axis` as `ROW`, each open column is explained by the figures in its rows.
 fn derive_along(
     study: &Study,
     slots: &[Slot],
@@ -51,15 +51,13 @@ fn derive_along(
     axis: usize,
 ) -> Vec<(usize, Placement)> {
     let operand = |slot: usize| {
-        let usable = |it: &&Placement| {
-            it.expression.against.is_none()
-                && it.expression.part.is_none()
-                && matches!(it.expression.term.recipe.gauge, Gauge::Estimated(_))
-        };
-        placements[slot].as_ref().filter(|it| it.status != NumberStatus::Unmatched).filter(usable)
+        let is_estimated = |term: &Term| matches!(term.recipe.gauge, Gauge::Estimated(_));
+        placements[slot].as_ref().filter(|it| it.is_settled() && it.expression.lone_term().is_some_and(is_estimated))
     };
-    let (mut beside, mut alike, mut open) =
-        (IndexMap::<_, Vec<usize>>::new(), IndexMap::<_, Vec<usize>>::new(), IndexMap::<_, Vec<usize>>::new());
+    // The operands of each line, those of each kind across the lines, and the numbers that are still to be explained.
+    let mut beside = IndexMap::<_, Vec<usize>>::new();
+    let mut alike = IndexMap::<_, Vec<usize>>::new();
+    let mut open = IndexMap::<_, Vec<usize>>::new();
     let kin = |slot: usize, it: &Placement| {
         (slots[slot].at[1 - axis], it.expression.term.recipe, it.expression.term.conditions.clone())
     };
@@ -79,13 +77,8 @@ fn derive_along(
         let expression = (ours.recipe == theirs.recipe && ours != theirs)
             .then(|| Expression::between(ours.clone(), form, theirs.clone()))?;
         let (value, unit) = (form.of(a.value, b.value), slots[slot].unit);
-        let expected = value / size(unit, expression.dimension(study))?;
-        Some(Outcome {
-            slot,
-            operands,
-            expected,
-            placement: Placement { expression, value, unit, status: NumberStatus::Reproduced },
-        })
+        let placement = Placement { expression, value, unit, status: NumberStatus::Reproduced };
+        Some(Outcome { slot, operands, expected: value / placement.unit_size(study)?, placement })
     };
     let mut found = Vec::new();
     for line in open.values() {
@@ -100,9 +93,8 @@ fn derive_along(
                     neighbours().filter(|second| *second > first).map(|it| (Other::Beside(slots[it].at[1 - axis]), it));
                 for ((other, second), is_turned) in later.chain(baselines).flat_map(|it| [(it, false), (it, true)]) {
                     let operands = if is_turned { [second, first] } else { [first, second] };
-                    for (form, outcome) in
-                        FORMS.into_iter().filter_map(|form| Some((form, outcome(*slot, operands, form)?)))
-                    {
+                    for form in FORMS {
+                        let Some(outcome) = outcome(*slot, operands, form) else { continue };
                         formulas.entry((slots[first].at[1 - axis], other, is_turned, form)).or_default().push(outcome);
                     }
                 }
@@ -141,14 +133,13 @@ fn judge(
     // Authors divide the numbers that they have already rounded.
     let follows_from_rounded = |it: &Outcome| {
         let ends = |slot: usize| {
-            let placement = placements[slot].as_ref()?;
-            let size = size(placement.unit, placement.expression.dimension(study))?;
+            let size = placements[slot].as_ref()?.unit_size(study)?;
             Some(slots[slot].digits.coarse().span().map(|end| end * size))
         };
         let ([a, b], form) = ([ends(it.operands[0])?, ends(it.operands[1])?], it.placement.expression.form()?);
-        let size = size(it.placement.unit, it.placement.expression.dimension(study))?;
-        let ([x, y], [lo, hi]) =
-            ([form.of(a[0], b[1]) / size, form.of(a[1], b[0]) / size], slots[it.slot].digits.span());
+        let size = it.placement.unit_size(study)?;
+        let [x, y] = [form.of(a[0], b[1]) / size, form.of(a[1], b[0]) / size];
+        let [lo, hi] = slots[it.slot].digits.span();
         Some(x.min(y) <= hi && lo <= x.max(y))
     };
     let is_firm = matched > 1 && 2 * matched > outcomes.len();
@@ -156,29 +147,20 @@ fn judge(
     let mut rest = line.iter().filter(|slot| outcomes.iter().all(|it| it.slot != **slot));
     let has_baseline = matches!(other, Other::Baseline(_))
         && 2 * matched >= outcomes.len()
-        && rest.all(|slot| slots[*slot].digits.number == form.of(1.0, 1.0));
+        && rest.all(|slot| slots[*slot].digits.number == form.even());
     let placed = |it: Outcome| {
-        let number = slots[it.slot].digits.number;
+        let Slot { digits, is_hedged, .. } = &slots[it.slot];
+        let number = digits.number;
         let is_far = (number - it.expected).abs() > FAR * it.expected.abs();
         let is_firm = is_firm || (has_baseline && (evidence >= SURE || is_far));
         // "2x slower" turns the ratio over, and "5% more" the sign.
-        let is_turned = slots[it.slot].digits.holds(-it.expected)
-            || slots[it.slot].digits.holds(1.0 / it.expected)
-            || number * it.expected < 0.0;
+        let is_turned = digits.holds(-it.expected) || digits.holds(1.0 / it.expected) || number * it.expected < 0.0;
         // Beside a wrong number, it is wrong only if it was worked out from that one.
         let has_wrong_operand =
             it.operands.iter().any(|it| placements[*it].as_ref().is_some_and(|it| it.status == NumberStatus::Wrong));
-        let status = match () {
-            _ if matches(&it) => NumberStatus::Reproduced,
-            _ if !is_firm
-                || is_turned
-                || slots[it.slot].is_hedged
-                || follows_from_rounded(&it) != Some(has_wrong_operand) =>
-            {
-                NumberStatus::Unmatched
-            }
-            _ => NumberStatus::Wrong,
-        };
+        let is_wrong = is_firm && !is_turned && !is_hedged && follows_from_rounded(&it) == Some(has_wrong_operand);
+        let miss = if is_wrong { NumberStatus::Wrong } else { NumberStatus::Unmatched };
+        let status = if matches(&it) { NumberStatus::Reproduced } else { miss };
         (it.slot, Placement { status, ..it.placement })
     };
     outcomes.into_iter().map(placed).collect()

@@ -2,18 +2,18 @@
 
 use indexmap::IndexMap;
 
-use super::accuse::placements;
+use super::assertions::{in_bold, of_ratios};
 use super::derived::derive;
 use super::fit::Candidates;
 use super::frame::Frame;
-use super::slots::{Slot, slots};
+use super::slots::{COLUMN, ROW, Slot, slots};
+use super::trust::placements;
 use crate::claims::audit::article::{CellGrid, Cues, Dictionary, Scanner, Sense};
 use crate::claims::audit::catalogue::Catalogue;
-use crate::claims::audit::chance::size;
-use crate::claims::audit::placement::{Assertion, Grounds, NumberStatus, Placed, Placement};
+
+use crate::claims::audit::placement::{Assertion, NumberStatus, Placed, Placement};
 use crate::claims::syntax::{Expression, FigurePart};
-use crate::claims::term::{Gauge, Recipe};
-use crate::study::Study;
+use crate::claims::term::Recipe;
 
 /// A longer table is explained in parts.
 const MOST_ROWS: usize = 400;
@@ -38,38 +38,35 @@ pub fn explain(
     let mut tables: Vec<Explained> = Vec::new();
     for grid in grids {
         let mut slots = slots(study, text, &Frame::of(grid, scanner, dictionary)).into_iter().peekable();
-        while let Some(first_row) = slots.peek().map(|slot| slot.at[0]) {
-            tables
-                .push(explained(std::iter::from_fn(|| slots.next_if(|it| it.at[0] < first_row + MOST_ROWS)).collect()));
+        while let Some(first_row) = slots.peek().map(|slot| slot.at[ROW]) {
+            let part = std::iter::from_fn(|| slots.next_if(|it| it.at[ROW] < first_row + MOST_ROWS));
+            tables.push(explained(part.collect()));
         }
     }
     let precedents = precedents(&tables);
     let with_precedents = |(mut slots, placements): Explained| {
         slots.iter_mut().for_each(|slot| slot.precedent = precedents.get(&column_name(slot)).copied().flatten());
         let is_open = |(slot, it): (&Slot, &Option<Placement>)| {
-            slot.precedent.is_some() && it.as_ref().is_none_or(|it| it.status == NumberStatus::Unmatched)
+            slot.precedent.is_some() && !it.as_ref().is_some_and(Placement::is_settled)
         };
         if slots.iter().zip(&placements).any(is_open) { explained(slots) } else { (slots, placements) }
     };
     let mut tables = Vec::from_iter(tables.into_iter().map(with_precedents));
     excuse_other_versions(&mut tables);
     let (mut placed, mut assertions, mut names) = (Vec::new(), Vec::new(), IndexMap::new());
-    for (table, (slots, placements)) in tables.into_iter().enumerate() {
-        assertions.extend(in_bold(study, &slots, &placements));
-        let tied = foldhash::HashSet::from_iter(slots.iter().filter_map(|slot| slot.mode.zip(slot.shared_rank)));
-        for (slot, placement) in slots.into_iter().zip(placements) {
-            let number = Placed { numeral: slot.numeral, table: Some(table), placement };
-            if let Some(Placement { expression, .. }) = number.settled() {
-                // A table that gives two modes one rank says that their ratio settles nothing.
-                let is_tied = |rank| expression.terms().all(|term| tied.contains(&(term.mode, rank)));
-                assertions.extend(of_ratio(study, &number).filter(|_| !slot.shared_rank.is_some_and(is_tied)));
-                if slot.mode.is_none() && expression.against.is_none() {
-                    let mode = names.entry(&text[slot.row_name]).or_insert(Some(expression.term.mode));
-                    *mode = mode.filter(|mode| *mode == expression.term.mode);
-                }
+    for (slots, placements) in tables {
+        let number =
+            |(slot, placement): (&Slot, _)| Placed { numeral: slot.numeral.clone(), is_in_table: true, placement };
+        let numbers = Vec::from_iter(slots.iter().zip(placements).map(number));
+        assertions.extend(in_bold(study, &slots, &numbers));
+        assertions.extend(of_ratios(study, &slots, &numbers));
+        for (slot, number) in slots.iter().zip(&numbers).filter(|(slot, _)| slot.mode.is_none()) {
+            if let Some(expression) = number.settled().map(|it| &it.expression).filter(|it| it.against.is_none()) {
+                let mode = names.entry(&text[slot.row_name.clone()]).or_insert(Some(expression.term.mode));
+                *mode = mode.filter(|mode| *mode == expression.term.mode);
             }
-            placed.push(number);
         }
+        placed.extend(numbers);
     }
     // A row's name is a mode's only if no other name leads to that mode, as the names of groups would.
     let mut by_mode = IndexMap::<_, Vec<&str>>::new();
@@ -83,7 +80,7 @@ pub fn explain(
 }
 
 fn column_name(slot: &Slot) -> ColumnName {
-    (slot.cues.clone(), slot.words[1].clone(), slot.position)
+    (slot.cues.clone(), slot.words[COLUMN].clone(), slot.position)
 }
 
 /// What the columns of each name are, where a whole one reproduces and all such agree. Small tables, one for each
@@ -92,21 +89,14 @@ fn precedents(tables: &[Explained]) -> foldhash::HashMap<ColumnName, Option<(Rec
     let mut found = foldhash::HashMap::default();
     for (slots, placements) in tables {
         let mut columns = IndexMap::<_, Vec<_>>::new();
-        for (slot, placement) in
-            slots.iter().zip(placements).filter(|(it, _)| !it.cues.is_empty() || !it.words[1].is_empty())
-        {
-            let placement = placement
-                .as_ref()
-                .filter(|it| it.status == NumberStatus::Reproduced && it.expression.against.is_none());
-            columns
-                .entry(column_name(slot))
-                .or_default()
-                .push(placement.map(|it| (it.expression.term.recipe, it.expression.part)));
+        let is_named = |slot: &Slot| !slot.cues.is_empty() || !slot.words[COLUMN].is_empty();
+        for (slot, placement) in slots.iter().zip(placements).filter(|(slot, _)| is_named(slot)) {
+            let reproduced = placement.as_ref().filter(|it| it.status == NumberStatus::Reproduced);
+            let figure = reproduced.map(|it| &it.expression).filter(|it| it.against.is_none());
+            columns.entry(column_name(slot)).or_default().push(figure.map(|it| (it.term.recipe, it.part)));
         }
-        for (name, figures) in columns
-            .into_iter()
-            .filter(|(_, it)| it.len() > 1 && it.iter().all(|figure| figure.is_some() && *figure == it[0]))
-        {
+        columns.retain(|_, it| it.len() > 1 && it.iter().all(|figure| figure.is_some() && *figure == it[0]));
+        for (name, figures) in columns {
             let known = found.entry(name).or_insert(figures[0]);
             *known = known.filter(|_| *known == figures[0]);
         }
@@ -117,62 +107,27 @@ fn precedents(tables: &[Explained]) -> foldhash::HashMap<ColumnName, Option<(Rec
 /// Where the article also gives the right number, a row that has nothing right is of another version or machine.
 /// Within one table, so is any second number for the same figure.
 fn excuse_other_versions(tables: &mut [Explained]) {
-    let (mut given, mut sound_rows) =
-        (foldhash::HashMap::<Expression, Vec<usize>>::default(), foldhash::HashSet::default());
+    let mut given = foldhash::HashMap::<Expression, Vec<usize>>::default();
+    let mut sound_rows = foldhash::HashSet::default();
     for (table, (slots, placements)) in tables.iter().enumerate() {
         for (slot, placement) in slots.iter().zip(placements) {
             let Some(placement) = placement.as_ref().filter(|it| it.status == NumberStatus::Reproduced) else {
                 continue;
             };
             given.entry(placement.expression.clone()).or_default().push(table);
-            if placement.expression.term.recipe.gauge.statistic().is_of_measure() {
-                sound_rows.insert((table, placement.expression.term.mode, slot.at[0]));
+            if placement.expression.term.recipe.gauge.is_of_measure() {
+                sound_rows.insert((table, placement.expression.term.mode, slot.at[ROW]));
             }
         }
     }
     for (table, (slots, placements)) in tables.iter_mut().enumerate() {
         for (slot, placement) in slots.iter().zip(placements) {
             let Some(placement) = placement.as_mut().filter(|it| it.status == NumberStatus::Wrong) else { continue };
-            let is_sound = sound_rows.contains(&(table, placement.expression.term.mode, slot.at[0]));
+            let is_sound = sound_rows.contains(&(table, placement.expression.term.mode, slot.at[ROW]));
             if given.get(&placement.expression).is_some_and(|tables| !is_sound || tables.binary_search(&table).is_ok())
             {
                 placement.status = NumberStatus::Unmatched;
             }
         }
     }
-}
-
-/// A number in bold that is the least or the greatest of its kind is held against the others.
-fn in_bold(study: &Study, slots: &[Slot], placements: &[Option<Placement>]) -> Vec<Assertion> {
-    let mut kinds = IndexMap::<_, Vec<(&Slot, &Placement, f64)>>::new();
-    for (slot, placement) in slots.iter().zip(placements) {
-        let Some(it) = placement.as_ref().filter(|it| it.status != NumberStatus::Unmatched) else { continue };
-        let (expression, term) = (&it.expression, &it.expression.term);
-        if expression.against.is_none() && expression.part.is_none() && !matches!(term.recipe.gauge, Gauge::Exact(_)) {
-            let written = slot.digits.number * size(it.unit, expression.dimension(study)).unwrap_or(1.0);
-            kinds.entry((term.recipe, &term.conditions)).or_default().push((slot, it, written));
-        }
-    }
-    let asserted = |kind: &Vec<(&Slot, &Placement, f64)>| {
-        let (bold, others): (Vec<_>, Vec<_>) = kind.iter().partition(|(slot, ..)| slot.is_bold);
-        let [&(slot, placement, written)]: [&(&Slot, &Placement, f64); 1] = bold.try_into().ok()?;
-        let is_below = others.iter().all(|(.., other): &&(_, _, f64)| written < *other);
-        let is_best = !others.is_empty() && (is_below || others.iter().all(|(.., other)| written > *other));
-        let rivals = others.iter().map(|(_, it, _)| it.expression.term.clone()).collect();
-        is_best.then(|| {
-            Assertion::new(slot.numeral.range.start, Grounds::Bold, placement.expression.term.clone(), is_below, rivals)
-        })
-    };
-    kinds.values().filter_map(asserted).collect()
-}
-
-fn of_ratio(study: &Study, number: &Placed) -> Option<Assertion> {
-    let Placement { expression, unit, .. } = number.settled()?;
-    let (form, rival) = expression.against.as_ref()?;
-    let written = number.numeral.quantity.bare() * size(*unit, expression.dimension(study))?;
-    let (even, below) = (form.of(1.0, 1.0), form.of(0.5, 1.0));
-    let mut sides = [expression.term.clone(), rival.clone()];
-    sides.rotate_left(usize::from((written < even) != (below < even)));
-    let [lower, higher] = sides;
-    (written != even).then(|| Assertion::new(number.numeral.range.start, Grounds::Ratio, lower, true, vec![higher]))
 }

@@ -1,13 +1,13 @@
 //! Finds the reading of a table that explains most of it.
 //!
 //! A *strip* is the numbers that share a statistic, as a column mostly does. A *band* is those that share a run, a
-//! group and, where no mode is named, a mode. One way is chosen for each strip and one source for each band, in turns.
+//! group and, where no mode is named, a mode. One way is chosen for each strip and one origin for each band, in turns.
 
 use std::hash::Hash;
 
 use indexmap::IndexMap;
 
-use super::slots::Slot;
+use super::slots::{AXES, COLUMN, ROW, Slot};
 use crate::claims::audit::catalogue::{Catalogue, Named, Way};
 use crate::claims::audit::chance::{Digits, LIKELY, cost_of_choosing, joint_evidence};
 use crate::claims::term::Recipe;
@@ -60,14 +60,30 @@ pub struct Fit {
     pub total: f64,
 }
 
-fn classes<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> (Vec<Vec<usize>>, Vec<usize>) {
-    let (mut members, mut class_of) = (Map::<K, Vec<usize>>::default(), Vec::new());
+impl Fit {
+    pub fn way(&self, slot: usize) -> Option<Way> {
+        self.ways[self.strip_of[slot]]
+    }
+
+    pub fn origin(&self, slot: usize) -> Option<BandOrigin> {
+        self.origins[self.band_of[slot]]
+    }
+
+    /// The slots of a strip whose band has an origin.
+    pub fn with_origin(&self, strip: usize) -> Vec<usize> {
+        self.strips[strip].iter().copied().filter(|slot| self.origin(*slot).is_some()).collect()
+    }
+}
+
+/// The places that share each key, and the group of each place.
+fn grouped<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> (Vec<Vec<usize>>, Vec<usize>) {
+    let (mut members, mut group_of) = (Map::<K, Vec<usize>>::default(), Vec::new());
     for (place, key) in keys.enumerate() {
         let entry = members.entry(key);
-        class_of.push(entry.index());
+        group_of.push(entry.index());
         entry.or_default().push(place);
     }
-    (members.into_values().collect(), class_of)
+    (members.into_values().collect(), group_of)
 }
 
 fn summed<K: Hash + Eq>(parts: impl Iterator<Item = (K, f64)>) -> Map<K, f64> {
@@ -76,6 +92,7 @@ fn summed<K: Hash + Eq>(parts: impl Iterator<Item = (K, f64)>) -> Map<K, f64> {
     sums
 }
 
+/// The first of equals.
 fn best<K>(scores: impl Iterator<Item = (K, f64)>) -> Option<K> {
     scores.reduce(|a, b| if b.1 > a.1 { b } else { a }).map(|(key, _)| key)
 }
@@ -83,7 +100,7 @@ fn best<K>(scores: impl Iterator<Item = (K, f64)>) -> Option<K> {
 impl<'c> Candidates<'c> {
     pub fn new(catalogue: &'c Catalogue<'c>, slots: &'c [Slot]) -> Self {
         // Zeros at the end are rounding only where a whole column ends in them.
-        let (columns, column_of) = classes(slots.iter().map(|slot| (slot.at[1], slot.position)));
+        let (columns, column_of) = grouped(slots.iter().map(|slot| (slot.at[COLUMN], slot.position)));
         let is_round = |slot: &usize| slots[*slot].digits.coarse().step > slots[*slot].digits.step;
         let are_round = Vec::from_iter(columns.iter().map(|column| column.len() > 1 && column.iter().all(is_round)));
         let digits =
@@ -95,8 +112,8 @@ impl<'c> Candidates<'c> {
             for mode in slot.mode.into_iter().chain(unnamed) {
                 let sheet = catalogue.sheet(&Named { mode, conditions: slot.conditions.clone() });
                 for (slice, way, _) in catalogue.between(&sheet, digits, digits.span()) {
-                    let (probe, origin) =
-                        (catalogue.probes[way.probe], BandOrigin { mode: slot.mode.is_none().then_some(mode), slice });
+                    let probe = catalogue.probes[way.probe];
+                    let origin = BandOrigin { mode: slot.mode.is_none().then_some(mode), slice };
                     let evidence = digits.evidence(way.unit, probe.dimension);
                     hits.extend(slot.cues.allow(probe.recipe.gauge).then_some(Hit { origin, way, evidence }));
                 }
@@ -129,26 +146,28 @@ impl<'c> Candidates<'c> {
         let modes = origin.mode.map_or(1, |_| catalogue.study.modes().len().min(MOST_MODES_TRIED));
         let is_named = self.slots[slot].run.and_then(|run| catalogue.slice_of(run)) == Some(origin.slice);
         let sheet = self.named(slot, origin).filter(|_| !is_named).map(|named| catalogue.sheet(&named));
-        ((modes * sheet.map_or(1, |it| it.choices[usize::from(origin.slice >= catalogue.whole)]).max(1)) as f64).ln()
+        ((modes * sheet.map_or(1, |it| it.choices[usize::from(origin.slice >= catalogue.ungrouped)]).max(1)) as f64)
+            .ln()
     }
 
     /// The best of the ways to share the unknown words out between strips and bands.
     pub fn best_fit(&self) -> Fit {
-        let has_words = [0, 1].map(|axis| self.slots.iter().any(|slot| !slot.words[axis].is_empty()));
-        let others = [([false, true], has_words[0] || has_words[1]), ([true, true], has_words[0] && has_words[1])];
+        let has_words = AXES.map(|axis| self.slots.iter().any(|slot| !slot.words[axis].is_empty()));
+        let others =
+            [([false, true], has_words[ROW] || has_words[COLUMN]), ([true, true], has_words[ROW] && has_words[COLUMN])];
         let others = others.into_iter().filter(|(_, differs)| *differs).map(|(names_bands, _)| self.fit(names_bands));
         others.fold(self.fit([true, false]), |best, other| if other.total > best.total + NUDGE { other } else { best })
     }
 
     fn fit(&self, names_bands: [bool; 2]) -> Fit {
         let words = |slot: &'c Slot, of_band| {
-            [0, 1].map(|axis| if names_bands[axis] == of_band { &*slot.words[axis] } else { "" })
+            AXES.map(|axis| if names_bands[axis] == of_band { &*slot.words[axis] } else { "" })
         };
         let (strips, strip_of) =
-            classes(self.slots.iter().map(|it| (&it.cues, &it.headed, words(it, false), it.position)));
+            grouped(self.slots.iter().map(|it| (&it.cues, &it.headed, words(it, false), it.position)));
         // The same names twice are two runs, or two groups, that the table tells apart in some other way.
         let mut seen = Map::<_, usize>::default();
-        let (bands, band_of) = classes(self.slots.iter().zip(&strip_of).map(|(slot, strip)| {
+        let (bands, band_of) = grouped(self.slots.iter().zip(&strip_of).map(|(slot, strip)| {
             let name = (words(slot, true), slot.run, slot.mode.is_none());
             let times = seen.entry((name, *strip, slot.mode, &slot.conditions)).or_default();
             *times += 1;
@@ -168,10 +187,8 @@ impl<'c> Candidates<'c> {
         );
         fit.ways = fit.strips.iter().map(|strip| self.best_way(&fit, strip, &habits)).collect();
         let cost = |(band, origin): (&Vec<usize>, &Option<BandOrigin>)| {
-            let found = band
-                .iter()
-                .filter(|slot| fit.evidence[fit.strip_of[**slot]] > 0.0)
-                .filter_map(|slot| self.hit_in(&fit, *slot));
+            let telling = band.iter().filter(|slot| fit.evidence[fit.strip_of[**slot]] > 0.0);
+            let found = telling.filter_map(|slot| self.hit_in(&fit, *slot));
             Some(self.cost(band[0], (*origin)?).min(found.map(|hit| hit.evidence).sum()))
         };
         let costs: f64 = fit.bands.iter().zip(&fit.origins).filter_map(cost).sum();
@@ -180,7 +197,7 @@ impl<'c> Candidates<'c> {
     }
 
     pub fn hit_in(&self, fit: &Fit, slot: usize) -> Option<&Hit> {
-        self.hit(slot, fit.ways[fit.strip_of[slot]]?, fit.origins[fit.band_of[slot]]?)
+        self.hit(slot, fit.way(slot)?, fit.origin(slot)?)
     }
 
     fn prior(&self, slot: usize, way: Way) -> f64 {
@@ -196,30 +213,25 @@ impl<'c> Candidates<'c> {
         let mut by_band = Map::<(Way, usize), f64>::default();
         for ((way, band, origin), sum) in summed(hits) {
             let score = by_band.entry((way, band)).or_default();
-            *score = score.max(if origin.slice < self.catalogue.whole { sum } else { sum / 2.0 });
+            *score = score.max(if origin.slice < self.catalogue.ungrouped { sum } else { sum / 2.0 });
         }
         let by_way = summed(by_band.into_iter().map(|((way, _), score)| (way, score)));
         best(by_way.into_iter().map(|(way, score)| (way, score + self.prior(strip[0], way))))
     }
 
     fn best_origin(&self, fit: &Fit, band: &[usize]) -> Option<BandOrigin> {
-        let hits = band
-            .iter()
-            .flat_map(|slot| self.hits[*slot].iter().filter(|hit| Some(hit.way) == fit.ways[fit.strip_of[*slot]]));
+        let hits = band.iter().flat_map(|slot| self.hits[*slot].iter().filter(|hit| Some(hit.way) == fit.way(*slot)));
         let score = |(origin, sum): (BandOrigin, f64)| {
-            (
-                origin,
-                sum - self.cost(band[0], origin) - NUDGE * origin.slice as f64 / self.catalogue.slices.len() as f64,
-            )
+            let narrowness = NUDGE * origin.slice as f64 / self.catalogue.slices.len() as f64;
+            (origin, sum - self.cost(band[0], origin) - narrowness)
         };
         best(summed(hits.map(|hit| (hit.origin, hit.evidence))).into_iter().map(score))
     }
 
     /// Among equals, it takes any unusual class or rule that the `habits` of the other strips show.
     fn best_way(&self, fit: &Fit, strip: &[usize], habits: &[Recipe]) -> Option<Way> {
-        let hits = strip
-            .iter()
-            .flat_map(|slot| self.hits[*slot].iter().filter(|hit| Some(hit.origin) == fit.origins[fit.band_of[*slot]]));
+        let hits =
+            strip.iter().flat_map(|slot| self.hits[*slot].iter().filter(|hit| Some(hit.origin) == fit.origin(*slot)));
         let score = |(way, sum): (Way, f64)| {
             let own = self.catalogue.probes[way.probe].recipe;
             let plain = Recipe::plain(self.catalogue.study, own.gauge);
@@ -241,8 +253,7 @@ impl<'c> Candidates<'c> {
     }
 
     fn evidence(&self, fit: &Fit, strip: usize) -> f64 {
-        let sourced =
-            Vec::from_iter(fit.strips[strip].iter().copied().filter(|slot| fit.origins[fit.band_of[*slot]].is_some()));
+        let sourced = fit.with_origin(strip);
         let Some((slot, hit)) = sourced.iter().find_map(|slot| Some((*slot, self.hit_in(fit, *slot)?))) else {
             return 0.0;
         };

@@ -46,12 +46,10 @@ impl TableEntry {
         let (text, mut numerals) = (scanner.text, scanner.numerals(range.clone()));
         let mut phrase = dictionary.read(text, range.clone());
         let opens = |first: &Numeral| {
-            let is_name =
-                phrase.within(&first.range).iter().any(|it| it.mode().is_some() && it.range.end >= first.range.end);
-            let is_percentile = phrase
-                .within(&first.range)
-                .iter()
-                .any(|it| matches!(it.meaning, Sense::Gauge(_)) && it.range.start == first.range.start);
+            let mentions = || phrase.within(&first.range).iter();
+            let is_name = mentions().any(|it| it.mode().is_some() && it.range.end >= first.range.end);
+            let is_percentile =
+                mentions().any(|it| matches!(it.meaning, Sense::Gauge(_)) && it.range.start == first.range.start);
             !text[range.start..first.range.start].contains(char::is_alphanumeric)
                 && !is_percentile
                 && (first.has_unit() || !is_name)
@@ -75,10 +73,8 @@ impl TableEntry {
     }
 
     fn labels(&self) -> impl Iterator<Item = LabelId> {
-        self.phrase
-            .mentions
-            .iter()
-            .filter_map(|it| if let Sense::Value(label, _) = it.meaning { Some(label) } else { None })
+        let meanings = self.phrase.mentions.iter().map(|mention| mention.meaning);
+        meanings.filter_map(|meaning| if let Sense::Value(label, _) = meaning { Some(label) } else { None })
     }
 }
 
@@ -107,14 +103,13 @@ impl Frame {
         let is_result = |entry: &TableEntry| entry.numerals.iter().any(|it| it.has_unit() && !it.quantity.is_percent());
         let opens_with_results =
             lines[0].entries.iter().any(is_result) || (lines[0].entries[0].names_a_mode() && has_numbers(&lines[0]));
-        let least = grid
-            .ruled_after
-            .filter(|rows| *rows <= MOST_HEAD_ROWS && *rows < lines.len())
-            .unwrap_or(usize::from(!opens_with_results));
+        let ruled = grid.ruled_after.filter(|rows| *rows <= MOST_HEAD_ROWS && *rows < lines.len());
+        let least = ruled.unwrap_or(usize::from(!opens_with_results));
         let is_head = |line: &&BodyRow| !has_numbers(line) && filled(line) > 1 && !line.entries[0].names_a_mode();
         let more = lines[least..].iter().take_while(is_head).count();
         let mut head: Vec<Vec<TableEntry>> =
             lines.drain(..(least + more).min(MOST_HEAD_ROWS)).map(|line| line.entries).collect();
+        // In the upper rows of a head, a name spans the empty cells after it.
         for row in head.iter_mut().rev().skip(1) {
             for column in 2..width {
                 if row[column].range.is_empty() {
@@ -140,7 +135,7 @@ impl Frame {
         self.head.iter().map(move |row| &row[column])
     }
 
-    pub fn column(&self, column: usize) -> impl Iterator<Item = &TableEntry> + Clone {
+    fn column(&self, column: usize) -> impl Iterator<Item = &TableEntry> + Clone {
         self.body.iter().map(move |line| &line.entries[column])
     }
 
@@ -192,10 +187,8 @@ impl Frame {
         let is_distinct = |column| {
             foldhash::HashSet::from_iter(self.column(column).map(|it| &text[it.range.clone()])).len() == self.body.len()
         };
-        if let Some(modes) = (0..width)
-            .find(|column| roles[*column] != ColumnRole::Ignored && holds_modes(*column))
-            .filter(|it| is_distinct(*it))
-        {
+        let modes = (0..width).find(|column| roles[*column] != ColumnRole::Ignored && holds_modes(*column));
+        if let Some(modes) = modes.filter(|column| is_distinct(*column)) {
             for (column, role) in roles.iter_mut().enumerate() {
                 if column != modes && *role == ColumnRole::Names(None) && self.body.len() > 2 && is_distinct(column) {
                     *role = ColumnRole::Ignored;

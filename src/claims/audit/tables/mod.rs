@@ -1,10 +1,11 @@
 //! Explains a table column by column and row by row.
 
-mod accuse;
+mod assertions;
 mod derived;
 mod explain;
 mod fit;
 mod frame;
 mod slots;
+mod trust;
 
 pub use explain::explain;

@@ -4,13 +4,19 @@ use std::ops::Range;
 
 use super::frame::{ColumnRole, Frame, TableEntry, common_label};
 use crate::analysis::{Extent, Statistic};
-use crate::claims::audit::article::{Cues, Mention, Numeral, Sense, Topic, is_a_word};
+use crate::claims::audit::article::{Cues, Mention, Numeral, Sense, Topic, heading_percentile, is_a_word};
 use crate::claims::audit::chance::Digits;
 use crate::claims::syntax::FigurePart;
 use crate::claims::term::{Gauge, Recipe};
 use crate::claims::unit::{UnitKind, WrittenUnit};
 use crate::study::{Condition, LabelId, RunId, Study, Text};
 
+/// The places in a pair that is of a slot's row and its column.
+pub const ROW: usize = 0;
+pub const COLUMN: usize = 1;
+pub const AXES: [usize; 2] = [ROW, COLUMN];
+
+/// One number of a table.
 pub struct Slot {
     pub numeral: Numeral,
     pub digits: Digits,
@@ -82,10 +88,8 @@ impl Names {
         self.unit = self.unit.or(entry.unit);
     }
 
-    /// Load tools head their percentiles `50%` and `95%`.
     fn add_head(&mut self, study: &Study, text: &str, entry: &TableEntry, label: Option<LabelId>) {
-        let percentile =
-            text[entry.range.clone()].strip_suffix('%').and_then(|it| format!("p{}", it.trim()).parse().ok());
+        let percentile = heading_percentile(&text[entry.range.clone()]);
         match percentile.map(|it| Sense::Gauge(Gauge::Estimated(Statistic::Percentile(it)))) {
             Some(meaning) => self.mentions.push(Mention { range: entry.range.clone(), meaning }),
             None => self.add(study, text, entry, label),
@@ -100,6 +104,21 @@ fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
 
 fn is_bold(cell: &str) -> bool {
     cell.contains("**") || cell.contains("__")
+}
+
+fn has_footnote(cell: &str) -> bool {
+    cell.contains(['~', '≈', '†', '‡', '¹', '²', '?']) || cell.matches('*').count() % 2 == 1
+}
+
+/// Whether words stand beside a cell's numbers that do more than name their measure or join them.
+fn has_remark(entry: &TableEntry) -> bool {
+    let is_outside = |word: &Range<usize>| !entry.numerals.iter().any(|it| it.range.contains(&word.start));
+    let remarks = entry.phrase.mentions.iter().filter(|it| match it.meaning {
+        Sense::Topic(_) | Sense::Measure(_) => false,
+        Sense::Filler => entry.numerals.len() == 1,
+        _ => true,
+    });
+    entry.phrase.unknown.iter().chain(remarks.map(|it| &it.range)).any(is_outside)
 }
 
 fn shared_rank(cell: &str) -> Option<u32> {
@@ -127,32 +146,16 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
             names.add(study, text, &line.entries[*column], label);
         }
         let row_name = naming.last().map_or(0..0, |column| line.entries[*column].range.clone());
-        let is_highlighted = is_bold(&text[row_name.clone()])
-            && numbered.len() > 1
-            && numbered
-                .iter()
-                .map(|it| &line.entries[*it])
-                .all(|it| it.numerals.is_empty() || is_bold(&text[it.range.clone()]));
+        let mut filled = numbered.iter().map(|it| &line.entries[*it]).filter(|it| !it.numerals.is_empty());
+        let is_highlighted =
+            is_bold(&text[row_name.clone()]) && numbered.len() > 1 && filled.all(|it| is_bold(&text[it.range.clone()]));
         for (column, heads) in numbered.iter().zip(&columns) {
             let entry = &line.entries[*column];
             let (cell, mentions) = (&text[entry.range.clone()], || names.mentions.iter().chain(&heads.mentions));
             if cell.contains(['<', '>', '≤', '≥']) || cell.contains("~~") {
                 continue;
             }
-            let is_outside = |word: &Range<usize>| !entry.numerals.iter().any(|it| it.range.contains(&word.start));
-            let is_remark = |it: &&Mention| {
-                !matches!(it.meaning, Sense::Topic(_) | Sense::Measure(_))
-                    && (it.meaning != Sense::Filler || entry.numerals.len() == 1)
-            };
-            let has_words = entry
-                .phrase
-                .unknown
-                .iter()
-                .chain(entry.phrase.mentions.iter().filter(is_remark).map(|it| &it.range))
-                .any(is_outside);
-            let has_footnote = [cell, &text[row_name.clone()]]
-                .iter()
-                .any(|it| it.contains(['~', '≈', '†', '‡', '¹', '²', '?']) || it.matches('*').count() % 2 == 1);
+            let is_qualified = has_remark(entry) || has_footnote(cell) || has_footnote(&text[row_name.clone()]);
             for (position, numeral) in entry.numerals.iter().enumerate().take(4) {
                 let before = &text[entry.range.start..numeral.range.start];
                 let later =
@@ -160,8 +163,7 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                 let shared =
                     later.filter(|_| cell.contains(['±', '/']) && !cell.contains('%')).map(|it| it.quantity.unit);
                 let unit = numeral.has_unit().then_some(numeral.quantity.unit).or(shared).or(heads.unit).or(names.unit);
-                let mut quantity = numeral.quantity.clone();
-                quantity.unit = unit.unwrap_or(WrittenUnit::BARE);
+                let quantity = numeral.quantity.in_unit(unit.unwrap_or(WrittenUnit::BARE));
                 let mut cues = Cues::of(mentions());
                 cues.topics.extend((quantity.unit.kind == UnitKind::Speed).then_some(Topic::Speed));
                 let headed = cues.gauges.clone();
@@ -195,7 +197,7 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                     row_name: row_name.clone(),
                     shared_rank: shared_rank(&text[line.entries[0].range.clone()]),
                     is_bold: position == 0 && is_bold(cell) && !is_highlighted,
-                    is_hedged: has_words || has_footnote || is_aside || line.is_ragged,
+                    is_hedged: is_qualified || is_aside || line.is_ragged,
                 });
             }
         }

@@ -1,13 +1,15 @@
 //! Decides which strips and bands of a fit are established, and whether a number that misses its figure is wrong.
 
 use super::fit::{BandOrigin, Candidates, Fit};
+use super::slots::AXES;
 use crate::analysis::{Extent, Statistic};
+use crate::claims::audit::article::Cues;
 use crate::claims::audit::catalogue::Way;
 use crate::claims::audit::chance::{BEYOND_DOUBT, LIKELY, SURE, size};
 use crate::claims::audit::placement::{NumberStatus, Placement, is_by_another_rule};
 use crate::claims::syntax::FigurePart;
 use crate::claims::term::{Gauge, Recipe};
-use crate::claims::unit::UnitKind;
+use crate::claims::unit::WrittenUnit;
 
 /// How far the numbers of a strip or a band can be taken for what the fit says.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,7 +22,8 @@ enum Trust {
     Full,
 }
 
-pub struct Bench<'c> {
+/// A fit, with the trust in each of its strips and bands.
+struct Assessment<'c> {
     candidates: &'c Candidates<'c>,
     fit: Fit,
     strips: Vec<Trust>,
@@ -29,26 +32,35 @@ pub struct Bench<'c> {
 
 /// The placement of each slot.
 pub fn placements(candidates: &Candidates, fit: Fit) -> Vec<Option<Placement>> {
-    let is_spelled_out = |slot: usize| {
-        let (it, hit) = (&candidates.slots[slot], candidates.hit_in(&fit, slot));
-        it.mode.is_some() && !it.cues.gauges.is_empty() && hit.is_none_or(|hit| candidates.is_favoured(slot, hit.way))
-    };
-    let is_anchored = fit.total >= if (0..candidates.slots.len()).all(is_spelled_out) { LIKELY } else { SURE };
-    let mut bench = Bench { candidates, strips: Vec::new(), bands: Vec::new(), fit };
-    bench.strips =
-        (0..bench.fit.strips.len()).map(|it| if is_anchored { bench.strip_trust(it) } else { Trust::None }).collect();
-    bench.bands = (0..bench.fit.bands.len()).map(|band| bench.band_trust(band)).collect();
-    bench.follow_the_words(is_anchored);
-    let mut origins: Vec<Option<BandOrigin>> = bench.fit.band_of.iter().map(|band| bench.fit.origins[*band]).collect();
-    [0, 1].into_iter().for_each(|axis| bench.move_strays(axis, &mut origins));
-    let cut_off = Vec::from_iter(bench.fit.strips.iter().map(|strip| bench.is_cut_off(strip, &origins)));
-    let placement = |(slot, origin): (usize, &Option<BandOrigin>)| {
-        bench.placement(slot, (*origin)?, cut_off[bench.fit.strip_of[slot]])
-    };
-    origins.iter().enumerate().map(placement).collect()
+    Assessment::of(candidates, fit).placements()
 }
 
-impl Bench<'_> {
+impl<'c> Assessment<'c> {
+    fn of(candidates: &'c Candidates<'c>, fit: Fit) -> Self {
+        let is_named = |slot: usize| {
+            let (it, hit) = (&candidates.slots[slot], candidates.hit_in(&fit, slot));
+            it.mode.is_some()
+                && !it.cues.gauges.is_empty()
+                && hit.is_none_or(|hit| candidates.is_favoured(slot, hit.way))
+        };
+        let is_anchored = fit.total >= if (0..candidates.slots.len()).all(is_named) { LIKELY } else { SURE };
+        let mut this = Self { candidates, strips: vec![Trust::None; fit.strips.len()], bands: Vec::new(), fit };
+        if is_anchored {
+            this.strips = (0..this.fit.strips.len()).map(|strip| this.strip_trust(strip)).collect();
+        }
+        this.bands = (0..this.fit.bands.len()).map(|band| this.band_trust(band)).collect();
+        this.follow_the_words(is_anchored);
+        this
+    }
+
+    fn placements(&self) -> Vec<Option<Placement>> {
+        let fit = &self.fit;
+        let mut origins = Vec::from_iter((0..fit.band_of.len()).map(|slot| fit.origin(slot)));
+        AXES.into_iter().for_each(|axis| self.move_strays(axis, &mut origins));
+        let cut_off = Vec::from_iter(fit.strips.iter().map(|strip| self.is_cut_off(strip, &origins)));
+        (0..origins.len()).map(|slot| self.placement(slot, origins[slot]?, cut_off[fit.strip_of[slot]])).collect()
+    }
+
     fn matched(&self, slots: &[usize]) -> usize {
         slots.iter().filter(|slot| self.candidates.hit_in(&self.fit, **slot).is_some()).count()
     }
@@ -56,20 +68,15 @@ impl Bench<'_> {
     fn strip_trust(&self, strip: usize) -> Trust {
         let (candidates, fit) = (self.candidates, &self.fit);
         let Some(way) = fit.ways[strip] else { return Trust::None };
-        let slots =
-            Vec::from_iter(fit.strips[strip].iter().copied().filter(|slot| fit.origins[fit.band_of[*slot]].is_some()));
+        let slots = fit.with_origin(strip);
         let (matched, probe) = (self.matched(&slots), candidates.catalogue.probes[way.probe]);
         let (is_favoured, is_most) = (candidates.is_favoured(slots[0], way), 2 * matched >= slots.len());
         let evidence = fit.evidence[strip];
         // A column of 100% proves little. In a table whose other headings we can read, it is something else.
         let is_success =
             probe.recipe.gauge == Gauge::Estimated(Statistic::Success) && probe.part != Some(FigurePart::K);
-        let is_foreign = || {
-            candidates
-                .slots
-                .iter()
-                .all(|it| it.cues.topics.is_empty() && it.cues.gauges.iter().all(|it| it.is_percentile()))
-        };
+        let says_little = |cues: &Cues| cues.topics.is_empty() && cues.gauges.iter().all(|it| it.is_percentile());
+        let is_foreign = || candidates.slots.iter().all(|slot| says_little(&slot.cues));
         match () {
             _ if evidence >= SURE && (is_most || matched > 2 || is_favoured) => Trust::Full,
             _ if is_favoured && is_most && (evidence >= LIKELY || self.is_spelled_out(slots[0])) => Trust::Full,
@@ -83,7 +90,7 @@ impl Bench<'_> {
     /// Whether a strip's heading names one statistic, and holds no word that might change its meaning.
     fn is_spelled_out(&self, slot: usize) -> bool {
         let slot = &self.candidates.slots[slot];
-        let is_plain = [0, 1].into_iter().all(|axis| self.fit.names_bands[axis] || slot.words[axis].is_empty());
+        let is_plain = AXES.into_iter().all(|axis| self.fit.names_bands[axis] || slot.words[axis].is_empty());
         is_plain
             && matches!(slot.cues.gauges[..], [gauge] if !matches!(gauge, Gauge::Exact(Extent::Total | Extent::Deviation)))
     }
@@ -93,11 +100,8 @@ impl Bench<'_> {
         let fit = &self.fit;
         let name = |band: usize| {
             let slot = &self.candidates.slots[fit.bands[band][0]];
-            (
-                slot.mode.is_some(),
-                slot.run,
-                [0, 1].into_iter().all(|axis| !fit.names_bands[axis] || slot.words[axis].is_empty()),
-            )
+            let is_understood = AXES.into_iter().all(|axis| !fit.names_bands[axis] || slot.words[axis].is_empty());
+            (slot.mode.is_some(), slot.run, is_understood)
         };
         matches!(name(band), (true, _, true))
             && (0..fit.bands.len()).take(64).all(|other| other == band || name(other) != name(band))
@@ -105,9 +109,8 @@ impl Bench<'_> {
 
     fn band_trust(&self, band: usize) -> Trust {
         let (candidates, fit) = (self.candidates, &self.fit);
-        let slots = Vec::from_iter(
-            fit.bands[band].iter().copied().filter(|slot| self.strips[fit.strip_of[*slot]] > Trust::None),
-        );
+        let mut slots = fit.bands[band].clone();
+        slots.retain(|slot| self.strips[fit.strip_of[*slot]] > Trust::None);
         let Some(origin) = fit.origins[band].filter(|_| !slots.is_empty()) else { return Trust::None };
         let (evidence, matched) =
             (candidates.joint(fit, &slots) - candidates.cost(slots[0], origin), self.matched(&slots));
@@ -129,7 +132,7 @@ impl Bench<'_> {
         for strip in 0..self.strips.len() {
             let first = self.fit.strips[strip][0];
             let slot = &candidates.slots[first];
-            if self.strips[strip] > Trust::None || !self.is_spelled_out(first) || slot.unit.kind == UnitKind::Bare {
+            if self.strips[strip] > Trust::None || !self.is_spelled_out(first) || slot.unit.is_bare() {
                 continue;
             }
             let ways = (0..catalogue.probes.len()).map(|probe| Way { probe, unit: slot.unit });
@@ -172,14 +175,14 @@ impl Bench<'_> {
 
     /// A row or a column that wholly matches another run or group is of that one, although the table does not say so.
     fn move_strays(&self, axis: usize, origins: &mut [Option<BandOrigin>]) {
-        let (candidates, way) = (self.candidates, |slot: usize| self.fit.ways[self.fit.strip_of[slot]]);
+        let candidates = self.candidates;
         let mut slots = Vec::from_iter((0..origins.len()).filter(|slot| self.trust(*slot) > Trust::None));
         slots.sort_by_key(|slot| candidates.slots[*slot].at[axis]);
         for line in slots.chunk_by(|a, b| candidates.slots[*a].at[axis] == candidates.slots[*b].at[axis]) {
-            let hit = |slot: usize, origin: Option<BandOrigin>| candidates.hit(slot, way(slot)?, origin?);
+            let hit = |slot: usize, origin: Option<BandOrigin>| candidates.hit(slot, self.fit.way(slot)?, origin?);
             let Some(missed) = line.iter().find(|slot| hit(**slot, origins[**slot]).is_none()) else { continue };
             let mut others =
-                candidates.hits[*missed].iter().filter(|it| Some(it.way) == way(*missed)).map(|it| it.origin);
+                candidates.hits[*missed].iter().filter(|it| Some(it.way) == self.fit.way(*missed)).map(|it| it.origin);
             if let Some(other) = others.find(|other| line.iter().all(|slot| hit(*slot, Some(*other)).is_some())) {
                 let evidence: f64 = line.iter().filter_map(|slot| hit(*slot, Some(other))).map(|it| it.evidence).sum();
                 let is_sure = evidence - candidates.cost(*missed, other) >= BEYOND_DOUBT;
@@ -188,17 +191,16 @@ impl Bench<'_> {
         }
     }
 
-    /// A slot's figure, in the unit that it was written in.
+    fn unit(&self, slot: usize, way: Way) -> WrittenUnit {
+        Some(self.candidates.slots[slot].unit).filter(|unit| !unit.is_bare()).unwrap_or(way.unit)
+    }
+
+    /// A slot's figure, and the same in the unit that it was written in.
     fn expected(&self, slot: usize, origin: BandOrigin) -> Option<(f64, f64)> {
-        let (catalogue, way) = (self.candidates.catalogue, self.fit.ways[self.fit.strip_of[slot]]?);
+        let (catalogue, way) = (self.candidates.catalogue, self.fit.way(slot)?);
         let value =
             catalogue.value(&catalogue.sheet(&self.candidates.named(slot, origin)?), origin.slice, way.probe)?;
-        let unit = if self.candidates.slots[slot].unit.kind == UnitKind::Bare {
-            way.unit
-        } else {
-            self.candidates.slots[slot].unit
-        };
-        Some((value, value / size(unit, catalogue.probes[way.probe].dimension)?))
+        Some((value, value / size(self.unit(slot, way), catalogue.probes[way.probe].dimension)?))
     }
 
     /// Whether the author dropped digits all through a strip, and did not round.
@@ -214,13 +216,12 @@ impl Bench<'_> {
 
     fn placement(&self, slot: usize, origin: BandOrigin, is_cut_off: bool) -> Option<Placement> {
         let (candidates, catalogue, trust) = (self.candidates, self.candidates.catalogue, self.trust(slot));
-        let (it, way, digits) =
-            (&candidates.slots[slot], self.fit.ways[self.fit.strip_of[slot]]?, &candidates.digits[slot]);
+        let (it, way, digits) = (&candidates.slots[slot], self.fit.way(slot)?, &candidates.digits[slot]);
         let is_suggested =
             self.is_spelled_out(slot) && self.is_plain(self.fit.band_of[slot]) && candidates.is_favoured(slot, way);
         let (value, expected) = self.expected(slot, origin).filter(|_| trust > Trust::None || is_suggested)?;
         let expression = catalogue.expression(&candidates.named(slot, origin)?, origin.slice, way.probe);
-        let unit = if it.unit.kind == UnitKind::Bare { way.unit } else { it.unit };
+        let unit = self.unit(slot, way);
         let written = digits.number * size(unit, catalogue.probes[way.probe].dimension)?;
         let (evaluator, term) = (catalogue.evaluator, &expression.term);
         // Authors pool the records of several runs, which gives a figure somewhere among the runs' own.
