@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::check::{miss_of_unread, status_of};
 use super::study::StudyArgs;
-use super::{console, viewing, writeup};
-use crate::analysis::Evaluator;
+use super::{console, status, viewing, writeup};
 use crate::claims::Audit;
 use crate::render::audit;
 use crate::study::ClaimVerdict;
@@ -52,16 +50,12 @@ impl AuditArgs {
             return refuse("markers are comments of Markdown, so --mark needs a .md file");
         }
         let source = if self.mark { writeup::read_exactly(path)? } else { ingest::read_text(path)? };
-        let (screen, marked, status) = self.study.with_study(|study| {
-            let study = study.redacted();
-            let evaluator = Evaluator::new(&study)?;
-            let (view, outcome) = (viewing::view(&evaluator), Audit::of(&source, is_markdown, &evaluator));
-            let marked = self
-                .mark
-                .then(|| outcome.marked(&source, &evaluator).map_err(|error| error.in_file(&file)))
-                .transpose()?;
+        let (screen, marked, status) = self.study.with_evaluator(|evaluator| {
+            let (view, outcome) = (viewing::view(evaluator), Audit::of(&source, is_markdown, evaluator));
+            let marked = self.mark.then(|| outcome.marked(&source, evaluator)).transpose();
+            let marked = marked.map_err(|error| error.in_file(&file))?;
             let miss = Some(outcome.verdict()).filter(|verdict| *verdict != ClaimVerdict::Supported);
-            let status = status_of(miss.into_iter().chain(miss_of_unread(&study)));
+            let status = status::of_check(evaluator.study, miss);
             let screen = if self.json {
                 audit::json(&view, &file, &outcome, marked.as_ref(), status)
             } else {

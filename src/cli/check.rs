@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use super::study::StudyArgs;
 use super::writeup::Writeup;
-use super::{console, viewing};
-use crate::analysis::Evaluator;
+use super::{console, status, viewing};
 use crate::claims::{self, Judged, Review};
 use crate::phrase::plain;
 use crate::render::check;
-use crate::study::{ClaimVerdict, NoticeKind, Study};
+use crate::study::Study;
 use crate::{Error, Result};
 
 /// Judge claims and a write-up's marked numbers, for CI
@@ -24,7 +23,7 @@ Examples:
 The claims of report.toml are always judged. Exit status: 0 all is as expected; 1 a claim is
 contradicted or a marked number is stale; 3 a claim misses its expected verdict in another way,
 or a file of records went unread.")]
-pub struct Check {
+pub struct CheckArgs {
     #[command(flatten)]
     study: StudyArgs,
     /// A claim that is expected to be supported
@@ -38,29 +37,18 @@ pub struct Check {
     json: bool,
 }
 
-/// The exit status that these verdicts earn, where each misses what was expected.
-pub fn status_of(misses: impl IntoIterator<Item = ClaimVerdict>) -> u8 {
-    misses.into_iter().map(|verdict| if verdict == ClaimVerdict::Contradicted { 1 } else { 3 }).min().unwrap_or(0)
-}
-
-/// Records that went unread could change any verdict.
-pub fn miss_of_unread(study: &Study) -> Option<ClaimVerdict> {
-    study.notices.iter().any(|notice| notice.kind == NoticeKind::Unread).then_some(ClaimVerdict::InsufficientData)
-}
-
-impl Check {
+impl CheckArgs {
     pub fn run(self) -> Result<u8> {
-        let (screen, annotations, status) = self.study.with_study(|study| {
-            let study = study.redacted();
-            let evaluator = Evaluator::new(&study)?;
-            let mut judged = claims::judge_configured(&evaluator)?;
-            let mut view = viewing::view(&evaluator);
+        let (screen, annotations, status) = self.study.with_evaluator(|evaluator| {
+            let study = evaluator.study;
+            let mut judged = claims::judge_configured(evaluator)?;
+            let mut view = viewing::view(evaluator);
             let review = |path: &PathBuf| {
                 Writeup::review(path, &mut view, &judged).map(|it| (path.display().to_string(), it.review))
             };
             let reviews = self.writeups.iter().map(review).collect::<Result<Vec<_>>>()?;
             for claim in &self.claims {
-                judged.push(claims::judge_typed(&evaluator, claim)?);
+                judged.push(claims::judge_typed(evaluator, claim)?);
             }
             if judged.is_empty() && reviews.is_empty() {
                 return Err(Error::new(
@@ -69,13 +57,13 @@ impl Check {
             }
             let misses = judged.iter().filter(|claim| !claim.is_as_expected()).map(|claim| claim.verdict);
             let is_stale = reviews.iter().any(|(_, review)| !review.stale.is_empty());
-            let status = if is_stale { 1 } else { status_of(misses.chain(miss_of_unread(&study))) };
+            let status = if is_stale { status::REFUTED } else { status::of_check(study, misses) };
             let screen = if self.json {
                 check::json(&view, &judged, &reviews, status)
             } else {
                 check::screen(&view, &judged, &reviews)
             };
-            Ok((screen, annotations(&study, &judged, &reviews), status))
+            Ok((screen, annotations(study, &judged, &reviews), status))
         })?;
         console::print(&screen)?;
         if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {

@@ -2,7 +2,6 @@
 
 use super::study::StudyArgs;
 use super::{console, viewing};
-use crate::analysis::Evaluator;
 use crate::render::{Question, terminal};
 use crate::study::share_of;
 use crate::{Error, Result};
@@ -14,7 +13,7 @@ Examples:
   report compare verified a2a_only results/
   report compare swift sage llm.csv --measure ttft_ms --by concurrency
   report compare verified a2a_only results/ --run warm --effect 10% --json")]
-pub struct Compare {
+pub struct CompareArgs {
     /// The mode that is said to be better
     a: String,
     /// The mode that it is compared with
@@ -36,16 +35,14 @@ pub struct Compare {
 }
 
 pub(super) fn positive_share(text: &str) -> Result<f64> {
-    share_of(text)
-        .ok()
-        .filter(|share| *share >= 1e-6)
-        .ok_or_else(|| Error::new("write a positive per cent, such as 5%"))
+    let share = share_of(text).ok().filter(|share| *share >= 1e-6);
+    share.ok_or_else(|| Error::new("write a positive per cent, such as 5%"))
 }
 
-impl Compare {
+impl CompareArgs {
     pub fn run(self) -> Result<u8> {
-        let screen = self.study.with_study(|study| {
-            let study = study.redacted();
+        let screen = self.study.with_evaluator(|evaluator| {
+            let study = evaluator.study;
             let (a, b) = (study.mode_named(&self.a)?, study.mode_named(&self.b)?);
             if a == b {
                 return Err(Error::new("name two different modes"));
@@ -53,16 +50,15 @@ impl Compare {
             let measure = self.measure.as_ref().map_or(Ok(study.main_measure()), |name| study.measure_named(name))?;
             let only = self.run.as_ref().map(|name| study.run_named(name)).transpose()?;
             let runs = only.map_or_else(|| (0..study.runs.len()).collect(), |run| vec![run]);
-            let (evaluator, question) =
-                (Evaluator::new(&study)?, Question { a, b, measure, runs, effect: self.effect });
-            if question.contrasts(&evaluator).is_empty() {
+            let question = Question { a, b, measure, runs, effect: self.effect };
+            if question.contrasts(evaluator).is_empty() {
                 let both = format!("both `{}` and `{}`", study.shown(a), study.shown(b));
                 return Err(Error::new(match only {
                     Some(_) => format!("that run does not have {both}; without --run, separate runs are compared"),
                     None => format!("no environment has {both}, and times from two environments are never compared"),
                 }));
             }
-            let view = viewing::view(&evaluator);
+            let view = viewing::view(evaluator);
             Ok(match self.json {
                 true => viewing::compare_json(&view, &question),
                 false => terminal::compare_with(&view, &question, &viewing::supplement(&view)),

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::console;
 use super::study::StudyOptions;
+use super::{console, status};
 use crate::analysis::{Diff, DiffOutcome, Evaluator, Gate};
 use crate::render::{Subject, View, diff};
 use crate::study::{Direction, share_of};
@@ -86,8 +86,8 @@ impl DiffArgs {
         console::print(&printed)?;
         Ok(match outcome {
             DiffOutcome::Passed => 0,
-            DiffOutcome::Failed => 1,
-            DiffOutcome::Incomplete => 3,
+            DiffOutcome::Failed => status::REFUTED,
+            DiffOutcome::Incomplete => status::UNSETTLED,
         })
     }
 }

@@ -12,6 +12,7 @@ mod progress;
 mod records;
 #[cfg(unix)]
 mod run;
+mod status;
 mod study;
 mod sync;
 mod viewing;

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 const MANIFEST: &str = ".report-files";
 const STAGING_PREFIX: &str = ".report-staging-";
 
-/// Paths and their hashes.
+/// Paths, each with the hash of its file.
 type Manifest = BTreeSet<(String, String)>;
 
 /// Git may check a text file out with other line ends, which makes it no less ours.

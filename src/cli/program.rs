@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{audit, build, check, compare, console, records, sync};
+use super::{audit, build, check, compare, console, diff, records, status, sync};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,14 +30,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Build(build::Build),
-    Compare(compare::Compare),
-    Check(check::Check),
-    Sync(sync::Sync),
+    Compare(compare::CompareArgs),
+    Check(check::CheckArgs),
+    Sync(sync::SyncArgs),
     Audit(audit::AuditArgs),
-    Records(records::ListRecords),
+    Records(records::RecordsArgs),
     #[cfg(unix)]
     Run(super::run::RunArgs),
-    Diff(super::diff::DiffArgs),
+    Diff(diff::DiffArgs),
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  report completions bash > ~/.local/share/bash-completion/completions/report")]
     Completions {
@@ -65,6 +65,6 @@ pub fn main() -> ExitCode {
     };
     ExitCode::from(status.unwrap_or_else(|error| {
         console::complain("error", &error.to_string());
-        2
+        status::BAD_INPUT
     }))
 }

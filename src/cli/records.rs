@@ -20,7 +20,7 @@ Examples:
   report records results/ --format parquet > records.parquet
 
 Filters of different kinds must all match. Nothing is redacted here.")]
-pub struct ListRecords {
+pub struct RecordsArgs {
     #[command(flatten)]
     study: StudyArgs,
     /// Only this run; may be repeated, as may the next four
@@ -54,21 +54,21 @@ pub struct ListRecords {
     #[arg(long, value_name = "NAME")]
     measure: Option<String>,
     /// A table to read, or an export that `report build` reads back
-    #[arg(long, value_enum, default_value_t = Form::Table)]
-    format: Form,
+    #[arg(long, value_enum, default_value_t = RecordsFormat::Table)]
+    format: RecordsFormat,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Form {
+enum RecordsFormat {
     Table,
     Jsonl,
     Csv,
     Parquet,
 }
 
-impl ListRecords {
+impl RecordsArgs {
     pub fn run(self) -> Result<u8> {
-        if self.format == Form::Parquet && std::io::stdout().is_terminal() {
+        if self.format == RecordsFormat::Parquet && std::io::stdout().is_terminal() {
             return Err(Error::new("Parquet is binary: send it to a file, as in `> records.parquet`"));
         }
         let study = self.study.with_study(Ok)?;
@@ -93,10 +93,10 @@ impl ListRecords {
             console::complain("note", "no record matches");
         }
         let format = match self.format {
-            Form::Table => return console::print(&terminal::records(&study, &selected, measure)).map(|()| 0),
-            Form::Jsonl => ExportFormat::JsonLines,
-            Form::Csv => ExportFormat::Csv,
-            Form::Parquet => ExportFormat::Parquet,
+            RecordsFormat::Table => return console::print(&terminal::records(&study, &selected, measure)).map(|()| 0),
+            RecordsFormat::Jsonl => ExportFormat::JsonLines,
+            RecordsFormat::Csv => ExportFormat::Csv,
+            RecordsFormat::Parquet => ExportFormat::Parquet,
         };
         let mut out = BufWriter::new(console::Quiet(std::io::stdout().lock()));
         export::write(&study, &selected, format, &mut out)?;

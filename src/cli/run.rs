@@ -43,10 +43,10 @@ pub struct RunArgs {
     #[arg(long, value_name = "PERCENT", value_parser = super::compare::positive_share)]
     precision: Option<f64>,
     /// Stop after this long, such as 90s or 10m
-    #[arg(long, value_name = "TIME", value_parser = span)]
+    #[arg(long, value_name = "TIME", value_parser = time_span)]
     max_time: Option<Duration>,
     /// End a command, with its children, after this long, and record a failure
-    #[arg(long, value_name = "TIME", value_parser = span)]
+    #[arg(long, value_name = "TIME", value_parser = time_span)]
     timeout: Option<Duration>,
     /// Run each command with sh, for pipes and variables
     #[arg(long)]
@@ -66,7 +66,7 @@ pub struct RunArgs {
 }
 
 /// A bare number is seconds, as it is for `sleep` and `timeout`.
-fn span(text: &str) -> Result<Duration> {
+fn time_span(text: &str) -> Result<Duration> {
     let (number, unit) = text.trim().split_at(text.trim().trim_end_matches(char::is_alphabetic).len());
     let units = [("ms", 1e-3), ("", 1.0), ("s", 1.0), ("sec", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
     let seconds = units.iter().find(|(name, _)| *name == unit).zip(number.trim().parse::<f64>().ok());
@@ -81,11 +81,10 @@ impl RunArgs {
         let status = if let Stop::Interrupted(signal) = collected.stop { 128 + signal as u8 } else { 0 };
         if collected.records == 0 {
             let message = "it stopped before any command was done, so there are no records";
-            return if status == 0 {
-                Err(Error::new(message))
-            } else {
-                console::print(&format!("{message}\n")).map(|()| status)
-            };
+            if status == 0 {
+                return Err(Error::new(message));
+            }
+            return console::print(&format!("{message}\n")).map(|()| status);
         }
         let ending = plain(&ending(&experiment.limits, &collected, &path));
         // Said first, so that the file is named even if reading it back fails.

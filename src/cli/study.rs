@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::progress;
+use crate::analysis::Evaluator;
 use crate::ingest::{self, Progress, Request};
 use crate::study::{Config, Study};
 use crate::verification::LEADING_MODES;
@@ -51,6 +52,11 @@ impl StudyArgs {
     /// Reads the study and does `work` on it, with a progress bar if that takes long.
     pub fn with_study<T>(&self, work: impl FnOnce(Study) -> Result<T>) -> Result<T> {
         self.options.with_sides(&[&self.paths], work)
+    }
+
+    /// As [`Self::with_study`], for work whose output may be published.
+    pub fn with_evaluator<T>(&self, work: impl FnOnce(&Evaluator) -> Result<T>) -> Result<T> {
+        self.with_study(|study| work(&Evaluator::new(&study.redacted())?))
     }
 }
 

@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::check::status_of;
 use super::study::StudyArgs;
 use super::writeup::Writeup;
-use super::{console, viewing};
-use crate::analysis::Evaluator;
+use super::{console, status, viewing};
 use crate::phrase::{counted, plain};
 use crate::render::check;
 use crate::{Error, Result, claims};
@@ -22,7 +20,7 @@ A marked number looks like this, and keeps the unit and digits that you wrote:
 
 If a marked claim's verdict has changed, nothing is written and the exit status is that of `check`.
 Nor is anything written if a number would change its sign: that sentence needs rewording.")]
-pub struct Sync {
+pub struct SyncArgs {
     #[command(flatten)]
     study: StudyArgs,
     /// A Markdown file with `<!-- report: ... -->` markers
@@ -30,18 +28,17 @@ pub struct Sync {
     writeups: Vec<PathBuf>,
 }
 
-impl Sync {
+impl SyncArgs {
     pub fn run(self) -> Result<u8> {
-        let (writeups, provisos, changed) = self.study.with_study(|study| {
-            let study = study.redacted();
-            let evaluator = Evaluator::new(&study)?;
-            let (judged, mut view) = (claims::judge_configured(&evaluator)?, viewing::view(&evaluator));
+        let (writeups, provisos, changed) = self.study.with_evaluator(|evaluator| {
+            let (judged, mut view) = (claims::judge_configured(evaluator)?, viewing::view(evaluator));
             let writeups = self.writeups.iter().map(|path| Writeup::review(path, &mut view, &judged));
             let writeups = writeups.collect::<Result<Vec<_>>>()?;
             let mut changed = Vec::new();
             for Writeup { path, review, .. } in &writeups {
                 for (line, claim) in &review.changed_claims {
-                    let message = format!("{}:{line}: {}", path.display(), check::changed_verdict(&study, claim));
+                    let message =
+                        format!("{}:{line}: {}", path.display(), check::changed_verdict(evaluator.study, claim));
                     changed.push((claim.verdict, message));
                 }
             }
@@ -49,7 +46,7 @@ impl Sync {
         })?;
         provisos.iter().for_each(|proviso| console::complain("note", proviso));
         changed.iter().for_each(|(_, message)| console::complain("error", message));
-        if let status @ 1.. = status_of(changed.iter().map(|(verdict, _)| *verdict)) {
+        if let status @ 1.. = status::of_misses(changed.iter().map(|(verdict, _)| *verdict)) {
             let advice = "nothing was written. Reword the claim, set its `expect` in report.toml, and sync again.";
             console::complain("note", advice);
             return Ok(status);
@@ -60,9 +57,8 @@ impl Sync {
         });
         let beyond_mending: String = beyond_mending.collect();
         if !beyond_mending.is_empty() {
-            return Err(Error::new(
-                beyond_mending + "Nothing was written. Reword it, mend its marker, and sync again.",
-            ));
+            let advice = "Nothing was written. Reword it, mend its marker, and sync again.";
+            return Err(Error::new(beyond_mending + advice));
         }
         for writeup in &writeups {
             writeup.save()?;

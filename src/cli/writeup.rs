@@ -45,8 +45,8 @@ impl Writeup {
             claims::review(&markdown, evaluator, claims, &mut draw).map_err(|error| error.in_file(path.display()))?;
         if review.markers == 0 {
             let example = "<!-- report: p50(MODE) -->1.23 s<!-- /report -->";
-            return Err(Error::new(format!("there is nothing to check: it has no marker such as {example}"))
-                .in_file(path.display()));
+            let message = format!("there is nothing to check: it has no marker such as {example}");
+            return Err(Error::new(message).in_file(path.display()));
         }
         Ok(Self { path: path.to_owned(), review, charts })
     }

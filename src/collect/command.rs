@@ -60,13 +60,14 @@ impl CommandLine {
             return Err(Error::new("is empty"));
         }
         let script = script_among(&words);
-        let typed = words.clone();
+        let has_placeholder = |(place, word): (usize, &String)| Some(place) != script && word.contains(PLACEHOLDER);
+        let mut takes_case = words.iter().enumerate().any(has_placeholder);
         if let Some(place) = script {
             let are_numbers = cases.iter().all(|case| case.parse::<i64>().is_ok());
-            words[place] = script::with_case_as_variable(&words[place], are_numbers)?;
+            let rewritten = script::with_case_as_variable(&words[place], are_numbers)?;
+            takes_case |= rewritten != words[place];
+            words[place] = rewritten;
         }
-        let has_placeholder = |(place, word): (usize, &String)| Some(place) != script && word.contains(PLACEHOLDER);
-        let takes_case = words != typed || words.iter().enumerate().any(has_placeholder);
         if takes_case && cases.is_empty() {
             return Err(Error::new(format!("has {PLACEHOLDER}, so it needs --cases FILE")));
         }

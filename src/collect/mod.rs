@@ -12,7 +12,7 @@ mod script;
 mod scrub;
 mod stopping;
 
-pub use command::{CommandLine, Mode, cases_in};
+pub use command::{Mode, cases_in};
 pub use executor::{Ending, Executor, Finished};
 pub use journal::{Journal, Sitting};
 pub use machine::this_machine;

@@ -48,7 +48,7 @@ impl Printed {
         let mut object = without_curl_names(object);
         let time_ms = take_time(&mut object)?;
         if crate::verification::is_execution(&object) {
-            let mut fields = scrub::whole(object);
+            let mut fields = scrub::without_private(object);
             if let Some(mode) = fields.shift_remove("mode") {
                 fields.insert("execution_mode".into(), mode);
             }
@@ -56,16 +56,9 @@ impl Printed {
         }
         let failure = failure(&object);
         // Our own fields now say these, and a second opinion under another name would only be in doubt.
-        let ours = [
-            KnownColumn::Error,
-            KnownColumn::Success,
-            KnownColumn::Failed,
-            KnownColumn::ExitCode,
-            KnownColumn::Run,
-            KnownColumn::Mode,
-        ];
-        let ours = ours.into_iter().chain([KnownColumn::Case, KnownColumn::StartedAt]);
-        object.retain(|name, _| !ours.clone().any(|column| is_column(name, column)));
+        use KnownColumn::{Case, Error, ExitCode, Failed, Mode, Run, StartedAt, Success};
+        let ours = [Error, Success, Failed, ExitCode, Run, Mode, Case, StartedAt];
+        object.retain(|name, _| !ours.iter().any(|column| is_column(name, *column)));
         // A script's `class` may well be of something else, and would then make the file unreadable.
         let is_ours = |class: &Value| Class::OF_RECORDS.iter().any(|known| *class == known.as_str());
         if object.get("class").is_some_and(|class| !is_ours(class)) {

@@ -7,7 +7,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use rustix::io::retry_on_intr;
@@ -17,6 +17,7 @@ use signal_hook::flag;
 
 use super::executor::{Ending, Executor, Finished};
 use super::script::CASE_VARIABLE;
+use crate::hash::lock;
 use crate::{Error, Result};
 
 /// The watcher polls, so that starting a command need not wake a thread while the clock runs.
@@ -44,10 +45,6 @@ struct Running {
     told_to_end: Option<Instant>,
 }
 
-fn locked(running: &Mutex<Option<Running>>) -> MutexGuard<'_, Option<Running>> {
-    running.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// The group may be gone already, which is what was wanted.
 fn send(group: Pid, signal: Signal) {
     let _ = kill_process_group(group, signal);
@@ -55,7 +52,7 @@ fn send(group: Pid, signal: Signal) {
 
 fn watch(running: &Weak<Mutex<Option<Running>>>, signal: &AtomicUsize) {
     while let Some(running) = running.upgrade() {
-        if let Some(Running { group, deadline, told_to_end }) = &mut *locked(&running) {
+        if let Some(Running { group, deadline, told_to_end }) = &mut *lock(&running) {
             let now = Instant::now();
             match *told_to_end {
                 Some(told) if now >= told + GRACE => send(*group, Signal::KILL),
@@ -107,12 +104,12 @@ impl Processes {
             Err(cause) => return Ok((start, start.elapsed(), Ending::NotStarted(cause.to_string()))),
         };
         let (group, deadline) = (Pid::from_child(&child), limit.and_then(|limit| start.checked_add(limit)));
-        *locked(&self.running) = Some(Running { group, deadline, told_to_end: None });
+        *lock(&self.running) = Some(Running { group, deadline, told_to_end: None });
         // The child is not reaped yet, so no other process can get its id while we may still signal it.
         let options = WaitIdOptions::EXITED | WaitIdOptions::STOPPED | WaitIdOptions::NOWAIT;
         let state = retry_on_intr(|| waitid(WaitId::Pid(group), options));
         let elapsed = start.elapsed();
-        let was_ended = locked(&self.running).take().is_some_and(|running| running.told_to_end.is_some());
+        let was_ended = lock(&self.running).take().is_some_and(|running| running.told_to_end.is_some());
         let is_stopped = state?.is_some_and(|state| state.stopped());
         let is_late = limit.is_some_and(|limit| elapsed >= limit);
         if was_ended || is_late || is_stopped {

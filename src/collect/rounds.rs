@@ -161,8 +161,7 @@ impl<E: Executor> Collector<'_, E> {
                 }
                 _ => {}
             }
-            let mut entry =
-                self.entry(&finished, Measurement { mode: &mode.name, case, round, warmup, ..Measurement::default() });
+            let mut entry = Measurement { mode: &mode.name, case, round, warmup, ..self.measurement(&finished) };
             if self.experiment.prints_record {
                 self.add_printed(&mut entry, &finished, place)?;
             }
@@ -172,7 +171,7 @@ impl<E: Executor> Collector<'_, E> {
         Ok(None)
     }
 
-    fn entry<'e>(&self, finished: &Finished, entry: Measurement<'e>) -> Measurement<'e> {
+    fn measurement(&self, finished: &Finished) -> Measurement<'static> {
         let in_ms = |time: Duration| time.as_nanos() as f64 / 1e6;
         let (exit_code, error) = match &finished.ending {
             Ending::Exited(code) => (Some(*code), (*code != 0).then(|| format!("exit status {code}"))),
@@ -186,7 +185,7 @@ impl<E: Executor> Collector<'_, E> {
             }
         };
         let (started, elapsed_ms) = (finished.started, in_ms(finished.elapsed));
-        Measurement { started, elapsed_ms, success: error.is_none(), error, exit_code, ..entry }
+        Measurement { started, elapsed_ms, success: error.is_none(), error, exit_code, ..Measurement::default() }
     }
 
     /// A command's own time leaves out its start-up, and ours does not, so the two are never set side by side.

@@ -25,8 +25,8 @@ pub(super) fn with_case_as_variable(script: &str, cases_are_numbers: bool) -> Re
     let mut has_here_document = false;
     while let Some(letter) = rest.chars().next() {
         let within = open.last().copied();
+        let is_computed = open.contains(&Within::Arithmetic);
         if let Some(after) = rest.strip_prefix(PLACEHOLDER) {
-            let is_computed = open.contains(&Within::Arithmetic);
             // bash runs the commands that it finds in a variable, if it is asked to compute with it.
             if is_computed && !cases_are_numbers {
                 return Err(Error::new(format!("computes with {PLACEHOLDER}, so each case must be a whole number")));
@@ -46,8 +46,8 @@ pub(super) fn with_case_as_variable(script: &str, cases_are_numbers: bool) -> Re
         }
         let starts_word = rewritten.chars().next_back().is_none_or(|last| " \t\n;&|(".contains(last));
         let is_code = matches!(within, None | Some(Within::Parentheses | Within::Backticks));
-        let is_shift = open.contains(&Within::Arithmetic);
-        has_here_document |= is_code && !is_shift && rest.starts_with("<<") && !rest.starts_with("<<<");
+        // In arithmetic, `<<` is a shift.
+        has_here_document |= is_code && !is_computed && rest.starts_with("<<") && !rest.starts_with("<<<");
         let length = step(rest, letter, starts_word, &mut open);
         if within == Some(Within::DoubleQuotes) && rest.strip_prefix('\\').is_some_and(|it| it.starts_with(PLACEHOLDER))
         {
@@ -96,6 +96,7 @@ fn step(rest: &str, letter: char, starts_word: bool, open: &mut Vec<Within>) -> 
     opener.len()
 }
 
+/// So many of the first openers also work inside double quotes.
 const OPEN_IN_DOUBLE_QUOTES: usize = 3;
 const OPENERS: [(&str, Within); 8] = [
     ("$((", Within::Arithmetic),

@@ -7,70 +7,16 @@ use crate::phrase::shortened;
 use crate::study::{KnownColumn, without_secrets};
 
 /// A name with one of these words in it is dropped, whatever its value.
-const PRIVATE: [&str; 24] = [
-    "password",
-    "passwd",
-    "pwd",
-    "pass",
-    "passphrase",
-    "secret",
-    "secrets",
-    "pin",
-    "otp",
-    "key",
-    "apikey",
-    "auth",
-    "authorization",
-    "credential",
-    "credentials",
-    "cookie",
-    "cookies",
-    "header",
-    "headers",
-    "env",
-    "account",
-    "ip",
-    "port",
-    "phone",
-];
+const PRIVATE: &str = "password passwd pwd pass passphrase secret secrets pin otp key apikey auth authorization \
+     credential credentials cookie cookies header headers env account ip port phone";
 /// With one of these, only a number is kept: `time_to_first_token` is a measure, and `token` is not.
-const PRIVATE_AS_TEXT: [&str; 30] = [
-    "token",
-    "tokens",
-    "keys",
-    "bearer",
-    "jwt",
-    "signature",
-    "session",
-    "user",
-    "username",
-    "login",
-    "email",
-    "host",
-    "hostname",
-    "url",
-    "uri",
-    "endpoint",
-    "address",
-    "path",
-    "file",
-    "cwd",
-    "cmd",
-    "command",
-    "argv",
-    "prompt",
-    "answer",
-    "response",
-    "output",
-    "content",
-    "text",
-    "body",
-];
+const PRIVATE_AS_TEXT: &str = "token tokens keys bearer jwt signature session user username login email host hostname \
+     url uri endpoint address path file cwd cmd command argv prompt answer response output content text body";
 const LONGEST_LABEL: usize = 64;
 const LONGEST_MESSAGE: usize = 300;
 
-fn has_word(name: &str, among: &[&str]) -> bool {
-    words_of(name).iter().any(|word| among.contains(&&**word))
+fn has_word(name: &str, among: &str) -> bool {
+    words_of(name).iter().any(|word| among.split(' ').any(|known| known == word))
 }
 
 /// A duration such as `auth_ms` is a measure, whatever it is the duration of.
@@ -80,7 +26,7 @@ fn is_private(name: &str, value: &Value) -> bool {
     let is_whole_name = ["token", "session", "user"].contains(&name);
     let is_status = KnownColumn::Status.names().any(|status| status == name);
     !is_duration
-        && (has_word(name, &PRIVATE) || is_whole_name || (is_text && !is_status && has_word(name, &PRIVATE_AS_TEXT)))
+        && (has_word(name, PRIVATE) || is_whole_name || (is_text && !is_status && has_word(name, PRIVATE_AS_TEXT)))
 }
 
 fn is_number(text: &str) -> bool {
@@ -121,17 +67,17 @@ fn is_label(name: &str, text: &str) -> bool {
 }
 
 /// All of it, but for private fields and whatever looks like a secret.
-pub(super) fn whole(object: Map<String, Value>) -> Map<String, Value> {
+pub(super) fn without_private(object: Map<String, Value>) -> Map<String, Value> {
     fn cleaned(value: Value) -> Value {
         match value {
             // An amount of twelve digits would pass for an account.
             Value::String(text) if !is_number(&text) => without_secrets(&text).into(),
             Value::Array(items) => items.into_iter().map(cleaned).collect(),
-            Value::Object(inner) => whole(inner).into(),
+            Value::Object(inner) => without_private(inner).into(),
             other => other,
         }
     }
-    let is_secret = |name: &str| has_word(name, &PRIVATE) || name == "token" || name.ends_with("_token");
-    let public = object.into_iter().filter(|(name, value)| !(is_secret(name) && (is_private(name, value))));
+    let is_secret = |name: &str| has_word(name, PRIVATE) || name == "token" || name.ends_with("_token");
+    let public = object.into_iter().filter(|(name, value)| !(is_secret(name) && is_private(name, value)));
     public.map(|(name, value)| (name, cleaned(value))).collect()
 }

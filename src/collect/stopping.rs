@@ -8,7 +8,8 @@ const USUAL_PRECISION: f64 = 0.02;
 /// Ends a run that was given no end, once it has its fewest rounds.
 const PATIENCE: Duration = Duration::from_secs(300);
 /// So many times the rounds should narrow an interval to a third. One that keeps this share of its width has a floor.
-const STALLED: (u64, f64) = (8, 0.85);
+const STALLED_ROUNDS: u64 = 8;
+const STALLED_WIDTH: f64 = 0.85;
 
 /// What the user asked for. The first that is met ends the run.
 #[derive(Debug, Clone, Copy, Default)]
@@ -41,7 +42,7 @@ pub(super) struct Narrowing {
 impl Narrowing {
     pub fn note(&mut self, precision: Option<f64>, rounds: u64) {
         self.latest = precision.map(|precision| (precision, rounds));
-        let is_gain = |(now, _): &(f64, u64)| self.last_gain.is_none_or(|(before, _)| *now < before * STALLED.1);
+        let is_gain = |(now, _): &(f64, u64)| self.last_gain.is_none_or(|(before, _)| *now < before * STALLED_WIDTH);
         self.last_gain = self.latest.filter(|it| rounds >= FEWEST_ROUNDS && is_gain(it)).or(self.last_gain);
     }
 }
@@ -68,7 +69,7 @@ impl Limits {
 
     pub(super) fn reached(&self, rounds: u64, spent: Duration, narrowing: &Narrowing) -> Option<Stop> {
         let precision = narrowing.latest.filter(|(_, looked)| *looked == rounds).map(|(precision, _)| precision);
-        let is_stalled = precision.and(narrowing.last_gain).is_some_and(|(_, since)| rounds >= since * STALLED.0);
+        let is_stalled = precision.and(narrowing.last_gain).is_some_and(|(_, since)| rounds >= since * STALLED_ROUNDS);
         match self.patience() {
             _ if self.rounds.is_some_and(|most| rounds >= most) => Some(Stop::Rounds),
             _ if rounds < FEWEST_ROUNDS => None,

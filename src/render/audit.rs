@@ -50,11 +50,10 @@ fn summary(study: &Study, audit: &Audit) -> String {
             };
             format!("It has {}, and these records give none. {cause}", counted(all, "number"))
         }
-        all => format!(
-            "{}: {}.",
-            counted(all, "number"),
-            tally(NumberStatus::ALL.iter().map(|it| (audit.count(*it), it.as_str())).collect())
-        ),
+        all => {
+            let statuses = NumberStatus::ALL.iter().map(|it| (audit.count(*it), it.as_str()));
+            format!("{}: {}.", counted(all, "number"), tally(statuses.collect()))
+        }
     };
     let with = |verdicts: &[ClaimVerdict]| audit.comparisons.iter().filter(|it| verdicts.contains(&it.verdict)).count();
     let verdicts = vec![
@@ -137,11 +136,8 @@ fn comparisons(screen: &mut Screen, study: &Study, comparisons: &[AuditedCompari
     for ((test, verdict), places) in tests.iter().take(MOST_COMPARISONS) {
         let (label, tone) = claim_words(*verdict);
         let source = format!("Read in {}, from {}.", lines(places.iter().map(|it| it.line)), understood(places[0]));
-        screen.items(&[Item {
-            tone,
-            details: vec![format!("{source} {}", reasoning(study, places[0]))],
-            ..Item::new(label, *test)
-        }]);
+        let details = vec![format!("{source} {}", reasoning(study, places[0]))];
+        screen.items(&[Item { tone, details, ..Item::new(label, *test) }]);
     }
     more(screen, tests.len(), MOST_COMPARISONS);
 }
@@ -173,11 +169,8 @@ fn reproduced(screen: &mut Screen, numbers: &[&AuditedNumber]) {
         notes.sort_unstable();
         let lines = IndexSet::<_>::from_iter(places.iter().map(|it| it.line.to_string()));
         let lines = Vec::from_iter(lines.into_iter().take(3)).join(", ");
-        vec![
-            Cell::new(lines),
-            Cell::new(&first.text),
-            Cell { notes, ..Cell::new(first.figure.clone().unwrap_or_default()) },
-        ]
+        let figure = Cell { notes, ..Cell::new(first.figure.as_deref().unwrap_or_default()) };
+        vec![Cell::new(lines), Cell::new(&first.text), figure]
     };
     let rows = figures.values().take(MOST_FIGURES).map(row).collect();
     if let Some(table) = Table::new(String::new(), &["Line", "Number", "Figure"], 3, rows, "") {

@@ -12,7 +12,6 @@ use crate::study::Study;
 
 /// The runs of a claim that are spelled out. Its JSON has them all.
 const MOST_RUNS: usize = 8;
-const NO_RUN: &str = "no run has these records";
 
 pub fn claim_item(study: &Study, claim: &Judged) -> Item {
     let (label, tone) = claim_words(claim.verdict);
@@ -44,7 +43,7 @@ fn opening(claim: &Judged) -> &'static str {
 pub fn grounds(study: &Study, claim: &Judged) -> String {
     match &claim.joined {
         Some(joined) => format!("{}, {}", opening(claim).to_lowercase(), evidence(study, joined)),
-        None if claim.runs.is_empty() => NO_RUN.to_owned(),
+        None if claim.runs.is_empty() => "no run has these records".to_owned(),
         None if study.runs.len() == 1 => evidence(study, &claim.runs[0].evidence),
         None => list(claim.runs.iter().map(|run| format!("in {}, {}", run.run, evidence(study, &run.evidence))), 3),
     }

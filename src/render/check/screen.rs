@@ -6,7 +6,7 @@ use super::claim::{claim_item, claim_json, grounds};
 use crate::claims::{Judged, Review, Stale, Staleness};
 use crate::phrase::{counted, list, of};
 use crate::render::caveat::Caveat;
-use crate::render::document::Item;
+
 use crate::render::json::{self, each};
 use crate::render::prose::{findings, study};
 use crate::render::terminal::{findings_of, opened};
@@ -22,14 +22,12 @@ pub fn screen(view: &View, claims: &[Judged], writeups: &[(String, Review)]) -> 
     }
     for claim in claims {
         let mut item = claim_item(study, claim);
-        item.details.extend(claim.loose_alias.iter().map(|alias| {
-            format!("`{alias}` is numbered by the order of the records, so a new file can move it. Use [names] in report.toml.")
-        }));
-        screen.items(&[if claim.line.is_some() {
-            Item { text: format!("{}: {}", claim.id, item.text), ..item }
-        } else {
-            item
-        }]);
+        let loose = "is numbered by the order of the records, so a new file can move it. Use [names] in report.toml.";
+        item.details.extend(claim.loose_alias.iter().map(|alias| format!("`{alias}` {loose}")));
+        if claim.line.is_some() {
+            item.text = format!("{}: {}", claim.id, item.text);
+        }
+        screen.items(&[item]);
     }
     if !claims.is_empty() {
         let as_expected = claims.iter().filter(|claim| claim.is_as_expected()).count();

@@ -2,7 +2,7 @@
 
 use super::words::row_name;
 use crate::analysis::{Change, Diff, DiffRow, Failures};
-use crate::phrase::of;
+use crate::phrase::{capitalised, of};
 use crate::render::document::{Cell, Column, Table, Tone};
 use crate::render::figures;
 use crate::render::notation::Notation;
@@ -15,9 +15,9 @@ pub(super) fn table(view: &View, diff: &Diff, rows: &[&DiffRow]) -> Table {
     let what = if has_measures { "Figures".to_owned() } else { view.figure_title(first.measure, first.statistic) };
     let is_shown = [true, has_measures, true, true, true, true, has_failures];
     let titles = ["Mode", "Figure", "Before", "After", "Change", "Verdict", "Failures"];
-    let column = |title: &&str| Column {
-        title: (*title).to_owned(),
-        numeric: ["Before", "After", "Change"].contains(title),
+    let column = |title: &str| Column {
+        title: title.to_owned(),
+        numeric: ["Before", "After", "Change"].contains(&title),
         notes: Vec::new(),
     };
     let cells = |row: &&DiffRow| {
@@ -33,20 +33,19 @@ pub(super) fn table(view: &View, diff: &Diff, rows: &[&DiffRow]) -> Table {
             verdict(view, row),
             row.failures.map(failures).unwrap_or_default(),
         ];
-        cells.into_iter().zip(is_shown).filter_map(|(cell, is_shown)| is_shown.then_some(cell)).collect()
+        only(cells, is_shown)
     };
     let all_runs = Vec::from_iter(0..view.study.runs.len());
     Table {
-        caption: view.caption(format!("{}, before and after", crate::phrase::capitalised(&what)), &all_runs),
-        columns: titles
-            .iter()
-            .zip(is_shown)
-            .filter(|(_, is_shown)| *is_shown)
-            .map(|(title, _)| column(title))
-            .collect(),
+        caption: view.caption(format!("{}, before and after", capitalised(&what)), &all_runs),
+        columns: only(titles.map(column), is_shown),
         rows: rows.iter().map(cells).collect(),
         footnote: String::new(),
     }
+}
+
+fn only<T, const N: usize>(items: [T; N], is_shown: [bool; N]) -> Vec<T> {
+    items.into_iter().zip(is_shown).filter_map(|(item, is_shown)| is_shown.then_some(item)).collect()
 }
 
 fn change(row: &DiffRow, notation: Notation) -> Cell {

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::analysis::{Change, Circumstance, Diff, DiffOutcome, DiffRow};
-use crate::phrase::{self, count, counted, decimals_for, fixed, list, list_if_any};
+use crate::phrase::{self, count, counted, decimals_for, fixed, list, list_if_any, paragraph};
 use crate::render::document::{Item, Tone};
 use crate::render::view::View;
 use crate::stats::MIN_RUNS;
@@ -37,15 +37,10 @@ pub(super) fn outcome(view: &View, diff: &Diff) -> Item {
     };
     let beyond = if diff.allowed > 0.0 { format!(" by more than {}", given(diff.allowed)) } else { String::new() };
     let missing = list_if_any(diff.missing.iter().map(|mode| view.study.shown(*mode)), MOST_NAMED);
-    let mut said = Vec::from_iter(
-        [
-            named(|row| row.change == Change::Regression).map(|rows| format!("{rows} got worse{beyond}.")),
-            named(DiffRow::failures_rose).map(|rows| format!("Failures rose in {rows}.")),
-            missing.map(|modes| format!("The new records have nothing to set against {modes}.")),
-        ]
-        .into_iter()
-        .flatten(),
-    );
+    let mut said = Vec::new();
+    said.extend(named(|row| row.change == Change::Regression).map(|rows| format!("{rows} got worse{beyond}.")));
+    said.extend(named(DiffRow::failures_rose).map(|rows| format!("Failures rose in {rows}.")));
+    said.extend(missing.map(|modes| format!("The new records have nothing to set against {modes}.")));
     if said.is_empty() {
         let is_blind = compared(diff).all(|row| row.change == Change::Unjudged);
         let tail = if is_blind { ", but there are too few records to tell" } else { "" };
@@ -58,7 +53,7 @@ pub(super) fn outcome(view: &View, diff: &Diff) -> Item {
         DiffOutcome::Failed => ("Failed", Tone::Against),
         DiffOutcome::Incomplete => ("Incomplete", Tone::Against),
     };
-    Item { label: label.to_owned(), tone, text: said.join(" "), ..Item::default() }
+    Item { tone, ..Item::new(label, said.join(" ")) }
 }
 
 pub(super) fn remarks(view: &View, diff: &Diff) -> Vec<Item> {
@@ -68,9 +63,7 @@ pub(super) fn remarks(view: &View, diff: &Diff) -> Vec<Item> {
         ("Left out", left_out(view, diff)),
         ("Method", method(view, diff)),
     ];
-    let item =
-        |(label, text): (&str, Option<String>)| Some(Item { label: label.into(), text: text?, ..Item::default() });
-    remarks.into_iter().filter_map(item).collect()
+    remarks.into_iter().filter_map(|(label, text)| Some(Item::new(label, text?))).collect()
 }
 
 fn unseen(view: &View, diff: &Diff) -> Option<String> {
@@ -93,7 +86,7 @@ fn unseen(view: &View, diff: &Diff) -> Option<String> {
     let open = compared(diff).filter(|row| row.change != Change::Regression && row.worst.is_infinite());
     let open = list_if_any(open.map(|row| row_name(view, row)), MOST_NAMED);
     let open = open.map(|rows| format!("A regression of any size could have gone unseen in {rows}."));
-    Some(Vec::from_iter(bounded.into_iter().chain(open)).join(" ")).filter(|said| !said.is_empty())
+    Some(paragraph([bounded, open])).filter(|said| !said.is_empty())
 }
 
 fn circumstances(view: &View, circumstances: &[Circumstance]) -> Option<String> {
@@ -101,7 +94,7 @@ fn circumstances(view: &View, circumstances: &[Circumstance]) -> Option<String> 
         let [before, after] = values.map(|value| view.study.shown(value));
         format!("{} was \"{before}\" and is now \"{after}\".", view.label_name(*label))
     });
-    Some(Vec::from_iter(said).join(" ")).filter(|said| !said.is_empty())
+    Some(paragraph(said.map(Some))).filter(|said| !said.is_empty())
 }
 
 fn left_out(view: &View, diff: &Diff) -> Option<String> {

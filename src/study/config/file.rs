@@ -22,6 +22,7 @@ pub struct Config {
     pub simulated: bool,
     pub quantile: Rule,
     /// The largest relative difference at which two quotes agree.
+    #[serde(deserialize_with = "tolerance")]
     pub tolerance: Decimal,
     /// The mode that the others are compared with, in a run of more than six.
     pub baseline: Option<Spanned<String>>,
@@ -146,14 +147,6 @@ impl Config {
     }
 
     fn validate(&self) -> Result<()> {
-        if self.tolerance < Decimal::ZERO || self.tolerance >= Decimal::ONE {
-            let line = self.text.lines().position(|line| line.trim_start().starts_with("tolerance"));
-            return Err(Error {
-                file: Some(self.file.clone()),
-                line: line.map(|index| index as u32 + 1),
-                message: "`tolerance` is a fraction from 0 up to 1: write 0.005 for 0.5%".to_owned(),
-            });
-        }
         for (index, claim) in self.claims.iter().enumerate() {
             if self.claims[..index].iter().any(|earlier| earlier.id == claim.id) {
                 let error = Error::new(format!("two claims have the id `{}`", claim.id.get_ref()));
@@ -188,9 +181,28 @@ fn per_cent<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<f64, D::
         .map_err(|error| de::Error::custom(format!("{error}, in quotes")))
 }
 
+fn tolerance<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Decimal, D::Error> {
+    Some(<Decimal as Deserialize>::deserialize(value)?)
+        .filter(|fraction| (Decimal::ZERO..Decimal::ONE).contains(fraction))
+        .ok_or_else(|| de::Error::custom("`tolerance` is a fraction from 0 up to 1: write 0.005 for 0.5%"))
+}
+
 fn one_or_many<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Vec<String>, D::Error> {
     match toml::Value::deserialize(value)? {
         toml::Value::String(one) => Ok(vec![one]),
         many => many.try_into().map_err(|_| de::Error::custom("write a name in quotes, or a list of them")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Config;
+
+    #[test]
+    fn a_tolerance_that_is_no_fraction_is_refused_at_its_line() {
+        for value in ["-0.1", "1", "5.0"] {
+            let error = Config::parse("report.toml", format!("title = 'x'\n'tolerance' = {value}")).unwrap_err();
+            assert!(error.to_string().starts_with("report.toml:2: `tolerance` is a fraction"), "{error}");
+        }
     }
 }

@@ -5,5 +5,5 @@ mod mapping;
 mod prices;
 
 pub use file::{ClaimConfig, Config, RunConfig, share_of};
-pub use mapping::*;
-pub use prices::*;
+pub use mapping::{DecimalMark, KnownColumn, TableMapping};
+pub use prices::{Prices, Tokens};

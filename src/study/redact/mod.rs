@@ -1,11 +1,11 @@
 //! Makes a study's strings safe to publish.
 
-mod aliases;
 mod commands;
 mod harmless;
 mod hosts;
 mod public;
 mod quoted;
+mod scrubber;
 mod secrets;
 
 pub use hosts::is_this_machine;

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use super::aliases::Scrubber;
 use super::commands::{self, Command};
-use super::harmless::is_setting;
+use super::harmless::{is_among, is_setting};
 use super::quoted::with_arguments;
+use super::scrubber::Scrubber;
 use super::secrets::SECRET;
 use crate::study::config::Config;
 use crate::study::inputs::Input;
@@ -17,6 +17,9 @@ use crate::study::table::RecordTable;
 use crate::study::texts::{Text, Texts};
 use crate::study::words::Row;
 use crate::{Error, Result};
+
+/// The labels whose values are command lines.
+const COMMAND_LABELS: &str = "command cmd";
 
 #[derive(Debug, Default)]
 pub struct Redaction {
@@ -43,6 +46,7 @@ impl Redaction {
         texts: &Texts,
     ) -> Result<Self> {
         let rows = 0..inputs.last().map_or(0, |input| input.rows.end);
+        // Empty for a label with more than `most`.
         let values = |label: LabelId, most: usize| {
             let (mut found, mut last) = (foldhash::HashSet::default(), None);
             for row in rows.clone().take(if table.varies(label) { usize::MAX } else { 1 }) {
@@ -72,7 +76,7 @@ impl Redaction {
             if label == LabelId::MODE || name == RECORDED_MODE {
                 let of_commands = table.spans_of(rows.end).filter(|(_, traits)| traits.modes_are_commands);
                 commands.extend(of_commands.flat_map(|(rows, _)| rows).filter_map(|row| table.label(label, row)));
-            } else if ["command", "cmd"].iter().any(|known| known.eq_ignore_ascii_case(name)) {
+            } else if is_among(COMMAND_LABELS, name) {
                 commands.extend(values(label, usize::MAX));
             }
         }
@@ -197,7 +201,7 @@ impl Redaction {
     /// The value of a label that is not among the study's strings.
     pub fn value(&self, label: &str, value: &str, texts: &Texts) -> String {
         match &self.scrubber {
-            Some(_) if ["command", "cmd"].contains(&label) => Command::parse(value).program,
+            Some(_) if is_among(COMMAND_LABELS, label) => Command::parse(value).program,
             Some(scrubber) => scrubber.scrub_value(label, value, texts),
             None => value.to_owned(),
         }
