@@ -17,7 +17,7 @@ use signal_hook::flag;
 
 use super::executor::{Ending, Executor, Finished};
 use super::script::CASE_VARIABLE;
-use crate::hash::lock;
+use crate::threads::lock;
 use crate::{Error, Result};
 
 /// The watcher polls, so that starting a command need not wake a thread while the clock runs.

@@ -1,5 +1,8 @@
 //! A run, and its records by mode and class.
 
+use std::sync::Arc;
+
+use super::status::Status;
 use super::table::RecordTable;
 use super::texts::Text;
 use super::words::{Backing, Class, Row};
@@ -28,9 +31,9 @@ pub struct ModeRecords {
     pub verifies: bool,
     /// Normal records that stay out of the normal class, because it has live ones.
     pub fixtures_left_out: usize,
-    all: Vec<Row>,
+    all: Arc<[Row]>,
     /// `None` where every record is in the normal class.
-    by_class: Option<[Vec<Row>; 3]>,
+    by_class: Option<[Arc<[Row]>; 3]>,
 }
 
 impl ModeRecords {
@@ -39,25 +42,37 @@ impl ModeRecords {
         let mut all = by_class.concat();
         all.sort();
         table.sort_by_time(&mut all);
-        let verifies = table.tally(&all).iter().any(|(it, _)| it.checks.are_due || it.checks.compared() > 0);
+        // Most studies have no such status at all, and need no look at their rows.
+        let has = |rows: &[Row], test: fn(&Status) -> bool| {
+            (rows.len() < table.statuses().len() || table.statuses().iter().any(test))
+                && rows.iter().any(|row| test(table.status(*row)))
+        };
+        let verifies = has(&all, |it| it.checks.are_due || it.checks.compared() > 0);
         let normal = &mut by_class[Class::Normal as usize];
-        let (recorded, tally) = (normal.len(), table.tally(normal));
-        let has = |backing| tally.iter().any(|(status, _)| status.backing == backing);
-        if has(Backing::Live) && has(Backing::Fixture) {
+        let recorded = normal.len();
+        if has(normal, Status::is_fixture) && has(normal, |it| it.backing == Backing::Live) {
             normal.retain(|row| !table.status(*row).is_fixture());
         }
         let fixtures_left_out = recorded - normal.len();
         let mut by_class = (normal.len() < all.len()).then_some(by_class);
         by_class.iter_mut().flatten().for_each(|rows| table.sort_by_time(rows));
-        Self { mode, verifies, fixtures_left_out, all, by_class }
+        Self { mode, verifies, fixtures_left_out, all: all.into(), by_class: by_class.map(|it| it.map(Arc::from)) }
+    }
+
+    fn of_class(&self, class: Class) -> Option<&Arc<[Row]>> {
+        match (&self.by_class, class) {
+            (_, Class::All) | (None, Class::Normal) => Some(&self.all),
+            (by_class, _) => Some(&by_class.as_ref()?[class as usize]),
+        }
     }
 
     pub fn rows(&self, class: Class) -> &[Row] {
-        match (&self.by_class, class) {
-            (_, Class::All) | (None, Class::Normal) => &self.all,
-            (Some(by_class), _) => &by_class[class as usize],
-            (None, _) => &[],
-        }
+        self.of_class(class).map_or(&[], |rows| rows)
+    }
+
+    /// As [`Self::rows`], to be kept.
+    pub fn shared_rows(&self, class: Class) -> Arc<[Row]> {
+        self.of_class(class).cloned().unwrap_or_default()
     }
 }
 

@@ -7,6 +7,7 @@ use super::batch::{Batch, NO_START, NO_TEXT, traits_at, unique_value};
 use super::inputs::Traits;
 use super::label::{Condition, LabelId};
 use super::measure::MeasureId;
+use super::split::{distinct, split};
 use super::status::Status;
 use super::texts::{Text, Texts};
 use super::words::Row;
@@ -67,7 +68,7 @@ impl RecordTable {
         let (mut labels, mut uniques, mut varies) = (Vec::new(), Vec::new(), Vec::new());
         for (place, label) in batch.labels.into_values().enumerate() {
             let array = add::<UInt32Type>(&mut columns, column_name(LabelId(place)), (label.texts, NO_TEXT), height);
-            varies.push(array.values().iter().any(|text| *text != array.value(0)));
+            varies.push(array.values().get(1..).is_some_and(|rest| *rest != array.values()[..rest.len()]));
             labels.push(array);
             uniques.push((label.joined, label.ends));
         }
@@ -114,13 +115,12 @@ impl RecordTable {
         let mut keys: Vec<LabelId> = labels.iter().copied().filter(|label| self.varies(*label)).collect();
         keys.sort_unstable();
         keys.dedup();
-        if rows.len() < FEW_ROWS || keys.is_empty() {
-            let values = |row: &Row| Vec::from_iter(labels.iter().map(|label| self.label(*label, *row)));
-            let mut parts = indexmap::IndexMap::<_, Vec<Row>, foldhash::fast::FixedState>::default();
-            for alike in rows.chunk_by(|a, b| keys.iter().all(|key| self.label(*key, *a) == self.label(*key, *b))) {
-                parts.entry(values(&alike[0])).or_default().extend(alike);
-            }
-            return parts.into_iter().collect();
+        if keys.is_empty() {
+            return Vec::from_iter((!rows.is_empty()).then(|| part(rows.to_vec())));
+        }
+        if rows.len() < FEW_ROWS {
+            let values = |row: Row| Vec::from_iter(keys.iter().map(|label| self.label(*label, row)));
+            return split(rows.iter().copied(), usize::MAX, values).into_iter().flatten().map(part).collect();
         }
         let groups = apart(|| {
             let frame = self.taken(rows, &keys);
@@ -168,6 +168,16 @@ impl RecordTable {
         self.varies[label.0]
     }
 
+    pub(super) fn column(&self, label: LabelId) -> &[u32] {
+        self.labels[label.0].values()
+    }
+
+    /// The values that any record has, or `None` if there are more than `most`.
+    pub(super) fn distinct(&self, label: LabelId, most: usize) -> Option<foldhash::HashSet<Text>> {
+        let column = self.column(label);
+        distinct(if self.varies(label) { column } else { &column[..column.len().min(1)] }, most)
+    }
+
     /// `None` also for a unique label, whose values only [`Self::unique`] gives.
     #[inline]
     pub fn label(&self, label: LabelId, row: Row) -> Option<Text> {
@@ -190,22 +200,24 @@ impl RecordTable {
         self.measures[measure.0].values().get(row as usize).copied().filter(|value| !value.is_nan())
     }
 
-    /// As [`Self::value`] for many rows, with NaN for a gap. For a row without a full answer, `other` decides.
-    #[inline]
-    pub fn values_of(&self, measure: MeasureId, rows: &[Row], other: impl Fn(Row) -> Option<f64>) -> Vec<f64> {
-        let (values, status) = (&self.measures[measure.0].values()[..], &self.status[..]);
-        let is_plain = |row: usize| self.statuses[status[row] as usize].is_full_answer();
-        let value = |row: &Row| match values.get(*row as usize) {
-            Some(value) if is_plain(*row as usize) => *value,
-            _ => other(*row).unwrap_or(f64::NAN),
-        };
-        rows.iter().map(value).collect()
+    /// As [`Self::value`] for many rows, with NaN for a gap.
+    pub fn values_of(&self, measure: MeasureId, rows: &[Row]) -> Vec<f64> {
+        let values = &self.measures[measure.0].values()[..];
+        rows.iter().map(|row| values.get(*row as usize).copied().unwrap_or(f64::NAN)).collect()
     }
 
-    /// Each row's case as a number from 1, and 0 where it has none.
-    pub fn case_numbers(&self, rows: &[Row]) -> Vec<u32> {
-        let cases = &self.labels[LabelId::CASE.0].values()[..];
-        rows.iter().map(|row| cases.get(*row as usize).map_or(0, |case| case.wrapping_add(1))).collect()
+    /// A row's case as a small number, which is 0 where it has none.
+    pub fn case_id(&self, row: Row) -> u32 {
+        self.labels[LabelId::CASE.0].values().get(row as usize).map_or(0, |case| case.wrapping_add(1))
+    }
+
+    pub fn case_ids(&self, rows: &[Row]) -> Vec<u32> {
+        rows.iter().map(|row| self.case_id(*row)).collect()
+    }
+
+    /// The inverse of [`Self::case_id`].
+    pub fn case_with(id: u32) -> Option<Text> {
+        id.checked_sub(1).map(Text)
     }
 
     /// A value with the digits that it was recorded in, for sums of money.
@@ -213,11 +225,13 @@ impl RecordTable {
         let exact = &self.exact[measure.0];
         match exact.binary_search_by_key(&row, |(row, _)| *row) {
             Ok(place) => Some(exact[place].1),
-            Err(_) => match self.value(measure, row)? {
-                count if count.abs() < 1e15 && count == count as i64 as f64 => Some(Decimal::from(count as i64)),
-                amount => amount.to_string().parse().ok(),
-            },
+            Err(_) => self.value(measure, row)?.to_string().parse().ok(),
         }
+    }
+
+    /// Whether some amount has more digits than its value.
+    pub fn has_long_amounts(&self, measure: MeasureId) -> bool {
+        !self.exact[measure.0].is_empty()
     }
 
     /// Whether any record holds this measure.
@@ -237,10 +251,14 @@ impl RecordTable {
 
     /// Each distinct status of these rows and how often it occurs, in order of first appearance.
     pub fn tally(&self, rows: &[Row]) -> Vec<(&Status, u64)> {
-        let id = |row: &Row| self.status[*row as usize];
         let mut counts = indexmap::IndexMap::<u32, u64, foldhash::fast::FixedState>::default();
-        for alike in rows.chunk_by(|a, b| id(a) == id(b)) {
-            *counts.entry(id(&alike[0])).or_default() += alike.len() as u64;
+        let (mut last, mut alike) = (None, 0);
+        for id in rows.iter().map(|row| Some(self.status[*row as usize])).chain([None]) {
+            if id != last {
+                last.into_iter().for_each(|last| *counts.entry(last).or_default() += alike);
+                (last, alike) = (id, 0);
+            }
+            alike += 1;
         }
         counts.into_iter().map(|(id, count)| (&self.statuses[id as usize], count)).collect()
     }

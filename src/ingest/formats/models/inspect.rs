@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::replies::named_score;
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, message};
 use crate::ingest::formats::labels::users_label;
@@ -102,26 +103,21 @@ impl InspectLog {
         let Some(usage) = usages.iter().find(|usage| usage.name == self.model) else { return Ok(()) };
         let (usage, name) = (usage.object()?, self.short_name().to_owned());
         let (tokens, cost_usd) = (tokens_of(&usage)?, usage.read("total_cost", Field::decimal)?);
-        self.bill.charge(
-            &[ModelCall { tokens, cost_usd, models: vec![&self.model, &name] }],
-            &name,
-            config,
-            &mut record,
-        )
+        let call = ModelCall { tokens, cost_usd, models: vec![&self.model, &name] };
+        self.bill.charge(&[call], &name, config, &mut record)
     }
 
     fn add_scores(&mut self, sample: &Fields, record: &mut NewRecord) -> Result<()> {
-        let named = |name: &str| Measure::named(&format!("score_{name}"), Unit::Number, Direction::Higher);
         for score in sample.read("scores", Field::object)?.iter().flat_map(|scores| &scores.all) {
             let Some(value) = score.object()?.at(&["value"]) else { continue };
             if value.is_object() {
                 for part in value.object()?.all {
-                    record.measure(&named(&format!("{}_{}", score.name, part.name)), number_of(&part));
+                    record.measure(&named_score(&format!("{}_{}", score.name, part.name)), number_of(&part));
                 }
             } else if *self.headline.get_or_insert_with(|| score.name.to_string()) == score.name {
                 record.measure(&Measure::SCORE, number_of(&value));
             } else {
-                record.measure(&named(&score.name), number_of(&value));
+                record.measure(&named_score(&score.name), number_of(&value));
             }
         }
         Ok(())
@@ -143,11 +139,11 @@ impl InspectLog {
         self.bill.report(source);
         let is_timed = (0..source.batch.len() as u32).any(|row| source.batch.value(MeasureId::ELAPSED, row).is_some());
         let time = if is_timed { "time from `total_time` (s)" } else { "no times" };
-        let (models, name) = (source.shared::<ModelsByName>(), self.short_name().to_owned());
-        models.borrow_mut().0.entry(name.clone()).or_default().insert(self.model.clone());
+        let (name, model) = (self.short_name().to_owned(), self.model);
+        let named = (name.clone(), model.clone());
         // Two providers may serve a model under one name, and only then is the provider part of the mode.
-        Content::Later(Box::new(move |source| {
-            let mode = if models.borrow().0[&name].len() > 1 { &self.model } else { &name };
+        let finish = Content::later(move |source, shared| {
+            let mode = if shared.get::<ModelsByName>().0[&name].len() > 1 { &model } else { &name };
             for row in 0..source.batch.len() as u32 {
                 source.batch.record(row).mode(mode);
             }
@@ -157,7 +153,11 @@ impl InspectLog {
                 reading: format!("mode from `model`, {time}, failure from `error`"),
                 ..Recording::default()
             }))
-        }))
+        });
+        Content::later(|_, shared| {
+            shared.get::<ModelsByName>().0.entry(named.0).or_default().insert(named.1);
+            Ok(finish)
+        })
     }
 }
 
