@@ -5,8 +5,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::stats::Cases;
-use crate::study::{RecordTable, Row, Traits};
+use crate::stats::{Cases, without};
+use crate::study::{RecordTable, Row, Status, Traits};
 
 #[derive(Debug)]
 pub struct Roster {
@@ -24,18 +24,31 @@ pub struct Roster {
 
 impl Roster {
     pub fn new(table: &RecordTable, rows: impl Into<Arc<[Row]>>) -> Arc<Self> {
-        static MADE: AtomicU64 = AtomicU64::new(0);
         let rows: Arc<[Row]> = rows.into();
-        let (mut failed, mut has_fixtures, traits) = (Vec::new(), false, table.traits_of(&rows));
-        for (place, status) in rows.iter().map(|row| table.status(*row)).enumerate() {
-            if !status.is_full_answer() {
-                failed.push(place);
-            }
-            has_fixtures |= status.is_fixture();
-        }
+        let failed = table.places_where(&rows, |status| !status.is_full_answer());
+        Self::of(table, rows, failed, |rows| Cases::new(table.case_ids(rows)))
+    }
+
+    fn of(table: &RecordTable, rows: Arc<[Row]>, failed: Vec<usize>, cases: impl FnOnce(&[Row]) -> Cases) -> Arc<Self> {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let (traits, has_fixtures) = (table.traits_of(&rows), table.has_status(&rows, Status::is_fixture));
         let has_cases = traits.iter().any(|it| it.cases_pair) && rows.iter().any(|row| table.case(*row).is_some());
-        let cases = has_cases.then(|| Arc::new(Cases::new(table.case_ids(&rows))));
+        let cases = has_cases.then(|| Arc::new(cases(&rows)));
         Arc::new(Self { rows, serial: MADE.fetch_add(1, Ordering::Relaxed), failed, traits, has_fixtures, cases })
+    }
+
+    /// Without the records at these rising places.
+    pub(super) fn without(self: &Arc<Self>, table: &RecordTable, places: &[usize]) -> Arc<Self> {
+        if places.is_empty() {
+            return Arc::clone(self);
+        }
+        let (mut gone, mut before) = (places.iter().peekable(), 0);
+        let moved = |place: &usize| {
+            before += std::iter::from_fn(|| gone.next_if(|gone| *gone < place)).count();
+            (gone.peek() != Some(&place)).then(|| place - before)
+        };
+        let cases = |_: &[Row]| self.cases.as_ref().expect("a part has cases only if the whole has").without(places);
+        Self::of(table, without(&self.rows, places).into(), self.failed.iter().filter_map(moved).collect(), cases)
     }
 
     /// The places of the nth record of a case here, and of the nth in `other`. Without cases, all are of one.

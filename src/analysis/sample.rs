@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::roster::Roster;
-use crate::stats::Series;
+use crate::stats::{Series, without};
 use crate::study::{RecordTable, Row};
 
 #[derive(Debug)]
@@ -22,21 +22,20 @@ impl Sample {
     }
 
     /// There is a value for each row, and NaN is a gap.
-    pub(super) fn without_gaps(table: &RecordTable, rows: Arc<Roster>, mut values: Vec<f64>) -> Arc<Self> {
+    pub(super) fn without_gaps(table: &RecordTable, rows: Arc<Roster>, values: Vec<f64>) -> Arc<Self> {
         if !values.iter().fold(false, |any, value| any | value.is_nan()) {
             return Self::new(rows, values);
         }
-        let kept = Vec::from_iter(rows.iter().zip(&values).filter(|(_, value)| !value.is_nan()).map(|(row, _)| *row));
-        values.retain(|value| !value.is_nan());
-        Self::new(Roster::new(table, kept), values)
+        let gaps = Vec::from_iter((0..values.len()).filter(|place| values[*place].is_nan()));
+        Self::new(rows.without(table, &gaps), without(&values, &gaps))
     }
 
     pub(super) fn keeping(self: &Arc<Self>, table: &RecordTable, is_kept: impl Fn(Row) -> bool) -> Arc<Self> {
-        if self.rows.iter().all(|row| is_kept(*row)) {
-            return Arc::clone(self);
+        match Vec::from_iter((0..self.rows.len()).filter(|place| !is_kept(self.rows[*place]))) {
+            // Throughput has no value for each row.
+            gone if gone.is_empty() || self.span_s.is_some() => Arc::clone(self),
+            gone => Self::new(self.rows.without(table, &gone), without(&self.values, &gone)),
         }
-        let (rows, values): (Vec<Row>, _) = self.each().filter(|(row, _)| is_kept(*row)).unzip();
-        Self::new(Roster::new(table, rows), values)
     }
 
     /// Several samples, one after another.

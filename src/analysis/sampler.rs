@@ -21,7 +21,7 @@ const SPANS: usize = 10;
 
 /// Comparisons, rankings and charts come back to the headline samples, so those of this many measures are kept.
 const MEASURES_KEPT: usize = 3;
-/// Room for any other sample, in values. It is only wanted for a few figures in a row.
+/// In values.
 const LEAST_ROOM: usize = 1 << 18;
 /// What a sample takes however small it is, counted in values.
 const OVERHEAD: usize = 128;
@@ -42,7 +42,8 @@ pub(super) struct Sampler<'s> {
 impl<'s> Sampler<'s> {
     pub fn new(study: &'s Study) -> Self {
         let records = study.runs.iter().map(Run::records).sum::<usize>();
-        let rooms = [LEAST_ROOM, LEAST_ROOM + MEASURES_KEPT * records];
+        // Any other sample is only wanted for a few figures in a row, but perhaps of all the runs of two modes.
+        let rooms = [records / 2, MEASURES_KEPT * records].map(|room| LEAST_ROOM + room);
         Self {
             study,
             parts: Memo::default(),
@@ -82,12 +83,8 @@ impl<'s> Sampler<'s> {
                 return Roster::new(table, self.rows(&selection, run));
             }
             let all = self.roster(&Selection { answered_only: false, ..selection }, run);
-            let (mut rows, mut next) = (Vec::with_capacity(all.len()), 0);
-            for place in all.failed.iter().filter(|place| !table.status(all[**place]).is_answered()) {
-                rows.extend_from_slice(&all[std::mem::replace(&mut next, place + 1)..*place]);
-            }
-            rows.extend_from_slice(&all[next..]);
-            if next == 0 { all } else { Roster::new(table, rows) }
+            let unanswered = all.failed.iter().copied().filter(|place| !table.status(all[*place]).is_answered());
+            all.without(table, &Vec::from_iter(unanswered))
         })
     }
 

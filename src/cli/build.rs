@@ -53,7 +53,8 @@ impl Build {
                 (screen, render::report(&view, &standings, &contents, &templates))
             };
             // The page asks its questions one after another, which would leave the other cores idle.
-            let ((screen, pages), summary) = rayon::join(pages, || viewing::summary_json(&view, claims_json));
+            let summary = || rayon::join(|| view.listing(), || viewing::summary_json(&view, claims_json)).1;
+            let ((screen, pages), summary) = rayon::join(pages, summary);
             let mut files = vec![OutputFile { path: "summary.json".to_owned(), bytes: summary.into_bytes() }];
             files.extend(pages?);
             output::publish(&self.output, &files)?;

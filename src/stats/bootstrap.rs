@@ -11,7 +11,7 @@ use super::contest::Contest;
 use super::estimate::minus;
 use super::gap::Gap;
 use super::level::Level;
-use super::moments::correlation;
+use super::moments::{correlation, sum_over};
 use super::percentile::Percentile;
 use super::recent::Recent;
 use super::side::SideValues;
@@ -45,12 +45,10 @@ pub(super) fn gap(contest: &Contest, percentile: Percentile, level: Level) -> Ga
     Gap::new([contest.a.centre, contest.b.centre], |scale| {
         let [a, b] = ladders.each_ref().map(|ladder| ladder.0.map(|value| scale.of(value)));
         let bounds = bounds.map(|ends| ends.map(|end| scale.of(end)));
-        let gap = |([ours, theirs], weight): (&[usize; 2], &f64)| {
-            (minus(a[*ours], b[*theirs].max(bounds[*ours][0]).min(bounds[*ours][1])), *weight)
-        };
-        let gaps: Vec<(f64, f64)> = rungs.iter().zip(weights.iter()).map(gap).collect();
-        let negated = gaps.iter().map(|(gap, weight)| (-gap, *weight)).collect();
-        (lower_end(gaps, in_tail), -lower_end(negated, in_tail))
+        let gap = |&[ours, theirs]: &[usize; 2]| minus(a[ours], b[theirs].max(bounds[ours][0]).min(bounds[ours][1]));
+        let gaps = Vec::from_iter(rungs.iter().map(gap));
+        let negated = gaps.iter().map(|gap| -gap).collect();
+        (lower_end(gaps, weights.to_vec(), in_tail), -lower_end(negated, weights.to_vec(), in_tail))
     })
 }
 
@@ -88,26 +86,25 @@ fn bounds_of_b(contest: &Contest, Ladder(rungs): &Ladder) -> [[f64; 2]; Ladder::
 }
 
 /// The lowest gap at which the weights pass `in_tail`. Each step keeps one side of a pivot, which beats sorting.
-fn lower_end(mut gaps: Vec<(f64, f64)>, mut in_tail: f64) -> f64 {
-    while let Some(&(pivot, _)) = gaps.get(gaps.len() / 4).filter(|(pivot, _)| !pivot.is_nan()) {
-        let (below, up_to) = gaps.iter().fold((0.0, 0.0), |(below, up_to), (gap, weight)| {
-            (below + weight * f64::from(*gap < pivot), up_to + weight * f64::from(*gap <= pivot))
-        });
-        if (below..up_to).contains(&in_tail) {
-            return pivot;
+fn lower_end(mut gaps: Vec<f64>, mut weights: Vec<f64>, mut in_tail: f64) -> f64 {
+    loop {
+        let pivot = gaps[gaps.len() / 4];
+        let below = sum_over(&gaps, &weights, |gap, weight| if gap < pivot { weight } else { 0.0 });
+        let is_below = in_tail < below;
+        if !is_below {
+            in_tail -= sum_over(&gaps, &weights, |gap, weight| if gap <= pivot { weight } else { 0.0 });
         }
-        let (is_below, mut kept) = (in_tail < below, 0);
+        let (sign, mut kept) = (if is_below { -1.0 } else { 1.0 }, 0);
         for place in 0..gaps.len() {
-            gaps[kept] = gaps[place];
-            kept += usize::from(if is_below { gaps[kept].0 < pivot } else { gaps[kept].0 > pivot });
+            let (gap, weight) = (gaps[place], weights[place]);
+            (gaps[kept], weights[kept]) = (gap, weight);
+            kept += usize::from(sign * gap > sign * pivot);
+        }
+        if in_tail < 0.0 || kept == 0 {
+            return pivot;
         }
         gaps.truncate(kept);
-        if gaps.is_empty() {
-            return pivot;
-        }
-        in_tail -= if is_below { 0.0 } else { up_to };
     }
-    f64::NAN
 }
 
 /// The values that a side's percentile takes as its rank moves in equal steps.

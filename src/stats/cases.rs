@@ -20,20 +20,29 @@ pub struct Cases {
     pub(super) come_together: bool,
 }
 
+/// The items but those at these rising places.
+pub fn without<Item: Copy>(items: &[Item], places: &[usize]) -> Vec<Item> {
+    let (mut kept, mut next) = (Vec::with_capacity(items.len() - places.len()), 0);
+    for place in places {
+        kept.extend_from_slice(&items[std::mem::replace(&mut next, place + 1)..*place]);
+    }
+    kept.extend_from_slice(&items[next..]);
+    kept
+}
+
 impl Cases {
     /// From an id for each value.
     pub fn new(mut of: Vec<u32>) -> Self {
         // Ids are mostly small, and a list is much faster to look them up in than a map.
         let listed = (of.iter().copied().fold(0, u32::max) as usize + 1).min(4 * of.len());
-        let (mut list, mut map, mut seen) = (vec![0_u32; listed], HashMap::<u32, u32>::default(), Vec::new());
+        let (mut list, mut map, mut ids) = (vec![0_u32; listed], HashMap::<u32, u32>::default(), Vec::new());
         for id in &of {
             let size = list.get_mut(*id as usize).unwrap_or_else(|| map.entry(*id).or_default());
             if *size == 0 {
-                seen.push(*id);
+                ids.push(*id);
             }
             *size += 1;
         }
-        let mut ids = seen.clone();
         ids.sort_unstable();
         let size_for_number = |(id, number): (&u32, u32)| {
             let size = list.get_mut(*id as usize).unwrap_or_else(|| map.entry(*id).or_default());
@@ -42,9 +51,25 @@ impl Cases {
         let sizes = ids.iter().zip(0..).map(size_for_number).collect();
         let number = |id: u32| *list.get(id as usize).unwrap_or_else(|| &map[&id]);
         of.iter_mut().for_each(|id| *id = number(*id));
-        let stretches = 1 + of.iter().zip(of.iter().skip(1)).filter(|(x, y)| x != y).count();
-        let by_appearance = seen.into_iter().map(|id| number(id) as usize).collect();
-        Self { come_together: stretches < ids.len().midpoint(of.len()), ids, of, sizes, by_appearance }
+        Self::numbered(ids, of, sizes)
+    }
+
+    fn numbered(ids: Vec<u32>, of: Vec<u32>, sizes: Vec<usize>) -> Self {
+        let mut is_seen = vec![false; ids.len()];
+        let firsts = of.iter().map(|case| *case as usize).filter(|case| !std::mem::replace(&mut is_seen[*case], true));
+        let by_appearance = firsts.take(ids.len()).collect();
+        let changes = of.iter().zip(of.get(1..).unwrap_or_default()).map(|(x, y)| u32::from(x != y)).sum::<u32>();
+        Self { come_together: 1 + (changes as usize) < ids.len().midpoint(of.len()), ids, of, sizes, by_appearance }
+    }
+
+    /// Without the values at these rising places.
+    pub fn without(&self, places: &[usize]) -> Self {
+        let (of, mut sizes) = (without(&self.of, places), self.sizes.clone());
+        places.iter().for_each(|place| sizes[self.of[*place] as usize] -= 1);
+        if sizes.contains(&0) {
+            return Self::new(of.into_iter().map(|case| self.ids[case as usize]).collect());
+        }
+        Self::numbered(self.ids.clone(), of, sizes)
     }
 
     /// The distinct ids, rising.

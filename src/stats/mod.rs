@@ -32,7 +32,7 @@ mod spells;
 mod step;
 mod traces;
 
-pub use cases::{Cases, MIN_CASES};
+pub use cases::{Cases, MIN_CASES, without};
 pub use compare::compare;
 pub use difference::{Difference, Lead, Obstacle, Verdict};
 pub use estimate::{Estimate, Estimated};

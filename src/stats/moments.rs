@@ -70,7 +70,7 @@ pub(super) fn dot(x: &[f64], y: &[f64]) -> f64 {
     sum_over(x, y, |x, y| x * y)
 }
 
-fn sum_over(x: &[f64], y: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
+pub(super) fn sum_over(x: &[f64], y: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
     let length = x.len().min(y.len());
     let ((x, x_rest), (y, y_rest)) = (x[..length].as_chunks::<LANES>(), y[..length].as_chunks::<LANES>());
     let mut sums = [0.0; LANES];

@@ -26,7 +26,9 @@ pub struct Series {
 
 /// A thread that asks what another is working out waits for it.
 #[derive(Debug)]
-struct Answers<Question, Answer>(Mutex<Vec<(Question, Arc<OnceLock<Arc<Answer>>>)>>);
+struct Answers<Question, Answer>(Mutex<Vec<(Question, Slot<Answer>)>>);
+
+type Slot<Answer> = Arc<OnceLock<Arc<Answer>>>;
 
 impl<Question, Answer> Default for Answers<Question, Answer> {
     fn default() -> Self {

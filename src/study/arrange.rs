@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::batch::{Batch, NO_TEXT, unique_value};
+use super::batch::{Batch, LabelColumn, NO_TEXT, unique_value};
 use super::config::Config;
 use super::inputs::{Attachment, Input, Notice};
 use super::label::{Condition, Label, LabelId, LabelKind, MOST_GROUPS, RECORDED_MODE};
@@ -102,8 +102,8 @@ fn label_runs(batch: &mut Batch, runs: &[Run], run_of_row: Vec<u32>) {
 
 /// A label is unique or not by all its values, whatever the start of a file suggested.
 fn settle_labels(batch: &mut Batch) -> Vec<Label> {
-    let (height, mut labels) = (batch.len(), Vec::new());
-    for (place, (name, column)) in batch.labels.iter_mut().enumerate() {
+    let height = batch.len();
+    for column in batch.labels.values_mut() {
         let unique = |row: usize| unique_value(&column.joined, &column.ends, row as Row);
         let mut values = foldhash::HashSet::default();
         let are_few = (0..column.ends.len()).filter_map(unique).all(|it| {
@@ -117,14 +117,16 @@ fn settle_labels(batch: &mut Batch) -> Vec<Label> {
             }
             column.ends.clear();
         }
+    }
+    let label = |(place, (name, column)): (usize, (&String, &LabelColumn))| {
         let is_judged = !LabelId(place).has_meaning() || place == LabelId::CASE.0;
         let records = || column.texts.iter().filter(|text| **text != NO_TEXT).count();
         let are_many = || distinct(&column.texts, MOST_GROUPS).is_none_or(|it| it.len() * 10 > records().max(2) * 9);
         let is_unique = !column.ends.is_empty() || (is_judged && are_many());
         let kind = if is_unique { LabelKind::Unique } else { column.kind.min(LabelKind::Detail) };
-        labels.push(Label { name: name.clone(), kind });
-    }
-    labels
+        Label { name: name.clone(), kind }
+    };
+    Vec::from_iter(batch.labels.iter().enumerate()).into_par_iter().map(label).collect()
 }
 
 fn take_modes_from(name: &str, batch: &mut Batch, mut labels: Vec<Label>, rows: &[Row]) -> Result<Vec<Label>> {

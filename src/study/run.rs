@@ -42,15 +42,10 @@ impl ModeRecords {
         let mut all = by_class.concat();
         all.sort();
         table.sort_by_time(&mut all);
-        // Most studies have no such status at all, and need no look at their rows.
-        let has = |rows: &[Row], test: fn(&Status) -> bool| {
-            (rows.len() < table.statuses().len() || table.statuses().iter().any(test))
-                && rows.iter().any(|row| test(table.status(*row)))
-        };
-        let verifies = has(&all, |it| it.checks.are_due || it.checks.compared() > 0);
+        let verifies = table.has_status(&all, |it| it.checks.are_due || it.checks.compared() > 0);
         let normal = &mut by_class[Class::Normal as usize];
         let recorded = normal.len();
-        if has(normal, Status::is_fixture) && has(normal, |it| it.backing == Backing::Live) {
+        if table.has_status(normal, Status::is_fixture) && table.has_status(normal, |it| it.backing == Backing::Live) {
             normal.retain(|row| !table.status(*row).is_fixture());
         }
         let fixtures_left_out = recorded - normal.len();

@@ -255,6 +255,26 @@ impl RecordTable {
         &self.statuses[self.status[row as usize] as usize]
     }
 
+    /// The places of the rows whose status passes.
+    pub fn places_where(&self, rows: &[Row], passes: impl Fn(&Status) -> bool) -> Vec<usize> {
+        let (mut places, mut last, mut has_passed) = (Vec::new(), None, false);
+        for (place, id) in rows.iter().map(|row| self.status[*row as usize]).enumerate() {
+            if last.replace(id) != Some(id) {
+                has_passed = passes(&self.statuses[id as usize]);
+            }
+            if has_passed {
+                places.push(place);
+            }
+        }
+        places
+    }
+
+    pub fn has_status(&self, rows: &[Row], passes: impl Fn(&Status) -> bool) -> bool {
+        // Most studies have no such status at all, and need no look at their rows.
+        (rows.len() < self.statuses.len() || self.statuses.iter().any(&passes))
+            && rows.iter().any(|row| passes(self.status(*row)))
+    }
+
     /// Every distinct status.
     pub fn statuses(&self) -> &[Status] {
         &self.statuses

@@ -67,9 +67,10 @@ impl Ledger<'_> {
     pub(super) fn failure_counts(&self, run: RunId) -> Vec<FailureCount> {
         let mut all = Vec::new();
         for records in &self.study.runs[run].modes {
-            let failed = records.rows(Class::All).iter().filter(|row| self.study.table.status(**row).has_failed());
+            let rows = records.rows(Class::All);
+            let failed = self.study.table.places_where(rows, Status::has_failed);
             let mut counts = BTreeMap::new();
-            for (outcome, _, count) in self.outcomes(failed.copied()) {
+            for (outcome, _, count) in self.outcomes(failed.into_iter().map(|place| rows[place])) {
                 for failure in outcome.failures {
                     let kind = FailureKind::of_message(&failure.message);
                     *counts.entry((outcome.class, failure.leg, kind)).or_default() += count;

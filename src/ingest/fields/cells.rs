@@ -17,6 +17,8 @@ pub struct Cells<'a> {
     pub values: &'a [Option<Value<'a>>],
     /// The whole of a row that is JSON.
     pub object: &'a [u8],
+    /// Rows of JSON with the same number here differ only in their cells.
+    pub layout: Option<usize>,
 }
 
 impl<'a> Cells<'a> {

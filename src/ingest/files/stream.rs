@@ -131,7 +131,7 @@ impl<'a> Stream<'a> {
     pub fn head(&mut self) -> Result<Vec<u8>> {
         let mut head = Vec::new();
         // One export of spans can fill a line of megabytes, and a whole line is what tells JSON Lines.
-        while self.fill(&mut head, BLOCK_BYTES)? && memchr::memchr2(b'\n', b'\r', &head).is_none() {
+        while self.fill_row(&mut head)? && memchr::memchr2(b'\n', b'\r', &head).is_none() {
             refuse_long_row(&head)?;
         }
         self.head = Cursor::new(head.clone());
@@ -148,13 +148,17 @@ impl<'a> Stream<'a> {
         self.head.set_position(bytes as u64);
     }
 
-    /// Appends up to `least` bytes, or as many as `buffer` has, and says whether there were any.
-    fn fill(&mut self, buffer: &mut Vec<u8>, least: usize) -> Result<bool> {
+    /// Appends up to `wanted` bytes, and says whether there were any.
+    fn fill(&mut self, buffer: &mut Vec<u8>, wanted: usize) -> Result<bool> {
         self.hash.catch_up(());
-        let wanted = least.max(buffer.len().min(MAX_LINE_BYTES / 8));
         buffer.reserve(wanted);
         let mut rest = self.head.by_ref().chain(self.text.by_ref()).take(wanted as u64);
         Ok(rest.read_to_end(buffer).map_err(Error::new)? > 0)
+    }
+
+    /// A long row is searched for its end after each step, so the steps grow with it.
+    fn fill_row(&mut self, buffer: &mut Vec<u8>) -> Result<bool> {
+        self.fill(buffer, buffer.len().clamp(BLOCK_BYTES, MAX_LINE_BYTES / 8))
     }
 
     /// Replaces `block` with the next whole rows. It is left empty at the end of the file.
@@ -162,7 +166,7 @@ impl<'a> Stream<'a> {
     pub fn next_block(&mut self, block: &mut Vec<u8>, rows_end: RowsEnd) -> Result<()> {
         block.clear();
         block.append(&mut self.pending);
-        while self.fill(block, BLOCK_BYTES)? {
+        while self.fill_row(block)? {
             let end = rows_end(block);
             if end.is_none() || memchr::memchr2(b'\n', b'\r', block) > Some(MAX_LINE_BYTES) {
                 refuse_long_row(block)?;
@@ -177,7 +181,7 @@ impl<'a> Stream<'a> {
 
     /// All that is left of the file.
     pub fn read_whole(&mut self) -> Result<Vec<u8>> {
-        let mut whole = Vec::new();
+        let mut whole = Vec::with_capacity(self.bytes.min(MAX_UNPACKED_BYTES) + 2 * BLOCK_BYTES);
         while self.fill(&mut whole, BLOCK_BYTES)? {
             if whole.len() > MAX_UNPACKED_BYTES {
                 let message = format!("the file is over the limit of {} GiB for its format", MAX_UNPACKED_BYTES >> 30);

@@ -12,24 +12,36 @@ use crate::{Error, Result};
 /// Keys that are data themselves, such as ids, would otherwise make every row as wide as the file is long.
 const MOST_KEYS: usize = 2000;
 
-/// Whether the object at this path is taken apart into its keys.
-pub type Opens<'o> = &'o (dyn Fn(&str) -> bool + Sync);
+/// What becomes of a key's value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Treatment {
+    Cell,
+    /// An object is taken apart into its keys. Anything else is a cell.
+    Opened,
+    /// It is one of few, and counts as a part of the line's layout. The reader parses one line of each.
+    InLayout,
+}
+
+/// Gives the treatment of the key at a path.
+pub type Treats<'o> = &'o (dyn Fn(&str) -> Treatment + Sync);
+
+pub const AS_CELLS: Treats = &|_| Treatment::Cell;
 
 /// Reads objects that live as long as `'t`.
 pub struct Flattener<'t, 'o> {
     names: Vec<String>,
     places: foldhash::HashMap<String, usize>,
-    opens: Opens<'o>,
+    treats: Treats<'o>,
     layouts: Layouts<'t>,
     values: Vec<Option<Value<'t>>>,
 }
 
 impl<'t, 'o> Flattener<'t, 'o> {
     /// `names` get the first places, in order.
-    pub fn new(names: &[impl AsRef<str>], opens: Opens<'o>) -> Self {
+    pub fn new(names: &[impl AsRef<str>], treats: Treats<'o>) -> Self {
         let names: Vec<String> = names.iter().map(|name| name.as_ref().to_owned()).collect();
         let (places, values) = (names.iter().cloned().zip(0..).collect(), vec![None; names.len()]);
-        Self { names, places, opens, layouts: Layouts::default(), values }
+        Self { names, places, treats, layouts: Layouts::default(), values }
     }
 
     #[inline]
@@ -37,14 +49,15 @@ impl<'t, 'o> Flattener<'t, 'o> {
         let not_text = |_| Error::new("the text is not UTF-8; save the file as UTF-8").at_line(item.line);
         let text = simdutf8::basic::from_utf8(item.bytes).map_err(not_text)?;
         self.values.fill(None);
-        if !self.layouts.fill(text, &mut self.values) {
-            self.parse(text, item)?;
-        }
-        Ok(Cells { line: item.line, names: &self.names, values: &self.values, object: item.bytes })
+        let layout = match self.layouts.fill(text, &mut self.values) {
+            None => self.parse(text, item)?,
+            known => known,
+        };
+        Ok(Cells { line: item.line, names: &self.names, values: &self.values, object: item.bytes, layout })
     }
 
     #[cold]
-    fn parse(&mut self, text: &'t str, item: JsonItem) -> Result<()> {
+    fn parse(&mut self, text: &'t str, item: JsonItem<'t>) -> Result<Option<usize>> {
         item.parse::<IgnoredAny>()?;
         let mut holes = Vec::new();
         if let Err(cause) = self.find_holes(&mut Jiter::new(item.bytes).with_allow_inf_nan(), "", &mut holes) {
@@ -57,8 +70,7 @@ impl<'t, 'o> Flattener<'t, 'o> {
                 self.values[place] = hole.read(text, span.start, &mut &[][..]).map(|(value, _)| value);
             }
         }
-        self.layouts.learn(item.bytes, &holes);
-        Ok(())
+        Ok(self.layouts.learn(item.bytes, &holes))
     }
 
     fn find_holes(
@@ -70,12 +82,15 @@ impl<'t, 'o> Flattener<'t, 'o> {
         let path_of = |key: &str| format!("{above}{key}");
         let mut next = parser.next_object()?.map(path_of);
         while let Some(path) = next {
-            let (peek, start, opens) = (parser.peek()?, parser.current_index(), (self.opens)(&path));
-            if peek == Peek::Object && opens {
-                self.find_holes(parser, &(path + "."), holes)?;
-            } else {
-                parser.known_skip(peek)?;
-                holes.push((start..parser.current_index(), Hole { place: self.place(path), takes_objects: !opens }));
+            let (peek, start, treatment) = (parser.peek()?, parser.current_index(), (self.treats)(&path));
+            match treatment {
+                Treatment::Opened if peek == Peek::Object => self.find_holes(parser, &(path + "."), holes)?,
+                Treatment::InLayout => parser.known_skip(peek)?,
+                Treatment::Cell | Treatment::Opened => {
+                    parser.known_skip(peek)?;
+                    let hole = Hole { place: self.place(path), takes_objects: treatment == Treatment::Cell };
+                    holes.push((start..parser.current_index(), hole));
+                }
             }
             next = parser.next_key()?.map(path_of);
         }

@@ -23,77 +23,86 @@ pub struct Hole {
     pub takes_objects: bool,
 }
 
-/// A tree of the layouts seen so far, which share their common beginnings.
+/// A tree of the layouts seen so far, which share their common beginnings. Its root is the first step.
+#[derive(Default)]
 pub struct Layouts<'t> {
-    /// For each node, the last list or object before it. The next is often the same, and then needs no parsing.
-    last_parsed: Vec<&'t [u8]>,
-    nodes: Vec<Vec<Step>>,
+    steps: Vec<Step<'t>>,
     lessons: usize,
 }
 
-struct Step {
-    bytes: Vec<u8>,
-    /// The hole that follows, and then the next node. Without one the line ends.
-    then: Option<(Hole, usize)>,
-}
+/// Stands for no step, since no list is that long.
+const NO_STEP: usize = usize::MAX;
 
-impl Default for Layouts<'_> {
-    fn default() -> Self {
-        Self { last_parsed: vec![&[]], nodes: vec![Vec::new()], lessons: 0 }
-    }
+struct Step<'t> {
+    bytes: &'t [u8],
+    /// What follows the bytes. Without one the line ends.
+    hole: Option<Hole>,
+    /// The step to try after the hole, and the one to try in place of this one.
+    next: usize,
+    otherwise: usize,
+    /// The last list or object in the hole. The next is often the same, and then needs no parsing.
+    last_parsed: &'t [u8],
 }
 
 impl<'t> Layouts<'t> {
-    /// Puts the line's values in their places, and says whether it fits a layout.
+    /// Puts the line's values in their places, and gives the number of its layout if it fits one.
     #[inline]
-    pub fn fill(&mut self, line: &'t str, values: &mut [Option<Value<'t>>]) -> bool {
-        let (mut node, mut start) = (0, 0);
-        'holes: loop {
-            for step in self.nodes[node].iter().filter(|step| step.begins(&line.as_bytes()[start..])) {
-                let hole_start = start + step.bytes.len();
-                match step.then {
-                    None if hole_start == line.len() => return true,
-                    None => {}
-                    Some((hole, next)) => {
-                        let Some((value, end)) = hole.read(line, hole_start, &mut self.last_parsed[next]) else {
-                            continue;
-                        };
-                        if let Some(place) = hole.place {
-                            values[place] = Some(value);
-                        }
-                        (node, start) = (next, end);
-                        continue 'holes;
+    pub fn fill(&mut self, line: &'t str, values: &mut [Option<Value<'t>>]) -> Option<usize> {
+        let (mut place, mut start) = (0, 0);
+        loop {
+            let step = self.steps.get_mut(place)?;
+            let hole_start = start + step.bytes.len();
+            match step.hole {
+                _ if !step.begins(&line.as_bytes()[start..]) => {}
+                None if hole_start == line.len() => return Some(place),
+                Some(hole) if let Some((value, end)) = hole.read(line, hole_start, &mut step.last_parsed) => {
+                    if let Some(place) = hole.place {
+                        values[place] = Some(value);
                     }
+                    (place, start) = (step.next, end);
+                    continue;
                 }
+                _ => {}
             }
-            return false;
+            place = step.otherwise;
         }
     }
 
-    /// Adds the layout of a line that parsed well.
-    pub fn learn(&mut self, line: &[u8], holes: &[(Range<usize>, Hole)]) {
+    /// Adds the layout of a line that parsed well, and gives its number.
+    pub fn learn(&mut self, line: &'t [u8], holes: &[(Range<usize>, Hole)]) -> Option<usize> {
         self.lessons += 1;
         if self.lessons > MOST_LAYOUTS {
-            return;
+            return None;
         }
-        let (mut node, mut start) = (0, 0);
+        let (mut above, mut start) = (None, 0);
         for (span, hole) in holes {
-            let bytes = &line[start..span.start];
-            let known = self.nodes[node].iter().filter(|step| step.bytes == bytes).find_map(|step| step.then);
-            node = known.map(|(_, next)| next).unwrap_or_else(|| {
-                let next = self.nodes.len();
-                self.nodes.push(Vec::new());
-                self.last_parsed.push(&[]);
-                self.nodes[node].push(Step { bytes: bytes.to_vec(), then: Some((*hole, next)) });
-                next
-            });
+            above = Some(self.step_below(above, &line[start..span.start], Some(*hole)));
             start = span.end;
         }
-        self.nodes[node].push(Step { bytes: line[start..].to_vec(), then: None });
+        Some(self.step_below(above, &line[start..], None))
+    }
+
+    /// Finds the step, or adds it.
+    fn step_below(&mut self, above: Option<usize>, bytes: &'t [u8], hole: Option<Hole>) -> usize {
+        let (mut place, mut last) = (above.map_or(0, |above| self.steps[above].next), None);
+        while let Some(step) = self.steps.get(place) {
+            if step.bytes == bytes && step.hole == hole {
+                return place;
+            }
+            (last, place) = (Some(place), step.otherwise);
+        }
+        let added = self.steps.len();
+        match (last, above) {
+            (Some(last), _) => self.steps[last].otherwise = added,
+            (None, Some(above)) => self.steps[above].next = added,
+            (None, None) => {}
+        }
+        self.steps.push(Step { bytes, hole, next: NO_STEP, otherwise: NO_STEP, last_parsed: &[] });
+        added
     }
 }
 
-impl Step {
+impl Step<'_> {
     /// Keys are short, so two overlapping words beat a call to compare them.
     #[inline]
     fn begins(&self, rest: &[u8]) -> bool {
@@ -111,7 +120,7 @@ impl Step {
                 start.first_chunk::<16>() == self.bytes.first_chunk()
                     && start.last_chunk::<16>() == self.bytes.last_chunk()
             }
-            _ => start == self.bytes,
+            _ => start.last_chunk::<16>() == self.bytes.last_chunk() && start == self.bytes,
         }
     }
 }

@@ -5,7 +5,7 @@ use super::source::Source;
 use crate::Result;
 use crate::ingest::fields::{Cells, Fields, JsonItem, items};
 use crate::ingest::files::{RowsEnd, Tally, in_parallel, in_parts, last_line_end};
-use crate::ingest::json::{Flattener, Opens, each_line};
+use crate::ingest::json::{AS_CELLS, Flattener, Treats, each_line};
 use crate::ingest::tabular::{Delimited, Header};
 use crate::study::{Batch, Row};
 
@@ -44,22 +44,27 @@ impl Source<'_> {
     /// JSON's `keys` get the first places. The columns of CSV and Parquet keep theirs.
     pub fn each_cells<R: FnMut(&Cells, &mut Batch) -> Result<()>>(
         &mut self,
-        (keys, opens): (&[&str], Opens),
+        (keys, treats): (&[&str], Treats),
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         match self.head.shape() {
             Shape::Delimited(header) => self.each_delimited(self.delimited(*header, self.head.columns()), new_reader),
             Shape::Parquet(table) => in_parts(&table.parts(), self.batch, |rows, batch| {
-                let mut read = new_reader();
-                table.each_row(rows, |cells| read(cells, batch))
+                let (mut read, records) = (new_reader(), rows.len());
+                table.each_row(rows, |cells| {
+                    if batch.len() == 1 {
+                        batch.reserve(records);
+                    }
+                    read(cells, batch)
+                })
             }),
             Shape::Json if self.head.is_json_lines() => self.each_block(&last_line_end, |block, batch| {
-                let (mut read, mut flattener) = (new_reader(), Flattener::new(keys, opens));
+                let (mut read, mut flattener) = (new_reader(), Flattener::new(keys, treats));
                 each_line(block, |item| read(&flattener.cells(item)?, batch))
             }),
             Shape::Json => {
                 let text = self.text()?;
-                self.each_listed(&items(&text)?, (keys, opens), new_reader)
+                self.each_listed(&items(&text)?, (keys, treats), new_reader)
             }
         }
     }
@@ -68,13 +73,13 @@ impl Source<'_> {
     pub fn each_listed<R: FnMut(&Cells, &mut Batch) -> Result<()>>(
         &mut self,
         objects: &[JsonItem],
-        (keys, opens): (&[&str], Opens),
+        (keys, treats): (&[&str], Treats),
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         const OBJECTS_A_PART: usize = 8192;
         let part = |first: usize| first..objects.len().min(first + OBJECTS_A_PART);
         in_parts(&Vec::from_iter((0..objects.len()).step_by(OBJECTS_A_PART).map(part)), self.batch, |part, batch| {
-            let (mut read, mut flattener) = (new_reader(), Flattener::new(keys, opens));
+            let (mut read, mut flattener) = (new_reader(), Flattener::new(keys, treats));
             objects[part].iter().try_for_each(|item| {
                 flattener.cells(*item).and_then(|cells| read(&cells, batch)).map_err(|error| error.at_line(item.line))
             })
@@ -85,7 +90,7 @@ impl Source<'_> {
     pub fn each_row(&mut self, read: impl Fn(&Fields, &mut Batch) -> Result<()> + Sync) -> Result<()> {
         match self.head.shape() {
             Shape::Json => self.each_json(|item, batch| read(&Fields::of(item)?, batch)),
-            _ => self.each_cells((&[], &|_| false), || |cells: &Cells, batch: &mut Batch| read(&cells.fields(), batch)),
+            _ => self.each_cells((&[], AS_CELLS), || |cells: &Cells, batch: &mut Batch| read(&cells.fields(), batch)),
         }
     }
 

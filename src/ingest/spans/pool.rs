@@ -39,7 +39,7 @@ fn join(traces: IndexMap<String, Vec<Span>>, source: &mut Source, pool: &mut Poo
     pool.files += 1;
     for (id, spans) in traces {
         let mut trace = Trace::default();
-        spans.into_iter().for_each(|span| _ = trace.add(span, file));
+        spans.into_iter().for_each(|span| trace.add(span, file));
         let line = trace.spans().next().map_or(1, |span| span.line);
         match pool.add(id, trace) {
             Some(place) => places.push((place, line)),

@@ -196,6 +196,6 @@ impl Delimited {
             }
             values.resize(self.names.len(), Some(Value::Null));
         }
-        read(&Cells { line, names: &self.names, values, object: &[] })
+        read(&Cells { line, names: &self.names, values, object: &[], layout: None })
     }
 }

@@ -82,7 +82,8 @@ impl Parquet {
             fill(column, values.chunks_exact_mut(width).map(|row| &mut row[place]))?;
         }
         values.chunks_exact(width).zip(rows.start as u32 + 1..).try_for_each(|(values, line)| {
-            read(&Cells { line, names: &self.names, values, object: &[] }).map_err(|error| error.at_line(line))
+            read(&Cells { line, names: &self.names, values, object: &[], layout: None })
+                .map_err(|error| error.at_line(line))
         })
     }
 }

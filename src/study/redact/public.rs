@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
+use rayon::prelude::*;
+
 use super::commands::{self, Command};
 use super::harmless::{is_among, is_setting};
 use super::quoted::with_arguments;
@@ -46,7 +48,12 @@ impl Redaction {
         texts: &Texts,
     ) -> Result<Self> {
         let rows = 0..inputs.last().map_or(0, |input| input.rows.end);
-        let values = |label, most| BTreeSet::from_iter(table.distinct(label, most).unwrap_or_default());
+        let few_values: Vec<_> =
+            (0..labels.len()).into_par_iter().map(|it| table.distinct(LabelId(it), MOST_GROUPS)).collect();
+        let values = |label: LabelId, most| match &few_values[label.0] {
+            Some(few) => BTreeSet::from_iter(few.iter().copied()),
+            None => BTreeSet::from_iter(table.distinct(label, most).unwrap_or_default()),
+        };
         let [modes, runs] = [LabelId::MODE, LabelId::RUN].map(|label| values(label, usize::MAX));
         let messages = table.statuses().iter().flat_map(|status| [status.failure, status.warning]).flatten();
         let others = messages.chain(values(LabelId::CASE, MOST_GROUPS)).filter(|text| Some(text) < modes.last());

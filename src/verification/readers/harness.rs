@@ -9,7 +9,7 @@ use super::cases::{Case, CaseList};
 use super::quotes;
 use crate::Result;
 use crate::ingest::fields::{Cells, Clock, Field, JsonItem, Value};
-use crate::ingest::json::{Count, Entries, Str};
+use crate::ingest::json::{Count, Entries, Str, Treatment};
 use crate::ingest::reader::{Content, Format, Head, Recording, Source, read_extras, read_meant};
 use crate::ingest::tabular::{NameMeaning, meaning_of};
 use crate::study::{
@@ -20,6 +20,9 @@ use crate::verification::legs::Leg;
 use crate::verification::outcome::{CallOutcome, DISAGREEMENT, LegFailure};
 
 pub const FORMAT: Format = Format { name: "harness records", recognises, read };
+
+/// All that decides how a record ended: its layout, whether it has a time, and what its case expects and injects.
+type Ending<'r> = (usize, bool, Option<(Expected, Option<&'r str>)>);
 
 /// A status, and the labels that go with it.
 type Stamp = (StatusId, Vec<(LabelId, Text)>);
@@ -40,8 +43,7 @@ const EXTRAS: [KnownColumn; 8] = [
     KnownColumn::TraceId,
 ];
 // The places of the keys.
-const OWN: usize = OUTCOME_KEYS.len();
-const EXTRA: usize = OWN + OWN_KEYS.len();
+const EXTRA: usize = OWN_KEYS.len();
 const ADDED: usize = EXTRA + EXTRAS.len();
 
 fn recognises(head: &Head, _: &Config) -> bool {
@@ -81,10 +83,11 @@ struct Agreements {
 fn read(source: &mut Source) -> Result<Content> {
     let (config, cases) = (source.context.config, source.companion("cases.jsonl", "case list", CaseList::parse)?);
     let cases = cases.as_deref();
-    let keys: Vec<&str> = OUTCOME_KEYS.into_iter().chain(OWN_KEYS).chain(EXTRAS.map(KnownColumn::as_str)).collect();
-    source.each_cells((&keys, &|_| false), || {
-        let (endings, key, added, clock) = Default::default();
-        let mut reader = LineReader { cases, config, endings, key, added, clock, last_mark: None };
+    let keys: Vec<&str> = OWN_KEYS.into_iter().chain(EXTRAS.map(KnownColumn::as_str)).collect();
+    let treats = |key: &str| if OUTCOME_KEYS.contains(&key) { Treatment::InLayout } else { Treatment::Cell };
+    source.each_cells((&keys, &treats), || {
+        let (endings, added, clock) = Default::default();
+        let mut reader = LineReader { cases, config, endings, added, clock, last_mark: None };
         move |row: &Cells, batch: &mut Batch| reader.read(row, batch)
     })?;
     Ok(Content::Records(Recording {
@@ -100,9 +103,7 @@ fn read(source: &mut Source) -> Result<Content> {
 struct LineReader<'r> {
     cases: Option<&'r CaseList>,
     config: &'r Config,
-    /// By all that decides them.
-    endings: foldhash::HashMap<Vec<u8>, Stamp>,
-    key: Vec<u8>,
+    endings: foldhash::HashMap<Ending<'r>, Stamp>,
     /// What the keys that the harness itself does not write mean, if anything.
     added: Vec<Option<NameMeaning>>,
     clock: Clock,
@@ -110,12 +111,12 @@ struct LineReader<'r> {
     last_mark: Option<bool>,
 }
 
-impl LineReader<'_> {
+impl<'r> LineReader<'r> {
     #[inline]
     fn read(&mut self, row: &Cells, batch: &mut Batch) -> Result<()> {
-        let case = row.require(OWN)?.text()?;
-        let elapsed_ms = row.read(OWN + 1, |time| time.time_ms(TimeUnit::Milliseconds))?;
-        let started_ns = row.read(OWN + 2, |start| start.instant_by(&mut self.clock))?;
+        let case = row.require(0)?.text()?;
+        let elapsed_ms = row.read(1, |time| time.time_ms(TimeUnit::Milliseconds))?;
+        let started_ns = row.read(2, |start| start.instant_by(&mut self.clock))?;
         let listed = self.cases.map(|cases| cases.get(&case)).transpose()?;
         let mut record = self.push(row, listed, elapsed_ms.is_some(), batch)?;
         let case = record.batch.text(&case);
@@ -133,7 +134,8 @@ impl LineReader<'_> {
         if std::mem::replace(&mut self.last_mark, mark) != mark || mark.is_none() {
             let extras: [Option<Field>; EXTRAS.len()] = std::array::from_fn(|extra| row.get(EXTRA + extra));
             let get = |column| extras[EXTRAS.iter().position(|extra| *extra == column)?].as_ref();
-            read_extras(get, &mut record, &row.require(0)?.text()?, self.config)?;
+            let mode = record.batch.label_text(LabelId::MODE, record.batch.len() as Row - 1).map(str::to_owned);
+            read_extras(get, &mut record, &mode.unwrap_or_default(), self.config)?;
         }
         for (place, name) in row.names.iter().enumerate().skip(ADDED) {
             if self.added.len() <= place - ADDED {
@@ -150,24 +152,12 @@ impl LineReader<'_> {
     fn push<'b>(
         &mut self,
         row: &Cells,
-        case: Option<&Case>,
+        case: Option<&'r Case>,
         is_timed: bool,
         batch: &'b mut Batch,
     ) -> Result<NewRecord<'b>> {
-        self.key.clear();
-        self.key.extend([u8::from(is_timed), case.map_or(0, |case| case.expected as u8)]);
-        self.key.extend(case.and_then(|case| case.fault.as_deref()).unwrap_or_default().bytes());
-        for value in &row.values[..OWN] {
-            // No JSON holds these two bytes.
-            let (mark, bytes) = match value {
-                Some(Value::Cell(text, _)) => (0, text.as_bytes()),
-                Some(Value::Json(bytes)) => (1, *bytes),
-                _ => (1, &[][..]),
-            };
-            self.key.push(mark);
-            self.key.extend_from_slice(bytes);
-        }
-        if let Some((status, labels)) = self.endings.get(&self.key) {
+        let ending = row.layout.map(|layout| (layout, is_timed, case.map(|it| (it.expected, it.fault.as_deref()))));
+        if let Some((status, labels)) = ending.and_then(|ending| self.endings.get(&ending)) {
             let mut record = batch.push_with(row.line, *status);
             labels.iter().for_each(|(label, text)| _ = record.set_label(*label, *text));
             return Ok(record);
@@ -177,7 +167,7 @@ impl LineReader<'_> {
         record.label_of_kind("category", LabelKind::Detail, line.category.as_deref());
         let (last, batch) = (record.batch.len() as Row - 1, &mut *record.batch);
         let labels = batch.label_ids().filter_map(|label| Some((label, batch.label(label, last)?))).collect();
-        self.endings.insert(self.key.clone(), (batch.status_id(*batch.status(last)), labels));
+        self.endings.extend(ending.map(|ending| (ending, (batch.status_id(*batch.status(last)), labels))));
         Ok(record)
     }
 }

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use crate::Result;
 use crate::ingest::fields::{Cells, Clock, is_http_success};
+use crate::ingest::json::AS_CELLS;
 use crate::ingest::reader::{Content, Format, Head, Labeller, Source};
 use crate::study::{Batch, LabelKind, TimeUnit, Traits};
 
@@ -53,7 +54,7 @@ fn read(source: &mut Source) -> Result<Content> {
         let keys: Vec<String> = source.head.columns().map(str::to_owned).collect::<IndexSet<_>>().into_iter().collect();
         let absent = KEYS.into_iter().filter(|key| !source.head.has_column(key));
         let keys: Vec<&str> = keys.iter().map(String::as_str).chain(absent).collect();
-        source.each_cells((&keys, &|_| false), new_reader)?;
+        source.each_cells((&keys, AS_CELLS), new_reader)?;
     }
     Ok(Content::one_mode(
         Traits::timed_in(TimeUnit::Nanoseconds),

@@ -5,7 +5,7 @@ use super::document::Listed;
 use super::finish::Unfinished;
 use super::layout::{TableLayout, mapping_for};
 use super::rows::{Late, RowReader};
-use super::sample::{FirstRows, opens};
+use super::sample::{FirstRows, treatment};
 use super::settle::Tables;
 use super::time::{NoTime, Time};
 use super::{document, totals};
@@ -119,8 +119,8 @@ fn read_rows(source: &mut Source, sample: FirstRows, objects: Option<&[JsonItem]
         move |row: &Cells, batch: &mut Batch| reader.read(row, batch)
     };
     match objects {
-        Some(objects) => source.each_listed(objects, (&keys, &opens), new_reader)?,
-        None => source.each_cells((&keys, &opens), new_reader)?,
+        Some(objects) => source.each_listed(objects, (&keys, &treatment), new_reader)?,
+        None => source.each_cells((&keys, &treatment), new_reader)?,
     }
     let mut roles = layout.roles.clone();
     roles.extend(std::mem::take(&mut *lock(&late)).sorted_unstable_by(|a, _, b, _| a.cmp(b)));

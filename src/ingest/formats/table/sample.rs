@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::ingest::fields::{Cells, Field, JsonItem, Value, is_one_of, is_same_name};
-use crate::ingest::json::{Flattener, each_line};
+use crate::ingest::json::{Flattener, Treatment, each_line};
 use crate::ingest::reader::{Shape, Source};
 use crate::study::KnownColumn;
 use crate::{Error, Result};
@@ -19,8 +19,9 @@ pub fn is_blank(cell: &Field) -> bool {
 }
 
 /// An object is taken apart into columns, unless it tells of an error.
-pub fn opens(path: &str) -> bool {
-    path.matches('.').count() + 1 < MOST_LEVELS && !KnownColumn::Error.names().any(|name| is_same_name(path, name))
+pub fn treatment(path: &str) -> Treatment {
+    let is_error = KnownColumn::Error.names().any(|name| is_same_name(path, name));
+    if path.matches('.').count() + 1 < MOST_LEVELS && !is_error { Treatment::Opened } else { Treatment::Cell }
 }
 
 pub struct Seen {
@@ -63,7 +64,7 @@ impl FirstRows {
 
     pub fn of_objects(objects: &[JsonItem]) -> Self {
         let mut sample = Self { is_open: true, ..Self::default() };
-        let mut flattener = Flattener::new(&[""; 0], &opens);
+        let mut flattener = Flattener::new(&[""; 0], &treatment);
         for object in objects.iter().take(ROWS) {
             let _ = flattener.cells(*object).and_then(|cells| sample.add(&cells));
         }

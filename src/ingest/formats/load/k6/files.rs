@@ -7,7 +7,7 @@ use super::tags::Tags;
 use crate::Result;
 use crate::ingest::fields::{Cells, Field, Fields, Value, is_same_name, words_of};
 use crate::ingest::files::last_line_end;
-use crate::ingest::json::{Flattener, each_line};
+use crate::ingest::json::{Flattener, Treatment, Treats, each_line};
 use crate::ingest::reader::{Content, Format, Source};
 use crate::study::Batch;
 use crate::threads::lock;
@@ -24,11 +24,12 @@ pub const CSV: Format = Format {
 const NO_TAGS: [&str; 4] = ["metric_name", "timestamp", "metric_value", "metadata"];
 
 const JSON_KEYS: [&str; 5] = ["metric", "type", "data.value", "data.time", "data.tags"];
+const TREATS: Treats = &|path| if path == "data" { Treatment::Opened } else { Treatment::Cell };
 
 fn read_json(source: &mut Source) -> Result<Content> {
     let totals = Mutex::new(Totals::default());
     let parse = |text: &[u8], batch: &mut Batch| {
-        let (mut points, mut flattener) = (Points::default(), Flattener::new(&JSON_KEYS, &|path| path == "data"));
+        let (mut points, mut flattener) = (Points::default(), Flattener::new(&JSON_KEYS, TREATS));
         let tally = each_line(text, |line| read_point(&flattener.cells(line)?, &mut points, batch))?;
         *lock(&totals) += points.totals;
         Ok(tally)
@@ -38,7 +39,7 @@ fn read_json(source: &mut Source) -> Result<Content> {
     } else {
         let mut points = Points::default();
         source.each_json_in_order(|point, batch| {
-            read_point(&Flattener::new(&JSON_KEYS, &|path| path == "data").cells(point)?, &mut points, batch)
+            read_point(&Flattener::new(&JSON_KEYS, TREATS).cells(point)?, &mut points, batch)
         })?;
         *lock(&totals) += points.totals;
     }
