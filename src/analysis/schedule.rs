@@ -37,7 +37,8 @@ impl Measured {
         let table = &study.table;
         let traits = [&a.traits[..], &b.traits].concat();
         let has_starts = table.have_starts(a) && table.have_starts(b);
-        let moment = |row: Row| (if has_starts { table.started_ns(row).unwrap_or(0) } else { 0 }, row);
+        let starts = if has_starts { table.starts() } else { &[] };
+        let moment = move |row: Row| (starts.get(row as usize).copied().unwrap_or(0), row);
         let (Some(a_span), Some(b_span)) = (span(a), span(b)) else { return Self::Mixed };
         let [a_span, b_span] = [a_span, b_span].map(|span| span.map(moment));
         let has_clock = has_starts && !traits.iter().any(|traits| traits.starts_only_order);
@@ -117,10 +118,10 @@ fn in_rounds(a: &[Row], b: &[Row], moment: impl Fn(Row) -> (i64, Row)) -> Option
     if a.len().abs_diff(b.len()) > 1 || a.len().min(b.len()) < 2 {
         return None;
     }
-    let (mut last_of_round, mut a_later) = (None, 0);
-    for (a, b) in rounds() {
-        let (first, last) = if a > b { (b, a) } else { (a, b) };
-        if last_of_round.replace(last).is_some_and(|before| before >= first) {
+    let (mut last_of_round, mut a_later) = (i128::MIN, 0);
+    // As one number each, which compares without a branch.
+    for [a, b] in rounds().map(|(a, b)| [a, b].map(|(start, row)| i128::from(start) << 64 | i128::from(row))) {
+        if std::mem::replace(&mut last_of_round, a.max(b)) >= a.min(b) {
             return None;
         }
         a_later += usize::from(a > b);

@@ -46,14 +46,15 @@ impl Build {
             view.png = self.png;
             let claims = Vec::from_iter(judged.iter().map(|it| (render::claim_item(&study, it), it.is_as_expected())));
             let claims_json = judged.iter().map(|it| render::claim_json(&study, it)).collect();
+            let ledger = viewing::Ledger::new(&study);
             let pages = || {
-                let (standings, supplement) = (Standing::of_study(&view), viewing::supplement(&view));
+                let (standings, supplement) = (Standing::of_study(&view), viewing::supplement(&view, &ledger));
                 let screen = terminal::build(&view, &standings, &supplement, &claims);
                 let contents = Contents { supplement, claims, command: self.command(&study) };
                 (screen, render::report(&view, &standings, &contents, &templates))
             };
             // The page asks its questions one after another, which would leave the other cores idle.
-            let summary = || rayon::join(|| view.listing(), || viewing::summary_json(&view, claims_json)).1;
+            let summary = || rayon::join(|| view.listing(), || viewing::summary_json(&view, &ledger, claims_json)).1;
             let ((screen, pages), summary) = rayon::join(pages, summary);
             let mut files = vec![OutputFile { path: "summary.json".to_owned(), bytes: summary.into_bytes() }];
             files.extend(pages?);

@@ -2,7 +2,7 @@
 
 use super::study::StudyArgs;
 use super::{console, viewing};
-use crate::render::{Question, terminal};
+use crate::render::Question;
 use crate::study::share_of;
 use crate::{Error, Result};
 
@@ -61,7 +61,7 @@ impl CompareArgs {
             let view = viewing::view(evaluator);
             Ok(match self.json {
                 true => viewing::compare_json(&view, &question),
-                false => terminal::compare_with(&view, &question, &viewing::supplement(&view)),
+                false => viewing::compare_screen(&view, &question),
             })
         })?;
         console::print(&screen).map(|()| 0)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::console;
-use super::viewing::{supplement, view};
+use super::viewing::{compare_screen, view};
 use super::watching::{Watcher, with_records};
 use crate::collect::{Collected, Experiment, Journal, Limits, Mode, Processes, Sitting, Stop, cases_in, this_machine};
 use crate::ingest::read_text;
@@ -174,6 +174,6 @@ fn screen(modes: &[Mode], path: &Path) -> Result<String> {
         let [Some(a), Some(b)] = recorded[..] else { return terminal::ranking(&view) };
         let runs = Vec::from_iter(0..study.runs.len());
         let question = Question { a, b, measure: study.main_measure(), runs, effect: USUAL_EFFECT };
-        terminal::compare_with(&view, &question, &supplement(&view))
+        compare_screen(&view, &question)
     })
 }

@@ -164,6 +164,11 @@ impl RecordTable {
         }
     }
 
+    /// By row. Only for rows that [`Self::have_starts`].
+    pub fn starts(&self) -> &[i64] {
+        &self.started_ns
+    }
+
     pub fn have_starts(&self, rows: &[Row]) -> bool {
         self.all_have_starts || rows.iter().all(|row| self.started_ns(*row).is_some())
     }

@@ -1,5 +1,7 @@
 //! What verification costs in time, tokens and money, and where a record's time goes.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use rust_decimal::Decimal;
 
@@ -38,7 +40,11 @@ impl Ledger<'_> {
         self.records(run, VERIFIED).filter(|records| records.verifies)
     }
 
-    pub(super) fn time_cost(&self, evaluator: &Evaluator, run: RunId) -> Option<TimeCost> {
+    pub(super) fn time_cost(&self, evaluator: &Evaluator, run: RunId) -> Option<Arc<TimeCost>> {
+        self.time_costs[run].get_or_init(|| self.time_cost_anew(evaluator, run).map(Arc::new)).clone()
+    }
+
+    fn time_cost_anew(&self, evaluator: &Evaluator, run: RunId) -> Option<TimeCost> {
         let sample = |records: Option<&ModeRecords>| {
             let sample =
                 evaluator.sample(&Scope::of(&[run]).figure(records?.mode, MeasureId::ELAPSED, Statistic::P50), run);
@@ -58,11 +64,10 @@ impl Ledger<'_> {
             let both = Sample::new(rows.clone(), values.collect());
             evaluator.judge_values([&verified, &both], Percentile::P50).filter(|it| it.difference.is_some())
         };
-        let (against_sum, against_max) = rayon::join(|| against(|a, b| a + b), || against(f64::max));
-        Some(TimeCost { against_sum: against_sum?, against_max: against_max? })
+        Some(TimeCost { against_sum: against(|a, b| a + b)?, against_max: against(f64::max)? })
     }
 
-    pub(super) fn time_costs(&self, evaluator: &Evaluator, runs: &[RunId]) -> Vec<(RunId, TimeCost)> {
+    pub(super) fn time_costs(&self, evaluator: &Evaluator, runs: &[RunId]) -> Vec<(RunId, Arc<TimeCost>)> {
         in_shares(runs).filter_map(|run| Some((*run, self.time_cost(evaluator, *run)?))).collect()
     }
 

@@ -1,6 +1,9 @@
 //! Reads a study's records back as outcomes.
 
+use std::sync::{Arc, OnceLock};
+
 use super::amounts::Amounts;
+use super::cost::TimeCost;
 use super::legs::Leg;
 use super::outcome::{CallOutcome, LegFailure};
 use crate::study::{Class, LabelId, Measure, MeasureId, ModeRecords, Reply, Row, RunId, Status, Study};
@@ -14,6 +17,8 @@ pub struct Ledger<'s> {
     pub(super) leg_times: [Option<MeasureId>; 2],
     /// The tokens in and out, and the cost.
     pub(super) spent: [Option<MeasureId>; 3],
+    /// For each run, once the page or the JSON has asked.
+    pub(super) time_costs: Vec<OnceLock<Option<Arc<TimeCost>>>>,
 }
 
 impl<'s> Ledger<'s> {
@@ -27,6 +32,7 @@ impl<'s> Ledger<'s> {
             amounts: label(Amounts::LABEL),
             leg_times: [Leg::Mcp, Leg::A2a].map(|leg| measure(leg.measure())),
             spent: [Measure::INPUT_TOKENS, Measure::OUTPUT_TOKENS, Measure::COST].map(measure),
+            time_costs: vec![OnceLock::new(); study.runs.len()],
         }
     }
 

@@ -1,5 +1,7 @@
 //! What this folder adds to a page or a screen. A study without quotes, legs or faults gets nothing.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
 use super::cost::TimeCost;
@@ -19,8 +21,8 @@ const MOST_NAMED: usize = 6;
 /// The runs of an environment that a table lists. `summary.json` has them all.
 const MOST_RUNS: usize = 30;
 
-pub fn supplement(view: &View) -> Supplement {
-    let (study, ledger, mut added) = (view.study, Ledger::new(view.study), Supplement::default());
+pub fn supplement(view: &View, ledger: &Ledger) -> Supplement {
+    let (study, mut added) = (view.study, Supplement::default());
     for summary in summaries::reconcile(study).into_iter().filter(|summary| summary.mismatch.is_none()) {
         let said = format!("Every figure in {} reproduces from the records as recorded.", study.shown(summary.path));
         added.run_blocks.extend(Block::paragraph(said).map(|block| (summary.run, block)));
@@ -30,11 +32,11 @@ pub fn supplement(view: &View) -> Supplement {
     }
     for (environment, runs) in study.environments() {
         let costs = ledger.time_costs(view.evaluator, &runs);
-        let opening = [time_cost_line(&costs), agreement_line(view, &ledger, &runs)];
+        let opening = [time_cost_line(&costs), agreement_line(view, ledger, &runs)];
         added.opening.extend(opening.into_iter().flatten().map(|item| (environment, item)));
-        added.sections.extend(section(view, &ledger, environment, &runs, &costs).map(|section| (environment, section)));
+        added.sections.extend(section(view, ledger, environment, &runs, &costs).map(|section| (environment, section)));
         for run in runs {
-            added.run_blocks.extend(run_blocks(view, &ledger, run).into_iter().flatten().map(|block| (run, block)));
+            added.run_blocks.extend(run_blocks(view, ledger, run).into_iter().flatten().map(|block| (run, block)));
         }
     }
     if (0..study.runs.len()).any(|run| ledger.verifying(run).next().is_some()) {
@@ -49,7 +51,7 @@ pub fn supplement(view: &View) -> Supplement {
 }
 
 /// How `verified` does against the other two modes together.
-fn time_cost_line(costs: &[(RunId, TimeCost)]) -> Option<Item> {
+fn time_cost_line(costs: &[(RunId, Arc<TimeCost>)]) -> Option<Item> {
     costs.iter().find(|(_, cost)| cost.against_sum.verdict != Verdict::InsufficientData)?;
     // "faster in 2 of 3 runs and inconclusive in 1 of 3 runs", or just the verdict of a single run.
     let tally = |against: fn(&TimeCost) -> &Comparison| {
@@ -102,7 +104,7 @@ fn section(
     ledger: &Ledger,
     environment: Option<Text>,
     runs: &[RunId],
-    costs: &[(RunId, TimeCost)],
+    costs: &[(RunId, Arc<TimeCost>)],
 ) -> Option<Section> {
     let mut alike = IndexMap::<(Vec<FaultResponse>, Vec<Text>), Vec<RunId>>::new();
     for run in runs {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
 
 use super::stream::{RowsEnd, Stream};
 use crate::study::Batch;
@@ -12,6 +12,8 @@ use crate::{Error, Result};
 
 /// Room is made for a file's records at once, since growing copies every column again and again.
 const MOST_ROWS_FORESEEN: usize = 20_000_000;
+/// Enough that a helper does not run out while the reading thread parses.
+const BLOCKS_AHEAD: usize = 2;
 
 /// What parsing a block came to.
 #[derive(Default)]
@@ -46,20 +48,13 @@ pub fn in_parallel(
     batch: &mut Batch,
     parse: &(dyn Fn(&[u8], &mut Batch) -> Result<Tally> + Sync),
 ) -> Result<Option<u32>> {
-    let (hash, file_bytes) = (Arc::clone(&stream.hash), stream.bytes);
-    let (most_threads, blocks) = (if stream.is_small() { 1 } else { usize::MAX }, Mutex::new((stream, 0)));
-    merged(batch, lines_before, most_threads, &|block| {
-        let mut turn = lock(&blocks);
-        let (index, filled) = (turn.1, turn.0.next_block(block, rows_end));
-        turn.1 += 1;
-        hash.catch_up(turn);
-        if block.is_empty() && filled.is_ok() {
-            return None;
-        }
-        let mut batch = Batch::default();
-        let tally = filled.and_then(|()| parse(block, &mut batch));
-        let expected = batch.len() * file_bytes / block.len().max(1) * 21 / 20;
-        Some((index, Parsed { expected, batch, has_content: tally.is_err() || !block.trim_ascii().is_empty(), tally }))
+    let (file_bytes, helpers) = (stream.bytes, if stream.is_small() { 0 } else { usize::MAX });
+    let blocks = std::iter::from_fn(|| stream.next_block(rows_end).transpose());
+    merged((batch, lines_before), blocks, (helpers, BLOCKS_AHEAD), |block: Result<Vec<u8>>| {
+        let (mut batch, bytes) = (Batch::default(), block.as_deref().unwrap_or_default());
+        let tally = block.as_ref().map_err(Error::clone).and_then(|block| parse(block, &mut batch));
+        let expected = batch.len() * file_bytes / bytes.len().max(1) * 21 / 20;
+        Parsed { expected, batch, has_content: tally.is_err() || !bytes.trim_ascii().is_empty(), tally }
     })
 }
 
@@ -69,33 +64,45 @@ pub fn in_parts(
     batch: &mut Batch,
     parse: impl Fn(Range<usize>, &mut Batch) -> Result<()> + Sync,
 ) -> Result<()> {
-    let taken = AtomicUsize::new(0);
-    let next = |_: &mut Vec<u8>| {
-        let (index, mut batch) = (taken.fetch_add(1, Ordering::Relaxed), Batch::default());
-        let tally = parse(parts.get(index)?.clone(), &mut batch).map(|()| Tally::default());
-        Some((index, Parsed { batch, has_content: true, expected: parts.last()?.end, tally }))
+    let expected = parts.last().map_or(0, |last| last.end);
+    let parse = |part| {
+        let mut batch = Batch::default();
+        let tally = parse(part, &mut batch).map(|()| Tally::default());
+        Parsed { batch, has_content: true, expected, tally }
     };
-    merged(batch, 0, parts.len(), &next).map(drop)
+    // All are handed out before any is parsed: polars may have this thread take up a helper's job while it waits.
+    merged((batch, 0), parts.iter().cloned(), (parts.len().saturating_sub(1), parts.len()), parse).map(drop)
 }
 
-/// Gives the next block's place in the file and its records. It is lent a buffer that its thread keeps.
-type NextBlock<'n> = &'n (dyn Fn(&mut Vec<u8>) -> Option<(usize, Parsed)> + Sync);
-
-fn merged(batch: &mut Batch, lines_before: u32, most_threads: usize, next: NextBlock) -> Result<Option<u32>> {
+/// Reading and hashing cannot be shared out, so this thread does them. It parses only when it is `lead` blocks ahead
+/// of each helper.
+fn merged<Block: Send>(
+    (batch, lines_before): (&mut Batch, u32),
+    blocks: impl Iterator<Item = Block>,
+    (most_helpers, lead): (usize, usize),
+    parse: impl Fn(Block) -> Parsed + Sync,
+) -> Result<Option<u32>> {
     let tally = Tally { lines: lines_before, cut_off: None };
     let merger = Mutex::new(Merger { batch, waiting: BTreeMap::new(), merged_blocks: 0, tally, error: None });
-    let work = || {
-        let mut buffer = Vec::new();
-        while let Some((index, parsed)) = next(&mut buffer) {
-            let has_failed = parsed.tally.is_err();
-            if !lock(&merger).accept(index, parsed) || has_failed {
-                return;
-            }
+    let (helpers, first_failed) = (most_helpers.min(rayon::current_num_threads() - 1), AtomicUsize::new(usize::MAX));
+    let is_wanted = |(index, _): &(usize, Block)| *index < first_failed.load(Ordering::Relaxed);
+    let work = |(index, block)| {
+        let parsed = parse(block);
+        if parsed.tally.is_err() | !lock(&merger).accept(index, parsed) {
+            first_failed.fetch_min(index, Ordering::Relaxed);
         }
     };
-    rayon::scope(|scope| {
-        (1..most_threads.min(rayon::current_num_threads())).for_each(|_| scope.spawn(|_| work()));
-        work();
+    let (sender, queue) = crossbeam_channel::unbounded();
+    rayon::in_place_scope(|scope| {
+        (0..helpers).for_each(|_| scope.spawn(|_| queue.iter().filter(is_wanted).for_each(work)));
+        for block in blocks.enumerate().take_while(is_wanted) {
+            _ = sender.send(block);
+            if queue.len() > lead * helpers {
+                queue.try_recv().into_iter().for_each(work);
+            }
+        }
+        drop(sender);
+        queue.iter().filter(is_wanted).for_each(work);
     });
     let merger = lock(&merger);
     merger.error.clone().map_or(Ok(merger.tally.cut_off.as_ref().and_then(|cut_off| cut_off.line)), Err)

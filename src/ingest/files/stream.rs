@@ -2,14 +2,16 @@
 
 use std::io::{self, Cursor, Read};
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use sha2::{Digest, Sha256};
 
 use super::discover::File;
 use crate::error::line_at;
-use crate::hash::RunningHash;
+use crate::hash::in_hex;
+use crate::threads::lock;
 use crate::{Error, Result};
 
 /// Small enough that a block is still in the processor's cache when it is parsed.
@@ -49,14 +51,14 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// Sees the bytes as they are on disk, before any decoding.
 struct Metered<'a> {
     bytes: Box<dyn Read + Send>,
-    hash: Arc<RunningHash>,
+    hash: Arc<Mutex<Sha256>>,
     progress: &'a Progress,
 }
 
 impl Read for Metered<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read(buffer)?;
-        self.hash.defer(&buffer[..count]);
+        lock(&self.hash).update(&buffer[..count]);
         self.progress.read.fetch_add(count as u64, Ordering::Relaxed);
         Ok(count)
     }
@@ -86,7 +88,7 @@ impl<R: Read> Read for Unpacked<R> {
 
 pub struct Stream<'a> {
     text: Box<dyn Read + Send + 'a>,
-    pub hash: Arc<RunningHash>,
+    hash: Arc<Mutex<Sha256>>,
     /// On disk.
     pub bytes: usize,
     /// What was looked at, and is to be read again.
@@ -150,7 +152,6 @@ impl<'a> Stream<'a> {
 
     /// Appends up to `wanted` bytes, and says whether there were any.
     fn fill(&mut self, buffer: &mut Vec<u8>, wanted: usize) -> Result<bool> {
-        self.hash.catch_up(());
         buffer.reserve(wanted);
         let mut rest = self.head.by_ref().chain(self.text.by_ref()).take(wanted as u64);
         Ok(rest.read_to_end(buffer).map_err(Error::new)? > 0)
@@ -161,22 +162,20 @@ impl<'a> Stream<'a> {
         self.fill(buffer, buffer.len().clamp(BLOCK_BYTES, MAX_LINE_BYTES / 8))
     }
 
-    /// Replaces `block` with the next whole rows. It is left empty at the end of the file.
-    /// An error's line counts from the start of the block.
-    pub fn next_block(&mut self, block: &mut Vec<u8>, rows_end: RowsEnd) -> Result<()> {
-        block.clear();
-        block.append(&mut self.pending);
-        while self.fill_row(block)? {
-            let end = rows_end(block);
-            if end.is_none() || memchr::memchr2(b'\n', b'\r', block) > Some(MAX_LINE_BYTES) {
-                refuse_long_row(block)?;
+    /// The next whole rows. An error's line counts from their start.
+    pub fn next_block(&mut self, rows_end: RowsEnd) -> Result<Option<Vec<u8>>> {
+        let mut block = std::mem::take(&mut self.pending);
+        while self.fill_row(&mut block)? {
+            let end = rows_end(&block);
+            if end.is_none() || memchr::memchr2(b'\n', b'\r', &block) > Some(MAX_LINE_BYTES) {
+                refuse_long_row(&block)?;
             }
             if let Some(end) = end {
-                self.pending.extend(block.drain(end..));
+                self.pending = block.split_off(end);
                 break;
             }
         }
-        Ok(())
+        Ok(Some(block).filter(|block| !block.is_empty()))
     }
 
     /// All that is left of the file.
@@ -194,7 +193,7 @@ impl<'a> Stream<'a> {
     /// Of the whole file, however much of it was needed.
     pub fn sha256(mut self) -> Result<String> {
         while self.fill(&mut Vec::new(), BLOCK_BYTES)? {}
-        Ok(self.hash.finish())
+        Ok(in_hex(lock(&self.hash).clone()))
     }
 }
 

@@ -14,7 +14,7 @@ use crate::render::view::View;
 use crate::stats::Verdict;
 
 /// One screen for each environment, and then the sentences to publish, each environment's on one line.
-pub fn compare_with(view: &View, question: &Question, supplement: &Supplement) -> String {
+pub fn compare(view: &View, question: &Question, supplement: &Supplement) -> String {
     let mut screen = opened(view);
     let mut contrasts = question.contrasts(view.evaluator);
     // The answer that matters is the last on the screen.

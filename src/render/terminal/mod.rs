@@ -6,7 +6,7 @@ mod preface;
 mod record_lines;
 mod screen;
 
-pub use comparison::compare_with;
+pub use comparison::compare;
 pub use overview::{build, findings_of, ranking};
 pub use preface::opened;
 pub use record_lines::records;
