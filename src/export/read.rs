@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use super::guard::unguard_cell;
 use super::legend::{EXPORT_VERSION, TRAITS, Target, Targets, targets, usual_legend};
 use crate::ingest::fields::{Cells, Field, Value, letters};
-use crate::ingest::json::AS_CELLS;
-use crate::ingest::reader::{Content, Format, Recording, Shape, Source};
+use crate::ingest::reader::{Content, Format, Recording, RowRules, Shape, Source};
 use crate::study::{Batch, Config, Measure, NewRecord, Row, Status, TimeUnit, Tokens, Traits};
 use crate::verification::{Amounts, CallOutcome, FORMATS, LegFailure, VERIFIED, class_of_record};
 use crate::{Error, Result};
@@ -38,7 +37,7 @@ struct ExportedRow<'r, 'a> {
 
 fn read(source: &mut Source) -> Result<Content> {
     let (config, is_guarded) = (source.context.config, matches!(source.head.shape(), Shape::Delimited(_)));
-    source.each_cells((&[], AS_CELLS), || {
+    source.each_cells(RowRules::PLAIN, || {
         let mut reader = Reader { config, is_guarded, places: Default::default(), width: 0, legend: None };
         move |cells: &Cells, batch: &mut Batch| reader.read(cells, batch)
     })?;

@@ -6,7 +6,7 @@ use super::amounts::Amounts;
 use super::cost::TimeCost;
 use super::legs::Leg;
 use super::outcome::{CallOutcome, LegFailure};
-use crate::study::{Class, LabelId, Measure, MeasureId, ModeRecords, Reply, Row, RunId, Status, Study};
+use crate::study::{Class, LabelId, Measure, MeasureId, ModeRecords, Reply, Row, RunId, Status, Study, split};
 
 pub struct Ledger<'s> {
     pub study: &'s Study,
@@ -63,13 +63,12 @@ impl<'s> Ledger<'s> {
 
     /// The distinct outcomes of these rows, each with its status and how often it occurs.
     pub(super) fn outcomes(&self, rows: impl Iterator<Item = Row>) -> Vec<(CallOutcome, &'s Status, u64)> {
-        let (table, mut alike) =
-            (&self.study.table, indexmap::IndexMap::<_, (Row, u64), foldhash::fast::FixedState>::default());
-        for row in rows {
-            let labels = [Some(LabelId::CLASS), self.fault, self.expected].map(|label| table.label(label?, row));
-            alike.entry((table.status(row), labels)).or_insert((row, 0)).1 += 1;
-        }
-        alike.into_iter().map(|((status, _), (row, count))| (self.outcome(row), status, count)).collect()
+        let table = &self.study.table;
+        let [class, fault, expected] = [Some(LabelId::CLASS), self.fault, self.expected]
+            .map(|label| table.column(label.unwrap_or(LabelId::CLASS)));
+        let key = |row| (std::ptr::from_ref(table.status(row)), class(row), fault(row), expected(row));
+        let alike = split(rows, usize::MAX, key).into_iter().flatten();
+        alike.map(|rows| (self.outcome(rows[0]), table.status(rows[0]), rows.len() as u64)).collect()
     }
 
     /// As [`Self::outcomes`], for the coordinator's records of one mode alone.

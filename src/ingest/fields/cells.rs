@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::field::{Field, Fields};
+use super::field::{Field, Fields, trimmed};
 use super::names::is_same_name;
 use super::value::Value;
 use crate::{Error, Result};
@@ -22,18 +22,22 @@ pub struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
+    /// The place of a column that is not there. No row has a value in it.
+    pub const NOWHERE: usize = usize::MAX;
+
     /// To be asked once, for a reader that lives for many rows.
-    pub fn place_of(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|own| is_same_name(own, name))
+    pub fn place_of(&self, name: &str) -> usize {
+        self.names.iter().position(|own| is_same_name(own, name)).unwrap_or(Self::NOWHERE)
     }
 
     /// Null counts as absent.
     #[inline]
     pub fn get(&self, place: usize) -> Option<Field<'a>> {
-        let value = self.values[place].filter(|value| !matches!(value, Value::Null))?;
+        let value = self.values.get(place)?.filter(|value| !matches!(value, Value::Null))?;
         Some(Field { name: self.names[place].as_str().into(), line: self.line, value })
     }
 
+    /// For a column that the file is known to have.
     #[inline]
     pub fn require(&self, place: usize) -> Result<Field<'a>> {
         self.get(place).ok_or_else(|| Error::new(format!("`{}` is missing", self.names[place])).at_line(self.line))
@@ -48,8 +52,8 @@ impl<'a> Cells<'a> {
     /// As [`Field::trimmed`], if the value is there.
     #[inline(always)]
     pub fn trimmed(&self, place: usize) -> Result<Option<Cow<'a, str>>> {
-        match self.values[place] {
-            Some(Value::Cell(text, _)) => Ok(Some(text.trim().into())),
+        match self.values.get(place) {
+            Some(Some(Value::Cell(text, _))) => Ok(Some(trimmed(text).into())),
             _ => self.read(place, Field::trimmed),
         }
     }

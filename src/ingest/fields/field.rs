@@ -115,10 +115,8 @@ impl<'a> Field<'a> {
     /// The text without the padding that people and spreadsheets add.
     #[inline(always)]
     pub fn trimmed(&self) -> Result<Cow<'a, str>> {
-        let is_letter = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
         Ok(match self.text()? {
-            text if is_letter(text.as_bytes().first()) && is_letter(text.as_bytes().last()) => text,
-            Cow::Borrowed(text) => text.trim().into(),
+            Cow::Borrowed(text) => trimmed(text).into(),
             Cow::Owned(text) => text.trim().to_owned().into(),
         })
     }
@@ -221,6 +219,13 @@ impl<'a> Field<'a> {
         }
         Ok(children)
     }
+}
+
+/// As `trim`, and faster for text that needs none.
+#[inline(always)]
+pub fn trimmed(text: &str) -> &str {
+    let is_letter = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
+    if is_letter(text.as_bytes().first()) && is_letter(text.as_bytes().last()) { text } else { text.trim() }
 }
 
 fn string(quoted: &[u8], line: u32) -> Result<Cow<'_, str>> {

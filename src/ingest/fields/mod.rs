@@ -10,7 +10,7 @@ mod value;
 mod words;
 
 pub use cells::Cells;
-pub use field::{Field, Fields};
+pub use field::{Field, Fields, trimmed};
 pub use item::{JsonItem, items};
 pub use names::{is_same_name, letters, words_of};
 pub use numbers::{NumberStyle, decimal, mark_shown_by};

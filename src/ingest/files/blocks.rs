@@ -49,12 +49,18 @@ pub fn in_parallel(
     parse: &(dyn Fn(&[u8], &mut Batch) -> Result<Tally> + Sync),
 ) -> Result<Option<u32>> {
     let (file_bytes, helpers) = (stream.bytes, if stream.is_small() { 0 } else { usize::MAX });
-    let blocks = std::iter::from_fn(|| stream.next_block(rows_end).transpose());
+    let spare = Mutex::new(Vec::new());
+    let blocks = std::iter::from_fn(|| {
+        let buffer = lock(&spare).pop().unwrap_or_default();
+        stream.next_block(buffer, rows_end).transpose()
+    });
     merged((batch, lines_before), blocks, (helpers, BLOCKS_AHEAD), |block: Result<Vec<u8>>| {
         let (mut batch, bytes) = (Batch::default(), block.as_deref().unwrap_or_default());
         let tally = block.as_ref().map_err(Error::clone).and_then(|block| parse(block, &mut batch));
         let expected = batch.len() * file_bytes / bytes.len().max(1) * 21 / 20;
-        Parsed { expected, batch, has_content: tally.is_err() || !bytes.trim_ascii().is_empty(), tally }
+        let has_content = tally.is_err() || !bytes.trim_ascii().is_empty();
+        lock(&spare).extend(block);
+        Parsed { expected, batch, has_content, tally }
     })
 }
 

@@ -133,8 +133,10 @@ impl<'a> Stream<'a> {
     pub fn head(&mut self) -> Result<Vec<u8>> {
         let mut head = Vec::new();
         // One export of spans can fill a line of megabytes, and a whole line is what tells JSON Lines.
-        while self.fill_row(&mut head)? && memchr::memchr2(b'\n', b'\r', &head).is_none() {
+        let mut kept = 0;
+        while self.fill(&mut head, kept)? && memchr::memchr2(b'\n', b'\r', &head).is_none() {
             refuse_long_row(&head)?;
+            kept = head.len();
         }
         self.head = Cursor::new(head.clone());
         Ok(head)
@@ -150,30 +152,36 @@ impl<'a> Stream<'a> {
         self.head.set_position(bytes as u64);
     }
 
-    /// Appends up to `wanted` bytes, and says whether there were any.
-    fn fill(&mut self, buffer: &mut Vec<u8>, wanted: usize) -> Result<bool> {
-        buffer.reserve(wanted);
-        let mut rest = self.head.by_ref().chain(self.text.by_ref()).take(wanted as u64);
-        Ok(rest.read_to_end(buffer).map_err(Error::new)? > 0)
-    }
-
+    /// Puts more bytes after the first `kept` of `buffer`, and says whether there were any.
+    ///
     /// A long row is searched for its end after each step, so the steps grow with it.
-    fn fill_row(&mut self, buffer: &mut Vec<u8>) -> Result<bool> {
-        self.fill(buffer, buffer.len().clamp(BLOCK_BYTES, MAX_LINE_BYTES / 8))
+    fn fill(&mut self, buffer: &mut Vec<u8>, kept: usize) -> Result<bool> {
+        // The bytes that a used buffer has need no clearing, which `read_to_end` would do.
+        buffer.resize(kept + kept.clamp(BLOCK_BYTES, MAX_LINE_BYTES / 8), 0);
+        let (mut rest, mut end) = (self.head.by_ref().chain(self.text.by_ref()), kept);
+        while end < buffer.len()
+            && let count @ 1.. = rest.read(&mut buffer[end..]).map_err(Error::new)?
+        {
+            end += count;
+        }
+        buffer.truncate(end);
+        Ok(end > kept)
     }
 
-    /// The next whole rows. An error's line counts from their start.
-    pub fn next_block(&mut self, rows_end: RowsEnd) -> Result<Option<Vec<u8>>> {
-        let mut block = std::mem::take(&mut self.pending);
-        while self.fill_row(&mut block)? {
+    /// The next whole rows, in a buffer that is no longer needed. An error's line counts from their start.
+    pub fn next_block(&mut self, mut block: Vec<u8>, rows_end: RowsEnd) -> Result<Option<Vec<u8>>> {
+        let mut kept = self.pending.len();
+        block.splice(..kept.min(block.len()), self.pending.drain(..));
+        while self.fill(&mut block, kept)? {
             let end = rows_end(&block);
             if end.is_none() || memchr::memchr2(b'\n', b'\r', &block) > Some(MAX_LINE_BYTES) {
                 refuse_long_row(&block)?;
             }
             if let Some(end) = end {
-                self.pending = block.split_off(end);
+                self.pending.extend(block.drain(end..));
                 break;
             }
+            kept = block.len();
         }
         Ok(Some(block).filter(|block| !block.is_empty()))
     }
@@ -181,7 +189,8 @@ impl<'a> Stream<'a> {
     /// All that is left of the file.
     pub fn read_whole(&mut self) -> Result<Vec<u8>> {
         let mut whole = Vec::with_capacity(self.bytes.min(MAX_UNPACKED_BYTES) + 2 * BLOCK_BYTES);
-        while self.fill(&mut whole, BLOCK_BYTES)? {
+        let mut rest = self.head.by_ref().chain(self.text.by_ref());
+        while rest.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut whole).map_err(Error::new)? > 0 {
             if whole.len() > MAX_UNPACKED_BYTES {
                 let message = format!("the file is over the limit of {} GiB for its format", MAX_UNPACKED_BYTES >> 30);
                 return Err(Error::new(message).at_line(line_at(&whole, whole.len())));
@@ -192,7 +201,7 @@ impl<'a> Stream<'a> {
 
     /// Of the whole file, however much of it was needed.
     pub fn sha256(mut self) -> Result<String> {
-        while self.fill(&mut Vec::new(), BLOCK_BYTES)? {}
+        io::copy(&mut self.text, &mut io::sink()).map_err(Error::new)?;
         Ok(in_hex(lock(&self.hash).clone()))
     }
 }

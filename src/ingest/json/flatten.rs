@@ -25,8 +25,6 @@ pub enum Treatment {
 /// Gives the treatment of the key at a path.
 pub type Treats<'o> = &'o (dyn Fn(&str) -> Treatment + Sync);
 
-pub const AS_CELLS: Treats = &|_| Treatment::Cell;
-
 /// Reads objects that live as long as `'t`.
 pub struct Flattener<'t, 'o> {
     names: Vec<String>,

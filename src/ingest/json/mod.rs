@@ -5,7 +5,7 @@ mod layouts;
 mod lines;
 mod types;
 
-pub use flatten::{AS_CELLS, Flattener, Treatment, Treats};
+pub use flatten::{Flattener, Treatment, Treats};
 pub use lines::each_line;
 pub use types::{Count, Entries, Str};
 

@@ -14,5 +14,6 @@ pub use head::{Head, Shape};
 pub use labeller::Labeller;
 pub use neighbours::{Neighbours, Shared};
 pub use recording::{FileNotice, Recording, RunIs};
+pub use rows::RowRules;
 pub use source::{Content, Context, Format, Source};
 pub use tidy::{SETUP, TEARDOWN, WARM_UP, leave_out_repeats, leave_out_warm_up};

@@ -1,22 +1,43 @@
 //! The ways in which a reader goes through a file's rows.
 
+use indexmap::IndexSet;
+
 use super::head::Shape;
 use super::source::Source;
 use crate::Result;
 use crate::ingest::fields::{Cells, Fields, JsonItem, items};
 use crate::ingest::files::{RowsEnd, Tally, in_parallel, in_parts, last_line_end};
-use crate::ingest::json::{AS_CELLS, Flattener, Treats, each_line};
+use crate::ingest::json::{Flattener, Treatment, Treats, each_line};
 use crate::ingest::tabular::{Delimited, Header};
 use crate::study::{Batch, Row};
 
+/// What a reader of cells asks of the rows.
+#[derive(Clone, Copy)]
+pub struct RowRules<'r> {
+    /// They get the first places in a row of JSON. The columns of CSV and Parquet keep theirs.
+    pub keys: &'r [&'r str],
+    pub treats: Treats<'r>,
+    /// Where a record takes several rows, a word that only its first holds.
+    pub opener: Option<&'r str>,
+}
+
+impl RowRules<'_> {
+    pub const PLAIN: Self = Self { keys: &[], treats: &|_| Treatment::Cell, opener: None };
+
+    /// Where a block ends, given where its last whole row does: before the last record, which may go on in the next.
+    fn block_end(&self, text: &[u8], rows_end: RowsEnd) -> Option<usize> {
+        let last_record = self.opener.and_then(|word| memchr::memmem::rfind(text, word.as_bytes()));
+        last_record.and_then(|place| rows_end(&text[..place])).or_else(|| rows_end(text))
+    }
+}
+
 impl Source<'_> {
-    /// Parses blocks of whole rows on every core. `rows_end` keeps together the lines that make one record.
-    pub fn each_block(
+    fn each_block(
         &mut self,
-        rows_end: RowsEnd,
+        (rows_end, lines_before): (RowsEnd, u32),
         parse: impl Fn(&[u8], &mut Batch) -> Result<Tally> + Sync,
     ) -> Result<()> {
-        let cut_off = in_parallel(&mut self.stream, (rows_end, 0), self.batch, &parse)?;
+        let cut_off = in_parallel(&mut self.stream, (rows_end, lines_before), self.batch, &parse)?;
         self.note_cut_off(cut_off);
         Ok(())
     }
@@ -26,7 +47,7 @@ impl Source<'_> {
         if !self.head.is_json_lines() {
             return self.each_json_in_order(read);
         }
-        self.each_block(&last_line_end, |block, batch| each_line(block, |item| read(item, batch)))
+        self.each_block((&last_line_end, 0), |block, batch| each_line(block, |item| read(item, batch)))
     }
 
     /// As [`Self::each_json`], for a reader that carries something from one value to the next.
@@ -41,30 +62,36 @@ impl Source<'_> {
     }
 
     /// The fast way to read rows, on every core, with a new reader for each batch.
-    /// JSON's `keys` get the first places. The columns of CSV and Parquet keep theirs.
     pub fn each_cells<R: FnMut(&Cells, &mut Batch) -> Result<()>>(
         &mut self,
-        (keys, treats): (&[&str], Treats),
+        rules: RowRules,
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         match self.head.shape() {
-            Shape::Delimited(header) => self.each_delimited(self.delimited(*header, self.head.columns()), new_reader),
-            Shape::Parquet(table) => in_parts(&table.parts(), self.batch, |rows, batch| {
-                let (mut read, records) = (new_reader(), rows.len());
-                table.each_row(rows, |cells| {
-                    if batch.len() == 1 {
-                        batch.reserve(records);
-                    }
-                    read(cells, batch)
+            Shape::Delimited(header) => {
+                self.each_delimited(self.delimited(*header, self.head.columns()), rules, new_reader)
+            }
+            Shape::Parquet(table) => {
+                let parts = if rules.opener.is_some() { Vec::from([0..table.rows()]) } else { table.parts() };
+                in_parts(&parts, self.batch, |rows, batch| {
+                    let (mut read, records) = (new_reader(), rows.len());
+                    table.each_row(rows, |cells| {
+                        if batch.len() == 1 {
+                            batch.reserve(records);
+                        }
+                        read(cells, batch)
+                    })
                 })
-            }),
-            Shape::Json if self.head.is_json_lines() => self.each_block(&last_line_end, |block, batch| {
-                let (mut read, mut flattener) = (new_reader(), Flattener::new(keys, treats));
-                each_line(block, |item| read(&flattener.cells(item)?, batch))
-            }),
+            }
+            Shape::Json if self.head.is_json_lines() => {
+                self.each_block((&|text| rules.block_end(text, &last_line_end), 0), |block, batch| {
+                    let (mut read, mut flattener) = (new_reader(), Flattener::new(rules.keys, rules.treats));
+                    each_line(block, |item| read(&flattener.cells(item)?, batch))
+                })
+            }
             Shape::Json => {
                 let text = self.text()?;
-                self.each_listed(&items(&text)?, (keys, treats), new_reader)
+                self.each_listed(&items(&text)?, rules, new_reader)
             }
         }
     }
@@ -73,51 +100,62 @@ impl Source<'_> {
     pub fn each_listed<R: FnMut(&Cells, &mut Batch) -> Result<()>>(
         &mut self,
         objects: &[JsonItem],
-        (keys, treats): (&[&str], Treats),
+        rules: RowRules,
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         const OBJECTS_A_PART: usize = 8192;
-        let part = |first: usize| first..objects.len().min(first + OBJECTS_A_PART);
-        in_parts(&Vec::from_iter((0..objects.len()).step_by(OBJECTS_A_PART).map(part)), self.batch, |part, batch| {
-            let (mut read, mut flattener) = (new_reader(), Flattener::new(keys, treats));
+        let size = if rules.opener.is_some() { objects.len() + 1 } else { OBJECTS_A_PART };
+        let parts =
+            Vec::from_iter((0..objects.len()).step_by(size).map(|first| first..objects.len().min(first + size)));
+        in_parts(&parts, self.batch, |part, batch| {
+            let (mut read, mut flattener) = (new_reader(), Flattener::new(rules.keys, rules.treats));
             objects[part].iter().try_for_each(|item| {
                 flattener.cells(*item).and_then(|cells| read(&cells, batch)).map_err(|error| error.at_line(item.line))
             })
         })
     }
 
+    /// As [`Self::each_cells`], for a reader that is also given the places of the columns that it names.
+    pub fn each_named<const N: usize, R: FnMut(&Cells, [usize; N], &mut Batch) -> Result<()>>(
+        &mut self,
+        (names, opener): ([&str; N], Option<&str>),
+        new_reader: impl Fn() -> R + Sync,
+    ) -> Result<()> {
+        let absent = names.into_iter().filter(|name| !self.head.has_column(name));
+        let keys = IndexSet::<String>::from_iter(self.head.columns().chain(absent).map(str::to_owned));
+        let keys = Vec::from_iter(keys.iter().map(String::as_str));
+        self.each_cells(RowRules { keys: &keys, opener, ..RowRules::PLAIN }, || placed(names, new_reader()))
+    }
+
     /// Reads each row of a table, whether it is CSV, Parquet or JSON.
     pub fn each_row(&mut self, read: impl Fn(&Fields, &mut Batch) -> Result<()> + Sync) -> Result<()> {
         match self.head.shape() {
             Shape::Json => self.each_json(|item, batch| read(&Fields::of(item)?, batch)),
-            _ => self.each_cells((&[], AS_CELLS), || |cells: &Cells, batch: &mut Batch| read(&cells.fields(), batch)),
+            _ => self.each_cells(RowRules::PLAIN, || |cells: &Cells, batch: &mut Batch| read(&cells.fields(), batch)),
         }
     }
 
-    /// As [`Self::each_cells`], for CSV that has no header.
-    pub fn each_cells_named<R: FnMut(&Cells, &mut Batch) -> Result<()>>(
+    /// As [`Self::each_named`], for CSV that has these `columns` and no header.
+    pub fn each_unheaded<const N: usize, R: FnMut(&Cells, [usize; N], &mut Batch) -> Result<()>>(
         &mut self,
-        names: &[&str],
+        (names, columns): ([&str; N], &[&str]),
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         let separator = if let Shape::Delimited(header) = self.head.shape() { header.separator } else { b',' };
-        let table = self.delimited(Header { offset: 0, separator, known: 0 }, names.iter().copied());
-        self.each_delimited(table, new_reader)
+        let table = self.delimited(Header { offset: 0, separator, known: 0 }, columns.iter().copied());
+        self.each_delimited(table, RowRules::PLAIN, || placed(names, new_reader()))
     }
 
     /// As [`Self::each_row`], for a reader that carries something from one row to the next.
     pub fn each_row_in_order(&mut self, mut read: impl FnMut(&Fields, &mut Batch) -> Result<()>) -> Result<()> {
         match self.head.shape() {
             Shape::Json => self.each_json_in_order(|item, batch| read(&Fields::of(item)?, batch)),
-            Shape::Parquet(table) => (table.parts().into_iter())
-                .try_for_each(|rows| table.each_row(rows, |cells| read(&cells.fields(), self.batch))),
+            Shape::Parquet(table) => table.each_row(0..table.rows(), |cells| read(&cells.fields(), self.batch)),
             Shape::Delimited(header) => {
                 let (table, mut text) = (self.delimited(*header, self.head.columns()), self.text()?);
                 // A title becomes blank lines, so that the rows keep their numbers.
-                text[..table.header.offset]
-                    .iter_mut()
-                    .filter(|byte| !byte.is_ascii_control())
-                    .for_each(|byte| *byte = b' ');
+                let title = text[..table.header.offset].iter_mut();
+                title.filter(|byte| !byte.is_ascii_control()).for_each(|byte| *byte = b' ');
                 let tally = table
                     .each_row(&text, |cells| whole_or_not_at_all(self.batch, |batch| read(&cells.fields(), batch)))?;
                 self.note_cut_off(tally.cut_off.and_then(|cut_off| cut_off.line));
@@ -133,22 +171,28 @@ impl Source<'_> {
     fn each_delimited<R: FnMut(&Cells, &mut Batch) -> Result<()>>(
         &mut self,
         table: Delimited,
+        rules: RowRules,
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         let title_lines = table.lines_in(&self.head.bytes()[..table.header.offset]);
         self.stream.skip(table.header.offset);
-        let cut_off =
-            in_parallel(&mut self.stream, (&|rows| table.rows_end(rows), title_lines), self.batch, &|rows, batch| {
-                let mut read = new_reader();
-                table.each_row(rows, |cells| whole_or_not_at_all(batch, |batch| read(cells, batch)))
-            })?;
-        self.note_cut_off(cut_off);
-        Ok(())
+        self.each_block((&|text| rules.block_end(text, &|rows| table.rows_end(rows)), title_lines), |rows, batch| {
+            let mut read = new_reader();
+            table.each_row(rows, |cells| whole_or_not_at_all(batch, |batch| read(cells, batch)))
+        })
     }
 
     fn note_cut_off(&mut self, line: Option<u32>) {
         self.leave_out(line.as_slice(), "it is cut off, as when a run is killed");
     }
+}
+
+fn placed<const N: usize>(
+    names: [&str; N],
+    mut read: impl FnMut(&Cells, [usize; N], &mut Batch) -> Result<()>,
+) -> impl FnMut(&Cells, &mut Batch) -> Result<()> {
+    let mut places = None;
+    move |row, batch| read(row, *places.get_or_insert_with(|| names.map(|name| row.place_of(name))), batch)
 }
 
 /// A last row that fails may only be cut off, and must then leave no record behind.

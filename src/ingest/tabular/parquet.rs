@@ -46,6 +46,10 @@ impl Parquet {
         Ok(Self { file, groups, names })
     }
 
+    pub fn rows(&self) -> usize {
+        self.groups.last().map_or(0, |(rows, _)| rows.end)
+    }
+
     /// The spans of rows that are best decoded together.
     pub fn parts(&self) -> Vec<Range<usize>> {
         let parts = |rows: &Range<usize>| {

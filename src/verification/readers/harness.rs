@@ -10,7 +10,7 @@ use super::quotes;
 use crate::Result;
 use crate::ingest::fields::{Cells, Clock, Field, JsonItem, Value};
 use crate::ingest::json::{Count, Entries, Str, Treatment};
-use crate::ingest::reader::{Content, Format, Head, Recording, Source, read_extras, read_meant};
+use crate::ingest::reader::{Content, Format, Head, Recording, RowRules, Source, read_extras, read_meant};
 use crate::ingest::tabular::{NameMeaning, meaning_of};
 use crate::study::{
     Backing, Batch, Class, Config, Expected, KnownColumn, LOCAL, LabelId, LabelKind, NewRecord, Row, StatusId, Text,
@@ -85,7 +85,7 @@ fn read(source: &mut Source) -> Result<Content> {
     let cases = cases.as_deref();
     let keys: Vec<&str> = OWN_KEYS.into_iter().chain(EXTRAS.map(KnownColumn::as_str)).collect();
     let treats = |key: &str| if OUTCOME_KEYS.contains(&key) { Treatment::InLayout } else { Treatment::Cell };
-    source.each_cells((&keys, &treats), || {
+    source.each_cells(RowRules { keys: &keys, treats: &treats, opener: None }, || {
         let (endings, added, clock) = Default::default();
         let mut reader = LineReader { cases, config, endings, added, clock, last_mark: None };
         move |row: &Cells, batch: &mut Batch| reader.read(row, batch)

@@ -3,9 +3,11 @@
 use foldhash::HashMap;
 
 use crate::Result;
-use crate::ingest::fields::{Field, Fields, message};
-use crate::ingest::reader::{Content, Format, SETUP, Source, TEARDOWN};
-use crate::study::{Batch, Direction, LabelKind, Measure, Text, Texts, TimeUnit, Traits, Unit};
+use crate::ingest::fields::{Cells, Field, message};
+use crate::ingest::reader::{Content, Format, Labeller, SETUP, Source, TEARDOWN};
+use crate::study::{
+    Batch, Direction, LabelId, LabelKind, Measure, MeasureId, Row, Text, Texts, TimeUnit, Traits, Unit,
+};
 
 pub const FORMAT: Format = Format {
     name: "JMeter",
@@ -33,57 +35,118 @@ enum Role {
     Sum,
 }
 
+const COLUMNS: [&str; 13] = [
+    "label",
+    "Hostname",
+    "threadName",
+    "responseCode",
+    "responseMessage",
+    "failureMessage",
+    "success",
+    "timeStamp",
+    "elapsed",
+    "Latency",
+    "dataType",
+    "URL",
+    "SampleCount",
+];
+
+/// Labels that are only kept until the rows have their roles: the machine, the thread, and the mark of a transaction.
+const WORKING_LABELS: [&str; 3] = ["\0host", "\0thread", "\0transaction"];
+
+#[derive(Clone, Copy)]
 struct Sample {
-    line: u32,
-    role: Role,
+    row: Row,
     is_transaction: bool,
-    label: Text,
+    label: Option<Text>,
     /// The machine of a distributed test, and the thread on it.
-    thread: [Text; 2],
-    status: Text,
-    failure: Option<Text>,
+    thread: [Option<Text>; 2],
     started_ns: Option<i64>,
     elapsed_ms: f64,
-    first_byte_ms: Option<f64>,
 }
 
 fn read(source: &mut Source) -> Result<Content> {
-    let has_messages = source.head.has_column("responseMessage");
-    let (mut texts, mut samples) = (Texts::default(), Vec::new());
-    source.each_row_in_order(|row, _| {
-        samples.push(Sample::read(row, has_messages, &mut texts)?);
-        Ok(())
-    })?;
-    assign_roles(&mut samples, &texts);
-    samples.iter().filter(|sample| sample.role == Role::Record).for_each(|sample| sample.push(&texts, source.batch));
-    let lines = |role| Vec::from_iter(samples.iter().filter(|sample| sample.role == role).map(|sample| sample.line));
-    source.leave_out(&lines(Role::Sum), "it is a transaction, whose requests have rows of their own");
-    source.leave_out(&lines(Role::SubSample), "it is a sub-sample, whose time is part of the request above it");
+    source.each_named((COLUMNS, None), new_reader)?;
+    let roles = roles(source.batch);
+    let rows = |is_it: fn(Role) -> bool| (0..).zip(&roles).filter(move |(_, role)| is_it(**role)).map(|(row, _)| row);
+    let lines = |is_it| Vec::from_iter(rows(is_it).map(|row| source.batch.line(row)));
+    let (sums, parts) = (lines(|role| role == Role::Sum), lines(|role| role == Role::SubSample));
+    source.leave_out(&sums, "it is a transaction, whose requests have rows of their own");
+    source.leave_out(&parts, "it is a sub-sample, whose time is part of the request above it");
+    for name in WORKING_LABELS {
+        source.batch.label_called(name).into_iter().for_each(|label| source.batch.remove_label(label));
+    }
+    source.batch.remove(&Vec::from_iter(rows(|role| role != Role::Record)));
     Ok(Content::one_mode(Traits::timed_in(TimeUnit::Milliseconds), "time from `elapsed` (ms), failure from `success`"))
 }
 
+fn new_reader() -> impl FnMut(&Cells, [usize; COLUMNS.len()], &mut Batch) -> Result<()> {
+    let mut work = ["case", "phase", "thread_group"].map(|name| Labeller::new(name, LabelKind::Work));
+    let [host, thread, transaction] = WORKING_LABELS;
+    let mut details = ["status", host, thread, transaction].map(|name| Labeller::new(name, LabelKind::Detail));
+    move |row, [label, host, thread, code, reply, why, success, stamp, elapsed, latency, kind, url, count], batch| {
+        if let Some(count) = row.get(count).filter(|count| count.number().is_ok_and(|count| count > 1.0)) {
+            return Err(count.refuse(
+                "1: this row sums up several requests. Run JMeter with `-Jmode=StrippedBatch` in place of `Statistical`",
+            ));
+        }
+        let text = |place| row.trimmed(place).map(Option::unwrap_or_default);
+        let has = |place: usize| row.values.get(place).is_some_and(Option::is_some);
+        let is_transaction = match has(reply) {
+            true => text(reply)?.starts_with(TRANSACTION),
+            false => has(kind) && text(kind)?.is_empty() && matches!(&*text(url)?, "" | "null"),
+        };
+        let said = || message([code, reply, why].map(|place| Some(row.get(place)?.written())));
+        let failure = (!row.require(success)?.flag()?).then(said);
+        let (label, host, thread, code) = (text(label)?, text(host)?, text(thread)?, text(code)?);
+        // A thread is named `<group> <number of the group>-<number of the thread>`.
+        let group = thread.rsplit_once(char::is_whitespace).map(|(group, _)| group);
+        let first_word = group.and_then(|group| group.split_whitespace().next()).unwrap_or_default();
+        let phase = [SETUP, TEARDOWN].into_iter().find(|phase| phase.eq_ignore_ascii_case(first_word));
+
+        let mut record = batch.push(row.line, failure.as_deref());
+        record.elapsed_ms(row.require(elapsed)?.time_ms(TimeUnit::Milliseconds)?);
+        record.started(row.get(stamp).as_ref().and_then(instant_ns));
+        // A sampler that does not measure it writes 0.
+        let first_byte_ms = row.read(latency, |time| time.time_ms(TimeUnit::Milliseconds))?.filter(|ms| *ms > 0.0);
+        record.measure(&FIRST_BYTE, first_byte_ms);
+        let values = [Some(code.trim_end_matches(".0")), Some(&host), Some(&thread), is_transaction.then_some("yes")];
+        work.iter_mut().zip([Some(&*label), phase, group]).for_each(|(label, value)| label.set(&mut record, value));
+        details.iter_mut().zip(values).for_each(|(label, value)| label.set(&mut record, value));
+        Ok(())
+    }
+}
+
 /// A thread does one thing at a time, so a row is held against the one before it in its thread.
-fn assign_roles(samples: &mut [Sample], texts: &Texts) {
-    let mut latest = HashMap::<[Text; 2], (usize, bool)>::default();
-    for place in 0..samples.len() {
-        let (earlier, rest) = samples.split_at_mut(place);
-        let sample = &mut rest[0];
+fn roles(batch: &Batch) -> Vec<Role> {
+    let [host, thread, transaction] = WORKING_LABELS.map(|name| batch.label_called(name));
+    let (mut roles, mut latest) = (vec![Role::Record; batch.len()], HashMap::<_, (Sample, bool)>::default());
+    for row in 0..batch.len() as Row {
+        let text = |label: Option<LabelId>| batch.label(label?, row);
+        let sample = Sample {
+            row,
+            is_transaction: text(transaction).is_some(),
+            label: text(Some(LabelId::CASE)),
+            thread: [text(host), text(thread)],
+            started_ns: batch.started_ns(row),
+            elapsed_ms: batch.value(MeasureId::ELAPSED, row).unwrap_or_default(),
+        };
         if let Some((before, has_parts)) = latest.get_mut(&sample.thread) {
-            let before = &mut earlier[*before];
-            if !before.is_transaction && sample.is_part_of(before, *has_parts, texts) {
-                (sample.role, *has_parts) = (Role::SubSample, true);
+            if !before.is_transaction && sample.is_part_of(before, *has_parts, &batch.texts) {
+                (roles[row as usize], *has_parts) = (Role::SubSample, true);
                 continue;
             }
             let began_first = sample.started_ns.zip(before.started_ns).map(|(own, other)| own <= other);
+            let follows_its_parts = !before.is_transaction || roles[before.row as usize] == Role::Sum;
             if before.is_transaction && sample.lies_within(before) == Some(true) {
-                before.role = Role::Sum;
-            } else if sample.is_transaction && began_first.unwrap_or(!before.is_transaction || before.role == Role::Sum)
-            {
-                sample.role = Role::Sum;
+                roles[before.row as usize] = Role::Sum;
+            } else if sample.is_transaction && began_first.unwrap_or(follows_its_parts) {
+                roles[row as usize] = Role::Sum;
             }
         }
-        latest.insert(sample.thread, (place, false));
+        latest.insert(sample.thread, (sample, false));
     }
+    roles
 }
 
 /// `timestamp_format` may be any pattern. Without a stamp that is clear, the file's own order must do.
@@ -99,32 +162,6 @@ fn instant_ns(stamp: &Field) -> Option<i64> {
 }
 
 impl Sample {
-    fn read(row: &Fields, has_messages: bool, texts: &mut Texts) -> Result<Self> {
-        if let Some(count) = row.get("SampleCount").filter(|count| count.number().is_ok_and(|count| count > 1.0)) {
-            return Err(count.refuse(
-                "1: this row sums up several requests. Run JMeter with `-Jmode=StrippedBatch` in place of `Statistical`",
-            ));
-        }
-        let text = |name| row.read(name, Field::trimmed).map(Option::unwrap_or_default);
-        let said = ["responseCode", "responseMessage", "failureMessage"].map(|name| row.get(name).map(Field::written));
-        let is_transaction = match has_messages {
-            true => text("responseMessage")?.starts_with(TRANSACTION),
-            false => row.has("dataType") && text("dataType")?.is_empty() && matches!(&*text("URL")?, "" | "null"),
-        };
-        Ok(Self {
-            line: row.line,
-            role: Role::Record,
-            is_transaction,
-            label: texts.intern(&text("label")?),
-            thread: [texts.intern(&text("Hostname")?), texts.intern(&text("threadName")?)],
-            status: texts.intern(text("responseCode")?.trim_end_matches(".0")),
-            failure: (!row.require("success")?.flag()?).then(|| texts.intern(&message(said))),
-            started_ns: row.get("timeStamp").and_then(instant_ns),
-            elapsed_ms: row.require("elapsed")?.time_ms(TimeUnit::Milliseconds)?,
-            first_byte_ms: row.read("Latency", |time| time.time_ms(TimeUnit::Milliseconds))?,
-        })
-    }
-
     /// `None` without stamps.
     fn lies_within(&self, outer: &Self) -> Option<bool> {
         let end = |sample: &Self| Some(sample.started_ns?.saturating_add((sample.elapsed_ms * 1e6) as i64));
@@ -133,32 +170,15 @@ impl Sample {
 
     /// Parts are named `<label>-0`, `<label>-1`, `<label>-1-0` and so on, or before JMeter 5 by their URL.
     fn is_part_of(&self, whole: &Self, has_parts: bool, texts: &Texts) -> bool {
-        let label = texts.get(self.label);
-        let number = label.strip_prefix(texts.get(whole.label)).and_then(|rest| rest.strip_prefix('-'));
+        let [label, of_whole] = [self.label, whole.label].map(|label| label.map_or("", |label| texts.get(label)));
+        let number = label.strip_prefix(of_whole).and_then(|rest| rest.strip_prefix('-'));
         let is_numbered = number.is_some_and(|number| number.split('-').all(|part| part.parse::<u32>().is_ok()));
         let is_url = self.label != whole.label && (label.starts_with("http://") || label.starts_with("https://"));
         match self.lies_within(whole) {
-            Some(true) => is_numbered || (is_url && !texts.get(self.thread[1]).is_empty()),
+            Some(true) => is_numbered || (is_url && self.thread[1].is_some()),
             // A part that took no time may begin as its whole ends.
             Some(false) => is_numbered && self.elapsed_ms == 0.0,
             None => is_numbered && (has_parts || number == Some("0")) && self.elapsed_ms <= whole.elapsed_ms,
         }
-    }
-
-    fn push(&self, texts: &Texts, batch: &mut Batch) {
-        let present = |text| Some(texts.get(text)).filter(|text| !text.is_empty());
-        // A thread is named `<group> <number of the group>-<number of the thread>`.
-        let group = texts.get(self.thread[1]).rsplit_once(char::is_whitespace).map(|(group, _)| group);
-        let first_word = group.and_then(|group| group.split_whitespace().next()).unwrap_or_default();
-        batch
-            .push(self.line, self.failure.map(|failure| texts.get(failure)))
-            .elapsed_ms(self.elapsed_ms)
-            .started(self.started_ns)
-            .label("case", present(self.label))
-            .label("phase", [SETUP, TEARDOWN].into_iter().find(|phase| phase.eq_ignore_ascii_case(first_word)))
-            .label("thread_group", group)
-            .label_of_kind("status", LabelKind::Detail, present(self.status))
-            // A sampler that does not measure it writes 0.
-            .measure(&FIRST_BYTE, self.first_byte_ms.filter(|ms| *ms > 0.0));
     }
 }

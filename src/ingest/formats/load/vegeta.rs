@@ -1,10 +1,7 @@
 //! vegeta's results, after `vegeta encode`.
 
-use indexmap::IndexSet;
-
 use crate::Result;
 use crate::ingest::fields::{Cells, Clock, is_http_success};
-use crate::ingest::json::AS_CELLS;
 use crate::ingest::reader::{Content, Format, Head, Labeller, Source};
 use crate::study::{Batch, LabelKind, TimeUnit, Traits};
 
@@ -49,12 +46,9 @@ fn is_bare_csv(head: &Head) -> bool {
 fn read(source: &mut Source) -> Result<Content> {
     if is_bare_csv(&source.head) {
         let names: Vec<&str> = CSV_COLUMNS.into_iter().chain([""]).take(source.head.columns().count()).collect();
-        source.each_cells_named(&names, new_reader)?;
+        source.each_unheaded((KEYS, &names), new_reader)?;
     } else {
-        let keys: Vec<String> = source.head.columns().map(str::to_owned).collect::<IndexSet<_>>().into_iter().collect();
-        let absent = KEYS.into_iter().filter(|key| !source.head.has_column(key));
-        let keys: Vec<&str> = keys.iter().map(String::as_str).chain(absent).collect();
-        source.each_cells((&keys, AS_CELLS), new_reader)?;
+        source.each_named((KEYS, None), new_reader)?;
     }
     Ok(Content::one_mode(
         Traits::timed_in(TimeUnit::Nanoseconds),
@@ -62,24 +56,21 @@ fn read(source: &mut Source) -> Result<Content> {
     ))
 }
 
-fn new_reader() -> impl FnMut(&Cells, &mut Batch) -> Result<()> {
-    let (mut places, mut clock) = (None, Clock::default());
+fn new_reader() -> impl FnMut(&Cells, [usize; KEYS.len()], &mut Batch) -> Result<()> {
+    let mut clock = Clock::default();
     let kinds = [("case", LabelKind::Work), ("attack", LabelKind::Setting), ("method", LabelKind::Work)];
     let mut labels = kinds.map(|(name, kind)| Labeller::new(name, kind));
     let mut status = Labeller::new("status", LabelKind::Detail);
-    move |row, batch| {
-        let [code, latency, timestamp, error, named @ ..] =
-            *places.get_or_insert_with(|| KEYS.map(|key| row.place_of(key)));
-        let text = |place: Option<usize>| place.map_or(Ok(None), |place| row.trimmed(place));
-        let code = row.require(code.unwrap_or_default())?;
-        let elapsed_ms = row.require(latency.unwrap_or_default())?.time_ms(TimeUnit::Nanoseconds)?;
-        let (number, error) = (code.whole()?, text(error)?.filter(|error| !error.is_empty()));
+    move |row, [code, latency, timestamp, error, named @ ..], batch| {
+        let code = row.require(code)?;
+        let elapsed_ms = row.require(latency)?.time_ms(TimeUnit::Nanoseconds)?;
+        let (number, error) = (code.whole()?, row.trimmed(error)?.filter(|error| !error.is_empty()));
         let failure = error.or_else(|| (!is_http_success(number)).then(|| format!("status {number}").into()));
-        let started_ns = timestamp.map_or(Ok(None), |place| row.read(place, |stamp| stamp.instant_by(&mut clock)))?;
+        let started_ns = row.read(timestamp, |stamp| stamp.instant_by(&mut clock))?;
         let mut record = batch.push(row.line, failure.as_deref());
         record.elapsed_ms(elapsed_ms).started(started_ns);
         for (label, place) in labels.iter_mut().zip(named) {
-            label.set(&mut record, text(place)?.as_deref());
+            label.set(&mut record, row.trimmed(place)?.as_deref());
         }
         status.set(&mut record, Some(&code.trimmed()?));
         Ok(())

@@ -10,7 +10,7 @@ use super::settle::Tables;
 use super::time::{NoTime, Time};
 use super::{document, totals};
 use crate::ingest::fields::{Cells, JsonItem, is_same_name, items};
-use crate::ingest::reader::{Content, Format, Head, Shape, Source, leave_out_warm_up};
+use crate::ingest::reader::{Content, Format, Head, RowRules, Shape, Source, leave_out_warm_up};
 use crate::ingest::tabular::{NameMeaning, is_score, meaning_of};
 use crate::study::{Batch, Config, KnownColumn};
 use crate::threads::lock;
@@ -114,13 +114,14 @@ fn read_rows(source: &mut Source, sample: FirstRows, objects: Option<&[JsonItem]
     let header: Vec<&str> = source.head.columns().filter(|_| !sample.is_open).collect();
     let (layout, late) = (TableLayout::new(sample, &header, time, mapping)?, Late::default());
     let keys: Vec<&str> = layout.sample.names().collect();
+    let rules = RowRules { keys: &keys, treats: &treatment, opener: None };
     let new_reader = || {
         let mut reader = RowReader::new(&layout, &late);
         move |row: &Cells, batch: &mut Batch| reader.read(row, batch)
     };
     match objects {
-        Some(objects) => source.each_listed(objects, (&keys, &treatment), new_reader)?,
-        None => source.each_cells((&keys, &treatment), new_reader)?,
+        Some(objects) => source.each_listed(objects, rules, new_reader)?,
+        None => source.each_cells(rules, new_reader)?,
     }
     let mut roles = layout.roles.clone();
     roles.extend(std::mem::take(&mut *lock(&late)).sorted_unstable_by(|a, _, b, _| a.cmp(b)));

@@ -3,7 +3,7 @@
 use super::failure::{ErrorForm, Judge};
 use super::layout::ColumnUse;
 use super::time::{Time, UnitIs};
-use crate::ingest::fields::{Clock, Value, checked_ms};
+use crate::ingest::fields::{Clock, Value, checked_ms, trimmed};
 use crate::study::{KnownColumn, LabelId, LabelKind, MeasureId, NewRecord, TimeUnit};
 
 #[derive(Clone, Copy)]
@@ -48,7 +48,12 @@ impl Shortcut {
             (Self::Date, Value::Cell(text, _)) if let Some(ns) = clock.instant_ns(text.as_bytes()) => {
                 _ = record.started(ns)
             }
-            (Self::Name(label), Value::Cell(text, _)) if is_tidy(text) => {
+            // A data frame writes a whole number with `.0`.
+            (Self::Name(label), Value::Cell(text, _))
+                if let text = trimmed(text)
+                    && !text.is_empty()
+                    && !text.ends_with(".0") =>
+            {
                 let text = record.batch.text(text);
                 record.set_label(label, text);
             }
@@ -60,11 +65,4 @@ impl Shortcut {
         }
         true
     }
-}
-
-/// Without padding, and not a whole number as a data frame writes it.
-#[inline(always)]
-fn is_tidy(text: &str) -> bool {
-    let is_letter = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
-    is_letter(text.as_bytes().first()) && is_letter(text.as_bytes().last()) && !text.as_bytes().ends_with(b".0")
 }

@@ -1,16 +1,12 @@
 //! The two ways in which k6 writes a point.
 
-use std::sync::Mutex;
-
 use super::points::{Metric, Points, Totals};
 use super::tags::Tags;
 use crate::Result;
 use crate::ingest::fields::{Cells, Field, Fields, Value, is_same_name, words_of};
-use crate::ingest::files::last_line_end;
-use crate::ingest::json::{Flattener, Treatment, Treats, each_line};
-use crate::ingest::reader::{Content, Format, Source};
+use crate::ingest::json::Treatment;
+use crate::ingest::reader::{Content, Format, RowRules, Source};
 use crate::study::Batch;
-use crate::threads::lock;
 
 pub const JSON: Format =
     Format { name: "k6", recognises: |head, _| head.has_keys(&["type", "metric", "data"]), read: read_json };
@@ -23,33 +19,22 @@ pub const CSV: Format = Format {
 
 const NO_TAGS: [&str; 4] = ["metric_name", "timestamp", "metric_value", "metadata"];
 
-const JSON_KEYS: [&str; 5] = ["metric", "type", "data.value", "data.time", "data.tags"];
-const TREATS: Treats = &|path| if path == "data" { Treatment::Opened } else { Treatment::Cell };
+/// The points that follow a request's duration belong to it.
+const OPENER: Option<&str> = Some("http_req_duration");
+
+const JSON_RULES: RowRules = RowRules {
+    keys: &["metric", "type", "data.value", "data.time", "data.tags"],
+    treats: &|path| if path == "data" { Treatment::Opened } else { Treatment::Cell },
+    opener: OPENER,
+};
 
 fn read_json(source: &mut Source) -> Result<Content> {
-    let totals = Mutex::new(Totals::default());
-    let parse = |text: &[u8], batch: &mut Batch| {
-        let (mut points, mut flattener) = (Points::default(), Flattener::new(&JSON_KEYS, TREATS));
-        let tally = each_line(text, |line| read_point(&flattener.cells(line)?, &mut points, batch))?;
-        *lock(&totals) += points.totals;
-        Ok(tally)
-    };
-    if source.head.is_json_lines() {
-        source.each_block(&before_last_request, parse)?;
-    } else {
-        let mut points = Points::default();
-        source.each_json_in_order(|point, batch| {
-            read_point(&Flattener::new(&JSON_KEYS, TREATS).cells(point)?, &mut points, batch)
-        })?;
-        *lock(&totals) += points.totals;
-    }
-    Ok(lock(&totals).finish(source))
-}
-
-/// The points that follow a request's duration belong to it, so a block ends before one.
-fn before_last_request(text: &[u8]) -> Option<usize> {
-    let last_request = memchr::memmem::rfind(text, b"\"http_req_duration\"");
-    last_request.and_then(|place| last_line_end(&text[..place])).or_else(|| last_line_end(text))
+    let totals = Totals::default();
+    source.each_cells(JSON_RULES, || {
+        let mut points = Points::new(&totals);
+        move |line: &Cells, batch: &mut Batch| read_point(line, &mut points, batch)
+    })?;
+    Ok(totals.finish(source))
 }
 
 #[inline]
@@ -70,21 +55,28 @@ fn read_point(line: &Cells, points: &mut Points, batch: &mut Batch) -> Result<()
 }
 
 fn read_csv(source: &mut Source) -> Result<Content> {
-    let mut points = Points::default();
-    source.each_row_in_order(|row, batch| {
-        let Some(metric) = Metric::named(&row.require("metric_name")?.trimmed()?) else { return Ok(()) };
-        if metric != Metric::Duration {
-            return points.add(metric, row.require("metric_value")?, batch);
+    let totals = Totals::default();
+    source.each_named((NO_TAGS, OPENER), || {
+        let (mut points, mut written) = (Points::new(&totals), Vec::new());
+        move |row: &Cells, no_tags @ [metric, time, value, _]: [usize; 4], batch: &mut Batch| {
+            let Some(metric) = Metric::named(&row.require(metric)?.trimmed()?) else { return Ok(()) };
+            if metric != Metric::Duration {
+                return points.add(metric, &row.require(value)?, batch);
+            }
+            written.clear();
+            for (_, tag) in row.values.iter().enumerate().filter(|(place, _)| !no_tags.contains(place)) {
+                written.extend(tag.map(Value::written).unwrap_or_default().bytes().chain([0]));
+            }
+            let read_tags = || {
+                let is_tag = |cell: &&Field| !NO_TAGS.iter().any(|name| is_same_name(&cell.name, name));
+                let row = row.fields();
+                let tags = Fields { line: row.line, all: row.all.iter().filter(is_tag).map(in_snake_case).collect() };
+                Tags::read(&tags, &row.read("extra_tags", Field::trimmed)?.unwrap_or_default())
+            };
+            points.add_request(&row.require(value)?, row.get(time).as_ref(), &written, batch, read_tags)
         }
-        let is_tag = |cell: &&Field| !NO_TAGS.iter().any(|name| is_same_name(&cell.name, name));
-        let written = Vec::from_iter(row.all.iter().filter(is_tag).map(Field::written)).join("\0");
-        let read_tags = || {
-            let tags = Fields { line: row.line, all: row.all.iter().filter(is_tag).map(in_snake_case).collect() };
-            Tags::read(&tags, &row.read("extra_tags", Field::trimmed)?.unwrap_or_default())
-        };
-        points.add_request(row.require("metric_value")?, row.get("timestamp"), written.as_bytes(), batch, read_tags)
     })?;
-    Ok(points.totals.finish(source))
+    Ok(totals.finish(source))
 }
 
 /// As k6 wrote it, before a spreadsheet had the header.

@@ -1,5 +1,7 @@
 //! From the points of k6's metrics to requests, and to what a reader of their figures must know.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::redirects::{self, BLOCKED, WAITING};
 use super::tags::Tags;
 use crate::Result;
@@ -33,21 +35,20 @@ impl Metric {
 }
 
 /// What the points other than requests add up to.
-#[derive(Default, Clone, Copy)]
+#[derive(Default)]
 pub struct Totals {
-    checks: u64,
-    failed_checks: u64,
-    iterations: u64,
-    dropped_iterations: u64,
+    checks: AtomicU64,
+    failed_checks: AtomicU64,
+    iterations: AtomicU64,
+    dropped_iterations: AtomicU64,
 }
 
 /// A set of tags, as the status and the labels of a batch.
 type StoredTags = (StatusId, Vec<(LabelId, Text)>);
 
 /// Fills one batch.
-#[derive(Default)]
-pub struct Points {
-    pub totals: Totals,
+pub struct Points<'t> {
+    totals: &'t Totals,
     /// Most requests share their tags with many others, so each set is read once.
     known: foldhash::HashMap<Vec<u8>, StoredTags>,
     clock: Clock,
@@ -55,7 +56,11 @@ pub struct Points {
     waiting: Option<MeasureId>,
 }
 
-impl Points {
+impl<'t> Points<'t> {
+    pub fn new(totals: &'t Totals) -> Self {
+        Self { totals, known: Default::default(), clock: Clock::default(), blocked: None, waiting: None }
+    }
+
     /// For a point of `http_req_duration`, which is stamped when its request ends. `written` stands for its tags.
     #[inline]
     pub fn add_request(
@@ -88,6 +93,7 @@ impl Points {
     /// The points of one request stand together, with its duration before the others that are read.
     #[inline]
     pub fn add(&mut self, metric: Metric, value: &Field, batch: &mut Batch) -> Result<()> {
+        let count = |total: &AtomicU64, more: u64| _ = total.fetch_add(more, Ordering::Relaxed);
         match metric {
             Metric::Blocked | Metric::Waiting if !batch.is_empty() => {
                 let (id, measure) = if metric == Metric::Blocked {
@@ -102,22 +108,13 @@ impl Points {
             }
             Metric::Duration | Metric::Blocked | Metric::Waiting => {}
             Metric::Check => {
-                self.totals.checks += 1;
-                self.totals.failed_checks += u64::from(value.number()? == 0.0);
+                count(&self.totals.checks, 1);
+                count(&self.totals.failed_checks, u64::from(value.number()? == 0.0));
             }
-            Metric::Iteration => self.totals.iterations += 1,
-            Metric::DroppedIteration => self.totals.dropped_iterations += u64::from(value.whole::<u32>()?),
+            Metric::Iteration => count(&self.totals.iterations, 1),
+            Metric::DroppedIteration => count(&self.totals.dropped_iterations, value.whole::<u32>()?.into()),
         }
         Ok(())
-    }
-}
-
-impl std::ops::AddAssign for Totals {
-    fn add_assign(&mut self, more: Self) {
-        self.checks += more.checks;
-        self.failed_checks += more.failed_checks;
-        self.iterations += more.iterations;
-        self.dropped_iterations += more.dropped_iterations;
     }
 }
 
@@ -131,7 +128,8 @@ impl Totals {
     }
 
     fn add_findings(self, source: &mut Source) {
-        let Self { checks, failed_checks: failed, dropped_iterations: dropped, .. } = self;
+        let totals = [self.checks, self.failed_checks, self.iterations, self.dropped_iterations];
+        let [checks, failed, iterations, dropped] = totals.map(AtomicU64::into_inner);
         if failed > 0 {
             let count = match failed == checks {
                 true => format!("Every check of the k6 script failed ({failed} of {checks})"),
@@ -142,7 +140,7 @@ impl Totals {
         }
         if dropped > 0 {
             // A file that was cut down to its requests has no points of `iterations`.
-            let started = if self.iterations > 0 { self.iterations } else { source.batch.len() as u64 };
+            let started = if iterations > 0 { iterations } else { source.batch.len() as u64 };
             let sentence = format!(
                 "{dropped} of {} iterations never started, because k6 had no user or no time left for them. The load \
                  was lighter than planned, and the times leave out that wait.",
