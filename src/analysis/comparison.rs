@@ -77,6 +77,12 @@ impl Comparison {
         matches!(self.verdict, Verdict::Lower | Verdict::Higher)
     }
 
+    /// Whether some group of unlike work has a winner, and the whole has none.
+    pub fn depends(&self) -> bool {
+        let mut groups = self.split.iter().flat_map(|split| &split.groups);
+        self.verdict == Verdict::Inconclusive && self.lack.is_none() && groups.any(|(_, it)| it.is_settled())
+    }
+
     /// `None` without a verdict, or for a measure with no direction.
     pub fn winner(&self, measure: &Measure) -> Option<Side> {
         let a_wins = (self.verdict == Verdict::Lower) == (measure.better == Direction::Lower);

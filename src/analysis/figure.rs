@@ -1,5 +1,7 @@
 //! What can be asked of a study: a figure of some records, or the contrast of two.
 
+use std::fmt;
+
 use crate::stats::{Aggregate, Estimate, Level, Percentile};
 use crate::study::{Class, Condition, Measure, MeasureId, RunId, Study, Text, Unit};
 
@@ -108,10 +110,19 @@ impl Statistic {
             Self::Mean | Self::Success | Self::Answered | Self::Agreement => Aggregate::Share,
         }
     }
+}
 
-    /// Whether its value is a share from 0 to 1.
-    pub fn is_rate(self, measure: &Measure) -> bool {
-        self.aggregate(measure) == Aggregate::Share
+/// As claims and `summary.json` spell it.
+impl fmt::Display for Statistic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Percentile(percentile) => return percentile.fmt(f),
+            Self::Mean => "mean",
+            Self::Success => "success",
+            Self::Answered => "answered",
+            Self::Agreement => "agreement",
+            Self::Throughput => "throughput",
+        })
     }
 }
 

@@ -23,8 +23,8 @@ const SPANS: usize = 10;
 const MEASURES_KEPT: usize = 3;
 /// In values.
 const LEAST_ROOM: usize = 1 << 18;
-/// What a sample takes however small it is, counted in values.
-const OVERHEAD: usize = 128;
+/// What rests on fewer records is sooner made again than looked up, and a study may have thousands of such cells.
+const FEWEST_KEPT: usize = 256;
 
 /// Rows by the values that they have for some labels.
 pub(super) type Parts = IndexMap<Vec<Option<Text>>, Arc<[Row]>, FixedState>;
@@ -36,7 +36,7 @@ pub(super) struct Sampler<'s> {
     /// By whether they are a headline's.
     rosters: [ShortMemo<Selection, Arc<Roster>>; 2],
     samples: [ShortMemo<Figure, Arc<Sample>>; 2],
-    schedules: ShortMemo<([u64; 2], bool), Measured>,
+    schedules: Memo<([u64; 2], bool), Measured>,
 }
 
 impl<'s> Sampler<'s> {
@@ -47,9 +47,9 @@ impl<'s> Sampler<'s> {
         Self {
             study,
             parts: Memo::default(),
-            rosters: rooms.map(|room| ShortMemo::new(room, |roster: &Arc<Roster>| roster.len() + OVERHEAD)),
-            samples: rooms.map(|room| ShortMemo::new(room, |sample: &Arc<Sample>| sample.rows.len() + OVERHEAD)),
-            schedules: ShortMemo::new(LEAST_ROOM, |_| OVERHEAD),
+            rosters: rooms.map(|room| ShortMemo::new(room, |roster: &Arc<Roster>| roster.len())),
+            samples: rooms.map(|room| ShortMemo::new(room, |sample: &Arc<Sample>| sample.rows.len())),
+            schedules: Memo::default(),
         }
     }
 
@@ -71,26 +71,35 @@ impl<'s> Sampler<'s> {
         if others.is_empty() { rows } else { study.select(&rows, &others).into() }
     }
 
-    /// The selection's records in one run.
-    fn roster(&self, selection: &Selection, run: RunId) -> Arc<Roster> {
-        let (table, mut selection) = (&self.study.table, selection.in_runs(&[run]));
-        let is_all_normal = |it: &ModeRecords| it.rows(Class::Normal).len() == it.rows(Class::All).len();
-        if selection.class == Class::All && self.study.records(run, selection.mode).is_some_and(is_all_normal) {
-            selection.class = Class::Normal;
-        }
-        self.rosters[usize::from(selection.is_headline())].get(selection.clone(), || {
+    /// Of the selection's `rows` in one run.
+    fn roster(&self, selection: &Selection, run: RunId, rows: Arc<[Row]>) -> Arc<Roster> {
+        let (table, is_kept) = (&self.study.table, rows.len() >= FEWEST_KEPT);
+        let anew = || {
             if !selection.answered_only {
-                return Roster::new(table, self.rows(&selection, run));
+                return Roster::new(table, rows);
             }
-            let all = self.roster(&Selection { answered_only: false, ..selection }, run);
+            let all = self.roster(&Selection { answered_only: false, ..selection.in_runs(&[]) }, run, rows);
             let unanswered = all.failed.iter().copied().filter(|place| !table.status(all[*place]).is_answered());
             all.without(table, &Vec::from_iter(unanswered))
-        })
+        };
+        if !is_kept {
+            return anew();
+        }
+        let mut plainest = selection.in_runs(&[run]);
+        let is_all_normal = |it: &ModeRecords| it.rows(Class::Normal).len() == it.rows(Class::All).len();
+        if selection.class == Class::All && self.study.records(run, selection.mode).is_some_and(is_all_normal) {
+            plainest.class = Class::Normal;
+        }
+        self.rosters[usize::from(plainest.is_headline())].get(plainest, anew)
     }
 
     /// How two sides were measured.
     pub fn schedule(&self, sides: [&Roster; 2], in_one_run: bool) -> Measured {
-        self.schedules.get((sides.map(|side| side.serial), in_one_run), || Measured::of(self.study, sides, in_one_run))
+        let anew = || Measured::of(self.study, sides, in_one_run);
+        match sides[0].len().max(sides[1].len()) {
+            ..FEWEST_KEPT => anew(),
+            _ => self.schedules.get(&(sides.map(|side| side.serial), in_one_run), anew),
+        }
     }
 
     pub fn parts(&self, selection: &Selection, run: RunId, labels: &[LabelId]) -> Arc<Parts> {
@@ -121,26 +130,30 @@ impl<'s> Sampler<'s> {
     }
 
     pub fn sample(&self, figure: &Figure, run: RunId) -> Arc<Sample> {
+        let (is_of_measure, rows) = (figure.statistic.is_of_measure(), self.rows(&figure.of, run));
         // Every statistic of a measure rests on the same values.
-        let is_of_measure = figure.statistic.is_of_measure();
         let mut figure = figure.in_runs(&[run]);
         figure.statistic = if is_of_measure { Statistic::Mean } else { figure.statistic };
         figure.of.answered_only &= is_of_measure;
-        self.samples[usize::from(figure.of.is_headline())].get(figure.clone(), || {
-            let (table, rows) = (&self.study.table, self.roster(&figure.of, run));
-            let flags = |flag: fn(&Status) -> Option<bool>| {
-                let values = rows.iter().map(|row| flag(table.status(*row)).map_or(f64::NAN, f64::from));
-                Some(Sample::without_gaps(table, Arc::clone(&rows), values.collect()))
-            };
-            let sample = match figure.statistic {
-                Statistic::Percentile(_) | Statistic::Mean => self.of_measure(&figure, rows),
-                Statistic::Success => flags(|status| Some(status.succeeded)),
-                Statistic::Answered => flags(|status| Some(status.is_answered())),
-                Statistic::Agreement => flags(|it| (it.checks.compared() > 0).then_some(it.checks.disagreed == 0)),
-                Statistic::Throughput => self.throughput(rows),
-            };
-            sample.unwrap_or_else(|| Sample::new(Roster::new(table, []), Vec::new()))
-        })
+        let is_kept = rows.len() >= FEWEST_KEPT;
+        let anew = || self.sample_of(&figure, self.roster(&figure.of, run, rows));
+        if is_kept { self.samples[usize::from(figure.of.is_headline())].get(figure.clone(), anew) } else { anew() }
+    }
+
+    fn sample_of(&self, figure: &Figure, rows: Arc<Roster>) -> Arc<Sample> {
+        let table = &self.study.table;
+        let flags = |flag: fn(&Status) -> Option<bool>| {
+            let values = rows.iter().map(|row| flag(table.status(*row)).map_or(f64::NAN, f64::from));
+            Some(Sample::without_gaps(table, Arc::clone(&rows), values.collect()))
+        };
+        let sample = match figure.statistic {
+            Statistic::Percentile(_) | Statistic::Mean => self.of_measure(figure, rows),
+            Statistic::Success => flags(|status| Some(status.succeeded)),
+            Statistic::Answered => flags(|status| Some(status.is_answered())),
+            Statistic::Agreement => flags(|it| (it.checks.compared() > 0).then_some(it.checks.disagreed == 0)),
+            Statistic::Throughput => self.throughput(rows),
+        };
+        sample.unwrap_or_else(|| Sample::new(Roster::new(table, []), Vec::new()))
     }
 
     /// The samples of the runs that have any.

@@ -63,16 +63,10 @@ impl Gauge {
 
     pub fn name(self) -> String {
         match self {
-            Self::Estimated(Statistic::Percentile(percentile)) => return percentile.to_string(),
-            Self::Estimated(Statistic::Mean) => "mean",
-            Self::Estimated(Statistic::Throughput) => "throughput",
-            Self::Estimated(Statistic::Success) => "success",
-            Self::Estimated(Statistic::Answered) => "answered",
-            Self::Estimated(Statistic::Agreement) => "agreement",
-            Self::Failed => "failed",
-            Self::Exact(extent) => extent.as_str(),
+            Self::Estimated(statistic) => statistic.to_string(),
+            Self::Failed => "failed".to_owned(),
+            Self::Exact(extent) => extent.to_string(),
         }
-        .to_owned()
     }
 
     /// The statistic whose records it reads.

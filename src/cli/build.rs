@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::study::StudyArgs;
 use super::{console, output, viewing};
-use crate::analysis::Evaluator;
+use crate::analysis::{Evaluator, Listing};
 use crate::phrase::plain;
 use crate::render::{self, Contents, OutputFile, Standing, Templates, terminal};
 use crate::study::Study;
@@ -42,8 +42,9 @@ impl Build {
             let study = study.redacted();
             let evaluator = Evaluator::new(&study)?;
             let judged = claims::judge_configured(&evaluator)?;
-            let mut view = viewing::view(&evaluator);
-            view.png = self.png;
+            // The listing takes much room while it is made, so it comes before the figures fill the memory.
+            let (mut view, listing) = rayon::join(|| viewing::view(&evaluator), || Listing::of(&study));
+            (view.png, view.listing) = (self.png, listing.into());
             let claims = Vec::from_iter(judged.iter().map(|it| (render::claim_item(&study, it), it.is_as_expected())));
             let claims_json = judged.iter().map(|it| render::claim_json(&study, it)).collect();
             let ledger = viewing::Ledger::new(&study);
@@ -54,8 +55,7 @@ impl Build {
                 (screen, render::report(&view, &standings, &contents, &templates))
             };
             // The page asks its questions one after another, which would leave the other cores idle.
-            let summary = || rayon::join(|| view.listing(), || viewing::summary_json(&view, &ledger, claims_json)).1;
-            let ((screen, pages), summary) = rayon::join(pages, summary);
+            let ((screen, pages), summary) = rayon::join(pages, || viewing::summary_json(&view, &ledger, claims_json));
             let mut files = vec![OutputFile { path: "summary.json".to_owned(), bytes: summary.into_bytes() }];
             files.extend(pages?);
             output::publish(&self.output, &files)?;

@@ -84,7 +84,7 @@ pub fn verdict(measure: &Measure, comparison: &Comparison) -> Cell {
         Some(Lack::MeanOfFailures) => "some failed".to_owned(),
         Some(Lack::TookTurns) => "took turns".to_owned(),
         Some(Lack::BatchMeans) => "means of batches".to_owned(),
-        None if comparison.split.is_some() && comparison.verdict == Verdict::Inconclusive => "it depends".to_owned(),
+        None if comparison.depends() => "it depends".to_owned(),
         Some(Lack::NoAnswers) | None => String::new(),
     };
     Cell { tone, ..Cell::new(words).detail(why) }

@@ -25,7 +25,8 @@ pub struct View<'s> {
     codes: IndexSet<&'static str>,
     /// The places in `caveats` of those of each run.
     caveats_of_run: Vec<Vec<usize>>,
-    listing: OnceLock<Listing>,
+    /// Made when it is first asked for, unless it is given.
+    pub listing: OnceLock<Listing>,
     /// The runs that have a named environment to themselves, and so need no other name.
     lone_runs: HashSet<RunId>,
     run_slugs: Vec<String>,

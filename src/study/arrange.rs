@@ -53,7 +53,7 @@ impl Gathered {
             config,
             table,
             runs,
-            modes: IndexMap::new(),
+            modes: IndexMap::default(),
             labels,
             measures,
             by: Vec::new(),

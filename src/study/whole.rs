@@ -18,7 +18,7 @@ pub struct Study {
     /// In the order of `report.toml`, then by name. None is empty.
     pub runs: Vec<Run>,
     /// Every mode of any run, in order, with the runs that have it and its place among their modes.
-    pub(super) modes: indexmap::IndexMap<Text, Vec<(RunId, usize)>>,
+    pub(super) modes: indexmap::IndexMap<Text, Vec<(RunId, usize)>, foldhash::fast::FixedState>,
     pub(super) labels: Vec<Label>,
     pub(super) measures: Vec<Measure>,
     /// What `--by`, `--pool` and `--where` ask for.
@@ -101,8 +101,12 @@ impl Study {
     }
 
     pub fn records(&self, run: RunId, mode: Text) -> Option<&ModeRecords> {
-        let places = self.modes.get(&mode)?;
-        Some(&self.runs[run].modes[places[places.binary_search_by_key(&run, |(run, _)| *run).ok()?].1])
+        let (own, runs) = (&self.runs[run].modes, self.modes.get(&mode)?);
+        // A study may have thousands of runs or of modes, so the shorter list is searched.
+        if own.len() <= runs.len().min(8) {
+            return own.iter().find(|records| records.mode == mode);
+        }
+        Some(&own[runs[runs.binary_search_by_key(&run, |(run, _)| *run).ok()?].1])
     }
 
     /// Each environment with its runs: hosted, local, the others by name, and last the runs that have none.

@@ -14,7 +14,7 @@ use crate::phrase::{count, list, list_if_any, of};
 use crate::render::figures::{decimal_percent, verdict_words};
 use crate::render::{Block, Item, Section, Subject, Supplement, View};
 use crate::stats::Verdict;
-use crate::study::{Class, Measure, RunId, Text};
+use crate::study::{Measure, RunId, Text};
 
 /// The runs or modes that one line has room for.
 const MOST_NAMED: usize = 6;
@@ -125,12 +125,8 @@ fn section(
     (!section.blocks.is_empty()).then_some(section)
 }
 
-fn run_blocks(view: &View, ledger: &Ledger, run: RunId) -> [Option<Block>; 6] {
-    let mut rows = view.study.runs[run].modes.iter().filter_map(|records| records.rows(Class::All).first());
-    let by_category = rows.any(|row| view.study.table.traits(*row).classed_by_category);
-    let no_list = "There is no case list, so each record's category decides its class and what is expected of it.";
+fn run_blocks(view: &View, ledger: &Ledger, run: RunId) -> [Option<Block>; 5] {
     [
-        Block::paragraph(if by_category { no_list } else { "" }),
         Block::table(quotes::agreement(view, run)),
         Block::table(ledger.closeness(run).and_then(|closeness| quotes::closeness(view, &closeness, run))),
         Block::table(cost::legs(view, &ledger.times_by_leg(run), run)),

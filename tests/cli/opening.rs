@@ -67,7 +67,8 @@ fn another_story_in_the_figures_as_recorded_is_told_with_its_reason() {
     let times = [records("a", ramp(100.0, 10.0, 20)), records("b", [200.0; 30])].concat();
     let (folder, _) = built(times.into_iter().chain(quick_failures));
     // The 15th of 30: with the failures first it is the 5th answer, and with them last the 15th.
-    let parts = ["a leads b by 60 ms", "140 ms against 200 ms", "240 ms against 200 ms, a gap of 40 ms the other way"];
+    let parts =
+        ["a and b differ by 60 ms", "140 ms against 200 ms", "240 ms against 200 ms, a gap of 40 ms the other way"];
     let markdown = opening(&folder, &[]).1;
     assert_has(&markdown, &parts);
     assert_has(&markdown, &["10 of 30 records of a failed"]);

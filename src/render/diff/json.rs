@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::analysis::{Change, Diff, DiffOutcome, DiffRow};
-use crate::render::json::{SCHEMA_VERSION, computed, each, filters, finding, labels, lack, pretty, statistic, verdict};
+use crate::render::json::{SCHEMA_VERSION, computed, each, filters, finding, labels, lack, pretty, verdict};
 use crate::render::output::GENERATOR;
 use crate::render::view::View;
 
@@ -57,7 +57,7 @@ fn row(view: &View, row: &DiffRow) -> Value {
         "measure": study.publishable(&measure.name),
         "unit": measure.unit,
         "better": row.better,
-        "stat": statistic(row.statistic),
+        "stat": row.statistic.to_string(),
         "before": (row.change != Change::Added).then(|| side(0)),
         "after": (row.change != Change::Removed).then(|| side(1)),
         "difference": comparison.and_then(|it| it.estimate()).map(computed),

@@ -76,7 +76,7 @@ fn figures(evaluator: &Evaluator, of: &Selection, measure: MeasureId, statistics
         if let Some(k) = figure.k {
             written["k"] = k.into();
         }
-        written[values::statistic(statistic)] = match statistic {
+        written[statistic.to_string()] = match statistic {
             _ if figure.lack == Some(Lack::BatchMeans) => Value::Null,
             Statistic::Percentile(_) if figure.runs == 1 && figure.stretch.is_none() => estimate(figure.estimate),
             _ => computed(figure.estimate),

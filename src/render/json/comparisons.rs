@@ -38,7 +38,7 @@ pub fn gap(measure: &Measure, statistic: Statistic, comparison: &Comparison) -> 
     // The tail of batch means is no figure at all.
     let difference = comparison.difference.filter(|_| comparison.lack != Some(Lack::BatchMeans));
     json!({
-        "stat": values::statistic(statistic),
+        "stat": statistic.to_string(),
         "difference": difference.map_or(json!({"value": null, "lo": null, "hi": null}), |it| computed(it.estimate)),
         "relative": difference.and_then(|it| it.relative).map(computed),
         "verdict": values::verdict(measure, comparison.verdict),
@@ -55,8 +55,7 @@ pub(super) fn comparison(study: &Study, contrast: &Contrast, comparison: &Compar
     let pairs = difference.and_then(|it| it.pairs).or(cases);
     let won = |lead: Lead| sides(if measure.better == Direction::Higher { [lead.b, lead.a] } else { [lead.a, lead.b] });
     let left_out = |side: &LeftOut| json!({"records": side.records, "cases": each(side.cases.iter().take(MOST_CASES), |it| study.shown(*it).into())});
-    let head =
-        json!({"a": modes[0], "b": modes[1], "stat": values::statistic(statistic), "pairs": pairs.map(|it| it.of)});
+    let head = json!({"a": modes[0], "b": modes[1], "stat": statistic.to_string(), "pairs": pairs.map(|it| it.of)});
     let rest = json!({
         "n": sides(comparison.sizes),
         "won": pairs.map(won),

@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 
 use super::cells::cells;
 use super::comparisons::comparisons;
-use super::text::{each, joined};
+use super::text::{at_depth, each, joined, with_lists};
 use super::values::{self, computed};
 use crate::analysis::{Evaluator, Scope};
 use crate::study::{Class, Direction, MeasureId, RunId, Text};
 use crate::threads::in_shares;
 
-/// `measures` starts with the main one.
-pub(super) fn environment(evaluator: &Evaluator, name: Option<Text>, runs: &[RunId], measures: &[MeasureId]) -> Value {
+/// As an item of a list in `summary.json`. `measures` starts with the main one.
+pub(super) fn environment(evaluator: &Evaluator, name: Option<Text>, runs: &[RunId], measures: &[MeasureId]) -> String {
     let (study, scope, pairs) = (evaluator.study, Scope::of(runs), evaluator.pairs(runs));
     let usual = Vec::from_iter(measures.iter().map(|measure| (*measure, evaluator.usual(*measure))));
     let labels = evaluator.grouping(runs);
@@ -27,14 +27,15 @@ pub(super) fn environment(evaluator: &Evaluator, name: Option<Text>, runs: &[Run
         })
     };
     let is_ranked = |measure: &&MeasureId| study.measure(**measure).better != Direction::Unknown;
-    json!({
+    let whole = json!({
         "name": values::environment(study, name),
         "runs": each(runs, |run| study.shown(study.runs[*run].name).into()),
         "cells": cells(evaluator, &scope, &[Class::Normal], measures),
         "comparisons": comparisons(evaluator, &scope, &pairs, &usual, false),
         "rankings": each(measures.iter().filter(is_ranked), |measure| ranking(evaluator, &scope, *measure)),
-        "groups": in_shares(&groups).map(group).collect::<Vec<_>>(),
-    })
+        "groups": null,
+    });
+    with_lists(&whole, 2, [("groups", in_shares(&groups).map(|it| at_depth(&group(it), 4)).collect())])
 }
 
 fn ranking(evaluator: &Evaluator, scope: &Scope, measure: MeasureId) -> Value {
@@ -49,7 +50,7 @@ fn ranking(evaluator: &Evaluator, scope: &Scope, measure: MeasureId) -> Value {
             "verdict": against_best.map(|it| values::verdict(study.measure(measure), it.verdict)),
         })
     });
-    let stat = values::statistic(ranking.statistic);
+    let stat = ranking.statistic.to_string();
     joined(
         values::measure(study, measure),
         json!({"stat": stat, "confidence": ranking.level.confidence(), "places": places}),

@@ -14,4 +14,4 @@ pub use comparisons::gap;
 pub use findings::finding;
 pub use summary::summary;
 pub use text::{SCHEMA_VERSION, each, escape_controls, joined, pretty};
-pub use values::{computed, estimate, filters, labels, lack, statistic, verdict};
+pub use values::{computed, estimate, filters, labels, lack, verdict};

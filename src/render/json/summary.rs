@@ -7,7 +7,7 @@ use super::cells::{cells, statistics};
 use super::comparisons::comparisons;
 use super::environments::environment;
 use super::findings::finding;
-use super::text::{SCHEMA_VERSION, at_depth, each, enclose, joined, write_entry};
+use super::text::{SCHEMA_VERSION, at_depth, each, joined, with_lists};
 use super::values;
 use crate::analysis::{Evaluator, Scope, Spend, Statistic};
 use crate::render::output::GENERATOR;
@@ -32,10 +32,9 @@ struct Asked {
 /// `claims` are already written. `more_of_run` gives the keys that another layer adds to a run.
 pub fn summary(view: &View, claims: Vec<Value>, more_of_run: impl Fn(RunId) -> Value + Sync) -> String {
     let (evaluator, study, asked) = (view.evaluator, view.study, Asked::of(view.evaluator));
-    // Each becomes text at once, since a tree of values takes many times its room.
     let of_run = |id: RunId| at_depth(&joined(run(evaluator, id, &asked), more_of_run(id)), 2);
-    let of_environment = |(name, runs): (_, Vec<_>)| at_depth(&environment(evaluator, name, &runs, &asked.measures), 2);
-    let (mut runs, mut environments): (Vec<String>, Vec<String>) = rayon::join(
+    let of_environment = |(name, runs): (_, Vec<RunId>)| environment(evaluator, name, &runs, &asked.measures);
+    let (runs, environments): (Vec<String>, Vec<String>) = rayon::join(
         || in_shares(0..study.runs.len()).map(of_run).collect(),
         || study.environments().into_iter().map(of_environment).collect(),
     );
@@ -51,18 +50,7 @@ pub fn summary(view: &View, claims: Vec<Value>, more_of_run: impl Fn(RunId) -> V
             "records": input.rows.len(),
         })),
     });
-    let (whole, mut text) = (joined(head(study, &asked), tail), String::new());
-    text.reserve(runs.iter().chain(&environments).map(|written| written.len() + 8).sum::<usize>() * 9 / 8);
-    enclose(&mut text, "{}", Some(0), whole.as_object().into_iter().flatten(), |text, (key, value)| {
-        let written = match &**key {
-            "runs" => &mut runs,
-            "environments" => &mut environments,
-            _ => return write_entry(text, key, value, 1),
-        };
-        *text += &format!("\"{key}\": ");
-        enclose(text, "[]", Some(1), written.drain(..), |text, written| *text += &written);
-    });
-    text + "\n"
+    with_lists(&joined(head(study, &asked), tail), 0, [("runs", runs), ("environments", environments)]) + "\n"
 }
 
 impl Asked {

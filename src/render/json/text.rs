@@ -42,6 +42,21 @@ pub(super) fn at_depth(value: &Value, depth: usize) -> String {
     text
 }
 
+/// As [`at_depth`] for an object, with lists in place of some of its values. Their items are already written, since a
+/// tree of values takes many times the room of its text.
+pub(super) fn with_lists<const N: usize>(object: &Value, depth: usize, mut lists: [(&str, Vec<String>); N]) -> String {
+    let listed: usize = lists.iter().flat_map(|(_, items)| items).map(|item| item.len() + 2 * depth + 6).sum();
+    let mut text = String::with_capacity(listed + listed / 8);
+    enclose(&mut text, "{}", Some(depth), object.as_object().into_iter().flatten(), |text, (key, value)| {
+        write_key(text, key);
+        match lists.iter_mut().find(|(name, _)| name == key) {
+            Some((_, items)) => enclose(text, "[]", Some(depth + 1), items.drain(..), |text, item| *text += &item),
+            None => write_value(text, value, depth + 1),
+        }
+    });
+    text
+}
+
 /// What holds only plain values, as an estimate does, stays on one line.
 fn write_value(text: &mut String, value: &Value, depth: usize) {
     let is_plain = |value: &Value| !value.is_object() && !value.is_array();
@@ -52,7 +67,10 @@ fn write_value(text: &mut String, value: &Value, depth: usize) {
         }
         Value::Object(fields) => {
             let lines = (depth == 0 || !fields.values().all(is_plain)).then_some(depth);
-            enclose(text, "{}", lines, fields, |text, (key, value)| write_entry(text, key, value, depth + 1));
+            enclose(text, "{}", lines, fields, |text, (key, value)| {
+                write_key(text, key);
+                write_value(text, value, depth + 1);
+            });
         }
         Value::String(string) => write_string(text, string),
         plain => _ = write!(text, "{plain}"),
@@ -67,14 +85,13 @@ fn write_string(text: &mut String, string: &str) {
     }
 }
 
-pub(super) fn write_entry(text: &mut String, key: &str, value: &Value, depth: usize) {
+fn write_key(text: &mut String, key: &str) {
     write_string(text, key);
     *text += ": ";
-    write_value(text, value, depth);
 }
 
 /// Writes parts between two brackets: a line each at this depth, or else all on one.
-pub(super) fn enclose<Part>(
+fn enclose<Part>(
     text: &mut String,
     brackets: &str,
     lines: Option<usize>,

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::text::each;
-use crate::analysis::{Lack, Statistic};
+use crate::analysis::Lack;
 use crate::render::figures::verdict_words;
 use crate::stats::{Estimate, Rate, Verdict};
 use crate::study::{Condition, Measure, MeasureId, Study, Text, UNLABELLED};
@@ -41,18 +41,6 @@ pub fn verdict(measure: &Measure, verdict: Verdict) -> Value {
         Verdict::Lower | Verdict::Higher => verdict_words(measure, verdict).0.into(),
         Verdict::Inconclusive | Verdict::InsufficientData => json!(verdict),
     }
-}
-
-pub fn statistic(statistic: Statistic) -> String {
-    match statistic {
-        Statistic::Percentile(percentile) => return percentile.to_string(),
-        Statistic::Mean => "mean",
-        Statistic::Success => "success",
-        Statistic::Answered => "answered",
-        Statistic::Agreement => "agreement",
-        Statistic::Throughput => "throughput",
-    }
-    .to_owned()
 }
 
 pub fn lack(lack: Option<Lack>) -> Value {

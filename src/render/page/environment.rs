@@ -58,7 +58,7 @@ fn pairs(view: &View, standing: &Standing) -> Result<Vec<Option<Block>>> {
         let answer = match terms.winner(judgement.overall.verdict) {
             Some(0) => "yes",
             Some(_) => "no",
-            None if judgement.overall.split.is_some() => "it depends",
+            None if judgement.overall.depends() => "it depends",
             None => verdict_words(view.study.measure(standing.measure), judgement.overall.verdict).0,
         };
         let is_charted = place < MOST_CHARTED_PAIRS && judgement.overall.verdict != Verdict::InsufficientData;

@@ -42,8 +42,7 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
     let (overall, [a, b]) = (&judgement.overall, &terms.names);
     let mut said = conclusion(view, &terms, contrast, &judgement);
     let holds = || view.evaluator.judge(&Contrast { level: among, ..contrast.clone() }).overall.verdict;
-    let has_winning_group = overall.split.iter().flat_map(|split| &split.groups).any(|(_, it)| it.is_settled());
-    let depends = overall.verdict == Verdict::Inconclusive && overall.lack.is_none() && has_winning_group;
+    let depends = overall.depends();
     let (label, tone) = match overall.verdict {
         Verdict::InsufficientData => ("no verdict", Tone::Lacking),
         Verdict::Inconclusive if depends => ("it depends", Tone::Unsure),
