@@ -289,3 +289,29 @@ fn overhead_is_the_time_above_the_slower_leg_and_tolerances_are_tried() {
         .map(|tolerance| find(&closeness["by_tolerance"], json!({"tolerance": tolerance}))["agreed"].clone());
     assert_eq!(agreed, [1, 2, 3]);
 }
+
+#[test]
+fn figures_that_share_their_records_each_have_their_own_values() {
+    // Enough records that they are kept between figures. One in ten fails, and one in four lacks the second measure.
+    let (fails, has_ttft) = (|row: u32| row.is_multiple_of(10), |row: u32| row % 4 != 2);
+    let time = |row: u32| f64::from(row * 37 % 1000 + 1);
+    let line = |row| {
+        let ttft = if has_ttft(row) { (time(row) / 2.0).to_string() } else { String::new() };
+        format!("a,c{},{},{ttft},{}\n", row % 20, time(row), !fails(row))
+    };
+    let folder = Folder::new();
+    folder
+        .write("in/t.csv", format!("mode,case,elapsed_ms,ttft_ms,success\n{}", String::from_iter((0..1000).map(line))));
+    let summary = folder.build("in");
+    let ttft = |class| find(&cell(&summary, "a", class)["measures"], json!({"measure": "ttft_ms"}));
+    let median = |value: &dyn Fn(u32) -> Option<f64>| {
+        let mut values = Vec::from_iter((0..1000).filter_map(value));
+        values.sort_by(f64::total_cmp);
+        json!([values.len(), values[values.len().div_ceil(2) - 1]])
+    };
+    let recorded = |row| has_ttft(row).then(|| time(row) / 2.0);
+    let found = |figures: &Value| json!([figures["n"], figures["p50"]["value"]]);
+    assert_eq!(found(ttft("all")), median(&recorded));
+    assert_eq!(found(&ttft("normal")["answered"]), median(&|row| recorded(row).filter(|_| !fails(row))));
+    assert_eq!(found(ttft("normal")), median(&|row| if fails(row) { Some(f64::INFINITY) } else { recorded(row) }));
+}

@@ -1,6 +1,6 @@
 //! Cases: pairing by them, and repeats of them.
 
-use report::stats::{Lead, Obstacle, Percentile, Schedule, Verdict, estimate};
+use report::stats::{Cases, Lead, Obstacle, Percentile, Schedule, Verdict, estimate};
 
 use crate::support::{MEAN, P50, SHARE, assert_close, compared, compared_by_case, ends, quantile, series, uniform};
 
@@ -110,4 +110,15 @@ fn a_perfect_score_is_worth_as_many_records_as_there_are_cases() {
     let found = estimate(&series(&[1.0; 100], Some(&cases)), SHARE).unwrap().estimate;
     // The Clopper-Pearson interval of 20 in 20, from scipy.
     assert_close(found.lo.unwrap(), 0.831_566_529_016_914_5);
+}
+
+#[test]
+fn cases_without_some_values_are_those_of_the_rest() {
+    let ids = [9, 4, 9, 4_000_000, 4, 4, 7, 9];
+    for gone in 0..1_u32 << ids.len() {
+        let (places, kept): (Vec<usize>, Vec<usize>) = (0..ids.len()).partition(|place| gone >> place & 1 == 1);
+        let kept = Vec::from_iter(kept.into_iter().map(|place| ids[place]));
+        let left = Cases::new(ids.to_vec()).without(&places);
+        assert!(left.each().eq(kept.iter().copied()) && left == Cases::new(kept), "{places:?}");
+    }
 }

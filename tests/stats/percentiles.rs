@@ -2,7 +2,7 @@
 
 use report::stats::{Aggregate, Estimate, Level, Method, Percentile, Ranks, Rule, estimate, point};
 
-use crate::support::{INF, P50, assert_close, estimated, quantile, series, shuffled_ranks};
+use crate::support::{INF, P50, assert_close, estimated, mapped, quantile, series, shuffled_ranks};
 
 fn values(times: &[f64], rule: Rule) -> [f64; 2] {
     [Percentile::P50, Percentile::P95].map(|it| point(times, Aggregate::Percentile(it), rule).unwrap())
@@ -86,5 +86,22 @@ fn a_large_sample_gives_the_value_at_each_rank() {
         let ends = Ranks::new(percentile, ranks.len(), Level::STANDARD);
         assert_eq!((value, lo, hi), (rank, ends.lo.map(|lo| lo as f64), ends.hi.map(|hi| hi as f64)), "{name}");
         assert_eq!(quantile(&tied, percentile).estimate.value, (rank / 1000.0).ceil(), "{name}");
+    }
+}
+
+#[test]
+fn the_order_of_many_values_does_not_move_a_percentile() {
+    let shapes: [fn(f64) -> f64; 4] =
+        [|it| it, |it| -it, |it| (it % 7.0) * 1e3, |it| if it > 900.0 { INF } else { 0.0 }];
+    for (shape, seed) in shapes.into_iter().zip(1..) {
+        for values in [mapped(&shuffled_ranks(3001, seed), shape), Vec::from_iter((1..3002).map(f64::from).map(shape))]
+        {
+            let mut sorted = values.clone();
+            sorted.sort_by(f64::total_cmp);
+            for (name, rank) in [("p0.01", 1), ("p5", 151), ("p30", 901), ("p50", 1501), ("p99.99", 3001)] {
+                let aggregate = Aggregate::Percentile(name.parse().unwrap());
+                assert_eq!(point(&values, aggregate, Rule::NearestRank), Some(sorted[rank - 1]), "{name}");
+            }
+        }
     }
 }
