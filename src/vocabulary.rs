@@ -1,4 +1,6 @@
 //! Enums that users spell out. A misspelling gets the nearest word, from serde and clap alike.
+//!
+//! With a crate's derives, each variant would be spelled once for the crate and once for serde, and get no such hint.
 
 /// Declares an enum whose variants each have one spelling, for reading and for writing.
 macro_rules! vocabulary {

@@ -34,7 +34,7 @@ pub use extent::Extent;
 pub use figure::{Contrast, Evaluated, Figure, Lack, Scope, Selection, Side, Statistic};
 pub use filter::Filter;
 pub use findings::{Fact, Finding, Succession, Witnesses, findings, input_findings};
-pub use listing::{Listed, Listing, Outcome, Outcomes};
+pub use listing::{Listed, Listing, Outcome};
 pub use ranking::{Place, Ranking};
 pub use roster::Roster;
 pub use sample::Sample;

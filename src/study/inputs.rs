@@ -92,7 +92,6 @@ pub enum NoticeKind {
 #[derive(Debug)]
 pub struct Attachment {
     pub path: Text,
-    pub format: &'static str,
     pub content: Vec<u8>,
     /// The rows of the file that it speaks of.
     pub rows: Range<Row>,

@@ -69,7 +69,7 @@ impl<'f> JoinedFiles<'f> {
                         recording,
                     }));
                 }
-                Content::About { stem, format: meant, content } => abouts.push((file, format, stem, meant, content)),
+                Content::About { stem, format: meant, content } => abouts.push((file, stem, meant, content)),
                 Content::Supporting => {}
                 Content::Nothing if file.named => {
                     return Err(Error::new(format!("this is {format}, not records")).in_file(&file.typed));
@@ -110,16 +110,16 @@ impl<'f> JoinedFiles<'f> {
         Ok(self.batch.len() as Row)
     }
 
-    fn attach(&mut self, abouts: Vec<(&File, &'static str, String, &'static str, Vec<u8>)>, first_file: usize) {
+    fn attach(&mut self, abouts: Vec<(&File, String, &'static str, Vec<u8>)>, first_file: usize) {
         let mut by_stem = foldhash::HashMap::<PathBuf, Vec<usize>>::default();
         for (place, records) in self.files.iter().enumerate().skip(first_file).filter(|_| !abouts.is_empty()) {
             by_stem.entry(File::bare(&records.file.absolute)).or_default().push(place);
         }
-        for (file, format, stem, meant, content) in abouts {
+        for (file, stem, meant, content) in abouts {
             let beside = by_stem.get(&file.folder().join(stem)).into_iter().flatten().map(|place| &self.files[*place]);
             match beside.max_by_key(|records| records.format == meant).map(|records| records.rows.clone()) {
                 Some(rows) => {
-                    self.attachments.push(Attachment { path: self.batch.text(&file.relative), format, content, rows })
+                    self.attachments.push(Attachment { path: self.batch.text(&file.relative), content, rows })
                 }
                 None => {
                     let message = "it is a summary, and the records that it sums up are not beside it".to_owned();

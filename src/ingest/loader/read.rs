@@ -106,7 +106,7 @@ impl Readers<'_> {
 
     fn source<'s>(&'s self, given: &'s mut Yield, head: Head, stream: Stream<'s>) -> Source<'s> {
         let Yield { file, batch, remarks, .. } = given;
-        let context = Context { stem: &file.stem, path: &file.absolute, relative: &file.relative, config: self.config };
+        let context = Context { stem: &file.stem, path: &file.absolute, config: self.config };
         Source { context, head, batch, file, stream, remarks, neighbours: &self.neighbours }
     }
 }

@@ -72,7 +72,11 @@ impl Source<'_> {
                 self.each_delimited(self.delimited(*header, self.head.columns()), rules, new_reader)
             }
             Shape::Parquet(table) => {
-                let parts = if rules.opener.is_some() { Vec::from([0..table.rows()]) } else { table.parts() };
+                let parts = if rules.opener.is_some() {
+                    Vec::from_iter(std::iter::once(0..table.rows()))
+                } else {
+                    table.parts()
+                };
                 in_parts(&parts, self.batch, |rows, batch| {
                     let (mut read, records) = (new_reader(), rows.len());
                     table.each_row(rows, |cells| {

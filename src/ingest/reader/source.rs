@@ -48,8 +48,6 @@ pub struct Context<'a> {
     /// The file's name without its extension: the mode of a record that has none.
     pub stem: &'a str,
     pub path: &'a Path,
-    /// From the study's folder.
-    pub relative: &'a str,
     pub config: &'a Config,
 }
 

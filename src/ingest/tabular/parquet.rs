@@ -19,8 +19,11 @@ const MOST_ROWS_A_PART: usize = 1 << 17;
 
 pub struct Parquet {
     file: Vec<u8>,
-    /// Each row group's rows, and a footer that tells of it alone. Polars would go through every group before it.
-    groups: Vec<(Range<usize>, FileMetadata)>,
+    footer: FileMetadata,
+    /// The footer without its row groups. Polars is told of one at a time, or it would go through all before that.
+    outline: FileMetadata,
+    /// The rows of each group.
+    groups: Vec<Range<usize>>,
     pub names: Vec<String>,
 }
 
@@ -30,11 +33,11 @@ impl Parquet {
     pub fn open(file: Vec<u8>) -> Result<Self> {
         let mut outline =
             contained(|| Ok(FileMetadata::clone(ParquetReader::new(Cursor::new(&file)).get_metadata()?)))?;
+        let footer = FileMetadata { row_groups: std::mem::take(&mut outline.row_groups), ..outline.clone() };
         let (mut groups, mut rows) = (Vec::new(), 0_usize);
-        for group in std::mem::take(&mut outline.row_groups) {
-            let first = rows;
+        for group in &footer.row_groups {
+            groups.push(rows..rows.saturating_add(group.num_rows()));
             rows = rows.saturating_add(group.num_rows());
-            groups.push((first..rows, FileMetadata { row_groups: vec![group], ..outline.clone() }));
         }
         if rows.max(outline.num_rows) > MAX_ROWS {
             return Err(Error::new(format!("the file claims more than the limit of {MAX_ROWS} rows")));
@@ -42,12 +45,12 @@ impl Parquet {
         if outline.num_rows > rows {
             return Err(Error::new("the Parquet file is damaged or incomplete (rows are missing)"));
         }
-        let names = decode(&file, outline, 0..0)?.iter().map(|column| column.name().to_string()).collect();
-        Ok(Self { file, groups, names })
+        let names = decode(&file, outline.clone(), 0..0)?.iter().map(|column| column.name().to_string()).collect();
+        Ok(Self { file, footer, outline, groups, names })
     }
 
     pub fn rows(&self) -> usize {
-        self.groups.last().map_or(0, |(rows, _)| rows.end)
+        self.groups.last().map_or(0, |rows| rows.end)
     }
 
     /// The spans of rows that are best decoded together.
@@ -56,15 +59,17 @@ impl Parquet {
             let (end, size) = (rows.end, rows.len().div_ceil(rows.len().div_ceil(MOST_ROWS_A_PART).max(1)).max(1));
             rows.clone().step_by(size).map(move |first| first..end.min(first + size))
         };
-        self.groups.iter().flat_map(|(rows, _)| parts(rows)).collect()
+        self.groups.iter().flat_map(parts).collect()
     }
 
     /// `rows` may reach past the end of the file.
     pub fn each_row(&self, rows: Range<usize>, mut read: impl FnMut(&Cells) -> Result<()>) -> Result<()> {
-        let groups = &self.groups[self.groups.partition_point(|(held, _)| held.end <= rows.start)..];
-        for (held, group) in groups.iter().take_while(|(held, _)| held.start < rows.end) {
+        let groups = self.groups.iter().zip(&self.footer.row_groups);
+        let groups = groups.skip(self.groups.partition_point(|held| held.end <= rows.start));
+        for (held, group) in groups.take_while(|(held, _)| held.start < rows.end) {
+            let footer = FileMetadata { row_groups: vec![group.clone()], ..self.outline.clone() };
             let (start, end) = (rows.start.max(held.start), rows.end.min(held.end));
-            let columns = decode(&self.file, group.clone(), start - held.start..end - held.start)?;
+            let columns = decode(&self.file, footer, start - held.start..end - held.start)?;
             for first in (start..end).step_by(ROWS_AT_ONCE) {
                 let height = ROWS_AT_ONCE.min(end - first);
                 let some = Vec::from_iter(columns.iter().map(|column| column.slice((first - start) as i64, height)));
@@ -93,10 +98,10 @@ impl Parquet {
 }
 
 /// On the caller's own thread, which then has the memory for its next job.
-fn decode(file: &[u8], group: FileMetadata, rows: Range<usize>) -> Result<Vec<Series>> {
+fn decode(file: &[u8], footer: FileMetadata, rows: Range<usize>) -> Result<Vec<Series>> {
     contained(|| {
         let mut reader = ParquetReader::new(Cursor::new(file)).read_parallel(ParallelStrategy::None);
-        reader.set_metadata(Arc::new(group));
+        reader.set_metadata(Arc::new(footer));
         let (frame, mut columns) = (reader.with_slice(Some((rows.start, rows.len()))).finish()?, Vec::new());
         frame.materialized_column_iter().try_for_each(|column| simplify(column.clone(), &mut columns))?;
         polars_ensure!(columns.iter().all(|it| it.len() == rows.len()), ComputeError: "rows are missing");

@@ -64,7 +64,7 @@ pub fn claim_json(study: &Study, claim: &Judged) -> Value {
     })
 }
 
-pub fn evidence(study: &Study, evidence: &Evidence) -> String {
+fn evidence(study: &Study, evidence: &Evidence) -> String {
     let Some(reading) = &evidence.reading else { return "the records have no such figure".to_owned() };
     let noun = match reading.dimension {
         _ if reading.comparison.is_none() => "",

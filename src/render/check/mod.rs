@@ -3,5 +3,5 @@
 mod claim;
 mod screen;
 
-pub use claim::{claim_item, claim_json, evidence, grounds};
+pub use claim::{claim_item, claim_json, grounds};
 pub use screen::{changed_verdict, json, problems, provisos, screen, stale, unread};

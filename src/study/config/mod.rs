@@ -6,4 +6,4 @@ mod prices;
 
 pub use file::{ClaimConfig, Config, RunConfig, share_of};
 pub use mapping::{DecimalMark, KnownColumn, TableMapping};
-pub use prices::{Prices, Tokens};
+pub use prices::Tokens;
