@@ -19,7 +19,7 @@ pub enum Shape {
     #[default]
     Json,
     Delimited(Header),
-    Parquet(Parquet),
+    Parquet(Box<Parquet>),
 }
 
 #[derive(Default)]
@@ -37,7 +37,7 @@ impl Head {
         if bytes.starts_with(Parquet::MAGIC) {
             let table = Parquet::open(stream.read_whole()?)?;
             let columns = table.names.clone();
-            return Ok(Self { file_name, bytes: Vec::new(), columns, shape: Shape::Parquet(table) });
+            return Ok(Self { file_name, bytes: Vec::new(), columns, shape: Shape::Parquet(table.into()) });
         }
         let mut keys = Vec::new();
         collect_keys(&bytes, &mut keys);
