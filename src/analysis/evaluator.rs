@@ -82,7 +82,8 @@ impl<'s> Evaluator<'s> {
 
     /// Summed over the runs, whether or not the selection is of the answered records only.
     pub fn counts(&self, selection: &Selection) -> Option<Counts> {
-        self.counts.get(&Selection { answered_only: false, ..selection.clone() }, || self.sampler.counts(selection))
+        let plainest = self.sampler.plainest(Selection { answered_only: false, ..selection.clone() });
+        self.counts.get(&plainest, || self.sampler.counts(selection))
     }
 
     /// In time order, answered or not.

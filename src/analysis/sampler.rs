@@ -85,12 +85,16 @@ impl<'s> Sampler<'s> {
         if !is_kept {
             return anew();
         }
-        let mut plainest = selection.in_runs(&[run]);
-        let is_all_normal = |it: &ModeRecords| it.rows(Class::Normal).len() == it.rows(Class::All).len();
-        if selection.class == Class::All && self.study.records(run, selection.mode).is_some_and(is_all_normal) {
-            plainest.class = Class::Normal;
-        }
+        let plainest = self.plainest(selection.in_runs(&[run]));
         self.rosters[usize::from(plainest.is_headline())].get(plainest, anew)
+    }
+
+    /// Where every record is normal, so are all those of a selection.
+    pub fn plainest(&self, selection: Selection) -> Selection {
+        let is_all_normal = |it: &ModeRecords| it.rows(Class::Normal).len() == it.rows(Class::All).len();
+        let mut records = selection.runs.iter().filter_map(|run| self.study.records(*run, selection.mode));
+        let is_normal = selection.class == Class::All && records.all(is_all_normal);
+        Selection { class: if is_normal { Class::Normal } else { selection.class }, ..selection }
     }
 
     /// How two sides were measured.

@@ -11,7 +11,7 @@ use super::contest::Contest;
 use super::estimate::minus;
 use super::gap::Gap;
 use super::level::Level;
-use super::moments::{correlation, sum_over};
+use super::moments::{correlation, count_over, sum_over};
 use super::percentile::Percentile;
 use super::recent::Recent;
 use super::side::SideValues;
@@ -61,13 +61,13 @@ fn bounds_of_b(contest: &Contest, Ladder(rungs): &Ladder) -> [[f64; 2]; Ladder::
     // The extremes of `b` among the pairs whose `a` lies before the first rung, between two, or after the last.
     let (mut least, mut most) = ([f64::INFINITY; Ladder::RUNGS + 1], [f64::NEG_INFINITY; Ladder::RUNGS + 1]);
     let (bottom, top) = (rungs[0], rungs[Ladder::RUNGS - 1]);
-    for (a, b) in contest.a.values.chunks(16).zip(partners.chunks(16)) {
+    for (a, b) in contest.a.values.chunks(64).zip(partners.chunks(64)) {
         // Few pairs can change a bound, and only those are worth a search for their rung.
-        let (floor, ceiling, pairs) = (least[Ladder::RUNGS], most[0], || a.iter().zip(b));
-        if !pairs().fold(false, |any, (a, b)| any | (*a >= bottom) & (*b < floor) | (*a <= top) & (*b > ceiling)) {
+        let (floor, ceiling) = (least[Ladder::RUNGS], most[0]);
+        if count_over(a, b, |a, b| (a >= bottom) & (b < floor) | (a <= top) & (b > ceiling)) == 0 {
             continue;
         }
-        for (&a, &b) in pairs() {
+        for (&a, &b) in a.iter().zip(b) {
             if a >= bottom && b < floor {
                 let reached = rungs.partition_point(|rung| *rung <= a);
                 least[reached] = least[reached].min(b);

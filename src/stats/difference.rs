@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::estimate::Estimate;
+use super::moments::count_over;
 
 /// What the interval of `a - b` says of `a`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -70,11 +71,7 @@ pub struct Difference {
 
 impl Lead {
     pub(super) fn count(a: &[f64], b: &[f64]) -> Self {
-        a.iter().zip(b).fold(Self { of: 0, a: 0, b: 0 }, |lead, (a, b)| Self {
-            of: lead.of + 1,
-            a: lead.a + usize::from(a < b),
-            b: lead.b + usize::from(b < a),
-        })
+        Self { of: a.len().min(b.len()), a: count_over(a, b, |a, b| a < b), b: count_over(a, b, |a, b| b < a) }
     }
 }
 

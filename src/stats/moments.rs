@@ -1,9 +1,12 @@
 //! Means, their errors, and the interval of a mean of skewed values.
 
+use multiversion::multiversion;
+
 use super::estimate::Interval;
 use super::level::Level;
 
-/// So many running results are kept, so that no step waits for the one before.
+/// So many running results are kept, so that no step waits for the one before. The order of the sums is
+/// thus fixed, and wider instructions give the same result.
 const LANES: usize = 8;
 
 /// The mean of one or more values. One failure makes it infinite.
@@ -53,6 +56,7 @@ pub fn finite_extremes(values: &[f64]) -> Option<[f64; 2]> {
     Some(extremes_of(values, |value| value + value * 0.0)).filter(|[least, most]| least <= most)
 }
 
+#[multiversion(targets("x86_64+avx2"))]
 fn extremes_of(values: &[f64], term: impl Fn(f64) -> f64) -> [f64; 2] {
     // Not `min` and `max`, whose care for NaN makes them several times slower.
     let (lower, higher) = (|x: f64, y: f64| if y < x { y } else { x }, |x: f64, y: f64| if y > x { y } else { x });
@@ -70,6 +74,7 @@ pub(super) fn dot(x: &[f64], y: &[f64]) -> f64 {
     sum_over(x, y, |x, y| x * y)
 }
 
+#[multiversion(targets("x86_64+avx2"))]
 pub(super) fn sum_over(x: &[f64], y: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
     let length = x.len().min(y.len());
     let ((x, x_rest), (y, y_rest)) = (x[..length].as_chunks::<LANES>(), y[..length].as_chunks::<LANES>());
@@ -80,6 +85,12 @@ pub(super) fn sum_over(x: &[f64], y: &[f64], term: impl Fn(f64, f64) -> f64) -> 
         }
     }
     x_rest.iter().zip(y_rest).map(|(x, y)| term(*x, *y)).chain(sums).sum()
+}
+
+/// How many pairs pass a test that has no branch.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn count_over(x: &[f64], y: &[f64], passes: impl Fn(f64, f64) -> bool) -> usize {
+    x.iter().zip(y).map(|(x, y)| usize::from(passes(*x, *y))).sum()
 }
 
 /// The correlation of two centred series, or 0 if one of them is flat.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::estimate::minus;
+use super::moments::count_over;
 use super::percentile::{Percentile, Rule};
 
 /// A scratch copy of some values that is put in order only as far as the questions need.
@@ -84,7 +85,7 @@ impl Band {
                 few[count % 256] = *value;
                 count += usize::from((*value >= low) & (*value <= high));
             }
-            below += values.iter().filter(|value| **value < low).count();
+            below += count_over(values, values, |value, _| value < low);
             keys.extend(few[..count].iter().map(key));
         }
         Self { near: Order { keys, settled: Vec::new() }, below }

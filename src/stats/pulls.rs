@@ -2,7 +2,7 @@
 
 use super::cases::Cases;
 use super::method::Aggregate;
-use super::moments::sum_of;
+use super::moments::{count_over, sum_of};
 use super::spells::{self, Suspicion};
 
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +20,7 @@ pub(super) enum Pull {
 impl Pull {
     /// Where no value is above the percentile, those that reach it count instead.
     fn on_rank(values: &[f64], centre: f64) -> Self {
-        let above = |bar: f64| values.iter().filter(|value| **value > bar).count();
+        let above = |bar: f64| count_over(values, values, |value, _| value > bar);
         let (bar, count) = match above(centre) {
             0 => (centre.next_down(), above(centre.next_down())),
             count => (centre, count),

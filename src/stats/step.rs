@@ -1,5 +1,7 @@
 //! The step that values were really recorded in.
 
+use multiversion::multiversion;
+
 /// Powers of ten, from whole seconds to nanoseconds where the values are ms.
 pub(super) const STEPS: [f64; 10] = [1e3, 1e2, 1e1, 1.0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6];
 
@@ -14,6 +16,7 @@ pub(super) fn coarsest(values: impl Iterator<Item = f64> + Clone) -> Option<f64>
 }
 
 /// Allows for the noise of a change of unit, even in single precision. It has no branch, so it takes several at once.
+#[multiversion(targets("x86_64+avx2"))]
 pub(super) fn are_multiples(values: &[f64], step: f64) -> bool {
     // A float this large has no fraction, so adding it rounds.
     const ROUNDER: f64 = (1_u64 << 52) as f64;

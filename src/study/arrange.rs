@@ -17,6 +17,8 @@ use super::whole::{Study, label_named};
 use super::words::{Class, Row};
 use crate::{Error, Result};
 
+const ROWS_A_JOB: usize = 1 << 15;
+
 /// All that reading gives.
 #[derive(Debug, Default)]
 pub struct Gathered {
@@ -38,9 +40,9 @@ impl Gathered {
 
     pub fn into_study(self, config: Config) -> Result<Study> {
         let Self { mut batch, runs, run_of_row, leading_modes, inputs, notices, attachments } = self;
-        let mut rows: Vec<Row> = Vec::with_capacity(run_of_row.len());
-        rows.extend((0..).zip(&run_of_row).filter(|(_, run)| **run != Self::LEFT_OUT).map(|it| it.0));
-        label_runs(&mut batch, &runs, run_of_row);
+        label_runs(&mut batch, &runs, &run_of_row);
+        let rows = run_of_row.into_iter().enumerate().filter(|(_, run)| *run != Self::LEFT_OUT);
+        let rows: Vec<Row> = rows.map(|(row, _)| row as Row).collect();
         let labels = settle_labels(&mut batch);
         let labels = match &config.mode_from {
             Some(name) => take_modes_from(name, &mut batch, labels, &rows)?,
@@ -85,19 +87,26 @@ impl Gathered {
 }
 
 /// A record's run has the last word on its environment and phase.
-fn label_runs(batch: &mut Batch, runs: &[Run], run_of_row: Vec<u32>) {
-    let column = |of: fn(&Run) -> Option<Text>| {
+fn label_runs(batch: &mut Batch, runs: &[Run], run_of_row: &[u32]) {
+    let is_any_left_out = run_of_row.contains(&Gathered::LEFT_OUT);
+    let mut label = |label: LabelId, of: fn(&Run) -> Option<Text>| {
         let texts: Vec<u32> = runs.iter().map(|run| of(run).map_or(NO_TEXT, |text| text.0)).collect();
-        let rows = if texts.iter().any(|text| *text != NO_TEXT) { &run_of_row[..] } else { &[] };
-        rows.iter().map(|run| texts.get(*run as usize).copied().unwrap_or(NO_TEXT)).collect::<Vec<u32>>()
+        let first = texts.first().copied().unwrap_or(NO_TEXT);
+        let column = &mut batch.labels[label.0];
+        if texts.iter().all(|text| *text == first) && (first == NO_TEXT || !is_any_left_out) {
+            (column.texts, column.constant) = (Vec::new(), first);
+        } else {
+            column.texts = run_of_row.iter().map(|run| texts.get(*run as usize).copied().unwrap_or(NO_TEXT)).collect();
+        }
     };
-    batch.labels[LabelId::RUN.0].texts = column(|run| Some(run.name));
-    batch.labels[LabelId::ENVIRONMENT.0].texts = column(|run| run.environment);
-    batch.labels[LabelId::PHASE.0].texts = column(|run| run.phase);
+    label(LabelId::RUN, |run| Some(run.name));
+    label(LabelId::ENVIRONMENT, |run| run.environment);
+    label(LabelId::PHASE, |run| run.phase);
     let (normal, height) = (batch.text(Class::Normal.as_str()).0, batch.len());
-    let classes = &mut batch.labels[LabelId::CLASS.0].texts;
-    classes.iter_mut().filter(|class| **class == NO_TEXT).for_each(|class| *class = normal);
-    classes.resize(height, normal);
+    let LabelColumn { texts: classes, constant, .. } = &mut batch.labels[LabelId::CLASS.0];
+    classes.iter_mut().for_each(|class| *class = if *class == NO_TEXT { normal } else { *class });
+    classes.resize(if classes.is_empty() { 0 } else { height }, normal);
+    *constant = normal;
 }
 
 /// A label is unique or not by all its values, whatever the start of a file suggested.
@@ -166,19 +175,22 @@ fn filter(study: &Study, text: &str) -> Result<Condition> {
 
 fn fill_runs(study: &mut Study, rows: Vec<Row>, leading_modes: &[&str]) {
     let run_ids: foldhash::HashMap<Text, RunId> = study.runs.iter().map(|run| run.name).zip(0..).collect();
-    let mut by_mode = IndexMap::<(RunId, Text), [Vec<Row>; 3]>::new();
+    let mut by_mode = IndexMap::<(RunId, Text), [Vec<Vec<Row>>; 3]>::new();
     let columns = [LabelId::RUN, LabelId::MODE, LabelId::CLASS].map(|label| study.table.column(label));
     let cell = |row: Row| (u64::from(columns[0](row)) << 32 | u64::from(columns[1](row)), columns[2](row));
-    for rows in split(rows, usize::MAX, cell).into_iter().flatten() {
+    let cells_of = |rows: &[Row]| split(rows.iter().copied(), usize::MAX, cell).unwrap_or_default();
+    for rows in rows.par_chunks(ROWS_A_JOB).flat_map_iter(cells_of).collect::<Vec<_>>() {
         let [run, mode, class] = columns.each_ref().map(|column| Text(column(rows[0])));
         let class = Class::OF_RECORDS.iter().position(|known| known.as_str() == study.raw(class));
-        by_mode.entry((run_ids[&run], mode)).or_default()[class.unwrap_or_default()].extend(rows);
+        by_mode.entry((run_ids[&run], mode)).or_default()[class.unwrap_or_default()].push(rows);
     }
     let lead = |mode: Text| leading_modes.iter().take_while(|name| **name != study.raw(mode)).count();
     by_mode.sort_by(|(a_run, a), _, (b_run, b), _| {
         lead(*a).cmp(&lead(*b)).then_with(|| naturally(study.raw(*a), study.raw(*b))).then(a_run.cmp(b_run))
     });
-    let arranged = |((run, mode), rows)| (run, ModeRecords::new(mode, rows, &study.table));
+    let arranged = |((run, mode), by_class): (_, [Vec<Vec<Row>>; 3])| {
+        (run, ModeRecords::new(mode, by_class.map(|pieces| pieces.concat()), &study.table))
+    };
     let cells: Vec<(RunId, ModeRecords)> = Vec::from_iter(by_mode).into_par_iter().map(arranged).collect();
     for (run, records) in cells {
         study.modes.entry(records.mode).or_default();

@@ -19,6 +19,8 @@ pub(super) const NO_START: i64 = i64::MIN;
 pub(super) struct LabelColumn {
     pub kind: LabelKind,
     pub texts: Vec<u32>,
+    /// What every row has where `texts` is empty.
+    pub constant: u32,
     /// The values that are not worth a look-up, one after another, and where each row's ends.
     pub joined: String,
     pub ends: Vec<usize>,
@@ -116,7 +118,8 @@ impl Batch {
 
     pub fn label_id(&mut self, name: &str, kind: LabelKind) -> LabelId {
         let place = self.labels.get_index_of(name).unwrap_or_else(|| {
-            let column = LabelColumn { kind, texts: Vec::new(), joined: String::new(), ends: Vec::new() };
+            let column =
+                LabelColumn { kind, texts: Vec::new(), constant: NO_TEXT, joined: String::new(), ends: Vec::new() };
             self.labels.insert_full(name.to_owned(), column).0
         });
         self.labels[place].kind = self.labels[place].kind.max(kind);
@@ -179,7 +182,8 @@ impl Batch {
 
     #[inline]
     pub fn label(&self, label: LabelId, row: Row) -> Option<Text> {
-        self.labels[label.0].texts.get(row as usize).filter(|text| **text != NO_TEXT).map(|text| Text(*text))
+        let column = &self.labels[label.0];
+        Some(*column.texts.get(row as usize).unwrap_or(&column.constant)).filter(|text| *text != NO_TEXT).map(Text)
     }
 
     #[inline]

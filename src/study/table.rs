@@ -56,7 +56,7 @@ impl RecordTable {
         let (height, mut columns) = (batch.len(), Vec::new());
         let (mut labels, mut uniques, mut constants) = (Vec::new(), Vec::new(), Vec::new());
         for (place, label) in batch.labels.into_values().enumerate() {
-            let first = label.texts.first().copied().unwrap_or(NO_TEXT);
+            let first = label.texts.first().copied().unwrap_or(label.constant);
             let is_constant = (first == NO_TEXT || label.texts.len() == height)
                 && label.texts.get(1..).is_none_or(|rest| label.texts.starts_with(rest));
             let texts = if is_constant { Vec::new() } else { label.texts };

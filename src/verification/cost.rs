@@ -58,7 +58,8 @@ impl Ledger<'_> {
         let row = |[of_a2a, of_mcp]: [usize; 2]| {
             if table.status(mcp.rows[of_mcp]).is_fixture() { mcp.rows[of_mcp] } else { a2a.rows[of_a2a] }
         };
-        let rows = Roster::new(table, Vec::from_iter(pairs().map(row)));
+        let is_same = pairs().map(row).eq(a2a.rows.iter().copied());
+        let rows = if is_same { Arc::clone(&a2a.rows) } else { Roster::new(table, Vec::from_iter(pairs().map(row))) };
         let against = |blend: fn(f64, f64) -> f64| {
             let values = pairs().map(|[of_a2a, of_mcp]| blend(a2a.values[of_a2a], mcp.values[of_mcp]));
             let both = Sample::new(rows.clone(), values.collect());

@@ -31,6 +31,8 @@ pub struct Flattener<'t, 'o> {
     places: foldhash::HashMap<String, usize>,
     treats: Treats<'o>,
     layouts: Layouts<'t>,
+    /// Some text that is known to be UTF-8, so that the objects in it need no check of their own.
+    checked: &'t str,
     values: Vec<Option<Value<'t>>>,
 }
 
@@ -39,13 +41,22 @@ impl<'t, 'o> Flattener<'t, 'o> {
     pub fn new(names: &[impl AsRef<str>], treats: Treats<'o>) -> Self {
         let names: Vec<String> = names.iter().map(|name| name.as_ref().to_owned()).collect();
         let (places, values) = (names.iter().cloned().zip(0..).collect(), vec![None; names.len()]);
-        Self { names, places, treats, layouts: Layouts::default(), values }
+        Self { names, places, treats, layouts: Layouts::default(), checked: "", values }
+    }
+
+    /// For objects that lie in `block`.
+    pub fn within(self, block: &'t [u8]) -> Self {
+        Self { checked: simdutf8::basic::from_utf8(block).unwrap_or_default(), ..self }
     }
 
     #[inline]
     pub fn cells(&mut self, item: JsonItem<'t>) -> Result<Cells<'_>> {
         let not_text = |_| Error::new("the text is not UTF-8; save the file as UTF-8").at_line(item.line);
-        let text = simdutf8::basic::from_utf8(item.bytes).map_err(not_text)?;
+        let start = item.bytes.as_ptr().addr().wrapping_sub(self.checked.as_ptr().addr());
+        let text = match self.checked.get(start..).and_then(|rest| rest.get(..item.bytes.len())) {
+            Some(text) => text,
+            None => simdutf8::basic::from_utf8(item.bytes).map_err(not_text)?,
+        };
         self.values.fill(None);
         let layout = match self.layouts.fill(text, &mut self.values) {
             None => self.parse(text, item)?,

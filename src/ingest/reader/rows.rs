@@ -89,7 +89,8 @@ impl Source<'_> {
             }
             Shape::Json if self.head.is_json_lines() => {
                 self.each_block((&|text| rules.block_end(text, &last_line_end), 0), |block, batch| {
-                    let (mut read, mut flattener) = (new_reader(), Flattener::new(rules.keys, rules.treats));
+                    let (mut read, mut flattener) =
+                        (new_reader(), Flattener::new(rules.keys, rules.treats).within(block));
                     each_line(block, |item| read(&flattener.cells(item)?, batch))
                 })
             }

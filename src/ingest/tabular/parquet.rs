@@ -140,17 +140,19 @@ fn in_hex(column: &Series) -> PolarsResult<Series> {
 }
 
 fn fill<'s, 'c: 's>(column: &'c Series, slots: impl Iterator<Item = &'s mut Option<Value<'c>>>) -> Result<()> {
-    fn put<'s, 'c: 's, T>(
+    fn put<'s, 'c: 's, T: PolarsDataType>(
         mut slots: impl Iterator<Item = &'s mut Option<Value<'c>>>,
-        cells: impl Iterator<Item = Option<T>>,
-        value: impl Fn(T) -> Value<'c>,
+        column: &'c ChunkedArray<T>,
+        value: impl Fn(T::Physical<'c>) -> Value<'c>,
     ) {
-        // Driven by the cells, whose own loop over their chunks is the faster one.
-        cells.for_each(|cell| {
-            if let Some(slot) = slots.next() {
-                *slot = Some(cell.map_or(Value::Null, &value));
+        for chunk in column.downcast_iter() {
+            match column.has_nulls() {
+                false => chunk.values_iter().zip(&mut slots).for_each(|(cell, slot)| *slot = Some(value(cell))),
+                true => {
+                    chunk.iter().zip(&mut slots).for_each(|(cell, slot)| *slot = Some(cell.map_or(Value::Null, &value)))
+                }
             }
-        });
+        }
     }
     let text = |text| Value::Cell(text, NumberStyle::Plain);
     let in_ns = |count: i64, unit: &TimeUnit| match unit {
@@ -159,16 +161,16 @@ fn fill<'s, 'c: 's>(column: &'c Series, slots: impl Iterator<Item = &'s mut Opti
         TimeUnit::Milliseconds => count.saturating_mul(1_000_000),
     };
     match column.dtype() {
-        DataType::Float64 => put(slots, column.f64()?.iter(), Value::Number),
-        DataType::Int64 => put(slots, column.i64()?.iter(), Value::Integer),
-        DataType::Boolean => put(slots, column.bool()?.iter(), |is| text(if is { "true" } else { "false" })),
-        DataType::Datetime(unit, _) => put(slots, column.datetime()?.phys.iter(), |it| Value::Instant(in_ns(it, unit))),
-        DataType::Duration(unit) => put(slots, column.duration()?.phys.iter(), |it| Value::Duration(in_ns(it, unit))),
+        DataType::Float64 => put(slots, column.f64()?, Value::Number),
+        DataType::Int64 => put(slots, column.i64()?, Value::Integer),
+        DataType::Boolean => put(slots, column.bool()?, |is| text(if is { "true" } else { "false" })),
+        DataType::Datetime(unit, _) => put(slots, column.datetime()?.physical(), |it| Value::Instant(in_ns(it, unit))),
+        DataType::Duration(unit) => put(slots, column.duration()?.physical(), |it| Value::Duration(in_ns(it, unit))),
         // Of a list it only matters whether it is empty, as one of errors may be.
         DataType::List(_) => {
-            put(slots, column.list()?.iter(), |list| Value::Json(if list.is_empty() { b"[]" } else { br#"["..."]"# }))
+            put(slots, column.list()?, |list| Value::Json(if list.is_empty() { b"[]" } else { br#"["..."]"# }))
         }
-        _ => put(slots, column.str()?.iter(), text),
+        _ => put(slots, column.str()?, text),
     }
     Ok(())
 }
