@@ -74,7 +74,7 @@ fn half_a_last_line_is_left_out_and_named() {
 
 #[test]
 fn a_first_line_longer_than_a_block_is_still_json_lines() {
-    let long = with(record("a", "c", 1.0), json!({"answer": "x".repeat(600_000)}));
+    let long = with(record("a", "c", 1.0), json!({"answer": "x".repeat(1_200_000)}));
     let study = study(&[("r.jsonl", format!("{long}\n{{\"case_id\": \"c"))]);
     assert_eq!((times(&study), skipped(&study)), (vec![1.0], vec![("r.jsonl", Some(2))]));
 }
@@ -101,8 +101,8 @@ fn the_first_broken_line_is_an_error_however_far_in() {
         text[MANY - 2].truncate(50);
         assert_has(&refusal(&[("r.jsonl", text.join("\n"))]), &[&format!("r.jsonl:{broken}:"), "broken JSON"]);
     }
-    let table = format!("mode,elapsed_ms\n{}a,oops\n", "a,1\n".repeat(200_000));
-    assert_has(&refusal(&[("t.csv", table)]), &["t.csv:200002:", "`oops`"]);
+    let table = format!("mode,elapsed_ms\n{}a,oops\n", "a,1\n".repeat(300_000));
+    assert_has(&refusal(&[("t.csv", table)]), &["t.csv:300002:", "`oops`"]);
 }
 
 #[test]

@@ -105,14 +105,14 @@ fn no_block_ends_between_the_points_of_a_k6_request() {
 
 #[test]
 fn a_jmeter_part_may_lie_a_block_below_its_whole() {
-    let others = (0..20_000).map(|row| format!("{},1,other,200,Users 1-2,true\n", 1_772_442_000_000_i64 + row));
+    let others = (0..30_000).map(|row| format!("{},1,other,200,Users 1-2,true\n", 1_772_442_000_000_i64 + row));
     let table = format!(
         "timeStamp,elapsed,label,responseCode,threadName,success\n1772442000000,90,page,200,Users 1-1,true\n{}\
          1772442000010,20,page-0,200,Users 1-1,true\n",
         others.collect::<String>()
     );
     let study = study(&[("r.jtl", table)]);
-    assert_eq!((times(&study).iter().sum::<f64>(), left_out(&study)), (20_090.0, vec![Some(20_003)]));
+    assert_eq!((times(&study).iter().sum::<f64>(), left_out(&study)), (30_090.0, vec![Some(30_003)]));
 }
 
 #[test]

@@ -170,10 +170,10 @@ fn a_last_cell_may_look_like_half_a_flag_and_a_quote_may_mean_inches() {
 
 #[test]
 fn quoted_line_breaks_survive_the_cutting_into_blocks() {
-    let rows = (0..20_000).map(|row| format!("a,{row},\"one \"\"{row}\"\"\r\nb,7,two\",1\" x\r\n"));
+    let rows = (0..40_000).map(|row| format!("a,{row},\"one \"\"{row}\"\"\r\nb,7,two\",1\" x\r\n"));
     let study = study(&[("t.csv", format!("mode,elapsed_ms,note,gauge\r\n{}", rows.collect::<String>()))]);
-    assert!(times(&study).into_iter().eq((0..20_000).map(f64::from)));
-    assert_eq!(study.table.line(19_999), 40_000);
+    assert!(times(&study).into_iter().eq((0..40_000).map(f64::from)));
+    assert_eq!(study.table.line(39_999), 80_000);
 }
 
 #[test]

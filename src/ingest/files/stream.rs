@@ -14,8 +14,9 @@ use crate::hash::in_hex;
 use crate::threads::lock;
 use crate::{Error, Result};
 
-/// Small enough that a block is still in the processor's cache when it is parsed.
-const BLOCK_BYTES: usize = 512 << 10;
+/// Each block learns its layouts and strings anew, and a much larger one would not stay in the processor's cache.
+const BLOCK_BYTES: usize = 1 << 20;
+const HEAD_BYTES: usize = 512 << 10;
 const MAX_LINE_BYTES: usize = 64 << 20;
 /// For an archive, and for the formats that cannot be read a block at a time.
 pub const MAX_UNPACKED_BYTES: usize = 2 << 30;
@@ -134,7 +135,7 @@ impl<'a> Stream<'a> {
         let mut head = Vec::new();
         // One export of spans can fill a line of megabytes, and a whole line is what tells JSON Lines.
         let mut kept = 0;
-        while self.fill(&mut head, kept)? && memchr::memchr2(b'\n', b'\r', &head).is_none() {
+        while self.fill(&mut head, kept, HEAD_BYTES)? && memchr::memchr2(b'\n', b'\r', &head).is_none() {
             refuse_long_row(&head)?;
             kept = head.len();
         }
@@ -144,7 +145,7 @@ impl<'a> Stream<'a> {
 
     /// Whether the file is too small to be worth a second thread.
     pub fn is_small(&self) -> bool {
-        self.head.get_ref().len() < BLOCK_BYTES
+        self.head.get_ref().len() < HEAD_BYTES
     }
 
     /// Passes over the first bytes of the head.
@@ -152,12 +153,12 @@ impl<'a> Stream<'a> {
         self.head.set_position(bytes as u64);
     }
 
-    /// Puts more bytes after the first `kept` of `buffer`, and says whether there were any.
+    /// Puts `least` or more bytes after the first `kept` of `buffer`, and says whether there were any.
     ///
     /// A long row is searched for its end after each step, so the steps grow with it.
-    fn fill(&mut self, buffer: &mut Vec<u8>, kept: usize) -> Result<bool> {
+    fn fill(&mut self, buffer: &mut Vec<u8>, kept: usize, least: usize) -> Result<bool> {
         // The bytes that a used buffer has need no clearing, which `read_to_end` would do.
-        buffer.resize(kept + kept.clamp(BLOCK_BYTES, MAX_LINE_BYTES / 8), 0);
+        buffer.resize(kept + kept.clamp(least, MAX_LINE_BYTES / 8), 0);
         let (mut rest, mut end) = (self.head.by_ref().chain(self.text.by_ref()), kept);
         while end < buffer.len()
             && let count @ 1.. = rest.read(&mut buffer[end..]).map_err(Error::new)?
@@ -172,7 +173,7 @@ impl<'a> Stream<'a> {
     pub fn next_block(&mut self, mut block: Vec<u8>, rows_end: RowsEnd) -> Result<Option<Vec<u8>>> {
         let mut kept = self.pending.len();
         block.splice(..kept.min(block.len()), self.pending.drain(..));
-        while self.fill(&mut block, kept)? {
+        while self.fill(&mut block, kept, BLOCK_BYTES)? {
             let end = rows_end(&block);
             if end.is_none() || memchr::memchr2(b'\n', b'\r', &block) > Some(MAX_LINE_BYTES) {
                 refuse_long_row(&block)?;

@@ -78,19 +78,14 @@ impl Source<'_> {
                     table.parts()
                 };
                 in_parts(&parts, self.batch, |rows, batch| {
-                    let (mut read, records) = (new_reader(), rows.len());
-                    table.each_row(rows, |cells| {
-                        if batch.len() == 1 {
-                            batch.reserve(records);
-                        }
-                        read(cells, batch)
-                    })
+                    let mut read = with_room_for(rows.len(), new_reader());
+                    table.each_row(rows, |cells| read(cells, batch))
                 })
             }
             Shape::Json if self.head.is_json_lines() => {
                 self.each_block((&|text| rules.block_end(text, &last_line_end), 0), |block, batch| {
-                    let (mut read, mut flattener) =
-                        (new_reader(), Flattener::new(rules.keys, rules.treats).within(block));
+                    let mut read = with_room_for(lines_in(block), new_reader());
+                    let mut flattener = Flattener::new(rules.keys, rules.treats).within(block);
                     each_line(block, |item| read(&flattener.cells(item)?, batch))
                 })
             }
@@ -182,13 +177,32 @@ impl Source<'_> {
         let title_lines = table.lines_in(&self.head.bytes()[..table.header.offset]);
         self.stream.skip(table.header.offset);
         self.each_block((&|text| rules.block_end(text, &|rows| table.rows_end(rows)), title_lines), |rows, batch| {
-            let mut read = new_reader();
+            let mut read = with_room_for(lines_in(rows), new_reader());
             table.each_row(rows, |cells| whole_or_not_at_all(batch, |batch| read(cells, batch)))
         })
     }
 
     fn note_cut_off(&mut self, line: Option<u32>) {
         self.leave_out(line.as_slice(), "it is cut off, as when a run is killed");
+    }
+}
+
+/// About how many, going by the start of the block.
+fn lines_in(block: &[u8]) -> usize {
+    let start = &block[..block.len().min(16 << 10)];
+    memchr::memchr_iter(b'\n', start).count() * block.len() / start.len().max(1) * 9 / 8
+}
+
+/// The first record tells which columns there are. Making room in them at once spares copying them as they grow.
+fn with_room_for(
+    records: usize,
+    mut read: impl FnMut(&Cells, &mut Batch) -> Result<()>,
+) -> impl FnMut(&Cells, &mut Batch) -> Result<()> {
+    move |row, batch| {
+        if batch.len() == 1 {
+            batch.reserve(records);
+        }
+        read(row, batch)
     }
 }
 

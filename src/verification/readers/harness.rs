@@ -21,8 +21,8 @@ use crate::verification::outcome::{CallOutcome, DISAGREEMENT, LegFailure};
 
 pub const FORMAT: Format = Format { name: "harness records", recognises, read };
 
-/// All that decides how a record ended: its layout, whether it has a time, and what its case expects and injects.
-type Ending<'r> = (usize, bool, Option<(Expected, Option<&'r str>)>);
+/// What decides how a record ended besides its layout: whether it has a time, and what its case expects and injects.
+type Ending<'r> = (bool, Option<(Expected, Option<&'r str>)>);
 
 /// A status, and the labels that go with it.
 type Stamp = (StatusId, Vec<(LabelId, Text)>);
@@ -103,7 +103,8 @@ fn read(source: &mut Source) -> Result<Content> {
 struct LineReader<'r> {
     cases: Option<&'r CaseList>,
     config: &'r Config,
-    endings: foldhash::HashMap<Ending<'r>, Stamp>,
+    /// By the number of their layout.
+    endings: Vec<Vec<(Ending<'r>, Stamp)>>,
     /// What the keys that the harness itself does not write mean, if anything.
     added: Vec<Option<NameMeaning>>,
     clock: Clock,
@@ -156,8 +157,9 @@ impl<'r> LineReader<'r> {
         is_timed: bool,
         batch: &'b mut Batch,
     ) -> Result<NewRecord<'b>> {
-        let ending = row.layout.map(|layout| (layout, is_timed, case.map(|it| (it.expected, it.fault.as_deref()))));
-        if let Some((status, labels)) = ending.and_then(|ending| self.endings.get(&ending)) {
+        let ending = (is_timed, case.map(|it| (it.expected, it.fault.as_deref())));
+        let known = row.layout.and_then(|layout| self.endings.get(layout)?.iter().find(|(it, _)| *it == ending));
+        if let Some((_, (status, labels))) = known {
             let mut record = batch.push_with(row.line, *status);
             labels.iter().for_each(|(label, text)| _ = record.set_label(*label, *text));
             return Ok(record);
@@ -167,7 +169,10 @@ impl<'r> LineReader<'r> {
         record.label_of_kind("category", LabelKind::Detail, line.category.as_deref());
         let (last, batch) = (record.batch.len() as Row - 1, &mut *record.batch);
         let labels = batch.label_ids().filter_map(|label| Some((label, batch.label(label, last)?))).collect();
-        self.endings.extend(ending.map(|ending| (ending, (batch.status_id(*batch.status(last)), labels))));
+        if let Some(layout) = row.layout {
+            self.endings.resize(self.endings.len().max(layout + 1), Vec::new());
+            self.endings[layout].push((ending, (batch.status_id(*batch.status(last)), labels)));
+        }
         Ok(record)
     }
 }
