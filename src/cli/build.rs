@@ -66,6 +66,10 @@ impl Build {
                     &format!("a mode is published as `{}`; to change that, {advice}", study.shown(mode)),
                 );
             }
+            // The process is about to end, and to free every figure one by one would only hold it up.
+            drop((ledger, view));
+            std::mem::forget(evaluator);
+            std::mem::forget(study);
             Ok(screen)
         })?;
         let page = self.output.join("index.html");
