@@ -1,8 +1,9 @@
 //! Gives each run the shortest name that tells it from the others.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use crate::ingest::files::File;
@@ -63,7 +64,7 @@ pub fn name_of_glob(pattern: &str, folder_of_a_match: &Path) -> String {
 pub fn name_runs<'k, 'f>(keys: impl Iterator<Item = &'k RunKey<'f>>, study: &Path) -> IndexMap<&'k RunKey<'f>, String> {
     let keys = Vec::from_iter(keys.collect::<BTreeSet<_>>());
     let bases = name_origins(keys.iter().map(|key| &key.origin).collect(), study);
-    let (mut taken, mut uses, mut names) = (BTreeSet::new(), BTreeMap::<String, usize>::new(), IndexMap::new());
+    let (mut taken, mut uses, mut names) = (HashSet::default(), HashMap::<String, usize>::default(), IndexMap::new());
     for siblings in keys.chunk_by(|a, b| (a.side, &a.origin) == (b.side, &b.origin)) {
         let environments_differ = siblings.iter().any(|other| other.environment != siblings[0].environment);
         let phases_differ = siblings.iter().any(|other| other.phase != siblings[0].phase);
@@ -85,10 +86,10 @@ pub fn name_runs<'k, 'f>(keys: impl Iterator<Item = &'k RunKey<'f>>, study: &Pat
     names
 }
 
-fn name_origins<'k, 'f>(origins: BTreeSet<&'k RunOrigin<'f>>, study: &Path) -> BTreeMap<&'k RunOrigin<'f>, String> {
-    let (mut names, mut unnamed) = (BTreeMap::new(), Vec::from_iter(origins));
+fn name_origins<'k, 'f>(origins: HashSet<&'k RunOrigin<'f>>, study: &Path) -> HashMap<&'k RunOrigin<'f>, String> {
+    let (mut names, mut unnamed) = (HashMap::default(), Vec::from_iter(origins));
     for depth in 0..=MAX_NAME_DEPTH {
-        let mut by_name = BTreeMap::<String, Vec<&RunOrigin>>::new();
+        let mut by_name = HashMap::<String, Vec<&RunOrigin>>::default();
         unnamed.drain(..).for_each(|origin| by_name.entry(origin.name(depth, study)).or_default().push(origin));
         for (name, alike) in by_name {
             match alike[..] {
