@@ -51,14 +51,16 @@ impl Roster {
         Self::of(table, without(&self.rows, places).into(), self.failed.iter().filter_map(moved).collect(), cases)
     }
 
-    /// The places of the nth record of a case here, and of the nth in `other`. Without cases, all are of one.
-    pub fn partners_in(&self, other: &Self) -> Vec<[u32; 2]> {
-        let Some((ours, theirs)) = self.cases.as_ref().zip(other.cases.as_ref()).filter(|(a, b)| a != b) else {
+    /// The places of the nth record of a case here, and of the nth in `other`. Unless cases pair, all are of one.
+    pub fn partners_in(&self, other: &Self, table: &RecordTable) -> Vec<[u32; 2]> {
+        let cases_pair = [self, other].iter().all(|side| side.traits.iter().any(|traits| traits.cases_pair));
+        if !cases_pair || self.cases == other.cases {
             return (0..self.len().min(other.len()) as u32).map(|place| [place; 2]).collect();
-        };
+        }
+        let [ours, theirs] = [self, other].map(|side| table.case_ids(side).into_iter().zip(0..));
         let mut waiting = foldhash::HashMap::<u32, VecDeque<u32>>::default();
-        theirs.each().zip(0..).for_each(|(case, place)| waiting.entry(case).or_default().push_back(place));
-        ours.each().zip(0..).filter_map(|(case, place)| Some([place, waiting.get_mut(&case)?.pop_front()?])).collect()
+        theirs.for_each(|(case, place)| waiting.entry(case).or_default().push_back(place));
+        ours.filter_map(|(case, place)| Some([place, waiting.get_mut(&case)?.pop_front()?])).collect()
     }
 
     pub(super) fn assumes_answers(&self) -> bool {

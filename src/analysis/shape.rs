@@ -99,7 +99,7 @@ impl Scatter {
     /// The nth record of a case in `a` pairs with the nth in `b`.
     pub fn of(evaluator: &Evaluator, contrast: &Contrast, run: RunId) -> Option<Self> {
         let [a, b] = contrast.sides().map(|figure| evaluator.sample(figure, run));
-        let partners = a.rows.partners_in(&b.rows);
+        let partners = a.rows.partners_in(&b.rows, &evaluator.study.table);
         let pairs = partners.iter().map(|[ours, theirs]| [a.values[*ours as usize], b.values[*theirs as usize]]);
         let pairs = pairs.filter(|[a, b]| a.is_finite() && b.is_finite());
         let (scale, drawn) = (Scale::of(pairs.clone().flatten())?, pairs.clone().count());

@@ -77,11 +77,6 @@ impl Cases {
         &self.ids
     }
 
-    /// The id of each value's case.
-    pub fn each(&self) -> impl Iterator<Item = u32> {
-        self.of.iter().map(|case| self.ids[*case as usize])
-    }
-
     /// Each case's id, its size and its one of `figures`, in order of first appearance.
     pub fn listed(&self, figures: &[f64]) -> impl Iterator<Item = (u32, usize, f64)> {
         self.by_appearance.iter().map(|case| (self.ids[*case], self.sizes[*case], figures[*case]))

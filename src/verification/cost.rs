@@ -52,7 +52,7 @@ impl Ledger<'_> {
         };
         let verified = sample(self.verified(run))?;
         let (mcp, a2a) = (sample(self.records(run, MCP_ONLY))?, sample(self.records(run, A2A_ONLY))?);
-        let (table, pairs) = (&self.study.table, a2a.rows.partners_in(&mcp.rows));
+        let (table, pairs) = (&self.study.table, a2a.rows.partners_in(&mcp.rows, &self.study.table));
         let pairs = || pairs.iter().map(|places| places.map(|place| place as usize));
         // One row stands for both. If either is a fixture it must be that one, so that no verdict rests on it.
         let row = |[of_a2a, of_mcp]: [usize; 2]| {
@@ -86,7 +86,11 @@ impl Ledger<'_> {
         let [mut a, mut b] = sides.map(|it| Vec::from_iter(it.rows(Class::Normal).iter().copied().filter(holds_it)));
         let [ours, theirs] = [&a, &b].map(|rows| Roster::new(&self.study.table, &rows[..]));
         if ours.cases.is_some() && theirs.cases.is_some() {
-            (a, b) = ours.partners_in(&theirs).iter().map(|[a, b]| (ours[*a as usize], theirs[*b as usize])).unzip();
+            (a, b) = ours
+                .partners_in(&theirs, &self.study.table)
+                .iter()
+                .map(|[a, b]| (ours[*a as usize], theirs[*b as usize]))
+                .unzip();
         }
         Spend::of(self.study, &a, measure)?.mean().checked_sub(Spend::of(self.study, &b, measure)?.mean())
     }

@@ -90,15 +90,15 @@ fn the_row_groups_of_parquet_keep_their_order_and_their_numbers() {
 }
 
 #[test]
-fn no_block_ends_between_the_points_of_a_k6_request() {
+fn a_block_may_end_between_the_points_of_a_k6_request() {
     let metrics = ["http_reqs", "http_req_duration", "http_req_blocked", "http_req_sending", "http_req_waiting"];
-    let points = || (0..6000).flat_map(|request| metrics.map(|metric| (metric, request)));
-    let csv = points().map(|(metric, value)| format!("{metric},1772442000,{value},https://shop.example.org/items,\n"));
+    let points = || (0..20_000).flat_map(|request| metrics.map(|metric| (metric, request)));
+    let csv = points().map(|(metric, value)| format!("{metric},1772442000,{value},/q?m=http_req_duration,\n"));
     let csv = format!("metric_name,timestamp,metric_value,name,extra_tags\n{}", csv.collect::<String>());
     let json =
         lines(points().map(|(metric, value)| json!({"type": "Point", "metric": metric, "data": {"value": value}})));
     for file in [("k6.csv", csv), ("k6.json", json)] {
-        let (study, rising) = (study(&[file]), Vec::from_iter((0..6000).map(f64::from)));
+        let (study, rising) = (study(&[file]), Vec::from_iter((0..20_000).map(f64::from)));
         assert!(times(&study) == rising && values(&study, "waiting_ms") == rising);
     }
 }
@@ -137,4 +137,22 @@ fn of_several_broken_files_the_first_is_named() {
     let table = |place: usize| format!("mode,elapsed_ms\na,{place}.5\nb,{}\n", if place < 30 { "2" } else { "oops" });
     let files = Vec::from_iter(names.iter().enumerate().map(|(place, name)| (&**name, table(place))));
     assert_has(&refusal(&files), &["r40.csv:3:"]);
+}
+
+#[test]
+fn damaged_parquet_is_an_error_though_only_its_values_could_show_its_time() {
+    let (mut bytes, mut frame) = (Vec::new(), df!("wall_ms" => Vec::from_iter((0..500).map(f64::from))).unwrap());
+    ParquetWriter::new(&mut bytes).finish(&mut frame).unwrap();
+    let whole = bytes.clone();
+    bytes[4..60].fill(0xff);
+    assert_has(&refusal(&[("a.parquet", whole), ("b.parquet", bytes)]), &["b.parquet", "damaged"]);
+}
+
+#[test]
+fn a_configured_run_may_join_more_names_than_there_may_be_runs() {
+    let table = String::from_iter((0..50_002).map(|run| format!("a,r{run},1.5\n")));
+    let table = format!("mode,run,elapsed_ms\n{table}");
+    assert_has(&refusal(&[("t.csv", &table)]), &["t.csv", "limit of 50000"]);
+    let config = "[[run]]\nfile = 't.csv'\nname = 'all'".to_owned();
+    assert_eq!(run_names(&study(&[("t.csv", table), ("report.toml", config)])), ["all"]);
 }

@@ -119,6 +119,7 @@ fn cases_without_some_values_are_those_of_the_rest() {
         let (places, kept): (Vec<usize>, Vec<usize>) = (0..ids.len()).partition(|place| gone >> place & 1 == 1);
         let kept = Vec::from_iter(kept.into_iter().map(|place| ids[place]));
         let left = Cases::new(ids.to_vec()).without(&places);
-        assert!(left.each().eq(kept.iter().copied()) && left == Cases::new(kept), "{places:?}");
+        assert!(left.ids().iter().eq(std::collections::BTreeSet::from_iter(&kept)), "{places:?}");
+        assert_eq!(left, Cases::new(kept));
     }
 }

@@ -160,10 +160,13 @@ impl<'a> Stream<'a> {
         // The bytes that a used buffer has need no clearing, which `read_to_end` would do.
         buffer.resize(kept + kept.clamp(least, MAX_LINE_BYTES / 8), 0);
         let (mut rest, mut end) = (self.head.by_ref().chain(self.text.by_ref()), kept);
-        while end < buffer.len()
-            && let count @ 1.. = rest.read(&mut buffer[end..]).map_err(Error::new)?
-        {
-            end += count;
+        while end < buffer.len() {
+            match rest.read(&mut buffer[end..]) {
+                Ok(0) => break,
+                Ok(count) => end += count,
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+                Err(cause) => return Err(Error::new(cause)),
+            }
         }
         buffer.truncate(end);
         Ok(end > kept)

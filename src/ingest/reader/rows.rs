@@ -17,18 +17,10 @@ pub struct RowRules<'r> {
     /// They get the first places in a row of JSON. The columns of CSV and Parquet keep theirs.
     pub keys: &'r [&'r str],
     pub treats: Treats<'r>,
-    /// Where a record takes several rows, a word that only its first holds.
-    pub opener: Option<&'r str>,
 }
 
 impl RowRules<'_> {
-    pub const PLAIN: Self = Self { keys: &[], treats: &|_| Treatment::Cell, opener: None };
-
-    /// Where a block ends, given where its last whole row does: before the last record, which may go on in the next.
-    fn block_end(&self, text: &[u8], rows_end: RowsEnd) -> Option<usize> {
-        let last_record = self.opener.and_then(|word| memchr::memmem::rfind(text, word.as_bytes()));
-        last_record.and_then(|place| rows_end(&text[..place])).or_else(|| rows_end(text))
-    }
+    pub const PLAIN: Self = Self { keys: &[], treats: &|_| Treatment::Cell };
 }
 
 impl Source<'_> {
@@ -68,27 +60,16 @@ impl Source<'_> {
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         match self.head.shape() {
-            Shape::Delimited(header) => {
-                self.each_delimited(self.delimited(*header, self.head.columns()), rules, new_reader)
-            }
-            Shape::Parquet(table) => {
-                let parts = if rules.opener.is_some() {
-                    Vec::from_iter(std::iter::once(0..table.rows()))
-                } else {
-                    table.parts()
-                };
-                in_parts(&parts, self.batch, |rows, batch| {
-                    let mut read = with_room_for(rows.len(), new_reader());
-                    table.each_row(rows, |cells| read(cells, batch))
-                })
-            }
-            Shape::Json if self.head.is_json_lines() => {
-                self.each_block((&|text| rules.block_end(text, &last_line_end), 0), |block, batch| {
-                    let mut read = with_room_for(lines_in(block), new_reader());
-                    let mut flattener = Flattener::new(rules.keys, rules.treats).within(block);
-                    each_line(block, |item| read(&flattener.cells(item)?, batch))
-                })
-            }
+            Shape::Delimited(header) => self.each_delimited(self.delimited(*header, self.head.columns()), new_reader),
+            Shape::Parquet(table) => in_parts(&table.parts(), self.batch, |rows, batch| {
+                let mut read = with_room_for(rows.len(), new_reader());
+                table.each_row(rows, |cells| read(cells, batch))
+            }),
+            Shape::Json if self.head.is_json_lines() => self.each_block((&last_line_end, 0), |block, batch| {
+                let mut read = with_room_for(lines_in(block), new_reader());
+                let mut flattener = Flattener::new(rules.keys, rules.treats).within(block);
+                each_line(block, |item| read(&flattener.cells(item)?, batch))
+            }),
             Shape::Json => {
                 let text = self.text()?;
                 self.each_listed(&items(&text)?, rules, new_reader)
@@ -104,9 +85,8 @@ impl Source<'_> {
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         const OBJECTS_A_PART: usize = 8192;
-        let size = if rules.opener.is_some() { objects.len() + 1 } else { OBJECTS_A_PART };
-        let parts =
-            Vec::from_iter((0..objects.len()).step_by(size).map(|first| first..objects.len().min(first + size)));
+        let part = |first: usize| first..objects.len().min(first + OBJECTS_A_PART);
+        let parts = Vec::from_iter((0..objects.len()).step_by(OBJECTS_A_PART).map(part));
         in_parts(&parts, self.batch, |part, batch| {
             let (mut read, mut flattener) = (new_reader(), Flattener::new(rules.keys, rules.treats));
             objects[part].iter().try_for_each(|item| {
@@ -118,13 +98,13 @@ impl Source<'_> {
     /// As [`Self::each_cells`], for a reader that is also given the places of the columns that it names.
     pub fn each_named<const N: usize, R: FnMut(&Cells, [usize; N], &mut Batch) -> Result<()>>(
         &mut self,
-        (names, opener): ([&str; N], Option<&str>),
+        names: [&str; N],
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         let absent = names.into_iter().filter(|name| !self.head.has_column(name));
         let keys = IndexSet::<String>::from_iter(self.head.columns().chain(absent).map(str::to_owned));
         let keys = Vec::from_iter(keys.iter().map(String::as_str));
-        self.each_cells(RowRules { keys: &keys, opener, ..RowRules::PLAIN }, || placed(names, new_reader()))
+        self.each_cells(RowRules { keys: &keys, ..RowRules::PLAIN }, || placed(names, new_reader()))
     }
 
     /// Reads each row of a table, whether it is CSV, Parquet or JSON.
@@ -143,7 +123,7 @@ impl Source<'_> {
     ) -> Result<()> {
         let separator = if let Shape::Delimited(header) = self.head.shape() { header.separator } else { b',' };
         let table = self.delimited(Header { offset: 0, separator, known: 0 }, columns.iter().copied());
-        self.each_delimited(table, RowRules::PLAIN, || placed(names, new_reader()))
+        self.each_delimited(table, || placed(names, new_reader()))
     }
 
     /// As [`Self::each_row`], for a reader that carries something from one row to the next.
@@ -171,12 +151,11 @@ impl Source<'_> {
     fn each_delimited<R: FnMut(&Cells, &mut Batch) -> Result<()>>(
         &mut self,
         table: Delimited,
-        rules: RowRules,
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         let title_lines = table.lines_in(&self.head.bytes()[..table.header.offset]);
         self.stream.skip(table.header.offset);
-        self.each_block((&|text| rules.block_end(text, &|rows| table.rows_end(rows)), title_lines), |rows, batch| {
+        self.each_block((&|rows| table.rows_end(rows), title_lines), |rows, batch| {
             let mut read = with_room_for(lines_in(rows), new_reader());
             table.each_row(rows, |cells| whole_or_not_at_all(batch, |batch| read(cells, batch)))
         })

@@ -74,7 +74,12 @@ fn split<'f>(
     config: &Config,
 ) -> Result<Vec<RunPart<'f>>> {
     let labels = [LabelId::RUN, LabelId::ENVIRONMENT, LabelId::PHASE];
-    let own = |row: Row| labels.map(|label| batch.label(label, row));
+    // What a `[[run]]` says takes the place of a label, however many values that has.
+    let run = configured.map(|index| &config.runs[index]);
+    let is_said = run.map_or([false; 3], |run| [&run.name, &run.environment, &run.phase].map(Option::is_some));
+    let own = |row: Row| -> [_; 3] {
+        std::array::from_fn(|place| batch.label(labels[place], row).filter(|_| !is_said[place]))
+    };
     let alike = match labels.iter().any(|label| batch.has_label_among(*label, source.rows.clone())) {
         true => study::split(source.rows.clone(), MOST_RUNS, own).ok_or_else(too_many_runs)?,
         false => vec![source.rows.clone().collect()],

@@ -66,7 +66,8 @@ pub fn another_story(view: &View, scope: &Scope, modes: [Text; 2], measure: Meas
         [is_finite, _] => format!("{fairly}, {} has no median.", if is_finite { second } else { first }),
     };
     let text = format!(
-        "Over every record{}, the medians of {first} and {second} differ by {}: {from_a} against {from_b}. {fair}",
+        "Over every record{}, the medians of {first} and {second} differ by {} ({from_a} against {from_b}), which \
+         does not show that either is faster. {fair}",
         view.in_runs(&[story.run]),
         gap(story.recorded)
     );

@@ -85,7 +85,7 @@ fn read(source: &mut Source) -> Result<Content> {
     let cases = cases.as_deref();
     let keys: Vec<&str> = OWN_KEYS.into_iter().chain(EXTRAS.map(KnownColumn::as_str)).collect();
     let treats = |key: &str| if OUTCOME_KEYS.contains(&key) { Treatment::InLayout } else { Treatment::Cell };
-    source.each_cells(RowRules { keys: &keys, treats: &treats, opener: None }, || {
+    source.each_cells(RowRules { keys: &keys, treats: &treats }, || {
         let (endings, added, clock) = Default::default();
         let mut reader = LineReader { cases, config, endings, added, clock, last_mark: None };
         move |row: &Cells, batch: &mut Batch| reader.read(row, batch)

@@ -82,3 +82,13 @@ fn a_stamp_may_be_in_seconds_and_is_not_used_once_a_spreadsheet_has_rounded_it()
     let study = study(&[("j.jtl", format!("{HEADER}1772442000,5,a,OK,t,true\n1.77244E+12,6,a,OK,t,true\n"))]);
     assert_eq!([0, 1].map(|row| study.table.started_ns(row)), [Some(1_772_442_000_000_000_000), None]);
 }
+
+#[test]
+fn a_part_that_is_left_out_takes_no_alias_from_a_host() {
+    let table = "timeStamp,elapsed,label,responseCode,responseMessage,threadName,success\n\
+        1772442000000,90,page,200,OK,Users 1-1,true\n\
+        1772442000010,20,page-0,,no route to https://cdn.example.org/a,Users 1-1,false\n\
+        1772442001000,30,page,,no route to https://shop.example.org/b,Users 1-1,false\n";
+    let study = study(&[("r.jtl", table)]).redacted();
+    assert_has(study.shown(study.table.status(1).failure.unwrap()), &["host-1/b"]);
+}

@@ -51,8 +51,8 @@ const COLUMNS: [&str; 13] = [
     "SampleCount",
 ];
 
-/// Labels that are only kept until the rows have their roles: the machine, the thread, and the mark of a transaction.
-const WORKING_LABELS: [&str; 3] = ["\0host", "\0thread", "\0transaction"];
+/// What every row is first read with: its label, its status, its machine and thread, and the mark of a transaction.
+const ROW_LABELS: [&str; 5] = ["case", "status", "host", "thread", "transaction"];
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -66,24 +66,19 @@ struct Sample {
 }
 
 fn read(source: &mut Source) -> Result<Content> {
-    source.each_named((COLUMNS, None), new_reader)?;
-    let roles = roles(source.batch);
-    let rows = |is_it: fn(Role) -> bool| (0..).zip(&roles).filter(move |(_, role)| is_it(**role)).map(|(row, _)| row);
-    let lines = |is_it| Vec::from_iter(rows(is_it).map(|row| source.batch.line(row)));
-    let (sums, parts) = (lines(|role| role == Role::Sum), lines(|role| role == Role::SubSample));
-    source.leave_out(&sums, "it is a transaction, whose requests have rows of their own");
-    source.leave_out(&parts, "it is a sub-sample, whose time is part of the request above it");
-    for name in WORKING_LABELS {
-        source.batch.label_called(name).into_iter().for_each(|label| source.batch.remove_label(label));
-    }
-    source.batch.remove(&Vec::from_iter(rows(|role| role != Role::Record)));
+    source.each_named(COLUMNS, new_reader)?;
+    let all = std::mem::take(source.batch);
+    let roles = roles(&all);
+    let rows = |wanted: Role| (0..).zip(&roles).filter(move |(_, role)| **role == wanted).map(|(row, _)| row);
+    let lines = |role| Vec::from_iter(rows(role).map(|row| all.line(row)));
+    source.leave_out(&lines(Role::Sum), "it is a transaction, whose requests have rows of their own");
+    source.leave_out(&lines(Role::SubSample), "it is a sub-sample, whose time is part of the request above it");
+    copy_records(&all, rows(Role::Record), source.batch);
     Ok(Content::one_mode(Traits::timed_in(TimeUnit::Milliseconds), "time from `elapsed` (ms), failure from `success`"))
 }
 
 fn new_reader() -> impl FnMut(&Cells, [usize; COLUMNS.len()], &mut Batch) -> Result<()> {
-    let mut work = ["case", "phase", "thread_group"].map(|name| Labeller::new(name, LabelKind::Work));
-    let [host, thread, transaction] = WORKING_LABELS;
-    let mut details = ["status", host, thread, transaction].map(|name| Labeller::new(name, LabelKind::Detail));
+    let mut labels = ROW_LABELS.map(|name| Labeller::new(name, LabelKind::Detail));
     move |row, [label, host, thread, code, reply, why, success, stamp, elapsed, latency, kind, url, count], batch| {
         if let Some(count) = row.get(count).filter(|count| count.number().is_ok_and(|count| count > 1.0)) {
             return Err(count.refuse(
@@ -99,34 +94,48 @@ fn new_reader() -> impl FnMut(&Cells, [usize; COLUMNS.len()], &mut Batch) -> Res
         let said = || message([code, reply, why].map(|place| Some(row.get(place)?.written())));
         let failure = (!row.require(success)?.flag()?).then(said);
         let (label, host, thread, code) = (text(label)?, text(host)?, text(thread)?, text(code)?);
-        // A thread is named `<group> <number of the group>-<number of the thread>`.
-        let group = thread.rsplit_once(char::is_whitespace).map(|(group, _)| group);
-        let first_word = group.and_then(|group| group.split_whitespace().next()).unwrap_or_default();
-        let phase = [SETUP, TEARDOWN].into_iter().find(|phase| phase.eq_ignore_ascii_case(first_word));
-
         let mut record = batch.push(row.line, failure.as_deref());
         record.elapsed_ms(row.require(elapsed)?.time_ms(TimeUnit::Milliseconds)?);
         record.started(row.get(stamp).as_ref().and_then(instant_ns));
         // A sampler that does not measure it writes 0.
         let first_byte_ms = row.read(latency, |time| time.time_ms(TimeUnit::Milliseconds))?.filter(|ms| *ms > 0.0);
         record.measure(&FIRST_BYTE, first_byte_ms);
-        let values = [Some(code.trim_end_matches(".0")), Some(&host), Some(&thread), is_transaction.then_some("yes")];
-        work.iter_mut().zip([Some(&*label), phase, group]).for_each(|(label, value)| label.set(&mut record, value));
-        details.iter_mut().zip(values).for_each(|(label, value)| label.set(&mut record, value));
+        let values = [&*label, code.trim_end_matches(".0"), &host, &thread, if is_transaction { "yes" } else { "" }];
+        labels.iter_mut().zip(values).for_each(|(label, value)| label.set(&mut record, Some(value)));
         Ok(())
+    }
+}
+
+/// Into a batch of their own, since a message of a row that is left out would take its turn among the hosts' aliases.
+fn copy_records(all: &Batch, rows: impl Iterator<Item = Row>, batch: &mut Batch) {
+    let [case, status, _, thread, _] = ROW_LABELS.map(|name| all.label_called(name));
+    let first_byte = all.measure_called(&FIRST_BYTE.name);
+    let [work, phases, groups] = ["case", "phase", "thread_group"].map(|name| Labeller::new(name, LabelKind::Work));
+    let mut labels = [work, phases, groups, Labeller::new("status", LabelKind::Detail)];
+    for row in rows {
+        let text = |label: Option<LabelId>| all.label_text(label?, row);
+        // A thread is named `<group> <number of the group>-<number of the thread>`.
+        let group = text(thread).and_then(|thread| thread.rsplit_once(char::is_whitespace)).map(|(group, _)| group);
+        let first_word = group.and_then(|group| group.split_whitespace().next()).unwrap_or_default();
+        let phase = [SETUP, TEARDOWN].into_iter().find(|phase| phase.eq_ignore_ascii_case(first_word));
+        let mut record = batch.push(all.line(row), all.status(row).failure.map(|failure| all.texts.get(failure)));
+        record.elapsed_ms(all.value(MeasureId::ELAPSED, row)).started(all.started_ns(row));
+        let values = [text(case), phase, group, text(status)];
+        labels.iter_mut().zip(values).for_each(|(label, value)| label.set(&mut record, value));
+        record.measure(&FIRST_BYTE, first_byte.and_then(|measure| all.value(measure, row)));
     }
 }
 
 /// A thread does one thing at a time, so a row is held against the one before it in its thread.
 fn roles(batch: &Batch) -> Vec<Role> {
-    let [host, thread, transaction] = WORKING_LABELS.map(|name| batch.label_called(name));
+    let [case, _, host, thread, transaction] = ROW_LABELS.map(|name| batch.label_called(name));
     let (mut roles, mut latest) = (vec![Role::Record; batch.len()], HashMap::<_, (Sample, bool)>::default());
     for row in 0..batch.len() as Row {
         let text = |label: Option<LabelId>| batch.label(label?, row);
         let sample = Sample {
             row,
             is_transaction: text(transaction).is_some(),
-            label: text(Some(LabelId::CASE)),
+            label: text(case),
             thread: [text(host), text(thread)],
             started_ns: batch.started_ns(row),
             elapsed_ms: batch.value(MeasureId::ELAPSED, row).unwrap_or_default(),

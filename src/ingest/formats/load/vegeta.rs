@@ -48,7 +48,7 @@ fn read(source: &mut Source) -> Result<Content> {
         let names: Vec<&str> = CSV_COLUMNS.into_iter().chain([""]).take(source.head.columns().count()).collect();
         source.each_unheaded((KEYS, &names), new_reader)?;
     } else {
-        source.each_named((KEYS, None), new_reader)?;
+        source.each_named(KEYS, new_reader)?;
     }
     Ok(Content::one_mode(
         Traits::timed_in(TimeUnit::Nanoseconds),

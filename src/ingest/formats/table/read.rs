@@ -36,7 +36,7 @@ fn read(source: &mut Source) -> Result<Content> {
         !matches!(Time::find(sample, config.time.as_deref(), mapping), Err(NoTime::Absent | NoTime::Summary))
     };
     if !is_json || source.head.is_json_lines() {
-        let sample = FirstRows::of_head(source);
+        let sample = FirstRows::of_head(source)?;
         let has_lines = source.head.bytes().trim_ascii().contains(&b'\n');
         if !is_json || (has_lines && config.records.is_none() && has_time(&sample)) {
             return read_rows(source, sample, None);
@@ -114,7 +114,7 @@ fn read_rows(source: &mut Source, sample: FirstRows, objects: Option<&[JsonItem]
     let header: Vec<&str> = source.head.columns().filter(|_| !sample.is_open).collect();
     let (layout, late) = (TableLayout::new(sample, &header, time, mapping)?, Late::default());
     let keys: Vec<&str> = layout.sample.names().collect();
-    let rules = RowRules { keys: &keys, treats: &treatment, opener: None };
+    let rules = RowRules { keys: &keys, treats: &treatment };
     let new_reader = || {
         let mut reader = RowReader::new(&layout, &late);
         move |row: &Cells, batch: &mut Batch| reader.read(row, batch)

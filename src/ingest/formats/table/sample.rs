@@ -41,8 +41,8 @@ pub struct FirstRows {
 }
 
 impl FirstRows {
-    /// Broken rows are passed over. Reading names them.
-    pub fn of_head(source: &Source) -> Self {
+    /// Broken rows of text are passed over. Reading names them.
+    pub fn of_head(source: &Source) -> Result<Self> {
         let (head, mut sample) = (&source.head, Self::default());
         match head.shape() {
             Shape::Json => {
@@ -50,16 +50,16 @@ impl FirstRows {
                 let _ = each_line(head.bytes(), |line| {
                     (lines.len() < ROWS).then(|| lines.push(line)).ok_or(Error::new(""))
                 });
-                return Self::of_objects(&lines);
+                return Ok(Self::of_objects(&lines));
             }
-            Shape::Parquet(table) => _ = table.each_row(0..ROWS, |cells| sample.add(cells)),
+            Shape::Parquet(table) => table.each_row(0..ROWS, |cells| sample.add(cells).or(Ok(())))?,
             Shape::Delimited(header) => {
                 let (table, rows) = (source.delimited(*header, head.columns()), &head.bytes()[header.offset..]);
                 _ = table.each_row(rows, |cells| sample.add(cells));
             }
         }
         head.columns().for_each(|name| _ = sample.columns.entry(name.to_owned()).or_default());
-        sample
+        Ok(sample)
     }
 
     pub fn of_objects(objects: &[JsonItem]) -> Self {

@@ -1,6 +1,6 @@
 //! Rows in which a spreadsheet sums up the others. Their word alone does not tell them: a case may be called `sum`.
 
-use crate::ingest::fields::{Cells, Value};
+use crate::ingest::fields::{Cells, Value, trimmed};
 use crate::ingest::reader::Source;
 use crate::study::{Batch, LabelId, LabelKind, MeasureId, Row, Text};
 
@@ -19,7 +19,7 @@ pub fn word_in(row: &Cells) -> Option<&'static str> {
             if (3..16).contains(&text.len())
                 && matches!(text.as_bytes()[0] | 0x20, b't' | b's' | b'g' | b'a' | b'm' | b' ') =>
         {
-            let text = text.trim_end_matches(|last: char| last == ':' || last.is_whitespace()).trim_ascii_start();
+            let text = trimmed(text).trim_end_matches(':');
             SURE.iter().chain(&OTHERS).find(|word| word.eq_ignore_ascii_case(text)).copied()
         }
         _ => None,

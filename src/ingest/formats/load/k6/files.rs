@@ -19,13 +19,9 @@ pub const CSV: Format = Format {
 
 const NO_TAGS: [&str; 4] = ["metric_name", "timestamp", "metric_value", "metadata"];
 
-/// The points that follow a request's duration belong to it.
-const OPENER: Option<&str> = Some("http_req_duration");
-
 const JSON_RULES: RowRules = RowRules {
     keys: &["metric", "type", "data.value", "data.time", "data.tags"],
     treats: &|path| if path == "data" { Treatment::Opened } else { Treatment::Cell },
-    opener: OPENER,
 };
 
 fn read_json(source: &mut Source) -> Result<Content> {
@@ -56,7 +52,7 @@ fn read_point(line: &Cells, points: &mut Points, batch: &mut Batch) -> Result<()
 
 fn read_csv(source: &mut Source) -> Result<Content> {
     let totals = Totals::default();
-    source.each_named((NO_TAGS, OPENER), || {
+    source.each_named(NO_TAGS, || {
         let (mut points, mut written) = (Points::new(&totals), Vec::new());
         move |row: &Cells, no_tags @ [metric, time, value, _]: [usize; 4], batch: &mut Batch| {
             let Some(metric) = Metric::named(&row.require(metric)?.trimmed()?) else { return Ok(()) };

@@ -95,7 +95,11 @@ impl<'t> Points<'t> {
     pub fn add(&mut self, metric: Metric, value: &Field, batch: &mut Batch) -> Result<()> {
         let count = |total: &AtomicU64, more: u64| _ = total.fetch_add(more, Ordering::Relaxed);
         match metric {
-            Metric::Blocked | Metric::Waiting if !batch.is_empty() => {
+            Metric::Blocked | Metric::Waiting => {
+                // Its request is in the block before. A record without a time holds the point until they are joined.
+                if batch.is_empty() {
+                    batch.push(value.line, None);
+                }
                 let (id, measure) = if metric == Metric::Blocked {
                     (&mut self.blocked, &BLOCKED)
                 } else {
@@ -106,7 +110,7 @@ impl<'t> Points<'t> {
                     batch.record(last).set_value(id, value.time_ms(TimeUnit::Milliseconds)?);
                 }
             }
-            Metric::Duration | Metric::Blocked | Metric::Waiting => {}
+            Metric::Duration => {}
             Metric::Check => {
                 count(&self.totals.checks, 1);
                 count(&self.totals.failed_checks, u64::from(value.number()? == 0.0));
@@ -118,9 +122,28 @@ impl<'t> Points<'t> {
     }
 }
 
+fn join_stray_points(batch: &mut Batch) {
+    let (mut request, mut strays) = (None, Vec::new());
+    for row in 0..batch.len() as Row {
+        if batch.value(MeasureId::ELAPSED, row).is_some() {
+            request = Some(row);
+            continue;
+        }
+        strays.push(row);
+        let Some(request) = request else { continue };
+        for measure in batch.measure_ids() {
+            if let Some(value) = batch.value(measure, request).or(batch.value(measure, row)) {
+                batch.record(request).set_value(measure, value);
+            }
+        }
+    }
+    batch.remove(&strays);
+}
+
 impl Totals {
     /// For when every point of the file has been read.
     pub fn finish(self, source: &mut Source) -> Content {
+        join_stray_points(source.batch);
         redirects::settle(source);
         self.add_findings(source);
         let reading = "time from `http_req_duration` (ms), failure from `expected_response`";
