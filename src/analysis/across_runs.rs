@@ -13,7 +13,7 @@ use super::figure::{Contrast, Lack};
 use super::sample::Sample;
 use super::sampler::Sampler;
 use super::schedule::Measured;
-use super::single::{are_units, exactly, holding, is_central, set_small_aside, spanning};
+use super::single::{are_units, holding, is_central, set_small_aside, spanning};
 use crate::stats::{
     self, Aggregate, Cases, Difference, Estimate, Lead, MIN_CASES, MIN_RECORDS, Method, Obstacle, Schedule, Series,
     Verdict,
@@ -168,9 +168,10 @@ fn unless_unanimous(mut joined: Comparison, singles: impl Iterator<Item = Compar
     let agreeing: Option<Vec<Difference>> = singles.map(|it| it.difference.filter(|_| it.verdict == leader)).collect();
     if let Some(agreeing) = agreeing.filter(|agreeing| !agreeing.is_empty()) {
         joined.revise(|difference| {
-            difference.estimate = agreeing.iter().map(|it| it.estimate).fold(exactly(estimate.value), holding);
+            difference.estimate =
+                agreeing.iter().map(|it| it.estimate).fold(Estimate::exactly(estimate.value), holding);
             let relatives = agreeing.iter().filter_map(|it| it.relative);
-            difference.relative = difference.relative.map(|it| relatives.fold(exactly(it.value), holding));
+            difference.relative = difference.relative.map(|it| relatives.fold(Estimate::exactly(it.value), holding));
             difference.obstacle = None;
         });
     }
@@ -233,8 +234,12 @@ fn heed(difference: &mut Difference, second: Difference, aggregate: Aggregate) {
     difference.cases = second.cases;
     let few_cases = second.cases.filter(|cases| cases.of < MIN_CASES && aggregate != Aggregate::Share);
     let (estimate, relative) = match few_cases {
-        Some(cases) if leader == Verdict::Lower && cases.a < cases.of => (exactly(0.0), Some(exactly(0.0))),
-        Some(cases) if leader == Verdict::Higher && cases.b < cases.of => (exactly(0.0), Some(exactly(0.0))),
+        Some(cases) if leader == Verdict::Lower && cases.a < cases.of => {
+            (Estimate::exactly(0.0), Some(Estimate::exactly(0.0)))
+        }
+        Some(cases) if leader == Verdict::Higher && cases.b < cases.of => {
+            (Estimate::exactly(0.0), Some(Estimate::exactly(0.0)))
+        }
         Some(_) => return,
         None => (second.estimate, second.relative),
     };

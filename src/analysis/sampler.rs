@@ -91,9 +91,8 @@ impl<'s> Sampler<'s> {
 
     /// Where every record is normal, so are all those of a selection.
     pub fn plainest(&self, selection: Selection) -> Selection {
-        let is_all_normal = |it: &ModeRecords| it.rows(Class::Normal).len() == it.rows(Class::All).len();
         let mut records = selection.runs.iter().filter_map(|run| self.study.records(*run, selection.mode));
-        let is_normal = selection.class == Class::All && records.all(is_all_normal);
+        let is_normal = selection.class == Class::All && !records.any(ModeRecords::has_classes);
         Selection { class: if is_normal { Class::Normal } else { selection.class }, ..selection }
     }
 

@@ -10,10 +10,6 @@ use crate::stats::{self, Aggregate, Estimate, Level, MIN_RECORDS, MIN_RUNS, Meth
 /// The fewest records from which a run's median or mean stands for that run.
 const MIN_IN_RUN: usize = 3;
 
-pub(super) fn exactly(value: f64) -> Estimate {
-    Estimate { value, lo: Some(value), hi: Some(value) }
-}
-
 pub(super) fn is_central(aggregate: Aggregate) -> bool {
     aggregate.is_central() || aggregate == Aggregate::Share
 }
@@ -48,7 +44,7 @@ pub(super) fn spanning(estimates: impl Iterator<Item = Estimate> + Clone) -> Est
     let mean = estimates.clone().map(|it| it.value).sum::<f64>() / estimates.clone().count() as f64;
     // Infinities of both signs have no mean.
     let value = if mean.is_nan() { 0.0 } else { mean };
-    estimates.fold(exactly(value), holding)
+    estimates.fold(Estimate::exactly(value), holding)
 }
 
 /// `estimate`, with its interval grown to hold that of `other`.

@@ -7,7 +7,7 @@ use super::comparison::{Comparison, Split, SplitCause};
 use super::figure::{Contrast, Figure};
 use super::grouping::{conditions, in_order};
 use super::sampler::Sampler;
-use super::single::{self, exactly, holding};
+use super::single::{self, holding};
 use crate::stats::{Difference, Estimate, Verdict, mixes_differ};
 use crate::study::{Condition, LabelId, Text};
 
@@ -145,8 +145,9 @@ impl Examination<'_> {
         let judged: Vec<Difference> = judged.collect();
         pooled.revise(|difference| {
             let spanned = |pooled: Estimate, groups: &mut dyn Iterator<Item = Estimate>| {
-                let start = if judged.is_empty() { pooled } else { exactly(pooled.value) };
-                let start = if verdict == Verdict::Inconclusive { holding(start, exactly(0.0)) } else { start };
+                let start = if judged.is_empty() { pooled } else { Estimate::exactly(pooled.value) };
+                let start =
+                    if verdict == Verdict::Inconclusive { holding(start, Estimate::exactly(0.0)) } else { start };
                 groups.fold(start, holding)
             };
             difference.estimate = spanned(difference.estimate, &mut judged.iter().map(|it| it.estimate));

@@ -10,6 +10,7 @@ use super::verdict::{shared, verdict};
 use crate::analysis::Evaluator;
 use crate::study::ClaimVerdict::{self, Contradicted, Inconclusive, InsufficientData, Supported};
 use crate::study::{ClaimConfig, RunId};
+use crate::threads::in_shares;
 use crate::{Error, Result};
 
 /// A claim with its verdict. Its strings are the ones that may be shown.
@@ -95,12 +96,8 @@ pub(super) fn judge(evaluator: &Evaluator, test: &Test, shown: String) -> Result
         let run = &study.runs[*run];
         RunVerdict { run: study.shown(run.name).to_owned(), simulated: run.simulated, verdict, evidence }
     };
-    let runs: Vec<RunVerdict> = sides[0]
-        .par_iter()
-        .with_min_len(sides[0].len() / 64 + 1)
-        .filter(|run| sides[1].binary_search(run).is_ok())
-        .map(in_run)
-        .collect();
+    let runs: Vec<RunVerdict> =
+        in_shares(&sides[0]).filter(|run| sides[1].binary_search(run).is_ok()).map(in_run).collect();
     let singles: Vec<ClaimVerdict> = runs.iter().map(|run| run.verdict).collect();
     let is_exact = matches!(test.demand, Demand::Equals(_)) || expression.part.is_some();
     let is_bound = matches!(test.demand, Demand::Bounded(..) | Demand::Alike(_)) && !is_exact;

@@ -24,10 +24,6 @@ pub struct Reading {
     pub comparison: Option<Box<Comparison>>,
 }
 
-fn exactly(value: f64) -> Estimate {
-    Estimate { value, lo: Some(value), hi: Some(value) }
-}
-
 fn plus_one(Estimate { value, lo, hi }: Estimate) -> Estimate {
     Estimate { value: value + 1.0, lo: lo.map(|lo| lo + 1.0), hi: hi.map(|hi| hi + 1.0) }
 }
@@ -74,7 +70,7 @@ impl Reading {
         if let Gauge::Exact(extent) = term.recipe.gauge {
             let (value, n) = extent.of(evaluator, figure.measure, &figure.of)?;
             let lack = evaluator.figure(&figure)?.lack.filter(|lack| *lack == Lack::Fixtures);
-            return Some(Self { lack, ..plain(exactly(value), n as u64) });
+            return Some(Self { lack, ..plain(Estimate::exactly(value), n as u64) });
         }
         let found = evaluator.figure(&figure)?;
         let (estimate, k) = match term.recipe.gauge {
@@ -126,7 +122,7 @@ impl Reading {
         };
         Some(Self {
             dimension: expression.dimension(study),
-            estimate: value.map(exactly),
+            estimate: value.map(Estimate::exactly),
             k: None,
             n: self.n,
             agreement: None,

@@ -18,7 +18,7 @@ pub fn variants(study: &Study, recipe: Recipe) -> Vec<Recipe> {
     let has_failures = is_of_measure && study.table.statuses().iter().any(|status| !status.is_full_answer());
     let differs = |class: &Class| match class {
         Class::Normal => true,
-        Class::All => has_failures || modes().any(|it| it.rows(Class::All).len() > it.rows(Class::Normal).len()),
+        Class::All => has_failures || modes().any(|it| it.has_classes()),
         _ => modes().any(|it| !it.rows(*class).is_empty()),
     };
     let own = study.config.quantile;

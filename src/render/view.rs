@@ -11,7 +11,7 @@ use super::document::{Cell, Link};
 use crate::analysis::{Evaluated, Evaluator, Listing, Scope, Selection, Statistic};
 use crate::phrase::{capitalised, count, distinct_short, list};
 use crate::stats::Percentile;
-use crate::study::{Class, Condition, HOSTED, LOCAL, LabelId, Measure, MeasureId, RunId, Study, Text, Unit};
+use crate::study::{Condition, HOSTED, LOCAL, LabelId, Measure, MeasureId, RunId, Study, Text, Unit};
 
 /// The colours of `style.css` and of the charts.
 pub const COLOURS: usize = 7;
@@ -250,8 +250,7 @@ impl<'s> View<'s> {
 
 /// Whether any record of these runs stays out of the normal class, so that the word means something.
 pub fn has_classes(study: &Study, runs: &[RunId]) -> bool {
-    let mut modes = runs.iter().flat_map(|run| &study.runs[*run].modes);
-    modes.any(|mode| mode.rows(Class::Normal).len() < mode.rows(Class::All).len())
+    runs.iter().flat_map(|run| &study.runs[*run].modes).any(|records| records.has_classes())
 }
 
 /// Distinct names that are safe in a file name and an anchor on any system.

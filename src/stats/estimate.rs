@@ -21,6 +21,11 @@ pub struct Estimated {
 }
 
 impl Estimate {
+    /// A value that is beyond doubt.
+    pub fn exactly(value: f64) -> Self {
+        Self { value, lo: Some(value), hi: Some(value) }
+    }
+
     pub(super) fn open(value: f64) -> Self {
         Self { value, lo: None, hi: None }
     }

@@ -54,6 +54,11 @@ impl ModeRecords {
         Self { mode, verifies, fixtures_left_out, all: all.into(), by_class: by_class.map(|it| it.map(Arc::from)) }
     }
 
+    /// Whether any record stays out of the normal class.
+    pub fn has_classes(&self) -> bool {
+        self.by_class.is_some()
+    }
+
     fn of_class(&self, class: Class) -> Option<&Arc<[Row]>> {
         match (&self.by_class, class) {
             (_, Class::All) | (None, Class::Normal) => Some(&self.all),

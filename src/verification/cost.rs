@@ -40,8 +40,8 @@ impl Ledger<'_> {
         self.records(run, VERIFIED).filter(|records| records.verifies)
     }
 
-    pub(super) fn time_cost(&self, evaluator: &Evaluator, run: RunId) -> Option<Arc<TimeCost>> {
-        self.time_costs[run].get_or_init(|| self.time_cost_anew(evaluator, run).map(Arc::new)).clone()
+    pub(super) fn time_cost(&self, evaluator: &Evaluator, run: RunId) -> Option<&TimeCost> {
+        self.time_costs[run].get_or_init(|| self.time_cost_anew(evaluator, run)).as_ref()
     }
 
     fn time_cost_anew(&self, evaluator: &Evaluator, run: RunId) -> Option<TimeCost> {
@@ -68,7 +68,7 @@ impl Ledger<'_> {
         Some(TimeCost { against_sum: against(|a, b| a + b)?, against_max: against(f64::max)? })
     }
 
-    pub(super) fn time_costs(&self, evaluator: &Evaluator, runs: &[RunId]) -> Vec<(RunId, Arc<TimeCost>)> {
+    pub(super) fn time_costs(&self, evaluator: &Evaluator, runs: &[RunId]) -> Vec<(RunId, &TimeCost)> {
         in_shares(runs).filter_map(|run| Some((*run, self.time_cost(evaluator, *run)?))).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Reads a study's records back as outcomes.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use super::amounts::Amounts;
 use super::cost::TimeCost;
@@ -18,7 +18,7 @@ pub struct Ledger<'s> {
     /// The tokens in and out, and the cost.
     pub(super) spent: [Option<MeasureId>; 3],
     /// For each run, once the page or the JSON has asked.
-    pub(super) time_costs: Vec<OnceLock<Option<Arc<TimeCost>>>>,
+    pub(super) time_costs: Vec<OnceLock<Option<TimeCost>>>,
 }
 
 impl<'s> Ledger<'s> {
@@ -32,7 +32,7 @@ impl<'s> Ledger<'s> {
             amounts: label(Amounts::LABEL),
             leg_times: [Leg::Mcp, Leg::A2a].map(|leg| measure(leg.measure())),
             spent: [Measure::INPUT_TOKENS, Measure::OUTPUT_TOKENS, Measure::COST].map(measure),
-            time_costs: vec![OnceLock::new(); study.runs.len()],
+            time_costs: study.runs.iter().map(|_| OnceLock::new()).collect(),
         }
     }
 

@@ -1,7 +1,5 @@
 //! What this folder adds to a page or a screen. A study without quotes, legs or faults gets nothing.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 
 use super::cost::TimeCost;
@@ -51,7 +49,7 @@ pub fn supplement(view: &View, ledger: &Ledger) -> Supplement {
 }
 
 /// How `verified` does against the other two modes together.
-fn time_cost_line(costs: &[(RunId, Arc<TimeCost>)]) -> Option<Item> {
+fn time_cost_line(costs: &[(RunId, &TimeCost)]) -> Option<Item> {
     costs.iter().find(|(_, cost)| cost.against_sum.verdict != Verdict::InsufficientData)?;
     // "faster in 2 of 3 runs and inconclusive in 1 of 3 runs", or just the verdict of a single run.
     let tally = |against: fn(&TimeCost) -> &Comparison| {
@@ -104,7 +102,7 @@ fn section(
     ledger: &Ledger,
     environment: Option<Text>,
     runs: &[RunId],
-    costs: &[(RunId, Arc<TimeCost>)],
+    costs: &[(RunId, &TimeCost)],
 ) -> Option<Section> {
     let mut alike = IndexMap::<(Vec<FaultResponse>, Vec<Text>), Vec<RunId>>::new();
     for run in runs {

@@ -3,7 +3,6 @@
 use super::article::Numeral;
 use super::chance::size;
 use crate::analysis::{Evaluator, Statistic};
-
 use crate::claims::syntax::{Expression, Form};
 use crate::claims::term::Term;
 use crate::claims::unit::WrittenUnit;

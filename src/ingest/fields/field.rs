@@ -16,7 +16,6 @@ use super::times::{self, Clock};
 use super::value::Value;
 use super::words;
 use crate::error::line_at;
-
 use crate::study::TimeUnit;
 use crate::{Error, Result};
 

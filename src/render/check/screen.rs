@@ -6,7 +6,6 @@ use super::claim::{claim_item, claim_json, grounds};
 use crate::claims::{Judged, Review, Stale, Staleness};
 use crate::phrase::{counted, list, of};
 use crate::render::caveat::Caveat;
-
 use crate::render::json::{self, each};
 use crate::render::prose::{findings, study};
 use crate::render::terminal::{findings_of, opened};

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
-
 use rayon::prelude::*;
 
 use super::commands::{self, Command};

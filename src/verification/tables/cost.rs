@@ -1,7 +1,5 @@
 //! What verification costs.
 
-use std::sync::Arc;
-
 use rust_decimal::Decimal;
 
 use crate::analysis::Selection;
@@ -12,7 +10,7 @@ use crate::study::{Measure, RunId, Unit};
 use crate::verification::cost::{LegTimes, Surcharge, TimeCost};
 use crate::verification::legs::VERIFIED;
 
-pub fn time_cost(view: &View, costs: &[(RunId, Arc<TimeCost>)], runs: &[RunId]) -> Option<Table> {
+pub fn time_cost(view: &View, costs: &[(RunId, &TimeCost)], runs: &[RunId]) -> Option<Table> {
     let verified = view.study.text_of(VERIFIED)?;
     let both = costs.iter().flat_map(|(run, it)| [(*run, "sum", &it.against_sum), (*run, "maximum", &it.against_max)]);
     let notation = Notation::of_comparisons(Unit::Time, both.clone().map(|(.., comparison)| comparison));

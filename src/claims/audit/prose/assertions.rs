@@ -9,7 +9,6 @@ use super::superlative::superlative;
 use crate::analysis::Statistic;
 use crate::claims::audit::article::{Cues, Leaning, Mention, Sense, Topic};
 use crate::claims::audit::catalogue::Catalogue;
-
 use crate::claims::audit::placement::{Assertion, Grounds, Placed};
 use crate::claims::term::{Gauge, Recipe, Term, is_of_runs};
 use crate::study::{Condition, Direction, MeasureId, Text};

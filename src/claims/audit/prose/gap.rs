@@ -50,7 +50,6 @@ fn formulas(quantity: &Quantity, leaning: Option<Leaning>, is_as_much: bool) -> 
 
 fn candidates(catalogue: &Catalogue, assertion: &Assertion, named: &[Named; 2], forms: &[Formula]) -> Vec<Candidate> {
     let (asked, sheets) = (&assertion.term, named.each_ref().map(|it| catalogue.sheet(it)));
-
     let is_akin = |it: Recipe| {
         it.measure == asked.recipe.measure
             && matches!(it.class, Class::Normal | Class::All)

@@ -10,7 +10,6 @@ use super::slots::{COLUMN, ROW, Slot, slots};
 use super::trust::placements;
 use crate::claims::audit::article::{CellGrid, Cues, Dictionary, Scanner, Sense};
 use crate::claims::audit::catalogue::Catalogue;
-
 use crate::claims::audit::placement::{Assertion, NumberStatus, Placed, Placement};
 use crate::claims::syntax::{Expression, FigurePart};
 use crate::claims::term::Recipe;

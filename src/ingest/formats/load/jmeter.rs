@@ -110,8 +110,8 @@ fn new_reader() -> impl FnMut(&Cells, [usize; COLUMNS.len()], &mut Batch) -> Res
 fn copy_records(all: &Batch, rows: impl Iterator<Item = Row>, batch: &mut Batch) {
     let [case, status, _, thread, _] = ROW_LABELS.map(|name| all.label_called(name));
     let first_byte = all.measure_called(&FIRST_BYTE.name);
-    let [work, phases, groups] = ["case", "phase", "thread_group"].map(|name| Labeller::new(name, LabelKind::Work));
-    let mut labels = [work, phases, groups, Labeller::new("status", LabelKind::Detail)];
+    let mut work = ["case", "phase", "thread_group"].map(|name| Labeller::new(name, LabelKind::Work));
+    let mut detail = Labeller::new("status", LabelKind::Detail);
     for row in rows {
         let text = |label: Option<LabelId>| all.label_text(label?, row);
         // A thread is named `<group> <number of the group>-<number of the thread>`.
@@ -120,8 +120,8 @@ fn copy_records(all: &Batch, rows: impl Iterator<Item = Row>, batch: &mut Batch)
         let phase = [SETUP, TEARDOWN].into_iter().find(|phase| phase.eq_ignore_ascii_case(first_word));
         let mut record = batch.push(all.line(row), all.status(row).failure.map(|failure| all.texts.get(failure)));
         record.elapsed_ms(all.value(MeasureId::ELAPSED, row)).started(all.started_ns(row));
-        let values = [text(case), phase, group, text(status)];
-        labels.iter_mut().zip(values).for_each(|(label, value)| label.set(&mut record, value));
+        work.iter_mut().zip([text(case), phase, group]).for_each(|(label, value)| label.set(&mut record, value));
+        detail.set(&mut record, text(status));
         record.measure(&FIRST_BYTE, first_byte.and_then(|measure| all.value(measure, row)));
     }
 }
