@@ -5,10 +5,11 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::comparison::{Comparison, LeftOut};
-use super::figure::{Contrast, Lack, Statistic};
+use super::figure::{Contrast, Lack};
 use super::sample::Sample;
 use super::sampler::Sampler;
 use super::schedule::Measured;
+use super::statistic::Statistic;
 use crate::stats::{self, Aggregate, Schedule, Verdict};
 use crate::study::RecordTable;
 

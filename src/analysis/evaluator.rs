@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use super::comparison::{Comparison, Judgement};
 use super::counts::Counts;
-use super::figure::{Contrast, Evaluated, Figure, Scope, Selection, Statistic};
+use super::figure::{Contrast, Evaluated, Figure, Scope, Selection};
 use super::memo::Memo;
 use super::sample::Sample;
 use super::sampler::Sampler;
+use super::statistic::Statistic;
 use super::{across_runs, direct, grouping, single, unlike_work};
 use crate::Result;
 use crate::stats::{Level, Percentile, Plan, Rule};

@@ -1,21 +1,8 @@
 //! What can be asked of a study: a figure of some records, or the contrast of two.
 
-use std::fmt;
-
-use crate::stats::{Aggregate, Estimate, Level, Percentile};
-use crate::study::{Class, Condition, Measure, MeasureId, RunId, Study, Text, Unit};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Statistic {
-    Percentile(Percentile),
-    Mean,
-    // The rest are of the records themselves, whatever the measure.
-    Success,
-    Answered,
-    Agreement,
-    /// Answers a second.
-    Throughput,
-}
+use super::statistic::Statistic;
+use crate::stats::{Estimate, Level};
+use crate::study::{Class, Condition, MeasureId, RunId, Study, Text};
 
 /// Some records of one mode.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -91,39 +78,6 @@ pub enum Lack {
     MeanOfFailures,
     /// Sides that waited for each other have the throughput of their harness.
     TookTurns,
-}
-
-impl Statistic {
-    pub const P50: Self = Self::Percentile(Percentile::P50);
-    pub const P95: Self = Self::Percentile(Percentile::P95);
-
-    /// Whether it sums up the values of a measure.
-    pub fn is_of_measure(self) -> bool {
-        matches!(self, Self::Percentile(_) | Self::Mean)
-    }
-
-    pub(super) fn aggregate(self, measure: &Measure) -> Aggregate {
-        match self {
-            Self::Percentile(percentile) => Aggregate::Percentile(percentile),
-            Self::Mean if measure.unit != Unit::Flag => Aggregate::Mean,
-            Self::Throughput => Aggregate::Mean,
-            Self::Mean | Self::Success | Self::Answered | Self::Agreement => Aggregate::Share,
-        }
-    }
-}
-
-/// As claims and `summary.json` spell it.
-impl fmt::Display for Statistic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Percentile(percentile) => return percentile.fmt(f),
-            Self::Mean => "mean",
-            Self::Success => "success",
-            Self::Answered => "answered",
-            Self::Agreement => "agreement",
-            Self::Throughput => "throughput",
-        })
-    }
 }
 
 impl Selection {

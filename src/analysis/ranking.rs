@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::comparison::Judgement;
 use super::evaluator::Evaluator;
-use super::figure::{Contrast, Evaluated, Scope, Statistic};
+use super::figure::{Contrast, Evaluated, Scope};
+use super::statistic::Statistic;
 use crate::stats::{Level, Verdict};
 use crate::study::{Direction, MeasureId, Text};
 

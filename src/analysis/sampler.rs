@@ -6,14 +6,15 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use super::counts::Counts;
-use super::figure::{Figure, Lack, Selection, Statistic};
+use super::figure::{Figure, Lack, Selection};
 use super::memo::{Memo, ShortMemo};
 use super::roster::Roster;
 use super::sample::Sample;
 use super::schedule::Measured;
+use super::statistic::Statistic;
 use crate::stats::{Level, MIN_RECORDS, Method, Percentile, Series, finite_extremes, recorded_step};
 use crate::study::{
-    Class, Condition, Direction, LabelId, LabelKind, MeasureId, ModeRecords, Row, Run, RunId, Status, Study, Text, Unit,
+    Class, Condition, Direction, LabelId, LabelKind, MeasureId, ModeRecords, Row, Run, RunId, Study, Text, Unit,
 };
 
 /// Throughput is counted in this many equal spans of time, whose spread gives its interval.
@@ -145,16 +146,13 @@ impl<'s> Sampler<'s> {
 
     fn sample_of(&self, figure: &Figure, rows: Arc<Roster>) -> Arc<Sample> {
         let table = &self.study.table;
-        let flags = |flag: fn(&Status) -> Option<bool>| {
-            let values = rows.iter().map(|row| flag(table.status(*row)).map_or(f64::NAN, f64::from));
-            Some(Sample::without_gaps(table, Arc::clone(&rows), values.collect()))
-        };
-        let sample = match figure.statistic {
-            Statistic::Percentile(_) | Statistic::Mean => self.of_measure(figure, rows),
-            Statistic::Success => flags(|status| Some(status.succeeded)),
-            Statistic::Answered => flags(|status| Some(status.is_answered())),
-            Statistic::Agreement => flags(|it| (it.checks.compared() > 0).then_some(it.checks.disagreed == 0)),
-            Statistic::Throughput => self.throughput(rows),
+        let sample = match figure.statistic.counted() {
+            Some(counted) => {
+                let values = rows.iter().map(|row| counted(table.status(*row)).map_or(f64::NAN, f64::from));
+                Some(Sample::without_gaps(table, Arc::clone(&rows), values.collect()))
+            }
+            None if figure.statistic == Statistic::Throughput => self.throughput(rows),
+            None => self.of_measure(figure, rows),
         };
         sample.unwrap_or_else(|| Sample::new(Roster::new(table, []), Vec::new()))
     }
@@ -245,7 +243,9 @@ impl<'s> Sampler<'s> {
     /// What rules out a verdict on this sample, however large it is.
     pub fn bar(&self, figure: &Figure, sample: &Sample) -> Option<Lack> {
         match figure.statistic {
-            Statistic::Success | Statistic::Answered => sample.rows.assumes_answers().then_some(Lack::FailureUnknown),
+            Statistic::Success | Statistic::Failed | Statistic::Answered => {
+                sample.rows.assumes_answers().then_some(Lack::FailureUnknown)
+            }
             Statistic::Throughput if sample.rows.len() < MIN_RECORDS => Some(Lack::Records(MIN_RECORDS)),
             Statistic::Percentile(it) if it != Percentile::P50 && self.study.measure(figure.measure).is_batch_mean => {
                 Some(Lack::BatchMeans)

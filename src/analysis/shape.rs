@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use super::evaluator::Evaluator;
-use super::figure::{Contrast, Scope, Statistic};
+use super::figure::{Contrast, Scope};
 use super::scale::Scale;
+use super::statistic::Statistic;
 use crate::stats::{Percentile, finite_extremes, nearest_rank};
 use crate::study::{Class, Direction, MeasureId, Row, RunId, Study, Text};
 

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::figure::{Evaluated, Figure, Lack, Statistic};
+use super::descriptive;
+use super::figure::{Evaluated, Figure, Lack};
 use super::sample::Sample;
 use super::sampler::Sampler;
+use super::statistic::Statistic;
 use crate::stats::{self, Aggregate, Estimate, Level, MIN_RECORDS, MIN_RUNS, Method, Rule};
 
 /// The fewest records from which a run's median or mean stands for that run.
@@ -68,6 +70,9 @@ fn usable_samples(sampler: &Sampler, figure: &Figure) -> Vec<Arc<Sample>> {
 }
 
 pub(super) fn evaluate(sampler: &Sampler, figure: &Figure) -> Option<Evaluated> {
+    if figure.statistic.is_descriptive() {
+        return descriptive::evaluate(sampler, figure);
+    }
     let samples = usable_samples(sampler, figure);
     let method = sampler.method(figure, Level::STANDARD, &samples);
     let singles: Vec<_> = samples.iter().filter_map(|sample| stats::estimate(&sample.values, method)).collect();
@@ -112,6 +117,9 @@ fn across(singles: Vec<Estimate>, samples: &[Arc<Sample>], method: Method) -> Es
 
 /// The value that [`evaluate`] gives under this rule, without the work of an interval.
 pub(super) fn point(sampler: &Sampler, figure: &Figure, rule: Rule) -> Option<f64> {
+    if figure.statistic.is_descriptive() {
+        return Some(descriptive::evaluate(sampler, figure)?.estimate.value);
+    }
     if figure.statistic == Statistic::Agreement {
         return sampler.counts(&figure.of)?.agreement?.share();
     }

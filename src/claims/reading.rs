@@ -2,9 +2,9 @@
 
 use super::quantity::freshly_written;
 use super::syntax::{Expression, FigurePart, Form};
-use super::term::{Gauge, Term};
+use super::term::Term;
 use super::unit::Dimension;
-use crate::analysis::{Agreement, Comparison, Contrast, Evaluator, Lack, Statistic};
+use crate::analysis::{Agreement, Comparison, Contrast, Evaluated, Evaluator, Lack, Statistic};
 use crate::phrase::{NO_ANSWER, OPEN, UNBOUNDED};
 use crate::stats::{Estimate, Level};
 use crate::study::{RunId, Study};
@@ -58,28 +58,10 @@ impl Reading {
 
     fn single(evaluator: &Evaluator, term: &Term, runs: &[RunId]) -> Option<Self> {
         let (figure, dimension) = (term.figure(runs), term.recipe.dimension(evaluator.study));
-        let plain = |estimate, n| Self {
-            dimension,
-            estimate: Some(estimate),
-            k: None,
-            n,
-            agreement: None,
-            lack: None,
-            comparison: None,
-        };
-        if let Gauge::Exact(extent) = term.recipe.gauge {
-            let (value, n) = extent.of(evaluator, figure.measure, &figure.of)?;
-            let lack = evaluator.figure(&figure)?.lack.filter(|lack| *lack == Lack::Fixtures);
-            return Some(Self { lack, ..plain(Estimate::exactly(value), n as u64) });
-        }
-        let found = evaluator.figure(&figure)?;
-        let (estimate, k) = match term.recipe.gauge {
-            Gauge::Failed => (taken_from(1.0, found.estimate), found.k.map(|k| found.n - k)),
-            _ => (found.estimate, found.k),
-        };
+        let Evaluated { estimate, n, k, lack, .. } = evaluator.figure(&figure)?;
         let is_agreement = figure.statistic == Statistic::Agreement;
         let agreement = is_agreement.then(|| evaluator.counts(&figure.of)?.agreement).flatten();
-        Some(Self { k, agreement, lack: found.lack, ..plain(estimate, found.n) })
+        Some(Self { dimension, estimate: Some(estimate), k, n, agreement, lack, comparison: None })
     }
 
     /// The whole figure of two terms, from their comparison.
@@ -95,7 +77,6 @@ impl Reading {
             (value.is_infinite() && difference.a.value > 0.0 && difference.b.value > 0.0).then_some(ends)
         });
         let estimate = match expression.form()? {
-            Form::Difference if expression.term.recipe.gauge == Gauge::Failed => taken_from(0.0, difference.estimate),
             Form::Difference => difference.estimate,
             Form::Change => relative?,
             Form::Saving => taken_from(0.0, relative?),

@@ -1,7 +1,7 @@
 //! What claims and markers are made of.
 
 use super::quantity::{Convention, Quantity};
-use super::term::{Gauge, Term, require_one_environment};
+use super::term::{Term, require_one_environment};
 use super::unit::Dimension;
 use crate::Result;
 use crate::analysis::{Scope, Statistic};
@@ -178,10 +178,8 @@ impl Expression {
 
     /// Whether `= 1.87 s` must hold in each run, and not of their one estimate.
     pub fn is_of_each_run(&self) -> bool {
-        let adds_up = matches!(
-            self.term.recipe.gauge,
-            Gauge::Estimated(Statistic::Mean | Statistic::Throughput) | Gauge::Exact(_)
-        );
+        let statistic = self.term.recipe.statistic;
+        let adds_up = matches!(statistic, Statistic::Mean | Statistic::Throughput) || statistic.is_descriptive();
         !self.term.joins_runs && !adds_up && matches!(self.form(), None | Some(Form::Difference))
     }
 

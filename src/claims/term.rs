@@ -1,7 +1,7 @@
 //! One figure of one mode, as a claim names it.
 
 use super::unit::Dimension;
-use crate::analysis::{Evaluator, Extent, Figure, Selection, Statistic};
+use crate::analysis::{Evaluator, Figure, Selection, Statistic};
 use crate::phrase::list;
 use crate::stats::Rule;
 use crate::study::{Class, Condition, LabelId, MeasureId, RunId, Study, Text, UNLABELLED, Unit};
@@ -10,20 +10,10 @@ use crate::{Error, Result};
 /// Stands for the one estimate of several runs, in `run=all`.
 pub const ALL_RUNS: &str = "all";
 
-/// What a claim can ask of some records: the word before the bracket in `p50(a)`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Gauge {
-    Estimated(Statistic),
-    /// The records that are no success.
-    Failed,
-    /// It describes the records at hand, and has no interval.
-    Exact(Extent),
-}
-
 /// How a figure is worked out, whichever records it is of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Recipe {
-    pub gauge: Gauge,
+    pub statistic: Statistic,
     pub measure: MeasureId,
     pub class: Class,
     pub answered_only: bool,
@@ -40,81 +30,25 @@ pub struct Term {
     pub joins_runs: bool,
 }
 
-impl Gauge {
-    /// For suggesting one. Any other percentile is known too.
-    pub fn names<'a>() -> impl Iterator<Item = &'a str> {
-        "p50 p95 p99 mean throughput success failed answered agreement min max sd total".split(' ')
-    }
-
-    pub fn named(word: &str) -> Option<Self> {
-        Some(Self::Estimated(match word {
-            "mean" => Statistic::Mean,
-            "throughput" => Statistic::Throughput,
-            "success" => Statistic::Success,
-            "answered" => Statistic::Answered,
-            "agreement" => Statistic::Agreement,
-            "failed" => return Some(Self::Failed),
-            _ => match word.parse() {
-                Ok(percentile) => Statistic::Percentile(percentile),
-                Err(_) => return word.parse().ok().map(Self::Exact),
-            },
-        }))
-    }
-
-    pub fn name(self) -> String {
-        match self {
-            Self::Estimated(statistic) => statistic.to_string(),
-            Self::Failed => "failed".to_owned(),
-            Self::Exact(extent) => extent.to_string(),
-        }
-    }
-
-    /// The statistic whose records it reads.
-    pub fn statistic(self) -> Statistic {
-        match self {
-            Self::Estimated(statistic) => statistic,
-            Self::Failed => Statistic::Success,
-            Self::Exact(_) => Statistic::Mean,
-        }
-    }
-
-    pub fn is_of_measure(self) -> bool {
-        self.statistic().is_of_measure()
-    }
-
-    pub fn is_exact(self) -> bool {
-        matches!(self, Self::Exact(_))
-    }
-
-    /// The median or the mean: what a time or a score is where nothing names its statistic.
-    pub fn is_central(self) -> bool {
-        matches!(self, Self::Estimated(Statistic::P50 | Statistic::Mean))
-    }
-
-    pub fn is_percentile(self) -> bool {
-        matches!(self, Self::Estimated(Statistic::Percentile(_)))
-    }
-}
-
 impl Recipe {
     /// What a claim means where it gives no option.
-    pub fn plain(study: &Study, gauge: Gauge) -> Self {
+    pub fn plain(study: &Study, statistic: Statistic) -> Self {
         let (measure, rule) = (study.main_measure(), study.config.quantile);
-        Self { gauge, measure, class: Class::Normal, answered_only: false, rule }
+        Self { statistic, measure, class: Class::Normal, answered_only: false, rule }
     }
 
     pub fn dimension(self, study: &Study) -> Dimension {
         let measure = study.measure(self.measure);
         let is_in_per_cent = || ["%", "pct", "percent"].iter().any(|sign| measure.name.to_lowercase().contains(sign));
-        match (self.gauge.statistic(), measure.unit) {
-            (Statistic::Success | Statistic::Answered | Statistic::Agreement, _) => Dimension::Rate,
-            (Statistic::Throughput, _) | (_, Unit::PerSecond) => Dimension::Speed,
-            (_, Unit::Time) => Dimension::Time,
-            (_, Unit::Bytes) => Dimension::Bytes,
-            (_, Unit::Usd) => Dimension::Money,
-            (_, Unit::Flag) if self.gauge == Gauge::Estimated(Statistic::Mean) => Dimension::Share,
-            (_, Unit::Number) if is_in_per_cent() => Dimension::Percentage,
-            (_, Unit::Flag | Unit::Number) => Dimension::Number,
+        match self.statistic.unit(measure) {
+            _ if self.statistic.is_rate() => Dimension::Rate,
+            Unit::PerSecond => Dimension::Speed,
+            Unit::Time => Dimension::Time,
+            Unit::Bytes => Dimension::Bytes,
+            Unit::Usd => Dimension::Money,
+            Unit::Flag if self.statistic == Statistic::Mean => Dimension::Share,
+            Unit::Number if is_in_per_cent() => Dimension::Percentage,
+            Unit::Flag | Unit::Number => Dimension::Number,
         }
     }
 }
@@ -130,31 +64,26 @@ impl Term {
     }
 
     pub fn figure(&self, runs: &[RunId]) -> Figure {
-        let Recipe { gauge, measure, class, answered_only, .. } = self.recipe;
+        let Recipe { statistic, measure, class, answered_only, .. } = self.recipe;
         let of = Selection {
             class,
             answered_only,
             conditions: on_records(&self.conditions),
             ..Selection::new(self.mode, runs)
         };
-        Figure { measure, statistic: gauge.statistic(), of }
+        Figure { measure, statistic, of }
     }
 
     /// The value alone, which is cheap enough for a search.
     pub fn point(&self, evaluator: &Evaluator, runs: &[RunId]) -> Option<f64> {
-        let figure = self.figure(runs);
-        match self.recipe.gauge {
-            Gauge::Estimated(_) => evaluator.point(&figure, self.recipe.rule),
-            Gauge::Failed => evaluator.point(&figure, self.recipe.rule).map(|success| 1.0 - success),
-            Gauge::Exact(extent) => extent.of(evaluator, figure.measure, &figure.of).map(|(value, _)| value),
-        }
+        evaluator.point(&self.figure(runs), self.recipe.rule)
     }
 
     /// In the claim language. `show` gives the form in which a recorded name may appear.
     pub fn spelled(&self, study: &Study, show: &dyn Fn(&str) -> String) -> String {
-        let (recipe, plain) = (self.recipe, Recipe::plain(study, self.recipe.gauge));
+        let (recipe, plain) = (self.recipe, Recipe::plain(study, self.recipe.statistic));
         let mut parts = vec![quoted(&show(study.raw(self.mode)))];
-        if recipe.measure != plain.measure && recipe.gauge.is_of_measure() {
+        if recipe.measure != plain.measure && recipe.statistic.is_of_measure() {
             parts.push(format!("measure={}", quoted(&show(&study.measure(recipe.measure).name))));
         }
         parts.extend(self.joins_runs.then(|| format!("run={ALL_RUNS}")));
@@ -166,7 +95,7 @@ impl Term {
         parts.extend((recipe.class != plain.class).then(|| format!("class={}", recipe.class)));
         parts.extend(recipe.answered_only.then(|| "of=answered".to_owned()));
         parts.extend((recipe.rule != plain.rule).then(|| format!("quantile={}", rule_name(recipe.rule))));
-        format!("{}({})", recipe.gauge.name(), parts.join(", "))
+        format!("{}({})", recipe.statistic, parts.join(", "))
     }
 }
 

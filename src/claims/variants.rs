@@ -14,7 +14,7 @@ const MOST_RUNS_TRIED: usize = 24;
 /// Those that this study's records can tell apart, the plainest first.
 pub fn variants(study: &Study, recipe: Recipe) -> Vec<Recipe> {
     let modes = || study.runs.iter().flat_map(|run| &run.modes);
-    let is_of_measure = recipe.gauge.is_of_measure();
+    let is_of_measure = recipe.statistic.is_of_measure();
     let has_failures = is_of_measure && study.table.statuses().iter().any(|status| !status.is_full_answer());
     let differs = |class: &Class| match class {
         Class::Normal => true,
@@ -26,7 +26,7 @@ pub fn variants(study: &Study, recipe: Recipe) -> Vec<Recipe> {
     let mut found = Vec::new();
     for class in [Class::Normal, Class::All, Class::FaultInjection, Class::InvalidInput].into_iter().filter(differs) {
         for answered_only in [false, true].into_iter().take(1 + usize::from(has_failures)) {
-            let rules = rules.into_iter().take(1 + usize::from(recipe.gauge.is_percentile()));
+            let rules = rules.into_iter().take(1 + usize::from(recipe.statistic.is_percentile()));
             found.extend(rules.map(|rule| Recipe { class, answered_only, rule, ..recipe }));
         }
     }

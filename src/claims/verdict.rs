@@ -2,7 +2,6 @@
 
 use super::reading::Reading;
 use super::syntax::{Demand, Form, Relation, Test};
-use super::term::Gauge;
 use crate::analysis::Lack;
 use crate::stats::{Estimate, Verdict};
 use crate::study::ClaimVerdict::{self, Contradicted, Inconclusive, InsufficientData, Supported};
@@ -15,7 +14,7 @@ pub fn verdict(study: &Study, test: &Test, reading: &Reading) -> ClaimVerdict {
         _ if reading.lack == Some(Lack::MeanOfFailures) => InsufficientData,
         (Demand::Equals(quantity), Some(value)) if quantity.matches(value, dimension) => Supported,
         (Demand::Equals(_), _) => Contradicted,
-        (Demand::Ordered(relation), _) => ordered(test, reading, *relation),
+        (Demand::Ordered(relation), _) => ordered(reading, *relation),
         (Demand::Bounded(relation, bound), _) => {
             in_each_group(study, test, reading, &|estimate| bounded(estimate, *relation, bound.value(dimension)))
         }
@@ -32,13 +31,11 @@ pub fn shared(verdicts: &[ClaimVerdict]) -> ClaimVerdict {
     }
 }
 
-fn ordered(test: &Test, reading: &Reading, relation: Relation) -> ClaimVerdict {
-    // More failures are fewer successes.
-    let wants_lower = relation.is_below != (test.expression.term.recipe.gauge == Gauge::Failed);
+fn ordered(reading: &Reading, relation: Relation) -> ClaimVerdict {
     match reading.comparison.as_ref().map(|comparison| comparison.verdict) {
         Some(Verdict::Inconclusive) => Inconclusive,
         None | Some(Verdict::InsufficientData) => InsufficientData,
-        Some(found) if (found == Verdict::Lower) == wants_lower => Supported,
+        Some(found) if (found == Verdict::Lower) == relation.is_below => Supported,
         Some(_) => Contradicted,
     }
 }

@@ -1,7 +1,7 @@
 //! Writes the values of any measure: one unit for a column or a sentence, and only the digits that mean something.
 
 use super::document::Cell;
-use crate::analysis::{Comparison, Figure, Lack, Statistic};
+use crate::analysis::{Comparison, Figure, Lack};
 use crate::phrase::{self, decimals_for, fixed, signed};
 use crate::stats::Estimate;
 use crate::study::{Study, TimeUnit, Unit};
@@ -35,11 +35,7 @@ impl Notation {
     }
 
     pub fn unit_of(study: &Study, figure: &Figure) -> Unit {
-        match figure.statistic {
-            Statistic::Percentile(_) | Statistic::Mean => study.measure(figure.measure).unit,
-            Statistic::Success | Statistic::Answered | Statistic::Agreement => Unit::Flag,
-            Statistic::Throughput => Unit::PerSecond,
-        }
+        figure.statistic.unit(study.measure(figure.measure))
     }
 
     /// For differences, whose unit follows their intervals, since the difference itself may be next to 0.

@@ -241,9 +241,11 @@ impl<'s> View<'s> {
             }
             Statistic::Mean => format!("share of {title}"),
             Statistic::Success => "share that succeeded".to_owned(),
+            Statistic::Failed => "share that failed".to_owned(),
             Statistic::Answered => "share answered".to_owned(),
             Statistic::Agreement => "share that agreed".to_owned(),
             Statistic::Throughput => "answers a second".to_owned(),
+            descriptive => format!("{descriptive} of {title}"),
         }
     }
 }

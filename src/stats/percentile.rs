@@ -33,6 +33,8 @@ impl Percentile {
     pub const P50: Self = Self(50 * PER_CENT);
     /// The 95th percentile.
     pub const P95: Self = Self(95 * PER_CENT);
+    /// The 99th percentile.
+    pub const P99: Self = Self(99 * PER_CENT);
 
     /// The percentile as a share: 0.95 for `p95`.
     pub fn fraction(self) -> f64 {

@@ -2,7 +2,8 @@
 
 use super::finding::{Fact, Witnesses};
 use crate::analysis::evaluator::Evaluator;
-use crate::analysis::figure::{Figure, Selection, Statistic};
+use crate::analysis::figure::{Figure, Selection};
+use crate::analysis::statistic::Statistic;
 use crate::stats::{Percentile, Rule};
 use crate::study::{Class, HOSTED, LabelId, MeasureId, Row, RunId, Status, Text};
 

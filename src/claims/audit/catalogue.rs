@@ -7,9 +7,9 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::chance::Digits;
-use crate::analysis::{Evaluator, Extent, Scope, Statistic};
+use crate::analysis::{Evaluator, Scope, Statistic};
 use crate::claims::syntax::{Expression, FigurePart};
-use crate::claims::term::{Gauge, Recipe, Term, in_run};
+use crate::claims::term::{Recipe, Term, in_run};
 use crate::claims::unit::{Dimension, WrittenUnit};
 use crate::claims::variants::variants;
 use crate::stats::{MIN_CASES, Percentile};
@@ -68,24 +68,23 @@ pub struct Catalogue<'e> {
 
 fn probes(study: &Study, named: &IndexSet<Percentile>) -> Vec<Probe> {
     let tails = ["p95", "p99", "p90"].iter().filter_map(|name| name.parse().ok()).chain(named.iter().copied());
-    let central = [Statistic::P50, Statistic::Mean].map(Gauge::Estimated).into_iter();
+    let central = [Statistic::P50, Statistic::Mean].into_iter();
     // The p99 of a few records is their maximum, and a heading that meant p99 would say so.
-    let extents = Extent::ALL.iter().copied().map(Gauge::Exact);
-    let gauges: IndexSet<Gauge> =
-        central.chain(extents).chain(tails.map(|it| Gauge::Estimated(Statistic::Percentile(it)))).collect();
+    let extents = [Statistic::Min, Statistic::Max, Statistic::Deviation, Statistic::Total];
+    let statistics: IndexSet<Statistic> = central.chain(extents).chain(tails.map(Statistic::Percentile)).collect();
     let mut measures = Vec::from_iter(study.measures());
     measures.sort_by_key(|(id, _)| *id != study.main_measure());
     let [success, answered, agreement, throughput] =
-        [Statistic::Success, Statistic::Answered, Statistic::Agreement, Statistic::Throughput].map(Gauge::Estimated);
-    let rates = [success, Gauge::Failed, answered, agreement].map(|gauge| Recipe::plain(study, gauge));
+        [Statistic::Success, Statistic::Answered, Statistic::Agreement, Statistic::Throughput];
+    let rates = [success, Statistic::Failed, answered, agreement].map(|statistic| Recipe::plain(study, statistic));
     let mut wanted = Vec::from(rates.map(|rate| (rate, None)));
     wanted.push((Recipe::plain(study, throughput), None));
-    wanted.extend([success, agreement].map(|gauge| (Recipe::plain(study, gauge), Some(FigurePart::N))));
+    wanted.extend([success, agreement].map(|statistic| (Recipe::plain(study, statistic), Some(FigurePart::N))));
     wanted.extend(rates.map(|rate| (rate, Some(FigurePart::K))));
     for (measure, about) in measures.into_iter().take(MOST_MEASURES) {
-        let suits_flags = |gauge| matches!(gauge, Gauge::Estimated(Statistic::Mean) | Gauge::Exact(Extent::Total));
-        let suitable = gauges.iter().filter(|gauge| about.unit != Unit::Flag || suits_flags(**gauge));
-        wanted.extend(suitable.map(|gauge| (Recipe { measure, ..Recipe::plain(study, *gauge) }, None)));
+        let suits_flags = |statistic| matches!(statistic, Statistic::Mean | Statistic::Total);
+        let suitable = statistics.iter().filter(|statistic| about.unit != Unit::Flag || suits_flags(**statistic));
+        wanted.extend(suitable.map(|statistic| (Recipe { measure, ..Recipe::plain(study, *statistic) }, None)));
     }
     let in_each_variant = |(recipe, part): (Recipe, Option<FigurePart>)| {
         let dimension = part.map_or(recipe.dimension(study), |_| Dimension::Count);
@@ -199,10 +198,10 @@ fn value(evaluator: &Evaluator, term: &Term, part: Option<FigurePart>, runs: &[R
         return term.point(evaluator, runs);
     }
     let counts = evaluator.counts(&figure.of)?;
-    let (k, n) = match (term.recipe.gauge, figure.statistic) {
+    let (k, n) = match (term.recipe.statistic, figure.statistic) {
         (_, Statistic::Agreement) => counts.agreement.map(|it| (it.agreed, it.compared))?,
         _ if counts.assumes_answers && part != Some(FigurePart::N) => return None,
-        (Gauge::Failed, _) => (counts.records - counts.success.k, counts.records),
+        (Statistic::Failed, _) => (counts.records - counts.success.k, counts.records),
         (_, Statistic::Success) => (counts.success.k, counts.records),
         _ => (counts.answered.k, counts.records),
     };

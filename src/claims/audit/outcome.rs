@@ -17,7 +17,6 @@ use crate::Result;
 use crate::analysis::{Evaluator, Statistic};
 use crate::claims::quantity::freshly_written;
 use crate::claims::syntax::Expression;
-use crate::claims::term::Gauge;
 use crate::claims::unit::{Dimension, UnitKind};
 use crate::claims::variants::lookalike;
 use crate::phrase::NO_ANSWER;
@@ -128,7 +127,7 @@ impl Audit {
 /// The usual figures, and those of the percentiles and runs that the article names.
 fn catalogue_for<'e>(evaluator: &'e Evaluator<'e>, text: &str, outline: &Outline, whole: &Phrase) -> Catalogue<'e> {
     let named = whole.mentions.iter().filter_map(|mention| match mention.meaning {
-        Sense::Gauge(Gauge::Estimated(Statistic::Percentile(percentile))) => Some(percentile),
+        Sense::Statistic(Statistic::Percentile(percentile)) => Some(percentile),
         _ => None,
     });
     let heads = outline.grids.iter().flat_map(|grid| &grid.rows[0]);

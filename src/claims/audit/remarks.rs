@@ -46,7 +46,7 @@ fn of_term(evaluator: &Evaluator, term: &Term) -> Vec<FigureRemark> {
         let mut rows = sample.each().filter(|(_, it)| Some(*it) == value);
         runs.len() == 1 && rows.all(|(row, _)| study.table.status(row).has_failed())
     };
-    let is_of_failure = is_as_recorded && recipe.gauge.is_percentile() && falls_on_failure();
+    let is_of_failure = is_as_recorded && recipe.statistic.is_percentile() && falls_on_failure();
     let is_open = evaluated.estimate.lo.is_none() || evaluated.estimate.hi.is_none();
     let has_faults = || {
         runs.iter()
@@ -59,7 +59,7 @@ fn of_term(evaluator: &Evaluator, term: &Term) -> Vec<FigureRemark> {
         (FigureRemark::OfFailure, is_of_failure),
         (FigureRemark::IncludesFailures, is_as_recorded && counts.failed > 0 && !is_of_failure),
         (FigureRemark::LeavesOutFailures, recipe.answered_only && counts.answered.k < counts.records),
-        (FigureRemark::OpenInterval, is_open && !recipe.gauge.is_exact()),
+        (FigureRemark::OpenInterval, is_open && !recipe.statistic.is_descriptive()),
         (
             FigureRemark::SuccessWithoutAnswer,
             figure.statistic == Statistic::Success && counts.success.k > counts.answered.k,

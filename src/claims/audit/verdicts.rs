@@ -2,10 +2,11 @@
 
 use super::placement::{Assertion, Grounds};
 use crate::analysis::Evaluator;
+use crate::analysis::Statistic;
 use crate::claims::judge::{Judged, judge};
 use crate::claims::quantity::{Convention, Quantity};
 use crate::claims::syntax::{Demand, Expression, Form, Relation, Test};
-use crate::claims::term::{Gauge, Recipe, Term};
+use crate::claims::term::{Recipe, Term};
 use crate::study::ClaimVerdict::{self, Contradicted, Inconclusive, InsufficientData, Supported};
 
 /// "The fastest" is held against this many others.
@@ -55,22 +56,26 @@ impl<'e> Verdicts<'e> {
     fn against(&mut self, assertion: &Assertion, rival: &Term) -> Option<(Judged, bool)> {
         let (study, quoted) = (self.evaluator.study, assertion.term.recipe);
         // Whatever class the numbers were of, only normal records can say which mode is better.
-        let sides = |gauge: Gauge| {
-            let recipe =
-                Recipe { measure: quoted.measure, answered_only: quoted.answered_only, ..Recipe::plain(study, gauge) };
+        let sides = |statistic: Statistic| {
+            let recipe = Recipe {
+                measure: quoted.measure,
+                answered_only: quoted.answered_only,
+                ..Recipe::plain(study, statistic)
+            };
             [&assertion.term, rival].map(|term| Term::new(recipe, term.mode, term.conditions.clone()))
         };
-        let usual = Gauge::Estimated(self.evaluator.usual(quoted.measure));
+        let usual = self.evaluator.usual(quoted.measure);
         let order = Demand::Ordered(Relation { is_below: assertion.is_below, or_equal: false });
         let mut ordered = |[a, b]: [Term; 2]| self.judge(Expression::between(a, Form::Difference, b), order.clone());
-        let (mut gauge, mut judged) = (quoted.gauge, ordered(sides(quoted.gauge))?);
-        if judged.verdict == InsufficientData && !assertion.names_statistic && gauge.is_of_measure() {
+        let (mut statistic, mut judged) = (quoted.statistic, ordered(sides(quoted.statistic))?);
+        if judged.verdict == InsufficientData && !assertion.names_statistic && statistic.is_of_measure() {
             let other = ordered(sides(usual))?;
-            (gauge, judged) = if other.verdict == InsufficientData { (gauge, judged) } else { (usual, other) };
+            (statistic, judged) = if other.verdict == InsufficientData { (statistic, judged) } else { (usual, other) };
         }
-        let stated = assertion.least_gap.as_ref().filter(|_| judged.verdict != Contradicted && gauge != Gauge::Failed);
+        let stated =
+            assertion.least_gap.as_ref().filter(|_| judged.verdict != Contradicted && statistic != Statistic::Failed);
         let Some((form, least)) = stated else { return Some((judged, false)) };
-        let [a, b] = sides(gauge);
+        let [a, b] = sides(statistic);
         // Only a saving starts with the lower side.
         let (first, second) = if assertion.is_below == (*form == Form::Saving) { (a, b) } else { (b, a) };
         let bound = Quantity::at(least, 0, Convention::default()).ok()??;

@@ -2,10 +2,11 @@
 
 use super::cursor::Cursor;
 use super::options::options;
+use crate::analysis::Statistic;
 use crate::claims::aliases::Alias;
 use crate::claims::quantity::{Convention, Quantity};
 use crate::claims::syntax::{Demand, Expression, FigurePart, Form, Relation, Test};
-use crate::claims::term::{Gauge, Recipe, Term, is_of_runs, rule_name};
+use crate::claims::term::{Recipe, Term, is_of_runs, rule_name};
 use crate::claims::unit::Dimension;
 use crate::stats::Rule;
 use crate::study::{Class, Condition, LabelId, Study};
@@ -25,23 +26,23 @@ pub fn test(text: &str, study: &Study) -> Result<(Test, Vec<Alias>)> {
     Cursor::whole(text, study, whole_test)
 }
 
-fn gauge(word: &str) -> Result<Gauge> {
-    Gauge::named(word).ok_or_else(|| match word {
+fn statistic(word: &str) -> Result<Statistic> {
+    Statistic::named(word).ok_or_else(|| match word {
         "" => Error::new("expected a figure, such as p50(verified)"),
         "median" => Error::unknown("figure", word, ["p50"]),
         "avg" | "average" => Error::unknown("figure", word, ["mean"]),
-        _ => Error::unknown("figure", word, Gauge::names()),
+        _ => Error::unknown("figure", word, Statistic::names()),
     })
 }
 
 fn term(cursor: &mut Cursor) -> Result<Term> {
-    let mut recipe = Recipe::plain(cursor.study, gauge(cursor.word())?);
+    let mut recipe = Recipe::plain(cursor.study, statistic(cursor.word())?);
     cursor.expect("(")?;
     let mode = cursor.mode()?;
     let selectors = options(cursor, &["class", "of", "measure", "quantile"], |cursor, key| {
         match (key, &*cursor.name()?) {
             ("class", class) => recipe.class = class.parse()?,
-            _ if !recipe.gauge.is_of_measure() => {
+            _ if !recipe.statistic.is_of_measure() => {
                 return Err(Error::new(format!("`{key}` is for percentiles and means")));
             }
             ("measure", name) => recipe.measure = cursor.study.measure_named(name)?,
@@ -71,10 +72,10 @@ fn partner(cursor: &mut Cursor, first: &mut Term) -> Result<Term> {
     let environment = |term: &Term| term.conditions.iter().find(|it| it.label == LabelId::ENVIRONMENT).cloned();
     let (a, b) = (first.recipe, second.recipe);
     let clash = match () {
-        _ if a.gauge != b.gauge => "both sides must be the same figure",
+        _ if a.statistic != b.statistic => "both sides must be the same figure",
         _ if a.measure != b.measure => "both sides must have the same `measure`",
         _ if a != b => "both sides must have the same `class`, `of` and `quantile`",
-        _ if a.gauge.is_exact() => "this figure has no interval; compare a percentile or the mean",
+        _ if a.statistic.is_descriptive() => "this figure has no interval; compare a percentile or the mean",
         _ if environment(first) != environment(&second) => "no figure mixes two environments",
         _ if first.mode == second.mode
             && first.conditions.iter().all(|it| second.conditions.contains(it))
@@ -115,7 +116,7 @@ pub fn expression(cursor: &mut Cursor) -> Result<Expression> {
     }
     let mut term = term(cursor)?;
     let against = if cursor.eat("/") {
-        if term.recipe.gauge == Gauge::Failed {
+        if term.recipe.statistic == Statistic::Failed {
             return Err(Error::new("two shares of failures have a difference, and no ratio"));
         }
         let other = partner(cursor, &mut term)?;
@@ -147,7 +148,7 @@ fn quantity(cursor: &mut Cursor, expression: &mut Expression) -> Result<Quantity
     let spotted = spotted.ok_or_else(|| Error::new("expected a number"))?;
     cursor.position += spotted.end;
     *expression = expression.clone().written_as(&spotted.quantity, cursor.study)?;
-    if expression.term.recipe.gauge == Gauge::Failed && expression.form() == Some(Form::Change) {
+    if expression.term.recipe.statistic == Statistic::Failed && expression.form() == Some(Form::Change) {
         return Err(Error::new("two shares of failures differ by points, as in `2 points`"));
     }
     Ok(spotted.quantity)

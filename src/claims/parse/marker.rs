@@ -7,7 +7,7 @@ use crate::analysis::{Evaluator, Scope, Statistic};
 use crate::claims::aliases::Alias;
 use crate::claims::quantity::Convention;
 use crate::claims::syntax::{Directive, Exhibit, ExhibitColumn, ExhibitKind};
-use crate::claims::term::{Gauge, admits, on_records, require_one_environment};
+use crate::claims::term::{admits, on_records, require_one_environment};
 use crate::claims::unit::WrittenUnit;
 use crate::study::{Class, LabelId, MeasureId, RunId};
 use crate::{Error, Result};
@@ -26,11 +26,11 @@ pub fn directive(text: &str, evaluator: &Evaluator) -> Result<(Directive, Vec<Al
             "claim" => claim(cursor).map(Directive::Claim),
             "table" => exhibit(cursor, evaluator, ExhibitKind::Table).map(Directive::Exhibit),
             "chart" => exhibit(cursor, evaluator, ExhibitKind::Chart { as_png: false }).map(Directive::Exhibit),
-            word if matches!(word, "" | "1" | "median") || Gauge::named(word).is_some() => {
+            word if matches!(word, "" | "1" | "median") || Statistic::named(word).is_some() => {
                 cursor.position = start;
                 Ok(Directive::Number(expression(cursor)?, convention(cursor)?))
             }
-            word => Err(Error::unknown("marker", word, Gauge::names().chain(["claim", "table", "chart"]))),
+            word => Err(Error::unknown("marker", word, Statistic::names().chain(["claim", "table", "chart"]))),
         }
     })
 }
@@ -112,18 +112,19 @@ fn listed<T>(cursor: &mut Cursor, item: impl Fn(&mut Cursor) -> Result<T>) -> Re
 /// `p99`, `mean(correct)`, `ttft_ms` or `n`.
 fn column(cursor: &mut Cursor) -> Result<Wanted> {
     let (study, name) = (cursor.study, cursor.name_before(&[',', '(', ')', ']'])?);
-    match (Gauge::named(&name), study.measure_named(&name)) {
-        (Some(Gauge::Estimated(statistic)), _) if statistic.is_of_measure() && cursor.eat("(") => {
+    let estimated = |name: &str| Statistic::named(name).filter(|it| !it.is_descriptive());
+    match (estimated(&name), study.measure_named(&name)) {
+        (Some(statistic), _) if statistic.is_of_measure() && cursor.eat("(") => {
             cursor.eat("measure=");
             let measure = study.measure_named(&cursor.name()?)?;
             cursor.expect(")").map(|()| Wanted::Statistic(statistic, Some(measure)))
         }
-        (Some(Gauge::Estimated(statistic)), _) => Ok(Wanted::Statistic(statistic, None)),
+        (Some(statistic), _) => Ok(Wanted::Statistic(statistic, None)),
         (_, Ok(measure)) => Ok(Wanted::Measure(measure)),
         _ if name == "n" => Ok(Wanted::Records),
         _ if name.contains(' ') => Err(Error::new("several columns go in brackets, as in columns=[p50, p99]")),
         _ => {
-            let estimated = Gauge::names().filter(|name| matches!(Gauge::named(name), Some(Gauge::Estimated(_))));
+            let estimated = Statistic::names().filter(|name| estimated(name).is_some());
             let measures = study.measures().map(|(_, measure)| &*measure.name);
             Err(Error::unknown("column", &name, estimated.chain(["n"]).chain(measures)))
         }

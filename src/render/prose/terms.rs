@@ -1,6 +1,6 @@
 //! The words for two sides and the figure that they are compared by.
 
-use crate::analysis::{Comparison, Contrast, Selection};
+use crate::analysis::{Comparison, Contrast, Selection, Statistic};
 use crate::phrase::{decimals_for, fixed};
 use crate::render::caveat::Subject;
 use crate::render::notation::Notation;
@@ -46,7 +46,11 @@ impl Terms {
             names,
             figure: view.figure_title(figure.measure, figure.statistic),
             unit,
-            good: if measure.better == Direction::Higher || !is_of_measure { Verdict::Higher } else { Verdict::Lower },
+            good: if measure.better == Direction::Higher || (!is_of_measure && figure.statistic != Statistic::Failed) {
+                Verdict::Higher
+            } else {
+                Verdict::Lower
+            },
             wins: if measure.better == Direction::Unknown && is_of_measure { "is lower" } else { "wins" },
             aspect: if is_aside { format!(" in {title}") } else { String::new() },
         }

@@ -260,7 +260,7 @@ fn gather_notes(row: &mut [Cell], name: usize) {
 
 fn subject(view: &View, figure: &Figure) -> Subject {
     match (figure.statistic, figure.of.class) {
-        (Statistic::Success | Statistic::Answered, _) => Subject::Success,
+        (Statistic::Success | Statistic::Failed | Statistic::Answered, _) => Subject::Success,
         (Statistic::Agreement, _) => Subject::Agreement,
         _ if figure.statistic.is_of_measure() && !view.study.measure(figure.measure).is_pace() => Subject::Success,
         (Statistic::P95, Class::All) => Subject::RecordedP95,

@@ -4,24 +4,24 @@ use std::ops::Range;
 
 use super::dictionary::Mention;
 use super::words::{Sense, Topic};
-use crate::analysis::{Extent, Statistic};
+use crate::analysis::Statistic;
 use crate::claims::syntax::FigurePart;
-use crate::claims::term::{Gauge, Recipe};
+use crate::claims::term::Recipe;
 use crate::claims::unit::{UnitKind, WrittenUnit, is_in_word};
 use crate::stats::Percentile;
 use crate::study::{Measure, MeasureId, Study, Unit};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Cues {
-    pub gauges: Vec<Gauge>,
+    pub statistics: Vec<Statistic>,
     pub measures: Vec<MeasureId>,
     pub topics: Vec<Topic>,
     pub counts_records: bool,
 }
 
 /// Whether its name can mean nothing else. "Total" and "success" often head a column of means.
-fn is_unmistakable(gauge: Gauge) -> bool {
-    gauge.is_of_measure() && gauge != Gauge::Exact(Extent::Total)
+fn is_unmistakable(statistic: Statistic) -> bool {
+    statistic.is_of_measure() && statistic != Statistic::Total
 }
 
 impl Topic {
@@ -51,7 +51,7 @@ impl Cues {
         let mut cues = Self::default();
         for mention in mentions {
             match mention.meaning {
-                Sense::Gauge(gauge) => add(&mut cues.gauges, gauge),
+                Sense::Statistic(statistic) => add(&mut cues.statistics, statistic),
                 Sense::Measure(measure) => add(&mut cues.measures, measure),
                 Sense::Topic(topic) => add(&mut cues.topics, topic),
                 Sense::Records => cues.counts_records = true,
@@ -70,8 +70,10 @@ impl Cues {
     }
 
     /// A number that is called a p95 is never explained as a mean.
-    pub fn allow(&self, gauge: Gauge) -> bool {
-        !gauge.is_of_measure() || self.gauges.contains(&gauge) || !self.gauges.iter().any(|it| is_unmistakable(*it))
+    pub fn allow(&self, statistic: Statistic) -> bool {
+        !statistic.is_of_measure()
+            || self.statistics.contains(&statistic)
+            || !self.statistics.iter().any(|it| is_unmistakable(*it))
     }
 
     pub fn point_to_measure(&self, study: &Study, id: MeasureId) -> bool {
@@ -87,13 +89,14 @@ impl Cues {
 
     /// Whether this is a figure that the words speak of. Without any words, none is.
     pub fn favour(&self, study: &Study, recipe: Recipe, part: Option<FigurePart>) -> bool {
-        let is_named = self.gauges.contains(&recipe.gauge);
-        match recipe.gauge.statistic() {
-            Statistic::Success if part == Some(FigurePart::N) => self.counts_records,
+        let is_named = self.statistics.contains(&recipe.statistic);
+        match recipe.statistic {
+            Statistic::Success | Statistic::Failed if part == Some(FigurePart::N) => self.counts_records,
             Statistic::Throughput => self.topics.contains(&Topic::Speed),
-            Statistic::Success | Statistic::Answered | Statistic::Agreement => is_named,
-            Statistic::Percentile(_) | Statistic::Mean => {
-                let is_implied = recipe.gauge.is_central() && self.names_a_measure() && self.allow(recipe.gauge);
+            Statistic::Success | Statistic::Failed | Statistic::Answered | Statistic::Agreement => is_named,
+            _ => {
+                let is_implied =
+                    recipe.statistic.is_central() && self.names_a_measure() && self.allow(recipe.statistic);
                 (is_named || is_implied) && self.point_to_measure(study, recipe.measure)
             }
         }

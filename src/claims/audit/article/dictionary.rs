@@ -5,7 +5,6 @@ use std::ops::{Bound, Range};
 
 use super::words::{Sense, WORDS};
 use crate::analysis::Statistic;
-use crate::claims::term::Gauge;
 use crate::claims::unit::is_in_word;
 use crate::study::{LabelId, LabelKind, MOST_GROUPS, Row, RunId, Study, Text};
 
@@ -175,7 +174,7 @@ impl Dictionary {
             return best;
         }
         if let Some((length, percentile)) = self.percentile(text, &word, tokens) {
-            return (length, vec![Sense::Gauge(Gauge::Estimated(percentile))]);
+            return (length, vec![Sense::Statistic(percentile)]);
         }
         best.1.extend(self.by_stem(&word));
         best

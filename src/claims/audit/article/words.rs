@@ -1,7 +1,6 @@
 //! The words that help to tell what a number is. The search works without them, and needs more digits then.
 
-use crate::analysis::{Extent, Statistic};
-use crate::claims::term::Gauge;
+use crate::analysis::Statistic;
 use crate::study::{LabelId, MeasureId, RunId, Text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -11,7 +10,7 @@ pub enum Sense {
     Label(LabelId),
     Value(LabelId, Text),
     Measure(MeasureId),
-    Gauge(Gauge),
+    Statistic(Statistic),
     /// Follows a number, as in "95th percentile".
     Percentile,
     /// How many records there are.
@@ -71,34 +70,26 @@ impl Leaning {
     }
 }
 
-const fn estimated(statistic: Statistic) -> Sense {
-    Sense::Gauge(Gauge::Estimated(statistic))
-}
-
-const fn exact(extent: Extent) -> Sense {
-    Sense::Gauge(Gauge::Exact(extent))
-}
-
 /// A `_` parts the words of a phrase, and a `*` stands for an ending.
 pub const WORDS: &[(&[Sense], &str)] = &[
-    (&[estimated(Statistic::P50)], "median* med médian* медиан* 中位 中位数 中位數 中央値 중앙값"),
+    (&[Sense::Statistic(Statistic::P50)], "median* med médian* медиан* 中位 中位数 中位數 中央値 중앙값"),
     (
-        &[estimated(Statistic::Mean)],
+        &[Sense::Statistic(Statistic::Mean)],
         "mean means avg average* mittel mittelwert durchschnitt* moyen* media média medio médio promedio gemiddeld* \
          средн* 平均 均值 평균",
     ),
-    (&[exact(Extent::Min)], "min minimum minimal mínimo минимум 最小"),
-    (&[exact(Extent::Max)], "max maximum maximal máximo максимум 最大"),
-    (&[exact(Extent::Deviation)], "sd std stdev stddev std_dev standard_deviation σ 标准差 標準偏差"),
-    (&[exact(Extent::Total)], "total sum gesamt всего 总计 合計"),
+    (&[Sense::Statistic(Statistic::Min)], "min minimum minimal mínimo минимум 最小"),
+    (&[Sense::Statistic(Statistic::Max)], "max maximum maximal máximo максимум 最大"),
+    (&[Sense::Statistic(Statistic::Deviation)], "sd std stdev stddev std_dev standard_deviation σ 标准差 標準偏差"),
+    (&[Sense::Statistic(Statistic::Total)], "total sum gesamt всего 总计 合計"),
     (
-        &[estimated(Statistic::Success)],
+        &[Sense::Statistic(Statistic::Success)],
         "success* succeed* reliab* erfolg* succès réussite éxito sucesso успе* успешн* 成功 성공",
     ),
-    (&[estimated(Statistic::Answered)], "answered"),
-    (&[estimated(Statistic::Agreement)], "agree* übereinstimmung accord concordan* согласи* 一致率 一致 일치"),
+    (&[Sense::Statistic(Statistic::Answered)], "answered"),
+    (&[Sense::Statistic(Statistic::Agreement)], "agree* übereinstimmung accord concordan* согласи* 一致率 一致 일치"),
     (
-        &[Sense::Gauge(Gauge::Failed)],
+        &[Sense::Statistic(Statistic::Failed)],
         "fail* error* fehler* échec* erreur* erros fallos ошиб* 失败 错误 失敗 エラー 실패",
     ),
     (&[Sense::Percentile], "percentil* pctl pct ile centile perzentil перцентил* 分位 百分位 パーセンタイル"),

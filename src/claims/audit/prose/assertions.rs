@@ -10,7 +10,7 @@ use crate::analysis::Statistic;
 use crate::claims::audit::article::{Cues, Leaning, Mention, Sense, Topic};
 use crate::claims::audit::catalogue::Catalogue;
 use crate::claims::audit::placement::{Assertion, Grounds, Placed};
-use crate::claims::term::{Gauge, Recipe, Term, is_of_runs};
+use crate::claims::term::{Recipe, Term, is_of_runs};
 use crate::study::{Condition, Direction, MeasureId, Text};
 
 pub struct Asserter<'c> {
@@ -90,8 +90,8 @@ impl<'c> Asserter<'c> {
         let is_pace = matches!(rivalry.leaning, Some(Leaning::Faster | Leaning::Slower));
         let is_quoted = |term: &&Term| {
             let is_its = term.mode == rivalry.subject || rivalry.rivals.contains(&term.mode);
-            let is_of_pace = term.recipe.gauge.statistic() == Statistic::Throughput
-                || (term.recipe.gauge.is_of_measure() && study.measure(term.recipe.measure).is_pace());
+            let is_of_pace = term.recipe.statistic == Statistic::Throughput
+                || (term.recipe.statistic.is_of_measure() && study.measure(term.recipe.measure).is_pace());
             is_its && (is_of_pace || !is_pace)
         };
         let in_clause = numbers.iter().filter(|it| own.contains(&it.numeral.range.start));
@@ -109,9 +109,9 @@ impl<'c> Asserter<'c> {
         let rivals = if rivalry.rivals.is_empty() { everyone() } else { rivalry.rivals.clone() };
         let rivals = rivals.into_iter().filter(|it| *it != term.mode && !rivalry.left_out.contains(it));
         let rivals = Vec::from_iter(rivals.map(|mode| Term { mode, ..term.clone() }));
-        let better = match term.recipe.gauge {
-            Gauge::Failed => Direction::Lower,
-            gauge if gauge.is_of_measure() => study.measure(term.recipe.measure).better,
+        let better = match term.recipe.statistic {
+            Statistic::Failed => Direction::Lower,
+            statistic if statistic.is_of_measure() => study.measure(term.recipe.measure).better,
             _ => Direction::Higher,
         };
         let is_below = match (rivalry.leaning, better) {
@@ -128,7 +128,7 @@ impl<'c> Asserter<'c> {
         let mut assertion = Assertion {
             words: statement.text[rivalry.word.clone()].to_owned(),
             is_plain: !rivalry.is_guess && (is_quoting || statement.is_understood(&(start..clauses.end))),
-            names_statistic: is_quoting || !cues.gauges.is_empty(),
+            names_statistic: is_quoting || !cues.statistics.is_empty(),
             ..Assertion::new(rivalry.word.start, grounds, term, is_below, rivals)
         };
         let is_borne_out =
@@ -165,21 +165,21 @@ impl<'c> Asserter<'c> {
     fn recipe(&self, cues: &Cues, leaning: Option<Leaning>) -> Option<Recipe> {
         let study = self.catalogue.study;
         let is_pace = matches!(leaning, None | Some(Leaning::Faster | Leaning::Slower));
-        let is_rate = |gauge: &&Gauge| !gauge.is_of_measure();
-        if let Some(rate) = cues.gauges.iter().find(is_rate).filter(|_| !is_pace) {
+        let is_rate = |statistic: &&Statistic| !statistic.is_of_measure();
+        if let Some(rate) = cues.statistics.iter().find(is_rate).filter(|_| !is_pace) {
             return Some(Recipe::plain(study, *rate));
         }
         let fits = |id: &MeasureId| match cues.names_a_measure() {
             true => cues.point_to_measure(study, *id) && (!is_pace || study.measure(*id).is_pace()),
             false => {
-                *id == study.main_measure() && study.measure(*id).is_pace() && (is_pace || !cues.gauges.is_empty())
+                *id == study.main_measure() && study.measure(*id).is_pace() && (is_pace || !cues.statistics.is_empty())
             }
         };
         let measures = Vec::from_iter(study.measures().map(|(id, _)| id).filter(fits));
-        let tabled = || self.recipes.iter().filter(|it| it.gauge.is_of_measure());
+        let tabled = || self.recipes.iter().filter(|it| it.statistic.is_of_measure());
         let measure = match measures[..] {
             [] if cues.topics.contains(&Topic::Speed) => {
-                return Some(Recipe::plain(study, Gauge::Estimated(Statistic::Throughput)));
+                return Some(Recipe::plain(study, Statistic::Throughput));
             }
             [only] => only,
             _ => {
@@ -189,13 +189,12 @@ impl<'c> Asserter<'c> {
                 *quoted.first().filter(|_| quoted.len() == 1).or_else(|| measures.iter().find(is_whole))?
             }
         };
-        let is_central = |it: &&Recipe| it.measure == measure && it.gauge.is_central();
-        let usual =
-            Recipe { measure, ..Recipe::plain(study, Gauge::Estimated(self.catalogue.evaluator.usual(measure))) };
+        let is_central = |it: &&Recipe| it.measure == measure && it.statistic.is_central();
+        let usual = Recipe { measure, ..Recipe::plain(study, self.catalogue.evaluator.usual(measure)) };
         let recipe = tabled().find(is_central).copied().unwrap_or(usual);
-        match cues.gauges.iter().find(|gauge| !is_rate(gauge)) {
-            Some(Gauge::Exact(_)) => None,
-            named => Some(Recipe { gauge: named.copied().unwrap_or(recipe.gauge), ..recipe }),
+        match cues.statistics.iter().find(|statistic| !is_rate(statistic)) {
+            Some(statistic) if statistic.is_descriptive() => None,
+            named => Some(Recipe { statistic: named.copied().unwrap_or(recipe.statistic), ..recipe }),
         }
     }
 }

@@ -5,13 +5,13 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::statement::Statement;
-use crate::analysis::{Extent, Statistic};
+use crate::analysis::Statistic;
 use crate::claims::audit::article::{Cues, Mention, Numeral, Sense};
 use crate::claims::audit::catalogue::{Catalogue, Named, Probe, Way};
 use crate::claims::audit::chance::{Digits, LIKELY, SURE, cost_of_choosing, size};
 use crate::claims::audit::placement::{NumberStatus, Placed, Placement, is_by_another_rule};
 use crate::claims::syntax::Expression;
-use crate::claims::term::{Gauge, on_records};
+use crate::claims::term::on_records;
 use crate::study::{Class, Text};
 
 /// Three digits, which a number needs to be known again where no mode is named.
@@ -92,7 +92,7 @@ impl<'c> Placer<'c> {
             let is_spoken_of = || context.cues.favour(study, term.recipe, expression.part);
             let evidence = digits.evidence(unit, dimension);
             let is_known = match (is_its, context.numeral.has_unit()) {
-                _ if size.is_none() || !context.cues.allow(term.recipe.gauge) => false,
+                _ if size.is_none() || !context.cues.allow(term.recipe.statistic) => false,
                 _ if is_stale => {
                     placement.status == NumberStatus::Wrong
                         && context.is_in_clause
@@ -121,8 +121,8 @@ impl<'c> Placer<'c> {
     /// Whether the sentence could mean this. Without a word for it, only the usual figures are meant.
     fn is_meant(&self, cues: &Cues, probe: Probe) -> bool {
         let (study, recipe) = (self.catalogue.study, probe.recipe);
-        let is_usual_rate = matches!(recipe.gauge, Gauge::Estimated(Statistic::Success | Statistic::Throughput));
-        let is_usual = probe.part.is_none() && (recipe.gauge.is_central() || is_usual_rate);
+        let is_usual_rate = matches!(recipe.statistic, Statistic::Success | Statistic::Throughput);
+        let is_usual = probe.part.is_none() && (recipe.statistic.is_central() || is_usual_rate);
         matches!(recipe.class, Class::Normal | Class::All)
             && if cues.is_empty() { is_usual } else { cues.favour(study, recipe, probe.part) }
     }
@@ -161,7 +161,7 @@ impl<'c> Placer<'c> {
             let probe = catalogue.probes[way.probe];
             let cost =
                 cost_of_choosing(within(&digits, digits.surroundings()).into_iter().map(|(_, (.., value))| value));
-            let is_named = context.cues.gauges.contains(&probe.recipe.gauge) && context.is_in_clause;
+            let is_named = context.cues.statistics.contains(&probe.recipe.statistic) && context.is_in_clause;
             let needed = match () {
                 _ if is_named && cost < 1.0 => f64::NEG_INFINITY,
                 _ if is_named || (context.cues.names_a_measure() && context.is_in_clause) => LIKELY,
@@ -179,13 +179,13 @@ impl<'c> Placer<'c> {
     fn expected(&self, context: &Context, beside: &[Option<Placement>]) -> Option<Placement> {
         let (catalogue, study, statement) = (self.catalogue, self.catalogue.study, context.statement);
         let (unit, clause) = (context.numeral.quantity.unit, &context.clause);
-        let ([gauge], [_]) = (&context.cues.gauges[..], &context.modes[..]) else { return None };
+        let ([statistic], [_]) = (&context.cues.statistics[..], &context.modes[..]) else { return None };
         let says_what = !unit.is_bare() || context.cues.names_a_measure();
         let named = self.subjects(context).into_iter().next().filter(|_| says_what)?;
         let sheet = catalogue.sheet(&named);
         let fits = |probe: &usize| {
             let it = catalogue.probes[*probe];
-            it.recipe.gauge == *gauge
+            it.recipe.statistic == *statistic
                 && it.part.is_none()
                 && self.is_meant(&context.cues, it)
                 && size(unit, it.dimension).is_some()
@@ -202,7 +202,7 @@ impl<'c> Placer<'c> {
         let (value, expression) = (catalogue.value(&sheet, slice, probe)?, catalogue.expression(&named, slice, probe));
         let written = context.digits.number * size(unit, catalogue.probes[probe].dimension)?;
         let mut others = beside.iter().flatten().map(|other| &other.expression.term);
-        if others.any(|term| term.mode == named.mode && term.recipe.gauge == *gauge) {
+        if others.any(|term| term.mode == named.mode && term.recipe.statistic == *statistic) {
             return None;
         }
         let is_alike = |it: &&Numeral| clause.contains(&it.range.start) && it.quantity.unit.kind == unit.kind;
@@ -214,8 +214,8 @@ impl<'c> Placer<'c> {
             || statement.has(&statement.range, Sense::Than)
             || statement.text[clause.clone()].contains(['~', '≈', '±'])
             || statement.numerals.iter().filter(is_alike).count() > 1
-            || matches!(gauge, Gauge::Exact(Extent::Total | Extent::Deviation))
-            || lookalikes.any(|(_, way, _)| catalogue.probes[way.probe].recipe.gauge == *gauge)
+            || matches!(statistic, Statistic::Total | Statistic::Deviation)
+            || lookalikes.any(|(_, way, _)| catalogue.probes[way.probe].recipe.statistic == *statistic)
             || is_by_another_rule(catalogue.evaluator, &expression.term, written, value);
         let status = if has_room || !value.is_finite() { NumberStatus::Unmatched } else { NumberStatus::Wrong };
         Some(Placement { expression, value, unit, status })

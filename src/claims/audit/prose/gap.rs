@@ -53,8 +53,8 @@ fn candidates(catalogue: &Catalogue, assertion: &Assertion, named: &[Named; 2], 
     let is_akin = |it: Recipe| {
         it.measure == asked.recipe.measure
             && matches!(it.class, Class::Normal | Class::All)
-            && (it.gauge == asked.recipe.gauge
-                || (!assertion.names_statistic && (it.gauge.is_central() || it.gauge.is_percentile())))
+            && (it.statistic == asked.recipe.statistic
+                || (!assertion.names_statistic && (it.statistic.is_central() || it.statistic.is_percentile())))
     };
     let mut found = Vec::new();
     for (probe, it) in catalogue.probes.iter().enumerate().filter(|(_, it)| it.part.is_none() && is_akin(it.recipe)) {
@@ -64,7 +64,7 @@ fn candidates(catalogue: &Catalogue, assertion: &Assertion, named: &[Named; 2], 
             };
             let home = asked.conditions.iter().filter(|it| is_of_runs(it.label));
             let is_asked = it.recipe == asked.recipe && catalogue.slices[slice].iter().eq(home);
-            let is_usual = it.recipe.gauge == asked.recipe.gauge || it.recipe.gauge.is_central();
+            let is_usual = it.recipe.statistic == asked.recipe.statistic || it.recipe.statistic.is_central();
             for &(form, order) in forms {
                 let value = form.of([low, high][order[0]], [low, high][order[1]]);
                 found.push(Candidate { is_usual, is_asked, value, slice, probe, form, order });

@@ -191,8 +191,8 @@ impl<'t> Statement<'t> {
         let earlier = self.clauses.iter().rev().filter(|clause| clause.end <= range.start).take(4);
         let earlier = earlier.filter(|clause| !self.has(clause, Sense::Doubt));
         for other in earlier.map(|clause| Cues::of(self.phrase.within(clause))).chain([self.inherited.clone()]) {
-            if cues.gauges.is_empty() {
-                cues.gauges = other.gauges;
+            if cues.statistics.is_empty() {
+                cues.statistics = other.statistics;
             }
             if !cues.names_a_measure() {
                 (cues.measures, cues.topics) = (other.measures, other.topics);

@@ -1,12 +1,13 @@
 //! Explains a row or a column of ratios, changes or differences by the figures that stand beside it.
 
+use crate::analysis::Statistic;
 use indexmap::IndexMap;
 
 use super::slots::{AXES, Slot};
 use crate::claims::audit::chance::{LIKELY, SURE, joint_evidence};
 use crate::claims::audit::placement::{NumberStatus, Placement};
 use crate::claims::syntax::{Expression, Form};
-use crate::claims::term::{Gauge, Term};
+use crate::claims::term::Term;
 use crate::study::{Study, Text};
 
 /// A derived number is held against this many of its neighbours, and they against this many baselines.
@@ -51,7 +52,8 @@ fn derive_along(
     axis: usize,
 ) -> Vec<(usize, Placement)> {
     let operand = |slot: usize| {
-        let is_estimated = |term: &Term| matches!(term.recipe.gauge, Gauge::Estimated(_));
+        let is_estimated =
+            |term: &Term| !term.recipe.statistic.is_descriptive() && term.recipe.statistic != Statistic::Failed;
         placements[slot].as_ref().filter(|it| it.is_settled() && it.expression.lone_term().is_some_and(is_estimated))
     };
     // The operands of each line, those of each kind across the lines, and the numbers that are still to be explained.

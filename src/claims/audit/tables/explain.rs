@@ -114,7 +114,7 @@ fn excuse_other_versions(tables: &mut [Explained]) {
                 continue;
             };
             given.entry(placement.expression.clone()).or_default().push(table);
-            if placement.expression.term.recipe.gauge.is_of_measure() {
+            if placement.expression.term.recipe.statistic.is_of_measure() {
                 sound_rows.insert((table, placement.expression.term.mode, slot.at[ROW]));
             }
         }

@@ -115,7 +115,7 @@ impl<'c> Candidates<'c> {
                     let probe = catalogue.probes[way.probe];
                     let origin = BandOrigin { mode: slot.mode.is_none().then_some(mode), slice };
                     let evidence = digits.evidence(way.unit, probe.dimension);
-                    hits.extend(slot.cues.allow(probe.recipe.gauge).then_some(Hit { origin, way, evidence }));
+                    hits.extend(slot.cues.allow(probe.recipe.statistic).then_some(Hit { origin, way, evidence }));
                 }
             }
             hits
@@ -234,7 +234,7 @@ impl<'c> Candidates<'c> {
             strip.iter().flat_map(|slot| self.hits[*slot].iter().filter(|hit| Some(hit.origin) == fit.origin(*slot)));
         let score = |(way, sum): (Way, f64)| {
             let own = self.catalogue.probes[way.probe].recipe;
-            let plain = Recipe::plain(self.catalogue.study, own.gauge);
+            let plain = Recipe::plain(self.catalogue.study, own.statistic);
             let shared = [
                 own.class != plain.class && habits.iter().any(|it| it.class == own.class),
                 own.answered_only && habits.iter().any(|it| it.answered_only),

@@ -49,7 +49,7 @@ impl TableEntry {
             let mentions = || phrase.within(&first.range).iter();
             let is_name = mentions().any(|it| it.mode().is_some() && it.range.end >= first.range.end);
             let is_percentile =
-                mentions().any(|it| matches!(it.meaning, Sense::Gauge(_)) && it.range.start == first.range.start);
+                mentions().any(|it| matches!(it.meaning, Sense::Statistic(_)) && it.range.start == first.range.start);
             !text[range.start..first.range.start].contains(char::is_alphanumeric)
                 && !is_percentile
                 && (first.has_unit() || !is_name)

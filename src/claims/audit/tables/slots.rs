@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::frame::{ColumnRole, Frame, TableEntry, common_label};
-use crate::analysis::{Extent, Statistic};
+use crate::analysis::Statistic;
 use crate::claims::audit::article::{Cues, Mention, Numeral, Sense, Topic, heading_percentile, is_a_word};
 use crate::claims::audit::chance::Digits;
 use crate::claims::syntax::FigurePart;
-use crate::claims::term::{Gauge, Recipe};
+use crate::claims::term::Recipe;
 use crate::claims::unit::{UnitKind, WrittenUnit};
 use crate::study::{Condition, LabelId, RunId, Study, Text};
 
@@ -31,7 +31,7 @@ pub struct Slot {
     pub run: Option<RunId>,
     pub cues: Cues,
     /// The statistics that its row and column name, for all the numbers of its cell.
-    pub headed: Vec<Gauge>,
+    pub headed: Vec<Statistic>,
     /// What a column of the same name turned out to be in another table.
     pub precedent: Option<(Recipe, Option<FigurePart>)>,
     /// The words of its row's and its column's names that mean nothing to us.
@@ -66,10 +66,10 @@ impl Names {
                 _ => None,
             });
             let tells = |it: &&Mention| {
-                use Sense::{Filler, Gauge, Label, Measure, Mode, Records, Run, Topic};
+                use Sense::{Filler, Label, Measure, Mode, Records, Run, Statistic, Topic};
                 // Any word in brackets after a mode qualifies it.
                 let is_aside = entry.names_a_mode() && text[entry.range.start..it.range.start].contains('(');
-                matches!(it.meaning, Mode(_) | Run(_) | Label(_) | Measure(_) | Gauge(_) | Topic(_) | Records)
+                matches!(it.meaning, Mode(_) | Run(_) | Label(_) | Measure(_) | Statistic(_) | Topic(_) | Records)
                     || (it.meaning == Filler && !is_aside)
             };
             match value {
@@ -90,7 +90,7 @@ impl Names {
 
     fn add_head(&mut self, study: &Study, text: &str, entry: &TableEntry, label: Option<LabelId>) {
         let percentile = heading_percentile(&text[entry.range.clone()]);
-        match percentile.map(|it| Sense::Gauge(Gauge::Estimated(Statistic::Percentile(it)))) {
+        match percentile.map(|it| Sense::Statistic(Statistic::Percentile(it))) {
             Some(meaning) => self.mentions.push(Mention { range: entry.range.clone(), meaning }),
             None => self.add(study, text, entry, label),
         }
@@ -166,16 +166,16 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                 let quantity = numeral.quantity.in_unit(unit.unwrap_or(WrittenUnit::BARE));
                 let mut cues = Cues::of(mentions());
                 cues.topics.extend((quantity.unit.kind == UnitKind::Speed).then_some(Topic::Speed));
-                let headed = cues.gauges.clone();
+                let headed = cues.statistics.clone();
                 if before.trim_end().ends_with('±') {
-                    cues.gauges = vec![Gauge::Exact(Extent::Deviation)];
-                } else if cues.gauges.len() == entry.numerals.len() {
-                    cues.gauges = vec![cues.gauges[position]];
+                    cues.statistics = vec![Statistic::Deviation];
+                } else if cues.statistics.len() == entry.numerals.len() {
+                    cues.statistics = vec![cues.statistics[position]];
                 } else if position > 0 {
-                    cues.gauges.clear();
+                    cues.statistics.clear();
                 }
                 // An interval's end that no heading names would pass for a least value or a percentile.
-                let is_unnamed = position > 0 && cues.gauges.is_empty();
+                let is_unnamed = position > 0 && cues.statistics.is_empty();
                 let after = &text[numeral.range.end..entry.range.end];
                 if is_unnamed && (before.ends_with(" to ") || after.starts_with(" to ") || after.starts_with(" or ")) {
                     continue;

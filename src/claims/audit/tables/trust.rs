@@ -2,13 +2,13 @@
 
 use super::fit::{BandOrigin, Candidates, Fit};
 use super::slots::AXES;
-use crate::analysis::{Extent, Statistic};
+use crate::analysis::Statistic;
 use crate::claims::audit::article::Cues;
 use crate::claims::audit::catalogue::Way;
 use crate::claims::audit::chance::{BEYOND_DOUBT, LIKELY, SURE, size};
 use crate::claims::audit::placement::{NumberStatus, Placement, is_by_another_rule};
 use crate::claims::syntax::FigurePart;
-use crate::claims::term::{Gauge, Recipe};
+use crate::claims::term::Recipe;
 use crate::claims::unit::WrittenUnit;
 
 /// How far the numbers of a strip or a band can be taken for what the fit says.
@@ -40,7 +40,7 @@ impl<'c> Assessment<'c> {
         let is_named = |slot: usize| {
             let (it, hit) = (&candidates.slots[slot], candidates.hit_in(&fit, slot));
             it.mode.is_some()
-                && !it.cues.gauges.is_empty()
+                && !it.cues.statistics.is_empty()
                 && hit.is_none_or(|hit| candidates.is_favoured(slot, hit.way))
         };
         let is_anchored = fit.total >= if (0..candidates.slots.len()).all(is_named) { LIKELY } else { SURE };
@@ -73,9 +73,8 @@ impl<'c> Assessment<'c> {
         let (is_favoured, is_most) = (candidates.is_favoured(slots[0], way), 2 * matched >= slots.len());
         let evidence = fit.evidence[strip];
         // A column of 100% proves little. In a table whose other headings we can read, it is something else.
-        let is_success =
-            probe.recipe.gauge == Gauge::Estimated(Statistic::Success) && probe.part != Some(FigurePart::K);
-        let says_little = |cues: &Cues| cues.topics.is_empty() && cues.gauges.iter().all(|it| it.is_percentile());
+        let is_success = probe.recipe.statistic == Statistic::Success && probe.part != Some(FigurePart::K);
+        let says_little = |cues: &Cues| cues.topics.is_empty() && cues.statistics.iter().all(|it| it.is_percentile());
         let is_foreign = || candidates.slots.iter().all(|slot| says_little(&slot.cues));
         match () {
             _ if evidence >= SURE && (is_most || matched > 2 || is_favoured) => Trust::Full,
@@ -92,7 +91,7 @@ impl<'c> Assessment<'c> {
         let slot = &self.candidates.slots[slot];
         let is_plain = AXES.into_iter().all(|axis| self.fit.names_bands[axis] || slot.words[axis].is_empty());
         is_plain
-            && matches!(slot.cues.gauges[..], [gauge] if !matches!(gauge, Gauge::Exact(Extent::Total | Extent::Deviation)))
+            && matches!(slot.cues.statistics[..], [statistic] if !matches!(statistic, Statistic::Total | Statistic::Deviation))
     }
 
     /// Whether a band's names are all understood, and stand only once.
@@ -138,7 +137,7 @@ impl<'c> Assessment<'c> {
             let ways = (0..catalogue.probes.len()).map(|probe| Way { probe, unit: slot.unit });
             let fitting = ways.filter(|way| {
                 let probe = catalogue.probes[way.probe];
-                probe.recipe.gauge == slot.cues.gauges[0]
+                probe.recipe.statistic == slot.cues.statistics[0]
                     && candidates.is_favoured(first, *way)
                     && size(way.unit, probe.dimension).is_some()
             });
@@ -228,7 +227,7 @@ impl<'c> Assessment<'c> {
         let may_be_pooled = || {
             let runs = term.runs(catalogue.study);
             let own = Vec::from_iter(runs.iter().filter_map(|run| term.point(evaluator, &[*run])));
-            term.recipe.gauge.is_percentile()
+            term.recipe.statistic.is_percentile()
                 && own.iter().any(|it| *it <= written)
                 && own.iter().any(|it| *it >= written)
         };

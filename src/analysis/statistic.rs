@@ -1,0 +1,118 @@
+//! The statistics that can be asked of some records. A new one is a variant, a name, and its value.
+
+use std::fmt;
+
+use crate::stats::{Aggregate, Percentile};
+use crate::study::{Measure, Status, Unit};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Statistic {
+    // Estimates of a measure.
+    Percentile(Percentile),
+    Mean,
+    // Estimates of the records themselves, whatever the measure.
+    Success,
+    Failed,
+    Answered,
+    Agreement,
+    /// Answers a second.
+    Throughput,
+    // These describe the values at hand, and have no interval.
+    Min,
+    Max,
+    Deviation,
+    Total,
+}
+
+/// As claims and `summary.json` spell them. Any other percentile has a name too.
+const NAMES: &[(&str, Statistic)] = &[
+    ("p50", Statistic::P50),
+    ("p95", Statistic::P95),
+    ("p99", Statistic::Percentile(Percentile::P99)),
+    ("mean", Statistic::Mean),
+    ("throughput", Statistic::Throughput),
+    ("success", Statistic::Success),
+    ("failed", Statistic::Failed),
+    ("answered", Statistic::Answered),
+    ("agreement", Statistic::Agreement),
+    ("min", Statistic::Min),
+    ("max", Statistic::Max),
+    ("sd", Statistic::Deviation),
+    ("total", Statistic::Total),
+];
+
+/// Whether a record counts towards a rate. `None` leaves it out of the denominator.
+type Counted = fn(&Status) -> Option<bool>;
+
+impl Statistic {
+    pub const P50: Self = Self::Percentile(Percentile::P50);
+    pub const P95: Self = Self::Percentile(Percentile::P95);
+
+    pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+        NAMES.iter().map(|(name, _)| *name)
+    }
+
+    pub fn named(word: &str) -> Option<Self> {
+        let listed = NAMES.iter().find(|(name, _)| *name == word).map(|(_, statistic)| *statistic);
+        listed.or_else(|| word.parse().ok().map(Self::Percentile))
+    }
+
+    /// `None` unless it is a share of the records.
+    pub(super) fn counted(self) -> Option<Counted> {
+        Some(match self {
+            Self::Success => |status| Some(status.succeeded),
+            Self::Failed => |status| Some(!status.succeeded),
+            Self::Answered => |status| Some(status.is_answered()),
+            Self::Agreement => |status| (status.checks.compared() > 0).then_some(status.checks.disagreed == 0),
+            _ => return None,
+        })
+    }
+
+    pub fn is_rate(self) -> bool {
+        self.counted().is_some()
+    }
+
+    /// Whether it sums up the values of a measure.
+    pub fn is_of_measure(self) -> bool {
+        !self.is_rate() && self != Self::Throughput
+    }
+
+    /// Whether it has no interval, and so cannot be compared.
+    pub fn is_descriptive(self) -> bool {
+        self.is_of_measure() && !self.is_percentile() && self != Self::Mean
+    }
+
+    /// The median or the mean: what a time or a score is where nothing names its statistic.
+    pub fn is_central(self) -> bool {
+        matches!(self, Self::P50 | Self::Mean)
+    }
+
+    pub fn is_percentile(self) -> bool {
+        matches!(self, Self::Percentile(_))
+    }
+
+    pub fn unit(self, measure: &Measure) -> Unit {
+        match self {
+            Self::Throughput => Unit::PerSecond,
+            _ if self.is_rate() => Unit::Flag,
+            _ => measure.unit,
+        }
+    }
+
+    pub(super) fn aggregate(self, measure: &Measure) -> Aggregate {
+        match self {
+            Self::Percentile(percentile) => Aggregate::Percentile(percentile),
+            _ if self.unit(measure) == Unit::Flag => Aggregate::Share,
+            _ => Aggregate::Mean,
+        }
+    }
+}
+
+impl fmt::Display for Statistic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Percentile(percentile) => percentile.fmt(f),
+            _ => f.pad(NAMES.iter().find(|(_, statistic)| statistic == self).map_or("", |(name, _)| name)),
+        }
+    }
+}
