@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use report::analysis::{Change, Diff, DiffOutcome, Evaluator, Gate};
-use report::study::{Batch, Config, Gathered, Input, Run};
+use report::study::{Batch, Config, Gathered, Input, Run, Traits};
 
 const BENCHMARKS_IN_SUITE: usize = 20;
 const PLANTED: f64 = 1.25;
@@ -58,6 +58,7 @@ pub fn tally(benchmarks: &[Forks], forks_a_side: usize, suites: u64) -> Tally {
 /// Each fork is a run. The first `forks_a_side` are from before.
 fn diff(suite: &[Forks], forks_a_side: usize) -> Diff {
     let (mut batch, mut runs, mut run_of_row) = (Batch::default(), Vec::new(), Vec::new());
+    batch.describe_from(0, Traits { modes_run_apart: true, ..Traits::default() });
     for fork in 0..2 * forks_a_side {
         runs.push(Run { side: fork / forks_a_side, ..Run::new(batch.text(&format!("fork {fork}"))) });
         for (place, forks) in suite.iter().enumerate() {

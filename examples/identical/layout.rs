@@ -2,13 +2,15 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use report::analysis::Statistic;
 use report::stats::Verdict;
+use report::study::Traits;
 
 use super::timings::{Sittings, Timings};
-use super::trial::{Mode, Record, Trial};
+use super::trial::{Record, Trial};
 
-/// A true difference: `a` takes 25% longer.
-const PLANTED: f64 = 1.25;
+/// Between two runs that have start times.
+const PAUSE_MS: f64 = 60_000.0;
 
 /// Trials overlap where a program's only sitting would otherwise give fewer than about this many.
 const WINDOWS: usize = 1_000;
@@ -23,6 +25,8 @@ pub enum Layout {
     Blocks(usize),
     /// So many runs of `a` and then as many of `b`, back to back, with a file each.
     RunsInARow(usize),
+    /// The same, with start times that show it.
+    DatedRunsInARow(usize),
     /// Two forks, with a file each.
     TwoForks,
     /// Two forks in one table that does not tell of it.
@@ -46,36 +50,33 @@ impl Tally {
 
 impl Layout {
     /// The trials of `n` records a side, or a run, that name a winner. At most `most` are made, evenly spread.
-    pub fn false_winners(self, timings: &Timings, n: usize, most: usize) -> report::Result<Tally> {
+    pub fn false_winners(self, timings: &Timings, n: usize, most: usize) -> Tally {
         self.tally(timings, n, most, 1.0, |verdict| matches!(verdict, Verdict::Lower | Verdict::Higher))
     }
 
-    /// The same trials, that find a planted difference.
-    pub fn found(self, timings: &Timings, n: usize, most: usize) -> report::Result<Tally> {
-        self.tally(timings, n, most, PLANTED, |verdict| verdict == Verdict::Higher)
+    /// The same trials, that find it if `a` takes `planted` times as long.
+    pub fn found(self, timings: &Timings, n: usize, most: usize, planted: f64) -> Tally {
+        self.tally(timings, n, most, planted, |verdict| verdict == Verdict::Higher)
     }
 
-    fn tally(
-        self,
-        timings: &Timings,
-        n: usize,
-        most: usize,
-        planted: f64,
-        is_hit: fn(Verdict) -> bool,
-    ) -> report::Result<Tally> {
+    fn tally(self, timings: &Timings, n: usize, most: usize, planted: f64, is_hit: fn(Verdict) -> bool) -> Tally {
         let mut coin = Xoshiro256PlusPlus::seed_from_u64(1);
         let all = Vec::from_iter(timings.programs.iter().flat_map(|sittings| self.trials(sittings, n, &mut coin)));
         let of = all.len().min(most);
-        let hits = (0..of).map(|i| Ok(usize::from(is_hit(all[i * all.len() / of].verdict(planted)?))));
-        Ok(Tally { hits: hits.sum::<report::Result<usize>>()?, of })
+        let verdict = |i: usize| {
+            let trial = all[i * all.len() / of].with(|it| it.value *= if it.mode == 0 { planted } else { 1.0 });
+            trial.ask(Statistic::P50, |evaluator, contrast| evaluator.verdict(contrast).verdict)
+        };
+        Tally { hits: (0..of).filter(|i| is_hit(verdict(*i))).count(), of }
     }
 
     fn trials(self, sittings: &Sittings, n: usize, coin: &mut Xoshiro256PlusPlus) -> Vec<Trial> {
         let stride = |length: usize| if let [only] = &sittings[..] { length.min(only.len() / WINDOWS) } else { length };
         let windows = |length| sittings.iter().flat_map(move |times| times.windows(length).step_by(stride(length)));
         let in_one_file = |times: &[f64], is_b: &mut dyn FnMut(usize) -> bool| {
-            let record = |(i, &ms)| Record { mode: if is_b(i) { Mode::B } else { Mode::A }, run: 0, ms };
-            Trial { files: vec![times.iter().enumerate().map(record).collect()], ..Trial::default() }
+            let record = |(i, &value)| Record { mode: is_b(i).into(), value, ..Record::default() };
+            let traits = Traits { one_sitting: true, ..Traits::default() };
+            Trial { files: vec![times.iter().enumerate().map(record).collect()], traits, unit: None }
         };
         let forks = |each| {
             let sets = sittings.chunks_exact(2 * each).filter(|forks| forks[0].len() >= n);
@@ -97,12 +98,26 @@ impl Layout {
             Self::RunsInARow(each) => windows(2 * each * n)
                 .map(|times| Trial { files: files(times.chunks(n), each), ..Trial::default() })
                 .collect(),
+            Self::DatedRunsInARow(each) => {
+                let dated = |mut trial: Trial| {
+                    let mut clock = 0.0;
+                    for (file, run) in trial.files.iter_mut().zip(0..) {
+                        clock += PAUSE_MS;
+                        for record in file {
+                            (record.run, record.started, clock) = (run, Some(clock), clock + record.value);
+                        }
+                    }
+                    trial
+                };
+                Self::RunsInARow(each).trials(sittings, n, coin).into_iter().map(dated).collect()
+            }
             Self::TwoForks => forks(1).map(|files| Trial { files, ..Trial::default() }).collect(),
             Self::TwoForksInOneFile => {
                 forks(1).map(|files| Trial { files: vec![files.concat()], ..Trial::default() }).collect()
             }
             Self::Forks(each) => {
-                forks(each).map(|files| Trial { files: vec![files.concat()], modes_run_apart: true }).collect()
+                let traits = Traits { modes_run_apart: true, ..Traits::default() };
+                forks(each).map(|files| Trial { files: vec![files.concat()], traits, unit: None }).collect()
             }
         }
     }
@@ -111,8 +126,8 @@ impl Layout {
 /// The records of `each` runs of `a`, then of as many of `b`. The nth runs of both share their number.
 fn files<'t>(runs: impl Iterator<Item = &'t [f64]>, each: usize) -> Vec<Vec<Record>> {
     let file = |(i, times): (usize, &[f64])| {
-        let (mode, run) = (if i < each { Mode::A } else { Mode::B }, (i % each) as u32);
-        times.iter().map(|&ms| Record { mode, run, ms }).collect()
+        let (mode, run) = (u8::from(i >= each), (i % each) as u32);
+        times.iter().map(|&value| Record { mode, run, value, ..Record::default() }).collect()
     };
     runs.enumerate().map(file).collect()
 }

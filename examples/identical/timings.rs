@@ -8,26 +8,27 @@ pub type Sittings = Vec<Vec<f64>>;
 
 /// One file's programs.
 pub struct Timings {
-    pub name: &'static str,
+    pub name: String,
     pub programs: Vec<Sittings>,
 }
 
-/// `jvm-forks.csv`, `gzip-idle.csv` and `gzip-busy.csv`, with all times in ms.
-pub fn read(folder: &Path) -> Result<[Timings; 3], Box<dyn Error>> {
-    let rows = |name: &str| {
-        let path = folder.join(name).with_extension("csv");
-        let rows =
-            csv::Reader::from_path(&path).and_then(|reader| reader.into_records().collect::<Result<Vec<_>, _>>());
-        rows.map_err(|error| format!("{}: {error}", path.display()))
-    };
-    let one_sitting = |name: &'static str| -> Result<Timings, Box<dyn Error>> {
-        let times = rows(name)?.iter().map(|row| row[0].parse()).collect::<Result<_, _>>()?;
-        Ok(Timings { name, programs: vec![vec![times]] })
-    };
-    // A row is a benchmark, the number of a fork, and its times in ns.
+/// Every CSV file of a folder, by name, with all times in ms.
+///
+/// A file of one column is one sitting. In a wider one a row is a benchmark, the number of a fork, and its times in ns.
+pub fn read(folder: &Path) -> Result<Vec<Timings>, Box<dyn Error>> {
+    let mut paths = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "csv"));
+    paths.sort();
+    paths.iter().map(|path| read_file(path).map_err(|error| format!("{}: {error}", path.display()).into())).collect()
+}
+
+fn read_file(path: &Path) -> Result<Timings, Box<dyn Error>> {
+    let rows = csv::Reader::from_path(path)?.into_records().collect::<Result<Vec<_>, _>>()?;
     let fork = |row: &csv::StringRecord| row.iter().skip(2).map(|ns| ns.parse().map(|ns: f64| ns / 1e6)).collect();
-    let forks = rows("jvm-forks")?;
-    let benchmarks = forks.chunk_by(|x, y| x[0] == y[0]).map(|rows| rows.iter().map(fork).collect());
-    let jvm = Timings { name: "jvm-forks", programs: benchmarks.collect::<Result<_, _>>()? };
-    Ok([jvm, one_sitting("gzip-idle")?, one_sitting("gzip-busy")?])
+    let programs = if rows.iter().all(|row| row.len() == 1) {
+        vec![vec![rows.iter().map(|row| row[0].parse()).collect::<Result<_, _>>()?]]
+    } else {
+        rows.chunk_by(|x, y| x[0] == y[0]).map(|rows| rows.iter().map(fork).collect()).collect::<Result<_, _>>()?
+    };
+    Ok(Timings { name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), programs })
 }

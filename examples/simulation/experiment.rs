@@ -1,13 +1,16 @@
-//! Puts many simulated runs to the statistics and counts what they say.
+//! Puts many simulated runs to the evaluator and counts what it says.
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
-use report::stats::{Aggregate, Cases, Difference, Level, Method, Rule, Schedule, Series, Verdict, compare};
+use report::analysis::{Contrast, Evaluator, Statistic};
+use report::stats::{Aggregate, Estimate, Level, Verdict};
+use report::study::Unit;
 
+use super::trial::Trial;
 use super::world::{TYPICAL_TIME, World};
 
-/// One figure, compared in one world, over and over. The modes are interleaved.
+/// One figure, compared in one world, over and over.
 #[derive(Clone, Copy)]
 pub struct Experiment {
     pub world: World,
@@ -24,14 +27,14 @@ impl Experiment {
 
     /// The share of runs of `n` records a mode that name a winner. `None` if no run has the data for a verdict.
     pub fn winner_rate(self, n: usize) -> Option<f64> {
-        let found = self.comparisons(n);
-        let judged = found.iter().any(|it| it.verdict != Verdict::InsufficientData);
-        judged.then(|| share(&found, |it| matches!(it.verdict, Verdict::Lower | Verdict::Higher)))
+        let found = self.each(n, |evaluator, contrast| evaluator.judge(contrast).overall.verdict);
+        let judged = found.iter().any(|verdict| *verdict != Verdict::InsufficientData);
+        judged.then(|| share(found.iter().map(|verdict| verdict.is_settled())))
     }
 
     /// The share of runs of `n` records a mode that find `a` higher.
     pub fn power(self, n: usize) -> f64 {
-        share(&self.comparisons(n), |it| it.verdict == Verdict::Higher)
+        share(self.each(n, |evaluator, contrast| evaluator.judge(contrast).overall.verdict == Verdict::Higher))
     }
 
     /// The share of runs in which the interval of `b` holds the truth. Percentiles are the p50, of one hump.
@@ -41,45 +44,50 @@ impl Experiment {
             Aggregate::Mean => self.world.mean(),
             Aggregate::Share => 0.5,
         };
-        share(&self.comparisons(n), |it| holds(it.b.lo, truth, it.b.hi))
+        share(self.each(n, |evaluator, contrast| holds(evaluator.figure(&contrast.b).map(|it| it.estimate), truth)))
     }
 
     /// The share of runs in which the interval in per cent holds the true ratio.
     pub fn ratio_coverage(self, n: usize) -> f64 {
-        share(&self.comparisons(n), |it| it.relative.is_some_and(|it| holds(it.lo, self.world.ratio - 1.0, it.hi)))
+        let truth = self.world.ratio - 1.0;
+        share(self.each(n, |evaluator, contrast| holds(evaluator.judge(contrast).overall.relative(), truth)))
     }
 
     /// The median size that first runs of `n` records a mode ask for, to find the true difference.
     pub fn median_plan(self, n: usize) -> Option<usize> {
-        let plan = |found: &Difference| found.records_needed([n, n], self.method(), self.world.ratio - 1.0);
-        let mut sizes: Vec<u64> = self.comparisons(n).iter().filter_map(plan).map(|plan| plan.records).collect();
+        let alike = Self { world: World { ratio: 1.0, ..self.world }, ..self };
+        let plans = alike.each(n, |evaluator, contrast| evaluator.plan(contrast, self.world.ratio - 1.0));
+        let mut sizes: Vec<u64> = plans.into_iter().flatten().map(|plan| plan.records).collect();
         sizes.sort_unstable();
         sizes.get(sizes.len() / 2).map(|&size| size as usize)
     }
 
     /// Each trial has a seed of its own, so that threads cannot change the result.
-    fn comparisons(self, n: usize) -> Vec<Difference> {
-        let schedule = if self.world.paired { Schedule::Rounds } else { Schedule::Mixed };
+    fn each<T: Send>(self, n: usize, question: impl Fn(&Evaluator, &Contrast) -> T + Sync) -> Vec<T> {
         let trial = |trial: usize| {
-            let mut run = self.world.run(n, &mut Xoshiro256PlusPlus::seed_from_u64((n as u64) << 32 | trial as u64));
+            let run = self.world.run(n, &mut Xoshiro256PlusPlus::seed_from_u64((n as u64) << 32 | trial as u64));
+            let mut trial = Trial { files: vec![run], ..Trial::default() };
             if self.aggregate == Aggregate::Share {
-                run.a.iter_mut().chain(&mut run.b).for_each(|time| *time = f64::from(*time < TYPICAL_TIME));
+                trial =
+                    Trial { unit: Some(Unit::Flag), ..trial.with(|it| it.value = f64::from(it.value < TYPICAL_TIME)) };
             }
-            let cases = run.cases.map(|ids| Cases::new(ids).into());
-            compare(&Series::new(run.a, cases.clone()), &Series::new(run.b, cases), schedule, self.method())
+            let statistic = match self.aggregate {
+                Aggregate::Percentile(percentile) => Statistic::Percentile(percentile),
+                Aggregate::Mean | Aggregate::Share => Statistic::Mean,
+            };
+            trial.ask(statistic, |evaluator, contrast| {
+                question(evaluator, &Contrast { level: self.level, ..contrast.clone() })
+            })
         };
-        (0..self.trials).into_par_iter().filter_map(trial).collect()
-    }
-
-    fn method(self) -> Method {
-        Method { aggregate: self.aggregate, rule: Rule::NearestRank, level: self.level, step: 0.0 }
+        (0..self.trials).into_par_iter().map(trial).collect()
     }
 }
 
-fn holds(lo: Option<f64>, truth: f64, hi: Option<f64>) -> bool {
-    lo.is_none_or(|lo| lo <= truth) && hi.is_none_or(|hi| truth <= hi)
+fn holds(estimate: Option<Estimate>, truth: f64) -> bool {
+    estimate.is_some_and(|Estimate { lo, hi, .. }| lo.is_none_or(|lo| lo <= truth) && hi.is_none_or(|hi| truth <= hi))
 }
 
-fn share(found: &[Difference], counts: impl Fn(&Difference) -> bool) -> f64 {
-    found.iter().filter(|it| counts(it)).count() as f64 / found.len() as f64
+fn share(hits: impl IntoIterator<Item = bool>) -> f64 {
+    let hits = Vec::from_iter(hits);
+    hits.iter().filter(|hit| **hit).count() as f64 / hits.len() as f64
 }

@@ -5,6 +5,9 @@
 
 mod experiment;
 mod tables;
+#[path = "../common/trial.rs"]
+#[expect(dead_code, reason = "the tests use the rest")]
+mod trial;
 mod world;
 
 use std::process::ExitCode;

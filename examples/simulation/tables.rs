@@ -5,7 +5,7 @@ use report::stats::{Aggregate, Level, Percentile};
 use super::experiment::Experiment;
 use super::world::World;
 
-const TRIALS: usize = 2_000;
+const TRIALS: usize = 1_000;
 const SIZES: [usize; 4] = [10, 19, 72, 500];
 
 /// A way to compare: its name, its figure, and whether records pair.
@@ -43,7 +43,7 @@ pub fn identical() {
 
 /// False winners where cases are repeated, and each suits one mode better.
 pub fn cases() {
-    let shapes = [(3, 20), (5, 20), (10, 5), (20, 5), (100, 3)];
+    let shapes = [(10, 5), (10, 20), (20, 5), (100, 3)];
     println!("\nRepeated cases: false winners (simulated, {TRIALS} trials a cell)\n");
     println!("| comparison | {} |", shapes.map(|(cases, repeats)| format!("{cases} cases x {repeats}")).join(" | "));
     println!("|---|{}", "--:|".repeat(shapes.len()));
@@ -55,7 +55,7 @@ pub fn cases() {
 
 /// False winners between identical modes whose times come in spells.
 pub fn spells() {
-    let sizes = [10, 19, 72, 200, 500, 2_000];
+    let sizes = [10, 19, 72, 500];
     heading("Spells: false winners", "autocorrelation", &sizes);
     for way in [PAIRED_P50, UNPAIRED_P50, PAIRED_P95, PAIRED_MEAN] {
         for autocorrelation in [0.5, 0.8, 0.95] {
@@ -102,13 +102,7 @@ pub fn search() {
 pub fn planning() {
     let sizes = [19, 72, 500];
     heading("Planning: the median size asked for, and how often it finds 10%", "times", &sizes);
-    for ((name, world), way) in [
-        (SKEWED, PAIRED_P50),
-        (SKEWED, UNPAIRED_P50),
-        (SKEWED, PAIRED_MEAN),
-        (SKEWED, PAIRED_P95),
-        (TWO_HUMPS, PAIRED_P50),
-    ] {
+    for ((name, world), way) in [(SKEWED, PAIRED_P50), (SKEWED, UNPAIRED_P50), (TWO_HUMPS, PAIRED_P50)] {
         let experiment = experiment(World { ratio: 1.1, ..world }, way);
         row(way.0, name, &sizes, |n| {
             let size = experiment.median_plan(n)?;

@@ -4,6 +4,8 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::trial::Record;
+
 /// The median of the main hump, in ms.
 pub const TYPICAL_TIME: f64 = 1_000.0;
 /// The second hump: how many records it holds, and how many times slower they are.
@@ -30,14 +32,6 @@ pub struct World {
     pub autocorrelation: f64,
     /// The true figures of `a` over those of `b`.
     pub ratio: f64,
-}
-
-/// The records of one run, in time order.
-pub struct Run {
-    pub a: Vec<f64>,
-    pub b: Vec<f64>,
-    /// The case of the nth record of either mode, if they share them.
-    pub cases: Option<Vec<u32>>,
 }
 
 impl World {
@@ -67,16 +61,23 @@ impl World {
         TYPICAL_TIME * humps * ((self.case_spread.powi(2) + self.affinity.powi(2) + self.noise.powi(2)) / 2.0).exp()
     }
 
-    /// One run of `n` records a mode.
-    pub fn run(self, n: usize, rng: &mut Xoshiro256PlusPlus) -> Run {
+    /// One run of `n` records a mode, in shuffled rounds.
+    pub fn run(self, n: usize, rng: &mut Xoshiro256PlusPlus) -> Vec<Record> {
         let count = n / self.repeats;
         let mut effects = self.case_effects(count, rng);
         let a = self.times(n, &effects, self.spread_ratio, self.ratio, rng);
         if !self.paired {
             effects = self.case_effects(count, rng);
         }
-        let cases = self.paired.then(|| (0..count as u32).cycle().take(n).collect());
-        Run { a, b: self.times(n, &effects, 1.0, 1.0, rng), cases }
+        let b = self.times(n, &effects, 1.0, 1.0, rng);
+        let round = |place: usize| {
+            let (case, first) = (self.paired.then_some((place % count) as u32), u8::from(rng.random::<bool>()));
+            [first, 1 - first].map(|mode| {
+                let value = if mode == 0 { a[place] } else { b[place] };
+                Record { mode, case, value, ..Record::default() }
+            })
+        };
+        (0..n).flat_map(round).collect()
     }
 
     fn times(self, n: usize, effects: &[f64], spread: f64, scale: f64, rng: &mut Xoshiro256PlusPlus) -> Vec<f64> {

@@ -2,7 +2,7 @@
 
 use super::figure::{Lack, Side};
 use super::schedule::Measured;
-use crate::stats::{Difference, Estimate, Verdict};
+use crate::stats::{Design, Difference, Estimate, Lead, Verdict};
 use crate::study::{Condition, Direction, LabelId, Measure, RunId, Text};
 
 #[derive(Debug, Clone)]
@@ -17,11 +17,14 @@ pub struct Judgement {
 
 #[derive(Debug, Clone)]
 pub struct Comparison {
-    /// Of `a`. Where work is unlike, this is what the groups share, and may differ from that of the difference.
+    /// Of `a`: like for like where there is such a comparison, and else that of the difference.
     pub verdict: Verdict,
-    /// `None` where a side has no records.
+    /// Of the two pooled figures. `None` where a side has no records.
     pub difference: Option<Difference>,
+    /// For the figure that sums a measure up, and for rates.
+    pub like_for_like: Option<LikeForLike>,
     pub lack: Option<Lack>,
+    pub obstacle: Option<Obstacle>,
     /// The records that count, of `a` and of `b`, and how many of those have no full answer.
     pub sizes: [usize; 2],
     pub failed: [usize; 2],
@@ -31,7 +34,44 @@ pub struct Comparison {
     /// The runs behind each side.
     pub runs: [usize; 2],
     pub left_out: [LeftOut; 2],
+    /// In how many pairs of records or runs each side is the lower, and in how many cases.
+    pub pairs: Option<Lead>,
+    pub cases: Option<Lead>,
     pub split: Option<Split>,
+}
+
+/// The comparison over the cells that both sides have.
+#[derive(Debug, Clone)]
+pub struct LikeForLike {
+    /// Of the means of the cells' figures, which are geometric ones for medians.
+    pub difference: Difference,
+    /// The labels that tell the cells apart, and those whose mix differs between the sides.
+    pub labels: Vec<LabelId>,
+    pub uneven: Vec<LabelId>,
+    /// The cells, and in how many each side's figure is the lower.
+    pub won: Lead,
+    /// The cells in which each side's figure is a failure.
+    pub failed: [usize; 2],
+    /// Each of a few cells with its own verdict. Of many, those at either extreme, without one.
+    pub named: Vec<(Vec<Condition>, Difference)>,
+    pub design: Design,
+    /// The records of both sides that lie in no cell that counts.
+    pub left_out: usize,
+}
+
+/// Why there is no winner, where that is more than chance.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Obstacle {
+    /// There would be one, had the sides advanced together.
+    Drift,
+    /// There would be one but for the unmeasured gap between sittings.
+    SittingGap,
+    /// There would be one but for the unmeasured effect of a fixed order.
+    FixedOrder,
+    /// The leader is shown to lose a cell.
+    CasesDisagree,
+    /// The leader is shown to lose a run.
+    RunsDisagree,
 }
 
 /// One side's records of cases that the other lacks.
@@ -41,9 +81,7 @@ pub struct LeftOut {
     pub cases: Vec<Text>,
 }
 
-/// The groups of unlike work that a verdict rests on.
-///
-/// The pooled difference keeps its value, which may point the wrong way, and its interval spans those of the groups.
+/// The groups of unlike work, where a pooled figure would mislead.
 #[derive(Debug, Clone)]
 pub struct Split {
     pub labels: Vec<LabelId>,
@@ -52,35 +90,47 @@ pub struct Split {
     pub groups: Vec<(Vec<Condition>, Comparison)>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum SplitCause {
     /// One side had more of some work than the other.
     MixDiffers,
     /// The winner of one group loses another.
     Reverses,
-    /// The groups lie so far apart that pooling hides the winner that they all share.
-    FarApart,
 }
 
 impl Comparison {
-    /// `a - b`.
+    /// The difference that the verdict is of.
+    pub fn headline(&self) -> Option<Difference> {
+        self.like_for_like.as_ref().map(|found| found.difference).or(self.difference)
+    }
+
+    /// `a - b` of the pooled figures.
     pub fn estimate(&self) -> Option<Estimate> {
         Some(self.difference?.estimate)
     }
 
-    /// `a / b - 1`.
+    /// `a / b - 1` of the headline.
     pub fn relative(&self) -> Option<Estimate> {
-        self.difference?.relative
+        self.headline()?.relative
+    }
+
+    /// What may be said of the two pooled figures.
+    pub fn pooled_verdict(&self) -> Verdict {
+        self.difference.map_or(Verdict::InsufficientData, |difference| difference.verdict)
+    }
+
+    /// The like-for-like comparison, where it says more than the pooled figures do.
+    pub fn over_cells(&self) -> Option<&LikeForLike> {
+        self.like_for_like.as_ref().filter(|found| !found.labels.is_empty())
     }
 
     pub fn is_settled(&self) -> bool {
-        matches!(self.verdict, Verdict::Lower | Verdict::Higher)
+        self.verdict.is_settled()
     }
 
-    /// Whether some group of unlike work has a winner, and the whole has none.
+    /// Whether there is no winner because the cells name different ones.
     pub fn depends(&self) -> bool {
-        let mut groups = self.split.iter().flat_map(|split| &split.groups);
-        self.verdict == Verdict::Inconclusive && self.lack.is_none() && groups.any(|(_, it)| it.is_settled())
+        self.obstacle == Some(Obstacle::CasesDisagree)
     }
 
     /// `None` without a verdict, or for a measure with no direction.
@@ -88,25 +138,24 @@ impl Comparison {
         let a_wins = (self.verdict == Verdict::Lower) == (measure.better == Direction::Lower);
         (self.is_settled() && measure.better != Direction::Unknown).then_some(if a_wins { Side::A } else { Side::B })
     }
+}
 
-    /// Changes the difference, and takes the verdict from its new interval.
-    pub(super) fn revise(&mut self, change: impl FnOnce(&mut Difference)) {
-        let Some(difference) = &mut self.difference else { return };
-        change(difference);
-        difference.verdict = match (difference.estimate.lo, difference.estimate.hi) {
-            (Some(_), Some(hi)) if hi < 0.0 => Verdict::Lower,
-            (Some(lo), Some(_)) if lo > 0.0 => Verdict::Higher,
-            (Some(_), Some(_)) => Verdict::Inconclusive,
-            _ => Verdict::InsufficientData,
-        };
-        self.verdict = difference.verdict;
+impl LikeForLike {
+    /// Whether each side is shown to be the lower somewhere: in a cell, or over all of them.
+    pub(super) fn depends(&self) -> bool {
+        let is_shown =
+            |verdict| self.difference.verdict == verdict || self.named.iter().any(|(_, it)| it.verdict == verdict);
+        is_shown(Verdict::Lower) && is_shown(Verdict::Higher)
     }
 
-    /// Gives the difference these ends, in its own unit and as a share.
-    pub(super) fn set_ends(&mut self, lo: Option<f64>, hi: Option<f64>) {
-        self.revise(|difference| {
-            difference.estimate = Estimate { lo, hi, ..difference.estimate };
-            difference.relative = difference.relative.map(|it| Estimate { lo: lo.map(|lo| lo.max(-1.0)), hi, ..it });
-        });
+    /// Whether this verdict names a side, and no cell leans the other way.
+    pub(super) fn is_unanimous(&self, verdict: Verdict) -> bool {
+        (verdict == Verdict::Lower && self.won.b == 0) || (verdict == Verdict::Higher && self.won.a == 0)
+    }
+
+    pub(super) fn forget_verdicts(&mut self) {
+        for difference in std::iter::once(&mut self.difference).chain(self.named.iter_mut().map(|(_, it)| it)) {
+            *difference = Difference::unjudged(difference.figures);
+        }
     }
 }

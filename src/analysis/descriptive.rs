@@ -5,24 +5,33 @@ use statrs::statistics::Statistics;
 use super::figure::{Evaluated, Figure, Lack};
 use super::sampler::Sampler;
 use super::statistic::Statistic;
-use crate::stats::Estimate;
+use crate::stats::{Aggregate, Estimate, Percentile};
 
 /// Over the records of all the runs. `None` where it has no value.
 pub(super) fn evaluate(sampler: &Sampler, figure: &Figure) -> Option<Evaluated> {
-    let samples = sampler.samples(figure);
-    let values = Vec::from_iter(samples.iter().flat_map(|(_, sample)| sample.values.iter().copied()));
-    let value = match figure.statistic {
-        Statistic::Min => Statistics::min(&values),
-        Statistic::Max => Statistics::max(&values),
-        Statistic::Deviation => (&values).std_dev(),
-        _ => values.iter().sum(),
+    let sittings = sampler.sittings(figure);
+    let whole = sampler.joined(figure, &Vec::from_iter(sittings.iter()));
+    let (values, rule) = (&whole.values[..], sampler.study.config.quantile);
+    let medians = || {
+        let (labels, median) = (sampler.cell_labels([&whole]), Aggregate::Percentile(Percentile::P50));
+        sampler.with_cells([&whole], &labels, |[by_cell]| by_cell.by_case(median, rule)).unwrap_or_default()
     };
-    let are_fixtures = samples.iter().all(|(_, sample)| sampler.bar(figure, sample) == Some(Lack::Fixtures));
+    let (value, n) = match figure.statistic {
+        Statistic::Min => (Statistics::min(values), values.len()),
+        Statistic::Max => (Statistics::max(values), values.len()),
+        Statistic::Deviation => (values.std_dev(), values.len()),
+        Statistic::Geomean if medians().contains(&f64::NEG_INFINITY) => (f64::NEG_INFINITY, medians().len()),
+        Statistic::Geomean => (medians().iter().geometric_mean(), medians().len()),
+        Statistic::SuiteTotal => (medians().iter().sum(), medians().len()),
+        _ => (values.iter().sum(), values.len()),
+    };
+    let are_fixtures = sittings.iter().all(|sitting| sampler.bar(figure, &sitting.sample) == Some(Lack::Fixtures));
     (!values.is_empty() && !value.is_nan()).then_some(Evaluated {
         estimate: Estimate::exactly(value),
-        n: values.len() as u64,
+        n: n as u64,
         k: None,
-        runs: samples.len(),
+        runs: sittings.len(),
+        failed_runs: 0,
         stretch: None,
         lack: are_fixtures.then_some(Lack::Fixtures),
     })

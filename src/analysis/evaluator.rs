@@ -5,16 +5,18 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use super::comparer::Comparer;
 use super::comparison::{Comparison, Judgement};
 use super::counts::Counts;
 use super::figure::{Contrast, Evaluated, Figure, Scope, Selection};
 use super::memo::Memo;
 use super::sample::Sample;
 use super::sampler::Sampler;
+use super::sides::Sides;
 use super::statistic::Statistic;
-use super::{across_runs, direct, grouping, single, unlike_work};
+use super::{grouping, single};
 use crate::Result;
-use crate::stats::{Level, Percentile, Plan, Rule};
+use crate::stats::{Level, Percentile, Rule};
 use crate::study::{Class, LabelId, LabelKind, MeasureId, Row, RunId, Study, Text, Unit};
 
 /// Above this many modes, a list of every pair would drown the reader.
@@ -22,10 +24,8 @@ const MOST_MODES_PAIRED_FULLY: usize = 6;
 
 pub struct Evaluator<'s> {
     pub study: &'s Study,
-    sampler: Sampler<'s>,
+    pub(super) sampler: Sampler<'s>,
     baseline: Option<Text>,
-    /// The labels that may stand for unlike work.
-    candidates: Vec<LabelId>,
     figures: Memo<Figure, Option<Evaluated>>,
     counts: Memo<Selection, Option<Counts>>,
     judgements: Memo<Contrast, Arc<Judgement>>,
@@ -44,7 +44,6 @@ impl<'s> Evaluator<'s> {
             study,
             sampler: Sampler::new(study),
             baseline: baseline.transpose()?.flatten(),
-            candidates: grouping::candidates(study),
             figures: Memo::default(),
             counts: Memo::default(),
             judgements: Memo::default(),
@@ -93,10 +92,10 @@ impl<'s> Evaluator<'s> {
     }
 
     pub fn sample(&self, figure: &Figure, run: RunId) -> Arc<Sample> {
-        self.sampler.sample(figure, run)
+        self.sampler.sample(figure, &[run])
     }
 
-    /// The verdict, allowing for how the sides were measured, their cases, unlike work and the runs.
+    /// The comparison over all the runs, and in each.
     pub fn judge(&self, contrast: &Contrast) -> Arc<Judgement> {
         let [a, b] = contrast.sides().map(|figure| figure.in_runs(&self.sampler.runs(&figure.of)));
         let contrast = Contrast { a, b, level: contrast.level };
@@ -107,10 +106,12 @@ impl<'s> Evaluator<'s> {
         let [a, b] = contrast.sides().map(|figure| IndexSet::<RunId>::from_iter(figure.of.runs.iter().copied()));
         let mut all = Vec::from_iter(a.union(&b).copied());
         all.sort_unstable();
-        let joined = across_runs::compare(&self.sampler, contrast);
-        let used = foldhash::HashSet::from_iter(joined.used.iter().flatten().copied());
-        let overall =
-            unlike_work::examine(&self.sampler, contrast, joined, &self.candidates, &self.finest_grouping(&all));
+        let (mut overall, used) = self.compare(contrast);
+        overall.split = self.split(
+            &Contrast { a: contrast.a.in_runs(&used[0]), b: contrast.b.in_runs(&used[1]), ..*contrast },
+            &overall,
+        );
+        let used = foldhash::HashSet::from_iter(used.into_iter().flatten());
         let shared = Vec::from_iter(a.intersection(&b).copied());
         let by_itself = |run: &RunId| (*run, self.judge(&contrast.in_runs(&[*run])).overall.clone());
         let runs = match all[..] {
@@ -123,28 +124,36 @@ impl<'s> Evaluator<'s> {
         Judgement { overall, runs, set_aside: all }
     }
 
+    /// With the runs that each side rests on, in order.
+    pub(super) fn compare(&self, contrast: &Contrast) -> (Comparison, [Vec<RunId>; 2]) {
+        let mut sides = Sides::of(&self.sampler, contrast);
+        sides.runs.iter_mut().for_each(|runs| runs.sort_unstable());
+        (Comparer::new(&self.sampler, &contrast.a, contrast.level, &sides).comparison(&sides), sides.runs)
+    }
+
+    /// The like-for-like verdict of [`Self::judge`] without the rest, which makes it cheap enough for a search.
+    pub fn verdict(&self, contrast: &Contrast) -> Comparison {
+        let sides = Sides::of(&self.sampler, contrast);
+        Comparer::new(&self.sampler, &contrast.a, contrast.level, &sides).verdict(&sides)
+    }
+
     /// Compares times that were made up from the records of one run, such as the sum of two modes' times.
-    pub fn judge_values(&self, sides: [&Arc<Sample>; 2], percentile: Percentile) -> Option<Comparison> {
-        let mode = self.study.table.label(LabelId::MODE, *sides[0].rows.first()?)?;
-        let contrast = Scope::of(&[]).contrast(mode, mode, MeasureId::ELAPSED, Statistic::Percentile(percentile));
-        Some(direct::compare(&self.sampler, &contrast, sides, true))
+    pub fn judge_values(&self, sides: [&Arc<Sample>; 2], percentile: Percentile) -> Comparison {
+        let figure =
+            Scope::of(&[]).figure(self.study.every_mode, MeasureId::ELAPSED, Statistic::Percentile(percentile));
+        let sides = Sides::matched(&self.study.table, sides);
+        Comparer::new(&self.sampler, &figure, Level::STANDARD, &sides).comparison(&sides)
     }
 
-    /// How many records a side, in shuffled rounds, would find a true difference of `effect` in this figure.
-    pub fn plan(&self, figure: &Figure, comparison: &Comparison, effect: f64) -> Option<Plan> {
-        let samples = self.sampler.samples(figure);
-        let method = self.sampler.method(figure, Level::STANDARD, samples.iter().map(|(_, sample)| sample));
-        let sizes = [0, 1].map(|side| comparison.sizes[side] / comparison.runs[side].max(1));
-        let is_plain = comparison.lack.is_none() && comparison.split.is_none();
-        comparison.difference.filter(|_| is_plain)?.records_needed(sizes, method, effect)
-    }
-
-    /// What sums a measure up: the median of what has a long tail, and the mean of what adds up.
+    /// What sums a measure up.
     pub fn usual(&self, measure: MeasureId) -> Statistic {
-        match self.study.measure(measure).unit {
-            Unit::Time | Unit::PerSecond | Unit::Bytes => Statistic::P50,
-            Unit::Flag | Unit::Usd | Unit::Number => Statistic::Mean,
-        }
+        Statistic::usual(self.study.measure(measure))
+    }
+
+    /// A winner that was searched for among many groups must hold at a stricter level than one that was asked for.
+    pub fn level_of_groups(&self, level: Level, labels: &[LabelId], groups: usize) -> Level {
+        let was_asked = labels.iter().all(|label| self.study.by.contains(label));
+        level.shared_among(if was_asked { 1 } else { groups })
     }
 
     /// The modes with records in this scope, in the study's order.
@@ -184,12 +193,12 @@ impl<'s> Evaluator<'s> {
     }
 
     fn finest_grouping(&self, runs: &[RunId]) -> Arc<[LabelId]> {
-        self.groupings.get(&runs.to_vec(), || grouping::grouping(&self.sampler, &self.candidates, runs).into())
+        self.groupings.get(&runs.to_vec(), || grouping::grouping(&self.sampler, runs).into())
     }
 
     /// The labels that may stand for unlike work anywhere in the study.
     pub fn labels_of_work(&self) -> &[LabelId] {
-        &self.candidates
+        &self.sampler.labels_of_work
     }
 
     /// The combinations of these labels' values that normal records have, in natural order.

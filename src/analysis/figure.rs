@@ -53,8 +53,10 @@ pub struct Evaluated {
     pub n: u64,
     /// The count of a rate.
     pub k: Option<u64>,
+    /// The runs that each gave a figure, and in how many of them it is a failure.
     pub runs: usize,
-    /// The factor by which slow spells widened the interval, if they did.
+    pub failed_runs: usize,
+    /// The factor by which autocorrelation widened the interval, if they did.
     pub stretch: Option<f64>,
     pub lack: Option<Lack>,
 }

@@ -19,7 +19,7 @@ const MIN_IN_GROUP: usize = 3;
 /// This many records of a mode show whether its groups lie far apart.
 const MOST_LOOKED_AT: usize = 4096;
 
-/// The labels that every comparison looks at. A case that pairs is not among them: the statistics allow for those.
+/// The labels of work. A case that pairs is not among them: it makes cells, but no groups to show.
 pub(super) fn candidates(study: &Study) -> Vec<LabelId> {
     let has_unpaired_cases =
         || {
@@ -37,8 +37,8 @@ pub(super) fn candidates(study: &Study) -> Vec<LabelId> {
 }
 
 /// The labels of `--by`, the settings, and then each that sets some mode's values far apart within the groups of those before it.
-pub(super) fn grouping(sampler: &Sampler, candidates: &[LabelId], runs: &[RunId]) -> Vec<LabelId> {
-    let (study, mut chosen) = (sampler.study, sampler.study.by.clone());
+pub(super) fn grouping(sampler: &Sampler, runs: &[RunId]) -> Vec<LabelId> {
+    let (study, candidates, mut chosen) = (sampler.study, &sampler.labels_of_work, sampler.study.by.clone());
     if candidates.iter().all(|label| chosen.contains(label)) {
         return chosen;
     }

@@ -1,18 +1,16 @@
-//! Puts modes in order, best first. Two modes differ in rank only if the records tell them apart.
-
-use std::sync::Arc;
+//! Puts modes in order, best first. A mode's rank is 1 plus the number of modes that are shown to beat it.
 
 use rayon::prelude::*;
 
-use super::comparison::Judgement;
+use super::comparison::Comparison;
 use super::evaluator::Evaluator;
 use super::figure::{Contrast, Evaluated, Scope};
 use super::statistic::Statistic;
 use crate::stats::{Level, Verdict};
 use crate::study::{Direction, MeasureId, Text};
 
-/// A new rank starts only where each of so many modes above beats each of so many below.
-const NEIGHBOURS: usize = 4;
+/// Among more modes, whoever stands above one that beats a mode is taken to beat it too, which spares most pairs.
+const MOST_COMPARED_FULLY: usize = u32::BITS as usize;
 
 #[derive(Debug, Clone)]
 pub struct Ranking {
@@ -28,7 +26,7 @@ pub struct Place {
     pub rank: usize,
     pub figure: Evaluated,
     /// With this mode as `a`. `None` for the first.
-    pub against_best: Option<Arc<Judgement>>,
+    pub against_best: Option<Comparison>,
 }
 
 impl Evaluator<'_> {
@@ -39,38 +37,75 @@ impl Evaluator<'_> {
         let figure = |mode: Text| Some((mode, self.figure(&of(mode))?));
         let mut modes: Vec<(Text, Evaluated)> = self.modes(scope).into_par_iter().filter_map(figure).collect();
         let is_reversed = self.study.measure(measure).better == Direction::Higher;
-        let (sign, worse, better) =
-            if is_reversed { (-1.0, Verdict::Lower, Verdict::Higher) } else { (1.0, Verdict::Higher, Verdict::Lower) };
-        modes.sort_by(|(_, a), (_, b)| (sign * a.estimate.value).total_cmp(&(sign * b.estimate.value)));
+        let (sign, better) = if is_reversed { (-1.0, Verdict::Higher) } else { (1.0, Verdict::Lower) };
+        let level = Level::of_every_pair(modes.len());
+        let compare = |a: Text, b: Text| self.verdict(&Contrast { a: of(a), b: of(b), level });
 
-        let level = Level::STANDARD.shared_among(modes.len() * modes.len().saturating_sub(1) / 2);
-        let judge = |a: Text, b: Text| self.judge(&Contrast { a: of(a), b: of(b), level });
-        // Pooled figures of unlike work can put a mode above one that beats it in every group.
-        let neighbours: Vec<Verdict> =
-            modes.par_windows(2).map(|two| judge(two[1].0, two[0].0).overall.verdict).collect();
-        for start in (1..modes.len()).filter(|_| neighbours.contains(&better)) {
-            for place in (start.saturating_sub(NEIGHBOURS).max(1)..=start).rev() {
-                if judge(modes[place].0, modes[place - 1].0).overall.verdict != better {
-                    break;
-                }
-                modes.swap(place, place - 1);
-            }
-        }
-        let starts_rank = |place: usize| {
-            let (above, below) = modes.split_at(place);
-            let beats =
-                |upper: Text| below.iter().take(NEIGHBOURS).all(|(it, _)| judge(*it, upper).overall.verdict == worse);
-            above.iter().rev().take(NEIGHBOURS).all(|(upper, _)| beats(*upper))
+        // The pooled figures choose a yardstick and break ties. The like-for-like gaps to it give the order.
+        modes.sort_by(|(_, a), (_, b)| (sign * a.estimate.value).total_cmp(&(sign * b.estimate.value)));
+        let gap = |(mode, _): &(Text, Evaluated)| match compare(*mode, modes[0].0).headline() {
+            _ if *mode == modes[0].0 => 0.0,
+            Some(gap) => sign * gap.relative.unwrap_or(gap.estimate).value + 0.0,
+            None => f64::INFINITY,
         };
-        let judged = modes.par_iter().enumerate().map(|(place, (mode, figure))| {
-            let against_best = (place > 0).then(|| judge(*mode, modes[0].0));
-            (starts_rank(place), Place { mode: *mode, rank: place + 1, figure: *figure, against_best })
-        });
-        let mut places: Vec<Place> = Vec::new();
-        for (starts_rank, place) in judged.collect::<Vec<_>>() {
-            let rank = places.last().filter(|_| !starts_rank).map_or(place.rank, |above| above.rank);
-            places.push(Place { rank, ..place });
-        }
-        Ranking { statistic, level, places }
+        let mut order: Vec<(f64, usize)> = modes.par_iter().map(gap).zip(0..modes.len()).collect();
+        order.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        let modes = Vec::from_iter(order.into_iter().map(|(_, place)| modes[place]));
+
+        // A figure that is a failure stands below every one that is not.
+        let verdict = |upper: usize, lower: usize| match [upper, lower].map(|it| modes[it].1.estimate.value.is_finite())
+        {
+            [true, false] => better,
+            [false, true] => better.mirrored(),
+            _ => compare(modes[upper].0, modes[lower].0).verdict,
+        };
+        let ranked = match modes.len() {
+            count @ ..=MOST_COMPARED_FULLY => by_every_pair(count, better, verdict),
+            count => by_bisection(count, |upper, lower| verdict(upper, lower) == better),
+        };
+        let place = |(position, (place, rank)): (usize, &(usize, usize))| {
+            let (mode, figure) = modes[*place];
+            Place {
+                mode,
+                rank: *rank,
+                figure,
+                against_best: (position > 0).then(|| compare(mode, modes[ranked[0].0].0)),
+            }
+        };
+        Ranking { statistic, level, places: ranked.par_iter().enumerate().map(place).collect() }
     }
+}
+
+/// Each place with its rank. Whoever beats a mode's beater beats that mode too, so the beaten always ranks and stands lower.
+fn by_every_pair(
+    count: usize,
+    better: Verdict,
+    verdict: impl Fn(usize, usize) -> Verdict + Sync,
+) -> Vec<(usize, usize)> {
+    let pairs = Vec::from_iter((0..count).flat_map(|lower| (0..lower).map(move |upper| (upper, lower))));
+    let verdicts: Vec<Verdict> = pairs.par_iter().map(|(upper, lower)| verdict(*upper, *lower)).collect();
+    let mut beaten_by = vec![0_u32; count];
+    for ((upper, lower), verdict) in pairs.into_iter().zip(verdicts).filter(|(_, verdict)| verdict.is_settled()) {
+        let (winner, loser) = if verdict == better { (upper, lower) } else { (lower, upper) };
+        beaten_by[loser] |= 1 << winner;
+    }
+    for middle in 0..count {
+        let above = beaten_by[middle];
+        beaten_by.iter_mut().filter(|beaters| **beaters >> middle & 1 == 1).for_each(|beaters| *beaters |= above);
+    }
+    let (mut ranked, mut waiting) = (Vec::new(), Vec::from_iter(0..count));
+    while !waiting.is_empty() {
+        let is_free = |place: &usize| waiting.iter().all(|other| beaten_by[*place] >> other & 1 == 0);
+        let place = waiting.remove(waiting.iter().position(is_free).unwrap_or(0));
+        ranked.push((place, 1 + (beaten_by[place] & !(1 << place)).count_ones() as usize));
+    }
+    ranked
+}
+
+fn by_bisection(count: usize, beats: impl Fn(usize, usize) -> bool + Sync) -> Vec<(usize, usize)> {
+    let places = Vec::from_iter(0..count);
+    places
+        .par_iter()
+        .map(|place| (*place, 1 + places[..*place].partition_point(|upper| beats(*upper, *place))))
+        .collect()
 }

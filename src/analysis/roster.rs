@@ -5,10 +5,10 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::memo::Memo;
 use crate::stats::{Cases, without};
-use crate::study::{RecordTable, Row, Status, Traits};
+use crate::study::{LabelId, RecordTable, Row, Status, Traits};
 
-#[derive(Debug)]
 pub struct Roster {
     rows: Arc<[Row]>,
     /// No other roster has it, so answers about this one can be kept under it.
@@ -20,6 +20,8 @@ pub struct Roster {
     pub(super) has_fixtures: bool,
     /// Where a case means the same work in every mode. Records without one share a case.
     pub cases: Option<Arc<Cases>>,
+    /// The cells of some labels.
+    pub(super) cells: Memo<Vec<LabelId>, Arc<Cases>>,
 }
 
 impl Roster {
@@ -34,7 +36,15 @@ impl Roster {
         let (traits, has_fixtures) = (table.traits_of(&rows), table.has_status(&rows, Status::is_fixture));
         let has_cases = traits.iter().any(|it| it.cases_pair) && rows.iter().any(|row| table.case(*row).is_some());
         let cases = has_cases.then(|| Arc::new(cases(&rows)));
-        Arc::new(Self { rows, serial: MADE.fetch_add(1, Ordering::Relaxed), failed, traits, has_fixtures, cases })
+        Arc::new(Self {
+            rows,
+            serial: MADE.fetch_add(1, Ordering::Relaxed),
+            failed,
+            traits,
+            has_fixtures,
+            cases,
+            cells: Memo::default(),
+        })
     }
 
     /// Without the records at these rising places.

@@ -1,51 +1,90 @@
-//! The values behind a figure in one run.
+//! The values behind a figure, in one sitting or in several.
 
 use std::sync::Arc;
 
+use super::memo::Memo;
 use super::roster::Roster;
 use crate::stats::{Series, without};
-use crate::study::{RecordTable, Row};
+use crate::study::{LabelId, RecordTable, Row};
 
-#[derive(Debug)]
 pub struct Sample {
     pub rows: Arc<Roster>,
     /// One for each row, but for throughput. A time or speed without a full answer is infinitely bad.
     pub values: Series,
+    /// The sitting of each run of the values.
+    pub(super) sittings: Vec<usize>,
     /// For throughput, how long each value was counted over.
     pub(super) span_s: Option<f64>,
+    /// The values with the cells of some labels as their cases, and single cells by their number.
+    pub(super) by_cell: Memo<Vec<LabelId>, Arc<Series>>,
+    pub(super) cells: Memo<(Vec<LabelId>, usize), Arc<Sample>>,
 }
 
 impl Sample {
-    pub fn new(rows: Arc<Roster>, values: Vec<f64>) -> Arc<Self> {
+    pub(super) fn of(rows: Arc<Roster>, values: Vec<f64>, sitting: usize) -> Self {
         let cases = rows.cases.clone().filter(|_| rows.len() == values.len());
-        Arc::new(Self { rows, values: Series::new(values, cases), span_s: None })
+        let values = Series::new(values, cases);
+        Self { rows, values, sittings: vec![sitting], span_s: None, by_cell: Memo::default(), cells: Memo::default() }
+    }
+
+    /// Of throughput, with a value for each span of time.
+    pub(super) fn of_spans(rows: Arc<Roster>, values: Vec<f64>, sitting: usize, span_s: f64) -> Self {
+        Self { values: Series::new(values, None), span_s: Some(span_s), ..Self::of(rows, Vec::new(), sitting) }
+    }
+
+    /// Other records of the same sitting, with a value for each.
+    pub fn beside(&self, rows: Arc<Roster>, values: Vec<f64>) -> Arc<Self> {
+        Arc::new(Self::of(rows, values, self.sittings[0]))
     }
 
     /// There is a value for each row, and NaN is a gap.
-    pub(super) fn without_gaps(table: &RecordTable, rows: Arc<Roster>, values: Vec<f64>) -> Arc<Self> {
+    pub(super) fn without_gaps(table: &RecordTable, rows: Arc<Roster>, values: Vec<f64>, sitting: usize) -> Self {
         if !values.iter().fold(false, |any, value| any | value.is_nan()) {
-            return Self::new(rows, values);
+            return Self::of(rows, values, sitting);
         }
         let gaps = Vec::from_iter((0..values.len()).filter(|place| values[*place].is_nan()));
-        Self::new(rows.without(table, &gaps), without(&values, &gaps))
+        Self::of(rows.without(table, &gaps), without(&values, &gaps), sitting)
     }
 
-    pub(super) fn keeping(self: &Arc<Self>, table: &RecordTable, is_kept: impl Fn(Row) -> bool) -> Arc<Self> {
-        match Vec::from_iter((0..self.rows.len()).filter(|place| !is_kept(self.rows[*place]))) {
-            // Throughput has no value for each row.
-            gone if gone.is_empty() || self.span_s.is_some() => Arc::clone(self),
-            gone => Self::new(self.rows.without(table, &gone), without(&self.values, &gone)),
+    /// Of the records whose place passes. Throughput has no value for each, and stays whole.
+    pub(super) fn keeping(self: &Arc<Self>, table: &RecordTable, is_kept: impl Fn(usize) -> bool) -> Arc<Self> {
+        if self.span_s.is_some() {
+            return Arc::clone(self);
         }
+        let (mut places, mut runs) = (Vec::new(), Vec::new());
+        for (run, sitting) in self.values.runs().zip(&self.sittings) {
+            let before = places.len();
+            places.extend(run.filter(|place| is_kept(*place)));
+            runs.extend((places.len() > before).then_some((*sitting, places.len())));
+        }
+        let rows = Roster::new(table, Vec::from_iter(places.iter().map(|place| self.rows[*place])));
+        Self::in_runs(rows, places.iter().map(|place| self.values[*place]).collect(), runs, None)
     }
 
-    /// Several samples, one after another.
+    /// The samples of several sittings, one after another.
     pub(super) fn joined<'v>(table: &RecordTable, samples: impl IntoIterator<Item = &'v Arc<Self>>) -> Arc<Self> {
         let samples = Vec::from_iter(samples);
         if let [only] = samples[..] {
             return Arc::clone(only);
         }
-        let rows = Vec::from_iter(samples.iter().map(|sample| &sample.rows[..])).concat();
-        Self::new(Roster::new(table, rows), Vec::from_iter(samples.iter().map(|sample| &sample.values[..])).concat())
+        let (mut rows, mut values, mut runs) = (Vec::new(), Vec::new(), Vec::new());
+        for sample in &samples {
+            rows.extend_from_slice(&sample.rows);
+            values.extend_from_slice(&sample.values);
+            runs.push((sample.sittings[0], values.len()));
+        }
+        Self::in_runs(
+            Roster::new(table, rows),
+            values,
+            runs,
+            samples.iter().filter_map(|it| it.span_s).reduce(f64::min),
+        )
+    }
+
+    /// Each run is a sitting, and the place where its values end.
+    fn in_runs(rows: Arc<Roster>, values: Vec<f64>, runs: Vec<(usize, usize)>, span_s: Option<f64>) -> Arc<Self> {
+        let (whole, (sittings, ends)) = (Self::of(rows, values, 0), runs.into_iter().unzip());
+        Arc::new(Self { values: whole.values.in_runs(ends), sittings, span_s, ..whole })
     }
 
     /// Each row with its value.

@@ -1,18 +1,20 @@
 //! Which records a figure is of, and what value each counts with.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use super::counts::Counts;
 use super::figure::{Figure, Lack, Selection};
+use super::grouping;
 use super::memo::{Memo, ShortMemo};
 use super::roster::Roster;
 use super::sample::Sample;
 use super::schedule::Measured;
+use super::sitting::sittings;
 use super::statistic::Statistic;
-use crate::stats::{Level, MIN_RECORDS, Method, Percentile, Series, finite_extremes, recorded_step};
+use crate::stats::{Level, MIN_RECORDS, Method, Percentile, finite_extremes, recorded_step};
 use crate::study::{
     Class, Condition, Direction, LabelId, LabelKind, MeasureId, ModeRecords, Row, Run, RunId, Study, Text, Unit,
 };
@@ -24,20 +26,45 @@ const SPANS: usize = 10;
 const MEASURES_KEPT: usize = 3;
 /// In values.
 const LEAST_ROOM: usize = 1 << 18;
+/// An empty sample takes the room of about so many values.
+const SAMPLE_OVERHEAD: usize = 64;
 /// What rests on fewer records is sooner made again than looked up, and a study may have thousands of such cells.
 const FEWEST_KEPT: usize = 256;
 
 /// Rows by the values that they have for some labels.
 pub(super) type Parts = IndexMap<Vec<Option<Text>>, Arc<[Row]>, FixedState>;
 
+/// A figure's records in one sitting, which is mostly one run.
+pub(super) struct Sitting {
+    pub id: usize,
+    pub runs: Vec<RunId>,
+    pub sample: Arc<Sample>,
+}
+
 pub(super) struct Sampler<'s> {
     pub study: &'s Study,
+    /// The labels that may stand for unlike work.
+    pub labels_of_work: Vec<LabelId>,
+    /// For each row, a number for its values of several labels.
+    pub cell_ids: Memo<Vec<LabelId>, Arc<[u32]>>,
+    sitting_of_run: OnceLock<Vec<usize>>,
     /// One split serves every group, where selecting each would read all the rows again.
     parts: Memo<(Selection, Vec<LabelId>), Arc<Parts>>,
     /// By whether they are a headline's.
     rosters: [ShortMemo<Selection, Arc<Roster>>; 2],
     samples: [ShortMemo<Figure, Arc<Sample>>; 2],
+    /// For figures of several runs.
+    sittings: ShortMemo<Figure, Arc<[Sitting]>>,
+    joined: ShortMemo<Figure, Arc<Sample>>,
     schedules: Memo<([u64; 2], bool), Measured>,
+}
+
+/// The one figure that stands for all with the same values in these runs: every statistic of a measure shares them.
+fn same_values(figure: &Figure, runs: &[RunId]) -> Figure {
+    let (mut same, is_of_measure) = (figure.in_runs(runs), figure.statistic.is_of_measure());
+    same.statistic = if is_of_measure { Statistic::Mean } else { same.statistic };
+    same.of.answered_only &= is_of_measure;
+    same
 }
 
 impl<'s> Sampler<'s> {
@@ -47,9 +74,14 @@ impl<'s> Sampler<'s> {
         let rooms = [records / 2, MEASURES_KEPT * records].map(|room| LEAST_ROOM + room);
         Self {
             study,
+            labels_of_work: grouping::candidates(study),
+            cell_ids: Memo::default(),
+            sitting_of_run: OnceLock::new(),
             parts: Memo::default(),
             rosters: rooms.map(|room| ShortMemo::new(room, |roster: &Arc<Roster>| roster.len())),
             samples: rooms.map(|room| ShortMemo::new(room, |sample: &Arc<Sample>| sample.rows.len())),
+            sittings: ShortMemo::new(rooms[0], |all| all.iter().map(|it| SAMPLE_OVERHEAD + it.sample.rows.len()).sum()),
+            joined: ShortMemo::new(rooms[0], |sample| SAMPLE_OVERHEAD + sample.rows.len()),
             schedules: Memo::default(),
         }
     }
@@ -57,6 +89,10 @@ impl<'s> Sampler<'s> {
     /// The selection's rows in one run, answered or not.
     pub fn rows(&self, selection: &Selection, run: RunId) -> Arc<[Row]> {
         let study = self.study;
+        if selection.mode == study.every_mode {
+            let modes = study.runs[run].modes.iter().map(|it| Selection { mode: it.mode, ..selection.in_runs(&[]) });
+            return self.in_time_order(modes.map(|of_mode| self.rows(&of_mode, run)));
+        }
         let all = study.records(run, selection.mode).map(|it| it.shared_rows(selection.class)).unwrap_or_default();
         if selection.conditions.is_empty() || all.is_empty() {
             return all;
@@ -72,37 +108,51 @@ impl<'s> Sampler<'s> {
         if others.is_empty() { rows } else { study.select(&rows, &others).into() }
     }
 
-    /// Of the selection's `rows` in one run.
-    fn roster(&self, selection: &Selection, run: RunId, rows: Arc<[Row]>) -> Arc<Roster> {
+    fn in_time_order(&self, parts: impl Iterator<Item = Arc<[Row]>>) -> Arc<[Row]> {
+        let parts = Vec::from_iter(parts);
+        if let [only] = &parts[..] {
+            return Arc::clone(only);
+        }
+        let mut rows = parts.concat();
+        rows.sort();
+        self.study.table.sort_by_time(&mut rows);
+        rows.into()
+    }
+
+    /// Of the selection's `rows`.
+    fn roster(&self, selection: &Selection, rows: Arc<[Row]>) -> Arc<Roster> {
         let (table, is_kept) = (&self.study.table, rows.len() >= FEWEST_KEPT);
         let anew = || {
             if !selection.answered_only {
                 return Roster::new(table, rows);
             }
-            let all = self.roster(&Selection { answered_only: false, ..selection.in_runs(&[]) }, run, rows);
+            let all = self.roster(&Selection { answered_only: false, ..selection.clone() }, rows);
             let unanswered = all.failed.iter().copied().filter(|place| !table.status(all[*place]).is_answered());
             all.without(table, &Vec::from_iter(unanswered))
         };
         if !is_kept {
             return anew();
         }
-        let plainest = self.plainest(selection.in_runs(&[run]));
+        let plainest = self.plainest(selection.clone());
         self.rosters[usize::from(plainest.is_headline())].get(plainest, anew)
     }
 
     /// Where every record is normal, so are all those of a selection.
     pub fn plainest(&self, selection: Selection) -> Selection {
         let mut records = selection.runs.iter().filter_map(|run| self.study.records(*run, selection.mode));
-        let is_normal = selection.class == Class::All && !records.any(ModeRecords::has_classes);
+        let is_normal = selection.class == Class::All
+            && selection.mode != self.study.every_mode
+            && !records.any(ModeRecords::has_classes);
         Selection { class: if is_normal { Class::Normal } else { selection.class }, ..selection }
     }
 
     /// How two sides were measured.
-    pub fn schedule(&self, sides: [&Roster; 2], in_one_run: bool) -> Measured {
-        let anew = || Measured::of(self.study, sides, in_one_run);
-        match sides[0].len().max(sides[1].len()) {
+    pub fn schedule(&self, [a, b]: [&Sample; 2]) -> Measured {
+        let (rows, share_sittings) = ([&*a.rows, &*b.rows], a.sittings == b.sittings);
+        let anew = || Measured::of(self.study, rows, share_sittings);
+        match a.rows.len().max(b.rows.len()) {
             ..FEWEST_KEPT => anew(),
-            _ => self.schedules.get(&(sides.map(|side| side.serial), in_one_run), anew),
+            _ => self.schedules.get(&(rows.map(|side| side.serial), share_sittings), anew),
         }
     }
 
@@ -114,6 +164,9 @@ impl<'s> Sampler<'s> {
 
     /// The selection's runs that have its mode.
     pub fn runs(&self, selection: &Selection) -> Vec<RunId> {
+        if selection.mode == self.study.every_mode {
+            return selection.runs.clone();
+        }
         // The shorter list is walked: thousands of runs may each have a mode of their own.
         let own = || self.study.runs_with(selection.mode);
         if own().nth(selection.runs.len() / 2).is_none() {
@@ -127,48 +180,76 @@ impl<'s> Sampler<'s> {
         for run in self.runs(selection) {
             let rows = self.rows(selection, run);
             tally.extend(table.tally(&rows));
-            verifies |= self.study.records(run, selection.mode)?.verifies;
+            verifies |= match self.study.records(run, selection.mode) {
+                Some(records) => records.verifies,
+                None => self.study.runs[run].modes.iter().any(|records| records.verifies),
+            };
             assumes_answers |= table.traits_of(&rows).iter().any(|traits| traits.assumes_answers);
         }
         Counts::of(&tally, verifies, assumes_answers)
     }
 
-    pub fn sample(&self, figure: &Figure, run: RunId) -> Arc<Sample> {
-        let (is_of_measure, rows) = (figure.statistic.is_of_measure(), self.rows(&figure.of, run));
-        // Every statistic of a measure rests on the same values.
-        let mut figure = figure.in_runs(&[run]);
-        figure.statistic = if is_of_measure { Statistic::Mean } else { figure.statistic };
-        figure.of.answered_only &= is_of_measure;
+    /// The figure's sample in some runs of one sitting.
+    pub fn sample(&self, figure: &Figure, runs: &[RunId]) -> Arc<Sample> {
+        let (figure, rows) =
+            (same_values(figure, runs), self.in_time_order(runs.iter().map(|run| self.rows(&figure.of, *run))));
         let is_kept = rows.len() >= FEWEST_KEPT;
-        let anew = || self.sample_of(&figure, self.roster(&figure.of, run, rows));
+        let anew = || Arc::new(self.sample_of(&figure, self.roster(&figure.of, rows), self.sitting_of(runs[0])));
         if is_kept { self.samples[usize::from(figure.of.is_headline())].get(figure.clone(), anew) } else { anew() }
     }
 
-    fn sample_of(&self, figure: &Figure, rows: Arc<Roster>) -> Arc<Sample> {
+    fn sitting_of(&self, run: RunId) -> usize {
+        self.sitting_of_run.get_or_init(|| sittings(self.study))[run]
+    }
+
+    fn sample_of(&self, figure: &Figure, rows: Arc<Roster>, sitting: usize) -> Sample {
         let table = &self.study.table;
-        let sample = match figure.statistic.counted() {
+        let values = match figure.statistic.counted() {
             Some(counted) => {
-                let values = rows.iter().map(|row| counted(table.status(*row)).map_or(f64::NAN, f64::from));
-                Some(Sample::without_gaps(table, Arc::clone(&rows), values.collect()))
+                Some(rows.iter().map(|row| counted(table.status(*row)).map_or(f64::NAN, f64::from)).collect())
             }
-            None if figure.statistic == Statistic::Throughput => self.throughput(rows),
-            None => self.of_measure(figure, rows),
+            None if figure.statistic != Statistic::Throughput => self.of_measure(figure, &rows),
+            None => match self.throughput(&rows) {
+                Some((values, span_s)) => return Sample::of_spans(rows, values, sitting, span_s),
+                None => None,
+            },
         };
-        sample.unwrap_or_else(|| Sample::new(Roster::new(table, []), Vec::new()))
+        match values {
+            Some(values) => Sample::without_gaps(table, rows, values, sitting),
+            None => Sample::of(Roster::new(table, []), Vec::new(), sitting),
+        }
     }
 
-    /// The samples of the runs that have any.
-    pub fn samples(&self, figure: &Figure) -> Vec<(RunId, Arc<Sample>)> {
-        let samples = self.runs(&figure.of).into_iter().map(|run| (run, self.sample(figure, run)));
-        samples.filter(|(_, sample)| !sample.values.is_empty()).collect()
+    /// Those that hold any of the figure's values, in time order.
+    pub fn sittings(&self, figure: &Figure) -> Arc<[Sitting]> {
+        let mut runs = self.runs(&figure.of);
+        let (question, is_kept) = (same_values(figure, &runs), runs.len() > 1);
+        let mut anew = || {
+            runs.sort_by_key(|run| self.sitting_of(*run));
+            let sitting = |runs: &[RunId]| Sitting {
+                id: self.sitting_of(runs[0]),
+                runs: runs.to_vec(),
+                sample: self.sample(figure, runs),
+            };
+            let all = runs.chunk_by(|a, b| self.sitting_of(*a) == self.sitting_of(*b)).map(sitting);
+            all.filter(|sitting| !sitting.sample.values.is_empty()).collect()
+        };
+        if is_kept { self.sittings.get(question, anew) } else { anew() }
     }
 
-    /// `None` where no record holds the measure.
-    fn of_measure(&self, figure: &Figure, rows: Arc<Roster>) -> Option<Arc<Sample>> {
+    /// The figure's sample in these of its sittings together.
+    pub fn joined(&self, figure: &Figure, sittings: &[&Sitting]) -> Arc<Sample> {
+        let anew = || Sample::joined(&self.study.table, sittings.iter().map(|sitting| &sitting.sample));
+        let runs = Vec::from_iter(sittings.iter().flat_map(|sitting| sitting.runs.iter().copied()));
+        if sittings.len() > 1 { self.joined.get(same_values(figure, &runs), anew) } else { anew() }
+    }
+
+    /// NaN for a record that lacks the measure, and `None` where all do.
+    fn of_measure(&self, figure: &Figure, rows: &Roster) -> Option<Vec<f64>> {
         let (table, measure) = (&self.study.table, self.study.measure(figure.measure));
         let none_answered =
             || figure.measure == MeasureId::ELAPSED && !rows.iter().any(|row| table.status(*row).is_answered());
-        let mut values = table.values_of(figure.measure, &rows);
+        let mut values = table.values_of(figure.measure, rows);
         if values.iter().all(|value| value.is_nan()) && !none_answered() {
             return None;
         }
@@ -181,13 +262,13 @@ impl<'s> Sampler<'s> {
                 (_, recorded) => recorded,
             };
         }
-        Some(Sample::without_gaps(table, rows, values))
+        Some(values)
     }
 
-    /// `None` unless every record has a start on a real clock.
-    fn throughput(&self, rows: Arc<Roster>) -> Option<Arc<Sample>> {
+    /// The answers a second in each span, and its length. `None` unless every record has a start on a real clock.
+    fn throughput(&self, rows: &Roster) -> Option<(Vec<f64>, f64)> {
         let table = &self.study.table;
-        if !table.have_starts(&rows) || rows.traits.iter().any(|traits| traits.starts_only_order) {
+        if !table.have_starts(rows) || rows.traits.iter().any(|traits| traits.starts_only_order) {
             return None;
         }
         let first = table.started_ns(*rows.first()?)?;
@@ -195,24 +276,16 @@ impl<'s> Sampler<'s> {
             let started = table.started_ns(*row).map_or(0, |own| own.saturating_sub(first));
             started as f64 / 1e9 + if ms.is_nan() { 0.0 } else { ms / 1e3 }
         };
-        let ends = Vec::from_iter(rows.iter().zip(table.values_of(MeasureId::ELAPSED, &rows)).map(end_s));
+        let ends = Vec::from_iter(rows.iter().zip(table.values_of(MeasureId::ELAPSED, rows)).map(end_s));
         let span_s = Some(finite_extremes(&ends)?[1] / SPANS as f64).filter(|span_s| *span_s > 0.0)?;
         let (mut answers, span_of) = ([0_u32; SPANS], |end_s: f64| ((end_s / span_s) as usize).min(SPANS - 1));
         ends.iter().for_each(|end_s| answers[span_of(*end_s)] += 1);
         let unanswered = rows.failed.iter().filter(|place| !table.status(rows[**place]).is_answered());
         unanswered.for_each(|place| answers[span_of(ends[*place])] -= 1);
-        let values = Series::new(answers.map(|count| f64::from(count) / span_s).into(), None);
-        Some(Arc::new(Sample { rows, values, span_s: Some(span_s) }))
+        Some((answers.map(|count| f64::from(count) / span_s).into(), span_s))
     }
 
-    /// Whether a change in the machine could move the figure. It leaves a score or a price as it is.
-    pub fn may_drift(&self, figure: &Figure) -> bool {
-        let measure = self.study.measure(figure.measure);
-        let is_judgement = matches!(measure.unit, Unit::Flag | Unit::Usd) || measure.better == Direction::Higher;
-        self.is_pace(figure) || (figure.statistic.is_of_measure() && !is_judgement)
-    }
-
-    /// Whether it is a time or a speed.
+    /// Whether it is a time or a speed. Only those drift.
     pub fn is_pace(&self, figure: &Figure) -> bool {
         figure.statistic == Statistic::Throughput
             || (figure.statistic.is_of_measure() && self.study.measure(figure.measure).is_pace())
@@ -237,6 +310,7 @@ impl<'s> Sampler<'s> {
             rule: self.study.config.quantile,
             level,
             step,
+            drifts: self.is_pace(figure),
         }
     }
 

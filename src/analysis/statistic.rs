@@ -22,6 +22,10 @@ pub enum Statistic {
     Max,
     Deviation,
     Total,
+    /// Of the cells' medians.
+    Geomean,
+    /// The sum of the cells' medians: one pass over a suite.
+    SuiteTotal,
 }
 
 /// As claims and `summary.json` spell them. Any other percentile has a name too.
@@ -39,6 +43,8 @@ const NAMES: &[(&str, Statistic)] = &[
     ("max", Statistic::Max),
     ("sd", Statistic::Deviation),
     ("total", Statistic::Total),
+    ("geomean", Statistic::Geomean),
+    ("suite_total", Statistic::SuiteTotal),
 ];
 
 /// Whether a record counts towards a rate. `None` leaves it out of the denominator.
@@ -55,6 +61,14 @@ impl Statistic {
     pub fn named(word: &str) -> Option<Self> {
         let listed = NAMES.iter().find(|(name, _)| *name == word).map(|(_, statistic)| *statistic);
         listed.or_else(|| word.parse().ok().map(Self::Percentile))
+    }
+
+    /// What sums a measure up: the median of what has a long tail, and the mean of what adds up.
+    pub fn usual(measure: &Measure) -> Self {
+        match measure.unit {
+            Unit::Time | Unit::PerSecond | Unit::Bytes => Self::P50,
+            Unit::Flag | Unit::Usd | Unit::Number => Self::Mean,
+        }
     }
 
     /// `None` unless it is a share of the records.

@@ -1,13 +1,13 @@
 //! What the evaluator gives for a figure of the claim language.
 
 use super::quantity::freshly_written;
-use super::syntax::{Expression, FigurePart, Form};
+use super::syntax::{Basis, Expression, FigurePart, Form};
 use super::term::Term;
 use super::unit::Dimension;
 use crate::analysis::{Agreement, Comparison, Contrast, Evaluated, Evaluator, Lack, Statistic};
 use crate::phrase::{NO_ANSWER, OPEN, UNBOUNDED};
 use crate::stats::{Estimate, Level};
-use crate::study::{RunId, Study};
+use crate::study::{Direction, RunId, Study};
 
 #[derive(Debug, Clone)]
 pub struct Reading {
@@ -20,7 +20,7 @@ pub struct Reading {
     pub agreement: Option<Agreement>,
     /// Why it can settle nothing.
     pub lack: Option<Lack>,
-    /// Where the figure is of two terms.
+    /// Where the figure is of two terms. Its verdict is that of this figure.
     pub comparison: Option<Box<Comparison>>,
 }
 
@@ -66,7 +66,25 @@ impl Reading {
 
     /// The whole figure of two terms, from their comparison.
     pub fn compared(study: &Study, expression: &Expression, comparison: &Comparison) -> Option<Self> {
-        let difference = comparison.difference?;
+        let (found, is_pooled) = (comparison.like_for_like.as_ref(), expression.basis == Basis::Pooled);
+        let difference = if is_pooled { comparison.difference? } else { found?.difference };
+        let n = if is_pooled { comparison.sizes[0].min(comparison.sizes[1]) } else { found?.won.of } as u64;
+        let dimension = expression.dimension(study);
+        let plain = |estimate| Self {
+            dimension,
+            estimate: Some(estimate),
+            k: None,
+            n,
+            agreement: None,
+            lack: None,
+            comparison: None,
+        };
+        if expression.basis == Basis::Wins {
+            let is_higher_better = study.measure(expression.term.recipe.measure).better == Direction::Higher;
+            let k = if is_higher_better { found?.won.b } else { found?.won.a } as u64;
+            let lack = comparison.lack.filter(|lack| *lack == Lack::Fixtures);
+            return Some(Self { k: Some(k), lack, ..plain(Estimate::exactly(k as f64 / n as f64)) });
+        }
         // Beside a failure a ratio is unbounded, and beside a figure of 0 or less there is none.
         let relative = difference.relative.or_else(|| {
             let Estimate { value, lo, hi } = difference.estimate;
@@ -74,7 +92,7 @@ impl Reading {
             let is_sure = |end: &f64| end.is_infinite();
             let ends =
                 Estimate { value: limit(value), lo: lo.filter(is_sure).map(limit), hi: hi.filter(is_sure).map(limit) };
-            (value.is_infinite() && difference.a.value > 0.0 && difference.b.value > 0.0).then_some(ends)
+            (value.is_infinite() && difference.figures.iter().all(|figure| *figure > 0.0)).then_some(ends)
         });
         let estimate = match expression.form()? {
             Form::Difference => difference.estimate,
@@ -82,15 +100,11 @@ impl Reading {
             Form::Saving => taken_from(0.0, relative?),
             Form::Ratio => plus_one(relative?),
         };
-        Some(Self {
-            dimension: expression.dimension(study),
-            estimate: Some(estimate),
-            k: None,
-            n: comparison.sizes[0].min(comparison.sizes[1]) as u64,
-            agreement: None,
-            lack: comparison.lack,
-            comparison: Some(Box::new(comparison.clone())),
-        })
+        // Only a pooled figure gives way to the groups of unlike work.
+        let split = comparison.split.clone().filter(|_| is_pooled);
+        let verdict = if is_pooled { comparison.pooled_verdict() } else { comparison.verdict };
+        let comparison = Comparison { verdict, split, ..comparison.clone() };
+        Some(Self { lack: comparison.lack, comparison: Some(Box::new(comparison)), ..plain(estimate) })
     }
 
     fn part(self, study: &Study, expression: &Expression) -> Option<Self> {

@@ -37,7 +37,19 @@ pub struct Relation {
 pub struct Expression {
     pub term: Term,
     pub against: Option<(Form, Term)>,
+    pub basis: Basis,
     pub part: Option<FigurePart>,
+}
+
+/// How two terms are set against each other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Basis {
+    /// By their figures over all the records.
+    Pooled,
+    /// Cell by cell, as `ratio(a, b)`.
+    LikeForLike,
+    /// By the share of the cells that the first wins, as `wins(a, b)`.
+    Wins,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -113,11 +125,11 @@ impl Form {
 
 impl Expression {
     pub fn of(term: Term) -> Self {
-        Self { term, against: None, part: None }
+        Self { term, against: None, basis: Basis::Pooled, part: None }
     }
 
     pub fn between(a: Term, form: Form, b: Term) -> Self {
-        Self { term: a, against: Some((form, b)), part: None }
+        Self { against: Some((form, b)), ..Self::of(a) }
     }
 
     pub fn form(&self) -> Option<Form> {
@@ -148,6 +160,7 @@ impl Expression {
     pub fn dimension(&self, study: &Study) -> Dimension {
         match (self.form(), self.term.recipe.dimension(study)) {
             _ if self.is_count() => Dimension::Count,
+            _ if self.basis == Basis::Wins => Dimension::Rate,
             (Some(Form::Ratio), _) => Dimension::Ratio,
             (Some(Form::Change | Form::Saving), _) => Dimension::Change,
             (Some(Form::Difference), Dimension::Rate | Dimension::Share) => Dimension::Points,
@@ -186,16 +199,22 @@ impl Expression {
     /// In the claim language. `show` gives the form in which a recorded name may appear.
     pub fn spelled(&self, study: &Study, show: &dyn Fn(&str) -> String) -> String {
         let a = self.term.spelled(study, show);
-        let whole = match self.against.as_ref().map(|(form, term)| (form, term.spelled(study, show))) {
-            None => a,
-            Some((Form::Difference, b)) => format!("{a} - {b}"),
-            Some((Form::Ratio, b)) => format!("{a} / {b}"),
-            Some((Form::Change, b)) => format!("{a} / {b} - 1"),
-            Some((Form::Saving, b)) => format!("1 - {a} / {b}"),
+        let quotient = |b: &Term| match self.basis {
+            Basis::Pooled => format!("{a} / {}", b.spelled(study, show)),
+            Basis::LikeForLike => format!("ratio({})", self.term.arguments(Some(b.mode), study, show)),
+            Basis::Wins => format!("wins({})", self.term.arguments(Some(b.mode), study, show)),
         };
+        let whole = match &self.against {
+            None => a.clone(),
+            Some((Form::Difference, b)) => format!("{a} - {}", b.spelled(study, show)),
+            Some((Form::Ratio, b)) => quotient(b),
+            Some((Form::Change, b)) => format!("{} - 1", quotient(b)),
+            Some((Form::Saving, b)) => format!("1 - {}", quotient(b)),
+        };
+        let is_one_call = self.against.is_none() || (self.basis != Basis::Pooled && self.form() == Some(Form::Ratio));
         match self.part {
             None => whole,
-            Some(part) if self.against.is_some() => format!("({whole}).{part}"),
+            Some(part) if !is_one_call => format!("({whole}).{part}"),
             Some(part) => format!("{whole}.{part}"),
         }
     }

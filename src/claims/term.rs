@@ -9,6 +9,8 @@ use crate::{Error, Result};
 
 /// Stands for the one estimate of several runs, in `run=all`.
 pub const ALL_RUNS: &str = "all";
+/// Stands for all the modes together, in `p95(*)`.
+pub const EVERY_MODE: &str = "*";
 
 /// How a figure is worked out, whichever records it is of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,7 +62,11 @@ impl Term {
 
     /// The runs that it names and that have its mode.
     pub fn runs(&self, study: &Study) -> Vec<RunId> {
-        study.runs_with(self.mode).filter(|run| admits(study, &self.conditions, *run)).collect()
+        let is_admitted = |run: &RunId| admits(study, &self.conditions, *run);
+        match self.mode == study.every_mode {
+            true => (0..study.runs.len()).filter(is_admitted).collect(),
+            false => study.runs_with(self.mode).filter(is_admitted).collect(),
+        }
     }
 
     pub fn figure(&self, runs: &[RunId]) -> Figure {
@@ -81,8 +87,15 @@ impl Term {
 
     /// In the claim language. `show` gives the form in which a recorded name may appear.
     pub fn spelled(&self, study: &Study, show: &dyn Fn(&str) -> String) -> String {
+        format!("{}({})", self.recipe.statistic, self.arguments(None, study, show))
+    }
+
+    /// What stands in its brackets: its mode, any `rival`, and its options.
+    pub fn arguments(&self, rival: Option<Text>, study: &Study, show: &dyn Fn(&str) -> String) -> String {
         let (recipe, plain) = (self.recipe, Recipe::plain(study, self.recipe.statistic));
-        let mut parts = vec![quoted(&show(study.raw(self.mode)))];
+        let name =
+            |mode: Text| if mode == study.every_mode { EVERY_MODE.to_owned() } else { quoted(&show(study.raw(mode))) };
+        let mut parts = Vec::from_iter([self.mode].into_iter().chain(rival).map(name));
         if recipe.measure != plain.measure && recipe.statistic.is_of_measure() {
             parts.push(format!("measure={}", quoted(&show(&study.measure(recipe.measure).name))));
         }
@@ -95,7 +108,7 @@ impl Term {
         parts.extend((recipe.class != plain.class).then(|| format!("class={}", recipe.class)));
         parts.extend(recipe.answered_only.then(|| "of=answered".to_owned()));
         parts.extend((recipe.rule != plain.rule).then(|| format!("quantile={}", rule_name(recipe.rule))));
-        format!("{}({})", recipe.statistic, parts.join(", "))
+        parts.join(", ")
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::quantity::Quantity;
 use super::reading::Reading;
-use super::syntax::{Expression, Form};
+use super::syntax::{Basis, Expression, Form};
 use super::term::{Recipe, in_run, is_of_runs};
 use crate::analysis::Evaluator;
 use crate::stats::Rule;
@@ -50,10 +50,14 @@ pub fn lookalike(evaluator: &Evaluator, asked: &Expression, quantity: &Quantity)
     // "66% lower" is a change of -66%, or a share of the other side.
     if let Some((Form::Change, other)) = &asked.against {
         let sides = [(&asked.term, other), (other, &asked.term)];
-        places.extend(sides.map(|(a, b)| Expression::between(a.clone(), Form::Saving, b.clone())));
+        places.extend(sides.map(|(a, b)| Expression {
+            basis: asked.basis,
+            ..Expression::between(a.clone(), Form::Saving, b.clone())
+        }));
     }
     places.extend(runs.iter().rev().take(MOST_RUNS_TRIED).filter(|_| runs.len() > 1).map(moved_to));
     let mut recipes = variants(study, recipe);
+    recipes.retain(|it| asked.basis == Basis::Pooled || it.rule == recipe.rule);
     let changes =
         |it: &Recipe| [it.class != recipe.class, it.answered_only != recipe.answered_only, it.rule != recipe.rule];
     recipes.sort_by_key(|it| changes(it).map(usize::from).iter().sum::<usize>());

@@ -29,7 +29,7 @@ impl Outlook {
         let mut places = evaluator.ranking(&scope, study.main_measure()).places;
         // More rounds cannot narrow the time of a mode that surely has none.
         places.retain(|place| !place.figure.estimate.lo.is_some_and(f64::is_infinite));
-        let against_best = |place: &Place| place.against_best.as_ref()?.overall.relative();
+        let against_best = |place: &Place| place.against_best.as_ref()?.relative();
         let precision = match &places[..] {
             [] => None,
             [only] => half_width(only.figure.estimate, 0.0),

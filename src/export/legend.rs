@@ -12,11 +12,12 @@ pub const EXPORT_VERSION: u32 = 1;
 type Switch = fn(&mut Traits) -> &mut bool;
 
 /// The words of the column `traits`.
-pub const TRAITS: [(&str, Switch); 5] = [
+pub const TRAITS: [(&str, Switch); 6] = [
     ("failures_unknown", |traits| &mut traits.assumes_answers),
     ("starts_only_order", |traits| &mut traits.starts_only_order),
     ("starts_are_relative", |traits| &mut traits.starts_are_relative),
     ("modes_run_apart", |traits| &mut traits.modes_run_apart),
+    ("one_sitting", |traits| &mut traits.one_sitting),
     ("modes_are_commands", |traits| &mut traits.modes_are_commands),
 ];
 

@@ -78,7 +78,7 @@ pub fn verdict(measure: &Measure, comparison: &Comparison) -> Cell {
     let (words, tone) = verdict_words(measure, comparison.verdict);
     let why = match comparison.lack {
         Some(Lack::Fixtures) => "fixtures".to_owned(),
-        Some(Lack::SharedCases) => "no shared case".to_owned(),
+        Some(Lack::SharedCases) => "no shared work".to_owned(),
         Some(Lack::Records(needed)) => format!("needs {}", phrase::count(needed)),
         Some(Lack::FailureUnknown) => "failures not recorded".to_owned(),
         Some(Lack::MeanOfFailures) => "some failed".to_owned(),

@@ -12,6 +12,8 @@ use crate::study::{Direction, LabelId, MeasureId, RunId, Text, Unit};
 pub const MOST_ENVIRONMENTS: usize = 6;
 /// The measures that stand beside the main one in a ranking.
 const MOST_OTHER_MEASURES: usize = 4;
+/// The best modes, among which unlike work is looked for.
+const MOST_SEARCHED: usize = 24;
 
 pub struct Standing {
     pub environment: Option<Text>,
@@ -44,12 +46,18 @@ impl Standing {
     /// The scope has at least one run.
     pub fn new(view: &View, scope: Scope, measure: MeasureId) -> Self {
         let ranking = view.evaluator.ranking(&scope, measure);
-        let judgements = ranking.places.iter().filter_map(|place| place.against_best.as_ref());
-        let splits: Vec<_> = judgements.filter_map(|judgement| judgement.overall.split.as_ref()).collect();
+        let against_first = |place: &Place| {
+            let of = |mode| scope.of_mode(view.study, mode).figure(mode, measure, ranking.statistic);
+            view.evaluator.judge(&Contrast { a: of(place.mode), b: of(ranking.places[0].mode), level: Level::STANDARD })
+        };
+        let judgements: Vec<_> = ranking.places.par_iter().take(MOST_SEARCHED).skip(1).map(against_first).collect();
+        let splits =
+            Vec::from_iter(judgements.iter().filter_map(|it| Some((it.overall.split.as_ref()?, it.overall.depends()))));
         let mut labels: IndexSet<LabelId> = view.evaluator.grouping(&scope.runs).iter().copied().collect();
-        labels.extend(splits.iter().flat_map(|split| &split.labels));
+        labels.extend(splits.iter().flat_map(|(split, _)| &split.labels));
         labels.retain(|label| scope.conditions.iter().all(|fixed| fixed.label != *label || fixed.is_negated));
-        let misleads = ranking.places.len() < 2 || splits.iter().any(|it| !matches!(it.cause, SplitCause::FarApart));
+        let misleads = ranking.places.len() < 2
+            || splits.iter().any(|(it, depends)| *depends || it.cause == SplitCause::MixDiffers);
         Self {
             environment: view.study.runs[scope.runs[0]].environment,
             is_unlike: misleads && !labels.is_empty(),
@@ -63,8 +71,8 @@ impl Standing {
     }
 
     pub fn has_verdicts(&self) -> bool {
-        let mut judgements = self.ranking.places.iter().filter_map(|place| place.against_best.as_ref());
-        judgements.any(|judgement| judgement.overall.verdict != Verdict::InsufficientData)
+        let mut comparisons = self.ranking.places.iter().filter_map(|place| place.against_best.as_ref());
+        comparisons.any(|comparison| comparison.verdict != Verdict::InsufficientData)
     }
 
     /// Best first.
@@ -119,7 +127,7 @@ fn shifts(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId) -> 
         let value = |figure| view.evaluator.point(figure, view.study.config.quantile);
         let values = Some([value(&a)?, value(&b)?]).filter(|values| (FAR..f64::INFINITY).contains(&factor(*values)))?;
         let level = Level::STANDARD.shared_among(ranking.places.len());
-        view.evaluator.judge(&Contrast { a, b, level }).overall.is_settled().then_some((place.mode, values))
+        view.evaluator.verdict(&Contrast { a, b, level }).is_settled().then_some((place.mode, values))
     };
     let mut shifts: Vec<_> = ranking.places.par_iter().with_min_len(64).filter_map(shift).collect();
     shifts.sort_by(|x, y| factor(y.1).total_cmp(&factor(x.1)));

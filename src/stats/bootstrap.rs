@@ -1,20 +1,20 @@
 //! The bootstrap of two percentiles over whole pairs or cases, without drawing any.
 //!
 //! Resampling moves the rank of each side's percentile by a nearly normal amount, and the two amounts are correlated
-//! as the units' pulls are. So a weighted grid over that normal distribution stands in for the resamples.
+//! as the units' influence values are. So a weighted grid over that normal distribution stands in for the resamples.
 
 use std::f64::consts::PI;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use super::contest::Contest;
 use super::estimate::minus;
 use super::gap::Gap;
 use super::level::Level;
 use super::moments::{correlation, count_over, sum_over};
+use super::pair::Pair;
 use super::percentile::Percentile;
 use super::recent::Recent;
-use super::side::SideValues;
+use super::single::Single;
 
 /// Points spread evenly over the unit disc, as the seeds of a sunflower are.
 static DISC: LazyLock<Vec<(f64, f64)>> = LazyLock::new(|| {
@@ -27,22 +27,21 @@ static DISC: LazyLock<Vec<(f64, f64)>> = LazyLock::new(|| {
     (0..POINTS).map(point).collect()
 });
 
-pub(super) fn gap(contest: &Contest, percentile: Percentile, level: Level) -> Gap {
-    let [a_pulls, b_pulls] = contest.unit_pulls();
-    let shared = correlation(&a_pulls, &b_pulls);
+pub(super) fn gap(pair: &Pair, percentile: Percentile, level: Level) -> Gap {
+    let [a_influences, b_influences] = pair.unit_influences();
+    let shared = correlation(&a_influences, &b_influences);
     let (together, apart) = (((1.0 + shared) / 2.0).sqrt(), ((1.0 - shared) / 2.0).sqrt());
     // The disc leaves out far less than the tail.
     let reach = level.z() + 2.0;
-    let ladders =
-        [Ladder::new(&contest.a, percentile, level, reach), Ladder::new(&contest.b, percentile, level, reach)];
+    let ladders = [Ladder::new(&pair.a, percentile, level, reach), Ladder::new(&pair.b, percentile, level, reach)];
     thread_local!(static WEIGHTS: Recent<Rc<[f64]>> = Recent::new());
     let weigh = || DISC.iter().map(|(x, y)| (-reach * reach * (x * x + y * y) / 2.0).exp()).collect();
     let weights = WEIGHTS.with(|recent| recent.get([reach, 0.0, 0.0], weigh));
     let rungs = |(x, y): &(f64, f64)| [together * x + apart * y, together * x - apart * y].map(Ladder::rung);
     let rungs = Vec::from_iter(DISC.iter().map(rungs));
     let in_tail = level.tail() * weights.iter().sum::<f64>();
-    let bounds = bounds_of_b(contest, &ladders[0]);
-    Gap::new([contest.a.centre, contest.b.centre], |scale| {
+    let bounds = bounds_of_b(pair, &ladders[0]);
+    Gap::new([pair.a.centre, pair.b.centre], |scale| {
         let [a, b] = ladders.each_ref().map(|ladder| ladder.0.map(|value| scale.of(value)));
         let bounds = bounds.map(|ends| ends.map(|end| scale.of(end)));
         let gap = |&[ours, theirs]: &[usize; 2]| minus(a[ours], b[theirs].max(bounds[ours][0]).min(bounds[ours][1]));
@@ -56,12 +55,12 @@ pub(super) fn gap(contest: &Contest, percentile: Percentile, level: Level) -> Ga
 ///
 /// If that of `a` is `x`, some pair has an `a` of at least `x` and a `b` at or below its percentile, and some pair
 /// the reverse. Without this the grid would let one side leap to another case and leave the other behind.
-fn bounds_of_b(contest: &Contest, Ladder(rungs): &Ladder) -> [[f64; 2]; Ladder::RUNGS] {
-    let Some(partners) = &contest.partners else { return [[f64::NEG_INFINITY, f64::INFINITY]; Ladder::RUNGS] };
+fn bounds_of_b(pair: &Pair, Ladder(rungs): &Ladder) -> [[f64; 2]; Ladder::RUNGS] {
+    let Some(partners) = &pair.partners else { return [[f64::NEG_INFINITY, f64::INFINITY]; Ladder::RUNGS] };
     // The extremes of `b` among the pairs whose `a` lies before the first rung, between two, or after the last.
     let (mut least, mut most) = ([f64::INFINITY; Ladder::RUNGS + 1], [f64::NEG_INFINITY; Ladder::RUNGS + 1]);
     let (bottom, top) = (rungs[0], rungs[Ladder::RUNGS - 1]);
-    for (a, b) in contest.a.values.chunks(64).zip(partners.chunks(64)) {
+    for (a, b) in pair.a.values.chunks(64).zip(partners.chunks(64)) {
         // Few pairs can change a bound, and only those are worth a search for their rung.
         let (floor, ceiling) = (least[Ladder::RUNGS], most[0]);
         if count_over(a, b, |a, b| (a >= bottom) & (b < floor) | (a <= top) & (b > ceiling)) == 0 {
@@ -114,7 +113,7 @@ impl Ladder {
     const RUNGS: usize = 127;
 
     /// Its ends are `reach` standard deviations of the rank from the middle.
-    fn new(side: &SideValues, percentile: Percentile, level: Level, reach: f64) -> Self {
+    fn new(side: &Single, percentile: Percentile, level: Level, reach: f64) -> Self {
         let (n, p) = (side.len(), percentile.fraction());
         // Its place has a beta distribution, whose `n + 2` is a little too sure of ten records.
         let deviation = n as f64 * (p * (1.0 - p) / (n + 1) as f64).sqrt();

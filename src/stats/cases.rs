@@ -16,8 +16,6 @@ pub struct Cases {
     pub(super) sizes: Vec<usize>,
     /// The numbers, in order of first appearance.
     by_appearance: Vec<usize>,
-    /// Whether the repeats of a case mostly follow each other.
-    pub(super) come_together: bool,
 }
 
 /// The items but those at these rising places.
@@ -58,8 +56,7 @@ impl Cases {
         let mut is_seen = vec![false; ids.len()];
         let firsts = of.iter().map(|case| *case as usize).filter(|case| !std::mem::replace(&mut is_seen[*case], true));
         let by_appearance = firsts.take(ids.len()).collect();
-        let changes = of.iter().zip(of.get(1..).unwrap_or_default()).map(|(x, y)| u32::from(x != y)).sum::<u32>();
-        Self { come_together: 1 + (changes as usize) < ids.len().midpoint(of.len()), ids, of, sizes, by_appearance }
+        Self { ids, of, sizes, by_appearance }
     }
 
     /// Without the values at these rising places.
@@ -75,6 +72,16 @@ impl Cases {
     /// The distinct ids, rising.
     pub fn ids(&self) -> &[u32] {
         &self.ids
+    }
+
+    /// How many values each case has, in the order of the ids.
+    pub fn sizes(&self) -> &[usize] {
+        &self.sizes
+    }
+
+    /// The number of the case of the value at this place.
+    pub fn number_at(&self, place: usize) -> usize {
+        self.of[place] as usize
     }
 
     /// Each case's id, its size and its one of `figures`, in order of first appearance.
@@ -120,15 +127,6 @@ impl Cases {
     pub(super) fn aligned(&self, other: &Self, values: &[f64]) -> Vec<f64> {
         let grouped = other.grouped(values);
         self.places().map(|place| grouped[place]).collect()
-    }
-
-    /// How far through its case's repeats each value is, from 0 to below 1.
-    pub(super) fn progress(&self) -> Vec<f64> {
-        let starts: Vec<usize> = self.starts().collect();
-        let share = |(place, &case): (usize, &u32)| {
-            ((place - starts[case as usize]) as f64 + 0.5) / self.sizes[case as usize] as f64
-        };
-        self.places().zip(&self.of).map(share).collect()
     }
 
     fn grouped(&self, values: &[f64]) -> Vec<f64> {

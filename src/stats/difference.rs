@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::estimate::Estimate;
+use super::gap::{Gap, conclude};
 use super::moments::count_over;
 
 /// What the interval of `a - b` says of `a`.
@@ -30,26 +31,11 @@ pub struct Lead {
     pub b: usize,
 }
 
-/// What stands in the way of a verdict, where that is more than chance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obstacle {
-    /// It takes this many records a side.
-    Records(usize),
-    /// There would be a winner but for the allowance for drift.
-    Drift,
-    /// There would be a winner but for the gap between sittings.
-    SittingGap,
-    /// The leader does not lead in each of a few cases, or leads only through how often each case was repeated.
-    CasesDisagree,
-}
-
 /// The outcome of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Difference {
-    /// The figure of `a`.
-    pub a: Estimate,
-    /// The figure of `b`.
-    pub b: Estimate,
+    /// Those of `a` and of `b`.
+    pub figures: [f64; 2],
     /// `a - b`. Both ends are open with insufficient data, and closed otherwise.
     pub estimate: Estimate,
     /// `a / b - 1`, with an interval of its own that agrees with the verdict. `None` unless `b` is positive and both
@@ -57,28 +43,54 @@ pub struct Difference {
     pub relative: Option<Estimate>,
     /// Which side of 0 the interval is on.
     pub verdict: Verdict,
-    /// The factor by which slow spells widened the interval, if they did.
-    pub stretch: Option<f64>,
-    /// The pairs won, where records or runs pair.
-    pub pairs: Option<Lead>,
-    /// The distinct cases, and in how many each side's figure is the lower.
-    pub cases: Option<Lead>,
-    /// What stands in the way of a verdict.
-    pub obstacle: Option<Obstacle>,
-    /// Half the width that the interval would have in shuffled rounds: what more records would shrink.
-    pub noise: Option<f64>,
+}
+
+impl Verdict {
+    /// The way that a difference points, unless it is 0.
+    pub fn of_sign(difference: f64) -> Option<Self> {
+        (difference < 0.0).then_some(Self::Lower).or((difference > 0.0).then_some(Self::Higher))
+    }
+
+    /// Whether it names a side.
+    pub fn is_settled(self) -> bool {
+        matches!(self, Self::Lower | Self::Higher)
+    }
+
+    /// What it says of `b`.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Lower => Self::Higher,
+            Self::Higher => Self::Lower,
+            neither => neither,
+        }
+    }
 }
 
 impl Lead {
-    pub(super) fn count(a: &[f64], b: &[f64]) -> Self {
+    pub fn count(a: &[f64], b: &[f64]) -> Self {
         Self { of: a.len().min(b.len()), a: count_over(a, b, |a, b| a < b), b: count_over(a, b, |a, b| b < a) }
     }
 }
 
 impl Difference {
-    /// Whether one side leads in every case, and yet the other has the lead over all the records.
-    pub fn is_reversed_by_case(&self) -> bool {
-        let (a, b) = (self.a.value, self.b.value);
-        self.cases.is_some_and(|cases| a < b && cases.b == cases.of || b < a && cases.a == cases.of)
+    /// Two figures with no interval between them.
+    pub fn unjudged(figures: [f64; 2]) -> Self {
+        conclude(figures, None)
+    }
+
+    /// With no bound on either side, and so no winner.
+    pub fn unbounded(figures: [f64; 2]) -> Self {
+        conclude(figures, Some(Gap::new(figures, |_| (f64::NEG_INFINITY, f64::INFINITY))))
+    }
+
+    /// With its intervals grown to hold 0, and so no winner.
+    pub fn undecided(self) -> Self {
+        let grown = |estimate: Estimate| estimate.holding(Estimate::exactly(0.0));
+        Self {
+            estimate: grown(self.estimate),
+            relative: self.relative.map(grown),
+            verdict: Verdict::Inconclusive,
+            ..self
+        }
     }
 }

@@ -16,7 +16,7 @@ pub struct Estimate {
 pub struct Estimated {
     /// Its value and interval.
     pub estimate: Estimate,
-    /// The factor by which slow spells widened the interval, if they did.
+    /// The factor by which autocorrelation widened the interval, if they did.
     pub stretch: Option<f64>,
 }
 
@@ -26,7 +26,14 @@ impl Estimate {
         Self { value, lo: Some(value), hi: Some(value) }
     }
 
-    pub(super) fn open(value: f64) -> Self {
+    /// With its interval grown to hold that of `other`.
+    pub fn holding(self, other: Self) -> Self {
+        let end = |ours: Option<f64>, theirs: Option<f64>, outer: fn(f64, f64) -> f64| Some(outer(ours?, theirs?));
+        Self { lo: end(self.lo, other.lo, f64::min), hi: end(self.hi, other.hi, f64::max), ..self }
+    }
+
+    /// A value that the records cannot bound.
+    pub fn open(value: f64) -> Self {
         Self { value, lo: None, hi: None }
     }
 
@@ -62,12 +69,12 @@ impl Interval {
         Self::new(value - down, value, value + up)
     }
 
-    /// The arm below the value.
+    /// How far it reaches below the value.
     pub fn down(self) -> f64 {
         minus(self.value, self.lo)
     }
 
-    /// The arm above the value.
+    /// How far it reaches above the value.
     pub fn up(self) -> f64 {
         minus(self.hi, self.value)
     }
@@ -85,7 +92,7 @@ impl Interval {
         Self { lo: self.lo.min(point), hi: self.hi.max(point), ..self }
     }
 
-    /// Both arms times `factor`. An infinite value has no arms to speak of.
+    /// `factor` times as wide. An infinite value has no width to speak of.
     pub fn stretched(self, factor: f64) -> Self {
         if self.value.is_infinite() || factor == 1.0 {
             return self;
@@ -93,8 +100,8 @@ impl Interval {
         Self::around(self.value, factor * self.down(), factor * self.up())
     }
 
-    /// With the arms of an independent doubt added, as root sums of squares.
-    pub fn with_doubt(self, down: f64, up: f64) -> Self {
+    /// With an independent error added, as a root sum of squares on each side.
+    pub fn with_error(self, down: f64, up: f64) -> Self {
         // `hypot` need not be symmetric in its last bit, so its arguments get a fixed order.
         let combined = |x: f64, y: f64| x.max(y).hypot(x.min(y));
         if self.value.is_infinite() {

@@ -1,4 +1,4 @@
-//! The interval between two figures, as a difference and as a ratio, from first doubt to verdict.
+//! The interval between two figures, as a difference and as a ratio, and the verdict that it earns.
 
 use super::difference::{Difference, Verdict};
 use super::estimate::{Estimate, Interval, minus};
@@ -35,13 +35,24 @@ impl Gap {
         }
     }
 
-    /// Of two sides whose errors have nothing to do with each other.
+    /// From its ends on one scale. Those on the other take the side that would move them furthest as the uncertain one.
+    pub fn on(scale: Scaling, figures @ [a, b]: [f64; 2], (lo, hi): (f64, f64)) -> Self {
+        let converted = |end: f64| match scale {
+            Scaling::Log => [b * end.exp_m1(), -a * (-end).exp_m1()],
+            Scaling::Plain => [(end / b).max(-1.0).ln_1p(), -(-end / a).max(-1.0).ln_1p()],
+        };
+        let ([lo_by_a, lo_by_b], [hi_by_a, hi_by_b]) = (converted(lo), converted(hi));
+        let ends = |wanted| if wanted == scale { (lo, hi) } else { (lo_by_a.min(lo_by_b), hi_by_a.max(hi_by_b)) };
+        Self { by_ratio: scale == Scaling::Log, ..Self::new(figures, ends) }
+    }
+
+    /// Of two sides whose errors have nothing to do with each other (Zou and Donner's MOVER).
     pub fn of_independent(a: Interval, b: Interval) -> Self {
         Self::new([a.value, b.value], |scale| {
-            let centre = scale.between([a.value, b.value]);
-            (centre, centre)
+            let [a, b] = [a, b].map(|side| side.map(|value| scale.of(value)));
+            let gap = Interval::around(minus(a.value, b.value), a.down(), a.up()).with_error(b.up(), b.down());
+            (gap.lo, gap.hi)
         })
-        .with_doubts(a, b)
     }
 
     /// From the least to the most that two intervals allow. It leaves out 0 only if they are disjoint.
@@ -49,45 +60,32 @@ impl Gap {
         Self::new([a.value, b.value], |scale| (scale.between([a.lo, b.hi]), scale.between([a.hi, b.lo])))
     }
 
-    /// Adds a doubt about each side. An arm is the root sum of squares of the arms that push it that way.
-    pub fn with_doubts(self, a: Interval, b: Interval) -> Self {
-        self.map(|gap, scale| {
-            let [a, b] = [a, b].map(|side| side.map(|value| scale.of(value)));
-            let both = Interval::around(0.0, a.down(), a.up()).with_doubt(b.up(), b.down());
-            gap.with_doubt(both.down(), both.up())
+    /// Adds an independent error, which has this half-width on `scale`.
+    pub fn with_error(self, scale: Scaling, half_width: f64) -> Self {
+        let centre = scale.between(self.figures);
+        let error = Self::on(scale, self.figures, (centre - half_width, centre + half_width));
+        self.map(|gap, scale| match if scale == Scaling::Log { error.log_ratio } else { Some(error.difference) } {
+            Some(error) => gap.with_error(error.down(), error.up()),
+            None => gap,
         })
     }
 
-    pub fn stretched(self, factor: f64) -> Self {
-        self.map(|gap, _| gap.stretched(factor))
-    }
-
-    /// Makes the interval `factor` times as wide, by adding as much to either end.
-    pub fn padded(self, factor: f64) -> Self {
-        self.map(|gap, _| match (factor - 1.0) * gap.down().midpoint(gap.up()) {
-            pad if pad.is_finite() => Interval::new(gap.lo - pad, gap.value, gap.hi + pad),
-            _ => gap.stretched(factor),
+    /// Grows until it also holds the interval from `lo` to `hi`, as a difference.
+    pub fn holding(self, lo: f64, hi: f64) -> Self {
+        let other = Self::on(Scaling::Plain, self.figures, (lo, hi));
+        self.map(|gap, scale| match if scale == Scaling::Log { other.log_ratio } else { Some(other.difference) } {
+            Some(other) => gap.holding(other.lo).holding(other.hi),
+            None => gap,
         })
     }
 
-    /// Cuts off what an allowance has added to `before` beyond the whole `range` of the values, either way.
-    pub fn within_reason(self, before: Self, range: Interval) -> Self {
-        self.map(|gap, scale| {
-            let Some(before) = (if scale == Scaling::Log { before.log_ratio } else { Some(before.difference) }) else {
-                return gap;
-            };
-            let most = scale.between([range.hi, range.lo]);
-            Interval::new(gap.lo.max(before.lo.min(-most)), gap.value, gap.hi.min(before.hi.max(most)))
-        })
-    }
-
-    /// Allows for either side being off by the factor `1 + share`.
-    pub fn off_by(self, share: f64) -> Self {
-        let [a, b] = self.figures.map(|figure| if figure.is_finite() { figure.abs() } else { 0.0 });
-        let push = |rising: f64, falling: f64| share * rising.max(falling / (1.0 + share));
-        self.map(|gap, scale| match scale {
-            Scaling::Plain => Interval::new(gap.lo - push(b, a), gap.value, gap.hi + push(a, b)),
-            Scaling::Log => Interval::new(gap.lo - share.ln_1p(), gap.value, gap.hi + share.ln_1p()),
+    /// Leaves the lower end, the upper end or both without a bound.
+    pub fn opened(self, [lo, hi]: [bool; 2]) -> Self {
+        let end = |is_open: bool, open: f64, own: f64| if is_open { open } else { own };
+        self.map(|gap, _| Interval {
+            lo: end(lo, f64::NEG_INFINITY, gap.lo),
+            hi: end(hi, f64::INFINITY, gap.hi),
+            ..gap
         })
     }
 
@@ -109,7 +107,7 @@ impl Gap {
         Self { by_ratio: self.by_ratio, ..moved }
     }
 
-    pub fn holding_zero(self) -> Self {
+    fn holding_zero(self) -> Self {
         self.map(|gap, _| gap.holding(0.0))
     }
 
@@ -118,7 +116,7 @@ impl Gap {
         Self { figures: [self.figures[1], self.figures[0]], ..self.map(|gap, _| gap.negated()) }
     }
 
-    pub fn verdict(self) -> Verdict {
+    fn verdict(self) -> Verdict {
         let size = self.figures[0].abs().min(self.figures[1].abs());
         let (gap, noise) = match self.log_ratio.filter(|_| self.by_ratio) {
             Some(gap) => (gap, FLOAT_NOISE),
@@ -131,10 +129,6 @@ impl Gap {
         } else {
             Verdict::Inconclusive
         }
-    }
-
-    pub fn has_winner(self) -> bool {
-        self.verdict() != Verdict::Inconclusive
     }
 
     fn map(self, change: impl Fn(Interval, Scaling) -> Interval) -> Self {
@@ -161,38 +155,26 @@ impl Gap {
     }
 
     /// The ends of `a / b - 1`, where `b` is positive.
-    fn relative_ends(self, b: Estimate) -> (f64, f64) {
-        if let Some(gap) = self.log_ratio {
-            return (gap.lo.exp_m1(), gap.hi.exp_m1());
+    fn relative_ends(self) -> (f64, f64) {
+        let (Interval { lo, hi, .. }, [a, b]) = (self.difference, self.figures);
+        match self.log_ratio {
+            Some(gap) => (gap.lo.exp_m1(), gap.hi.exp_m1()),
+            None => ((lo / b).max(if a == 0.0 { -1.0 } else { f64::NEG_INFINITY }), hi / b),
         }
-        // With no logarithm of `a`, each end of the difference is divided by the end of `b` that moves it out.
-        let divisors = [b.lo.unwrap_or(0.0).max(0.0), b.hi.filter(|hi| hi.is_finite()).unwrap_or(b.value)];
-        let shares = |end: f64| divisors.map(|divisor| if end == 0.0 { 0.0 } else { end / divisor });
-        let ([lo, other_lo], [hi, other_hi]) = (shares(self.difference.lo), shares(self.difference.hi));
-        let floor = if self.figures[0] == 0.0 { -1.0 } else { f64::NEG_INFINITY };
-        (lo.min(other_lo).max(floor), hi.max(other_hi))
     }
 }
 
 /// The outcome for two figures and the gap between them, if the records give one.
-pub(super) fn conclude(a: Estimate, b: Estimate, gap: Option<Gap>) -> Difference {
+pub(super) fn conclude(figures @ [a, b]: [f64; 2], gap: Option<Gap>) -> Difference {
     let agreed = gap.map(Gap::agreed);
-    let relative =
-        Some(a.value / b.value - 1.0).filter(|value| value.is_finite() && b.value > 0.0 && b.value.is_finite());
+    let relative = Some(a / b - 1.0).filter(|value| value.is_finite() && b > 0.0 && b.is_finite());
     let with_ends = |value: f64| {
-        let ends = agreed.map(|gap| gap.relative_ends(b));
-        ends.map_or(Estimate::open(value), |(lo, hi)| Interval::new(lo, value, hi).into())
+        agreed.map(Gap::relative_ends).map_or(Estimate::open(value), |(lo, hi)| Interval::new(lo, value, hi).into())
     };
     Difference {
-        a,
-        b,
-        estimate: agreed.map_or(Estimate::open(minus(a.value, b.value)), |gap| gap.difference.into()),
+        figures,
+        estimate: agreed.map_or(Estimate::open(minus(a, b)), |gap| gap.difference.into()),
         relative: relative.map(with_ends),
         verdict: gap.map_or(Verdict::InsufficientData, Gap::verdict),
-        stretch: None,
-        pairs: None,
-        cases: None,
-        obstacle: None,
-        noise: None,
     }
 }

@@ -10,6 +10,10 @@ const ENOUGH: usize = 5_000;
 
 /// Whether the groups' values differ by more than chance: the Kruskal-Wallis test, at 0.1%.
 pub fn sets_apart(groups: &[Vec<f64>]) -> bool {
+    differ_at(0.001, groups)
+}
+
+pub(super) fn differ_at(chance: f64, groups: &[Vec<f64>]) -> bool {
     let thinned = |group: &Vec<f64>| {
         let kept = group.len().min(ENOUGH);
         Vec::from_iter((0..kept).map(|i| group[i * group.len() / kept]))
@@ -26,7 +30,7 @@ pub fn sets_apart(groups: &[Vec<f64>]) -> bool {
         between += own.len() as f64 * (mean(own) - middle).powi(2);
     }
     // Dividing by the ranks' own variance corrects for ties.
-    is_rarer_than(0.001, between / variance(&ranks), groups.len() - 1)
+    is_rarer_than(chance, between / variance(&ranks), groups.len() - 1)
 }
 
 /// Whether two sides, counted by group, have unlike mixes: over a tenth of one would have to change group to match

@@ -15,15 +15,31 @@ const MANY_DEGREES: f64 = 2_000.0;
 
 /// A confidence level: 95%, with the other 5% shared among the places where a search looked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Level(u32);
+pub struct Level {
+    places: u32,
+    /// The chances for one side to lie far out. They are fewer than the places where those are the pairs of a few sides.
+    outliers: u32,
+}
 
 impl Level {
     /// 95%, for a question that stands alone.
-    pub const STANDARD: Self = Self(1);
+    pub const STANDARD: Self = Self { places: 1, outliers: 1 };
 
     /// The level for each of so many comparisons, at which all of them together keep this one (Bonferroni).
     pub fn shared_among(self, places: usize) -> Self {
-        Self(self.0.saturating_mul(u32::try_from(places.max(1)).unwrap_or(u32::MAX)))
+        let times = |count: u32| count.saturating_mul(u32::try_from(places.max(1)).unwrap_or(u32::MAX));
+        Self { places: times(self.places), outliers: times(self.outliers) }
+    }
+
+    /// The level for each pair of so many modes.
+    pub fn of_every_pair(modes: usize) -> Self {
+        let [pairs, disjoint] = [modes * modes.saturating_sub(1) / 2, modes.div_ceil(2).min(modes.saturating_sub(1))];
+        Self { outliers: Self::STANDARD.shared_among(disjoint).places, ..Self::STANDARD.shared_among(pairs) }
+    }
+
+    /// The level for an error with a long tail, where one side that lies far out spoils all its pairs at once.
+    pub(super) fn of_outliers(self) -> Self {
+        Self { places: self.outliers, ..self }
     }
 
     /// The level as a share: 0.95 for [`Self::STANDARD`].
@@ -33,7 +49,7 @@ impl Level {
 
     /// The chance that an interval misses on one given side.
     pub(super) fn tail(self) -> f64 {
-        STANDARD_TAIL / f64::from(self.0)
+        STANDARD_TAIL / f64::from(self.places)
     }
 
     /// The point of the standard normal distribution that leaves the tail above it.

@@ -1,10 +1,13 @@
-//! What is asked of the statistics: of which values, measured how, summed up how.
+//! What is asked of the statistics: which figure, and how sure.
 
 use super::level::Level;
 use super::percentile::{Percentile, Rule};
 
-/// The fewest records a side that can earn a verdict, unless the gap is far beyond the range of either.
+/// Fewer records are a smoke test, and too few to resample.
 pub const MIN_RECORDS: usize = 10;
+
+/// The fewest records or runs whose spread gives an interval.
+pub const MIN_UNITS: usize = 3;
 
 /// How values are summed up in one figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,16 +21,16 @@ pub enum Aggregate {
 }
 
 impl Aggregate {
-    /// Whether it is the middle of some measured values.
+    /// Whether it sums up all the values, and not one tail of them.
     pub fn is_central(self) -> bool {
-        matches!(self, Self::Mean | Self::Percentile(Percentile::P50))
+        !matches!(self, Self::Percentile(percentile) if percentile != Percentile::P50)
     }
 
-    /// The fewest records a side that a verdict ordinarily takes.
+    /// The fewest records a side that can earn a verdict.
     pub fn fewest_records(self) -> usize {
         match self {
-            Self::Percentile(percentile) => MIN_RECORDS.max(percentile.records_to_close(Level::STANDARD)),
-            Self::Mean | Self::Share => MIN_RECORDS,
+            Self::Percentile(percentile) if !self.is_central() => percentile.records_to_close(Level::STANDARD),
+            _ => MIN_UNITS,
         }
     }
 }
@@ -43,26 +46,12 @@ pub struct Method {
     pub level: Level,
     /// What the values were rounded to, or 0. A share ignores it.
     pub step: f64,
+    /// Whether the state of the machine moves the values, as it does times and speeds. If not, their order is ignored.
+    pub drifts: bool,
 }
 
 impl Method {
     pub(super) fn rounding(self) -> f64 {
         if self.aggregate == Aggregate::Share { 0.0 } else { self.step }
     }
-}
-
-/// How two sides were measured.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Schedule {
-    /// In turns: `a[i]` beside `b[i]`. Sides of unequal length count as mixed.
-    Rounds,
-    /// Interleaved, but not in rounds.
-    Mixed,
-    /// One stretch after the other, in one sitting.
-    Stretches,
-    /// In separate sittings.
-    Sittings {
-        /// The share by which two sittings of one program may differ: 0.1 for 10%.
-        gap: f64,
-    },
 }

@@ -107,7 +107,7 @@ pub(super) fn standard_error(parts: &[f64]) -> f64 {
 
 /// The interval of a mean, given what each of two or more independent units adds to its error.
 ///
-/// Student's t misses too often on the side of a long tail. That arm comes from Hall's transformation (1992).
+/// Student's t misses too often on the side of a long tail. That end comes from Hall's transformation (1992).
 pub(super) fn skewed_interval(value: f64, parts: &[f64], level: Level) -> Interval {
     let (error, units) = (standard_error(parts), parts.len() as f64);
     let t = level.t(units - 1.0);

@@ -36,7 +36,7 @@ impl Order {
                 self.settled.insert(slot, index..rank);
             }
         }
-        f64::from_bits(flipped(self.keys[index]) as u64)
+        value_of(self.keys[index])
     }
 }
 
@@ -127,7 +127,12 @@ pub fn nearest_rank(values: &[f64], percentile: Percentile) -> f64 {
     Band::of(values, percentile).percentile(values, percentile, Rule::NearestRank)
 }
 
-fn key(value: &f64) -> i64 {
+pub(super) fn value_of(key: i64) -> f64 {
+    f64::from_bits(flipped(key) as u64)
+}
+
+/// An integer that orders as the value does.
+pub(super) fn key(value: &f64) -> i64 {
     // Adding 0 turns -0.0 into 0.0.
     flipped((value + 0.0).to_bits() as i64)
 }

@@ -51,16 +51,6 @@ impl Percentile {
         (level.tail().ln() / self.ln_thicker_side()).ceil() as usize
     }
 
-    /// The highest level, from 95% up to `asked`, at which neither end of `n` records rests on a single extreme one.
-    pub(super) fn surest_level(self, n: usize, asked: Level) -> Level {
-        let (n, thin) = (n as f64, self.thinner_side());
-        let at_most_one_beyond = (n * self.ln_thicker_side()).exp() * (1.0 + n * thin / (1.0 - thin));
-        if at_most_one_beyond <= asked.tail() {
-            return asked;
-        }
-        Level::STANDARD.shared_among((Level::STANDARD.tail() / at_most_one_beyond) as usize)
-    }
-
     /// An end stays open while all the records could well fall on the thicker side of the percentile.
     fn ln_thicker_side(self) -> f64 {
         (-self.thinner_side()).ln_1p()

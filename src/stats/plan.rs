@@ -1,47 +1,23 @@
-//! How many records it would take to find a difference of a given size.
+//! How much larger an experiment must be to find a difference of a given size.
 
-use serde::Serialize;
-
-use super::difference::Difference;
-use super::estimate::Estimate;
-use super::method::Method;
+use super::level::Level;
 
 /// The point of the standard normal distribution with 80% below it: the power aimed at.
 const Z_POWER: f64 = 0.841_621_233_572_914_3;
 
-/// Below this many records, the width of an interval is itself too uncertain to plan on.
-const ROUGH_BELOW: usize = 72;
-
-/// The size of a run that would settle a difference.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Plan {
-    /// Pairs, or records a side where they do not pair.
-    pub records: u64,
-    /// Whether the number comes from fewer than 72 records a side.
-    pub rough: bool,
+/// The half-width at which an interval leaves out 0 four times in five, if the true difference is `effect`.
+pub fn half_width_to_find(effect: f64, level: Level) -> f64 {
+    effect / (1.0 + Z_POWER / level.z())
 }
 
-impl Difference {
-    /// About how many records a side, in shuffled rounds, would find a true difference of `effect` 80% of the time.
-    ///
-    /// `effect` is a share of the figure of `b`: 0.05 for 5%. `sizes` are those of the sides compared. The result is
-    /// `None` where the data cannot say: there is no finite interval, or the effect is within the step of rounding.
-    pub fn records_needed(&self, sizes: [usize; 2], method: Method, effect: f64) -> Option<Plan> {
-        // Rounding widens the interval by a step however many records there are.
-        let target = (effect * self.b.value).abs() - method.rounding();
-        let noise = self.noise.filter(|noise| noise.is_finite() && target.is_finite() && target > 0.0)?;
-        // Each side adds to the noise in proportion to its own arms, and those shrink with the root of its size.
-        let [a_weight, b_weight] = [self.a, self.b].map(|side| width(side).map_or(1.0, |width| width * width));
-        let a_share = Some(a_weight / (a_weight + b_weight)).filter(|share| share.is_finite()).unwrap_or(0.5);
-        let size = a_share * sizes[0] as f64 + (1.0 - a_share) * sizes[1] as f64;
-        let records = size * (noise / target * (1.0 + Z_POWER / method.level.z())).powi(2);
-        (records < u64::MAX as f64).then(|| Plan {
-            records: (records.ceil() as u64).max(method.aggregate.fewest_records() as u64),
-            rough: sizes[0].min(sizes[1]) < ROUGH_BELOW,
-        })
-    }
+/// The units that bring `half_width`, from `units` of them, down to `wanted`. `None` if no number would.
+pub fn units_needed(units: usize, half_width: f64, wanted: f64) -> Option<u64> {
+    let needed = (units as f64 * (half_width / wanted).powi(2)).ceil();
+    (wanted > 0.0 && needed < u64::MAX as f64).then_some(needed as u64)
 }
 
-fn width(estimate: Estimate) -> Option<f64> {
-    Some(estimate.hi? - estimate.lo?)
+/// As [`units_needed`], for an interval from Student's t over so few runs that its quantile shrinks with them too.
+pub fn runs_needed(runs: usize, half_width: f64, wanted: f64, level: Level) -> Option<u64> {
+    // Two more make up for the quantile at the new number (Guenther, 1981).
+    Some(units_needed(runs, half_width * level.z() / level.t((runs - 1) as f64), wanted)?.saturating_add(2))
 }

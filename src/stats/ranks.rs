@@ -29,12 +29,12 @@ impl Ranks {
         Self::among(n, lo.min(free_lo), hi.max(free_hi))
     }
 
-    /// Lengthens both arms around `centre` by `factor`, as far as the records go.
+    /// Widens the interval around `centre` by `factor`, as far as the records go.
     pub(super) fn stretched(self, centre: usize, factor: f64, n: usize) -> Self {
-        let arm = |end: usize| (end.abs_diff(centre) as f64 * factor).ceil() as usize;
+        let reach = |end: usize| (end.abs_diff(centre) as f64 * factor).ceil() as usize;
         Self {
-            lo: self.lo.map(|lo| centre.saturating_sub(arm(lo)).max(1)),
-            hi: self.hi.map(|hi| centre.saturating_add(arm(hi)).min(n)),
+            lo: self.lo.map(|lo| centre.saturating_sub(reach(lo)).max(1)),
+            hi: self.hi.map(|hi| centre.saturating_add(reach(hi)).min(n)),
         }
     }
 

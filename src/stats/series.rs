@@ -1,14 +1,16 @@
 //! The values of one side. Many figures and comparisons ask the same of them, so each answer is kept.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::cases::Cases;
-use super::method::Aggregate;
-use super::moments::{extremes, mean, sum};
-use super::order::Band;
+use super::influence::Influence;
+use super::method::{Aggregate, Method};
+use super::moments::{count_over, extremes, finite_extremes, mean, sum};
+use super::order::{Band, Order};
 use super::percentile::{Percentile, Rule};
-use super::pulls::Pulls;
+use super::runs;
+use super::scale::Scaling;
 use super::step::{STEPS, are_multiples, coarsest};
 use crate::threads::lock;
 
@@ -17,10 +19,15 @@ use crate::threads::lock;
 pub struct Series {
     values: Vec<f64>,
     cases: Option<Arc<Cases>>,
+    /// Where each run ends, if there are several.
+    run_ends: Vec<usize>,
     extremes: OnceLock<[f64; 2]>,
     fits_step: [OnceLock<bool>; STEPS.len()],
     bands: Answers<Percentile, Mutex<Band>>,
-    pulls: Answers<Aggregate, Pulls>,
+    influences: Answers<(Aggregate, bool), Influence>,
+    by_run: Answers<(Aggregate, Rule), Vec<f64>>,
+    by_block: Answers<(Aggregate, usize), Vec<f64>>,
+    residuals: Answers<(Aggregate, Scaling, Option<usize>), Vec<f64>>,
     by_case: Answers<(Aggregate, Rule), Vec<f64>>,
 }
 
@@ -66,10 +73,31 @@ pub fn recorded_step(sides: &[&Series]) -> f64 {
     (0..STEPS.len()).find(fits).map_or(0.0, |place| STEPS[place])
 }
 
+/// Cuts `length` places into `count` stretches of about one size, or into single ones if there are fewer.
+pub(super) fn blocks(length: usize, count: usize) -> impl Iterator<Item = Range<usize>> {
+    let count = count.min(length);
+    (0..count).map(move |block| block * length / count..(block + 1) * length / count)
+}
+
 impl Series {
     /// With `cases` only where one case means the same work.
     pub fn new(values: Vec<f64>, cases: Option<Arc<Cases>>) -> Self {
         Self { values, cases, ..Self::default() }
+    }
+
+    /// The same values, as runs that follow each other and end at these places.
+    pub fn in_runs(self, run_ends: Vec<usize>) -> Self {
+        Self { run_ends, ..self }
+    }
+
+    /// The same values and runs, with other cases.
+    pub fn with_cases(&self, cases: Arc<Cases>) -> Self {
+        Self::new(self.values.clone(), Some(cases)).in_runs(self.run_ends.clone())
+    }
+
+    pub fn runs(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
+        let end = |run: usize| self.run_ends.get(run).copied().unwrap_or(self.len());
+        (0..self.run_ends.len().max(1)).map(move |run| run.checked_sub(1).map_or(0, end)..end(run))
     }
 
     pub fn cases(&self) -> Option<&Arc<Cases>> {
@@ -81,6 +109,75 @@ impl Series {
         match aggregate {
             Aggregate::Percentile(it) if self.len() > 1 => Some(lock(&self.band(it)).percentile(self, it, rule)),
             _ => point(self, aggregate, rule),
+        }
+    }
+
+    /// The figure as it is shown: the average of the runs' own, or else that of all the values. There must be some.
+    pub fn figure(&self, method: Method) -> f64 {
+        if runs::give_figures(self.runs().map(|run| run.len())) && method.aggregate != Aggregate::Share {
+            return runs::average(&self.by_run(method), method.aggregate);
+        }
+        self.point(method.aggregate, method.rule).unwrap_or(0.0)
+    }
+
+    pub fn by_run(&self, Method { aggregate, rule, .. }: Method) -> Arc<Vec<f64>> {
+        let figures = || self.runs().filter_map(|run| point(&self[run], aggregate, rule)).collect();
+        self.by_run.get((aggregate, rule), figures)
+    }
+
+    /// The figures of up to `count` blocks in time order. Each takes its share of the failures, which come in bursts.
+    pub(super) fn by_block(&self, count: usize, Method { aggregate, .. }: Method) -> Vec<f64> {
+        let figures = || {
+            let answered = Vec::from_iter(self.iter().copied().filter(|value| value.is_finite()));
+            let (failed, are_lowest) = (self.len() - answered.len(), self.extremes()[0].is_infinite());
+            let figure = |block: &[f64]| {
+                let Aggregate::Percentile(percentile) = aggregate else { return mean(block) };
+                let share = failed * block.len() / answered.len();
+                let rank = percentile.rank(block.len() + share).saturating_sub(if are_lowest { share } else { 0 });
+                Order::new(block).at(rank.clamp(1, block.len()))
+            };
+            blocks(answered.len(), count).map(|block| figure(&answered[block])).collect()
+        };
+        self.by_block.get((aggregate, count), figures).to_vec()
+    }
+
+    /// How far the values lie from their cases' figures, in the middle: in so many blocks, or else in each run.
+    pub(super) fn residuals(&self, count: Option<usize>, method: Method, scale: Scaling) -> Arc<Vec<f64>> {
+        self.residuals.get((method.aggregate, scale, count), || {
+            let (Some(cases), Some(figures)) = (self.cases(), self.by_case(method.aggregate, method.rule)) else {
+                return Vec::new();
+            };
+            let residual = |(value, usual): (&f64, f64)| match scale {
+                Scaling::Plain => value - usual,
+                Scaling::Log => (value / usual).ln(),
+            };
+            let middle = |span: Range<usize>| {
+                let residuals = self[span.clone()].iter().zip(cases.spread(&figures, span)).map(residual);
+                let finite = Vec::from_iter(residuals.filter(|residual| residual.is_finite()));
+                let centre = if method.aggregate.is_central() {
+                    method.aggregate
+                } else {
+                    Aggregate::Percentile(Percentile::P50)
+                };
+                point(&finite, centre, Rule::Linear).unwrap_or(0.0)
+            };
+            match count {
+                Some(count) => blocks(self.len(), count).map(middle).collect(),
+                None => self.runs().map(middle).collect(),
+            }
+        })
+    }
+
+    pub(super) fn failures(&self) -> usize {
+        let has_any = self.extremes().iter().any(|end| end.is_infinite());
+        if has_any { count_over(self, self, |value, _| value.is_infinite()) } else { 0 }
+    }
+
+    /// The least value that is no failure.
+    pub(super) fn least(&self) -> f64 {
+        match self.extremes()[0] {
+            f64::NEG_INFINITY => finite_extremes(self).map_or(f64::INFINITY, |[least, _]| least),
+            least => least,
         }
     }
 
@@ -112,10 +209,10 @@ impl Series {
     }
 
     /// `None` if there are no values.
-    pub(super) fn pulls(&self, aggregate: Aggregate) -> Option<Arc<Pulls>> {
+    pub(super) fn influence(&self, Method { aggregate, drifts, .. }: Method) -> Option<Arc<Influence>> {
         let centre = || self.point(aggregate, Rule::NearestRank).unwrap_or(0.0);
-        let pulls = || Pulls::new(self, self.cases.as_deref(), aggregate, centre());
-        (!self.is_empty()).then(|| self.pulls.get(aggregate, pulls))
+        let influence = || Influence::new(self, self.cases.as_deref(), aggregate, centre(), drifts);
+        (!self.is_empty()).then(|| self.influences.get((aggregate, drifts), influence))
     }
 }
 

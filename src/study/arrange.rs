@@ -19,6 +19,9 @@ use crate::{Error, Result};
 
 const ROWS_A_JOB: usize = 1 << 15;
 
+/// A recorded name is trimmed, so none is this.
+const EVERY_MODE: &str = "every mode ";
+
 /// All that reading gives.
 #[derive(Debug, Default)]
 pub struct Gathered {
@@ -49,6 +52,7 @@ impl Gathered {
             None => labels,
         };
         let measures = batch.measures.values().map(|column| settled(&column.measure, &column.values)).collect();
+        let every_mode = batch.text(EVERY_MODE);
         let (table, texts) = RecordTable::new(batch);
         let redaction = Redaction::new(&config, &table, &labels, &inputs, &texts)?;
         let mut study = Study {
@@ -56,6 +60,7 @@ impl Gathered {
             table,
             runs,
             modes: IndexMap::default(),
+            every_mode,
             labels,
             measures,
             by: Vec::new(),

@@ -177,6 +177,7 @@ impl Batch {
                 starts_only_order: own.starts_only_order | all.starts_only_order,
                 starts_are_relative: own.starts_are_relative | all.starts_are_relative,
                 modes_run_apart: own.modes_run_apart | all.modes_run_apart,
+                one_sitting: own.one_sitting | all.one_sitting,
                 modes_are_commands: own.modes_are_commands | all.modes_are_commands,
                 classed_by_category: own.classed_by_category | all.classed_by_category,
                 simulated: own.simulated | all.simulated,

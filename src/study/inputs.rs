@@ -32,6 +32,8 @@ pub struct Traits {
     pub starts_are_relative: bool,
     /// Each mode had a sitting of its own, as in JMH's forks, although one file holds them all.
     pub modes_run_apart: bool,
+    /// The tool measures all that a file holds in one sitting, and writes it in that order.
+    pub one_sitting: bool,
     /// A command line may hold a password, so only as much of it is published as tells it from the others.
     pub modes_are_commands: bool,
     /// There was no case list, so a category gave the classes.
@@ -56,6 +58,7 @@ impl Default for Traits {
             starts_only_order: false,
             starts_are_relative: false,
             modes_run_apart: false,
+            one_sitting: false,
             modes_are_commands: false,
             classed_by_category: false,
             simulated: false,

@@ -30,4 +30,4 @@ pub use status::{CrossChecks, Reply, Status, StatusId};
 pub use table::RecordTable;
 pub use texts::{Text, Texts, naturally};
 pub use whole::Study;
-pub use words::{Backing, ClaimVerdict, Class, Expected, HOSTED, LOCAL, Row, TimeUnit, UNLABELLED};
+pub use words::{Backing, ClaimVerdict, Class, Expected, FIRST_DATE_NS, HOSTED, LOCAL, Row, TimeUnit, UNLABELLED};

@@ -19,6 +19,8 @@ pub struct Study {
     pub runs: Vec<Run>,
     /// Every mode of any run, in order, with the runs that have it and its place among their modes.
     pub(super) modes: indexmap::IndexMap<Text, Vec<(RunId, usize)>, foldhash::fast::FixedState>,
+    /// Stands for all the modes together, as `*` does in a claim. No record has it.
+    pub every_mode: Text,
     pub(super) labels: Vec<Label>,
     pub(super) measures: Vec<Measure>,
     /// What `--by`, `--pool` and `--where` ask for.

@@ -5,6 +5,9 @@ use crate::vocabulary::vocabulary;
 /// A record's place in the table. Rows follow the order of the files and their lines.
 pub type Row = u32;
 
+/// The year 2000. An earlier start counts from the start of its own file, or of its machine.
+pub const FIRST_DATE_NS: i64 = 946_684_800_000_000_000;
+
 // The environments with a meaning. Any other name will do too.
 pub const HOSTED: &str = "hosted";
 pub const LOCAL: &str = "local";

@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 
 use super::ledger::Ledger;
 use super::legs::{A2A_ONLY, Leg, MCP_ONLY, VERIFIED};
-use crate::analysis::{Comparison, Evaluator, Roster, Sample, Scope, Spend, Statistic};
+use crate::analysis::{Comparison, Evaluator, Roster, Scope, Spend, Statistic};
 use crate::stats::{self, Aggregate, Estimate, Level, Method, Percentile, Series};
 use crate::study::{Class, MeasureId, ModeRecords, Row, RunId, Text};
 use crate::threads::in_shares;
@@ -62,8 +62,8 @@ impl Ledger<'_> {
         let rows = if is_same { Arc::clone(&a2a.rows) } else { Roster::new(table, Vec::from_iter(pairs().map(row))) };
         let against = |blend: fn(f64, f64) -> f64| {
             let values = pairs().map(|[of_a2a, of_mcp]| blend(a2a.values[of_a2a], mcp.values[of_mcp]));
-            let both = Sample::new(rows.clone(), values.collect());
-            evaluator.judge_values([&verified, &both], Percentile::P50).filter(|it| it.difference.is_some())
+            let both = a2a.beside(rows.clone(), values.collect());
+            Some(evaluator.judge_values([&verified, &both], Percentile::P50)).filter(|it| it.difference.is_some())
         };
         Some(TimeCost { against_sum: against(|a, b| a + b)?, against_max: against(f64::max)? })
     }
@@ -119,7 +119,13 @@ impl Ledger<'_> {
         let median = |time: &dyn Fn(Row) -> Option<f64>| {
             let values = Series::new(rows.iter().filter_map(|row| time(*row)).collect(), None);
             let (aggregate, rule) = (Aggregate::Percentile(Percentile::P50), self.study.config.quantile);
-            let method = Method { aggregate, rule, level: Level::STANDARD, step: stats::recorded_step(&[&values]) };
+            let method = Method {
+                aggregate,
+                rule,
+                level: Level::STANDARD,
+                step: stats::recorded_step(&[&values]),
+                drifts: true,
+            };
             Some(stats::estimate(&values, method)?.estimate)
         };
         let medians = [median(&|row| time(Leg::Mcp, row)), median(&|row| time(Leg::A2a, row)), median(&overhead)];

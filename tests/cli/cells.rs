@@ -27,7 +27,7 @@ fn one_record_has_open_ends_and_no_verdict() {
     let (folder, summary) = built([record("a", "c", 6067.0), record("b", "c", 1.0)]);
     assert_eq!(cell(&summary, "a", "normal")["latency"]["p50"], json!({"value": 6067.0, "lo": null, "hi": null}));
     assert_eq!(comparison(&summary, "b", "a")["verdict"], "insufficient_data");
-    assert_has(&folder.read("out/report.md"), &["6,067 ms (no interval)", "A verdict takes 10 of each"]);
+    assert_has(&folder.read("out/report.md"), &["6,067 ms (no interval)", "A verdict takes 3 of each"]);
 }
 
 #[test]
@@ -182,16 +182,16 @@ fn above_six_modes_each_is_compared_with_the_baseline_only() {
 
 #[test]
 fn verified_is_set_against_the_sum_and_the_maximum_of_the_others() {
-    let modes = [("mcp_only", 300.5), ("a2a_only", 1000.5), ("verified", 1100.5)];
+    let modes = [("mcp_only", 590.5), ("a2a_only", 1000.5), ("verified", 1250.5)];
     let (_, summary) = built(modes.into_iter().flat_map(|(mode, start)| records(mode, ramp(start, 1.0, 21))));
-    // The medians are 310.5, 1,010.5 and 1,110.5.
+    // The medians are 600.5, 1,010.5 and 1,260.5.
     let verification = &summary["runs"][0]["verification"];
     let gap = |against: &str| {
         [verification[against]["difference"]["value"].clone(), verification[against]["verdict"].clone()]
     };
     assert_eq!(
         [gap("against_sum"), gap("against_max")],
-        [[json!(-210.5), json!("faster")], [json!(100.0), json!("slower")]]
+        [[json!(-350.5), json!("faster")], [json!(250.0), json!("slower")]]
     );
 }
 

@@ -41,24 +41,27 @@ fn it_ends_with_two_sentences_that_have_effect_interval_n_and_how_it_was_measure
 #[test]
 fn a_settled_result_asks_for_no_more_records_and_a_near_tie_says_what_it_rules_out() {
     assert!(!screen(&in_turns(4.0), &[]).contains("To settle it"));
-    let tied = screen(&in_turns(1.0), &[]);
+    let round =
+        |n: usize| [n % 2, 1 - n % 2].map(|side| format!("{},{}", ["a", "b"][side], 100.0 + wobble(n + 3 * side)));
+    let shuffled = table("mode,elapsed_ms", (0..33).flat_map(round));
+    let tied = screen(&shuffled, &[]);
     assert_has(
         tied.lines().last().unwrap(),
         &["cannot tell whether a or b is faster", "are within ", "% of each other"],
     );
     assert!(!tied.contains("To settle it"), "a gap of 5% is ruled out already");
-    assert_has(&screen(&in_turns(1.0), &["--effect", "0.15%"]), &["To settle it"]);
+    assert_has(&screen(&shuffled, &["--effect", "0.15%"]), &["To settle it"]);
 }
 
 #[test]
-fn where_the_measuring_stops_a_verdict_it_names_a_better_way_and_no_count_of_records() {
+fn where_the_measuring_stops_a_verdict_it_names_a_better_way() {
     let sitting = |mode, day, time: f64| {
         (0..22).map(move |n| format!("{mode},{},2026-03-0{day}T09:00:{n:02}Z", time + wobble(n)))
     };
     let folder = table("mode,elapsed_ms,started_at", sitting("a", 2, 100.0).chain(sitting("b", 4, 107.0)));
     let said = screen(&folder, &[]);
     assert_has(&said, &["cannot tell", "separate sittings, b 2 days after a", "shuffled turns, or 3 runs of each"]);
-    assert!(!said.contains("To settle it"), "{said}");
+    assert_has(&said, &["To settle it: Take about 22 records of each, in shuffled turns."]);
 }
 
 #[test]
@@ -123,7 +126,7 @@ fn half_the_effect_takes_four_times_the_pairs() {
         let json = folder.run(&["compare", "a", "b", "in", "--json", "--effect", effect]).json();
         json["runs"][0]["needed"]["records"].as_f64().unwrap()
     };
-    assert!((needed("1%") / needed("2%") - 4.0).abs() < 0.01);
+    assert!((needed("1%") / needed("2%") - (1.02_f64.ln() / 1.01_f64.ln()).powi(2)).abs() < 0.02);
     assert_has(&folder.run(&["compare", "a", "b", "in", "--effect", "0.05"]).exits(2).stderr, &["such as 5%"]);
 }
 
@@ -134,7 +137,7 @@ fn runs_that_disagree_earn_no_common_verdict_and_each_stands_beside_the_joint_es
     let said = folder.run(&["compare", "fast", "slow", "in"]).stdout;
     assert_has(&said, &["the runs disagree, as fast wins 1 of the 2 and slow wins 1", "changes sides"]);
     // 900.5 - 5.5, 110.5 - 1,100.5, and their mean.
-    for (name, difference) in [("other ", "+895 ms"), ("run ", "-990 ms"), ("all runs ", "-48 ms")] {
+    for (name, difference) in [("other ", "+0.90 s"), ("run ", "-990 ms"), ("all runs ", "-48 ms")] {
         assert_has(said.lines().find(|line| line.starts_with(name)).unwrap(), &[difference]);
     }
     assert_has(&folder.run(&["compare", "fast", "slow", "in", "--run", "other"]).stdout, &["fast is slower than slow"]);
@@ -171,5 +174,5 @@ fn the_sentence_owns_up_to_failures_unshared_cases_and_a_tail_that_goes_the_othe
         mode("a", |_| 10.0).into_iter().enumerate().map(|(n, it)| if n % 5 == 0 { failed(it, "mcp") } else { it });
     assert_has(&with_b(failing.collect()), &["100 cases", "20 records of a failed, counted as slowest"]);
     assert_has(&with_b(mode("a", |_| 10.0).split_off(20)), &["leaving out 20 records of cases that one lacks"]);
-    assert_has(&with_b(vec![record("a", "elsewhere", 1.5)]), &["they share no case"]);
+    assert_has(&with_b(vec![record("a", "elsewhere", 1.5)]), &["they did no work in common"]);
 }

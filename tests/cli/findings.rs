@@ -101,7 +101,7 @@ fn fixed_order() {
 fn serial_dependence() {
     use rand::SeedableRng;
     use rand::seq::SliceRandom;
-    raised_only_when("serial_dependence", &["times of a came in spells"], |raised| {
+    raised_only_when("serial_dependence", &["times of a had slow and fast stretches"], |raised| {
         let mut times: Vec<f64> = ramp(100.5, 1.0, 400).collect();
         if !raised {
             times.shuffle(&mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1));
@@ -320,8 +320,8 @@ fn separate_sittings_and_its_advice_for_the_terminal_alone() {
     write("a", 100.0);
     assert_eq!(findings(&write("b", 150.0).build("in"), "separate_sittings"), [""; 0]);
     assert_has(&findings(&write("b", 105.0).build("in"), "separate_sittings").concat(), &["b against a", "10%"]);
-    assert_has(&folder.run(&["build", "in", "-o", "out"]).stdout, &["or repeat each"]);
-    assert!(!folder.read("out/report.md").contains("or repeat each"));
+    assert_has(&folder.run(&["build", "in", "-o", "out"]).stdout, &["or alternate 3 runs"]);
+    assert!(!folder.read("out/report.md").contains("or alternate 3 runs"));
 
     // Three runs a side measure the gap, so nothing is allowed for it.
     let forks = (0..3).flat_map(|fork| [("a", 100.0), ("b", 105.0)].map(|(mode, start)| (fork, mode, start)));

@@ -136,7 +136,7 @@ fn a_page_of_many_modes_runs_or_groups_stays_small_and_says_what_it_leaves_out()
 #[test]
 fn twelve_long_names_that_differ_only_at_the_end_are_ranked_within_100_columns() {
     let row = |n: usize| {
-        format!("{}-{},{}", "nightly-serving-stack".repeat(3), n % 12, (n % 12 + 1) as f64 * 50.0 + wobble(n))
+        format!("{}-{},{}", "nightly-serving-stack".repeat(3), n % 12, 1.4_f64.powi(n as i32 % 12) * 50.0 + wobble(n))
     };
     let screen = opening(&table("mode,elapsed_ms", (0..480).map(row)), &[]).0;
     assert!(screen.lines().all(|line| line.chars().count() <= 100), "{screen}");

@@ -17,7 +17,7 @@ fn version_1_of_the_configuration_the_markers_and_the_exports_still_opens() {
     }
 }
 
-/// Every key of `old` is in `new`. So is every value, but for words and the ends of intervals, whose methods may improve.
+/// Every key of `old` is in `new`. So is every value, but for words, verdicts and the ends of intervals, whose methods may improve.
 #[track_caller]
 fn assert_kept(old: &Value, new: &Value, path: &str) {
     match old {
@@ -31,7 +31,7 @@ fn assert_kept(old: &Value, new: &Value, path: &str) {
                 .enumerate()
                 .for_each(|(place, item)| assert_kept(item, &new[place], &format!("{path}[{place}]")));
         }
-        _ if [".lo", ".hi", "_no_answer", ".message", ".evidence", ".generator"]
+        _ if [".lo", ".hi", "_no_answer", ".message", ".evidence", ".verdict", ".winner", ".generator"]
             .iter()
             .any(|key| path.ends_with(key)) => {}
         Value::Number(number) => assert_close(new, number.as_f64().unwrap(), 1e-9),

@@ -27,7 +27,7 @@ fn judged_table(text: String) -> Value {
 
 #[test]
 fn the_order_of_the_rows_tells_how_the_modes_ran() {
-    let (a, b) = (stretch("a", 100.0), stretch("b", 105.0));
+    let (a, b) = (stretch("a", 100.0), stretch("b", 125.0));
     let rounds = |is_swapped: fn(usize) -> bool| {
         let round = |place: usize| if is_swapped(place) { [&b, &a] } else { [&a, &b] }.map(|rows| rows[place].clone());
         (0..30).flat_map(round).collect::<Vec<_>>()
@@ -50,7 +50,7 @@ fn start_times_overrule_the_order_of_the_rows() {
         (0..25).map(move |i| format!("{mode},{},2026-03-0{day}T09:00:{:02}Z", around(centre, i), 2 * i + offset))
     };
     let judged =
-        |day| judged_table(table("mode,elapsed_ms,started_at", rows("a", 100.0, 2, 0).chain(rows("b", 105.0, day, 1))));
+        |day| judged_table(table("mode,elapsed_ms,started_at", rows("a", 100.0, 2, 0).chain(rows("b", 112.0, day, 1))));
     assert_eq!([&judged(2)["measured"]["how"], &judged(2)["verdict"]], ["fixed_order", "faster"]);
     assert_eq!([&judged(3)["measured"]["how"], &judged(3)["verdict"]], ["sittings", "inconclusive"]);
 }
@@ -90,8 +90,8 @@ fn the_page_compare_and_claims_join_runs_by_one_rule() {
         (&[(100.0, 110.0), (101.0, 112.0)][..], "faster", 0),
         (&[(100.0, 110.0), (112.0, 101.0)], "inconclusive", 3),
         (&[(100.0, 110.0), (101.0, 112.0), (140.0, 108.0)], "inconclusive", 3),
-        // Too unlike for three runs' spread to settle, but each run names the same winner.
-        (&[(100.0, 105.0), (101.0, 110.0), (102.0, 900.0)], "faster", 0),
+        // Too unlike for three runs' spread to settle, but all of one side's lie far from the other's.
+        (&[(100.0, 130.0), (101.0, 140.0), (102.0, 900.0)], "faster", 0),
     ] {
         let folder = runs(times);
         assert_eq!(judged(&folder)["verdict"], verdict);
@@ -168,5 +168,5 @@ fn a_lead_that_comes_only_from_running_the_easy_case_more_often_is_explained() {
     let folder = Folder::new();
     folder.write("in/t.csv", table("mode,case,elapsed_ms", (0..200).map(row)));
     let said = folder.run(&["compare", "a", "b", "in"]).exits(0).stdout.clone();
-    assert_has(&said, &["b leads in each of the 2 cases, but a over all the records", "Run every case equally often"]);
+    assert_has(&said, &["a is slower than b", "20% more", "b leads in both cases", "a had more of case=easy"]);
 }

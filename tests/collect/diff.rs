@@ -55,8 +55,8 @@ fn repeats_show_what_one_run_a_side_cannot_and_the_rest_is_called_unseen() {
     };
     diff(&sides(runs(100.0, 5), runs(105.0, 5)), &[]).exits(1);
     let once = sides(runs(100.0, 1), runs(105.0, 1));
-    // The 5%, and the 10% between sittings, and a little for chance.
-    assert_close(&as_json(&once, &[], 0)["rows"][0]["could_be_worse_by"], 0.165, 0.015);
+    // The 5%, and the 95% point of a gap whose 90% point is 10%: 1.05 * 1.151.
+    assert_close(&as_json(&once, &[], 0)["rows"][0]["could_be_worse_by"], 0.208, 0.005);
     assert_has(&diff(&once, &[]).exits(0).stdout, &["could have gone unseen"]);
 }
 
@@ -163,17 +163,17 @@ fn a_few_records_can_show_a_rise_in_failures() {
     };
     // If nothing changed, all four failures fall after with a chance of 5 in 210, and all three with 10 in 120.
     diff(&sides(of_five(0, 10.0), of_five(4, 10.01)), &[]).exits(1);
-    assert_has(&diff(&sides(of_five(0, 10.0), of_five(3, 10.01)), &[]).exits(0).stdout, &["too few", "any size"]);
+    assert_has(&diff(&sides(of_five(0, 10.0), of_five(3, 10.01)), &[]).exits(0).stdout, &["inconclusive", "any size"]);
 }
 
 #[test]
 fn markdown_fits_a_comment_with_the_regression_first_and_names_as_text() {
     let suite = |last_ms: f64| {
         let others =
-            (0..400).flat_map(|mode| timed(&format!("{mode} {}", "long name ".repeat(20)), 10.0 + last_ms / 1e4));
+            (0..400).flat_map(|mode| timed(&format!("{mode} {}", "long name ".repeat(20)), 10.0 + last_ms / 1e6));
         [others.chain(timed("z|<b>*", last_ms)).collect()]
     };
-    let markdown = diff(&sides(suite(10.0), suite(30.0)), &["--format", "markdown"]).exits(1).stdout;
+    let markdown = diff(&sides(suite(10.0), suite(3_000.0)), &["--format", "markdown"]).exits(1).stdout;
     assert!(markdown.starts_with("**Failed:**") && markdown.len() < 65_536 && !markdown.contains("<b>"));
     let first_row = markdown.lines().filter(|line| line.starts_with('|')).nth(2).unwrap();
     assert!(first_row.starts_with(r"| z\|&lt;b&gt;\* |"), "{first_row}");

@@ -75,12 +75,12 @@ fn warm_up_rounds_are_recorded_and_left_out() {
 fn it_stops_on_the_width_of_the_interval_and_never_on_a_verdict() {
     let plan = experiment(&["a", "b"], None);
     assert_eq!(stop(&simulate(&plan, 1, noisy(1, 0.001, 1.0))), (Stop::Precision, 30));
-    // The verdict is plain from the tenth round. 1.96 * 1.25 * 0.1 * sqrt(2 / n) is 2% only at n = 300.
+    // The verdict is plain from the tenth round. 1.96 * 1.02 * 0.1 * sqrt(2 / n) is 2% only at n = 200.
     let run = simulate(&plan, 1, noisy(1, 0.1, 3.0));
     assert!(matches!(stop(&run), (Stop::Precision, 150..600)), "{:?}", stop(&run));
-    let relative = &run.compared("b", "a")["relative"];
-    let [lo, hi] = ["lo", "hi"].map(|end| 1.0 + relative[end].as_f64().unwrap());
-    assert!(hi / lo <= 1.02 * 1.02, "{relative}");
+    let ratio = &run.compared("b", "a")["like_for_like"]["ratio"];
+    let [lo, hi] = ["lo", "hi"].map(|end| ratio[end].as_f64().unwrap());
+    assert!(hi / lo <= 1.02 * 1.02, "{ratio}");
 }
 
 #[test]

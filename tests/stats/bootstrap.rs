@@ -1,9 +1,9 @@
 //! The interval of two paired medians, against a bootstrap that draws every pair or case.
 
 use rand::RngExt;
-use report::stats::Schedule;
+use report::stats::Units;
 
-use crate::support::{P50, compared_by_case, ends, rng, uniform};
+use crate::support::{P50, ends, pooled_by_case, rng, uniform};
 
 const RESAMPLES: usize = 2_000;
 
@@ -36,10 +36,9 @@ fn its_ends_are_those_of_plain_resampling() {
             Vec::from_iter(own.enumerate().map(value))
         };
         let (a, b, cases) = (side(2), side(3), Vec::from_iter((0..n).map(|i| (i / repeats) as u32)));
-        let found = compared_by_case([&a, &b], [&cases, &cases], Schedule::Rounds, P50);
+        let found = pooled_by_case([&a, &b], [&cases, &cases], Units::Rounds, P50);
         let ((lo, hi), (drawn_lo, drawn_hi)) = (ends(found.estimate), drawn_ends(&a, &b, repeats));
         let allowed = (drawn_hi - drawn_lo) / 5.0;
-        assert_eq!(found.stretch, None);
         assert!((lo - drawn_lo).abs() < allowed, "{count} cases: {lo} against {drawn_lo}");
         assert!((hi - drawn_hi).abs() < allowed, "{count} cases: {hi} against {drawn_hi}");
     }
@@ -51,6 +50,6 @@ fn it_stays_within_the_gaps_of_the_pairs() {
     let b = [1.0, 900.0, 4.0, 100.0, 16.0, 5_000.0, 100.5, 300.0, 9.0, 2_000.0];
     let gaps = [1.0, 1.5, 2.0, 2.0, 1.5, 1.0, 1.0, 2.0, 1.5, 1.0];
     let (a, cases) = (Vec::from_iter(b.iter().zip(gaps).map(|(b, gap)| b + gap)), Vec::from_iter(0..10));
-    let (lo, hi) = ends(compared_by_case([&a, &b], [&cases, &cases], Schedule::Rounds, P50).estimate);
+    let (lo, hi) = ends(pooled_by_case([&a, &b], [&cases, &cases], Units::Rounds, P50).estimate);
     assert!(lo >= 1.0 && hi <= 2.0, "{lo} to {hi}");
 }

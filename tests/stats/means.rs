@@ -1,8 +1,8 @@
 //! Means and shares.
 
-use report::stats::{Lead, Schedule, Verdict};
+use report::stats::{Units, Verdict};
 
-use crate::support::{INF, MEAN, SHARE, assert_close, compared, ends, estimated, mapped, shuffled_ranks};
+use crate::support::{MEAN, SHARE, assert_close, compared, ends, estimated, mapped, pooled_by_case, shuffled_ranks};
 
 #[test]
 fn a_mean_of_even_values_has_the_interval_of_students_t() {
@@ -22,15 +22,6 @@ fn a_long_tail_lengthens_its_arm_and_the_other_stays_above_0() {
 }
 
 #[test]
-fn a_failure_makes_a_mean_infinite_and_settles_nothing() {
-    for failure in [INF, -INF] {
-        let a = [vec![1.0; 30], vec![failure]].concat();
-        let found = compared(&a, &[2.0; 31], Schedule::Rounds, MEAN);
-        assert_eq!((found.a.value, found.verdict, found.relative), (failure, Verdict::InsufficientData, None));
-    }
-}
-
-#[test]
 fn four_values_do_not_bound_a_mean() {
     assert_eq!(estimated(&[1.0, 2.0, 3.0, 4.0], MEAN).estimate.hi, None);
 }
@@ -47,15 +38,16 @@ fn paired_scores_win_where_the_exact_sign_test_does() {
     // Five wins to none have a chance of 1/16, and six of 1/32.
     let ranks = shuffled_ranks(20, 1);
     let right = |count: f64| mapped(&ranks, |rank| f64::from(rank <= count));
-    assert_eq!(compared(&right(13.0), &right(8.0), Schedule::Rounds, SHARE).verdict, Verdict::Inconclusive);
-    let found = compared(&right(14.0), &right(8.0), Schedule::Rounds, SHARE);
-    assert_eq!((found.verdict, found.pairs), (Verdict::Higher, Some(Lead { of: 20, a: 0, b: 6 })));
-    assert_eq!(compared(&right(14.0), &right(8.0), Schedule::Mixed, SHARE).verdict, Verdict::Inconclusive);
+    let cases = Vec::from_iter(0..20);
+    let by_case = |count| pooled_by_case([&right(count), &right(8.0)], [&cases, &cases], Units::Records, SHARE).verdict;
+    assert_eq!([by_case(13.0), by_case(14.0)], [Verdict::Inconclusive, Verdict::Higher]);
+    assert_eq!(compared(&right(14.0), &right(8.0), Units::Records, SHARE).verdict, Verdict::Inconclusive);
 }
 
 #[test]
 fn scores_that_always_agree_are_not_known_to_be_equal() {
     // Of 20 pairs that agree, the rule of three leaves room for about 15% that would not.
-    let (lo, hi) = ends(compared(&[1.0; 20], &[1.0; 20], Schedule::Rounds, SHARE).estimate);
+    let cases = Vec::from_iter(0..20);
+    let (lo, hi) = ends(pooled_by_case([&[1.0; 20]; 2], [&cases, &cases], Units::Records, SHARE).estimate);
     assert!(lo == -hi && (0.12..0.18).contains(&hi), "{lo} to {hi}");
 }

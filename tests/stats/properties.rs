@@ -4,7 +4,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use report::stats::{Aggregate, Difference, Level, Method, Percentile, Rule, Schedule, Verdict, compare, compare_runs};
+use report::stats::{Aggregate, Design, Difference, Level, Method, Percentile, Rule, Units, Verdict};
+use report::stats::{compare, compare_pooled};
 
 use crate::support::{INF, quantile, series};
 
@@ -40,31 +41,44 @@ fn method() -> impl Strategy<Value = Method> {
     let aggregate = prop_oneof![3 => percentile().prop_map(Aggregate::Percentile), 1 => Just(Aggregate::Mean), 1 => Just(Aggregate::Share)];
     let level = select(&[1, 1, 200, usize::MAX][..]).prop_map(|places| Level::STANDARD.shared_among(places));
     let parts = (aggregate, select(&[Rule::NearestRank, Rule::Linear][..]), level, select(&[0.0, 1.0][..]));
-    parts.prop_map(|(aggregate, rule, level, step)| Method { aggregate, rule, level, step })
+    parts.prop_map(|(aggregate, rule, level, step)| Method {
+        aggregate,
+        rule,
+        level,
+        step,
+        drifts: aggregate != Aggregate::Share,
+    })
 }
 
-/// A comparison of records or of runs, and the same with the sides swapped.
+fn design() -> impl Strategy<Value = Design> {
+    use Units::*;
+    let units = [Records, Rounds, Interleaved, PairedRuns, Runs, UnorderedRuns, PairedBlocks, Blocks];
+    (select(units.to_vec()), select(&[0.0, 0.1][..])).prop_map(|(units, unmeasured)| Design { units, unmeasured })
+}
+
+/// A comparison by units or by resampling, and the same with the sides swapped.
 fn both_ways() -> impl Strategy<Value = (Difference, Difference)> {
-    let schedule =
-        select(&[Schedule::Rounds, Schedule::Mixed, Schedule::Stretches, Schedule::Sittings { gap: 0.1 }][..]);
-    let shape = (any::<bool>(), select(&[0, 0, 1, 3, 12, 300][..]), select(&[false, false, false, true][..]));
-    let compared =
-        |(mut a, mut b, schedule, method, (is_even, cases, are_runs)): (Vec<f64>, Vec<f64>, _, Method, (_, u32, _))| {
-            if is_even {
-                a.truncate(b.len());
-                b.truncate(a.len());
-            }
-            if method.aggregate == Aggregate::Share {
-                a.iter_mut().chain(&mut b).for_each(|value| *value = f64::from(*value > 4.0));
-            }
-            if are_runs {
-                return compare_runs(&a, &b, is_even, method).zip(compare_runs(&b, &a, is_even, method));
-            }
-            let ids = Vec::from_iter((0..cases).cycle().take(300));
-            let [a, b] = [&a, &b].map(|values| series(values, ids.get(..values.len())));
-            compare(&a, &b, schedule, method).zip(compare(&b, &a, schedule, method))
+    let shape = (any::<bool>(), select(&[0, 0, 1, 3, 12, 300][..]), any::<bool>());
+    let compared = |(mut a, mut b, design, method, shape): (Vec<f64>, Vec<f64>, Design, Method, _)| {
+        let (is_even, cases, is_pooled): (bool, u32, bool) = shape;
+        if is_even || design.units == Units::Rounds {
+            a.truncate(b.len());
+            b.truncate(a.len());
+        }
+        if method.aggregate == Aggregate::Share {
+            a.iter_mut().chain(&mut b).for_each(|value| *value = f64::from(*value > 4.0));
+        }
+        let ids = Vec::from_iter((0..cases).cycle().take(300));
+        let [a, b] = [&a, &b].map(|values| {
+            let ends = (1..=3).map(|run| run * values.len() / 3).filter(|_| design.units.are_runs());
+            series(values, ids.get(..values.len())).in_runs(ends.collect())
+        });
+        let by = |sides| {
+            if is_pooled { compare_pooled(sides, None, design, method) } else { compare(sides, design, method) }
         };
-    (times(), times(), schedule, method(), shape).prop_filter_map("too few runs", compared)
+        (!design.units.are_runs() || a.len().min(b.len()) >= 3).then(|| (by([&a, &b]), by([&b, &a])))
+    };
+    (times(), times(), design(), method(), shape).prop_filter_map("too few runs", compared)
 }
 
 proptest! {
@@ -82,11 +96,10 @@ proptest! {
 
     #[test]
     fn swapping_the_sides_mirrors_the_comparison((forth, back) in both_ways()) {
-        prop_assert_eq!((forth.a, forth.b, forth.stretch, forth.obstacle), (back.b, back.a, back.stretch, back.obstacle));
+        prop_assert_eq!(forth.figures, [back.figures[1], back.figures[0]]);
         prop_assert_eq!(forth.estimate.value, -back.estimate.value);
         prop_assert_eq!(forth.estimate.lo, back.estimate.hi.map(|hi| -hi));
         prop_assert_eq!(forth.estimate.hi, back.estimate.lo.map(|lo| -lo));
-        prop_assert_eq!(forth.pairs.map(|it| (it.a, it.b)), back.pairs.map(|it| (it.b, it.a)));
         let ends = forth.relative.and_then(|it| it.hi).zip(back.relative.and_then(|it| it.lo));
         if let Some((hi, lo)) = ends.filter(|(hi, _)| (-0.999..1e3).contains(hi)) {
             prop_assert!(((1.0 + hi) * (1.0 + lo) - 1.0).abs() < 1e-9);
@@ -95,9 +108,6 @@ proptest! {
 
     #[test]
     fn each_interval_holds_its_value_and_agrees_with_the_verdict((found, _) in both_ways()) {
-        for side in [found.a, found.b] {
-            prop_assert!(side.lo.is_none_or(|lo| lo <= side.value) && side.hi.is_none_or(|hi| hi >= side.value));
-        }
         for estimate in [found.estimate].into_iter().chain(found.relative) {
             prop_assert!(!estimate.value.is_nan());
             if let Some((lo, hi)) = estimate.lo.zip(estimate.hi) {
@@ -105,7 +115,7 @@ proptest! {
                 prop_assert_eq!(found.verdict == Verdict::Lower, hi < 0.0);
                 prop_assert_eq!(found.verdict == Verdict::Higher, lo > 0.0);
             } else {
-                prop_assert_eq!((found.verdict, found.noise), (Verdict::InsufficientData, None));
+                prop_assert_eq!(found.verdict, Verdict::InsufficientData);
             }
         }
     }

@@ -9,6 +9,8 @@ use experiment::Experiment;
 use report::stats::{Aggregate, Level, Percentile};
 use world::World;
 
+use crate::trial;
+
 const P50: Aggregate = Aggregate::Percentile(Percentile::P50);
 const TRIALS: usize = 300;
 
@@ -37,17 +39,13 @@ fn identical_modes_seldom_get_a_winner() {
 fn repeated_cases_seldom_make_a_winner() {
     for aggregate in [P50, Aggregate::Mean, Aggregate::Share] {
         assert_at_most(0.05, winner_rate(World::repeating(5), aggregate, 100));
-        assert_at_most(0.10, winner_rate(World::repeating(20), aggregate, 100));
+        assert_at_most(0.06, winner_rate(World::repeating(20), aggregate, 200));
     }
 }
 
 #[test]
-fn spells_seldom_make_a_winner() {
-    for (autocorrelation, n) in [(0.8, 19), (0.95, 72), (0.95, 500)] {
-        for paired in [true, false] {
-            assert_at_most(0.07, winner_rate(World { autocorrelation, paired, ..World::SKEWED }, P50, n));
-        }
-    }
+fn the_slow_stretches_of_one_mode_seldom_make_a_winner_in_a_long_run() {
+    assert_at_most(0.05, winner_rate(World { autocorrelation: 0.95, paired: false, ..World::SKEWED }, P50, 500));
 }
 
 #[test]

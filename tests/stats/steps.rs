@@ -1,6 +1,6 @@
 //! The step that values were recorded in.
 
-use report::stats::{Method, Schedule, recorded_step};
+use report::stats::{Method, Units, recorded_step};
 
 use crate::support::{INF, P50, compared, ends, estimated, mapped, series, uniform};
 
@@ -33,7 +33,7 @@ fn one_or_two_round_numbers_are_credited_with_two_digits() {
 fn equal_rounded_times_are_not_within_two_per_cent() {
     let times = [120.0; 30];
     let method = Method { step: step(&times), ..P50 };
-    let (lo, hi) = ends(compared(&times, &times, Schedule::Rounds, method).relative.unwrap());
+    let (lo, hi) = ends(compared(&times, &times, Units::Rounds, method).relative.unwrap());
     assert!((lo - (115.0 / 125.0 - 1.0)).abs() < 1e-12 && (hi - (125.0 / 115.0 - 1.0)).abs() < 1e-12);
     assert_eq!(ends(estimated(&times, method).estimate), (115.0, 125.0));
 }

@@ -4,7 +4,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use report::stats::{
-    Aggregate, Cases, Difference, Estimate, Estimated, Level, Method, Percentile, Rule, Schedule, Series,
+    Aggregate, Cases, Design, Difference, Estimate, Estimated, Level, Method, Percentile, Rule, Series, Units,
 };
 
 pub const INF: f64 = f64::INFINITY;
@@ -12,10 +12,16 @@ pub const INF: f64 = f64::INFINITY;
 pub const P50: Method = of(Percentile::P50);
 pub const P95: Method = of(Percentile::P95);
 pub const MEAN: Method = Method { aggregate: Aggregate::Mean, ..P50 };
-pub const SHARE: Method = Method { aggregate: Aggregate::Share, ..P50 };
+pub const SHARE: Method = Method { aggregate: Aggregate::Share, drifts: false, ..P50 };
 
 pub const fn of(percentile: Percentile) -> Method {
-    Method { aggregate: Aggregate::Percentile(percentile), rule: Rule::NearestRank, level: Level::STANDARD, step: 0.0 }
+    Method {
+        aggregate: Aggregate::Percentile(percentile),
+        rule: Rule::NearestRank,
+        level: Level::STANDARD,
+        step: 0.0,
+        drifts: true,
+    }
 }
 
 pub fn rng(seed: u64) -> Xoshiro256PlusPlus {
@@ -50,14 +56,25 @@ pub fn quantile(times: &[f64], percentile: Percentile) -> Estimated {
     estimated(times, of(percentile))
 }
 
-pub fn compared(a: &[f64], b: &[f64], schedule: Schedule, method: Method) -> Difference {
-    let [a, b] = [a, b].map(|values| series(values, None));
-    report::stats::compare(&a, &b, schedule, method).unwrap()
+/// A run of three equal records for each figure.
+pub fn in_runs(figures: &[f64]) -> Series {
+    Series::new(figures.iter().flat_map(|figure| [*figure; 3]).collect(), None)
+        .in_runs((1..=figures.len()).map(|run| 3 * run).collect())
 }
 
-pub fn compared_by_case(values: [&[f64]; 2], cases: [&[u32]; 2], schedule: Schedule, method: Method) -> Difference {
+/// By the units of the design.
+pub fn compared(a: &[f64], b: &[f64], design: impl Into<Design>, method: Method) -> Difference {
+    report::stats::compare([&series(a, None), &series(b, None)], design.into(), method)
+}
+
+/// By resampling all the records.
+pub fn pooled(a: &[f64], b: &[f64], units: Units, method: Method) -> Difference {
+    report::stats::compare_pooled([&series(a, None), &series(b, None)], None, units.into(), method)
+}
+
+pub fn pooled_by_case(values: [&[f64]; 2], cases: [&[u32]; 2], units: Units, method: Method) -> Difference {
     let [a, b] = [0, 1].map(|side| series(values[side], Some(cases[side])));
-    report::stats::compare(&a, &b, schedule, method).unwrap()
+    report::stats::compare_pooled([&a, &b], None, units.into(), method)
 }
 
 #[track_caller]

@@ -168,7 +168,7 @@ struct RowJudge<'e> {
 impl RowJudge<'_> {
     fn compare(&self, facing: &Facing, measure: MeasureId, statistic: Statistic) -> Comparison {
         let [b, a] = facing.sides.clone().map(|of| Figure { measure, statistic, of });
-        self.evaluator.judge(&Contrast { a, b, level: self.level }).overall.clone()
+        self.evaluator.compare(&Contrast { a, b, level: self.level }).0
     }
 
     /// The row and, if that passes, those of its cases that fail. A median does not move when a few cases break.
@@ -186,7 +186,7 @@ impl RowJudge<'_> {
         let comparison = (had && has).then(|| self.compare(facing, measure, statistic));
         let alone = |of| evaluator.point(&Figure { measure, statistic, of }, evaluator.study.config.quantile);
         let values = match comparison.as_ref().and_then(|it| it.difference) {
-            Some(difference) => [Some(difference.b.value), Some(difference.a.value)],
+            Some(difference) => [Some(difference.figures[1]), Some(difference.figures[0])],
             None => facing.sides.clone().map(alone),
         };
         let [least, worst] = comparison.as_ref().and_then(|it| worsening(it, better)).unwrap_or([0.0, f64::INFINITY]);
@@ -224,7 +224,7 @@ impl RowJudge<'_> {
             let comparison = self.compare(facing, MeasureId::ELAPSED, Statistic::Success);
             let of_run = |run: &RunId| self.evaluator.counts(&facing.sides[0].in_runs(&[*run]));
             let usual = facing.sides[0].runs.iter().filter_map(of_run).map(|it| 1.0 - it.success.share());
-            let now = comparison.difference.map_or(0.0, |difference| 1.0 - difference.a.value);
+            let now = comparison.difference.map_or(0.0, |difference| 1.0 - difference.figures[0]);
             comparison.verdict == Verdict::Lower
                 || matches!(comparison.lack, Some(Lack::Records(_)))
                 || now > FAR_MORE_FAILURES * usual.fold(0.0, f64::max)
@@ -235,11 +235,11 @@ impl RowJudge<'_> {
 
 /// The least and the most by which the figure got worse, as shares of what it was.
 fn worsening(comparison: &Comparison, better: Direction) -> Option<[f64; 2]> {
-    let difference = comparison.difference?;
+    let difference = comparison.headline()?;
     let ends = match difference.relative {
         Some(relative) => [relative.lo?, relative.hi?],
         // From 0, any step is infinite. So is one to a failure, or from it.
-        None => [difference.estimate.lo?, difference.estimate.hi?].map(|end| match end / difference.b.value.abs() {
+        None => [difference.estimate.lo?, difference.estimate.hi?].map(|end| match end / difference.figures[1].abs() {
             _ if end == 0.0 || end.is_infinite() => end,
             share => share,
         }),

@@ -6,12 +6,12 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::finding::{Fact, Finding, Succession, Witnesses};
-use crate::analysis::comparison::{Judgement, SplitCause};
+use crate::analysis::comparison::{Judgement, Obstacle, SplitCause};
 use crate::analysis::evaluator::Evaluator;
 use crate::analysis::figure::Scope;
 use crate::analysis::schedule::Measured;
 use crate::analysis::statistic::Statistic;
-use crate::stats::{MIN_RECORDS, Obstacle};
+use crate::stats::MIN_RECORDS;
 use crate::study::{Class, LabelId, MeasureId, RunId, Text};
 use crate::threads::in_shares;
 
@@ -28,7 +28,7 @@ pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> V
     let mut found = unlike_work(&judged);
     if evaluator.study.measure(measure).is_pace() {
         found.extend(
-            [fixed_order(evaluator, run, &judged), spells(evaluator, run, measure, &judged)].into_iter().flatten(),
+            [fixed_order(evaluator, run, &judged), autocorrelation(evaluator, run, measure)].into_iter().flatten(),
         );
     }
     found
@@ -50,17 +50,13 @@ fn modes_of(pairs: &[(Text, Text)]) -> Witnesses {
     Witnesses::of_modes(pairs.iter().flat_map(|(a, b)| [*a, *b]))
 }
 
-/// Groups that merely lie far apart, and all agree, mislead nobody.
 fn unlike_work(judged: &[Pair]) -> Vec<(Fact, Witnesses)> {
-    let mut alike = IndexMap::<(&[LabelId], bool), Vec<(Text, Text)>>::new();
-    for (pair, judgement) in judged {
-        if let Some(split) = judgement.overall.split.as_ref().filter(|split| split.cause != SplitCause::FarApart) {
-            alike.entry((&split.labels, split.cause == SplitCause::Reverses)).or_default().push(*pair);
-        }
+    let mut alike = IndexMap::<(&[LabelId], SplitCause), Vec<(Text, Text)>>::new();
+    for (pair, split) in judged.iter().filter_map(|(pair, it)| Some((pair, it.overall.split.as_ref()?))) {
+        alike.entry((&split.labels, split.cause)).or_default().push(*pair);
     }
-    let finding = |((labels, reverses), pairs): ((&[LabelId], bool), Vec<_>)| {
-        let (cause, witnesses) =
-            (if reverses { SplitCause::Reverses } else { SplitCause::MixDiffers }, modes_of(&pairs));
+    let finding = |((labels, cause), pairs): ((&[LabelId], SplitCause), Vec<_>)| {
+        let witnesses = modes_of(&pairs);
         (Fact::UnlikeWork { pairs, labels: labels.to_vec(), cause }, witnesses)
     };
     alike.into_iter().map(finding).collect()
@@ -72,11 +68,14 @@ fn fixed_order(evaluator: &Evaluator, run: RunId, judged: &[Pair]) -> Option<(Fa
     let has_starts = |mode| study.records(run, mode).is_some_and(|it| study.table.have_starts(it.rows(Class::Normal)));
     let order = |((a, b), judgement): &Pair| {
         let size = judgement.overall.sizes.into_iter().min().filter(|size| *size >= MIN_RECORDS)?;
-        let (later, straight_after, rounds) = match judgement.overall.measured {
-            Measured::FixedOrder { later, straight_after } => (later, straight_after, Some(size)),
-            Measured::Stretches { later } | Measured::Sittings { later: Some(later), .. } => (later, false, None),
-            _ => return None,
-        };
+        let (later, (straight_after, rounds)) = (
+            judgement.overall.measured.later()?,
+            match judgement.overall.measured {
+                Measured::FixedOrder { in_rounds: true, straight_after, .. } => (straight_after, Some(size)),
+                Measured::FixedOrder { .. } => return None,
+                _ => (false, None),
+            },
+        );
         let [later, earlier] = [later, later.other()].map(|side| side.of([*a, *b]));
         (has_starts(later) && has_starts(earlier)).then_some(Succession { later, earlier, straight_after, rounds })
     };
@@ -86,13 +85,13 @@ fn fixed_order(evaluator: &Evaluator, run: RunId, judged: &[Pair]) -> Option<(Fa
 }
 
 fn sitting_gap(judged: &[Pair]) -> Option<(Fact, Witnesses)> {
-    let is_hidden = |(_, it): &&Pair| it.overall.difference.is_some_and(|it| it.obstacle == Some(Obstacle::SittingGap));
+    let is_hidden = |(_, it): &&Pair| it.overall.obstacle == Some(Obstacle::SittingGap);
     let pairs: Vec<(Text, Text)> = judged.iter().filter(is_hidden).map(|(pair, _)| *pair).collect();
     let witnesses = modes_of(&pairs);
     (!pairs.is_empty()).then_some((Fact::SittingGap(pairs), witnesses))
 }
 
-fn spells(evaluator: &Evaluator, run: RunId, measure: MeasureId, judged: &[Pair]) -> Option<(Fact, Witnesses)> {
+fn autocorrelation(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> Option<(Fact, Witnesses)> {
     let (scope, mut stretches) = (Scope::of(&[run]), Vec::new());
     for mode in evaluator.modes(&scope) {
         for (class, statistic) in
@@ -103,10 +102,6 @@ fn spells(evaluator: &Evaluator, run: RunId, measure: MeasureId, judged: &[Pair]
             stretches.extend(evaluator.figure(&figure).and_then(|it| it.stretch).map(|stretch| (mode, stretch)));
         }
     }
-    for ((a, b), judgement) in judged {
-        let stretch = judgement.overall.difference.and_then(|difference| difference.stretch);
-        stretches.extend(stretch.into_iter().flat_map(|stretch| [(*a, stretch), (*b, stretch)]));
-    }
     let widest = stretches.iter().map(|(_, stretch)| *stretch).reduce(f64::max)?;
-    Some((Fact::Spells { widest }, Witnesses::of_modes(stretches.into_iter().map(|(mode, _)| mode))))
+    Some((Fact::Autocorrelation { widest }, Witnesses::of_modes(stretches.into_iter().map(|(mode, _)| mode))))
 }

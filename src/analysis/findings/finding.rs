@@ -35,7 +35,7 @@ pub enum Fact {
     },
     /// Nothing in the file can say that a record failed.
     FailureUnknown,
-    /// Pairs of modes whose verdict is that of their groups.
+    /// Pairs of modes whose pooled figures would mislead.
     UnlikeWork {
         pairs: Vec<(Text, Text)>,
         labels: Vec<LabelId>,
@@ -44,7 +44,7 @@ pub enum Fact {
     FixedOrder(Vec<Succession>),
     /// Pairs that would have a winner but for the gap between sittings.
     SittingGap(Vec<(Text, Text)>),
-    Spells {
+    Autocorrelation {
         widest: f64,
     },
     SmokeOnly {

@@ -3,7 +3,7 @@
 use super::finding::{Fact, Finding, Witnesses};
 use crate::analysis::evaluator::Evaluator;
 use crate::analysis::figure::Selection;
-use crate::stats::{MIN_RECORDS, MIN_RUNS};
+use crate::stats::{MIN_RECORDS, MIN_UNITS};
 use crate::study::{Class, Direction, MeasureId, ModeRecords, Row, Run, RunId, Study, Text};
 
 /// A measure beside the main one may be missing from one record in so many without a word.
@@ -54,7 +54,7 @@ pub(super) fn smoke_tests(study: &Study) -> Vec<Finding> {
     }
     let is_one_of_many = |run: &Run| {
         let mut counts = run.modes.iter().map(|records| together[&(run.environment, records.mode)]);
-        counts.any(|(runs, total)| runs >= MIN_RUNS && total >= MIN_RECORDS)
+        counts.any(|(runs, total)| runs >= MIN_UNITS && total >= MIN_RECORDS)
     };
     let finding = |(id, run): (RunId, &Run)| {
         let witnesses = Witnesses::with_status(study, id, |_| true)?;

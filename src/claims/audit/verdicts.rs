@@ -5,7 +5,7 @@ use crate::analysis::Evaluator;
 use crate::analysis::Statistic;
 use crate::claims::judge::{Judged, judge};
 use crate::claims::quantity::{Convention, Quantity};
-use crate::claims::syntax::{Demand, Expression, Form, Relation, Test};
+use crate::claims::syntax::{Basis, Demand, Expression, Form, Relation, Test};
 use crate::claims::term::{Recipe, Term};
 use crate::study::ClaimVerdict::{self, Contradicted, Inconclusive, InsufficientData, Supported};
 
@@ -72,6 +72,15 @@ impl<'e> Verdicts<'e> {
             let other = ordered(sides(usual))?;
             (statistic, judged) = if other.verdict == InsufficientData { (statistic, judged) } else { (usual, other) };
         }
+        // "Faster" without a statistic means what the page means by it.
+        let mut basis = Basis::Pooled;
+        if judged.verdict == Inconclusive && !assertion.names_statistic && statistic == usual {
+            let [a, b] = sides(usual);
+            let like_for_like = Expression { basis: Basis::LikeForLike, ..Expression::between(a, Form::Ratio, b) };
+            if let Some(ratio) = self.judge(like_for_like, order).filter(|ratio| ratio.verdict == Supported) {
+                (basis, judged) = (Basis::LikeForLike, ratio);
+            }
+        }
         let stated =
             assertion.least_gap.as_ref().filter(|_| judged.verdict != Contradicted && statistic != Statistic::Failed);
         let Some((form, least)) = stated else { return Some((judged, false)) };
@@ -80,7 +89,13 @@ impl<'e> Verdicts<'e> {
         let (first, second) = if assertion.is_below == (*form == Form::Saving) { (a, b) } else { (b, a) };
         let bound = Quantity::at(least, 0, Convention::default()).ok()??;
         let at_least = Demand::Bounded(Relation { is_below: false, or_equal: true }, bound.quantity);
-        let of_size = self.judge(Expression::between(first, *form, second), at_least)?;
+        let of_size = self.judge(
+            Expression {
+                basis: if *form == Form::Difference { Basis::Pooled } else { basis },
+                ..Expression::between(first, *form, second)
+            },
+            at_least,
+        )?;
         let is_of_size = judged.verdict == Supported || of_size.verdict == Contradicted;
         Some((if is_of_size { of_size } else { judged }, is_of_size))
     }
@@ -95,7 +110,11 @@ impl<'e> Verdicts<'e> {
             _ => {
                 let sign =
                     if matches!(demand, Demand::Ordered(Relation { is_below: true, .. })) { " < " } else { " > " };
-                Vec::from_iter(expression.terms().map(|term| Expression::of(term.clone()).shown(study))).join(sign)
+                if expression.basis == Basis::LikeForLike {
+                    format!("{}{sign}1", expression.shown(study))
+                } else {
+                    Vec::from_iter(expression.terms().map(|term| Expression::of(term.clone()).shown(study))).join(sign)
+                }
             }
         };
         let test = Test { expression, demand };

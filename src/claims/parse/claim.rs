@@ -5,11 +5,11 @@ use super::options::options;
 use crate::analysis::Statistic;
 use crate::claims::aliases::Alias;
 use crate::claims::quantity::{Convention, Quantity};
-use crate::claims::syntax::{Demand, Expression, FigurePart, Form, Relation, Test};
-use crate::claims::term::{Recipe, Term, is_of_runs, rule_name};
+use crate::claims::syntax::{Basis, Demand, Expression, FigurePart, Form, Relation, Test};
+use crate::claims::term::{EVERY_MODE, Recipe, Term, is_of_runs, rule_name};
 use crate::claims::unit::Dimension;
 use crate::stats::Rule;
-use crate::study::{Class, Condition, LabelId, Study};
+use crate::study::{Class, Condition, LabelId, Study, Text};
 use crate::{Error, Result};
 
 /// Each sign, whether it means "below", and whether it allows "equal". A longer sign comes before its start.
@@ -22,6 +22,9 @@ const RELATIONS: [(&str, bool, bool); 6] = [
     (">", false, false),
 ];
 
+/// The figures of two modes that are written as one call.
+pub const BASES: [(&str, Basis); 2] = [("ratio", Basis::LikeForLike), ("wins", Basis::Wins)];
+
 pub fn test(text: &str, study: &Study) -> Result<(Test, Vec<Alias>)> {
     Cursor::whole(text, study, whole_test)
 }
@@ -31,15 +34,43 @@ fn statistic(word: &str) -> Result<Statistic> {
         "" => Error::new("expected a figure, such as p50(verified)"),
         "median" => Error::unknown("figure", word, ["p50"]),
         "avg" | "average" => Error::unknown("figure", word, ["mean"]),
-        _ => Error::unknown("figure", word, Statistic::names()),
+        _ => Error::unknown("figure", word, Statistic::names().chain(BASES.map(|(name, _)| name))),
     })
 }
 
 fn term(cursor: &mut Cursor) -> Result<Term> {
-    let mut recipe = Recipe::plain(cursor.study, statistic(cursor.word())?);
+    let recipe = Recipe::plain(cursor.study, statistic(cursor.word())?);
     cursor.expect("(")?;
-    let mode = cursor.mode()?;
-    let selectors = options(cursor, &["class", "of", "measure", "quantile"], |cursor, key| {
+    let is_every_mode = cursor.study.mode_named(EVERY_MODE).is_err()
+        && cursor.rest().strip_prefix(EVERY_MODE).is_some_and(|rest| rest.trim_start().starts_with([',', ')']))
+        && cursor.eat(EVERY_MODE);
+    let mode = if is_every_mode { cursor.study.every_mode } else { cursor.mode()? };
+    with_options(cursor, recipe, mode, &["class", "of", "measure", "quantile"])
+}
+
+/// `ratio(a, b)` or `wins(a, b)`, if one comes next. Their options hold for both modes.
+fn pair(cursor: &mut Cursor) -> Result<Option<(Basis, [Term; 2])>> {
+    let start = cursor.position;
+    let word = cursor.word();
+    let Some((_, basis)) = BASES.into_iter().find(|(name, _)| *name == word) else {
+        cursor.position = start;
+        return Ok(None);
+    };
+    cursor.expect("(")?;
+    let first = cursor.mode()?;
+    cursor.expect(",").map_err(|_| Error::new(format!("`{word}` takes two modes, as in {word}(new, old)")))?;
+    let second = cursor.mode()?;
+    if first == second {
+        return Err(Error::new("name two different modes"));
+    }
+    let mut a = with_options(cursor, Recipe::plain(cursor.study, Statistic::P50), first, &["class", "of", "measure"])?;
+    a.recipe.statistic = Statistic::usual(cursor.study.measure(a.recipe.measure));
+    let b = Term { mode: second, ..a.clone() };
+    Ok(Some((basis, [a, b])))
+}
+
+fn with_options(cursor: &mut Cursor, mut recipe: Recipe, mode: Text, keys: &[&str]) -> Result<Term> {
+    let selectors = options(cursor, keys, |cursor, key| {
         match (key, &*cursor.name()?) {
             ("class", class) => recipe.class = class.parse()?,
             _ if !recipe.statistic.is_of_measure() => {
@@ -75,7 +106,12 @@ fn partner(cursor: &mut Cursor, first: &mut Term) -> Result<Term> {
         _ if a.statistic != b.statistic => "both sides must be the same figure",
         _ if a.measure != b.measure => "both sides must have the same `measure`",
         _ if a != b => "both sides must have the same `class`, `of` and `quantile`",
-        _ if a.statistic.is_descriptive() => "this figure has no interval; compare a percentile or the mean",
+        _ if a.statistic.is_descriptive() => {
+            "this figure has no interval; compare a percentile or the mean, or write ratio(a, b)"
+        }
+        _ if first.mode != second.mode && [first.mode, second.mode].contains(&cursor.study.every_mode) => {
+            "`*` holds the other side's records too; name two modes"
+        }
         _ if environment(first) != environment(&second) => "no figure mixes two environments",
         _ if first.mode == second.mode
             && first.conditions.iter().all(|it| second.conditions.contains(it))
@@ -94,7 +130,7 @@ fn inherit(study: &Study, term: &mut Term, others: &[Condition]) {
     let has = |label: LabelId| {
         let mut rows =
             study.runs_with(mode).filter_map(|run| study.records(run, mode)).flat_map(|it| it.rows(Class::All));
-        is_of_runs(label) || rows.any(|row| study.raw_label(label, *row).is_some())
+        is_of_runs(label) || mode == study.every_mode || rows.any(|row| study.raw_label(label, *row).is_some())
     };
     let is_open = |label: LabelId| {
         // A side that names its run has named its phase.
@@ -114,27 +150,34 @@ pub fn expression(cursor: &mut Cursor) -> Result<Expression> {
     if is_saving && !eat_minus(cursor) {
         return Err(Error::new("expected `-`, as in 1 - p50(new) / p50(old)"));
     }
-    let mut term = term(cursor)?;
-    let against = if cursor.eat("/") {
+    let (basis, mut term, mut divisor) = match pair(cursor)? {
+        Some((basis, [a, b])) => (basis, a, Some(b)),
+        None => (Basis::Pooled, term(cursor)?, None),
+    };
+    if divisor.is_none() && cursor.eat("/") {
         if term.recipe.statistic == Statistic::Failed {
             return Err(Error::new("two shares of failures have a difference, and no ratio"));
         }
-        let other = partner(cursor, &mut term)?;
-        let form = match () {
-            _ if is_saving => Form::Saving,
-            _ if eat_minus(cursor) => cursor.expect("1").map(|()| Form::Change)?,
-            _ => Form::Ratio,
-        };
-        Some((form, other))
-    } else if is_saving {
-        return Err(Error::new("expected `/`, as in 1 - p50(new) / p50(old)"));
-    } else {
-        eat_minus(cursor).then(|| partner(cursor, &mut term)).transpose()?.map(|other| (Form::Difference, other))
+        divisor = Some(partner(cursor, &mut term)?);
+    }
+    let against = match divisor {
+        Some(_) if is_saving && basis == Basis::Wins => {
+            return Err(Error::new("for the cells lost, swap the two modes"));
+        }
+        Some(other) if is_saving => Some((Form::Saving, other)),
+        Some(other) if basis != Basis::Wins && eat_minus(cursor) => {
+            cursor.expect("1").map(|()| Some((Form::Change, other)))?
+        }
+        Some(other) => Some((Form::Ratio, other)),
+        None if is_saving => return Err(Error::new("expected `/`, as in 1 - p50(new) / p50(old)")),
+        None => {
+            eat_minus(cursor).then(|| partner(cursor, &mut term)).transpose()?.map(|other| (Form::Difference, other))
+        }
     };
     if is_bracketed {
         cursor.expect(")")?;
     }
-    let whole = Expression { term, against, part: None };
+    let whole = Expression { term, against, basis, part: None };
     let part = cursor.eat(".").then(|| cursor.word().parse()).transpose()?;
     if part == Some(FigurePart::K) && !matches!(whole.dimension(cursor.study), Dimension::Rate | Dimension::Share) {
         return Err(Error::new("only a rate has a `k`; the parts of this figure are lo, hi and n"));

@@ -1,6 +1,6 @@
 //! The grammar of a marker: a number, a claim, a table or a chart.
 
-use super::claim::expression;
+use super::claim::{BASES, expression};
 use super::cursor::Cursor;
 use super::options::options;
 use crate::analysis::{Evaluator, Scope, Statistic};
@@ -26,11 +26,18 @@ pub fn directive(text: &str, evaluator: &Evaluator) -> Result<(Directive, Vec<Al
             "claim" => claim(cursor).map(Directive::Claim),
             "table" => exhibit(cursor, evaluator, ExhibitKind::Table).map(Directive::Exhibit),
             "chart" => exhibit(cursor, evaluator, ExhibitKind::Chart { as_png: false }).map(Directive::Exhibit),
-            word if matches!(word, "" | "1" | "median") || Statistic::named(word).is_some() => {
+            word if matches!(word, "" | "1" | "median")
+                || Statistic::named(word).is_some()
+                || BASES.iter().any(|(name, _)| *name == word) =>
+            {
                 cursor.position = start;
                 Ok(Directive::Number(expression(cursor)?, convention(cursor)?))
             }
-            word => Err(Error::unknown("marker", word, Statistic::names().chain(["claim", "table", "chart"]))),
+            word => Err(Error::unknown(
+                "marker",
+                word,
+                Statistic::names().chain(["ratio", "wins", "claim", "table", "chart"]),
+            )),
         }
     })
 }

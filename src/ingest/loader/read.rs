@@ -11,7 +11,7 @@ use crate::ingest::reader::{
     Content, Context, FileNotice, Format, Head, Neighbours, Recording, Shared, Source, leave_out_repeats,
     leave_out_warm_up,
 };
-use crate::study::{Batch, Config};
+use crate::study::{Batch, Config, Traits};
 use crate::threads::in_shares;
 
 /// What a file gave.
@@ -101,7 +101,8 @@ impl Readers<'_> {
         if !is_export && (traits.cases_pair || is_table) {
             leave_out_repeats(&mut source);
         }
-        source.batch.describe_all(traits);
+        // Anyone may have sorted a table, or pasted two together.
+        source.batch.describe_all(Traits { one_sitting: !is_table && !is_export, ..traits });
     }
 
     fn source<'s>(&'s self, given: &'s mut Yield, head: Head, stream: Stream<'s>) -> Source<'s> {

@@ -9,7 +9,9 @@ use rayon::prelude::*;
 
 use super::naming::RunOrigin;
 use super::part::RunPart;
+use super::rounded;
 use crate::ingest::files::File;
+use crate::stats::MIN_UNITS;
 use crate::study::{Batch, LabelId, MeasureId, Row};
 
 /// So many of a part's records are looked for in the others.
@@ -66,6 +68,7 @@ pub fn leave_out<'f>(parts: &mut [RunPart<'f>], batch: &Batch) -> Vec<Repeated<'
         });
         let mut search = Search { parts, batch, found: &mut found };
         search.whole_copies();
+        search.rounded_copies();
         search.partial_copies();
         search.exports();
     }
@@ -141,6 +144,26 @@ impl Search<'_, '_> {
             {
                 Some(first) => self.note(place, first, Vec::new()),
                 None => own.iter().flatten().for_each(|it| _ = first_with.entry(*it).or_insert(place)),
+            }
+        }
+    }
+
+    fn rounded_copies(&mut self) {
+        let (batch, limit) = (self.batch, (BY_CHANCE / self.parts.len() as f64).ln());
+        let of_part = |(place, part): (usize, &RunPart)| (part.rows.len(), rounded::step(batch, &part.rows), place);
+        let mut parts = Vec::from_iter(self.parts.iter().enumerate().map(of_part).filter(|it| it.0 >= MIN_UNITS));
+        parts.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        for alike in parts.chunk_by(|a, b| a.0 == b.0) {
+            for (_, step, copy) in alike.iter().copied() {
+                let is_original = |original: &usize| {
+                    let [ours, theirs] = [copy, *original].map(|place| &self.parts[place].rows);
+                    self.are_apart(copy, *original)
+                        && !theirs.is_empty()
+                        && rounded::agreement(batch, ours, theirs, step).is_some_and(|chance| chance < limit)
+                };
+                if let Some(original) = alike.iter().take_while(|it| it.1 < step).map(|it| it.2).find(is_original) {
+                    self.note(copy, original, Vec::new());
+                }
             }
         }
     }

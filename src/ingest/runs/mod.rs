@@ -5,6 +5,7 @@ mod copies;
 mod naming;
 mod part;
 mod plan;
+mod rounded;
 
 pub use part::RecordFile;
 pub use plan::plan;

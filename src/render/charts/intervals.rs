@@ -11,6 +11,7 @@ use crate::phrase::{capitalised, count, counted, list, of};
 use crate::render::document::Chart;
 use crate::render::figures::{relative, verdict, verdict_words};
 use crate::render::notation::{Notation, written};
+use crate::render::tables::ranking::RANK_MEANS;
 use crate::render::view::View;
 use crate::stats::Verdict;
 use crate::study::{Direction, MeasureId, Text, Unit};
@@ -41,7 +42,7 @@ pub fn ranking(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId
     let ranks = Vec::from_iter(places.iter().filter(|_| is_ranked).map(|place| format!("{}. ", place.rank)));
     whiskers::draw(&mut scene, &entries, &ranks, scale, unit, &what);
     if is_ranked && places.windows(2).any(|two| two[0].rank == two[1].rank) {
-        scene.footnote("Those that cannot be told apart share a rank.");
+        scene.footnote(RANK_MEANS);
     }
     frame::note_left_out(&mut scene, places.len(), ranking.places.len(), "mode", first);
     let name = frame::file_name(view, format!("ranking-{}", frame::runs_slug(view, scope)), scope, measure);
@@ -100,9 +101,10 @@ pub fn differences(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
     let (drawn, is_joined) = (rows.len(), judgement.overall.split.is_none() && all != 1);
     rows.extend(is_joined.then(|| ("together".to_owned(), &judgement.overall)));
     let notation = Notation::of_comparisons(unit, rows.iter().map(|(_, comparison)| *comparison));
-    // Groups may lie orders of magnitude apart, and on one axis of differences all but the largest would vanish.
-    let is_relative =
-        judgement.overall.split.is_some() && unit != Unit::Flag && rows.iter().all(|(_, it)| it.relative().is_some());
+    // A verdict over several cells is of their ratio. Groups may also lie orders of magnitude apart.
+    let is_relative = judgement.overall.over_cells().is_some()
+        && unit != Unit::Flag
+        && rows.iter().all(|(_, it)| it.relative().is_some());
     let entry = |(place, (name, comparison)): (usize, &(String, &Comparison))| {
         let estimate = if is_relative { comparison.relative() } else { comparison.estimate() };
         let estimate = estimate.filter(|_| comparison.lack != Some(Lack::NoAnswers))?;
@@ -133,7 +135,7 @@ pub fn differences(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
     let word = verdict_words(measure, sign).0;
     scene.footnote(&format!("{side} of 0, {} is {word}.", names[0]));
     if is_relative {
-        scene.footnote(&format!("Per cent is of {}.", names[1]));
+        scene.footnote(&format!("Per cent is of {}, like for like.", names[1]));
     }
     frame::note_left_out(&mut scene, drawn, all, noun, which);
     if entries.len() < rows.len() {

@@ -19,7 +19,7 @@ const PLOT_HEIGHT: f64 = 170.0;
 pub fn pairs(view: &View, contrast: &Contrast) -> Result<Option<Chart>> {
     let (judgement, id) = (view.evaluator.judge(contrast), contrast.a.measure);
     let (measure, [(run, comparison)]) = (view.study.measure(id), &judgement.runs[..]) else { return Ok(None) };
-    let lead = comparison.difference.and_then(|it| it.pairs).filter(|_| measure.unit != Unit::Flag);
+    let lead = comparison.pairs.filter(|_| measure.unit != Unit::Flag);
     let Some((lead, scatter)) = lead.and_then(|it| Some((it, Scatter::of(view.evaluator, contrast, *run)?))) else {
         return Ok(None);
     };

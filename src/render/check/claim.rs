@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::analysis::{Lack, Split};
+use crate::analysis::{Lack, Obstacle, Split};
 use crate::claims::{Dimension, Evidence, Judged, Reading, RunVerdict};
 use crate::phrase::{self, count, counted, list};
 use crate::render::document::Item;
 use crate::render::figures::claim_words;
-use crate::stats::{Estimate, Obstacle};
+use crate::stats::Estimate;
 use crate::study::Study;
 
 /// The runs of a claim that are spelled out. Its JSON has them all.
@@ -73,7 +73,7 @@ fn evidence(study: &Study, evidence: &Evidence) -> String {
     };
     match (reading.lack, reading.estimate, &evidence.restated) {
         (Some(Lack::FailureUnknown), ..) => "nothing in the records says whether one failed".to_owned(),
-        (Some(Lack::SharedCases), ..) => "the two sides have no case in common".to_owned(),
+        (Some(Lack::SharedCases), ..) => "the two sides did no work in common".to_owned(),
         (Some(Lack::NoAnswers), ..) => format!("{noun}undefined, since neither mode has a full answer there"),
         (Some(Lack::MeanOfFailures), ..) => "a failed record has no time, so this mean needs of=answered".to_owned(),
         (Some(Lack::TookTurns), ..) => "the two took turns, so each waited for the other".to_owned(),
@@ -123,11 +123,13 @@ fn with_interval(reading: &Reading, Estimate { value, lo, hi }: Estimate) -> Str
 }
 
 fn obstacle(reading: &Reading) -> &'static str {
-    match reading.comparison.as_ref().and_then(|comparison| comparison.difference?.obstacle) {
+    match reading.comparison.as_ref().and_then(|comparison| comparison.obstacle) {
         Some(Obstacle::Drift) => "; the sides did not run in turns, and drift could explain that much",
         Some(Obstacle::SittingGap) => "; the sides ran in separate sittings, which can differ by that much",
         Some(Obstacle::CasesDisagree) => "; the cases do not agree on a winner",
-        Some(Obstacle::Records(_)) | None => "",
+        Some(Obstacle::RunsDisagree) => "; the runs do not agree on a winner",
+        Some(Obstacle::FixedOrder) => "; the sides ran in a fixed order, which could explain that much",
+        None => "",
     }
 }
 

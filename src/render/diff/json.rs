@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::analysis::{Change, Diff, DiffOutcome, DiffRow};
-use crate::render::json::{SCHEMA_VERSION, computed, each, filters, finding, labels, lack, pretty, verdict};
+use crate::render::json::{
+    SCHEMA_VERSION, computed, each, filters, finding, labels, lack, like_for_like, pretty, verdict,
+};
 use crate::render::output::GENERATOR;
 use crate::render::view::View;
 
@@ -61,7 +63,8 @@ fn row(view: &View, row: &DiffRow) -> Value {
         "before": (row.change != Change::Added).then(|| side(0)),
         "after": (row.change != Change::Removed).then(|| side(1)),
         "difference": comparison.and_then(|it| it.estimate()).map(computed),
-        "relative": comparison.and_then(|it| it.relative()).map(computed),
+        "relative": comparison.and_then(|it| it.difference?.relative).map(computed),
+        "like_for_like": comparison.and_then(|it| like_for_like(study, row.better, measure, it)),
         "verdict": verdict,
         "lack": lack(comparison.and_then(|it| it.lack)),
         "regression": row.change == Change::Regression,

@@ -6,7 +6,7 @@ use crate::analysis::{Change, Circumstance, Diff, DiffOutcome, DiffRow};
 use crate::phrase::{self, count, counted, decimals_for, fixed, list, list_if_any, paragraph};
 use crate::render::document::{Item, Tone};
 use crate::render::view::View;
-use crate::stats::MIN_RUNS;
+use crate::stats::MIN_UNITS;
 
 const MOST_NAMED: usize = 5;
 
@@ -115,11 +115,14 @@ fn method(view: &View, diff: &Diff) -> Option<String> {
         1 => "The interval is at 95%.".to_owned(),
         rows => format!("The {} intervals hold together at 95%.", count(rows)),
     };
-    let has_few_runs = |row: &DiffRow| row.comparison.iter().any(|it| it.runs.iter().any(|runs| *runs < MIN_RUNS));
-    if compared(diff).any(|row| has_few_runs(row) && view.study.measure(row.measure).is_pace()) {
+    let found = || compared(diff).filter_map(|row| row.comparison.as_ref()?.like_for_like.as_ref());
+    if found().any(|it| !it.labels.is_empty()) {
+        said += " Where a row has several cases, its change is like for like: the average of their own changes.";
+    }
+    if found().any(|it| it.design.unmeasured > 0.0) {
         said += &format!(
-            " With fewer than {MIN_RUNS} runs a side, two runs of the same code are taken to differ by up to {}. \
-             From {MIN_RUNS}, their own spread is used.",
+            " Two runs of the same code are taken to differ by up to {}, nine times in ten. From {MIN_UNITS} runs a \
+             side, made in turn, their own spread is used.",
             given(view.study.config.between_runs)
         );
     }

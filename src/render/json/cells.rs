@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::text::joined;
 use super::values::{self, computed, estimate, rate};
-use crate::analysis::{Evaluator, Figure, Lack, Measured, Scope, Selection, Statistic};
+use crate::analysis::{Evaluator, Figure, Lack, Scope, Selection, Statistic};
 use crate::study::{Class, MeasureId, Study, Text, Unit};
 use crate::threads::in_shares;
 
@@ -23,8 +23,7 @@ pub(super) fn cells(evaluator: &Evaluator, scope: &Scope, classes: &[Class], mea
     let modes = evaluator.modes(scope);
     // Modes that waited for each other have the throughput of their harness.
     let took_turns = modes.first_chunk().is_some_and(|[b, a]| {
-        let judgement = evaluator.judge(&scope.contrast(*a, *b, MeasureId::ELAPSED, Statistic::P50));
-        matches!(judgement.overall.measured, Measured::Shuffled | Measured::FixedOrder { .. })
+        evaluator.verdict(&scope.contrast(*a, *b, MeasureId::ELAPSED, Statistic::P50)).measured.is_in_rounds()
     });
     let selections: Vec<Selection> = modes.into_iter().flat_map(of_mode).collect();
     let selections = in_shares(&selections);
@@ -79,6 +78,9 @@ fn figures(evaluator: &Evaluator, of: &Selection, measure: MeasureId, statistics
         written[statistic.to_string()] = match statistic {
             _ if figure.lack == Some(Lack::BatchMeans) => Value::Null,
             Statistic::Percentile(_) if figure.runs == 1 && figure.stretch.is_none() => estimate(figure.estimate),
+            _ if figure.runs > 1 && figure.failed_runs > 0 => {
+                joined(computed(figure.estimate), json!({"failed_runs": figure.failed_runs}))
+            }
             _ => computed(figure.estimate),
         };
     }

@@ -27,6 +27,7 @@ pub fn compare(view: &View, question: &Question, more_of_run: impl Fn(RunId) -> 
             "sentence": publishable(view, contrast, &judgement),
             "comparison": comparison(study, contrast, &judgement.overall),
             "groups": groups(view, contrast),
+            "needed": evaluator.plan(contrast, question.effect),
         })
     };
     let head = json!({"schema_version": SCHEMA_VERSION, "a": study.shown(question.a), "b": study.shown(question.b)});
@@ -58,7 +59,7 @@ fn run(view: &View, question: &Question, id: RunId) -> Value {
         "simulated": run.simulated,
         "comparisons": comparisons(evaluator, &scope, &[(a, b)], &figures, true),
         "as_recorded_p50_difference": as_recorded(a).zip(as_recorded(b)).map(|(a, b)| a - b),
-        "needed": evaluator.plan(&asked.a, &evaluator.judge(&asked).overall, effect),
+        "needed": evaluator.plan(&asked, effect),
     })
 }
 

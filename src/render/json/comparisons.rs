@@ -4,11 +4,11 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::text::{each, joined};
-use super::values::{self, computed};
+use super::values::{self, computed, derived};
 use crate::analysis::{
-    Comparison, Contrast, Evaluator, Lack, LeftOut, Measured, Scope, Side, Split, SplitCause, Statistic,
+    Comparison, Contrast, Evaluator, Lack, LeftOut, Measured, Obstacle, Scope, Split, SplitCause, Statistic,
 };
-use crate::stats::{Lead, Obstacle};
+use crate::stats::{Estimate, Lead};
 use crate::study::{Direction, Measure, MeasureId, Study, Text};
 use crate::threads::in_shares;
 
@@ -49,16 +49,13 @@ pub fn gap(measure: &Measure, statistic: Statistic, comparison: &Comparison) -> 
 pub(super) fn comparison(study: &Study, contrast: &Contrast, comparison: &Comparison) -> Value {
     let (measure, statistic) = (study.measure(contrast.a.measure), contrast.a.statistic);
     let modes = contrast.sides().map(|figure| study.shown(figure.of.mode));
-    let difference = comparison.difference;
     // Where the records of a case cannot be matched one to one, its two figures are the pair.
-    let cases = difference.and_then(|it| it.cases);
-    let pairs = difference.and_then(|it| it.pairs).or(cases);
-    let won = |lead: Lead| sides(if measure.better == Direction::Higher { [lead.b, lead.a] } else { [lead.a, lead.b] });
+    let (pairs, cases) = (comparison.pairs.or(comparison.cases), comparison.cases);
     let left_out = |side: &LeftOut| json!({"records": side.records, "cases": each(side.cases.iter().take(MOST_CASES), |it| study.shown(*it).into())});
     let head = json!({"a": modes[0], "b": modes[1], "stat": statistic.to_string(), "pairs": pairs.map(|it| it.of)});
     let rest = json!({
         "n": sides(comparison.sizes),
-        "won": pairs.map(won),
+        "won": pairs.map(|lead| won(lead, measure.better)),
         "left_out": sides(comparison.left_out.each_ref().map(left_out)),
         "winner": comparison.winner(measure).map(|side| side.of(modes)),
         "obstacle": obstacle(comparison),
@@ -67,6 +64,7 @@ pub(super) fn comparison(study: &Study, contrast: &Contrast, comparison: &Compar
         "cases": cases.map(|cases| cases.of),
         "runs": sides(comparison.runs),
         "measured": measured(comparison.measured, modes),
+        "like_for_like": like_for_like(study, measure.better, measure, comparison),
         "unlike_work": comparison.split.as_ref().map(|split| unlike_work(study, measure, statistic, split)),
     });
     [gap(measure, statistic, comparison), values::measure(study, contrast.a.measure), rest]
@@ -78,25 +76,45 @@ fn sides([a, b]: [impl Into<Value>; 2]) -> Value {
     json!({"a": a.into(), "b": b.into()})
 }
 
+fn won(lead: Lead, better: Direction) -> Value {
+    sides(if better == Direction::Higher { [lead.b, lead.a] } else { [lead.a, lead.b] })
+}
+
+pub fn like_for_like(study: &Study, better: Direction, measure: &Measure, comparison: &Comparison) -> Option<Value> {
+    let found = comparison.like_for_like.as_ref()?;
+    let plus_one =
+        |it: Estimate| Estimate { value: it.value + 1.0, lo: it.lo.map(|lo| lo + 1.0), hi: it.hi.map(|hi| hi + 1.0) };
+    Some(json!({
+        "ratio": found.difference.relative.map(plus_one).map_or(json!({"value": null, "lo": null, "hi": null}), derived),
+        "difference": derived(found.difference.estimate),
+        "cells": found.won.of,
+        "labels": each(&found.labels, |label| study.publishable(&study.label(*label).name).into()),
+        "won": won(found.won, better),
+        "failed": sides(found.failed),
+        "verdict": values::verdict(measure, comparison.verdict),
+    }))
+}
+
 fn obstacle(comparison: &Comparison) -> Value {
-    match comparison.difference.and_then(|it| it.obstacle).filter(|_| comparison.lack.is_none()) {
-        Some(Obstacle::Records(needed)) => values::lack(Some(Lack::Records(needed))),
+    match comparison.obstacle {
         Some(Obstacle::Drift) => "drift".into(),
         Some(Obstacle::SittingGap) => "gap_between_sittings".into(),
+        Some(Obstacle::FixedOrder) => "fixed_order".into(),
         Some(Obstacle::CasesDisagree) => "cases_disagree".into(),
+        Some(Obstacle::RunsDisagree) => "runs_disagree".into(),
         None => values::lack(comparison.lack),
     }
 }
 
 fn measured(measured: Measured, modes: [&str; 2]) -> Value {
-    let (how, later, seconds_apart): (_, Option<Side>, _) = match measured {
-        Measured::Shuffled => ("shuffled", None, None),
-        Measured::FixedOrder { later, .. } => ("fixed_order", Some(later), None),
-        Measured::Mixed => ("interleaved", None, None),
-        Measured::Stretches { later } => ("stretches", Some(later), None),
-        Measured::Sittings { later, seconds_apart } => ("sittings", later, seconds_apart),
+    let (how, seconds_apart) = match measured {
+        Measured::Shuffled => ("shuffled", None),
+        Measured::FixedOrder { .. } => ("fixed_order", None),
+        Measured::Mixed => ("interleaved", None),
+        Measured::Stretches { .. } => ("stretches", None),
+        Measured::Sittings { later, .. } => ("sittings", later.map(|(_, seconds)| seconds)),
     };
-    json!({"how": how, "later": later.map(|side| side.of(modes)), "seconds_apart": seconds_apart})
+    json!({"how": how, "later": measured.later().map(|side| side.of(modes)), "seconds_apart": seconds_apart})
 }
 
 fn unlike_work(study: &Study, measure: &Measure, statistic: Statistic, split: &Split) -> Value {
@@ -105,7 +123,6 @@ fn unlike_work(study: &Study, measure: &Measure, statistic: Statistic, split: &S
         "cause": match split.cause {
             SplitCause::MixDiffers => "mix_differs",
             SplitCause::Reverses => "reverses",
-            SplitCause::FarApart => "far_apart",
         },
         "groups": each(&split.groups, |(group, comparison)| {
             let head = json!({"labels": values::labels(study, group), "n": sides(comparison.sizes)});

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::cells::cells;
 use super::comparisons::comparisons;
 use super::text::{at_depth, each, joined, with_lists};
-use super::values::{self, computed};
+use super::values::{self, computed, derived};
 use crate::analysis::{Evaluator, Scope};
 use crate::study::{Class, Direction, MeasureId, RunId, Text};
 use crate::threads::in_shares;
@@ -41,12 +41,12 @@ pub(super) fn environment(evaluator: &Evaluator, name: Option<Text>, runs: &[Run
 fn ranking(evaluator: &Evaluator, scope: &Scope, measure: MeasureId) -> Value {
     let (study, ranking) = (evaluator.study, evaluator.ranking(scope, measure));
     let places = each(&ranking.places, |place| {
-        let against_best = place.against_best.as_ref().map(|judgement| &judgement.overall);
+        let against_best = place.against_best.as_ref();
         json!({
             "mode": study.shown(place.mode),
             "rank": place.rank,
             "figure": computed(place.figure.estimate),
-            "relative": against_best.and_then(|it| it.relative()).map(computed),
+            "relative": against_best.and_then(|it| it.relative()).map(derived),
             "verdict": against_best.map(|it| values::verdict(study.measure(measure), it.verdict)),
         })
     });

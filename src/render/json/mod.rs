@@ -10,7 +10,7 @@ mod text;
 mod values;
 
 pub use compare::compare;
-pub use comparisons::gap;
+pub use comparisons::{gap, like_for_like};
 pub use findings::finding;
 pub use summary::summary;
 pub use text::{SCHEMA_VERSION, each, escape_controls, joined, pretty};

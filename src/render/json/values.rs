@@ -31,6 +31,11 @@ pub fn computed(it: Estimate) -> Value {
     estimate(Estimate { lo: end(it.lo, f64::min), hi: end(it.hi, f64::max), ..it })
 }
 
+/// For an estimate whose value comes from logarithms too.
+pub(super) fn derived(it: Estimate) -> Value {
+    computed(Estimate { value: portable(it.value), ..it })
+}
+
 pub(super) fn rate(rate: Rate) -> Value {
     json!({"k": rate.k, "n": rate.n, "lo": portable(rate.lo), "hi": portable(rate.hi)})
 }

@@ -1,13 +1,13 @@
 //! How the figures were computed, and from what.
 
-use crate::analysis::Measured;
 use crate::phrase::{counted, of, paragraph, percent};
 use crate::render::document::{Block, Cell, Item, Part, Section, Supplement, Table};
 use crate::render::figures::rule_name;
 use crate::render::output::GENERATOR;
+use crate::render::prose::cells::counted_cells;
 use crate::render::standing::Standing;
 use crate::render::view::View;
-use crate::stats::MIN_RUNS;
+use crate::stats::MIN_UNITS;
 use crate::study::Input;
 
 /// `summary.json` lists every input.
@@ -23,12 +23,11 @@ pub fn part(view: &View, standings: &[Standing], supplement: &Supplement, comman
 fn method(view: &View, standings: &[Standing]) -> impl Iterator<Item = Item> {
     let study = view.study;
     let mut places = standings.iter().flat_map(|standing| &standing.ranking.places);
-    let comparisons: Vec<_> = places.clone().filter_map(|place| Some(&place.against_best.as_ref()?.overall)).collect();
+    let comparisons: Vec<_> = places.clone().filter_map(|place| place.against_best.as_ref()).collect();
     let is_pace = study.measure(study.main_measure()).is_pace();
-    let may_drift =
-        comparisons.iter().any(|it| matches!(it.measured, Measured::Stretches { .. } | Measured::Sittings { .. }));
-    let mut apart = comparisons.iter().filter(|it| matches!(it.measured, Measured::Sittings { .. }));
-    let has_single_sittings = apart.any(|it| it.runs.iter().any(|runs| *runs < MIN_RUNS));
+    let designs = || comparisons.iter().filter_map(|it| Some(it.like_for_like.as_ref()?.design));
+    let unmeasured = designs().map(|design| design.unmeasured).fold(0.0, f64::max);
+    let cells = comparisons.iter().find_map(|it| it.over_cells());
     let has_failures = study.table.statuses().iter().any(|status| status.has_failed());
     let percentiles = paragraph([
         Some(format!("The median and other percentiles are taken by {}.", rule_name(study.config.quantile))),
@@ -37,22 +36,28 @@ fn method(view: &View, standings: &[Standing]) -> impl Iterator<Item = Item> {
     ]);
     let intervals = "A 95% interval is the range of true values that fit the records. It speaks of this work on this \
                      setup, and not of any other.";
-    let winner = "There is a winner only where the interval of the difference leaves out 0. Having no winner does not \
-                  show that two are equal.";
-    let drift = "Where one was measured after the other, the gap must be more than either drifted meanwhile.";
-    let gap = percent(study.config.between_runs, 0);
-    let sittings = format!("Separate sittings of one program can differ, so the gap must also be more than {gap}.");
+    let winner = "There is a winner only where the interval of the gap leaves out a tie. Having no winner does not show \
+                  that two are equal.";
+    let like_for_like = cells.map(|found| {
+        let gap = if is_pace { "geometric mean of the ratios of their medians" } else { "average of their gaps" };
+        format!("Two modes are compared like for like: by the {gap} over the {}.", counted_cells(view, found))
+    });
+    let drift = "Where they did not run in shuffled turns, the gap must be more than the machine drifted meanwhile.";
+    let unmeasured = (unmeasured > 0.0).then(|| {
+        format!(
+            "One program can also differ from itself by {} in such a setup, which is allowed for.",
+            percent(unmeasured, 0)
+        )
+    });
     let ranks = "Ranks allow for the number of pairs that are compared.";
     let verdicts = paragraph([
+        like_for_like,
         Some(winner.to_owned()),
-        (is_pace && may_drift).then(|| drift.to_owned()),
-        (is_pace && has_single_sittings).then_some(sittings),
+        designs().any(|design| design.units.are_blocks()).then(|| drift.to_owned()),
+        unmeasured,
         standings.iter().any(|it| it.modes().len() > 2).then(|| ranks.to_owned()),
     ]);
-    let runs = format!(
-        "Each run gives its own figure. From {MIN_RUNS} runs on, their spread gives the interval; fewer must all name \
-         the same winner."
-    );
+    let runs = format!("Each run gives its own figure. From {MIN_UNITS} runs on, their spread gives its interval.");
     let items = [
         is_pace.then(|| Item::new("Percentiles", percentiles)),
         Some(Item::new("Intervals", intervals)),

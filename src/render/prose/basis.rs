@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::depends;
 use super::terms::Terms;
-use crate::analysis::{Comparison, Contrast, Figure, Judgement, Measured, Side, SplitCause, Statistic};
+use crate::analysis::{Comparison, Contrast, Figure, Judgement, Measured, Obstacle, Side, Statistic};
 use crate::phrase::{count, counted, list_if_any};
 use crate::render::view::View;
-use crate::stats::{MIN_RUNS, Obstacle, Verdict};
+use crate::stats::MIN_UNITS;
 use crate::study::RunId;
 
 /// How the two were measured, the bare facts in brackets, and then whatever weighs on the verdict.
@@ -17,7 +17,6 @@ pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Jud
     let facts = [
         Some(size(view, contrast, overall)),
         runs(view, contrast, judgement),
-        pooled(view, contrast, overall),
         unshared(overall),
         set_aside.map(|runs| format!("not counting {runs}")),
         order_is_inferred(view, contrast, overall).then(|| "order as in the file".to_owned()),
@@ -28,12 +27,8 @@ pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Jud
         None => format!("They were measured {} ({facts})", measured(terms, overall)),
         Some(_) => format!("That is from {facts}"),
     };
-    let mix = overall.split.as_ref().filter(|split| matches!(split.cause, SplitCause::MixDiffers));
-    let clauses = [
-        mix.and_then(|split| depends::mix(view, terms, contrast, split)),
-        failures(terms, overall),
-        tail(view, terms, contrast, overall),
-    ];
+    let clauses =
+        [failures(terms, overall), tail(view, terms, contrast, overall), depends::mix(view, terms, contrast, overall)];
     said.extend(remedy(overall).map(|remedy| format!(", so {remedy}")));
     said.extend(clauses.into_iter().flatten().map(|clause| format!(", and {clause}")));
     said + "."
@@ -46,7 +41,7 @@ fn size(view: &View, contrast: &Contrast, comparison: &Comparison) -> String {
         [a, b] if a == b => format!("{} each", counted(a, &format!("{kind}record"))),
         [a, b] => format!("{} and {} {kind}records", count(a), count(b)),
     };
-    match comparison.difference.and_then(|difference| difference.cases).map(|cases| cases.of) {
+    match comparison.cases.map(|cases| cases.of) {
         None => records(normal),
         Some(cases) if comparison.sizes == [cases; 2] => counted(cases, &format!("{normal}case")),
         Some(1) => format!("{}, all of one {normal}case", records("")),
@@ -75,15 +70,16 @@ fn measured(terms: &Terms, comparison: &Comparison) -> String {
     match comparison.measured {
         Measured::Shuffled => "in shuffled turns".to_owned(),
         Measured::Mixed => "in a mixed order".to_owned(),
-        Measured::FixedOrder { later, straight_after } => {
+        Measured::FixedOrder { later, straight_after, .. } => {
             let ((later, earlier), straight) = (order(later), if straight_after { "straight " } else { "" });
             format!("in a fixed order, {later} always {straight}after {earlier}")
         }
-        Measured::Stretches { later } => {
+        Measured::Stretches { later: Some(later), .. } => {
             let (later, earlier) = order(later);
-            format!("in two stretches, all of {earlier} before {later}")
+            format!("one after the other, {earlier} before {later}")
         }
-        Measured::Sittings { later: Some(later), seconds_apart: Some(seconds) } if seconds >= 60.0 => {
+        Measured::Stretches { later: None, .. } => "in long stretches of each".to_owned(),
+        Measured::Sittings { later: Some((later, seconds)), .. } if seconds >= 60.0 => {
             let (later, earlier) = order(later);
             format!("in separate sittings, {later} {} after {earlier}", span(seconds))
         }
@@ -95,10 +91,10 @@ fn measured(terms: &Terms, comparison: &Comparison) -> String {
 fn order_is_inferred(view: &View, contrast: &Contrast, comparison: &Comparison) -> bool {
     let (study, of) = (view.study, &contrast.a.of);
     let first = of.runs.iter().find_map(|run| study.records(*run, of.mode)?.rows(of.class).first().copied());
-    let may_be_sorted = |format| matches!(format, "table" | "exported records");
+    let may_be_sorted = |row| study.table.started_ns(row).is_none() && !study.table.traits(row).one_sitting;
     comparison.lack.is_none()
         && !matches!(comparison.measured, Measured::Sittings { .. })
-        && first.is_some_and(|row| study.table.started_ns(row).is_none() && may_be_sorted(study.input_of(row).format))
+        && first.is_some_and(may_be_sorted)
 }
 
 /// "a day", "3 hours".
@@ -111,10 +107,18 @@ fn span(seconds: f64) -> String {
 
 /// Where the way of measuring is what stops a verdict, more records of the same kind would not help.
 pub fn remedy(comparison: &Comparison) -> Option<String> {
-    match comparison.difference?.obstacle.filter(|_| comparison.verdict == Verdict::Inconclusive)? {
+    match comparison.obstacle? {
+        Obstacle::Drift if comparison.measured == Measured::Shuffled => {
+            Some("drift of the machine is ruled out, but the gap itself changed as they ran".to_owned())
+        }
         Obstacle::Drift => Some("the gap may be drift, which only shuffled turns would rule out".to_owned()),
-        Obstacle::SittingGap => Some(format!("a verdict would take shuffled turns, or {MIN_RUNS} runs of each")),
-        Obstacle::CasesDisagree | Obstacle::Records(_) => None,
+        Obstacle::FixedOrder => {
+            Some("the gap may come from the order, which only shuffled turns would rule out".to_owned())
+        }
+        Obstacle::SittingGap => {
+            Some(format!("a verdict would take shuffled turns, or {MIN_UNITS} runs of each in turn"))
+        }
+        Obstacle::CasesDisagree | Obstacle::RunsDisagree => None,
     }
 }
 
@@ -124,15 +128,11 @@ fn failures(terms: &Terms, comparison: &Comparison) -> Option<String> {
     Some(format!("{failed} failed{}", if terms.is_pace() { ", counted as slowest" } else { "" }))
 }
 
-fn pooled(view: &View, contrast: &Contrast, comparison: &Comparison) -> Option<String> {
-    let labels = view.pooled_labels(&contrast.a.of);
-    let is_pooled = comparison.split.is_none() && !labels.is_empty();
-    is_pooled.then(|| format!("all values of {} together", view.label_names(&labels, 3)))
-}
-
 fn unshared(comparison: &Comparison) -> Option<String> {
-    let records: usize = comparison.left_out.iter().map(|side| side.records).sum();
-    (records > 0).then(|| format!("leaving out {} of cases that one lacks", counted(records, "record")))
+    let of_cases: usize = comparison.left_out.iter().map(|side| side.records).sum();
+    let of_cells = comparison.like_for_like.as_ref().map_or(0, |found| found.left_out);
+    let work = if of_cells > 0 { "work that one lacks or hardly did" } else { "cases that one lacks" };
+    (of_cases + of_cells > 0).then(|| format!("leaving out {} of {work}", counted(of_cases + of_cells, "record")))
 }
 
 /// The same two sides at the p95, where the contrast is of the medians of single times.

@@ -5,7 +5,7 @@ use crate::analysis::{Evaluator, Fact, Finding, SplitCause, Succession, findings
 use crate::phrase::{count, counted, duration, list, of, percent};
 use crate::render::caveat::{Caveat, Subject};
 use crate::render::view::has_classes;
-use crate::stats::{MIN_RECORDS, MIN_RUNS, Percentile};
+use crate::stats::{MIN_RECORDS, MIN_UNITS, Percentile};
 use crate::study::{Study, Text};
 
 const COMPARED: &[Subject] = &[Subject::Comparison];
@@ -125,20 +125,21 @@ impl Wording<'_> {
                 "The same program can be faster in one sitting than in the next.",
                 COMPARED,
                 format!(
-                    "The modes ran in separate sittings. For {}, the gap is no more than the {} allowed for that.",
+                    "Nothing shows that the modes shared a sitting. For {}, the gap is too near the {} by which \
+                     sittings may differ.",
                     self.pairs(pairs),
                     percent(study.config.between_runs, 0)
                 ),
             )
             .advising(format!(
-                "Run the modes in turns, as `report run` does, or repeat each in {MIN_RUNS} runs or more."
+                "Run the modes in turns, as `report run` does, or alternate {MIN_UNITS} runs or more of each."
             )),
-            Fact::Spells { widest } => Caveat::new(
+            Fact::Autocorrelation { widest } => Caveat::new(
                 "serial_dependence",
                 "Slow records came together, so they say less than as many independent ones would.",
                 Subject::EVERY_TIME,
                 format!(
-                    "The times of {} came in spells, so intervals were widened, by up to {widest:.1} times.",
+                    "The times of {} had slow and fast stretches, so their intervals are up to {widest:.1} times as wide.",
                     self.modes()
                 ),
             )
@@ -190,7 +191,8 @@ impl Wording<'_> {
 
     fn unlike_work(&self, pairs: &[(Text, Text)], labels: &[String], cause: SplitCause) -> Caveat {
         let (pairs, names) = (self.pairs(pairs), list(labels, 3));
-        let meaning = "The records mix different kinds of work, so a verdict must hold for each kind.";
+        let meaning =
+            "The records mix different kinds of work, so they are compared like for like, and not all together.";
         let first = labels.first().map_or("", String::as_str);
         let mut advice = format!("`--by {first}` gives a verdict for each.");
         let message = if cause == SplitCause::Reverses {

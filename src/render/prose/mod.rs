@@ -2,6 +2,7 @@
 
 pub mod basis;
 pub mod causes;
+pub mod cells;
 pub mod depends;
 pub mod effect;
 pub mod facts;

@@ -47,7 +47,7 @@ fn verdicts(view: &View, standing: &Standing) -> Vec<Item> {
     let is_score = |it: &Contrast| matches!(view.study.measure(it.a.measure).unit, Unit::Flag | Unit::Number);
     others.retain(|(it, _)| is_score(it) || has_other_winner(it));
     // Where the first two are close, the reader still wants to know whom the first does beat.
-    let is_beaten = |place: &Place| place.against_best.as_ref().is_some_and(|it| it.overall.is_settled());
+    let is_beaten = |place: &Place| place.against_best.as_ref().is_some_and(|it| it.is_settled());
     let beaten = standing.ranking.places.iter().find(|place| is_beaten(place)).filter(|place| place.mode != modes[1]);
     let beaten = beaten.map(|place| (standing.contrast(modes[0], place.mode), standing.ranking.level));
     let rest =

@@ -1,12 +1,12 @@
 //! What a sceptic asks of a verdict: how it moves, whether it repeats, what confounds it, and what would settle it.
 
+use super::recorded;
 use super::terms::Terms;
-use super::{basis, recorded};
-use crate::analysis::{Comparison, Contrast, Judgement, Measured, Scope};
+use crate::analysis::{Comparison, Contrast, Judgement, Plan, Scope, Shortage};
 use crate::phrase::{count, counted, list, list_if_any, paragraph};
 use crate::render::document::Item;
 use crate::render::view::View;
-use crate::stats::{MIN_CASES, Obstacle, Verdict};
+use crate::stats::Verdict;
 
 pub fn as_recorded(view: &View, contrast: &Contrast) -> Option<Item> {
     let (a, b) = (&contrast.a.of, &contrast.b.of);
@@ -35,7 +35,7 @@ fn left_out(view: &View, terms: &Terms, comparison: &Comparison) -> Option<Item>
 fn repeats(terms: &Terms, judgement: &Judgement) -> Option<Item> {
     let judged: Vec<&Comparison> = judgement.runs.iter().map(|(_, it)| it).filter(|it| it.lack.is_none()).collect();
     judged.get(1)?;
-    let leads = |sign: f64| judged.iter().filter_map(|it| it.estimate()).any(|it| it.value * sign > 0.0);
+    let leads = |sign: f64| judged.iter().filter_map(|it| it.headline()).any(|it| it.estimate.value * sign > 0.0);
     let lead = if leads(1.0) && leads(-1.0) {
         "The lead changes sides between runs."
     } else {
@@ -52,41 +52,21 @@ fn repeats(terms: &Terms, judgement: &Judgement) -> Option<Item> {
     Some(Item::new("Across runs", format!("Taken one by one, {tally}. {lead}")))
 }
 
-/// Nothing for a result that is settled, or where the sentence to publish already says how to measure.
+/// Nothing for a result that is settled, or that no larger experiment would settle.
 ///
 /// `effect` is the share that a plan is made for.
-pub fn plan(view: &View, contrast: &Contrast, judgement: &Judgement, effect: f64) -> Option<String> {
-    let overall = &judgement.overall;
-    if overall.verdict != Verdict::Inconclusive || overall.split.is_some() || basis::remedy(overall).is_some() {
-        return None;
-    }
-    if let Some(difference) = overall.difference.filter(|it| it.obstacle == Some(Obstacle::CasesDisagree)) {
-        if difference.is_reversed_by_case() {
-            return Some("Run every case equally often on both sides.".to_owned());
+pub fn plan(view: &View, contrast: &Contrast, effect: f64) -> Option<String> {
+    let Plan { short, count: needed, shuffle, rough, .. } = view.evaluator.plan(contrast, effect)?;
+    let (needed, how) = (count(two_digits(needed)), if shuffle { ", in shuffled turns" } else { "" });
+    let step = match short {
+        Shortage::Records => format!("Take about {needed} records of each{how}."),
+        Shortage::Cases => format!("Measure about {needed} distinct cases{how}: more repeats of these would not do."),
+        Shortage::Runs => {
+            format!("Make about {needed} runs of each: they differ by more than their own records explain.")
         }
-        return Some(format!("Measure {MIN_CASES} or more distinct cases. More repeats of these would not help."));
-    }
-    let is_within = |end: Option<f64>| end.is_some_and(|end| end.abs() <= effect);
-    if overall.relative().is_some_and(|share| is_within(share.lo) && is_within(share.hi)) {
-        return None;
-    }
-    let singles = judgement.runs.iter().map(|(_, comparison)| comparison);
-    let singles: Vec<&Comparison> = if judgement.runs.is_empty() { vec![overall] } else { singles.collect() };
-    if singles.len() > 1 && singles.iter().any(|it| it.is_settled()) {
-        return Some("Make more runs. They differ by more than their own records would explain.".to_owned());
-    }
-    let plans: Vec<_> = singles.iter().filter_map(|it| view.evaluator.plan(&contrast.a, it, effect)).collect();
-    let needed = plans.iter().map(|plan| two_digits(plan.records));
-    let mut range = vec![count(needed.clone().min()?), count(needed.max()?)];
-    range.dedup();
-    let how = if matches!(overall.measured, Measured::Shuffled) { "" } else { ", in shuffled turns" };
-    let rough = plans.iter().any(|plan| plan.rough).then(|| "That is rough, as it comes from few records.".to_owned());
-    let said = format!(
-        "Take about {} records of each{how}. That would find a true {}% difference four times in five.",
-        range.join(" to "),
-        (effect * 1e6).round() / 1e4
-    );
-    Some(paragraph([Some(said), rough]))
+    };
+    let finds = format!("That would find a true {}% difference four times in five.", (effect * 1e6).round() / 1e4);
+    Some(paragraph([Some(step), Some(finds), rough.then(|| "That is rough, as it comes from few records.".to_owned())]))
 }
 
 /// Rounded up to two significant digits, since a plan is no more exact than that.

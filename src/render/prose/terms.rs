@@ -1,11 +1,11 @@
 //! The words for two sides and the figure that they are compared by.
 
-use crate::analysis::{Comparison, Contrast, Selection, Statistic};
+use crate::analysis::{Contrast, Selection, Statistic};
 use crate::phrase::{decimals_for, fixed};
 use crate::render::caveat::Subject;
 use crate::render::notation::Notation;
 use crate::render::view::View;
-use crate::stats::Verdict;
+use crate::stats::{Difference, Lead, Verdict};
 use crate::study::{Direction, Unit};
 
 /// A name with more characters is said once in a sentence.
@@ -108,15 +108,20 @@ impl Terms {
         format!("whether {a} or {b} {}{}", self.predicate(self.good), self.aspect)
     }
 
+    /// How many `a` won, and how many `b`.
+    pub fn won(&self, lead: Lead) -> [usize; 2] {
+        if self.good == Verdict::Lower { [lead.a, lead.b] } else { [lead.b, lead.a] }
+    }
+
     /// The side that a verdict speaks for, 0 for `a`.
     pub fn winner(&self, verdict: Verdict) -> Option<usize> {
-        matches!(verdict, Verdict::Lower | Verdict::Higher).then(|| usize::from(verdict != self.good))
+        verdict.is_settled().then(|| usize::from(verdict != self.good))
     }
 }
 
 /// How many times the smaller figure the larger is.
-pub fn factor(comparison: &Comparison) -> Option<f64> {
-    let ratio = comparison.relative()?.value + 1.0;
+pub fn factor(difference: Difference) -> Option<f64> {
+    let ratio = difference.relative?.value + 1.0;
     Some(ratio.max(1.0 / ratio)).filter(|factor| ratio > 0.0 && factor.is_finite())
 }
 
@@ -126,8 +131,8 @@ pub fn times(factor: f64) -> String {
 }
 
 /// The size of a difference, to follow "by": "12%", or from 2 on "a factor of 2.8".
-pub fn margin(comparison: &Comparison) -> Option<String> {
-    let (factor, percent) = (factor(comparison)?, comparison.relative()?.value.abs() * 100.0);
+pub fn margin(difference: Difference) -> Option<String> {
+    let (factor, percent) = (factor(difference)?, difference.relative?.value.abs() * 100.0);
     let decimals = decimals_for(percent, 2);
     Some(if factor < 2.0 { fixed(percent, decimals) + "%" } else { format!("a factor of {}", times(factor)) })
 }

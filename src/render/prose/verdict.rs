@@ -1,13 +1,13 @@
 //! The answer to "is `a` better than `b`?", with its effect.
 
-use super::effect::{effect, values};
+use super::effect::{effect, fair_values};
 use super::terms::{Terms, factor, margin, times};
-use super::{basis, depends};
-use crate::analysis::{Comparison, Contrast, Judgement, Lack};
+use super::{basis, cells, depends};
+use crate::analysis::{Comparison, Contrast, Judgement, Lack, Obstacle};
 use crate::phrase::{capitalised, count, paragraph};
 use crate::render::document::{Item, Tone};
 use crate::render::view::View;
-use crate::stats::{Level, Obstacle, Verdict};
+use crate::stats::{Level, Verdict};
 use crate::study::Unit;
 
 /// A verdict and its grounds, each in lower case and without a full stop.
@@ -41,20 +41,24 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
     let (terms, judgement) = (Terms::of(view, contrast), view.evaluator.judge(contrast));
     let (overall, [a, b]) = (&judgement.overall, &terms.names);
     let mut said = conclusion(view, &terms, contrast, &judgement);
-    let holds = || view.evaluator.judge(&Contrast { level: among, ..contrast.clone() }).overall.verdict;
+    let holds = || view.evaluator.verdict(&Contrast { level: among, ..contrast.clone() }).verdict;
     let depends = overall.depends();
     let (label, tone) = match overall.verdict {
         Verdict::InsufficientData => ("no verdict", Tone::Lacking),
         Verdict::Inconclusive if depends => ("it depends", Tone::Unsure),
         Verdict::Inconclusive => ("no winner", Tone::Unsure),
         verdict if holds() != verdict => {
-            said.verdict =
-                format!("{a} leads {b}{}, but among this many comparisons that could be chance", terms.aspect);
+            said.verdict = format!(
+                "the records cannot tell {}: among this many comparisons, the lead of {a} could be chance",
+                terms.whether()
+            );
             ("no winner", Tone::Unsure)
         }
         verdict => {
-            if let Some((factor, margin)) = factor(overall).zip(margin(overall)).filter(|_| overall.split.is_none()) {
-                said.grounds = values(&terms, overall);
+            if let Some((factor, margin)) = overall.headline().and_then(|it| factor(it).zip(margin(it))) {
+                let tally = overall.over_cells().map(|found| cells::tally(view, &terms, found, terms.winner(verdict)));
+                let tally = tally.map(|tally| format!("like for like, {tally}"));
+                said.grounds = Some(Vec::from_iter(fair_values(&terms, overall).into_iter().chain(tally)).join("; "));
                 said.verdict = match terms.unit {
                     _ if terms.is_pace() && factor >= 1.5 && verdict == terms.good => {
                         format!("{a} is {} times as fast as {b}{}", times(factor), terms.aspect)
@@ -64,7 +68,7 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
                     _ => format!("{}, by {margin}", said.verdict),
                 };
             }
-            if overall.split.is_none() && overall.difference.is_some_and(|it| it.b.value.is_infinite()) {
+            if overall.difference.is_some_and(|it| it.figures[1].is_infinite()) {
                 said.verdict =
                     format!("{a} beats {b}{}, which failed too often to have a {}", terms.aspect, terms.figure);
                 said.grounds = None;
@@ -73,8 +77,10 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
         }
     };
     let needs_basis = (with_basis && overall.lack.is_none()) || basis::remedy(overall).is_some();
-    // A winner's name keeps its case. It starts a settled verdict, and the grounds of one that depends.
-    let grounds = said.grounds.map(|it| if depends { it + "." } else { capitalised(&it) + "." });
+    // A mode's name keeps its case. It starts a settled verdict, and may start the grounds.
+    let starts_with_name =
+        |said: &str| overall.lack.is_none() && terms.names.iter().any(|name| said.starts_with(&format!("{name} ")));
+    let grounds = said.grounds.map(|it| if starts_with_name(&it) { it } else { capitalised(&it) } + ".");
     let detail = paragraph([grounds, needs_basis.then(|| basis::sentence(view, &terms, contrast, &judgement))]);
     Item {
         tone,
@@ -86,14 +92,15 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
 
 fn conclusion(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Judgement) -> Conclusion {
     let overall = &judgement.overall;
-    let (verdict, grounds) = match &overall.split {
-        Some(split) if overall.lack.is_none() => depends::conclusion(view, terms, overall.verdict, split),
+    let effect = || effect(view, terms, contrast.level, overall);
+    let (verdict, grounds) = match &overall.like_for_like {
         _ if overall.lack.is_some() || overall.verdict == Verdict::InsufficientData => lacking(terms, overall),
-        _ if overall.is_settled() => (terms.statement(overall.verdict), effect(terms, contrast.level, overall)),
-        _ => {
-            let grounds = disagreement(terms, judgement).or_else(|| effect(terms, contrast.level, overall));
-            (format!("the records cannot tell {}", terms.whether()), grounds)
+        Some(found) if overall.depends() => {
+            let (verdict, grounds) = depends::conclusion(view, terms, found);
+            (verdict, Some(grounds))
         }
+        _ if overall.is_settled() => (terms.statement(overall.verdict), effect()),
+        _ => (format!("the records cannot tell {}", terms.whether()), disagreement(terms, judgement).or_else(effect)),
     };
     Conclusion { verdict, grounds }
 }
@@ -106,7 +113,7 @@ fn lacking(terms: &Terms, comparison: &Comparison) -> (String, Option<String>) {
             return (verdict, Some(format!("a verdict takes {} of each", count(needed))));
         }
         Some(Lack::Fixtures) => "the times are those of fixtures, which stand in for the real service".to_owned(),
-        Some(Lack::SharedCases) => "they share no case".to_owned(),
+        Some(Lack::SharedCases) => "they did no work in common".to_owned(),
         Some(Lack::FailureUnknown) => "nothing in them says whether one failed".to_owned(),
         Some(Lack::BatchMeans) => "each is the mean of a batch, which hides the slowest operations".to_owned(),
         Some(Lack::MeanOfFailures) => "some failed, and a failure has no time to take a mean of".to_owned(),
@@ -122,22 +129,11 @@ fn lacking(terms: &Terms, comparison: &Comparison) -> (String, Option<String>) {
     (format!("the records cannot compare {a} with {b}"), Some(why))
 }
 
-/// Runs or cases that name different winners.
+/// Runs that name different winners.
 fn disagreement(terms: &Terms, judgement: &Judgement) -> Option<String> {
     let [a, b] = &terms.names;
     let won = |side| judgement.runs.iter().filter(|(_, it)| terms.winner(it.verdict) == Some(side)).count();
-    if won(0) > 0 && won(1) > 0 {
-        let (of_a, runs, of_b) = (count(won(0)), count(judgement.runs.len()), count(won(1)));
-        return Some(format!("the runs disagree, as {a} wins {of_a} of the {runs} and {b} wins {of_b}"));
-    }
-    let difference = judgement.overall.difference.filter(|it| it.obstacle == Some(Obstacle::CasesDisagree))?;
-    let cases = difference.cases?;
-    let leads = if terms.good == Verdict::Lower { [cases.a, cases.b] } else { [cases.b, cases.a] };
-    if difference.is_reversed_by_case() {
-        let (leader, other) = if leads[0] == cases.of { (a, b) } else { (b, a) };
-        let cases = count(cases.of);
-        return Some(format!("{leader} leads in each of the {cases} cases, but {other} over all the records together"));
-    }
-    let [of_a, of_b] = leads.map(count);
-    Some(format!("the cases disagree, as {a} leads in {of_a} of the {} and {b} in {of_b}", count(cases.of)))
+    let (of_a, runs, of_b) = (count(won(0)), count(judgement.runs.len()), count(won(1)));
+    ((won(0) > 0 && won(1) > 0) || judgement.overall.obstacle == Some(Obstacle::RunsDisagree))
+        .then(|| format!("the runs disagree, as {a} wins {of_a} of the {runs} and {b} wins {of_b}"))
 }

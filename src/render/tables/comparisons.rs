@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::rows::level_of_groups;
 use crate::analysis::{Comparison, Contrast, Judgement, Lack, Scope};
 use crate::phrase::{self, paragraph};
 use crate::render::document::{Cell, Table};
 use crate::render::figures::{multiple, relative, verdict};
 use crate::render::notation::Notation;
 use crate::render::prose::basis::at_the_tail;
+use crate::render::prose::cells::counted_cells;
 use crate::render::prose::terms::Terms;
 use crate::render::view::View;
 use crate::stats::Verdict;
@@ -36,19 +36,13 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     let tail = at_the_tail(view, contrast).map(|tail| (view.evaluator.judge(&tail), tail));
     let is_alone = runs.is_empty() && groups.is_empty();
     let whole = if !runs.is_empty() { "all runs" } else { "all together" };
-    // A pooled difference of unlike work may point the wrong way.
-    let is_pooled = judgement.overall.split.is_none();
-    let mut lines = Vec::new();
-    if is_pooled {
-        let figure = if tail.is_some() { "median" } else { &terms.figure };
-        lines.push(line(if is_alone { figure } else { whole }, contrast, &judgement.overall));
-        lines.extend(runs.iter().map(|(run, it)| line(view.run_name(*run), &contrast.in_runs(&[*run]), it)));
-    }
+    let figure = if tail.is_some() { "median" } else { &terms.figure };
+    let mut lines = vec![line(if is_alone { figure } else { whole }, contrast, &judgement.overall)];
+    lines.extend(runs.iter().map(|(run, it)| line(view.run_name(*run), &contrast.in_runs(&[*run]), it)));
     lines.extend(groups);
     if let Some((at_tail, tail)) = &tail
-        && is_pooled
         && at_tail.overall.lack.is_none()
-        && at_tail.overall.split.is_none()
+        && judgement.overall.split.is_none()
     {
         lines.push(line(&if is_alone { "p95".to_owned() } else { format!("p95, {whole}") }, tail, &at_tail.overall));
     }
@@ -59,19 +53,23 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     let ([a, b], measure) = (&terms.names, view.study.measure(contrast.a.measure));
     // Past this, a per cent is harder to read than a ratio.
     let is_far = lines.iter().any(|line| line.comparison.relative().is_some_and(|share| share.value >= 2.0));
-    let statistic = contrast.a.statistic;
+    let (statistic, cells) = (contrast.a.statistic, judgement.overall.over_cells());
     let row = |Line { name, contrast, comparison }: &Line| {
         let of = &contrast.a.of;
         let notes = view.notes(&of.runs, &[of.mode, contrast.b.of.mode], terms.subject());
-        let difference = Cell { notes, ..view.sourced(notation.gap(comparison), of, terms.subject()) };
+        // A pooled difference of unlike work may point the wrong way.
+        let gap = if comparison.split.is_some() { Cell::default() } else { notation.gap(comparison) };
+        let difference = Cell { notes, ..view.sourced(gap, of, terms.subject()) };
         let difference = difference.and_mode(view.study, contrast.b.of.mode);
-        // Where runs pair, their count would be taken for one of records.
-        let pairs = comparison.difference.and_then(|it| it.pairs).filter(|pairs| pairs.of == comparison.sizes[0]);
-        // Pairs are won by single values, which say nothing of a p95.
-        let won = pairs.filter(|_| contrast.a.statistic == statistic);
-        let won = won.map(|it| phrase::of(if terms.good == Verdict::Lower { it.a } else { it.b }, it.of));
-        let share = match terms.unit {
-            Unit::Flag => Cell::default(),
+        // Where runs pair, their count would be taken for one of records. Single values say nothing of a p95.
+        let pairs =
+            comparison.pairs.filter(|pairs| pairs.of == comparison.sizes[0] && contrast.a.statistic == statistic);
+        let won = if cells.is_some() { comparison.over_cells().map(|found| found.won) } else { pairs };
+        let won = won.map(|it| phrase::of(terms.won(it)[0], it.of));
+        let share = match (terms.unit, &comparison.like_for_like) {
+            (_, None) if cells.is_some() => Cell::default(),
+            (Unit::Flag, Some(found)) if cells.is_some() => notation.difference(found.difference.estimate),
+            (Unit::Flag, _) => Cell::default(),
             _ if is_far => multiple(comparison),
             _ => relative(comparison),
         };
@@ -82,13 +80,14 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     let side = if terms.good == Verdict::Lower { "below" } else { "above" };
     let reading =
         (measure.better != Direction::Unknown).then(|| format!("A difference {side} 0 favours {}.", terms.again[0]));
-    let labels = judgement.overall.split.iter().flat_map(|split| &split.labels).map(|label| view.label_name(*label));
-    let labels = Vec::from_iter(labels).join(", ");
-    let first = match (is_alone, is_pooled) {
-        (true, _) => "Figure",
-        (false, true) => "Of",
-        (false, false) => &labels,
+    let first = if is_alone { "Figure" } else { "Of" };
+    let (share, won) = match cells {
+        Some(_) => ("Like for like", "Leads in"),
+        None => (if is_far { "Ratio" } else { "Per cent" }, "Pairs won"),
     };
+    let like_for_like = cells.map(|found| {
+        format!("The verdict is like for like: it compares the two within each of the {}.", counted_cells(view, found))
+    });
     let what = if is_alone && view.has_tail(contrast.a.measure) {
         view.measure_title(contrast.a.measure)
     } else {
@@ -96,18 +95,17 @@ pub fn differences(view: &View, contrast: &Contrast) -> Option<Table> {
     };
     Table::new(
         view.caption(format_args!("The {what} of {a} minus that of {b}, with 95% intervals"), &contrast.a.of.runs),
-        &[first, "Verdict", "Difference", if is_far { "Ratio" } else { "Per cent" }, "Pairs won"],
+        &[first, "Verdict", "Difference", share, won],
         2,
         lines.iter().map(row).collect(),
-        paragraph([reading, no_tail, older, more_groups]),
+        paragraph([reading, like_for_like, no_tail, older, more_groups]),
     )
 }
 
-/// The groups that the verdict rests on, or else those that the study is shown by.
+/// The groups of unlike work, or else those that the study is shown by.
 fn group_lines(view: &View, contrast: &Contrast, judgement: &Judgement) -> (Vec<Line>, Option<String>) {
     let line = |group: &[_], comparison: &Comparison| Line {
-        // Where there are only groups, the head of the column names their labels.
-        name: if judgement.overall.split.is_some() { view.group_values(group) } else { view.group_name(group) },
+        name: view.group_name(group),
         contrast: contrast.within(group),
         comparison: comparison.clone(),
     };
@@ -120,7 +118,7 @@ fn group_lines(view: &View, contrast: &Contrast, judgement: &Judgement) -> (Vec<
             if labels.is_empty() { Vec::new() } else { view.evaluator.groups(&Scope::of(&of.runs), &labels) };
         let has_both = |it: &Contrast| it.sides().iter().all(|side| view.evaluator.counts(&side.of).is_some());
         groups.retain(|group| has_both(&contrast.within(&group.conditions)));
-        let level = level_of_groups(view, contrast.level, &labels, groups.len());
+        let level = view.evaluator.level_of_groups(contrast.level, &labels, groups.len());
         let judged = |group: &Scope| {
             let judgement = view.evaluator.judge(&Contrast { level, ..contrast.within(&group.conditions) });
             line(&group.conditions, &judgement.overall)
@@ -128,9 +126,8 @@ fn group_lines(view: &View, contrast: &Contrast, judgement: &Judgement) -> (Vec<
         (groups.par_iter().take(MOST_GROUPS).map(judged).collect(), groups.len())
     };
     let is_searched = all > 1 && lines[0].contrast.a.of.conditions.iter().any(|it| !view.study.by.contains(&it.label));
-    let is_widened = is_searched && !(judgement.overall.split.is_some() && judgement.overall.is_settled());
     let remarks = [
-        is_widened.then(|| "The intervals of the groups are widened for their number.".to_owned()),
+        is_searched.then(|| "The intervals of the groups are widened for their number.".to_owned()),
         (all > MOST_GROUPS).then(|| format!("These are the first {} groups.", phrase::of(MOST_GROUPS, all))),
     ];
     (lines, Some(paragraph(remarks)))

@@ -193,6 +193,10 @@ impl<'v> FigureGrid<'v> {
             None => Cell::new(if figure.of.answered_only { "none answered" } else { NOT_RECORDED }),
             Some(Evaluated { lack: Some(Lack::BatchMeans), .. }) => Cell::new("unknown").detail("means of batches"),
             Some(Evaluated { lack: Some(Lack::FailureUnknown), .. }) => Cell::new(NOT_RECORDED),
+            Some(Evaluated { runs: runs @ 2.., failed_runs: failed @ 1.., .. }) => {
+                let cell = Cell::new(FAILED).detail(format!("in {} runs", phrase::of(failed, runs)));
+                view.sourced(cell, &figure.of, subject(view, figure))
+            }
             Some(evaluated) => view.sourced(notation.estimate(evaluated.estimate), &figure.of, subject(view, figure)),
         };
         self.add_cells(title, found.iter().map(cell).collect());

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::grid::FigureGrid;
 use super::ranking::{P95_MEANS, definitions};
-use super::rows::{level_of_groups, rows_by};
+use super::rows::rows_by;
 use crate::analysis::{Contrast, Scope, Selection, Statistic};
 use crate::phrase::{capitalised, count};
 use crate::render::document::{Cell, Table, Tone};
@@ -99,13 +99,13 @@ fn winner(view: &View, standing: &Standing, group: &Scope, groups: usize) -> Cel
     let Some([first, second]) = ranking.places.first_chunk() else {
         return Cell { tone: Tone::Lacking, ..Cell::new("only one ran") };
     };
-    let level = level_of_groups(view, ranking.level, &standing.labels, groups);
+    let level = view.evaluator.level_of_groups(ranking.level, &standing.labels, groups);
     let contrast = Contrast { level, ..group.contrast(first.mode, second.mode, standing.measure, ranking.statistic) };
-    let judgement = view.evaluator.judge(&contrast);
-    match judgement.overall.verdict {
+    let comparison = view.evaluator.verdict(&contrast);
+    match comparison.verdict {
         Verdict::InsufficientData => Cell { tone: Tone::Lacking, ..Cell::new("too few to tell") },
         verdict if second.rank > 1 && verdict == Terms::of(view, &contrast).good => {
-            let by = factor(&judgement.overall).map(|factor| format!("{}×", times(factor)));
+            let by = comparison.headline().and_then(factor).map(|factor| format!("{}×", times(factor)));
             view.mode_cell(first.mode).detail(by.unwrap_or_default())
         }
         _ => Cell { tone: Tone::Unsure, ..Cell::new("cannot tell") },

@@ -8,11 +8,13 @@ use crate::analysis::{Place, Statistic};
 use crate::phrase::{count, counted, paragraph};
 use crate::render::document::{Cell, Table};
 use crate::render::figures::multiple;
+use crate::render::prose::cells::counted_cells;
 use crate::render::standing::Standing;
 use crate::render::view::View;
 use crate::study::{Direction, MeasureId, Unit};
 
 pub const MOST_RANKED: usize = 24;
+pub const RANK_MEANS: &str = "A rank is 1 plus the number that are shown to be better.";
 pub const P95_MEANS: &str = "One record in 20 is slower than the p95.";
 /// With fewer records the p95 is only the slowest of them.
 const FEWEST_FOR_P95: u64 = 20;
@@ -40,8 +42,13 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
             grid.add_figure_of(&title, standing.measure, standing.ranking.statistic, |row| row.in_runs(&[*run]));
         }
     }
-    if is_race && is_joint && view.study.measure(standing.measure).unit != Unit::Flag {
-        grid.add_cells("Ratio to first", places.par_iter().map(|place| against_first(view, standing, place)).collect());
+    let has_ratio = is_race && is_joint && view.study.measure(standing.measure).unit != Unit::Flag;
+    let cells = places.iter().find_map(|place| place.against_best.as_ref()?.over_cells()).filter(|_| is_race);
+    if has_ratio {
+        grid.add_cells(
+            if cells.is_some() { "Ratio to first, like for like" } else { "Ratio to first" },
+            places.par_iter().map(|place| against_first(view, standing, place)).collect(),
+        );
     }
     let none_failed = grid.add_failed();
     if has_p95 {
@@ -56,8 +63,17 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
         none_failed,
         has_p95.then(|| P95_MEANS.to_owned()),
         Some(definitions(view, standing)),
-        (is_race && places.iter().any(is_shared))
-            .then(|| "Those that cannot be told apart share a rank (=).".to_owned()),
+        cells.map(|found| {
+            let what = if has_ratio { "The order and the ratios come" } else { "The order comes" };
+            format!(
+                "{what} from comparing the modes within each of the {}, not from their overall figures.",
+                counted_cells(view, found)
+            )
+        }),
+        (is_race && places.iter().any(is_shared)).then(|| RANK_MEANS.to_owned()),
+        (has_ratio && places.len() > 2 && places.iter().any(is_shared)).then(|| {
+            "Ranks allow for the number of pairs, so they ask more than one ratio's interval does.".to_owned()
+        }),
         (all.len() > places.len())
             .then(|| format!("These are the first {MOST_RANKED} of {}; summary.json has all.", count(all.len()))),
     ];
@@ -94,7 +110,7 @@ pub fn definitions(view: &View, standing: &Standing) -> String {
 
 fn against_first(view: &View, standing: &Standing, place: &Place) -> Cell {
     let contrast = standing.contrast(place.mode, standing.ranking.places[0].mode);
-    if place.against_best.is_none() { Cell::new("1×") } else { multiple(&view.evaluator.judge(&contrast).overall) }
+    if place.against_best.is_none() { Cell::new("1×") } else { multiple(&view.evaluator.verdict(&contrast)) }
 }
 
 /// The measures that neither the ranking nor the table of tokens and cost has.

@@ -1,8 +1,7 @@
-//! Which rows a table has, and the level at which they are judged.
+//! Which rows a table has.
 
 use crate::analysis::{Scope, Selection};
 use crate::render::view::View;
-use crate::stats::Level;
 use crate::study::LabelId;
 
 /// Each mode in each group of a scope, up to `most` rows, and the sentence that says what found no room.
@@ -14,10 +13,4 @@ pub fn rows_by(view: &View, scope: &Scope, labels: &[LabelId], most: usize) -> (
     let rest = (rows.len() > most).then(|| format!("There is room for the first {most} rows only."));
     rows.truncate(most);
     (rows, rest)
-}
-
-/// A winner that was searched for among many groups must hold at a stricter level than one that was asked for.
-pub fn level_of_groups(view: &View, level: Level, labels: &[LabelId], groups: usize) -> Level {
-    let was_asked = labels.iter().all(|label| view.study.by.contains(label));
-    level.shared_among(if was_asked { 1 } else { groups })
 }

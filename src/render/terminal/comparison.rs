@@ -30,7 +30,7 @@ pub fn compare(view: &View, question: &Question, supplement: &Supplement) -> Str
             screen.items(scrutiny::as_recorded(view, contrast).as_slice());
             screen.items(&scrutiny::points(view, contrast, &judgement));
             screen.items(confounds(view, contrast).as_slice());
-            let plan = scrutiny::plan(view, contrast, &judgement, question.effect);
+            let plan = scrutiny::plan(view, contrast, question.effect);
             screen.items(plan.map(|said| Item::new("To settle it", said)).as_slice());
             let verifies = |it: &Figure| {
                 it.of.runs.iter().filter_map(|run| view.study.records(*run, it.of.mode)).any(|it| it.verifies)

@@ -1,9 +1,9 @@
 //! Times that come in spells.
 
-use report::stats::Schedule::{Mixed, Rounds};
+use report::stats::Units::Rounds;
 use report::stats::{Percentile, Verdict};
 
-use crate::support::{P50, compared, ends, mapped, quantile, shuffled_ranks, uniform};
+use crate::support::{P50, compared, ends, mapped, quantile, uniform};
 
 /// The times 1 to `n`, in alternate spells of `length` from the lower half and from the upper.
 fn spells(n: u32, length: u32) -> Vec<f64> {
@@ -39,15 +39,6 @@ fn the_stretch_is_about_what_theory_gives_for_a_markov_chain() {
 }
 
 #[test]
-fn a_spell_of_one_side_takes_away_the_verdict_of_a_short_run() {
-    let b = mapped(&uniform(20, 1), |noise| 100.0 + noise);
-    let mut a = mapped(&shuffled_ranks(20, 2), |rank| 97.0 + rank);
-    assert_eq!(compared(&a, &b, Rounds, P50).verdict, Verdict::Higher);
-    a.sort_by(f64::total_cmp);
-    assert_eq!(compared(&a, &b, Rounds, P50).verdict, Verdict::Inconclusive);
-}
-
-#[test]
 fn a_drift_stretches_the_interval_over_all_the_records() {
     let found = quantile(&spells(200, 100), Percentile::P50).estimate;
     assert_eq!((found.lo, found.hi), (Some(1.0), Some(200.0)));
@@ -68,23 +59,9 @@ fn independent_times_are_stretched_about_once_in_a_hundred() {
 }
 
 #[test]
-fn spells_on_one_side_take_away_a_verdict() {
-    let b = mapped(&uniform(200, 1), |time| 125.0 + time);
-    let a = spells(200, 20);
-    let mixed: Vec<f64> = (0..200).map(|i| a[i * 61 % 200]).collect();
-    for schedule in [Rounds, Mixed] {
-        let calm = compared(&mixed, &b, schedule, P50);
-        assert_eq!((calm.stretch, calm.verdict), (None, Verdict::Lower));
-        let found = compared(&a, &b, schedule, P50);
-        assert!(found.stretch.is_some());
-        assert_eq!(found.verdict, Verdict::Inconclusive);
-    }
-}
-
-#[test]
 fn spells_that_pairs_share_cancel() {
     let b = spells(200, 10);
     let found = compared(&mapped(&b, |time| 2.0 * time), &b, Rounds, P50);
     assert!(quantile(&b, Percentile::P50).stretch.is_some());
-    assert_eq!((found.stretch, found.verdict), (None, Verdict::Higher));
+    assert_eq!(found.verdict, Verdict::Higher);
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::cases::Cases;
 use super::estimate::{Estimate, Estimated, Interval};
+use super::influence::Influence;
 use super::level::Level;
 use super::method::{Aggregate, MIN_RECORDS, Method};
 use super::moments::{skewed_interval, standard_error};
 use super::percentile::Percentile;
-use super::pulls::Pulls;
 use super::ranks::Ranks;
 use super::rate::exact_ends;
 use super::series::Series;
@@ -18,38 +18,45 @@ const MIN_FOR_MEAN: usize = MIN_RECORDS / 2;
 
 /// The figure of `series` with its interval, or `None` if it is empty.
 pub fn estimate(series: &Series, method: Method) -> Option<Estimated> {
-    Some(SideValues::new(series, method)?.estimated())
+    Some(Single::new(series, method)?.estimated())
 }
 
 /// One or more values, and the figure that is asked of them.
-pub(super) struct SideValues<'a> {
+pub(super) struct Single<'a> {
     pub values: &'a Series,
     pub cases: Option<&'a Cases>,
     pub method: Method,
     /// The figure, by nearest rank if it is a percentile.
     pub centre: f64,
-    pub pulls: Arc<Pulls>,
+    pub influence: Arc<Influence>,
 }
 
-impl<'a> SideValues<'a> {
+impl<'a> Single<'a> {
     pub fn new(values: &'a Series, method: Method) -> Option<Self> {
-        let pulls = values.pulls(method.aggregate)?;
-        Some(Self { values, cases: values.cases().map(|cases| &**cases), method, centre: pulls.centre, pulls })
+        let influence = values.influence(method)?;
+        Some(Self { values, cases: values.cases().map(|cases| &**cases), method, centre: influence.centre, influence })
     }
 
     pub fn len(&self) -> usize {
         self.values.len()
     }
 
-    /// The figure, between the least and the greatest value.
-    pub fn range(&self) -> Interval {
-        self.values.extremes().into_iter().fold(Interval::around(self.centre, 0.0, 0.0), Interval::holding)
+    /// Its interval, with the least and the greatest value in place of open ends.
+    pub fn bounds(&self) -> Interval {
+        let (Estimate { value, lo, hi }, [least, most]) = (self.interval(1.0), self.values.extremes());
+        Interval::new(lo.unwrap_or(least), value, hi.unwrap_or(most))
+    }
+
+    /// Its interval, if both ends are closed.
+    pub fn closed(&self) -> Option<Interval> {
+        let Estimate { value, lo, hi } = self.interval(1.0);
+        Some(Interval::new(lo?, value, hi?))
     }
 
     /// The figure as it is shown, with all that widens its interval.
     pub fn estimated(&self) -> Estimated {
-        let (Method { aggregate, rule, level, .. }, stretch) = (self.method, self.pulls.stretch);
-        let mut estimate = self.interval(level, stretch.unwrap_or(1.0));
+        let (Method { aggregate, rule, .. }, stretch) = (self.method, self.influence.stretch);
+        let mut estimate = self.interval(stretch.unwrap_or(1.0));
         if let Aggregate::Percentile(_) = aggregate {
             estimate.value = self.values.point(aggregate, rule).unwrap_or(self.centre);
         }
@@ -57,15 +64,16 @@ impl<'a> SideValues<'a> {
         Estimated { estimate: if step > 0.0 { estimate.no_finer_than(step) } else { estimate }, stretch }
     }
 
-    /// The interval for independent units, with both arms `stretch` times as long.
-    pub fn interval(&self, level: Level, stretch: f64) -> Estimate {
+    /// The interval for independent units, made `stretch` times as wide.
+    fn interval(&self, stretch: f64) -> Estimate {
+        let level = self.method.level;
         match self.method.aggregate {
             Aggregate::Percentile(percentile) => self.ranked_interval(percentile, level, stretch),
             Aggregate::Mean if self.len() < MIN_FOR_MEAN || self.centre.is_infinite() => Estimate::open(self.centre),
             Aggregate::Mean => {
                 let mut interval = skewed_interval(self.centre, &self.parts(), level).stretched(stretch);
                 if self.centre > 0.0 && self.values.extremes()[0] >= 0.0 {
-                    // Taken on logarithms, the lower arm stays above 0.
+                    // Taken on logarithms, the lower end stays above 0.
                     interval.lo = self.centre * (-interval.down() / self.centre).exp();
                 }
                 interval.into()
@@ -88,21 +96,21 @@ impl<'a> SideValues<'a> {
     /// How many times wider the interval is for the repeats of a case being alike.
     pub fn clustering(&self, level: Level) -> f64 {
         let Some(cases) = self.units() else { return 1.0 };
-        let independent = self.pulls.squares.sqrt();
+        let independent = self.influence.squares.sqrt();
         if independent == 0.0 {
             // Values that are all equal cannot show that a repeat adds anything.
             return (self.len() as f64 / cases.count() as f64).sqrt();
         }
-        let factor = standard_error(&self.pulls.by_case) / independent;
+        let factor = standard_error(&self.influence.by_case) / independent;
         (factor * level.t((cases.count() - 1) as f64) / level.z()).max(1.0)
     }
 
     /// What each independent unit adds to the error of a mean.
     fn parts(&self) -> Vec<f64> {
-        let part = |pull: f64| pull / self.len() as f64;
+        let part = |influence: f64| influence / self.len() as f64;
         match self.units() {
-            Some(_) => self.pulls.by_case.iter().copied().map(part).collect(),
-            None => self.pulls.pull.of_each(self.values).map(part).collect(),
+            Some(_) => self.influence.by_case.iter().copied().map(part).collect(),
+            None => self.influence.function.of_each(self.values).map(part).collect(),
         }
     }
 

@@ -1,12 +1,12 @@
-//! How far each value pulls a figure up. The pulls sum to 0, and their spread gives the figure's error.
+//! Influence values: how far each value moves a figure. They sum to 0, and their spread gives the figure's error.
 
+use super::autocorrelation;
 use super::cases::Cases;
 use super::method::Aggregate;
 use super::moments::{count_over, sum_of};
-use super::spells::{self, Suspicion};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Pull {
+pub(super) enum InfluenceFunction {
     /// On a percentile only a value's side of the `bar` counts. `share` of the values lie above it.
     Side {
         bar: f64,
@@ -17,7 +17,7 @@ pub(super) enum Pull {
     },
 }
 
-impl Pull {
+impl InfluenceFunction {
     /// Where no value is above the percentile, those that reach it count instead.
     fn on_rank(values: &[f64], centre: f64) -> Self {
         let above = |bar: f64| count_over(values, values, |value, _| value > bar);
@@ -43,39 +43,45 @@ impl Pull {
     }
 }
 
-/// What the pulls on one figure come to.
+/// What the influence values of one figure come to.
 #[derive(Debug)]
-pub(super) struct Pulls {
+pub(super) struct Influence {
     /// The figure, by nearest rank if it is a percentile.
     pub centre: f64,
-    pub pull: Pull,
+    pub function: InfluenceFunction,
     /// The sum of their squares.
     pub squares: f64,
     /// Their sum in each case.
     pub by_case: Vec<f64>,
-    /// The factor for spells that show plainly in this side alone.
+    /// The factor by which autocorrelation widens the interval, where it shows.
     pub stretch: Option<f64>,
 }
 
-impl Pulls {
-    pub fn new(values: &[f64], cases: Option<&Cases>, aggregate: Aggregate, centre: f64) -> Self {
-        let pull = match aggregate {
-            Aggregate::Percentile(_) => Pull::on_rank(values, centre),
+impl Influence {
+    pub fn new(values: &[f64], cases: Option<&Cases>, aggregate: Aggregate, centre: f64, drifts: bool) -> Self {
+        let function = match aggregate {
+            Aggregate::Percentile(_) => InfluenceFunction::on_rank(values, centre),
             // A mean with a failure in it gets no interval.
             _ if centre.is_infinite() => {
-                return Self { centre, pull: Pull::Distance { centre }, squares: 0.0, by_case: vec![], stretch: None };
+                return Self {
+                    centre,
+                    function: InfluenceFunction::Distance { centre },
+                    squares: 0.0,
+                    by_case: vec![],
+                    stretch: None,
+                };
             }
-            _ => Pull::Distance { centre },
+            _ => InfluenceFunction::Distance { centre },
         };
-        let squares = match pull {
-            Pull::Side { share, .. } => values.len() as f64 * share * (1.0 - share),
-            Pull::Distance { centre } => sum_of(values, |value| (value - centre).powi(2)),
+        let squares = match function {
+            InfluenceFunction::Side { share, .. } => values.len() as f64 * share * (1.0 - share),
+            InfluenceFunction::Distance { centre } => sum_of(values, |value| (value - centre).powi(2)),
         };
-        let by_case = cases.map(|cases| cases.sums(pull.of_each(values))).unwrap_or_default();
-        let stretch = (values.len() >= spells::LONG).then(|| {
+        let by_case = cases.map(|cases| cases.sums(function.of_each(values))).unwrap_or_default();
+        let stretch = (drifts && values.len() >= autocorrelation::FEWEST).then(|| {
             let cases = cases.map(|cases| (cases, &by_case[..]));
-            spells::within_cases(values.len(), |span| pull.of_each(&values[span]), cases, Suspicion::PROOF)
+            autocorrelation::within_cases(values.len(), |span| function.of_each(&values[span]), cases)
         });
-        Self { centre, pull, squares, stretch: stretch.flatten(), by_case }
+        Self { centre, function, squares, stretch: stretch.flatten(), by_case }
     }
 }

@@ -1,0 +1,131 @@
+//! Cuts samples into cells. A cell is one case under one value of each label of work.
+
+use std::sync::Arc;
+
+use super::grouping::conditions;
+use super::roster::Roster;
+use super::sample::Sample;
+use super::sampler::Sampler;
+use crate::stats::{Cases, Series, mixes_differ};
+use crate::study::{Condition, LabelId, Row, Text};
+
+/// The cells of two samples.
+pub(super) struct Cells {
+    /// The labels that tell them apart. Without any, all the records are one cell.
+    pub labels: Vec<LabelId>,
+    /// Those of them whose mix differs between the sides.
+    pub uneven: Vec<LabelId>,
+    /// The number on either side of each cell that both have.
+    pub shared: Vec<[usize; 2]>,
+}
+
+/// The number on either side of each id that either has.
+fn merged([a, b]: [&Cases; 2]) -> impl Iterator<Item = [Option<usize>; 2]> {
+    let (mut ours, mut theirs) = (a.ids().iter().enumerate().peekable(), b.ids().iter().enumerate().peekable());
+    std::iter::from_fn(move || {
+        let least = *[ours.peek(), theirs.peek()].into_iter().flatten().map(|(_, id)| id).min()?;
+        Some([&mut ours, &mut theirs].map(|side| side.next_if(|(_, id)| *id == least).map(|(number, _)| number)))
+    })
+}
+
+impl Sampler<'_> {
+    /// A label with no value that both sides have only restates which side a record is on, and makes no cells.
+    pub fn cells_between(&self, sides: [&Sample; 2]) -> Cells {
+        let cases = |labels: &[LabelId]| sides.map(|side| self.cases_of(&side.rows, labels));
+        let shared = |[a, b]: &[Arc<Cases>; 2]| Vec::from_iter(merged([a, b]).filter_map(|[a, b]| Some([a?, b?])));
+        let (mut cells, mut count) = (Cells { labels: Vec::new(), uneven: Vec::new(), shared: vec![[0, 0]] }, 1);
+        for label in self.cell_labels(sides) {
+            let [a, b] = cases(&[label]);
+            if !merged([&a, &b]).any(|[a, b]| a.is_some() && b.is_some()) {
+                continue;
+            }
+            cells.labels.push(label);
+            let finer = cases(&cells.labels);
+            let finer_count = merged([&finer[0], &finer[1]]).count();
+            if finer_count == count {
+                cells.labels.pop();
+                continue;
+            }
+            let size = |cases: &Cases, number: Option<usize>| number.map_or(0, |number| cases.sizes()[number]);
+            let (ours, theirs): (Vec<_>, Vec<_>) = merged([&a, &b]).map(|[x, y]| (size(&a, x), size(&b, y))).unzip();
+            cells.uneven.extend((ours != theirs && mixes_differ(&ours, &theirs)).then_some(label));
+            (cells.shared, count) = (shared(&finer), finer_count);
+        }
+        cells
+    }
+
+    /// The labels that may make cells of these samples. Throughput has no value for a single record.
+    pub fn cell_labels<const N: usize>(&self, samples: [&Sample; N]) -> Vec<LabelId> {
+        let cases_pair =
+            samples.iter().all(|it| it.rows.cases.is_some()) && !self.study.pooled.contains(&LabelId::CASE);
+        let case = Some(LabelId::CASE).filter(|case| cases_pair && !self.labels_of_work.contains(case));
+        let has_rows = samples.iter().all(|it| it.span_s.is_none());
+        self.labels_of_work.iter().copied().chain(case).filter(|_| has_rows).collect()
+    }
+
+    /// The cell of each record. A cell has the same id in every roster.
+    fn cases_of(&self, rows: &Roster, labels: &[LabelId]) -> Arc<Cases> {
+        let number = || {
+            let ids = match labels {
+                [label] => {
+                    let value = self.study.table.column(*label);
+                    rows.iter().map(|row| value(*row).wrapping_add(1)).collect()
+                }
+                _ => {
+                    let ids = self.cell_ids.get(&labels.to_vec(), || self.numbered(labels));
+                    rows.iter().map(|row| ids[*row as usize]).collect()
+                }
+            };
+            Arc::new(Cases::new(ids))
+        };
+        let own = rows.cases.clone().filter(|_| labels == [LabelId::CASE]);
+        own.unwrap_or_else(|| rows.cells.get(&labels.to_vec(), number))
+    }
+
+    /// For each row of the study, a number for its values of these labels.
+    fn numbered(&self, labels: &[LabelId]) -> Arc<[u32]> {
+        let mut ids = vec![0_u32; self.study.inputs.last().map_or(0, |input| input.rows.end as usize)];
+        for label in labels {
+            let (value, mut known) = (self.study.table.column(*label), foldhash::HashMap::<u64, u32>::default());
+            for (id, row) in ids.iter_mut().zip(0..) {
+                let next = known.len() as u32;
+                *id = *known.entry(u64::from(*id) << 32 | u64::from(value(row))).or_insert(next);
+            }
+        }
+        ids.into()
+    }
+
+    /// Does `work` on the values of each sample, with their cells as cases.
+    pub fn with_cells<const N: usize, T>(
+        &self,
+        samples: [&Sample; N],
+        labels: &[LabelId],
+        work: impl FnOnce([&Series; N]) -> T,
+    ) -> T {
+        let recut = samples.map(|sample| {
+            let is_cut = labels == [LabelId::CASE] && sample.values.cases().is_some();
+            let cut = || Arc::new(sample.values.with_cases(self.cases_of(&sample.rows, labels)));
+            (!is_cut).then(|| sample.by_cell.get(&labels.to_vec(), cut))
+        });
+        work(std::array::from_fn(|side| recut[side].as_deref().unwrap_or(&samples[side].values)))
+    }
+
+    /// The records of one cell.
+    pub fn cell(&self, sample: &Arc<Sample>, labels: &[LabelId], number: usize) -> Arc<Sample> {
+        let cases = self.cases_of(&sample.rows, labels);
+        let cut = || sample.keeping(&self.study.table, |place| cases.number_at(place) == number);
+        sample.cells.get(&(labels.to_vec(), number), cut)
+    }
+
+    /// The values of one cell for its labels.
+    pub fn cell_values(&self, sample: &Sample, labels: &[LabelId], number: usize) -> Vec<Option<Text>> {
+        let cases = self.cases_of(&sample.rows, labels);
+        let row: Option<Row> =
+            (0..sample.rows.len()).find(|place| cases.number_at(*place) == number).map(|it| sample.rows[it]);
+        labels.iter().map(|label| self.study.table.label(*label, row?)).collect()
+    }
+
+    pub fn cell_conditions(&self, sample: &Sample, labels: &[LabelId], number: usize) -> Vec<Condition> {
+        conditions(self.study, labels, &self.cell_values(sample, labels, number))
+    }
+}

@@ -1,0 +1,73 @@
+//! Which runs and records a figure or a comparison rests on.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::comparison::LeftOut;
+use super::figure::{Contrast, Figure};
+use super::sample::Sample;
+use super::sampler::{Sampler, Sitting};
+use crate::stats::{Aggregate, MIN_RECORDS};
+use crate::study::{RecordTable, RunId};
+
+/// Two samples without the cases that only one of them has.
+pub(super) struct Sides {
+    pub samples: [Arc<Sample>; 2],
+    pub left_out: [LeftOut; 2],
+    /// The runs behind each.
+    pub runs: [Vec<RunId>; 2],
+}
+
+fn records<'s>(sittings: impl IntoIterator<Item = &'s &'s Sitting>) -> usize {
+    sittings.into_iter().map(|sitting| sitting.sample.rows.len()).sum()
+}
+
+/// Without those that something bars from a verdict, and those too small to stand beside the rest, as a smoke test is.
+pub(super) fn usable<'s>(sampler: &Sampler, figure: &Figure, all: &'s [Sitting]) -> Vec<&'s Sitting> {
+    let mut kept = Vec::from_iter(all.iter().filter(|sitting| sampler.bar(figure, &sitting.sample).is_none()));
+    if kept.is_empty() {
+        kept.extend(all);
+    }
+    let aggregate: Aggregate = figure.statistic.aggregate(sampler.study.measure(figure.measure));
+    let (needed, size) = (aggregate.fewest_records().max(MIN_RECORDS), |it: &Sitting| it.sample.rows.len());
+    if let Some(largest) = kept.iter().map(|it| size(it)).max().filter(|largest| *largest >= needed) {
+        kept.retain(|it| size(it) >= needed || (aggregate.is_central() && 2 * size(it) >= largest));
+    }
+    kept
+}
+
+impl Sides {
+    /// Where most records lie in sittings that hold both sides, only those count.
+    pub fn of(sampler: &Sampler, contrast: &Contrast) -> Self {
+        let all = contrast.sides().map(|figure| sampler.sittings(figure));
+        let mut kept = [0, 1].map(|side| usable(sampler, contrast.sides()[side], &all[side]));
+        let ids = kept.each_ref().map(|side| foldhash::HashSet::from_iter(side.iter().map(|it| it.id)));
+        let shared =
+            [0, 1].map(|side| Vec::from_iter(kept[side].iter().copied().filter(|it| ids[1 - side].contains(&it.id))));
+        if (0..2).all(|side| records(&shared[side]) >= records(&kept[side]).div_ceil(2).max(MIN_RECORDS)) {
+            kept = shared;
+        }
+        let runs = kept.each_ref().map(|side| Vec::from_iter(side.iter().flat_map(|it| it.runs.iter().copied())));
+        let samples = [0, 1].map(|side| sampler.joined(contrast.sides()[side], &kept[side]));
+        Self { runs, ..Self::matched(&sampler.study.table, samples.each_ref()) }
+    }
+
+    pub fn matched(table: &RecordTable, [a, b]: [&Arc<Sample>; 2]) -> Self {
+        let [(a, only_a), (b, only_b)] = [on_cases_of(b, a, table), on_cases_of(a, b, table)];
+        Self { samples: [a, b], left_out: [only_a, only_b], runs: Default::default() }
+    }
+}
+
+/// What is left of `sample` on the cases that `other` has too, and what is not.
+fn on_cases_of(other: &Sample, sample: &Arc<Sample>, table: &RecordTable) -> (Arc<Sample>, LeftOut) {
+    let lacking = sample.values.cases().zip(other.values.cases()).filter(|(ours, theirs)| ours.ids() != theirs.ids());
+    let Some((_, theirs)) = lacking else { return (Arc::clone(sample), LeftOut::default()) };
+    let shared = foldhash::HashSet::from_iter(theirs.ids());
+    let is_shared = |row| shared.contains(&table.case_id(row));
+    let kept = sample.keeping(table, |place| is_shared(sample.rows[place]));
+    let cases: IndexSet<_> =
+        sample.rows.iter().filter(|row| !is_shared(**row)).flat_map(|row| table.case(*row)).collect();
+    let records = sample.rows.len() - kept.rows.len();
+    (kept, LeftOut { records, cases: cases.into_iter().collect() })
+}

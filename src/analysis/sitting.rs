@@ -1,0 +1,75 @@
+//! Tells which runs are only pieces of one sitting, as when a file was split or a log rotated.
+
+use crate::study::{Class, FIRST_DATE_NS, Row, RunId, Study};
+
+/// A pause ends a sitting if it is this many times the longest one within it.
+const PAUSE: i64 = 2;
+
+/// When some records started, in ns.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub first: i64,
+    pub last: i64,
+    longest_pause: i64,
+}
+
+impl Span {
+    /// Of rows in time order. `None` unless each has a start.
+    pub fn of(study: &Study, rows: &[Row]) -> Option<Self> {
+        let start = |row: &Row| study.table.starts()[*row as usize];
+        let (first, last) = rows.first().zip(rows.last()).filter(|_| study.table.have_starts(rows))?;
+        let longest_pause = rows.windows(2).map(|two| start(&two[1]).saturating_sub(start(&two[0]))).max();
+        Some(Self { first: start(first), last: start(last), longest_pause: longest_pause.unwrap_or(0) })
+    }
+
+    /// Whether the later of the two began without a break.
+    pub fn adjoins(self, other: Self) -> bool {
+        let pause = self.first.max(other.first).saturating_sub(self.last.min(other.last));
+        pause <= self.longest_pause.max(other.longest_pause).saturating_mul(PAUSE)
+    }
+
+    fn with(self, other: Self) -> Self {
+        let longest_pause = self.longest_pause.max(other.longest_pause);
+        Self { first: self.first.min(other.first), last: self.last.max(other.last), longest_pause }
+    }
+}
+
+/// Whether these rows have start times that can be set beside those of another file.
+pub(super) fn are_dated(study: &Study, rows: &[Row]) -> bool {
+    let table = &study.table;
+    rows.first().and_then(|row| table.started_ns(*row)).is_some_and(|start| start > FIRST_DATE_NS)
+        && table.have_starts(rows)
+        && !table.traits_of(rows).iter().any(|traits| traits.starts_only_order || traits.starts_are_relative)
+}
+
+/// The sitting of each run. Sittings are numbered in time order, as far as it is known.
+pub(super) fn sittings(study: &Study) -> Vec<usize> {
+    let span = |run: RunId| {
+        let of_modes = study.runs[run].modes.iter().map(|records| records.rows(Class::All));
+        let spans = of_modes.map(|rows| Span::of(study, rows).filter(|_| are_dated(study, rows)));
+        spans.reduce(|ours, theirs| Some(ours?.with(theirs?))).flatten()
+    };
+    let mut runs =
+        Vec::from_iter((0..study.runs.len()).map(|run| (run, (study.runs.len() > 1).then(|| span(run)).flatten())));
+    let setting = |run: RunId| (study.runs[run].side, study.runs[run].environment, study.runs[run].phase);
+    runs.sort_by_key(|(_, span)| span.map(|span| span.first));
+    let (mut sitting_of, mut open) = (vec![0; runs.len()], foldhash::HashMap::<_, (RunId, Span)>::default());
+    for (place, (run, span)) in runs.into_iter().enumerate() {
+        sitting_of[run] = place;
+        let Some(mut span) = span else { continue };
+        if let Some((last, before)) =
+            open.get(&setting(run)).filter(|(last, it)| continues(study, (*last, *it), (run, span)))
+        {
+            (sitting_of[run], span) = (sitting_of[*last], span.with(*before));
+        }
+        open.insert(setting(run), (run, span));
+    }
+    sitting_of
+}
+
+/// Runs that one file tells apart stay apart, and so do two runs of one mode at the same time.
+fn continues(study: &Study, (earlier, before): (RunId, Span), (later, after): (RunId, Span)) -> bool {
+    let file = |run: RunId| study.runs[run].rows().next().map(|row| study.input_of(row).rows.start);
+    let share_a_mode = || study.runs[later].modes.iter().any(|records| study.records(earlier, records.mode).is_some());
+    before.adjoins(after) && file(earlier) != file(later) && (after.first >= before.last || !share_a_mode())
+}

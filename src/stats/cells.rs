@@ -1,0 +1,163 @@
+//! The like-for-like comparison: the mean gap over the cells that two sides share, on logarithms where they have them.
+
+use std::f64::consts::{FRAC_PI_2, SQRT_2};
+
+use super::design::{BLOCKS, Design, Units};
+use super::difference::Difference;
+use super::estimate::Estimate;
+use super::gap::{Gap, conclude};
+use super::method::{Aggregate, Method};
+use super::moments::{centred, dot, mean, standard_error};
+use super::pair::ends_of_shares;
+use super::percentile::Percentile;
+use super::scale::Scaling;
+use super::series::Series;
+use super::single::Single;
+
+/// The figures of `a` and `b` in one cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    pub figures: [f64; 2],
+    /// The same, but where a side's only record failed, what that recorded or else NaN.
+    pub recorded: [f64; 2],
+}
+
+fn scale_for(figures: impl Iterator<Item = [f64; 2]>, method: Method) -> Scaling {
+    let least = figures.flatten().filter(|figure| figure.is_finite()).fold(f64::INFINITY, f64::min);
+    Scaling::suiting(method, least)
+}
+
+/// The geometric mean of each side's figures on logarithms, and else the arithmetic one.
+fn averages(figures: impl Iterator<Item = [f64; 2]>, scale: Scaling) -> [f64; 2] {
+    let (a, b): (Vec<f64>, Vec<f64>) = figures.map(|[a, b]| (scale.of(a), scale.of(b))).unzip();
+    [a, b].map(|side| scale.value_at(mean(&side)))
+}
+
+/// For a few cells, which are fixed: the errors of their own comparisons, combined.
+pub fn over_fixed_cells(cells: &[(Difference, Units)], method: Method) -> Difference {
+    let scale = scale_for(cells.iter().map(|(cell, _)| cell.figures), method);
+    let failed = Vec::from_iter(cells.iter().map(|(cell, _)| cell).filter(|cell| cell.estimate.value.is_infinite()));
+    let figures = averages(cells.iter().map(|(cell, _)| cell.figures), scale);
+    if let Some(first) = failed.first() {
+        // No gain in another cell makes up for a failed one.
+        let is_one_way = failed.iter().all(|cell| cell.estimate.value == first.estimate.value);
+        let is_shown = is_one_way && failed.iter().any(|cell| cell.verdict.is_settled());
+        let figures = with_failure_of(first.figures, figures);
+        let sure = Gap::new(figures, |_| (first.estimate.value, first.estimate.value));
+        return if is_shown { conclude(figures, Some(sure)) } else { Difference::unbounded(figures) };
+    }
+    let reach = |end: fn(Estimate) -> Option<f64>| {
+        let (mut own, mut shared) = (0.0_f64, 0.0);
+        for (cell, units) in cells {
+            let (estimate, on_scale): (_, fn(f64) -> f64) = match cell.relative.filter(|_| scale == Scaling::Log) {
+                Some(relative) => (relative, f64::ln_1p),
+                None => (cell.estimate, std::convert::identity),
+            };
+            let reach = end(estimate).map_or(f64::INFINITY, |end| (on_scale(end) - on_scale(estimate.value)).abs());
+            if units.are_shared() { shared += reach } else { own = own.hypot(reach) }
+        }
+        own.hypot(shared) / cells.len() as f64
+    };
+    let centre = scale.between(figures);
+    conclude(figures, Some(Gap::on(scale, figures, (centre - reach(|it| it.lo), centre + reach(|it| it.hi)))))
+}
+
+/// For cells that are a sample of the work: Student's t over their gaps, and the error that they all share.
+///
+/// `by_cell` holds each side's values with their cells as cases. There is a cell, and no cell that both sides failed.
+pub fn over_sampled_cells(cells: &[Cell], by_cell: [&Series; 2], design: Design, method: Method) -> Difference {
+    let (scale, level) = (scale_for(cells.iter().map(|cell| cell.figures), method), method.level);
+    let gaps = Vec::from_iter(cells.iter().map(|cell| scale.between(cell.figures)));
+    let has_failures = gaps.iter().any(|gap| gap.is_infinite());
+    let counted = if has_failures { failures_as_worst(cells, &gaps, scale) } else { gaps.clone() };
+    let answered = |(cell, gap): (&Cell, &f64)| match cell.figures {
+        [a, b] if a.is_infinite() => [scale.value_at(scale.of(b) + gap), b],
+        [a, b] if b.is_infinite() => [a, scale.value_at(scale.of(a) - gap)],
+        figures => figures,
+    };
+    let (figures, centre) = (averages(cells.iter().zip(&counted).map(answered), scale), mean(&counted));
+    if cells.len() < 2 {
+        return Difference::unjudged(figures);
+    }
+    let parts = Vec::from_iter(centred(counted).into_iter().map(|gap| gap / cells.len() as f64));
+    let (lo, hi) = if method.aggregate == Aggregate::Share {
+        let records = by_cell[0].len().min(by_cell[1].len());
+        ends_of_shares(centre, &parts, SQRT_2 / records as f64, records, level)
+    } else {
+        let half_width = level.t((cells.len() - 1) as f64) * standard_error(&parts);
+        (centre - half_width, centre + half_width)
+    };
+    let shared = shared_error(by_cell, design, method, scale);
+    // The spread of the runs already holds the noise of single records. Drift comes on top of it.
+    let reach = |own: f64| if design.units.are_runs() { own.max(shared) } else { own.hypot(shared) };
+    let limit = if method.aggregate == Aggregate::Share { 1.0 } else { f64::INFINITY };
+    let ends = ((centre - reach(centre - lo)).max(-limit), (centre + reach(hi - centre)).min(limit));
+    let gap = Gap::on(scale, figures, ends).shown_as(figures, method.rounding());
+    if has_failures { with_failures(gap, cells, &gaps, method) } else { conclude(figures, Some(gap)) }
+}
+
+/// A failed cell counts as the worst of that side's cells, by the time that it recorded too, and never as a gain.
+fn failures_as_worst(cells: &[Cell], gaps: &[f64], scale: Scaling) -> Vec<f64> {
+    let worst = |failure: f64, worse: fn(f64, f64) -> f64| {
+        let known = |(cell, gap): (&Cell, &f64)| if *gap == failure { scale.between(cell.recorded) } else { *gap };
+        cells.iter().zip(gaps).map(known).filter(|gap| gap.is_finite()).fold(0.0, worse)
+    };
+    let (least, most) = (worst(f64::NEG_INFINITY, f64::min), worst(f64::INFINITY, f64::max));
+    gaps.iter().map(|gap| gap.clamp(least, most)).collect()
+}
+
+/// Lone records that failed are tolerated as far as a median tolerates them. A cell whose repeats failed is not.
+fn with_failures(gap: Gap, cells: &[Cell], gaps: &[f64], method: Method) -> Difference {
+    let median = Method { aggregate: Aggregate::Percentile(Percentile::P50), drifts: false, ..method };
+    // For failures that push the gap down, and for those that push it up: whether its near end, its value and its far
+    // end are infinite.
+    let [down, up] = [f64::NEG_INFINITY, f64::INFINITY].map(|failure| {
+        let worst_last = Series::new(gaps.iter().map(|gap| gap * failure.signum()).collect(), None);
+        let bounds = Single::new(&worst_last, median).map(|single| single.bounds());
+        let [near, value, far] =
+            bounds.map_or([false; 3], |it| [it.lo, it.value, it.hi].map(|end| end == f64::INFINITY));
+        let mut failed = cells.iter().zip(gaps).filter(|(_, gap)| **gap == failure);
+        let repeats_failed = failed.any(|(cell, _)| cell.recorded.iter().any(|value| value.is_infinite()));
+        [near, value || repeats_failed, far || repeats_failed]
+    });
+    let gap = gap.opened([down[2], up[2]]);
+    let (failure, [is_sure, ..]) = match (down[1], up[1]) {
+        (true, false) => (f64::NEG_INFINITY, down),
+        (false, true) => (f64::INFINITY, up),
+        _ => return conclude(gap.figures, Some(gap)),
+    };
+    let failed = cells.iter().zip(gaps).find(|(_, gap)| **gap == failure).map_or(gap.figures, |(cell, _)| cell.figures);
+    let figures = with_failure_of(failed, gap.figures);
+    let ends = if is_sure { (failure, failure) } else { (gap.difference.lo, gap.difference.hi) };
+    conclude(figures, Some(Gap::new(figures, |_| ends)))
+}
+
+/// `figures`, with the side that failed in `cell` as a failure.
+fn with_failure_of(cell: [f64; 2], figures: [f64; 2]) -> [f64; 2] {
+    [0, 1].map(|side| if cell[side].is_infinite() { cell[side] } else { figures[side] })
+}
+
+/// Half the width that noise within the cells gives their mean gap, as a share of the figure of `b`.
+pub fn noise_within_cells(by_cell: [&Series; 2], method: Method) -> f64 {
+    let scale = Scaling::suiting(method, by_cell[0].least().min(by_cell[1].least()));
+    let of_side = |side: &Series| {
+        let (residuals, cells) =
+            (side.residuals(Some(side.len()), method, scale), side.cases().map_or(1, |it| it.count()));
+        dot(&residuals, &residuals) / (side.len() * side.len().saturating_sub(cells).max(1)) as f64
+    };
+    // A median's variance is about half of pi times that of a mean.
+    let loss = if method.aggregate == Aggregate::Percentile(Percentile::P50) { FRAC_PI_2 } else { 1.0 };
+    let size = if scale == Scaling::Log { 1.0 } else { by_cell[1].figure(method).abs() };
+    method.level.z() * (loss * (of_side(by_cell[0]) + of_side(by_cell[1]))).sqrt() / size
+}
+
+/// Half the width that drift, runs and the unmeasured gap add to every cell alike.
+pub(super) fn shared_error(by_cell: [&Series; 2], design: Design, method: Method, scale: Scaling) -> f64 {
+    if !design.units.are_shared() {
+        return 0.0;
+    }
+    let blocks = design.units.are_blocks().then(|| BLOCKS.min(by_cell[0].len()).min(by_cell[1].len()));
+    let [a, b] = by_cell.map(|side| side.residuals(blocks, method, scale));
+    let size = if scale == Scaling::Log { 1.0 } else { scale.size_of(by_cell.map(|side| side.figure(method))) };
+    design.half_width(&a, &b, size, method.level).unwrap_or(0.0)
+}

@@ -1,0 +1,186 @@
+//! The independent units of a comparison, and the one interval that each kind of unit has.
+
+use std::ops::Range;
+
+use super::groups::differ_at;
+use super::level::Level;
+use super::method::Method;
+use super::moments::{extremes, finite_extremes, mean, variance};
+use super::scale::Scaling;
+use super::series::{Series, blocks};
+use super::signed_ranks;
+
+/// A side that may have drifted is cut into this many blocks, in time order.
+pub(super) const BLOCKS: usize = 5;
+/// Sides that advanced together are cut into this many, which pair as rounds do.
+const INTERLEAVED_BLOCKS: usize = 10;
+/// More rounds are taken in this many batches, which also absorbs a slow stretch of one side.
+const MOST_ROUNDS: usize = 200;
+/// The unmeasured gap follows Student's t with so many degrees of freedom, for the long tail of real forks.
+const GAP_DEGREES: f64 = 2.0;
+/// The point of that distribution which nine values in ten stay within.
+const GAP_AT_90: f64 = 2.919_985_580_355_516;
+
+/// Blocks or runs that do not overlap differ by at least the distance between them, less an unmeasured gap of this share.
+const SEPARATION: f64 = 0.1;
+
+/// What varies independently in an experiment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Units {
+    /// Each record, of a measure that does not drift.
+    Records,
+    /// Shuffled rounds: `a[i]` was measured beside `b[i]`.
+    Rounds,
+    /// Stretches of time in which both sides were measured, in no fixed order.
+    Interleaved,
+    /// Runs that each hold both sides.
+    PairedRuns,
+    /// Runs of one side each, which are known to be independent.
+    Runs,
+    /// Runs of one side each, in an order that nothing shows.
+    UnorderedRuns,
+    /// Blocks of each side, the nth of one measured just before the nth of the other.
+    PairedBlocks,
+    /// Blocks of each side, measured at different times.
+    Blocks,
+}
+
+/// How two sides were measured.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Design {
+    pub units: Units,
+    /// The share by which identical sides may differ, nine times in ten, in a way that the records cannot show.
+    pub unmeasured: f64,
+}
+
+impl Units {
+    pub fn are_runs(self) -> bool {
+        matches!(self, Self::PairedRuns | Self::Runs | Self::UnorderedRuns)
+    }
+
+    pub fn are_blocks(self) -> bool {
+        matches!(self, Self::PairedBlocks | Self::Blocks)
+    }
+
+    /// Whether their error is common to all cells, so that more cells do not shrink it.
+    pub(super) fn are_shared(self) -> bool {
+        self.are_runs() || self.are_blocks()
+    }
+}
+
+impl From<Units> for Design {
+    fn from(units: Units) -> Self {
+        Self { units, unmeasured: 0.0 }
+    }
+}
+
+impl Design {
+    /// The ends of `scale(a) - scale(b)`, from one figure a unit. `None` where nothing shows how far units vary.
+    pub(super) fn ends(self, sides: [&Series; 2], method: Method, scale: Scaling) -> Option<(f64, f64)> {
+        let (level, fewest) = (method.level, sides[0].len().min(sides[1].len()));
+        if let Some(gaps) = self.paired_gaps(sides, method, scale) {
+            return signed_ranks::interval(&gaps, level).or_else(|| student(gaps, level));
+        }
+        let answered = |side: &Series| side.len() - side.failures();
+        let count = match self.units {
+            Units::PairedBlocks => BLOCKS.min(answered(sides[0])).min(answered(sides[1])),
+            _ => BLOCKS,
+        };
+        let [a, b] = sides.map(|side| {
+            let figures = match self.units {
+                units if units.are_runs() => side.by_run(method).to_vec(),
+                units if units.are_blocks() => side.by_block(count, method),
+                _ => side.to_vec(),
+            };
+            Vec::from_iter(figures.into_iter().map(|figure| scale.of(figure)))
+        });
+        let size = scale.size_of(sides.map(|side| side.figure(method)));
+        // One unit that lies far out inflates the variance, but must not cost a clear gap its verdict.
+        let is_separable = self.units.are_shared() && fewest >= BLOCKS;
+        let ([a_least, a_most], [b_least, b_most]) = (extremes(&a), extremes(&b));
+        let margin =
+            if is_separable { size * unmeasured(self.unmeasured.max(SEPARATION), level) } else { f64::INFINITY };
+        let [a, b] = [capped(a)?, capped(b)?];
+        let (centre, reach) = (mean(&a) - mean(&b), self.half_width(&a, &b, size, level)?);
+        Some(((centre - reach).max(a_least - b_most - margin), (centre + reach).min(a_most - b_least + margin)))
+    }
+
+    /// The gap in each round, where the design has rounds.
+    fn paired_gaps(self, [a, b]: [&Series; 2], method: Method, scale: Scaling) -> Option<Vec<f64>> {
+        let rounds = a.len().min(b.len());
+        let gaps = |a: &[f64], b: &[f64]| Vec::from_iter(a.iter().zip(b).map(|(a, b)| scale.between([*a, *b])));
+        match self.units {
+            Units::Rounds if rounds <= MOST_ROUNDS => Some(gaps(a, b)),
+            Units::Rounds => {
+                let batch = |place: usize| place * rounds / MOST_ROUNDS..(place + 1) * rounds / MOST_ROUNDS;
+                Some((0..MOST_ROUNDS).map(|place| scale.median_gap(&a[batch(place)], &b[batch(place)])).collect())
+            }
+            Units::Interleaved => {
+                let [a, b] = [a, b].map(|side| side.by_block(INTERLEAVED_BLOCKS.min(rounds), method));
+                Some(gaps(&a, &b)).filter(|gaps| !gaps.is_empty())
+            }
+            _ => None,
+        }
+    }
+
+    /// From the finite figures of each side's units. `size` turns a share into a distance on their scale.
+    pub(super) fn half_width(self, a: &[f64], b: &[f64], size: f64, level: Level) -> Option<f64> {
+        let [(a_variance, a_count), (b_variance, b_count)] =
+            [a, b].map(|units| (if units.len() > 1 { variance(units) } else { 0.0 }, units.len() as f64));
+        let of_gaps = || variance(&Vec::from_iter(a.iter().zip(b).map(|(a, b)| a - b)));
+        let (of_a, of_b) = (a_variance / a_count, b_variance / b_count);
+        let (variance, degrees) = match self.units {
+            // Drift does not average out, so its variance is not divided by the number of blocks.
+            Units::Blocks => (a_variance + b_variance, a_count + b_count - 2.0),
+            Units::PairedBlocks => (of_gaps(), a_count - 1.0),
+            Units::PairedRuns => (of_gaps() / a_count, a_count - 1.0),
+            // Hsu's degrees of freedom, the fewest that Welch's can be.
+            Units::UnorderedRuns => (of_a + of_b, a_count.min(b_count) - 1.0),
+            _ => {
+                (of_a + of_b, (of_a + of_b).powi(2) / (of_a.powi(2) / (a_count - 1.0) + of_b.powi(2) / (b_count - 1.0)))
+            }
+        };
+        let gap = size * unmeasured(self.unmeasured, level);
+        match () {
+            _ if a.len().max(b.len()) < 2 => (gap > 0.0).then_some(gap),
+            _ if variance == 0.0 => Some(gap),
+            _ => (degrees >= 1.0).then(|| gap.hypot(level.t(degrees) * variance.sqrt())),
+        }
+    }
+}
+
+/// Whether the gap between two sides in rounds moves from run to run, or else from block to block, beyond chance.
+///
+/// A shuffle cancels the slow stretches that both sides share, but not those of one alone.
+pub fn gap_moves([a, b]: [&Series; 2], by_run: bool, method: Method) -> bool {
+    let scale = Scaling::suiting(method, a.least().min(b.least()));
+    let gaps = |(ours, theirs): (Range<usize>, Range<usize>)| {
+        let step = ours.len().div_ceil(MOST_ROUNDS).max(1);
+        Vec::from_iter(a[ours].iter().zip(&b[theirs]).step_by(step).map(|(a, b)| scale.between([*a, *b])))
+    };
+    let groups: Vec<Vec<f64>> = match by_run {
+        true => a.runs().zip(b.runs()).map(gaps).collect(),
+        false => blocks(a.len().min(b.len()), BLOCKS).map(|block| gaps((block.clone(), block))).collect(),
+    };
+    differ_at(0.01, &groups)
+}
+
+/// Half the width that the unmeasured gap has by itself, on logarithms.
+fn unmeasured(share: f64, level: Level) -> f64 {
+    share.ln_1p() * level.of_outliers().t(GAP_DEGREES) / GAP_AT_90
+}
+
+/// Each infinite figure replaced by the nearest finite one, or `None` if there is none.
+fn capped(mut figures: Vec<f64>) -> Option<Vec<f64>> {
+    let [least, most] = finite_extremes(&figures)?;
+    figures.iter_mut().for_each(|figure| *figure = figure.clamp(least, most));
+    Some(figures)
+}
+
+/// Student's interval of the mean gap, for rounds that are too few for their ranks to reach the level.
+fn student(gaps: Vec<f64>, level: Level) -> Option<(f64, f64)> {
+    let ([least, most], count) = (extremes(&gaps), gaps.len() as f64);
+    let Some(gaps) = capped(gaps) else { return Some((least, most)) };
+    let reach = (count > 1.0).then(|| level.t(count - 1.0) * (variance(&gaps) / count).sqrt())?;
+    Some((mean(&gaps) - reach, mean(&gaps) + reach))
+}

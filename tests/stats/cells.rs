@@ -1,0 +1,73 @@
+//! Cases and labels of work as cells, through the evaluator.
+
+use report::analysis::{Comparison, Obstacle, Statistic};
+use report::stats::{Lead, Verdict};
+use report::study::Traits;
+
+use crate::support::uniform;
+use crate::trial::{Record, Trial};
+
+/// Each case has the given usual time and is run `repeats` times, with 2% of noise. The cases come round in turn.
+fn repeated(mode: u8, usual: &[f64], repeats: usize) -> Vec<Record> {
+    let record = |(noise, case): (f64, u32)| Record {
+        mode,
+        case: Some(case),
+        value: usual[case as usize] * (1.0 + 0.02 * noise),
+        ..Record::default()
+    };
+    uniform(usual.len() * repeats, mode.into()).into_iter().zip((0..usual.len() as u32).cycle()).map(record).collect()
+}
+
+fn sizes(count: i32, factor: f64) -> Vec<f64> {
+    (0..count).map(|case| factor * 100.0 * 1.5_f64.powi(case)).collect()
+}
+
+/// One stretch after the other, in one sitting.
+fn compared(a: Vec<Record>, b: Vec<Record>) -> Comparison {
+    let traits = Traits { one_sitting: true, ..Traits::default() };
+    Trial { files: vec![[a, b].concat()], traits, unit: None }.compared(Statistic::P50)
+}
+
+#[test]
+fn a_few_cases_have_no_winner_if_one_is_shown_to_be_lost() {
+    let with_last = |time| compared(repeated(0, &[50.0, 50.0, 50.0, 50.0, time], 20), repeated(1, &[100.0; 5], 20));
+    let lost = with_last(130.0);
+    assert_eq!((lost.verdict, lost.obstacle), (Verdict::Inconclusive, Some(Obstacle::CasesDisagree)));
+    assert_eq!(lost.like_for_like.unwrap().won, Lead { of: 5, a: 4, b: 1 });
+    assert_eq!(with_last(100.0).verdict, Verdict::Lower, "a tie is no loss");
+}
+
+#[test]
+fn the_sizes_of_cases_pass_neither_for_drift_nor_for_noise() {
+    for (count, repeats) in [(1, 30), (2, 15), (4, 3), (5, 20), (30, 1), (20, 5)] {
+        for is_sorted in [false, true] {
+            let [a, b] = [(0, 0.8), (1, 1.0)].map(|(mode, factor)| {
+                let mut records = repeated(mode, &sizes(count, factor), repeats);
+                records.sort_by_key(|record| record.case.filter(|_| is_sorted));
+                records
+            });
+            assert_eq!(compared(a, b).verdict, Verdict::Lower, "{count} cases x {repeats}, sorted: {is_sorted}");
+        }
+    }
+}
+
+#[test]
+fn drift_still_shows_among_cases() {
+    let mut a = repeated(0, &sizes(20, 1.0), 5);
+    a.iter_mut().zip(0..).for_each(|(record, place)| record.value *= 1.0 + f64::from(place) / 400.0);
+    assert_eq!(compared(a, repeated(1, &sizes(20, 1.0), 5)).verdict, Verdict::Inconclusive);
+}
+
+#[test]
+fn doing_the_easy_work_more_often_wins_nothing() {
+    let side = |mode: u8, quick: usize| {
+        let record = |(place, noise): (usize, f64)| {
+            let size = if place % 10 < quick { 1 } else { 9 };
+            Record { mode, size: Some(size), value: f64::from(size) * (100.0 + noise), ..Record::default() }
+        };
+        uniform(100, mode.into()).into_iter().enumerate().map(record).collect()
+    };
+    let found = compared(side(0, 8), side(1, 2));
+    assert!(found.estimate().unwrap().value < -700.0);
+    assert_eq!((found.verdict, found.pooled_verdict()), (Verdict::Inconclusive, Verdict::Inconclusive));
+}
