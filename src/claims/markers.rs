@@ -35,6 +35,8 @@ pub fn find(markdown: &str) -> Result<Vec<Marker<'_>>> {
         let rest = &markdown[start + "<!--".len()..];
         let comment = rest.split_once("-->").map(|(comment, _)| comment);
         if let Some(directive) = after_keyword(comment.unwrap_or(rest)) {
+            // Without an end of its own, it would run on to that of the next comment.
+            let comment = comment.filter(|comment| !comment.contains("<!--"));
             let comment =
                 comment.ok_or_else(|| Error::new("this marker's comment never ends with `-->`").at_line(line))?;
             let end = start + "<!---->".len() + comment.len();

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod audit;
+mod block;
 mod judge;
 mod markers;
 mod number_marker;

@@ -35,6 +35,10 @@ pub enum Staleness {
     Unfounded {
         was: String,
     },
+    /// It holds text that `sync` did not write, and so never replaces.
+    AuthorsText {
+        last_line: u32,
+    },
     Table,
     Chart,
 }

@@ -6,10 +6,14 @@ use super::aliases::Alias;
 use super::judge::Judged;
 use super::markers::{self, Marker};
 use super::number_marker::{Mend, NumberMarker, Staleness};
-use super::parse;
 use super::syntax::{Directive, Exhibit, ExhibitKind};
+use super::{block, parse};
 use crate::analysis::Evaluator;
+use crate::error::line_at;
 use crate::{Error, Result};
+
+/// A number may have a few words with it, as in "about 50 ms slower".
+const MOST_WORDS_OF_A_NUMBER: usize = 8;
 
 /// What the records make of one write-up.
 #[derive(Debug, Default)]
@@ -54,8 +58,13 @@ pub fn review(markdown: &str, evaluator: &Evaluator, claims: &[Judged], draw: &m
                     Err(Error::new("only a claim may hold other markers; is a `<!-- /report -->` missing?"))
                 }
                 Directive::Number(expression, convention) => {
-                    NumberMarker { expression, convention, body: &markdown[marker.body.clone()] }
-                        .examine(evaluator, &aliases)
+                    let body = &markdown[marker.body.clone()];
+                    let outcome = NumberMarker { expression, convention, body }.examine(evaluator, &aliases);
+                    if is_prose(body) && !matches!(outcome, Ok(None)) {
+                        Ok(Some(authors_text(markdown, marker)))
+                    } else {
+                        outcome
+                    }
                 }
                 Directive::Exhibit(exhibit) => examine_exhibit(markdown, marker, &exhibit, draw),
             };
@@ -79,6 +88,17 @@ pub fn review(markdown: &str, evaluator: &Evaluator, claims: &[Judged], draw: &m
     Ok(review)
 }
 
+/// Two slips can pair one marker's opening with another's end, and the first number between them may be any.
+fn is_prose(body: &str) -> bool {
+    let spans_paragraphs = body.trim().lines().any(|line| line.trim().is_empty());
+    let has_broken_marker = ["<!", "->", "report:", "/report"].iter().any(|part| body.contains(part));
+    spans_paragraphs || has_broken_marker || body.split_whitespace().count() > MOST_WORDS_OF_A_NUMBER
+}
+
+fn authors_text(markdown: &str, marker: &Marker) -> (Staleness, Option<Mend>) {
+    (Staleness::AuthorsText { last_line: line_at(markdown.as_bytes(), marker.body.end) }, None)
+}
+
 fn examine_exhibit(
     markdown: &str,
     marker: &Marker,
@@ -97,17 +117,12 @@ fn examine_exhibit(
     if before.contains(char::is_alphabetic) {
         return Err(Error::new("the marker of a table or chart needs a line of its own"));
     }
-    let lines = [""].into_iter().chain(fresh.lines()).chain([""]);
-    let lines: String = lines.map(|line| format!("{}{newline}", format!("{margin}{line}").trim_end())).collect();
-    let text = format!("{newline}{lines}{margin}");
-    let is_current = is_file_current && without_layout(&markdown[marker.body.clone()]) == without_layout(&text);
+    let body = &markdown[marker.body.clone()];
+    let is_fresh = block::holds(body, &fresh);
+    if !is_fresh && !block::is_replaceable(body) {
+        return Ok(Some(authors_text(markdown, marker)));
+    }
     let staleness = if exhibit.kind == ExhibitKind::Table { Staleness::Table } else { Staleness::Chart };
-    Ok((!is_current).then(|| (staleness, Some((0..marker.body.len(), text)))))
-}
-
-/// A Markdown formatter may pad a table's cells and rules without making it stale.
-fn without_layout(markdown: &str) -> Vec<char> {
-    let mut letters: Vec<char> = markdown.chars().filter(|letter| !letter.is_whitespace()).collect();
-    letters.dedup_by(|a, b| *a == '-' && *b == '-');
-    letters
+    let mend = || (0..body.len(), block::written(&fresh, &margin, newline));
+    Ok((!is_fresh || !is_file_current).then(|| (staleness, Some(mend()))))
 }

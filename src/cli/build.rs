@@ -59,13 +59,7 @@ impl Build {
             let mut files = vec![OutputFile { path: "summary.json".to_owned(), bytes: summary.into_bytes() }];
             files.extend(pages?);
             output::publish(&self.output, &files)?;
-            if let Some(mode) = study.modes().find(|mode| study.is_alias(*mode)) {
-                let advice = "give it a public name under [names] in report.toml";
-                console::complain(
-                    "note",
-                    &format!("a mode is published as `{}`; to change that, {advice}", study.shown(mode)),
-                );
-            }
+            console::explain_names(&study);
             // The process is about to end, and to free every figure one by one would only hold it up.
             drop((ledger, view));
             std::mem::forget(evaluator);

@@ -68,7 +68,7 @@ impl CheckArgs {
         console::print(&screen)?;
         if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
             // The runner reads both streams, and JSON must stay alone on its own.
-            if self.json { eprint!("{annotations}") } else { console::print(&annotations)? }
+            if self.json { eprint!("{annotations}") } else { console::print_exactly(&annotations)? }
         }
         Ok(status)
     }

@@ -58,6 +58,7 @@ impl CompareArgs {
                     None => format!("no environment has {both}, and times from two environments are never compared"),
                 }));
             }
+            console::explain_names(study);
             let view = viewing::view(evaluator);
             Ok(match self.json {
                 true => viewing::compare_json(&view, &question),

@@ -81,6 +81,7 @@ impl DiffArgs {
                 DiffFormat::Markdown => diff::markdown(&view, &found)?,
                 DiffFormat::Json => diff::json(&view, &found),
             };
+            console::explain_names(&study);
             Ok((printed, found.outcome()))
         })?;
         console::print(&printed)?;

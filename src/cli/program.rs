@@ -60,7 +60,7 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "report", &mut script);
-            console::print(&String::from_utf8_lossy(&script)).map(|()| 0)
+            console::print_exactly(&String::from_utf8_lossy(&script)).map(|()| 0)
         }
     };
     ExitCode::from(status.unwrap_or_else(|error| {

@@ -19,7 +19,8 @@ A marked number looks like this, and keeps the unit and digits that you wrote:
   <!-- report: p50(verified, run=warm) -->2.16 s<!-- /report -->
 
 If a marked claim's verdict has changed, nothing is written and the exit status is that of `check`.
-Nor is anything written if a number would change its sign: that sentence needs rewording.")]
+Nor is anything written if a number would change its sign: that sentence needs rewording.
+A table or chart goes only into an empty marker, or over what `sync` wrote there before.")]
 pub struct SyncArgs {
     #[command(flatten)]
     study: StudyArgs,
@@ -42,6 +43,7 @@ impl SyncArgs {
                     changed.push((claim.verdict, message));
                 }
             }
+            console::explain_names(evaluator.study);
             Ok((writeups, check::provisos(&view), changed))
         })?;
         provisos.iter().for_each(|proviso| console::complain("note", proviso));
@@ -57,7 +59,7 @@ impl SyncArgs {
         });
         let beyond_mending: String = beyond_mending.collect();
         if !beyond_mending.is_empty() {
-            let advice = "Nothing was written. Reword it, mend its marker, and sync again.";
+            let advice = "Nothing was written. Put that right, and sync again.";
             return Err(Error::new(beyond_mending + advice));
         }
         for writeup in &writeups {

@@ -13,6 +13,7 @@ use crate::{Error, Result, verification};
 pub struct Writeup {
     pub path: PathBuf,
     pub review: Review,
+    as_read: String,
     charts: Vec<OutputFile>,
 }
 
@@ -48,10 +49,14 @@ impl Writeup {
             let message = format!("there is nothing to check: it has no marker such as {example}");
             return Err(Error::new(message).in_file(path.display()));
         }
-        Ok(Self { path: path.to_owned(), review, charts })
+        Ok(Self { path: path.to_owned(), review, as_read: markdown, charts })
     }
 
     pub fn save(&self) -> Result<()> {
+        // An editor may have saved it while the figures were computed.
+        if ![&self.as_read, &self.review.mended].contains(&&read_exactly(&self.path)?) {
+            return Err(Error::new("it changed while `sync` ran; sync again").in_file(self.path.display()));
+        }
         let folder = self.path.with_file_name(chart_folder(&self.path));
         if !self.charts.is_empty() || output::has_manifest(&folder) {
             output::publish(&folder, &self.charts)?;

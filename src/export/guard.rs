@@ -7,10 +7,10 @@ use crate::render::json::escape_controls;
 /// Starts a CSV cell whose rest is the inside of a JSON string. Spreadsheets take such a cell as text.
 const GUARD: char = '\'';
 
-/// A CSV cell that is no formula, is not empty and holds no control character.
+/// A CSV cell that is no formula and no command to a CI runner, is not empty and holds no control character.
 pub fn guard_cell(text: &str) -> Cow<'_, str> {
-    let starts_well = text.starts_with(|first: char| !first.is_whitespace() && !"=+-@'\u{feff}".contains(first));
-    if starts_well && !text.contains(char::is_control) {
+    let starts_well = text.starts_with(|first: char| !first.is_whitespace() && !"=+-@:'\u{feff}".contains(first));
+    if starts_well && !text.contains(char::is_control) && !text.contains("##") {
         return text.into();
     }
     let quoted = escape_controls(serde_json::Value::from(text).to_string());

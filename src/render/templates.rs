@@ -116,6 +116,8 @@ pub(super) fn markdown_escaped(text: &str) -> String {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
+            // GitHub finds mentions after it has undone every escape, so a space of no width must part the name.
+            '@' if !before.last().is_some_and(char::is_ascii_alphanumeric) => escaped.push_str("@&#8203;"),
             _ if is_markup => escaped.extend(['\\', *letter]),
             _ => escaped.push(*letter),
         }

@@ -48,9 +48,9 @@ impl Gathered {
             Some(name) => take_modes_from(name, &mut batch, labels, &rows)?,
             None => labels,
         };
-        let measures = batch.measures.values().map(|column| settled(&column.measure, &column.values)).collect();
+        let measures: Vec<_> = batch.measures.values().map(|column| settled(&column.measure, &column.values)).collect();
         let (table, texts) = RecordTable::new(batch);
-        let redaction = Redaction::new(&config, &table, &labels, &inputs, &texts)?;
+        let redaction = Redaction::new(&config, &table, &labels, &measures, &inputs, &texts)?;
         let mut study = Study {
             config,
             table,

@@ -72,6 +72,11 @@ impl Study {
         self.redaction.is_alias(text, &self.texts)
     }
 
+    /// A label whose values are published under neutral names such as `prompt-1`, and one of those values.
+    pub fn neutral_label(&self) -> Option<(LabelId, Text)> {
+        self.redaction.first_neutral()
+    }
+
     /// From here on, strings are shown by their `[names]`, and without hosts and secrets unless `redact = false`.
     pub fn redacted(self) -> Self {
         Self { is_redacted: true, ..self }
@@ -163,10 +168,14 @@ impl Study {
         let recorded = self.texts.find(name).filter(|text| known.clone().any(|known| known == *text));
         let public = |text| self.redaction.shown(text, &self.texts);
         let found = recorded.or_else(|| known.clone().find(|text| public(*text) == name));
-        found.ok_or_else(|| {
+        found.map(Ok).unwrap_or_else(|| {
             let distinct: indexmap::IndexSet<Text> = known.collect();
+            let meant = distinct.iter().filter(|text| self.redaction.is_shortened_to(**text, name, &self.texts));
+            if let [text] = Vec::from_iter(meant)[..] {
+                return Ok(*text);
+            }
             let name = self.redaction.typed(name, &self.texts);
-            Error::unknown(what, &name, distinct.into_iter().take(MOST_GROUPS).map(public))
+            Err(Error::unknown(what, &name, distinct.into_iter().take(MOST_GROUPS).map(public)))
         })
     }
 

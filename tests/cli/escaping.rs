@@ -81,3 +81,57 @@ fn no_control_character_reaches_the_terminal() {
         );
     }
 }
+
+/// Old and new records whose modes mean something to GitHub, Azure Pipelines or TeamCity.
+fn names_for_runners() -> Folder {
+    let modes =
+        ["::error::a", "::add-mask::b", "c ##[error]d", "##vso[task.complete]", "@someone", "(@a/team)", "pass@4"];
+    let folder = Folder::new();
+    for (file, start) in [("old/r.jsonl", 10.5), ("new/r.jsonl", 90.5)] {
+        folder.write_lines(file, modes.iter().flat_map(|mode| records(mode, ramp(start, 0.1, 12))));
+    }
+    folder
+}
+
+#[test]
+fn no_name_is_a_command_to_a_ci_runner() {
+    let (folder, command) = (names_for_runners(), regex::Regex::new(r"(?m)^\s*::|##\w*\[").unwrap());
+    for args in [
+        "build old -o out",
+        "diff old new",
+        "diff old new --format markdown",
+        "diff old new --format json",
+        "compare ::error::a ##vso[task.complete] old",
+        "compare ::error::a ##vso[task.completed] old",
+        "check old --claim ::error::a",
+        "records old",
+        "records old --format csv",
+        "records old --format jsonl",
+    ] {
+        let ran = folder.run(&Vec::from_iter(args.split(' ')));
+        let printed = ran.stdout + &ran.stderr;
+        assert!(printed.contains("error::a") || printed.contains("task.complete"), "{args}: {printed}");
+        assert!(!command.is_match(&printed), "{args}: {printed}");
+    }
+    // Programs still get the names as they were recorded.
+    assert_has(&folder.run(&["diff", "old", "new", "--format", "json"]).json().to_string(), &["c ##[error]d"]);
+    folder.write("export.csv", folder.run(&["records", "old", "--format", "csv"]).stdout);
+    assert_eq!(cell(&folder.build("export.csv"), "c ##[error]d", "normal")["records"], 12);
+}
+
+#[test]
+fn no_name_mentions_anyone() {
+    let folder = names_for_runners();
+    folder.build("old");
+    let comment = folder.run(&["diff", "old", "new", "--format", "markdown"]).exits(1).stdout;
+    let mention = regex::Regex::new(r"\W@\w").unwrap();
+    for markdown in [comment, folder.read("out/report.md")] {
+        let texts = Parser::new_ext(&markdown, Options::ENABLE_TABLES).map(|event| match event {
+            Event::Text(text) => text.to_string(),
+            _ => " ".to_owned(),
+        });
+        let shown = String::from_iter(texts);
+        assert!(!mention.is_match(&shown), "{shown}");
+        assert_has(&shown, &["pass@4", "@\u{200b}someone"]);
+    }
+}

@@ -9,6 +9,7 @@ mod compare;
 mod escaping;
 mod example;
 mod findings;
+mod free_text;
 mod habits;
 mod labels;
 mod opening;
@@ -17,6 +18,7 @@ mod pages;
 mod records;
 mod redaction;
 mod shop;
+mod slips;
 mod stored;
 mod summary;
 #[path = "../support/mod.rs"]

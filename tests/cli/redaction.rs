@@ -66,6 +66,8 @@ const PLANTED: &[(&str, &str)] = &[
     ("narwhal.io is down: https://narwhal.io/", "narwhal"),
     ("ids 121212121212 343434343434", "343434343434"),
     ("no route to my_db.corp.example.com", "my_db"),
+    ("password authentication failed for user \"mallow\"", "mallow"),
+    ("no quota left: {'username': 'teasel'}", "teasel"),
     ("mail jürgen@example.com", "jü"),
     ("mail o'hara@heron.io", "heron"),
     ("no route to münster.example.com", "mü"),
@@ -83,7 +85,10 @@ fn everything(folder: &Folder, name: &str) -> String {
 
 #[test]
 fn nothing_planted_is_published_unless_redaction_is_off() {
-    let (folder, _) = built(PLANTED.iter().map(|(message, _)| with_failure(message, message)));
+    let folder = Folder::new();
+    // Kept cases are still cleaned, and so the patterns are tried on both cases and messages.
+    folder.write_lines("in/run.jsonl", PLANTED.iter().map(|(message, _)| with_failure(message, message)));
+    folder.write("in/report.toml", "keep = ['case']").build("in");
     let published = everything(&folder, "out") + &folder.run(&["build", "in", "-o", "out"]).stdout;
     let leaked: Vec<_> = PLANTED.iter().filter(|(_, secret)| published.contains(secret)).collect();
     assert!(leaked.is_empty(), "{leaked:#?}");

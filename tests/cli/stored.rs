@@ -69,17 +69,18 @@ fn a_configuration_markers_and_exports_with_labels_and_measures_still_open() {
 }
 
 #[test]
-fn sync_brings_the_tables_and_charts_of_version_1_up_to_date_and_leaves_the_prose() {
-    let folder = Folder::new();
-    for (name, bytes) in files_under(project("tests/stored/v1-exhibits").as_ref()) {
-        folder.write(&name, bytes);
+fn sync_brings_stored_tables_and_charts_up_to_date_and_leaves_the_prose() {
+    let marked = regex::Regex::new("(?s)(<!-- report: .*? -->).*?<!-- /report -->").unwrap();
+    for (sample, markers) in [("v1-exhibits", "9 of 9"), ("checksums", "2 of 2")] {
+        let folder = Folder::new();
+        for (name, bytes) in files_under(project(&format!("tests/stored/{sample}")).as_ref()) {
+            folder.write(&name, bytes);
+        }
+        let prose = |post: String| marked.replace_all(&post, "$1").into_owned();
+        let before = folder.read("post.md");
+        folder.run(&["sync", ".", "--writeup", "post.md"]).exits(0);
+        assert_has(&folder.run(&["check", ".", "--writeup", "post.md"]).exits(0).stdout, &[markers]);
+        assert_ne!(folder.read("post.md"), before);
+        assert_eq!(prose(folder.read("post.md")), prose(before));
     }
-    let prose = |post: String| {
-        let marked = regex::Regex::new("(?s)(<!-- report: .*? -->).*?<!-- /report -->").unwrap();
-        marked.replace_all(&post, "$1").into_owned()
-    };
-    let before = prose(folder.read("post.md"));
-    folder.run(&["sync", ".", "--writeup", "post.md"]).exits(0);
-    assert_has(&folder.run(&["check", ".", "--writeup", "post.md"]).exits(0).stdout, &["9 of 9"]);
-    assert_eq!(prose(folder.read("post.md")), before);
 }

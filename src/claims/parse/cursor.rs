@@ -98,7 +98,9 @@ impl<'a> Cursor<'a> {
     /// own words, and cannot shift.
     pub fn note_alias(&mut self, label: LabelId, text: Text, typed: &str) {
         let has_twin = || self.study.mode_named(&format!("{typed} #2")).is_ok();
-        let is_numbered = || typed.contains("host-") || typed.contains(" #") || has_twin();
+        let is_neutral =
+            typed.split_once('-').is_some_and(|(noun, it)| !noun.contains(' ') && it.parse::<u32>().is_ok());
+        let is_numbered = || is_neutral || typed.contains("host-") || typed.contains(" #") || has_twin();
         if self.study.is_alias(text) && self.study.raw(text) != typed && is_numbered() {
             self.aliases.push(Alias { label, text });
         }

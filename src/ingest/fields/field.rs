@@ -19,8 +19,6 @@ use crate::error::line_at;
 use crate::study::TimeUnit;
 use crate::{Error, Result};
 
-const LETTERS_QUOTED: usize = 60;
-
 pub struct Fields<'a> {
     pub line: u32,
     pub all: Vec<Field<'a>>,
@@ -81,10 +79,8 @@ impl<'a> Field<'a> {
     /// "`name` is `value`, but should be ..."
     #[cold]
     pub fn refuse(&self, wanted: &str) -> Error {
-        let written = self.written();
-        let shown: String = written.chars().take(LETTERS_QUOTED).collect();
-        let more = if shown.len() < written.len() { "..." } else { "" };
-        Error::new(format!("`{}` is `{shown}{more}`, but should be {wanted}", self.name)).at_line(self.line)
+        let shown = crate::study::excerpt(&self.written());
+        Error::new(format!("`{}` is `{shown}`, but should be {wanted}", self.name)).at_line(self.line)
     }
 
     /// As it stands in the file.

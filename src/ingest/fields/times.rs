@@ -34,8 +34,12 @@ pub fn instant_ns(field: &str, text: &str) -> Result<i64> {
     };
     let parsed = DateTime::parse_from_rfc3339(text).map(|time| time.naive_utc()).or_else(loosely);
     let nanoseconds = parsed.ok().and_then(|time| time.and_utc().timestamp_nanos_opt());
-    nanoseconds
-        .ok_or_else(|| Error::new(format!("`{field}` is `{text}`, but should be a time like 2026-07-28T17:45:26Z")))
+    nanoseconds.ok_or_else(|| {
+        Error::new(format!(
+            "`{field}` is `{}`, but should be a time like 2026-07-28T17:45:26Z",
+            crate::study::excerpt(text)
+        ))
+    })
 }
 
 /// Reads times as [`instant_ns`] does, but only the seconds of one that is in the same minute as the last.

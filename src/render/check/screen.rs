@@ -110,6 +110,11 @@ pub fn stale(Stale { directive, staleness, .. }: &Stale) -> String {
         Staleness::Unfounded { was } => {
             format!("{directive} reads {was}, but nothing in the records says whether one failed")
         }
+        Staleness::AuthorsText { last_line } => format!(
+            "the marker {directive} runs to line {last_line}, and holds text that `sync` did not write. If a \
+             `<!-- /report -->` is missing or mistyped, put it right. Otherwise move your text out of the marker, and \
+             leave the marker empty"
+        ),
         Staleness::Table => format!("the table of {directive} is not what the records give"),
         Staleness::Chart => format!("the chart of {directive} is not what the records give"),
     }

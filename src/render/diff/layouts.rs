@@ -60,7 +60,8 @@ pub fn markdown(view: &View, diff: &Diff) -> Result<String> {
             let summary = format!("{}, the gravest first", counted(rows.len(), "row"));
             body = format!("<details><summary>{summary}</summary>\n\n{body}\n\n</details>");
         }
-        let whole = format!("{opening}\n{body}\n\n{closing}");
+        // In a comment, a name such as `gzip #2` would link to an issue.
+        let whole = format!("{opening}\n{body}\n\n{closing}").replace(r"\#", r"\#&#8203;");
         if whole.len() <= MOST_BYTES || shown == 1 {
             return Ok(whole);
         }

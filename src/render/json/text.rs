@@ -9,6 +9,8 @@ pub const SCHEMA_VERSION: u32 = 1;
 
 /// JSON may hold DEL and the C1 controls raw, and a terminal would act on them.
 pub fn escape_controls(json: String) -> String {
+    // A CI runner obeys `##[` anywhere in a line of its log.
+    let json = if json.contains("##") { json.replace("##", r"#\u0023") } else { json };
     if !json.contains(char::is_control) {
         return json;
     }
@@ -78,7 +80,7 @@ fn write_value(text: &mut String, value: &Value, depth: usize) {
 }
 
 fn write_string(text: &mut String, string: &str) {
-    if string.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\')) {
+    if string.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'#')) {
         text.extend(["\"", string, "\""]);
     } else {
         *text += &escape_controls(Value::from(string).to_string());

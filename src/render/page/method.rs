@@ -65,7 +65,7 @@ fn method(view: &View, standings: &[Standing]) -> impl Iterator<Item = Item> {
 fn provenance(view: &View, command: &str) -> Section {
     let study = view.study;
     let redaction = if study.config.redact {
-        "Remote hosts appear as numbered aliases. Credentials, cloud account ids and home paths are removed."
+        "Remote hosts, users and free text appear under numbered names. Credentials, cloud account ids and home paths are removed."
     } else {
         "Off: text appears as it was recorded."
     };

@@ -10,4 +10,4 @@ pub use comparison::compare;
 pub use overview::{build, findings_of, ranking};
 pub use preface::opened;
 pub use record_lines::records;
-pub use screen::Screen;
+pub use screen::{Screen, without_log_commands};

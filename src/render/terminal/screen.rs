@@ -1,8 +1,10 @@
 //! Lays out headings, tables and lists as lines of text. Users' text loses its control characters here.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use anstyle::{AnsiColor, Style};
+use regex::Regex;
 use unicode_width::UnicodeWidthStr;
 
 use crate::phrase::{distinct_short, plain};
@@ -24,6 +26,19 @@ fn style(tone: Tone) -> Style {
         Tone::Settled => AnsiColor::Cyan.on_default(),
         Tone::Unsure => AnsiColor::Yellow.on_default(),
         Tone::Against => AnsiColor::Red.on_default(),
+    }
+}
+
+/// Puts a backslash into whatever a CI runner would obey: `::` at the start of a line, and `##[`, `##vso[` or
+/// `##teamcity[` anywhere. The character is a visible one, since a runner's comparisons may skip the others.
+pub fn without_log_commands(text: &str) -> String {
+    static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)(^(?:\s|\p{Cf}|\x1b\[[0-9;]*m)*)(::)|(##[a-z]*)(\[)").expect("the pattern is fixed")
+    });
+    if text.contains("::") || text.contains("##") {
+        COMMAND.replace_all(text, r"$1$3\$2$4").into()
+    } else {
+        text.into()
     }
 }
 
@@ -67,7 +82,8 @@ struct Laid {
 fn laid_out(table: &Table) -> Vec<Laid> {
     let written = |cell: &Cell| {
         let text = if cell.detail.is_empty() { cell.text.clone() } else { format!("{} ({})", cell.text, cell.detail) };
-        (with_notes(&text, &cell.notes), style(cell.tone))
+        // Here already, so that the column's width counts the backslash.
+        (without_log_commands(&with_notes(&text, &cell.notes)), style(cell.tone))
     };
     let column = |(place, column): (usize, &Column)| {
         let head = (with_notes(&column.title, &column.notes), BOLD);

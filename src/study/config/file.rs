@@ -43,10 +43,10 @@ pub struct Config {
     pub time: Option<String>,
     /// The key of a JSON document that holds its records.
     pub records: Option<String>,
-    /// The public name of a mode or run, by its recorded one.
+    /// The public name of a mode, a run or another label's value, by its recorded one.
     pub names: BTreeMap<String, Spanned<String>>,
     pub redact: bool,
-    /// Hosts and whole names that redaction leaves as they are.
+    /// Hosts, whole names, words of commands and labels that redaction leaves as they are.
     pub keep: Vec<String>,
     #[serde(rename = "run")]
     pub runs: Vec<RunConfig>,

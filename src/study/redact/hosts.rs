@@ -17,6 +17,11 @@ const SHARED_ENDINGS: &str = "io dev app ai cloud co int biz info xyz tech site 
 /// `main.rs:42` is a line of a file.
 const FILE_ENDINGS: &str = "py rs js mjs ts go java kt rb cs cpp json jsonl csv";
 
+/// Keys are named like these too, as in `tokens.local`.
+const WORD_ENDINGS: &str = "net local internal";
+/// Stands for a host that has no number.
+pub const UNNUMBERED: &str = "remote-host";
+
 /// What joins a host to the rest of a longer name.
 const JOINERS: [char; 2] = ['-', '_'];
 
@@ -96,7 +101,13 @@ pub fn find(text: &str) -> Vec<Sighting> {
 }
 
 fn is_alias(name: &str) -> bool {
-    name == "remote-host" || name.strip_prefix("host-").is_some_and(|number| number.parse::<u32>().is_ok())
+    name == UNNUMBERED || name.strip_prefix("host-").is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// Whether what looks like a host may as well be a path of keys in a JSON record, such as `cpu.time.us`.
+pub fn may_be_keys(name: &str) -> bool {
+    let Some((start, ending)) = name.rsplit_once('.') else { return false };
+    is_among(SHARED_ENDINGS, ending) || is_among(WORD_ENDINGS, ending) || (ending != "com" && !start.contains('.'))
 }
 
 /// How much of a dotted name is a host, as in `api.example.org.csv`, and whether that is sure.
@@ -127,5 +138,8 @@ fn dotted_host(name: &str, after: &str) -> Option<(usize, bool)> {
     // Code goes on with a class, as in `java.net.Socket`, or spells the ending in capitals, as in `ASP.NET`.
     let goes_on_as_code = labels.get(place + 1).is_some_and(|next| next.starts_with(char::is_uppercase));
     let is_plain_host = is_among(HOST_ENDINGS, &ending) && ending.bytes().all(|byte| byte.is_ascii_lowercase());
-    Some((length_of(place) + 1 + ending.len(), !goes_on_as_code && (place > 1 || is_plain_host)))
+    let length = length_of(place) + 1 + ending.len();
+    // In `use.local_words` the ending is only the start of a longer word.
+    let goes_on_as_word = place == 1 && is_among(WORD_ENDINGS, &ending) && labels[place] != ending;
+    Some((length, !goes_on_as_code && !goes_on_as_word && (place > 1 || is_plain_host)))
 }

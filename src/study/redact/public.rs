@@ -3,24 +3,19 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
-use rayon::prelude::*;
-
 use super::commands::{self, Command};
-use super::harmless::{is_among, is_setting};
-use super::quoted::with_arguments;
+use super::free_text::Holds;
+use super::harmless::is_among;
+use super::quoted::{Quotations, with_arguments};
 use super::scrubber::Scrubber;
-use super::secrets::SECRET;
+use super::values::{COMMAND_LABELS, LabelValues};
 use crate::study::config::Config;
 use crate::study::inputs::Input;
-use crate::study::label::{Label, LabelId, MOST_GROUPS, RECORDED_MODE};
+use crate::study::label::{Label, LabelId};
+use crate::study::measure::Measure;
 use crate::study::table::RecordTable;
 use crate::study::texts::{Text, Texts};
-use crate::study::words::Row;
 use crate::{Error, Result};
-
-/// The labels whose values are command lines.
-const COMMAND_LABELS: &str = "command cmd";
 
 #[derive(Debug, Default)]
 pub struct Redaction {
@@ -32,8 +27,10 @@ pub struct Redaction {
     given: foldhash::HashSet<Text>,
     /// The names of the command lines. Empty in a study without any.
     command_names: foldhash::HashSet<String>,
-    /// Finds, inside other strings, the command lines that may hold a secret. With it, their names.
-    risky_commands: Option<(AhoCorasick, Vec<String>)>,
+    /// The commands, prompts and users that a message must not quote.
+    quotations: Quotations,
+    /// The first label whose values got neutral names, and one of those values.
+    first_neutral: Option<(LabelId, Text)>,
     /// Every other string is redacted when first shown, since few ever are. `None` where it needs no change.
     others: Vec<OnceLock<Option<Box<str>>>>,
 }
@@ -43,82 +40,103 @@ impl Redaction {
         config: &Config,
         table: &RecordTable,
         labels: &[Label],
+        measures: &[Measure],
         inputs: &[Input],
         texts: &Texts,
     ) -> Result<Self> {
-        let rows = 0..inputs.last().map_or(0, |input| input.rows.end);
-        let few_values: Vec<_> =
-            (0..labels.len()).into_par_iter().map(|it| table.distinct(LabelId(it), MOST_GROUPS)).collect();
-        let values = |label: LabelId, most| match &few_values[label.0] {
-            Some(few) => BTreeSet::from_iter(few.iter().copied()),
-            None => BTreeSet::from_iter(table.distinct(label, most).unwrap_or_default()),
-        };
-        let [modes, runs] = [LabelId::MODE, LabelId::RUN].map(|label| values(label, usize::MAX));
-        let messages = table.statuses().iter().flat_map(|status| [status.failure, status.warning]).flatten();
-        let others = messages.chain(values(LabelId::CASE, MOST_GROUPS)).filter(|text| Some(text) < modes.last());
-        let leading = BTreeSet::from_iter(others.chain(modes.iter().copied()));
-        let scrubber = config.redact.then(|| Scrubber::new(&config.keep, leading.iter().map(|text| texts.get(*text))));
+        let values = LabelValues::new(config, table, labels, texts, inputs.last().map_or(0, |input| input.rows.end));
+        let modes = values.all(LabelId::MODE);
+        let others = values.messages().into_iter().chain(values.few(LabelId::CASE));
+        let leading = BTreeSet::from_iter(others.filter(|text| Some(text) < modes.last()).chain(modes.iter().copied()));
+        let columns = measures.iter().flat_map(|it| it.columns.iter().map(|it| &**it).chain([&*it.name]));
+        let columns = columns.chain(labels.iter().map(|it| &*it.name)).filter(|it| it.contains('.')).map(str::to_owned);
+        let leading = leading.iter().map(|text| texts.get(*text));
+        let scrubber = config.redact.then(|| Scrubber::new(&config.keep, columns.collect(), leading));
         let mut redaction = Self { scrubber, ..Self::default() };
-        redaction.give_names(config, [&modes, &runs], texts)?;
-        if redaction.scrubber.is_none() {
-            return Ok(redaction);
+        if !config.names.is_empty() {
+            let groups = Vec::from_iter(values.labels().map(|(label, _)| (label, values.all(label))));
+            redaction.give_names(config, &groups, texts)?;
         }
-        redaction.others.resize_with(texts.iter().len(), OnceLock::new);
-        let mut commands = BTreeSet::new();
-        let labelled = || labels.iter().enumerate().map(|(place, label)| (LabelId(place), &*label.name));
-        for (label, name) in labelled() {
-            if label == LabelId::MODE || name == RECORDED_MODE {
-                let of_commands = table.spans_of(rows.end).filter(|(_, traits)| traits.modes_are_commands);
-                commands.extend(of_commands.flat_map(|(rows, _)| rows).filter_map(|row| table.label(label, row)));
-            } else if is_among(COMMAND_LABELS, name) {
-                commands.extend(values(label, usize::MAX));
-            }
+        if config.redact {
+            redaction.others.resize_with(texts.iter().len(), OnceLock::new);
+            redaction.hide(config, &values, inputs, texts);
         }
-        let mut shortened = redaction.shorten(&commands, texts);
-        redaction.settle("", &modes, &mut shortened, texts);
-        for (label, name) in labelled().filter(|(label, _)| *label != LabelId::MODE) {
-            if !label.has_meaning() {
-                let hidden = hidden_parameters(table, (label, name), rows.end, texts);
-                let hidden = hidden
-                    .filter(|value| !commands.contains(value) && !config.keep.iter().any(|it| it == texts.get(*value)));
-                shortened.extend(hidden.map(|value| (value, SECRET.to_owned())));
-            }
-            redaction.settle(name, &values(label, MOST_GROUPS), &mut shortened, texts);
-        }
-        redaction.settle("", &inputs.iter().map(|input| input.path).collect(), &mut shortened, texts);
-        redaction.settle("", &commands, &mut shortened, texts);
-        redaction.watch_for(&commands, texts)?;
         Ok(redaction)
     }
 
-    fn give_names(&mut self, config: &Config, groups: [&BTreeSet<Text>; 2], texts: &Texts) -> Result<()> {
+    /// Settles the public names of the commands, the labels' values and the files.
+    fn hide(&mut self, config: &Config, values: &LabelValues, inputs: &[Input], texts: &Texts) {
+        let kept_labels = values.labels().filter(|(_, name)| self.keeps(name));
+        let of_kept_labels = BTreeSet::from_iter(kept_labels.flat_map(|(label, _)| values.all(label)));
+        let is_kept = |value: Text| of_kept_labels.contains(&value) || self.keeps(texts.get(value));
+        let all_commands = values.commands();
+        let commands = BTreeSet::from_iter(all_commands.iter().copied().filter(|line| !is_kept(*line)));
+        let neutral = values.neutral_names(|it| is_kept(it) || all_commands.contains(&it) || self.given.contains(&it));
+        let shown = neutral.iter().find(|(_, it)| it.holds != Holds::Anything || values.is_shown(it.label));
+        self.first_neutral = shown.map(|(value, neutral)| (neutral.label, *value));
+
+        let parsed = Vec::from_iter(commands.iter().map(|line| Command::parse(texts.get(*line), &config.keep)));
+        let risky = commands.iter().zip(&parsed).filter(|(line, command)| !command.is_harmless(texts.get(**line)));
+        // Any other label's sentence may be a part of a failure's message, which has to stay legible.
+        let personal = neutral.iter().filter(|(_, neutral)| neutral.holds != Holds::Anything);
+        let quotable = Vec::from_iter(risky.map(|(line, _)| *line).chain(personal.map(|(value, _)| *value)));
+
+        let mut shortened = foldhash::HashMap::from_iter(commands.iter().copied().zip(commands::names(&parsed)));
+        shortened.extend(neutral.into_iter().map(|(value, neutral)| (value, neutral.name)));
+        self.settle("", &values.all(LabelId::MODE), &mut shortened, texts);
+        for (label, name) in values.labels().filter(|(label, _)| *label != LabelId::MODE) {
+            self.settle(name, &values.few(label), &mut shortened, texts);
+        }
+        self.settle("", &inputs.iter().map(|input| input.path).collect(), &mut shortened, texts);
+        self.settle("", &commands, &mut shortened, texts);
+        // What is left belongs to labels with too many values to settle.
+        self.names.extend(shortened);
+
+        self.command_names = commands.iter().map(|line| self.name(*line, texts).to_owned()).collect();
+        for value in quotable {
+            let name = self.name(value, texts).to_owned();
+            self.quotations.insert(texts.get(value), &name);
+        }
+    }
+
+    fn keeps(&self, name: &str) -> bool {
+        self.scrubber.as_ref().is_none_or(|scrubber| scrubber.keeps(name))
+    }
+
+    /// What a value was settled as.
+    fn name<'s>(&'s self, value: Text, texts: &'s Texts) -> &'s str {
+        self.names.get(&value).map_or(texts.get(value), String::as_str)
+    }
+
+    fn give_names(&mut self, config: &Config, groups: &[(LabelId, BTreeSet<Text>)], texts: &Texts) -> Result<()> {
         let refuse = |public, message: String| Err(config.locate(public, Error::new(message)));
         let mut taken = foldhash::HashSet::default();
         for (recorded, public) in &config.names {
-            let (text, name) = (texts.find(recorded), public.get_ref());
-            let holds = |group: usize, text: Option<Text>| text.is_some_and(|text| groups[group].contains(&text));
+            let name = public.get_ref();
             // The key is not repeated, since it may be a command with a password.
-            let Some((text, group)) = text.zip((0..groups.len()).find(|group| holds(*group, text))) else {
-                let advice = "the key must be its name exactly as recorded, which `report records` shows";
-                return refuse(public, format!("[names] finds no mode or run to call `{name}`: {advice}"));
+            let Some(text) = texts.find(recorded).filter(|text| groups.iter().any(|(_, it)| it.contains(text))) else {
+                let advice = "the key must be exactly as recorded, which `report records` shows";
+                let lack = format!("[names] finds no mode or run to call `{name}`, and no case or other value");
+                return refuse(public, format!("{lack}: {advice}"));
             };
             if name.trim().is_empty() {
                 return refuse(public, "a name in [names] cannot be empty".to_owned());
             }
-            if !taken.insert((group, name)) || (name != recorded && holds(group, texts.find(name))) {
-                return refuse(public, format!("two {} would be called `{name}`", ["modes", "runs"][group]));
+            for (label, values) in groups.iter().filter(|(_, values)| values.contains(&text)) {
+                let is_anothers = name != recorded && texts.find(name).is_some_and(|it| values.contains(&it));
+                if !taken.insert((label, name)) || is_anothers {
+                    let what = match *label {
+                        LabelId::MODE => "modes",
+                        LabelId::RUN => "runs",
+                        _ => "values of one label",
+                    };
+                    return refuse(public, format!("two {what} would be called `{name}`"));
+                }
             }
             self.names.insert(text, name.clone());
             self.given.insert(text);
         }
         Ok(())
-    }
-
-    fn shorten(&self, lines: &BTreeSet<Text>, texts: &Texts) -> foldhash::HashMap<Text, String> {
-        let is_kept = |line: &Text| self.scrubber.as_ref().is_some_and(|it| it.keeps(texts.get(*line)));
-        let lines: Vec<Text> = lines.iter().copied().filter(|line| !is_kept(line)).collect();
-        let parsed: Vec<Command> = lines.iter().map(|line| Command::parse(texts.get(*line))).collect();
-        lines.into_iter().zip(commands::names(&parsed)).collect()
     }
 
     /// Gives the values of one label distinct names. Those that need no change have the first claim.
@@ -158,21 +176,6 @@ impl Redaction {
         }
     }
 
-    fn watch_for(&mut self, commands: &BTreeSet<Text>, texts: &Texts) -> Result<()> {
-        let named = commands.iter().map(|line| (texts.get(*line), self.shown(*line, texts).to_owned()));
-        let named: Vec<(&str, String)> = named.collect();
-        let risky = named.iter().filter(|(line, name)| line != name && !Command::parse(line).is_harmless(line));
-        let (lines, names): (Vec<&str>, Vec<String>) = risky.cloned().unzip();
-        if !lines.is_empty() {
-            let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(lines);
-            self.risky_commands = Some((finder.map_err(Error::new)?, names));
-            // A string that was shown before now may quote a command.
-            self.others.iter_mut().for_each(|shown| drop(shown.take()));
-        }
-        self.command_names = named.into_iter().map(|(_, name)| name).collect();
-        Ok(())
-    }
-
     pub fn shown<'s>(&'s self, text: Text, texts: &'s Texts) -> &'s str {
         let raw = texts.get(text);
         let redacted = || Some(self.scrub(raw, texts)).filter(|safe| safe != raw).map(String::into_boxed_str);
@@ -184,29 +187,49 @@ impl Redaction {
         !self.given.contains(&text) && self.shown(text, texts) != texts.get(text)
     }
 
+    pub fn first_neutral(&self) -> Option<(LabelId, Text)> {
+        self.first_neutral
+    }
+
+    /// Whether `typed` is a value's public name with more of its recorded words, as `git status` is for
+    /// `git status --short`. Stored markers hold such names from releases that published more of a command.
+    pub fn is_shortened_to(&self, value: Text, typed: &str, texts: &Texts) -> bool {
+        let Some(public) = self.names.get(&value) else { return false };
+        let known = Vec::from_iter(commands::pieces(public).chain(commands::pieces(texts.get(value))));
+        let typed = Vec::from_iter(commands::pieces(typed));
+        typed.len() > 1 && typed.iter().all(|piece| known.contains(piece)) && typed.contains(&known[0])
+    }
+
     fn scrub(&self, text: &str, texts: &Texts) -> String {
         let Some(scrubber) = &self.scrubber else { return text.to_owned() };
-        match &self.risky_commands {
-            Some((finder, names)) => scrubber.scrub(&finder.replace_all(text, names), texts),
-            None => scrubber.scrub(text, texts),
-        }
+        scrubber.scrub(&self.quotations.replaced(text), texts)
     }
 
     /// The value of a label that is not among the study's strings.
     pub fn value(&self, label: &str, value: &str, texts: &Texts) -> String {
-        match &self.scrubber {
-            Some(_) if is_among(COMMAND_LABELS, label) => Command::parse(value).program,
-            Some(scrubber) => scrubber.scrub_value(label, value, texts),
-            None => value.to_owned(),
+        let Some(scrubber) = &self.scrubber else { return value.to_owned() };
+        let (holds, is_wanted) = (Holds::of(label), self.keeps(label) || self.keeps(value));
+        if !is_wanted && is_among(COMMAND_LABELS, label) {
+            Command::parse(value, &[]).program
+        } else if !is_wanted && holds.is_private(value) {
+            format!("[{}]", holds.noun())
+        } else {
+            scrubber.scrub_value(label, value, texts)
         }
     }
 
     /// Any string, with the same aliases and names.
     pub fn text(&self, text: &str, texts: &Texts) -> String {
-        match texts.find(text) {
-            Some(known) => self.shown(known, texts).to_owned(),
-            None => self.scrub(&with_arguments(text, |name| self.renamed(name, texts)), texts),
+        if let Some(known) = texts.find(text) {
+            return self.shown(known, texts).to_owned();
         }
+        // A condition, as `--where` takes one.
+        if let Some((label, value)) = text.split_once('=')
+            && let Some(name) = texts.find(value.trim()).and_then(|value| self.names.get(&value))
+        {
+            return format!("{}={name}", self.scrub(label, texts));
+        }
+        self.scrub(&with_arguments(text, |name| self.renamed(name, texts)), texts)
     }
 
     /// A name that the user typed. One that the study lacks may be a command that was once a mode.
@@ -219,23 +242,7 @@ impl Redaction {
             return self.names.get(&known).cloned();
         }
         let is_public = self.command_names.contains(name) || self.given.iter().any(|it| self.names[it] == name);
-        let command = (!self.command_names.is_empty() && !is_public).then(|| Command::parse(name))?;
+        let command = (!self.command_names.is_empty() && !is_public).then(|| Command::parse(name, &[]))?;
         (!command.is_harmless(name)).then(|| format!("{} …", command.program))
     }
-}
-
-/// The values of a label that were put into a command where a secret could stand, as by hyperfine's `-L`.
-fn hidden_parameters(
-    table: &RecordTable,
-    (label, name): (LabelId, &str),
-    end: Row,
-    texts: &Texts,
-) -> impl Iterator<Item = Text> {
-    let rows = table.spans_of(end).filter(|(_, traits)| traits.modes_are_commands).flat_map(|(rows, _)| rows);
-    let uses = BTreeSet::from_iter(rows.filter_map(|row| table.label(LabelId::MODE, row).zip(table.label(label, row))));
-    let is_hidden = move |(line, value): &(Text, Text)| {
-        let (line, value) = (texts.get(*line), texts.get(*value));
-        line.contains(value) && !is_setting(name, value) && !Command::parse(line).may_show(value)
-    };
-    uses.into_iter().filter(is_hidden).map(|(_, value)| value)
 }

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use indexmap::IndexSet;
 
+use super::free_text::is_count;
 use super::{hosts, secrets};
 use crate::study::texts::{Text, Texts};
 use crate::threads::lock;
@@ -13,6 +14,8 @@ use crate::threads::lock;
 pub struct Scrubber {
     /// Whole names, and hosts, that the user wants shown.
     kept: Vec<String>,
+    /// The names of columns that have a dot, as nested keys do.
+    columns: Vec<String>,
     numbering: Mutex<Numbering>,
 }
 
@@ -30,8 +33,8 @@ struct Numbering {
 impl Scrubber {
     /// `leading` are the modes, with the cases and messages before them. Stored markers hold the numbers that these
     /// give, so no other label may come between.
-    pub fn new<'m>(kept: &[String], leading: impl Iterator<Item = &'m str>) -> Self {
-        let scrubber = Self { kept: kept.to_vec(), ..Self::default() };
+    pub fn new<'m>(kept: &[String], columns: Vec<String>, leading: impl Iterator<Item = &'m str>) -> Self {
+        let scrubber = Self { kept: kept.to_vec(), columns, ..Self::default() };
         lock(&scrubber.numbering).hosts.extend(leading.flat_map(|text| scrubber.sure_hosts(text)));
         scrubber
     }
@@ -53,6 +56,10 @@ impl Scrubber {
         let text = secrets::remove(raw);
         let mut hosts = hosts::find(&text);
         hosts.retain(|host| !self.keeps(&text[host.place.clone()]));
+        for host in hosts.iter_mut().filter(|host| !text[..host.place.start].ends_with(['/', '@'])) {
+            let name = &text[host.place.clone()];
+            host.is_sure &= !(self.columns.iter().any(|column| column.contains(name)) && hosts::may_be_keys(name));
+        }
         (text, hosts)
     }
 
@@ -62,7 +69,7 @@ impl Scrubber {
         for host in hosts.into_iter().rev() {
             match self.number(&safe[host.place.clone()].to_ascii_lowercase(), texts) {
                 Some(number) => safe.replace_range(host.place, &format!("host-{}", number + 1)),
-                None if host.is_sure => safe.replace_range(host.place, "remote-host"),
+                None if host.is_sure => safe.replace_range(host.place, hosts::UNNUMBERED),
                 None => {}
             }
         }
@@ -71,7 +78,7 @@ impl Scrubber {
 
     /// A label's value, whose name may be all that shows it to be a secret or a host.
     pub fn scrub_value(&self, name: &str, value: &str, texts: &Texts) -> String {
-        let is_count = value.len() <= 5 && value.parse::<f64>().is_ok() && !name.to_lowercase().contains("pass");
+        let is_count = is_count(value) && !name.to_lowercase().contains("pass");
         if is_count || self.keeps(value) || !hides_values(name) {
             return self.scrub(value, texts);
         }

@@ -5,7 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use regex::{Captures, Regex, RegexSet};
 
-use super::harmless::{is_amount, is_place, is_setting, is_word};
+use super::harmless::{is_amount, is_setting};
 
 /// What the names in capitals stand for in a pattern.
 const PIECES: [(&str, &str); 9] = [
@@ -37,7 +37,7 @@ type Rule = (&'static str, fn(&str) -> bool, &'static str);
 
 /// In the order that they apply.
 #[rustfmt::skip]
-const RULES: &[Rule] = &[
+const CREDENTIALS: &[Rule] = &[
     (SECRET, always, r"(?<it>-----BEGIN [A-Z ]*PRIVATE KEY-----(?su:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$))"),
     // A URL's user. After `user:` up to the last @, as passwords hold @ and /. Digits and a / are a port instead.
     ("", always, r"://(?<it>(?u:[^\x00-\x20/:@\[]+:[0-9]*[^0-9\x00-\x20/][^\x00-\x20]*@|[^\x00-\x20/]*@))"),
@@ -57,15 +57,20 @@ const RULES: &[Rule] = &[
     (SECRET, always, r"\b(?:mysql|mariadb|sshpass)\w*(?u:.*?)\s-p(?<it><VALUE>)"),
     (SECRET, looks_random, r#"\b(?:<PASSWORD>|token|key)(?:\s+[a-z]+)?[\s:=]+["']?(?<it>[\w~+/=*-]{12,})"#),
     (SECRET, has_digit_or_sign, r#"\b<PASSWORD>\s+["']?(?<it>(?u:[^\x00-\x20"',;()]*[^\x00-\x20"',;().:]))"#),
-    // Any argument may be a password. So an error that quotes a command keeps only its program, and elsewhere an
-    // option of one letter keeps only an ordinary value. `-p` and `-a` take passwords, so they keep no word.
-    (" …", |it| !it.starts_with("' "), r#"(?-i)\bCommand (?:failed: |["'\[]+)(?u:[^\x00-\x20"',]+)(?<it>["']?,? (?u:[^\r\n]+?))(?:' returned|' timed out|' died|\r|\n|$)"#),
-    (SECRET, is_no_plain_value, r#"[\s"']-[a-z](?:["'],)?\s+["']?(?<it>(?u:[^\x00-\x20"',\]-][^\x00-\x20"',\]]{3,}))"#),
-    (SECRET, |it| is_word(it) && !is_amount(it) && !is_place(it), r#"[\s"']-[ap](?:["'],)?\s+["']?(?<it>[a-z](?u:[^\x00-\x20"',\]]+))"#),
     // Known by their shape: a JWT, the keys of AWS and Google, and those with a vendor's prefix.
     (SECRET, always, r"(?-i)(?<it>eyJ[\w-]{5,}\.[\w-]{5,}(?:\.[\w-]*)?)"),
     (SECRET, always, r"(?-i)(?<it>(?:AKIA|ASIA)[A-Z0-9]{12,}|AIza[\w-]{20,}|ya29\.[\w.-]{10,})"),
     (SECRET, looks_random, r"(?:\b|\\n)(?<it>(?:[spr]k|gh[pousr]|github_pat|hf|gsk|npm|glpat|xox[abeprs])[-_][\w-]{10,})"),
+];
+
+/// These apply after [`CREDENTIALS`]. They would spoil a path or a command that an error offers to the user.
+#[rustfmt::skip]
+const DETAILS: &[Rule] = &[
+    // Any argument may be a password. So an error that quotes a command keeps only its program, and elsewhere an
+    // option of one letter keeps only an ordinary value. `-p` and `-a` take passwords, so they keep no word.
+    (" …", |it| !it.starts_with("' "), r#"(?-i)\bCommand (?:failed: |["'\[]+)(?u:[^\x00-\x20"',]+)(?<it>["']?,? (?u:[^\r\n]+?))(?:' returned|' timed out|' died|\r|\n|$)"#),
+    (SECRET, is_no_plain_value, r#"[\s"']-[a-z](?:["'],)?\s+["']?(?<it>(?u:[^\x00-\x20"',\]-][^\x00-\x20"',\]]{3,}))"#),
+    (SECRET, |it| !it.contains(['/', '.']), r#"[\s"']-[ap](?:["'],)?\s+["']?(?<it>[a-z](?u:[^\x00-\x20"',\]]+))"#),
     // Accounts.
     ("[arn]", always, r"(?<it>arn(?::|%3A)aws<BARE>*[\w*])"),
     (ACCOUNT, always, r"\b(?:subscriptions|resourceGroups|tenants|projects)/(?<it>[\w.-]*\w)"),
@@ -77,6 +82,7 @@ const RULES: &[Rule] = &[
     // An AWS account id or a Google project number, but no part of an amount, no round number and no date.
     (ACCOUNT, |it| !it.ends_with("000000") && !is_minute(it), r"(?:^|(?u:[^0-9.])|[a-z]\.)(?<it>\d{12})(?:\.?$|\.?(?u:[^0-9.]))"),
     ("[user]", always, r"(?<it>(?:[\w.+%-]|\b'\b|<LETTER>)+)@(?:(?:[\w-]|<LETTER>)+\.)+[a-z]{2,}"),
+    ("[user]", always, r#"\buser(?:[_ ]?name)?(?:["']?\s*[=:]\s*["']?|\s+["'])(?<it>[a-z](?:[\w.-]*\w)?)"#),
     // Home folders. The route of a web service is matched first, and so passed over.
     (HOME, always, r"(?<it>\b[a-z]:(?:\\+|/)Users(?:\\+|/)<NAME>(?:(?: <NAME>)+[\\/])?)"),
     (HOME, always, concat!(
@@ -111,9 +117,12 @@ fn has_digit_or_sign(text: &str) -> bool {
     text != SECRET && text.contains(|letter: char| letter.is_ascii_digit() || "!#$%&*+@^".contains(letter))
 }
 
+/// Passwords mix letters with digits or signs, or small letters with capitals.
 fn is_no_plain_value(text: &str) -> bool {
-    let is_plain = is_word(text) || is_amount(text) || is_place(text) || text.contains("://");
-    !is_plain && !text.starts_with('[') && !text.split_once('=').is_some_and(|(name, value)| is_setting(name, value))
+    let is_mixed = text.contains(char::is_lowercase) && text.contains(char::is_uppercase);
+    let is_path = text.contains('/') && !looks_random(text);
+    let is_known = is_amount(text) || text.split_once('=').is_some_and(|(name, value)| is_setting(name, value));
+    (is_mixed || has_digit_or_sign(text) || text.contains('=')) && !is_path && !is_known && !text.contains("://")
 }
 
 fn is_no_word(text: &str) -> bool {
@@ -133,23 +142,34 @@ fn looks_random(text: &str) -> bool {
     })
 }
 
+fn rules() -> impl Iterator<Item = &'static Rule> {
+    CREDENTIALS.iter().chain(DETAILS)
+}
+
 /// Finds in one pass the rules that apply.
 static ANY_RULE: LazyLock<RegexSet> = LazyLock::new(|| {
     let spelled_out = |pattern: &str| {
         PIECES.iter().fold(format!("(?i-u){pattern}"), |whole, (name, piece)| whole.replace(name, piece))
     };
-    RegexSet::new(RULES.iter().map(|(.., pattern)| spelled_out(pattern))).expect("the patterns are fixed")
+    RegexSet::new(rules().map(|(.., pattern)| spelled_out(pattern))).expect("the patterns are fixed")
 });
 
 pub fn remove(text: &str) -> Cow<'_, str> {
     ANY_RULE.matches(text).into_iter().fold(text.into(), |text, rule| apply(rule, &text).into())
 }
 
+/// Removes only passwords, keys and the queries of URLs.
+pub fn without_credentials(text: &str) -> Cow<'_, str> {
+    let matching = ANY_RULE.matches(text).into_iter().filter(|rule| *rule < CREDENTIALS.len());
+    matching.fold(text.into(), |text, rule| apply(rule, &text).into())
+}
+
 fn apply(rule: usize, text: &str) -> String {
+    const RULES: usize = CREDENTIALS.len() + DETAILS.len();
     // Compiled when first needed, since most studies need few.
-    static COMPILED: [OnceLock<Regex>; RULES.len()] = [const { OnceLock::new() }; RULES.len()];
+    static COMPILED: [OnceLock<Regex>; RULES] = [const { OnceLock::new() }; RULES];
     let pattern = COMPILED[rule].get_or_init(|| Regex::new(&ANY_RULE.patterns()[rule]).expect("the pattern is fixed"));
-    let (replacement, test, _) = RULES[rule];
+    let (replacement, test, _) = *rules().nth(rule).expect("the set was made of the rules");
     // Each search starts where the last secret ended, since what closed one may open the next.
     let next = |found: &Captures| pattern.captures_at(text, found.name("it").unwrap_or(found.get_match()).end());
     let found = std::iter::successors(pattern.captures(text), next).filter_map(|found| found.name("it"));

@@ -144,7 +144,7 @@ fn settle_mixed(role: &ColumnUse, source: &mut Source, unsure: &mut Vec<String>)
         .find_map(|row| Some((batch.line(row), batch.texts.get(batch.label(texts, row)?).to_owned())));
     batch.remove_label(texts);
     if let Some((line, text)) = first {
-        let (name, text) = (&measure.name, text.chars().take(40).collect::<String>());
+        let (name, text) = (&measure.name, crate::study::excerpt(&text));
         let sentence = format!(
             "`{name}` holds no number in {count} of its rows, such as `{text}` on line {line}. Its figures leave those rows out."
         );
