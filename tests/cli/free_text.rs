@@ -50,6 +50,7 @@ fn a_value_that_reads_like_a_sentence_gets_a_neutral_name() {
 fn names_of_work_and_of_machines_stay() {
     for (column, values) in [
         ("case", ["cold start", "GET /items"]),
+        ("case", ["12.4 SEK to NOK", "404 PLN to SEK, NOK, DKK"]),
         ("prompt", ["short", "long_2k"]),
         ("cpu", ["AMD EPYC 7763 64-Core Processor", "Intel(R) Xeon(R) CPU @ 2.20GHz"]),
         ("machine", ["Darwin arm64, 8 cores", "Linux x86_64, AMD Ryzen 7 5800H with Radeon Graphics, 16 cores"]),

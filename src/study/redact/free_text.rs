@@ -60,8 +60,15 @@ pub fn is_count(value: &str) -> bool {
     value.len() <= 5 && value.parse::<f64>().is_ok()
 }
 
+/// Without numbers, and without codes such as `SEK` and `GET`.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split_whitespace().filter(|word| word.contains(char::is_alphabetic) && !word.contains(char::is_numeric))
+    let is_code = |piece: &str| {
+        let letters = piece.trim_matches(|letter: char| letter.is_ascii_punctuation());
+        (2..=3).contains(&letters.len()) && letters.bytes().all(|letter| letter.is_ascii_uppercase())
+    };
+    let is_word =
+        move |piece: &&str| piece.contains(char::is_alphabetic) && !piece.contains(char::is_numeric) && !is_code(piece);
+    text.split_whitespace().filter(is_word)
 }
 
 /// The description of a machine may be as long as a sentence, but nearly all its words are names or units.
@@ -73,7 +80,7 @@ fn is_sentence(text: &str) -> bool {
     let is_common = |piece: &str| words(piece).any(|word| !word.contains(char::is_uppercase));
     let before = std::iter::once(&"").chain(&pieces);
     let common = before.zip(&pieces).filter(|(before, piece)| is_common(piece) && !is_count(before)).count();
-    (pieces.len() >= 4 && 4 * common >= pieces.len())
+    (pieces.len() >= 4 && words(text).count() >= 3 && 4 * common >= pieces.len())
         || (pieces.len() >= 2 && text.trim_end().ends_with(['.', '?', '!']))
         || (!text.is_ascii() && text.chars().filter(is_unspaced).count() >= 8)
 }
