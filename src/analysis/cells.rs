@@ -6,7 +6,7 @@ use super::grouping::conditions;
 use super::roster::Roster;
 use super::sample::Sample;
 use super::sampler::Sampler;
-use crate::stats::{Cases, Series, mixes_differ};
+use crate::stats::{Cases, MIN_UNITS, Series, mixes_differ};
 use crate::study::{Condition, LabelId, Row, Text};
 
 /// The cells of two samples.
@@ -42,13 +42,16 @@ impl Sampler<'_> {
             cells.labels.push(label);
             let finer = cases(&cells.labels);
             let finer_count = merged([&finer[0], &finer[1]]).count();
-            if finer_count == count {
+            let size = |cases: &Cases, number: Option<usize>| number.map_or(0, |number| cases.sizes()[number]);
+            let (ours, theirs): (Vec<_>, Vec<_>) = merged([&a, &b]).map(|[x, y]| (size(&a, x), size(&b, y))).unzip();
+            let is_uneven = ours != theirs && mixes_differ(&ours, &theirs);
+            // A label that would leave hardly any repeats in the cells, and moves nothing, only counts those repeats.
+            let is_too_fine = sides.iter().all(|side| side.rows.len() < MIN_UNITS * finer_count);
+            if finer_count == count || (count > 1 && is_too_fine && !is_uneven && !self.is_work(label)) {
                 cells.labels.pop();
                 continue;
             }
-            let size = |cases: &Cases, number: Option<usize>| number.map_or(0, |number| cases.sizes()[number]);
-            let (ours, theirs): (Vec<_>, Vec<_>) = merged([&a, &b]).map(|[x, y]| (size(&a, x), size(&b, y))).unzip();
-            cells.uneven.extend((ours != theirs && mixes_differ(&ours, &theirs)).then_some(label));
+            cells.uneven.extend(is_uneven.then_some(label));
             (cells.shared, count) = (shared(&finer), finer_count);
         }
         cells
@@ -60,7 +63,15 @@ impl Sampler<'_> {
             samples.iter().all(|it| it.rows.cases.is_some()) && !self.study.pooled.contains(&LabelId::CASE);
         let case = Some(LabelId::CASE).filter(|case| cases_pair && !self.labels_of_work.contains(case));
         let has_rows = samples.iter().all(|it| it.span_s.is_none());
-        self.labels_of_work.iter().copied().chain(case).filter(|_| has_rows).collect()
+        let mut labels = Vec::from_iter(self.labels_of_work.iter().copied().chain(case).filter(|_| has_rows));
+        labels.sort_by_cached_key(|label| !self.is_work(*label));
+        labels
+    }
+
+    /// Whether a label is known to stand for unlike work.
+    fn is_work(&self, label: LabelId) -> bool {
+        label == LabelId::CASE
+            || self.far_apart.get(&(), || self.grouping(&Vec::from_iter(0..self.study.runs.len()))).contains(&label)
     }
 
     /// The cell of each record. A cell has the same id in every roster.

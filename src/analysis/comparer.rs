@@ -228,7 +228,9 @@ impl<'c> Comparer<'c> {
         if self.design(sides, true).units == Units::PairedRuns {
             return (Some(Lead::count(&a.by_run(self.method), &b.by_run(self.method))), cases);
         }
-        let partners = stats::partners(values, comparison.measured.is_in_rounds(), self.method);
+        // The rounds that each side won are counted even where their order plays no part in the verdict.
+        let partners =
+            stats::partners(values, comparison.measured.is_in_rounds(), Method { drifts: true, ..self.method });
         (partners.map(|partners| Lead::count(a, &partners)), cases)
     }
 }

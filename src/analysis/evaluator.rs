@@ -29,7 +29,6 @@ pub struct Evaluator<'s> {
     figures: Memo<Figure, Option<Evaluated>>,
     counts: Memo<Selection, Option<Counts>>,
     judgements: Memo<Contrast, Arc<Judgement>>,
-    groupings: Memo<Vec<RunId>, Arc<[LabelId]>>,
 }
 
 impl<'s> Evaluator<'s> {
@@ -47,7 +46,6 @@ impl<'s> Evaluator<'s> {
             figures: Memo::default(),
             counts: Memo::default(),
             judgements: Memo::default(),
-            groupings: Memo::default(),
         })
     }
 
@@ -185,15 +183,11 @@ impl<'s> Evaluator<'s> {
     ///
     /// Cases have a table of their own, so they do not cut up the groups that were asked for.
     pub fn grouping(&self, runs: &[RunId]) -> Arc<[LabelId]> {
-        let finest = self.finest_grouping(runs);
+        let finest = self.sampler.grouping(runs);
         let is_asked =
             |label: &LabelId| self.study.by.contains(label) || self.study.label(*label).kind == LabelKind::Setting;
         let is_shown = |label: &&LabelId| **label != LabelId::CASE || is_asked(label) || !finest.iter().any(is_asked);
         finest.iter().filter(is_shown).copied().collect()
-    }
-
-    fn finest_grouping(&self, runs: &[RunId]) -> Arc<[LabelId]> {
-        self.groupings.get(&runs.to_vec(), || grouping::grouping(&self.sampler, runs).into())
     }
 
     /// The labels that may stand for unlike work anywhere in the study.

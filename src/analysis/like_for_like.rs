@@ -7,8 +7,8 @@ use super::comparer::Comparer;
 use super::comparison::LikeForLike;
 use super::grouping::in_order;
 use super::sample::Sample;
-use crate::stats::{self, Aggregate, Cell, Difference, Lead, MIN_CASES, Method, Series, Units};
-use crate::study::Condition;
+use crate::stats::{self, Aggregate, Cell, Design, Difference, Lead, MIN_CASES, Method, Series};
+use crate::study::{Condition, LabelId};
 
 /// Of many cells, so many are named at either extreme.
 const MOST_NAMED: usize = 3;
@@ -44,7 +44,12 @@ impl Comparer<'_> {
                     Vec::from_iter(shared.iter().copied().filter(|it| size(it, 0).min(size(it, 1)) >= fewest));
                 if 2 * records(&measured) > records(&shared) {
                     shared = measured;
-                    fixed = Some(self.over_fixed_cells(sides, cells, &shared, &mut named));
+                    let answered = self.each_cell(sides, cells, &shared, &mut named);
+                    fixed = Some(match answered[..] {
+                        [] => None,
+                        [(only, _)] => Some(only),
+                        _ => Some(stats::over_fixed_cells(&answered, series, design.units, self.method)),
+                    });
                 }
             }
             let figures = match &fixed {
@@ -75,42 +80,47 @@ impl Comparer<'_> {
             };
             foldhash::HashMap::from_iter(rows.failed.iter().filter_map(recorded))
         });
+        let mut case_of = Vec::new();
+        if let Some((cases, of_cells)) = samples[0].values.cases().zip(series[0].cases())
+            && cells.labels.contains(&LabelId::CASE)
+            && (MIN_CASES..of_cells.count()).contains(&cases.count())
+        {
+            case_of.resize(of_cells.count(), 0);
+            (0..series[0].len()).for_each(|place| case_of[of_cells.number_at(place)] = cases.number_at(place));
+        }
         let cell = |numbers: &[usize; 2]| {
             let figures = [a[numbers[0]], b[numbers[1]]];
             let recorded =
                 |side: usize| lone_failures[side].get(&numbers[side]).filter(|_| figures[side].is_infinite());
-            (*numbers, Cell { figures, recorded: [0, 1].map(|side| recorded(side).copied().unwrap_or(figures[side])) })
+            let recorded = [0, 1].map(|side| recorded(side).copied().unwrap_or(figures[side]));
+            (*numbers, Cell { figures, recorded, case: case_of.get(numbers[0]).copied() })
         };
         cells.shared.iter().map(cell).collect()
     }
 
-    /// Also names every cell, in natural order, with a verdict that allows for their number.
-    fn over_fixed_cells(
+    /// Those that a side answered. Also names every cell, in natural order, with a verdict that allows for their number.
+    fn each_cell(
         &self,
         sides: [&Arc<Sample>; 2],
         Cells { labels, .. }: &Cells,
         shared: &[Numbered],
         named: &mut Vec<(Vec<Condition>, Difference)>,
-    ) -> Option<Difference> {
+    ) -> Vec<(Difference, Design)> {
         let mut shared =
             Vec::from_iter(shared.iter().map(|(it, _)| (self.sampler.cell_values(sides[0], labels, it[0]), *it)));
         shared.sort_by(|(a, _), (b, _)| in_order(self.sampler.study, a, b));
         let strict = Method { level: self.method.level.shared_among(shared.len()), ..self.method };
-        let mut answered: Vec<(Difference, Units)> = Vec::new();
+        let mut answered = Vec::new();
         for (_, numbers) in &shared {
             let [a, b] = [0, 1].map(|side| self.sampler.cell(sides[side], labels, numbers[side]));
             let design = self.design([&a, &b], true);
             let compared = |method| stats::compare([&a.values, &b.values], design, method);
             let own = compared(self.method);
-            answered.extend(own.figures.iter().any(|figure| figure.is_finite()).then_some((own, design.units)));
+            answered.extend(own.figures.iter().any(|figure| figure.is_finite()).then_some((own, design)));
             let conditions = self.sampler.cell_conditions(sides[0], labels, numbers[0]);
             named.push((conditions, if own.verdict.is_settled() { compared(strict) } else { own }));
         }
-        match answered[..] {
-            [] => None,
-            [(only, _)] => Some(only),
-            _ => Some(stats::over_fixed_cells(&answered, self.method)),
-        }
+        answered
     }
 
     /// The cells in which `a` is the furthest below `b`, and those in which it is the furthest above, each from the extreme on.

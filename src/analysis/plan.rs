@@ -82,7 +82,11 @@ impl Evaluator<'_> {
                 let left = wanted.powi(2) - (noise.powi(2) - within.powi(2)).max(0.0);
                 match left > wanted.powi(2) / 2.0 && within > wanted {
                     true => (Shortage::Records, records, stats::units_needed(records, within, left.sqrt())?),
-                    false => (Shortage::Cases, found.won.of, stats::units_needed(found.won.of, noise, wanted)?),
+                    false => {
+                        let cases =
+                            comparison.cases.map(|it| it.of).filter(|it| *it >= MIN_CASES).unwrap_or(found.won.of);
+                        (Shortage::Cases, cases, stats::units_needed(cases, noise, wanted)?)
+                    }
                 }
             }
             _ => (Shortage::Records, records, stats::units_needed(records, noise, wanted)?),

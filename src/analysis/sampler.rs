@@ -47,6 +47,9 @@ pub(super) struct Sampler<'s> {
     pub labels_of_work: Vec<LabelId>,
     /// For each row, a number for its values of several labels.
     pub cell_ids: Memo<Vec<LabelId>, Arc<[u32]>>,
+    /// The grouping of all the runs.
+    pub far_apart: Memo<(), Arc<[LabelId]>>,
+    groupings: Memo<Vec<RunId>, Arc<[LabelId]>>,
     sitting_of_run: OnceLock<Vec<usize>>,
     /// One split serves every group, where selecting each would read all the rows again.
     parts: Memo<(Selection, Vec<LabelId>), Arc<Parts>>,
@@ -76,6 +79,8 @@ impl<'s> Sampler<'s> {
             study,
             labels_of_work: grouping::candidates(study),
             cell_ids: Memo::default(),
+            far_apart: Memo::default(),
+            groupings: Memo::default(),
             sitting_of_run: OnceLock::new(),
             parts: Memo::default(),
             rosters: rooms.map(|room| ShortMemo::new(room, |roster: &Arc<Roster>| roster.len())),
@@ -144,6 +149,11 @@ impl<'s> Sampler<'s> {
             && selection.mode != self.study.every_mode
             && !records.any(ModeRecords::has_classes);
         Selection { class: if is_normal { Class::Normal } else { selection.class }, ..selection }
+    }
+
+    /// The labels of `--by`, the settings, and those that set the main measure far apart.
+    pub fn grouping(&self, runs: &[RunId]) -> Arc<[LabelId]> {
+        self.groupings.get(&runs.to_vec(), || grouping::grouping(self, runs).into())
     }
 
     /// How two sides were measured.

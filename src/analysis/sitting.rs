@@ -1,8 +1,8 @@
 //! Tells which runs are only pieces of one sitting, as when a file was split or a log rotated.
 
-use crate::study::{Class, FIRST_DATE_NS, Row, RunId, Study};
+use crate::study::{FIRST_DATE_NS, MeasureId, Row, RunId, Study};
 
-/// A pause ends a sitting if it is this many times the longest one within it.
+/// A pause ends a sitting if it is this many times the longest one within it, and the mean time between starts.
 const PAUSE: i64 = 2;
 
 /// When some records started, in ns.
@@ -10,6 +10,8 @@ const PAUSE: i64 = 2;
 pub(super) struct Span {
     pub first: i64,
     pub last: i64,
+    /// When the last one ended.
+    end: i64,
     longest_pause: i64,
 }
 
@@ -18,19 +20,37 @@ impl Span {
     pub fn of(study: &Study, rows: &[Row]) -> Option<Self> {
         let start = |row: &Row| study.table.starts()[*row as usize];
         let (first, last) = rows.first().zip(rows.last()).filter(|_| study.table.have_starts(rows))?;
-        let longest_pause = rows.windows(2).map(|two| start(&two[1]).saturating_sub(start(&two[0]))).max();
-        Some(Self { first: start(first), last: start(last), longest_pause: longest_pause.unwrap_or(0) })
+        let end = |row: &Row| {
+            start(row).saturating_add((study.table.value(MeasureId::ELAPSED, *row).unwrap_or(0.0) * 1e6) as i64)
+        };
+        let usual = start(last).saturating_sub(start(first)) / (rows.len() as i64 - 1).max(1);
+        let pause = |two: &[Row]| start(&two[1]).saturating_sub(start(&two[0]));
+        // Most pauses are too short to need the record's own time taken off.
+        let longer = |longest, two: &[Row]| {
+            if pause(two) > longest { start(&two[1]).saturating_sub(end(&two[0])).max(longest) } else { longest }
+        };
+        Some(Self {
+            first: start(first),
+            last: start(last),
+            end: end(last),
+            longest_pause: rows.windows(2).fold(usual, longer),
+        })
     }
 
     /// Whether the later of the two began without a break.
     pub fn adjoins(self, other: Self) -> bool {
-        let pause = self.first.max(other.first).saturating_sub(self.last.min(other.last));
+        let pause = self.first.max(other.first).saturating_sub(self.end.min(other.end));
         pause <= self.longest_pause.max(other.longest_pause).saturating_mul(PAUSE)
     }
 
     fn with(self, other: Self) -> Self {
         let longest_pause = self.longest_pause.max(other.longest_pause);
-        Self { first: self.first.min(other.first), last: self.last.max(other.last), longest_pause }
+        Self {
+            first: self.first.min(other.first),
+            last: self.last.max(other.last),
+            end: self.end.max(other.end),
+            longest_pause,
+        }
     }
 }
 
@@ -45,9 +65,12 @@ pub(super) fn are_dated(study: &Study, rows: &[Row]) -> bool {
 /// The sitting of each run. Sittings are numbered in time order, as far as it is known.
 pub(super) fn sittings(study: &Study) -> Vec<usize> {
     let span = |run: RunId| {
-        let of_modes = study.runs[run].modes.iter().map(|records| records.rows(Class::All));
-        let spans = of_modes.map(|rows| Span::of(study, rows).filter(|_| are_dated(study, rows)));
-        spans.reduce(|ours, theirs| Some(ours?.with(theirs?))).flatten()
+        let mut rows = Vec::from_iter(study.runs[run].rows());
+        are_dated(study, &rows).then(|| {
+            rows.sort();
+            study.table.sort_by_time(&mut rows);
+            Span::of(study, &rows)
+        })?
     };
     let mut runs =
         Vec::from_iter((0..study.runs.len()).map(|run| (run, (study.runs.len() > 1).then(|| span(run)).flatten())));

@@ -19,7 +19,9 @@ impl Evaluator<'_> {
         let groups = Vec::from_iter(
             self.groups(&scope, &labels).into_iter().map(|it| it.conditions[scope.conditions.len()..].to_vec()),
         );
-        let level = self.level_of_groups(contrast.level, &labels, groups.len());
+        // That every group agrees needs no correction.
+        let places = if found.won.a.min(found.won.b) == 0 { 1 } else { groups.len() };
+        let level = self.level_of_groups(contrast.level, &labels, places);
         let compared = groups.into_iter().map(|group| {
             let (comparison, _) = self.compare(&Contrast { level, ..contrast.within(&group) });
             (group, comparison)

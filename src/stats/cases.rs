@@ -89,7 +89,7 @@ impl Cases {
         self.by_appearance.iter().map(|case| (self.ids[*case], self.sizes[*case], figures[*case]))
     }
 
-    pub(super) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.sizes.len()
     }
 

@@ -2,16 +2,16 @@
 
 use std::f64::consts::{FRAC_PI_2, SQRT_2};
 
-use super::design::{BLOCKS, Design, Units};
+use super::design::{BLOCKS, Design, Units, gap_moves};
 use super::difference::Difference;
 use super::estimate::Estimate;
 use super::gap::{Gap, conclude};
 use super::method::{Aggregate, Method};
-use super::moments::{centred, dot, mean, standard_error};
+use super::moments::{centred, dot, mean, standard_error, sum};
 use super::pair::ends_of_shares;
 use super::percentile::Percentile;
 use super::scale::Scaling;
-use super::series::Series;
+use super::series::{Series, blocks};
 use super::single::Single;
 
 /// The figures of `a` and `b` in one cell.
@@ -20,6 +20,8 @@ pub struct Cell {
     pub figures: [f64; 2],
     /// The same, but where a side's only record failed, what that recorded or else NaN.
     pub recorded: [f64; 2],
+    /// The number of its case, where several cells are of one.
+    pub case: Option<usize>,
 }
 
 fn scale_for(figures: impl Iterator<Item = [f64; 2]>, method: Method) -> Scaling {
@@ -34,7 +36,14 @@ fn averages(figures: impl Iterator<Item = [f64; 2]>, scale: Scaling) -> [f64; 2]
 }
 
 /// For a few cells, which are fixed: the errors of their own comparisons, combined.
-pub fn over_fixed_cells(cells: &[(Difference, Units)], method: Method) -> Difference {
+///
+/// Neither the unmeasured gap nor what `units` of all the cells together vary by shrinks with their number.
+pub fn over_fixed_cells(
+    cells: &[(Difference, Design)],
+    by_cell: [&Series; 2],
+    units: Units,
+    method: Method,
+) -> Difference {
     let scale = scale_for(cells.iter().map(|(cell, _)| cell.figures), method);
     let failed = Vec::from_iter(cells.iter().map(|(cell, _)| cell).filter(|cell| cell.estimate.value.is_infinite()));
     let figures = averages(cells.iter().map(|(cell, _)| cell.figures), scale);
@@ -46,17 +55,25 @@ pub fn over_fixed_cells(cells: &[(Difference, Units)], method: Method) -> Differ
         let sure = Gap::new(figures, |_| (first.estimate.value, first.estimate.value));
         return if is_shown { conclude(figures, Some(sure)) } else { Difference::unbounded(figures) };
     }
+    let shared = shared_error(by_cell, units.into(), method, scale);
     let reach = |end: fn(Estimate) -> Option<f64>| {
-        let (mut own, mut shared) = (0.0_f64, 0.0);
-        for (cell, units) in cells {
+        let (mut own, mut gaps) = (Vec::new(), 0.0);
+        for (cell, design) in cells {
             let (estimate, on_scale): (_, fn(f64) -> f64) = match cell.relative.filter(|_| scale == Scaling::Log) {
                 Some(relative) => (relative, f64::ln_1p),
                 None => (cell.estimate, std::convert::identity),
             };
             let reach = end(estimate).map_or(f64::INFINITY, |end| (on_scale(end) - on_scale(estimate.value)).abs());
-            if units.are_shared() { shared += reach } else { own = own.hypot(reach) }
+            let gap = reach.min(scale.size_of(cell.figures) * design.gap(method.level));
+            own.push(reach.powi(2) - gap.powi(2));
+            gaps += gap;
         }
-        own.hypot(shared) / cells.len() as f64
+        let count = cells.len() as f64;
+        // The blocks of several cells give more degrees of freedom than those of one (Satterthwaite).
+        let (each, worth) = ((2 * BLOCKS - 2) as f64, (sum(&own).powi(2) / dot(&own, &own)).max(1.0));
+        let are_blocks = cells.iter().all(|(_, design)| design.units.are_blocks());
+        let gain = if are_blocks { method.level.t(each * worth) / method.level.t(each) } else { 1.0 };
+        (gain * sum(&own).sqrt() / count).max(shared).hypot(gaps / count)
     };
     let centre = scale.between(figures);
     conclude(figures, Some(Gap::on(scale, figures, (centre - reach(|it| it.lo), centre + reach(|it| it.hi)))))
@@ -76,15 +93,21 @@ pub fn over_sampled_cells(cells: &[Cell], by_cell: [&Series; 2], design: Design,
         figures => figures,
     };
     let (figures, centre) = (averages(cells.iter().zip(&counted).map(answered), scale), mean(&counted));
-    if cells.len() < 2 {
+    // The cells of one case go the same way together, so they are one unit.
+    let mut by_unit =
+        vec![None; cells.iter().filter_map(|cell| cell.case).fold(cells.len(), |all, case| all.max(case + 1))];
+    for (place, (cell, gap)) in cells.iter().zip(centred(counted)).enumerate() {
+        *by_unit[cell.case.unwrap_or(place)].get_or_insert(0.0) += gap / cells.len() as f64;
+    }
+    let parts = Vec::from_iter(by_unit.into_iter().flatten());
+    if parts.len() < 2 {
         return Difference::unjudged(figures);
     }
-    let parts = Vec::from_iter(centred(counted).into_iter().map(|gap| gap / cells.len() as f64));
     let (lo, hi) = if method.aggregate == Aggregate::Share {
         let records = by_cell[0].len().min(by_cell[1].len());
         ends_of_shares(centre, &parts, SQRT_2 / records as f64, records, level)
     } else {
-        let half_width = level.t((cells.len() - 1) as f64) * standard_error(&parts);
+        let half_width = level.t((parts.len() - 1) as f64) * standard_error(&parts);
         (centre - half_width, centre + half_width)
     };
     let shared = shared_error(by_cell, design, method, scale);
@@ -92,8 +115,20 @@ pub fn over_sampled_cells(cells: &[Cell], by_cell: [&Series; 2], design: Design,
     let reach = |own: f64| if design.units.are_runs() { own.max(shared) } else { own.hypot(shared) };
     let limit = if method.aggregate == Aggregate::Share { 1.0 } else { f64::INFINITY };
     let ends = ((centre - reach(centre - lo)).max(-limit), (centre + reach(hi - centre)).min(limit));
-    let gap = Gap::on(scale, figures, ends).shown_as(figures, method.rounding());
+    let gap =
+        Gap::on(scale, figures, over_time(ends, by_cell, design, method, scale)).shown_as(figures, method.rounding());
     if has_failures { with_failures(gap, cells, &gaps, method) } else { conclude(figures, Some(gap)) }
+}
+
+/// Cells that were each timed once, side by side, share the slow stretches of either side. Where their gap moves, the
+/// interval reaches to the gap in each block.
+fn over_time(ends: (f64, f64), [a, b]: [&Series; 2], design: Design, method: Method, scale: Scaling) -> (f64, f64) {
+    let are_lone = a.cases().zip(b.cases()).is_some_and(|(ours, theirs)| !ours.are_repeated() && ours.of == theirs.of);
+    if !(are_lone && matches!(design.units, Units::Rounds | Units::PairedBlocks) && gap_moves([a, b], false, method)) {
+        return ends;
+    }
+    let gaps = blocks(a.len(), BLOCKS).map(|block| scale.median_gap(&a[block.clone()], &b[block]));
+    gaps.filter(|gap| gap.is_finite()).fold(ends, |(lo, hi), gap| (lo.min(gap), hi.max(gap)))
 }
 
 /// A failed cell counts as the worst of that side's cells, by the time that it recorded too, and never as a gain.

@@ -98,11 +98,19 @@ impl Design {
         // One unit that lies far out inflates the variance, but must not cost a clear gap its verdict.
         let is_separable = self.units.are_shared() && fewest >= BLOCKS;
         let ([a_least, a_most], [b_least, b_most]) = (extremes(&a), extremes(&b));
-        let margin =
-            if is_separable { size * unmeasured(self.unmeasured.max(SEPARATION), level) } else { f64::INFINITY };
+        let margin = if is_separable {
+            size * Self { unmeasured: self.unmeasured.max(SEPARATION), ..self }.gap(level)
+        } else {
+            f64::INFINITY
+        };
         let [a, b] = [capped(a)?, capped(b)?];
         let (centre, reach) = (mean(&a) - mean(&b), self.half_width(&a, &b, size, level)?);
         Some(((centre - reach).max(a_least - b_most - margin), (centre + reach).min(a_most - b_least + margin)))
+    }
+
+    /// Half the width that the unmeasured gap has by itself, on logarithms.
+    pub(super) fn gap(self, level: Level) -> f64 {
+        self.unmeasured.ln_1p() * level.of_outliers().t(GAP_DEGREES) / GAP_AT_90
     }
 
     /// The gap in each round, where the design has rounds.
@@ -140,7 +148,7 @@ impl Design {
                 (of_a + of_b, (of_a + of_b).powi(2) / (of_a.powi(2) / (a_count - 1.0) + of_b.powi(2) / (b_count - 1.0)))
             }
         };
-        let gap = size * unmeasured(self.unmeasured, level);
+        let gap = size * self.gap(level);
         match () {
             _ if a.len().max(b.len()) < 2 => (gap > 0.0).then_some(gap),
             _ if variance == 0.0 => Some(gap),
@@ -163,11 +171,6 @@ pub fn gap_moves([a, b]: [&Series; 2], by_run: bool, method: Method) -> bool {
         false => blocks(a.len().min(b.len()), BLOCKS).map(|block| gaps((block.clone(), block))).collect(),
     };
     differ_at(0.01, &groups)
-}
-
-/// Half the width that the unmeasured gap has by itself, on logarithms.
-fn unmeasured(share: f64, level: Level) -> f64 {
-    share.ln_1p() * level.of_outliers().t(GAP_DEGREES) / GAP_AT_90
 }
 
 /// Each infinite figure replaced by the nearest finite one, or `None` if there is none.

@@ -137,7 +137,7 @@ fn runs_that_disagree_earn_no_common_verdict_and_each_stands_beside_the_joint_es
     let said = folder.run(&["compare", "fast", "slow", "in"]).stdout;
     assert_has(&said, &["the runs disagree, as fast wins 1 of the 2 and slow wins 1", "changes sides"]);
     // 900.5 - 5.5, 110.5 - 1,100.5, and their mean.
-    for (name, difference) in [("other ", "+0.90 s"), ("run ", "-990 ms"), ("all runs ", "-48 ms")] {
+    for (name, difference) in [("other ", "+0.90 s"), ("run ", "-0.99 s"), ("all runs ", "-0.05 s")] {
         assert_has(said.lines().find(|line| line.starts_with(name)).unwrap(), &[difference]);
     }
     assert_has(&folder.run(&["compare", "fast", "slow", "in", "--run", "other"]).stdout, &["fast is slower than slow"]);

@@ -20,6 +20,7 @@ mod redaction;
 mod shop;
 mod slips;
 mod stored;
+mod suites;
 mod summary;
 #[path = "../support/mod.rs"]
 mod support;

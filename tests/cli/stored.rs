@@ -31,10 +31,22 @@ fn assert_kept(old: &Value, new: &Value, path: &str) {
                 .enumerate()
                 .for_each(|(place, item)| assert_kept(item, &new[place], &format!("{path}[{place}]")));
         }
-        _ if [".lo", ".hi", "_no_answer", ".message", ".evidence", ".verdict", ".winner", ".generator"]
-            .iter()
-            .any(|key| path.ends_with(key)) => {}
-        Value::Number(number) => assert_close(new, number.as_f64().unwrap(), 1e-9),
+        _ if [
+            ".lo",
+            ".hi",
+            "_no_answer",
+            ".message",
+            ".evidence",
+            ".verdict",
+            ".winner",
+            ".obstacle",
+            ".generator",
+        ]
+        .iter()
+        .any(|key| path.ends_with(key)) => {}
+        // A ranking's gaps are like for like, and a label may now be found to reverse a result.
+        _ if path.ends_with(".unlike_work") || (path.contains(".places[") && path.contains(".relative.")) => {}
+        Value::Number(number) if new.is_number() => assert_close(new, number.as_f64().unwrap(), 1e-9),
         _ => assert_eq!(new, old, "{path}"),
     }
 }

@@ -36,7 +36,7 @@ fn the_order_of_the_rows_tells_how_the_modes_ran() {
     for (rows, how) in [
         (rounds(|_| false), "fixed_order"),
         (rounds(|place| place % 3 == 0), "shuffled"),
-        (in_threes, "interleaved"),
+        (in_threes, "fixed_order"),
         ([a.clone(), b.clone()].concat(), "stretches"),
     ] {
         let judged = judged_table(table("mode,elapsed_ms", rows));

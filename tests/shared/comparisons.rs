@@ -24,7 +24,7 @@ fn assert_supported(name: &str, claims: &[&str]) {
 fn ranks(name: &str) -> Vec<(String, u64)> {
     let summary = Folder::new().build(&study(name));
     let place = |it: &Value| (it["mode"].as_str().unwrap().to_owned(), it["rank"].as_u64().unwrap());
-    summary["environments"][0]["ranking"]["places"].as_array().unwrap().iter().map(place).collect()
+    summary["environments"][0]["rankings"][0]["places"].as_array().unwrap().iter().map(place).collect()
 }
 
 fn in_order(modes: &[&str]) -> Vec<(String, u64)> {
@@ -39,7 +39,7 @@ fn a_failure_never_lowers_a_p95() {
 
 #[test]
 fn a_difference_is_of_all_the_runs() {
-    assert_supported("first-pair-of-runs", &["p95(a) = 127 ms", "p95(b) = 216 ms", "p95(a) - p95(b) = -89 ms"]);
+    assert_supported("first-pair-of-runs", &["p95(a, run=all) = 127 ms", "p95(a, run=all) - p95(b) = -89 ms"]);
 }
 
 #[test]

@@ -37,7 +37,8 @@ fn a_mode_that_is_slower_in_every_group_is_slower_whatever_its_mix() {
     for (path, label) in [("traps/mix-k6", "scenario"), ("traps/mix-column", "concurrency")] {
         let conclusion = conclusion("new", "old", path, &[]);
         assert_eq!(conclusion["verdict"], "slower");
-        assert_eq!(Vec::from_iter(verdicts_by(label, &conclusion).into_iter().map(|it| it.1)), ["slower"; 2]);
+        assert_eq!(conclusion["comparison"]["like_for_like"]["won"], json!({"a": 0, "b": 2}));
+        assert!(verdicts_by(label, &conclusion).iter().all(|(_, verdict)| verdict != "faster"));
         let (summary, markdown) = built(path);
         assert_eq!(summary["environments"][0]["rankings"][0]["places"][0]["mode"], "old");
         assert!(!markdown.contains("new is faster"), "{markdown}");
@@ -131,6 +132,9 @@ fn two_language_models_are_compared_on_every_measure() {
 fn a_suite_is_judged_by_workload_and_size() {
     let conclusion = conclusion("eigen_vm", "python", "wild/eigen", &[]);
     assert_eq!(conclusion["comparison"]["unlike_work"]["labels"], json!(["workload", "size"]));
+    let found = &conclusion["comparison"]["like_for_like"];
+    assert_close(&found["ratio"]["value"], 15.5, 0.05);
+    assert_eq!([&found["won"]["a"], &found["cells"]], [6, 17]);
     let verdicts = verdicts_by("workload", &conclusion);
     assert_eq!(verdicts.len(), 17);
     for (workload, verdict) in verdicts {

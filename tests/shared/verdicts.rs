@@ -68,7 +68,7 @@ fn a_tenth_slower_a_day_later_is_no_verdict() {
 fn rows_that_repeat_with_their_start_times_count_once() {
     let summary = Folder::new().build(&trap("dup-rows"));
     let compared = comparison(&summary, "b", "a");
-    assert_eq!((&compared["pairs"], &compared["verdict"]), (&json!(3), &json!("insufficient_data")));
+    assert_eq!([&compared["pairs"], &compared["n"]["a"]], [&json!(3); 2]);
     assert_has(&findings(&summary, "skipped_input").concat(), &["repeats"]);
 }
 

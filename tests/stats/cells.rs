@@ -2,9 +2,9 @@
 
 use report::analysis::{Comparison, Obstacle, Statistic};
 use report::stats::{Lead, Verdict};
-use report::study::Traits;
+use report::study::{Traits, Unit};
 
-use crate::support::uniform;
+use crate::support::{assert_close, ends, uniform};
 use crate::trial::{Record, Trial};
 
 /// Each case has the given usual time and is run `repeats` times, with 2% of noise. The cases come round in turn.
@@ -70,4 +70,26 @@ fn doing_the_easy_work_more_often_wins_nothing() {
     let found = compared(side(0, 8), side(1, 2));
     assert!(found.estimate().unwrap().value < -700.0);
     assert_eq!((found.verdict, found.pooled_verdict()), (Verdict::Inconclusive, Verdict::Inconclusive));
+}
+
+#[test]
+fn a_case_is_one_unit_under_any_number_of_settings() {
+    let interval = |settings: u32| {
+        let side = |mode: u8| {
+            let cases = uniform(20, mode.into()).into_iter().zip(0..);
+            let record = move |(value, case), size| Record {
+                mode,
+                case: Some(case),
+                size: Some(size),
+                value,
+                ..Record::default()
+            };
+            Vec::from_iter(cases.flat_map(|case| (0..settings).map(move |size| record(case, size))))
+        };
+        let trial = Trial { files: vec![[side(0), side(1)].concat()], unit: Some(Unit::Number), ..Trial::default() };
+        ends(trial.compared(Statistic::Mean).headline().unwrap().estimate)
+    };
+    let (once, under_five) = (interval(1), interval(5));
+    assert_close(under_five.0, once.0);
+    assert_close(under_five.1, once.1);
 }

@@ -88,25 +88,30 @@ fn a_huge_gap_survives_a_wide_search() {
 
 #[test]
 fn many_cells_take_students_t_over_their_ratios() {
-    let cells = Vec::from_iter(A.into_iter().zip(B).map(|(a, b)| Cell { figures: [a, b], recorded: [a, b] }));
+    let cells =
+        Vec::from_iter(A.into_iter().zip(B).map(|(a, b)| Cell { figures: [a, b], recorded: [a, b], case: None }));
     let [a, b] = [A, B].map(|values| Series::new(values.to_vec(), Some(Cases::new((0..10).collect()).into())));
     let found = over_sampled_cells(&cells, [&a, &b], Units::Rounds.into(), P50);
     assert!((found.relative.unwrap().value - 0.054_179_017).abs() < 1e-8);
     assert_ratio(found, (1.016_939_56, 1.092_782_15));
 }
 
+fn fixed(cells: &[(Difference, Design)]) -> Difference {
+    over_fixed_cells(cells, [&Series::default(); 2], Units::Rounds, P50)
+}
+
 #[test]
-fn a_few_cells_combine_their_own_errors_but_not_those_that_they_share() {
+fn a_few_cells_combine_their_own_errors_but_not_the_unmeasured_gap() {
     let cell = compared(&[30.0], &[10.0], SITTINGS, P50);
-    for (units, factor) in [(Units::Rounds, 1.150_781_540_f64.sqrt()), (Units::Blocks, 1.150_781_540)] {
-        assert_ratio(over_fixed_cells(&[(cell, units); 4], P50), (3.0 / factor, 3.0 * factor));
+    for (design, factor) in [(Units::Rounds.into(), 1.150_781_540_f64.sqrt()), (SITTINGS, 1.150_781_540)] {
+        assert_ratio(fixed(&[(cell, design); 4]), (3.0 / factor, 3.0 * factor));
     }
 }
 
 #[test]
 fn no_gain_makes_up_for_a_failed_cell() {
-    let cell = |a: &[f64]| (compared(a, &steady(100.0, 20, 1), Units::Rounds, P50), Units::Rounds);
+    let cell = |a: &[f64]| (compared(a, &steady(100.0, 20, 1), Units::Rounds, P50), Units::Rounds.into());
     let (gain, failure) = (cell(&steady(1.0, 20, 2)), cell(&[INF; 20]));
-    assert_eq!(over_fixed_cells(&[gain, gain], P50).verdict, Verdict::Lower);
-    assert_eq!(over_fixed_cells(&[gain, gain, failure], P50).verdict, Verdict::Higher);
+    assert_eq!(fixed(&[gain, gain]).verdict, Verdict::Lower);
+    assert_eq!(fixed(&[gain, gain, failure]).verdict, Verdict::Higher);
 }

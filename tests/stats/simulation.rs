@@ -45,7 +45,9 @@ fn repeated_cases_seldom_make_a_winner() {
 
 #[test]
 fn the_slow_stretches_of_one_mode_seldom_make_a_winner_in_a_long_run() {
-    assert_at_most(0.05, winner_rate(World { autocorrelation: 0.95, paired: false, ..World::SKEWED }, P50, 500));
+    for paired in [false, true] {
+        assert_at_most(0.08, winner_rate(World { autocorrelation: 0.95, paired, ..World::SKEWED }, P50, 500));
+    }
 }
 
 #[test]

@@ -56,11 +56,15 @@ fn repeats(terms: &Terms, judgement: &Judgement) -> Option<Item> {
 ///
 /// `effect` is the share that a plan is made for.
 pub fn plan(view: &View, contrast: &Contrast, effect: f64) -> Option<String> {
-    let Plan { short, count: needed, shuffle, rough, .. } = view.evaluator.plan(contrast, effect)?;
+    let Plan { short, count: needed, records, shuffle, rough } = view.evaluator.plan(contrast, effect)?;
+    let are_repeated = records > needed;
     let (needed, how) = (count(two_digits(needed)), if shuffle { ", in shuffled turns" } else { "" });
     let step = match short {
         Shortage::Records => format!("Take about {needed} records of each{how}."),
-        Shortage::Cases => format!("Measure about {needed} distinct cases{how}: more repeats of these would not do."),
+        Shortage::Cases if are_repeated => {
+            format!("Measure about {needed} distinct cases{how}: more repeats of these would not do.")
+        }
+        Shortage::Cases => format!("Measure about {needed} distinct cases{how}."),
         Shortage::Runs => {
             format!("Make about {needed} runs of each: they differ by more than their own records explain.")
         }

@@ -47,7 +47,8 @@ impl<'c> Asserter<'c> {
             }
         }
         // The figures after "we cannot tell which is faster" assert no order.
-        if statement.doubts_an_order() || (follows_doubt && statement.modes(&statement.range).is_empty()) {
+        let opens_with_a_mode = !statement.modes(&statement.clause(statement.range.start)).is_empty();
+        if statement.doubts_an_order() || (follows_doubt && !opens_with_a_mode) {
             return found;
         }
         self.add_side_by_side(numbers, &mut found);
