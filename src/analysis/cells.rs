@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::grouping::conditions;
 use super::roster::Roster;
 use super::sample::Sample;
-use super::sampler::Sampler;
+use super::sampler::{FEWEST_KEPT, Sampler};
 use crate::stats::{Cases, MIN_UNITS, Series, mixes_differ};
 use crate::study::{Condition, LabelId, Row, Text};
 
@@ -15,28 +15,39 @@ pub(super) struct Cells {
     pub labels: Vec<LabelId>,
     /// Those of them whose mix differs between the sides.
     pub uneven: Vec<LabelId>,
-    /// The number on either side of each cell that both have.
-    pub shared: Vec<[usize; 2]>,
+    /// Whether the sides have any in common.
+    pub are_shared: bool,
 }
 
 /// The number on either side of each id that either has.
-fn merged([a, b]: [&Cases; 2]) -> impl Iterator<Item = [Option<usize>; 2]> {
-    let (mut ours, mut theirs) = (a.ids().iter().enumerate().peekable(), b.ids().iter().enumerate().peekable());
+pub(super) fn merged([a, b]: [&Cases; 2]) -> impl Iterator<Item = [Option<usize>; 2]> {
+    let mut next = [0, 0];
     std::iter::from_fn(move || {
-        let least = *[ours.peek(), theirs.peek()].into_iter().flatten().map(|(_, id)| id).min()?;
-        Some([&mut ours, &mut theirs].map(|side| side.next_if(|(_, id)| *id == least).map(|(number, _)| number)))
+        let ids = [a.ids().get(next[0]), b.ids().get(next[1])];
+        let least = ids.into_iter().flatten().min()?;
+        let numbers = [0, 1].map(|side| (ids[side] == Some(least)).then_some(next[side]));
+        next = [0, 1].map(|side| next[side] + usize::from(numbers[side].is_some()));
+        Some(numbers)
     })
 }
 
 impl Sampler<'_> {
     /// A label with no value that both sides have only restates which side a record is on, and makes no cells.
-    pub fn cells_between(&self, sides: [&Sample; 2]) -> Cells {
+    pub fn cells_between(&self, sides: [&Sample; 2]) -> Arc<Cells> {
+        let anew = || Arc::new(self.cut(sides));
+        match sides.iter().all(|side| side.rows.len() >= FEWEST_KEPT && side.span_s.is_none()) {
+            true => sides[0].rows.shared_cells.get(&sides[1].rows.serial, anew),
+            false => anew(),
+        }
+    }
+
+    fn cut(&self, sides: [&Sample; 2]) -> Cells {
         let cases = |labels: &[LabelId]| sides.map(|side| self.cases_of(&side.rows, labels));
-        let shared = |[a, b]: &[Arc<Cases>; 2]| Vec::from_iter(merged([a, b]).filter_map(|[a, b]| Some([a?, b?])));
-        let (mut cells, mut count) = (Cells { labels: Vec::new(), uneven: Vec::new(), shared: vec![[0, 0]] }, 1);
+        let share_any = |[a, b]: [&Cases; 2]| merged([a, b]).any(|[a, b]| a.is_some() && b.is_some());
+        let (mut cells, mut count) = (Cells { labels: Vec::new(), uneven: Vec::new(), are_shared: true }, 1);
         for label in self.cell_labels(sides) {
             let [a, b] = cases(&[label]);
-            if !merged([&a, &b]).any(|[a, b]| a.is_some() && b.is_some()) {
+            if !share_any([&a, &b]) {
                 continue;
             }
             cells.labels.push(label);
@@ -52,7 +63,7 @@ impl Sampler<'_> {
                 continue;
             }
             cells.uneven.extend(is_uneven.then_some(label));
-            (cells.shared, count) = (shared(&finer), finer_count);
+            (cells.are_shared, count) = (share_any([&finer[0], &finer[1]]), finer_count);
         }
         cells
     }

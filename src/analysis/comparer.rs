@@ -69,7 +69,7 @@ impl<'c> Comparer<'c> {
             split: None,
         };
         let cells = has_values.then(|| self.sampler.cells_between(samples));
-        comparison.lack = self.lack(samples, &comparison, cells.as_ref());
+        comparison.lack = self.lack(samples, &comparison, cells.as_deref());
         if let Some(cells) = cells.filter(|_| self.is_usual()) {
             comparison.like_for_like = self.like_for_like(sides.samples.each_ref(), &cells);
         }
@@ -103,7 +103,7 @@ impl<'c> Comparer<'c> {
             let by_run = !self.method.aggregate.is_central() && runs::give_figures(sizes());
             sizes().min().filter(|_| by_run).unwrap_or(side.values.len())
         };
-        let is_unshared = cells.map_or(comparison.left_out.iter().any(|it| it.records > 0), |it| it.shared.is_empty());
+        let is_unshared = cells.map_or(comparison.left_out.iter().any(|it| it.records > 0), |it| !it.are_shared);
         let took_turns = self.figure.statistic == Statistic::Throughput && comparison.measured.is_in_rounds();
         let fewest = self.fewest_records();
         [
@@ -171,7 +171,8 @@ impl<'c> Comparer<'c> {
 
     fn pooled(&self, sides: &Sides, found: Option<&LikeForLike>) -> Difference {
         let samples = sides.samples.each_ref().map(|side| &**side);
-        let labels = found.map_or_else(|| self.sampler.cells_between(samples).labels, |found| found.labels.clone());
+        let labels =
+            found.map_or_else(|| self.sampler.cells_between(samples).labels.clone(), |found| found.labels.clone());
         let (values, design) = (samples.map(|side| &side.values), self.design(samples, labels.is_empty()));
         match labels[..] {
             [] if design.units == Units::Rounds => stats::compare_pooled(values, None, design, self.method),

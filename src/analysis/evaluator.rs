@@ -28,6 +28,7 @@ pub struct Evaluator<'s> {
     baseline: Option<Text>,
     figures: Memo<Figure, Option<Evaluated>>,
     counts: Memo<Selection, Option<Counts>>,
+    verdicts: Memo<Contrast, Comparison>,
     judgements: Memo<Contrast, Arc<Judgement>>,
 }
 
@@ -46,6 +47,7 @@ impl<'s> Evaluator<'s> {
             figures: Memo::default(),
             counts: Memo::default(),
             judgements: Memo::default(),
+            verdicts: Memo::default(),
         })
     }
 
@@ -131,8 +133,10 @@ impl<'s> Evaluator<'s> {
 
     /// The like-for-like verdict of [`Self::judge`] without the rest, which makes it cheap enough for a search.
     pub fn verdict(&self, contrast: &Contrast) -> Comparison {
-        let sides = Sides::of(&self.sampler, contrast);
-        Comparer::new(&self.sampler, &contrast.a, contrast.level, &sides).verdict(&sides)
+        self.verdicts.get(contrast, || {
+            let sides = Sides::of(&self.sampler, contrast);
+            Comparer::new(&self.sampler, &contrast.a, contrast.level, &sides).verdict(&sides)
+        })
     }
 
     /// Compares times that were made up from the records of one run, such as the sum of two modes' times.

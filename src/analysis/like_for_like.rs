@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cells::Cells;
+use super::cells::{Cells, merged};
 use super::comparer::Comparer;
 use super::comparison::LikeForLike;
 use super::grouping::in_order;
@@ -95,7 +95,8 @@ impl Comparer<'_> {
             let recorded = [0, 1].map(|side| recorded(side).copied().unwrap_or(figures[side]));
             (*numbers, Cell { figures, recorded, case: case_of.get(numbers[0]).copied() })
         };
-        cells.shared.iter().map(cell).collect()
+        let shared = series[0].cases().zip(series[1].cases()).into_iter().flat_map(|(a, b)| merged([a, b]));
+        shared.filter_map(|[a, b]| Some(cell(&[a?, b?]))).collect()
     }
 
     /// Those that a side answered. Also names every cell, in natural order, with a verdict that allows for their number.

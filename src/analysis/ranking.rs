@@ -57,7 +57,7 @@ impl Evaluator<'_> {
         {
             [true, false] => better,
             [false, true] => better.mirrored(),
-            _ => compare(modes[upper].0, modes[lower].0).verdict,
+            _ => compare(modes[lower].0, modes[upper].0).verdict.mirrored(),
         };
         let ranked = match modes.len() {
             count @ ..=MOST_COMPARED_FULLY => by_every_pair(count, better, verdict),

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::cells::Cells;
 use super::memo::Memo;
 use crate::stats::{Cases, without};
 use crate::study::{LabelId, RecordTable, Row, Status, Traits};
@@ -22,6 +23,8 @@ pub struct Roster {
     pub cases: Option<Arc<Cases>>,
     /// The cells of some labels.
     pub(super) cells: Memo<Vec<LabelId>, Arc<Cases>>,
+    /// Those that it shares with another, by that one's serial.
+    pub(super) shared_cells: Memo<u64, Arc<Cells>>,
 }
 
 impl Roster {
@@ -44,6 +47,7 @@ impl Roster {
             has_fixtures,
             cases,
             cells: Memo::default(),
+            shared_cells: Memo::default(),
         })
     }
 

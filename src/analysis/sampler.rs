@@ -29,7 +29,7 @@ const LEAST_ROOM: usize = 1 << 18;
 /// An empty sample takes the room of about so many values.
 const SAMPLE_OVERHEAD: usize = 64;
 /// What rests on fewer records is sooner made again than looked up, and a study may have thousands of such cells.
-const FEWEST_KEPT: usize = 256;
+pub(super) const FEWEST_KEPT: usize = 256;
 
 /// Rows by the values that they have for some labels.
 pub(super) type Parts = IndexMap<Vec<Option<Text>>, Arc<[Row]>, FixedState>;

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, SQRT_2};
 
 use super::design::{BLOCKS, Design, Units, gap_moves};
 use super::difference::Difference;
-use super::estimate::Estimate;
+use super::estimate::{Estimate, minus};
 use super::gap::{Gap, conclude};
 use super::method::{Aggregate, Method};
 use super::moments::{centred, dot, mean, standard_error, sum};
@@ -29,12 +29,6 @@ fn scale_for(figures: impl Iterator<Item = [f64; 2]>, method: Method) -> Scaling
     Scaling::suiting(method, least)
 }
 
-/// The geometric mean of each side's figures on logarithms, and else the arithmetic one.
-fn averages(figures: impl Iterator<Item = [f64; 2]>, scale: Scaling) -> [f64; 2] {
-    let (a, b): (Vec<f64>, Vec<f64>) = figures.map(|[a, b]| (scale.of(a), scale.of(b))).unzip();
-    [a, b].map(|side| scale.value_at(mean(&side)))
-}
-
 /// For a few cells, which are fixed: the errors of their own comparisons, combined.
 ///
 /// Neither the unmeasured gap nor what `units` of all the cells together vary by shrinks with their number.
@@ -46,7 +40,8 @@ pub fn over_fixed_cells(
 ) -> Difference {
     let scale = scale_for(cells.iter().map(|(cell, _)| cell.figures), method);
     let failed = Vec::from_iter(cells.iter().map(|(cell, _)| cell).filter(|cell| cell.estimate.value.is_infinite()));
-    let figures = averages(cells.iter().map(|(cell, _)| cell.figures), scale);
+    let scaled = |side: usize| Vec::from_iter(cells.iter().map(|(cell, _)| scale.of(cell.figures[side])));
+    let figures = [0, 1].map(|side| scale.value_at(mean(&scaled(side))));
     if let Some(first) = failed.first() {
         // No gain in another cell makes up for a failed one.
         let is_one_way = failed.iter().all(|cell| cell.estimate.value == first.estimate.value);
@@ -84,15 +79,15 @@ pub fn over_fixed_cells(
 /// `by_cell` holds each side's values with their cells as cases. There is a cell, and no cell that both sides failed.
 pub fn over_sampled_cells(cells: &[Cell], by_cell: [&Series; 2], design: Design, method: Method) -> Difference {
     let (scale, level) = (scale_for(cells.iter().map(|cell| cell.figures), method), method.level);
-    let gaps = Vec::from_iter(cells.iter().map(|cell| scale.between(cell.figures)));
+    let mut scaled = [0, 1].map(|side| Vec::from_iter(cells.iter().map(|cell| scale.of(cell.figures[side]))));
+    let gaps = Vec::from_iter(scaled[0].iter().zip(&scaled[1]).map(|(a, b)| minus(*a, *b)));
     let has_failures = gaps.iter().any(|gap| gap.is_infinite());
     let counted = if has_failures { failures_as_worst(cells, &gaps, scale) } else { gaps.clone() };
-    let answered = |(cell, gap): (&Cell, &f64)| match cell.figures {
-        [a, b] if a.is_infinite() => [scale.value_at(scale.of(b) + gap), b],
-        [a, b] if b.is_infinite() => [a, scale.value_at(scale.of(a) - gap)],
-        figures => figures,
-    };
-    let (figures, centre) = (averages(cells.iter().zip(&counted).map(answered), scale), mean(&counted));
+    for place in (0..cells.len()).filter(|place| gaps[*place].is_infinite()) {
+        let (failed, sign) = if scaled[0][place].is_infinite() { (0, 1.0) } else { (1, -1.0) };
+        scaled[failed][place] = scaled[1 - failed][place] + sign * counted[place];
+    }
+    let (figures, centre) = (scaled.map(|side| scale.value_at(mean(&side))), mean(&counted));
     // The cells of one case go the same way together, so they are one unit.
     let mut by_unit =
         vec![None; cells.iter().filter_map(|cell| cell.case).fold(cells.len(), |all, case| all.max(case + 1))];
@@ -114,21 +109,21 @@ pub fn over_sampled_cells(cells: &[Cell], by_cell: [&Series; 2], design: Design,
     // The spread of the runs already holds the noise of single records. Drift comes on top of it.
     let reach = |own: f64| if design.units.are_runs() { own.max(shared) } else { own.hypot(shared) };
     let limit = if method.aggregate == Aggregate::Share { 1.0 } else { f64::INFINITY };
-    let ends = ((centre - reach(centre - lo)).max(-limit), (centre + reach(hi - centre)).min(limit));
-    let gap =
-        Gap::on(scale, figures, over_time(ends, by_cell, design, method, scale)).shown_as(figures, method.rounding());
+    let mut ends = ((centre - reach(centre - lo)).max(-limit), (centre + reach(hi - centre)).min(limit));
+    if move_together(by_cell, design, method) {
+        // The interval then reaches to the gap in each block.
+        let [a, b] = by_cell;
+        let gaps = blocks(a.len(), BLOCKS).map(|block| scale.median_gap(&a[block.clone()], &b[block]));
+        ends = gaps.filter(|gap| gap.is_finite()).fold(ends, |(lo, hi), gap| (lo.min(gap), hi.max(gap)));
+    }
+    let gap = Gap::on(scale, figures, ends).shown_as(figures, method.rounding());
     if has_failures { with_failures(gap, cells, &gaps, method) } else { conclude(figures, Some(gap)) }
 }
 
-/// Cells that were each timed once, side by side, share the slow stretches of either side. Where their gap moves, the
-/// interval reaches to the gap in each block.
-fn over_time(ends: (f64, f64), [a, b]: [&Series; 2], design: Design, method: Method, scale: Scaling) -> (f64, f64) {
+/// Whether cells that were each timed once, side by side, show the slow stretches of one side.
+pub(super) fn move_together([a, b]: [&Series; 2], design: Design, method: Method) -> bool {
     let are_lone = a.cases().zip(b.cases()).is_some_and(|(ours, theirs)| !ours.are_repeated() && ours.of == theirs.of);
-    if !(are_lone && matches!(design.units, Units::Rounds | Units::PairedBlocks) && gap_moves([a, b], false, method)) {
-        return ends;
-    }
-    let gaps = blocks(a.len(), BLOCKS).map(|block| scale.median_gap(&a[block.clone()], &b[block]));
-    gaps.filter(|gap| gap.is_finite()).fold(ends, |(lo, hi), gap| (lo.min(gap), hi.max(gap)))
+    are_lone && matches!(design.units, Units::Rounds | Units::PairedBlocks) && gap_moves([a, b], false, method)
 }
 
 /// A failed cell counts as the worst of that side's cells, by the time that it recorded too, and never as a gain.

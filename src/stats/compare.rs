@@ -1,11 +1,11 @@
 //! The difference between the same figure of two sides, and the verdict that it earns.
 
-use super::cells::shared_error;
+use super::cells::{move_together, shared_error};
 use super::design::{Design, Units};
 use super::difference::Difference;
 use super::estimate::Interval;
 use super::gap::{Gap, conclude};
-use super::method::{MIN_UNITS, Method};
+use super::method::{Aggregate, MIN_UNITS, Method};
 use super::pair::Pair;
 use super::runs;
 use super::scale::Scaling;
@@ -33,11 +33,14 @@ pub fn compare_pooled(
         let Some(gap) = by_chance.filter(|_| figures.iter().all(|figure| figure.is_finite())) else {
             return of_units(sides, design, method).filter(|_| method.aggregate.is_central() || by_chance.is_some());
         };
-        let gap = Gap { by_ratio: scale_for(sides, method) == Scaling::Log, ..gap }.shown_as(figures, 0.0);
-        Some(match shared {
-            Some((scale, by_cell)) => gap.with_error(scale, shared_error(by_cell, design, method, scale)),
-            None => gap,
-        })
+        // The interval of a ratio of skewed means is too short in small samples.
+        let by_ratio = scale_for(sides, method) == Scaling::Log && method.aggregate != Aggregate::Mean;
+        let gap = Gap { by_ratio, ..gap }.shown_as(figures, 0.0);
+        let Some((scale, by_cell)) = shared else { return Some(gap) };
+        let gap = gap.with_error(scale, shared_error(by_cell, design, method, scale));
+        let blocks =
+            move_together(by_cell, design, method).then(|| of_units(sides, Units::PairedBlocks.into(), method));
+        Some(blocks.flatten().map_or(gap, |blocks| gap.holding(blocks.difference.lo, blocks.difference.hi)))
     })
 }
 

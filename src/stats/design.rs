@@ -37,7 +37,7 @@ pub enum Units {
     PairedRuns,
     /// Runs of one side each, which are known to be independent.
     Runs,
-    /// Runs of one side each, in an order that nothing shows.
+    /// Runs of one side each, in an order that nothing shows. They may have drifted, as blocks do.
     UnorderedRuns,
     /// Blocks of each side, the nth of one measured just before the nth of the other.
     PairedBlocks,
@@ -96,7 +96,7 @@ impl Design {
         });
         let size = scale.size_of(sides.map(|side| side.figure(method)));
         // One unit that lies far out inflates the variance, but must not cost a clear gap its verdict.
-        let is_separable = self.units.are_shared() && fewest >= BLOCKS;
+        let is_separable = self.units.are_shared() && self.units != Units::UnorderedRuns && fewest >= BLOCKS;
         let ([a_least, a_most], [b_least, b_most]) = (extremes(&a), extremes(&b));
         let margin = if is_separable {
             size * Self { unmeasured: self.unmeasured.max(SEPARATION), ..self }.gap(level)
@@ -139,11 +139,9 @@ impl Design {
         let (of_a, of_b) = (a_variance / a_count, b_variance / b_count);
         let (variance, degrees) = match self.units {
             // Drift does not average out, so its variance is not divided by the number of blocks.
-            Units::Blocks => (a_variance + b_variance, a_count + b_count - 2.0),
+            Units::Blocks | Units::UnorderedRuns => (a_variance + b_variance, a_count + b_count - 2.0),
             Units::PairedBlocks => (of_gaps(), a_count - 1.0),
             Units::PairedRuns => (of_gaps() / a_count, a_count - 1.0),
-            // Hsu's degrees of freedom, the fewest that Welch's can be.
-            Units::UnorderedRuns => (of_a + of_b, a_count.min(b_count) - 1.0),
             _ => {
                 (of_a + of_b, (of_a + of_b).powi(2) / (of_a.powi(2) / (a_count - 1.0) + of_b.powi(2) / (b_count - 1.0)))
             }

@@ -33,7 +33,7 @@ fn runs_take_welchs_t_or_a_paired_one() {
     let by = |units: Units, b: &[f64]| compare([&in_runs(&a), &in_runs(b)], units.into(), P50);
     assert_ratio(by(Units::Runs, &b), (0.756_604_86, 0.879_052_61));
     assert_ratio(by(Units::PairedRuns, &b[..3]), (0.765_787_71, 0.876_008_23));
-    assert_ratio(by(Units::UnorderedRuns, &b), (0.719_509_13, 0.924_373_93));
+    assert_ratio(by(Units::UnorderedRuns, &b), (0.706_999_70, 0.940_729_51));
 }
 
 #[test]

@@ -41,7 +41,11 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
     let (terms, judgement) = (Terms::of(view, contrast), view.evaluator.judge(contrast));
     let (overall, [a, b]) = (&judgement.overall, &terms.names);
     let mut said = conclusion(view, &terms, contrast, &judgement);
-    let holds = || view.evaluator.verdict(&Contrast { level: among, ..contrast.clone() }).verdict;
+    let holds = || {
+        // The ranking has asked this already, with the leader second.
+        let Contrast { a, b, .. } = contrast.clone();
+        view.evaluator.verdict(&Contrast { a: b, b: a, level: among }).verdict.mirrored()
+    };
     let depends = overall.depends();
     let (label, tone) = match overall.verdict {
         Verdict::InsufficientData => ("no verdict", Tone::Lacking),
