@@ -40,7 +40,10 @@ pub(super) fn positive_share(text: &str) -> Result<f64> {
 }
 
 impl CompareArgs {
-    pub fn run(self) -> Result<u8> {
+    pub fn run(mut self) -> Result<u8> {
+        if let Some((measure, better)) = self.measure.as_ref().zip(self.study.options.direction()) {
+            self.study.options.better.push(format!("{measure}={better}"));
+        }
         let screen = self.study.with_evaluator(|evaluator| {
             let study = evaluator.study;
             let (a, b) = (study.mode_named(&self.a)?, study.mode_named(&self.b)?);

@@ -6,7 +6,7 @@ use super::study::StudyOptions;
 use super::{console, status};
 use crate::analysis::{Diff, DiffOutcome, Evaluator, Gate};
 use crate::render::{Subject, View, diff};
-use crate::study::{Direction, share_of};
+use crate::study::share_of;
 use crate::verification::all_caveats;
 use crate::{Error, Result};
 
@@ -33,9 +33,6 @@ pub struct DiffArgs {
     /// Compare this measure; may be repeated [default: the time]
     #[arg(long, value_name = "NAME")]
     measure: Vec<String>,
-    /// Which values are better, for a measure that does not say
-    #[arg(long, value_name = "WAY", value_parser = ["lower", "higher"])]
-    better: Option<String>,
     #[command(flatten)]
     options: StudyOptions,
 }
@@ -71,7 +68,7 @@ impl DiffArgs {
             let study = study.redacted();
             let gate = Gate {
                 measures: self.measure.iter().map(|name| study.measure_named(name)).collect::<Result<_>>()?,
-                better: self.better.as_deref().map(str::parse::<Direction>).transpose()?,
+                better: self.options.direction(),
                 allowed: self.max_regression,
             };
             let evaluator = Evaluator::new(&study)?;

@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod console;
 mod diff;
+mod init;
 mod output;
 mod program;
 mod progress;

@@ -4,11 +4,12 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{audit, build, check, compare, console, diff, records, status, sync};
+use super::{audit, build, check, compare, console, diff, init, records, status, sync};
 
 const EXAMPLES: &str = "\
 Examples:
   report build results/                       write reports/index.html, report.md and summary.json
+  report init results/                        show how each column is read, and write that down
   report compare verified a2a_only results/   is one mode faster than another?
   report check results/ --writeup post.md     fail if a claim or a marked number no longer holds
   report run a='./old' b='./new'              measure commands in shuffled rounds, and compare them
@@ -30,6 +31,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Build(build::Build),
+    Init(init::InitArgs),
     Compare(compare::CompareArgs),
     Check(check::CheckArgs),
     Sync(sync::SyncArgs),
@@ -49,6 +51,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let status = match Cli::parse().command {
         Command::Build(build) => build.run(),
+        Command::Init(init) => init.run(),
         Command::Compare(compare) => compare.run(),
         Command::Check(check) => check.run(),
         Command::Sync(sync) => sync.run(),

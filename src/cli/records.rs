@@ -10,6 +10,9 @@ use crate::render::{input_caveats, terminal};
 use crate::study::Class;
 use crate::{Error, Result};
 
+const FAILED: &str = "Records that failed in whole or in part, or that did not do what their case expects. With \
+                      =CONDITION it says instead which records failed, as on other commands";
+
 /// List or export the records behind a figure, as they were recorded
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -20,6 +23,7 @@ Examples:
   report records results/ --format parquet > records.parquet
 
 Filters of different kinds must all match. Nothing is redacted here.")]
+#[command(mut_arg("failed", |failed| failed.num_args(0..=1).require_equals(true).default_missing_value("").help(FAILED).help_heading(None)))]
 pub struct RecordsArgs {
     #[command(flatten)]
     study: StudyArgs,
@@ -44,9 +48,6 @@ pub struct RecordsArgs {
     /// Records with an answer that should have been compared, and was not
     #[arg(long)]
     unverified: bool,
-    /// Records that failed in whole or in part, or that did not do what their case expects
-    #[arg(long)]
-    failed: bool,
     /// Only the N slowest, slowest first; with --measure, the N worst in that
     #[arg(long, visible_alias = "worst", value_name = "N")]
     slowest: Option<usize>,
@@ -81,7 +82,7 @@ impl RecordsArgs {
             cases: self.case,
             disagreed: self.disagreed,
             unverified: self.unverified,
-            failed: self.failed,
+            failed: self.study.options.failed.iter().any(String::is_empty),
             worst: self.slowest.map(|most| (most, measure)),
         };
         let selected = filter.select(&study)?;

@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::progress;
 use crate::analysis::Evaluator;
-use crate::ingest::{self, Progress, Request};
-use crate::study::{Config, Study};
+use crate::ingest::{self, Explained, Progress, Request};
+use crate::study::{Config, Direction, Study, TimeUnit};
 use crate::verification::LEADING_MODES;
 use crate::{Result, export};
 
@@ -32,20 +32,49 @@ pub struct StudyOptions {
     /// Treat this label's mix as part of what is measured, as a cache's hits are
     #[arg(long, value_name = "LABEL", value_delimiter = ',', help_heading = HEADING)]
     pub pool: Vec<String>,
-    /// Keep only the records with LABEL=VALUE, or with LABEL!=VALUE
-    #[arg(long = "where", value_name = "LABEL=VALUE", help_heading = HEADING)]
+    /// Keep only the records that meet this, such as region=eu, region!=test or size<=100
+    #[arg(long = "where", value_name = "CONDITION", help_heading = HEADING)]
     pub filters: Vec<String>,
     /// Take the mode from this label
     #[arg(long, value_name = "LABEL", help_heading = HEADING)]
     pub mode_from: Option<String>,
-    /// Take a table's time from this column; UNIT is ns, us, ms or s
-    #[arg(long, value_name = "COLUMN[:UNIT]", help_heading = HEADING)]
+    /// Take the case from this label
+    #[arg(long, value_name = "LABEL", help_heading = HEADING)]
+    pub case_from: Option<String>,
+    /// Which values are better, lower or higher, for a measure that does not say
+    #[arg(long, value_name = "[MEASURE=]WAY", value_parser = direction, help_heading = HEADING)]
+    pub better: Vec<String>,
+    /// Take labels from the end of each file's path, as in '{mode}_c{concurrency}_r{run}'
+    #[arg(long = "path", value_name = "PATTERN", help_heading = HEADING)]
+    pub path_pattern: Option<String>,
+    /// Take a table's time from this column, or from END-START; `none` if it has no time
+    #[arg(long, value_name = "COLUMN[:UNIT]", help_heading = TABLES)]
     pub time: Option<String>,
+    /// The unit of times that name none: ns, us, ms or s
+    #[arg(long, help_heading = TABLES)]
+    pub unit: Option<TimeUnit>,
     /// Take the records from under this key of a JSON document
-    #[arg(long, value_name = "KEY", help_heading = HEADING)]
+    #[arg(long, value_name = "KEY", help_heading = TABLES)]
     pub records: Option<String>,
+    /// Names for the columns of a file without a header, or of rows that are arrays
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = TABLES)]
+    pub columns: Vec<String>,
+    /// Make rows of the columns that match, as in 'Run{repeat}_Time' or 'Wait_{mode}'
+    #[arg(long, value_name = "PATTERN", help_heading = TABLES)]
+    pub stack: Option<String>,
+    /// The records that meet this failed, whatever was inferred; `none` if none did
+    #[arg(long, value_name = "CONDITION", help_heading = TABLES)]
+    pub failed: Vec<String>,
 }
 
+fn direction(text: &str) -> Result<String> {
+    match text.rsplit('=').next() {
+        Some("lower" | "higher") => Ok(text.to_owned()),
+        _ => Err(crate::Error::new("write lower or higher, or MEASURE=lower or MEASURE=higher")),
+    }
+}
+
+const TABLES: &str = "Reading tables";
 const HEADING: &str = "Reading the records";
 
 impl StudyArgs {
@@ -68,13 +97,33 @@ impl StudyOptions {
     }
 
     pub fn load(&self, sides: &[&[PathBuf]], progress: &Progress) -> Result<Study> {
+        self.with_request(sides, |request| ingest::load(request, progress))
+    }
+
+    pub fn explain(&self, paths: &[PathBuf], progress: &Progress) -> Result<Explained> {
+        self.with_request(&[paths], |request| ingest::explain(request, progress))
+    }
+
+    fn with_request<T>(&self, sides: &[&[PathBuf]], read: impl FnOnce(&Request) -> T) -> T {
         let (config, formats) = (self.config.as_deref(), &export::formats());
         let overrides = &|config: &mut Config| self.apply(config);
-        ingest::load(&Request { sides, config, overrides, formats, leading_modes: LEADING_MODES }, progress)
+        read(&Request { sides, config, overrides, formats, leading_modes: LEADING_MODES })
+    }
+
+    /// What `--better` says without naming a measure.
+    pub fn direction(&self) -> Option<Direction> {
+        self.better.iter().rev().find_map(|better| better.parse().ok())
+    }
+
+    /// The conditions of `--failed`. Without one, that is a flag of `report records`.
+    fn failures(&self) -> Vec<String> {
+        self.failed.iter().filter(|condition| !condition.is_empty()).cloned().collect()
     }
 
     /// The options that bear on the figures, as they were given.
     pub fn typed(&self) -> Vec<(&'static str, String)> {
+        let (unit, columns) =
+            (self.unit.map(|unit| unit.to_string()), self.columns.first().map(|_| self.columns.join(",")));
         let options = [
             ("--by", &self.by[..]),
             ("--pool", &self.pool),
@@ -82,6 +131,13 @@ impl StudyOptions {
             ("--mode-from", self.mode_from.as_slice()),
             ("--time", self.time.as_slice()),
             ("--records", self.records.as_slice()),
+            ("--case-from", self.case_from.as_slice()),
+            ("--better", &self.better),
+            ("--path", self.path_pattern.as_slice()),
+            ("--unit", unit.as_slice()),
+            ("--columns", columns.as_slice()),
+            ("--stack", self.stack.as_slice()),
+            ("--failed", &self.failures()),
         ];
         options.into_iter().flat_map(|(option, values)| values.iter().map(move |it| (option, it.clone()))).collect()
     }
@@ -93,8 +149,24 @@ impl StudyOptions {
         config.pool.retain(|label| self.pool.is_empty() && !self.by.contains(label));
         config.pool.extend_from_slice(&self.pool);
         config.filters.extend_from_slice(&self.filters);
-        config.mode_from = self.mode_from.clone().or(config.mode_from.take());
-        config.time = self.time.clone().or(config.time.take());
-        config.records = self.records.clone().or(config.records.take());
+        config.better.extend_from_slice(&self.better);
+        config.unit = self.unit.or(config.unit);
+        for (key, option) in [
+            (&mut config.mode_from, &self.mode_from),
+            (&mut config.case_from, &self.case_from),
+            (&mut config.path, &self.path_pattern),
+            (&mut config.time, &self.time),
+            (&mut config.records, &self.records),
+            (&mut config.stack, &self.stack),
+        ] {
+            *key = option.clone().or(key.take());
+        }
+        for (key, option) in [(&mut config.columns, self.columns.clone()), (&mut config.failed, self.failures())] {
+            if !option.is_empty() {
+                *key = option;
+            }
+        }
+        config.typed.words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+        config.typed.options = self.typed().into_iter().map(|(option, _)| option).collect();
     }
 }

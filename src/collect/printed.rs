@@ -5,8 +5,7 @@ use serde_json::{Map, Value};
 
 use super::scrub;
 use crate::ingest::fields::{flag, is_http_success, is_same_name};
-use crate::ingest::tabular::{TimeName, TimeRank};
-use crate::ingest::{http_status, verdict_in};
+use crate::ingest::names::{TimeName, TimeRank, http_status, verdict_in};
 use crate::study::{Class, KnownColumn};
 use crate::{Error, Result};
 

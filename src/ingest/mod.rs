@@ -3,14 +3,17 @@
 pub mod fields;
 pub mod files;
 mod formats;
+mod infer;
 pub mod json;
 mod loader;
+pub mod names;
 pub mod reader;
+mod recipe;
 mod runs;
 mod spans;
 pub mod tabular;
+mod unfold;
 mod usage;
 
 pub use files::{Progress, read_text};
-pub use formats::{http_status, verdict_in};
-pub use loader::{Request, load};
+pub use loader::{ColumnReading, Explained, Reading, Request, explain, load};

@@ -203,6 +203,8 @@ impl<'s> View<'s> {
     /// "size=1000, workload=bell".
     pub fn group_name(&self, conditions: &[Condition]) -> String {
         let named = |Condition { label, value, is_negated }: &Condition| match (self.label_name(*label), value) {
+            // A condition on a range or a measure is a label of its own.
+            (label, Some(value)) if value == crate::study::MET && label.contains(['<', '>', '=']) => label,
             (label, Some(value)) => {
                 format!("{label}{}={}", if *is_negated { "!" } else { "" }, self.study.publishable(value))
             }

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::batch::{Batch, LabelColumn, NO_TEXT, unique_value};
-use super::config::Config;
-use super::inputs::{Attachment, Input, Notice};
+use super::config::{ColumnTest, Config, MET};
+use super::inputs::{Attachment, Input, Notice, Traits};
 use super::label::{Condition, Label, LabelId, LabelKind, MOST_GROUPS, RECORDED_MODE};
 use super::measure::{Direction, Measure, Unit};
 use super::redact::Redaction;
@@ -43,6 +43,8 @@ impl Gathered {
         label_runs(&mut batch, &runs, &run_of_row);
         let rows = run_of_row.into_iter().enumerate().filter(|(_, run)| *run != Self::LEFT_OUT);
         let rows: Vec<Row> = rows.map(|(row, _)| row as Row).collect();
+        config.filters.iter().try_for_each(|filter| mark_meeting(filter, &mut batch))?;
+        config.case_from.iter().try_for_each(|name| take_cases_from(name, &mut batch))?;
         let labels = settle_labels(&mut batch);
         let labels = match &config.mode_from {
             Some(name) => take_modes_from(name, &mut batch, labels, &rows)?,
@@ -72,6 +74,15 @@ impl Gathered {
         study.by = study.config.by.iter().map(|name| study.group_label_named(name)).collect::<Result<_>>()?;
         study.pooled = study.config.pool.iter().map(|name| study.label_named(name)).collect::<Result<_>>()?;
         study.filters = study.config.filters.iter().map(|text| filter(&study, text)).collect::<Result<_>>()?;
+        for option in study.config.better.clone() {
+            let (name, better) =
+                option.rsplit_once('=').map_or((None, &*option), |(name, better)| (Some(name), better));
+            let measure = name.map_or(Ok(study.main_measure()), |name| study.measure_named(name))?;
+            // Alone, the direction is only for a measure that has none.
+            if name.is_some() || study.measure(measure).better == Direction::Unknown {
+                study.set_better(measure, better.parse()?);
+            }
+        }
         let recorded = rows.len();
         let kept = if study.filters.is_empty() { rows } else { study.select(&rows, &study.filters) };
         study.filtered_out = recorded - kept.len();
@@ -165,12 +176,50 @@ fn settled(measure: &Measure, values: &[f64]) -> Measure {
     Measure { unit: if is_flag { Unit::Flag } else { measure.unit }, ..measure.clone() }
 }
 
+fn label_spelled(name: &str, batch: &Batch) -> Option<LabelId> {
+    batch.label_ids().find(|label| batch.label_name(*label).eq_ignore_ascii_case(name))
+}
+
+fn take_cases_from(name: &str, batch: &mut Batch) -> Result<()> {
+    let names = || batch.label_ids().map(|label| batch.label_name(label));
+    let label = label_named(names().collect::<Vec<_>>().into_iter(), batch.measures.keys().map(|it| &**it), name)?;
+    for row in 0..batch.len() as Row {
+        let unique = |batch: &mut Batch| batch.label_text(label, row).map(str::to_owned).map(|text| batch.text(&text));
+        if let Some(case) = batch.label(label, row).or_else(|| unique(batch)) {
+            batch.record(row).set_label(LabelId::CASE, case);
+        }
+    }
+    batch.labels[label.0].kind = if label.has_meaning() { LabelKind::Work } else { LabelKind::Detail };
+    batch.describe_all(Traits { cases_pair: true, ..Traits::default() });
+    Ok(())
+}
+
+/// A condition on a measure, or on a range, becomes a label that is named as the condition. Tables have set their own.
+fn mark_meeting(filter: &str, batch: &mut Batch) -> Result<()> {
+    let test = ColumnTest::parse(filter)?;
+    let (label, measure) = (label_spelled(test.column, batch), batch.measure_called(test.column));
+    if (label.is_some() && !test.is_range()) || (label.is_none() && measure.is_none()) {
+        return Ok(());
+    }
+    let (marks, met) = (batch.label_id(filter, LabelKind::Detail), batch.text(MET));
+    for row in 0..batch.len() as Row {
+        let number = || Some(batch.value(measure?, row)?.to_string());
+        let value = || label.and_then(|label| batch.label_text(label, row)).map(str::to_owned).or_else(number);
+        if batch.label(marks, row).is_none() && test.holds(&value().unwrap_or_default()) {
+            batch.record(row).set_label(marks, met);
+        }
+    }
+    Ok(())
+}
+
 fn filter(study: &Study, text: &str) -> Result<Condition> {
-    let malformed = || Error::new(format!("`{text}` selects nothing: write LABEL=VALUE or LABEL!=VALUE"));
-    let (name, value) = text.split_once('=').ok_or_else(malformed)?;
-    let label = study.label_named(name.trim_end_matches('!').trim())?;
-    let condition = if value.is_empty() { Condition::is(label, None) } else { study.condition(label, value.trim())? };
-    Ok(Condition { is_negated: name.ends_with('!'), ..condition })
+    if let Some((marks, _)) = study.labels().find(|(_, label)| label.name == text) {
+        return Ok(Condition::is(marks, Some(MET)));
+    }
+    let ColumnTest { column, relation, value } = ColumnTest::parse(text)?;
+    let label = study.label_named(column)?;
+    let condition = if value.is_empty() { Condition::is(label, None) } else { study.condition(label, value)? };
+    Ok(Condition { is_negated: relation == "!=", ..condition })
 }
 
 fn fill_runs(study: &mut Study, rows: Vec<Row>, leading_modes: &[&str]) {

@@ -5,12 +5,23 @@ use std::ops::Range;
 
 use foldhash::quality::FixedState;
 
-use super::batch::{Batch, NO_TEXT, unique_value};
+use super::batch::{Batch, NO_START, NO_TEXT, unique_value};
 use super::inputs::Traits;
 use super::label::{LabelId, LabelKind};
 use super::measure::{Measure, MeasureId};
+use super::status::{Status, StatusId};
 use super::texts::Text;
 use super::words::Row;
+
+/// A text or none, in the room of one.
+#[derive(Clone, Copy)]
+pub struct MaybeText(u32);
+
+impl From<Option<Text>> for MaybeText {
+    fn from(text: Option<Text>) -> Self {
+        Self(text.map_or(NO_TEXT, |text| text.0))
+    }
+}
 
 fn without<T>(column: &mut Vec<T>, rows: &[Row]) {
     let (mut rows, mut row) = (rows.iter().peekable(), 0..);
@@ -44,17 +55,6 @@ impl Batch {
         self.label(label, row)
             .map(|text| self.texts.get(text))
             .or_else(|| unique_value(&column.joined, &column.ends, row))
-    }
-
-    /// Overrules what the label's name suggested, and gives each of its values a [`Text`].
-    pub fn set_kind(&mut self, label: LabelId, kind: LabelKind) {
-        let column = &mut self.labels[label.0];
-        let (joined, ends) = (std::mem::take(&mut column.joined), std::mem::take(&mut column.ends));
-        column.kind = kind;
-        for (row, value) in (0..ends.len() as Row).filter_map(|row| Some((row, unique_value(&joined, &ends, row)?))) {
-            let text = self.text(value);
-            self.record(row).set_label(label, text);
-        }
     }
 
     pub fn measure(&self, measure: MeasureId) -> &Measure {
@@ -123,14 +123,28 @@ impl Batch {
         }
     }
 
-    /// Makes a label of a measure's numbers. The measures after it move up.
-    pub fn relabel(&mut self, measure: MeasureId, kind: LabelKind) {
-        let Some((name, column)) = self.measures.shift_remove_index(measure.0) else { return };
-        let (label, mut texts) = (self.label_id(&name, kind), foldhash::HashMap::default());
-        for (row, value) in (0..).zip(column.values).filter(|(_, value)| !value.is_nan()) {
-            let text = *texts.entry(value.to_bits()).or_insert_with(|| self.text(&value.to_string()));
-            self.record(row).set_label(label, text);
-        }
+    /// Fills an empty batch with a record for each line.
+    pub fn push_all(&mut self, lines: &[u32], statuses: impl Iterator<Item = StatusId>) {
+        (self.line, self.status) = (lines.to_vec(), statuses.map(|status| status.0).collect());
+    }
+
+    pub fn set_status(&mut self, row: Row, status: Status) {
+        self.status[row as usize] = self.status_id(status).0;
+    }
+
+    /// Gives every record its value.
+    pub fn set_labels(&mut self, label: LabelId, texts: Vec<MaybeText>) {
+        self.labels[label.0].texts = texts.into_iter().map(|text| text.0).collect();
+    }
+
+    /// Gives every record its value, with NaN for a gap.
+    pub fn set_values(&mut self, measure: &Measure, values: Vec<f64>) {
+        let measure = self.measure_id(measure);
+        self.measures[measure.0].values = values;
+    }
+
+    pub fn set_starts(&mut self, starts: impl Iterator<Item = Option<i64>>) {
+        self.started_ns = starts.map(|start| start.unwrap_or(NO_START)).collect();
     }
 
     /// Removes some records, given by rising row. The others move up.

@@ -7,6 +7,11 @@ use super::words::{Backing, Expected};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct StatusId(pub(super) u32);
 
+impl StatusId {
+    /// That of [`Status::ANSWERED`] in every batch.
+    pub const ANSWERED: Self = Self(0);
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Reply {
     /// A wrong answer is one too.

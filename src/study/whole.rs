@@ -136,6 +136,10 @@ impl Study {
         &self.measures[measure.0]
     }
 
+    pub fn set_better(&mut self, measure: MeasureId, better: Direction) {
+        self.measures[measure.0].better = better;
+    }
+
     /// The measures that some record holds.
     pub fn measures(&self) -> impl Iterator<Item = (MeasureId, &Measure)> + Clone {
         let all = self.measures.iter().enumerate().map(|(place, measure)| (MeasureId(place), measure));
@@ -174,6 +178,10 @@ impl Study {
         self.called("mode", name, self.modes()).map_err(|mut error| {
             if self.run_named(name).is_ok() {
                 error.message += ". A run has that name: to compare runs, add `--mode-from run`";
+            } else if let Some((_, label)) = self.labels().find(|(label, _)| self.condition(*label, name).is_ok()) {
+                let label = self.publishable(&label.name);
+                error.message +=
+                    &format!(". The label `{label}` has that value: to compare by it, add `--mode-from {label}`");
             }
             error
         })

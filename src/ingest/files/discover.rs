@@ -8,9 +8,10 @@ use walkdir::WalkDir;
 use crate::study::{HOSTED, LOCAL};
 use crate::{Error, Result};
 
-const DATA_EXTENSIONS: [&str; 8] = ["json", "jsonl", "ndjson", "csv", "tsv", "jtl", "parquet", "eval"];
+const DATA_EXTENSIONS: [&str; 13] =
+    ["json", "jsonl", "ndjson", "csv", "tsv", "jtl", "parquet", "eval", "xlsx", "xls", "db", "sqlite", "sqlite3"];
 /// Some tools write results under these, but most such files are notes.
-const LOOSE_EXTENSIONS: [&str; 4] = ["txt", "out", "bench", "log"];
+const LOOSE_EXTENSIONS: [&str; 6] = ["txt", "out", "bench", "log", "dat", "xml"];
 const PACKINGS: [&str; 5] = ["gz", "zst", "bz2", "xz", "zip"];
 const CONFIG: &str = "report.toml";
 const MOST_FILES: usize = 100_000;
@@ -19,6 +20,8 @@ pub struct StudyFiles {
     /// By side, then by relative path, so that the order does not depend on the file system.
     pub files: Vec<File>,
     pub config: Option<PathBuf>,
+    /// Where a new configuration would be found, as the user would type it.
+    pub config_place: PathBuf,
     /// The study's folder: the deepest one that holds every given path.
     pub folder: PathBuf,
     /// The same for each side alone.
@@ -152,7 +155,9 @@ pub fn find(sides: &[&[PathBuf]], config: Option<&Path>) -> Result<StudyFiles> {
     if files.len() > MOST_FILES {
         return Err(Error::new(format!("there are {} files, which is over the limit of {MOST_FILES}", files.len())));
     }
-    let found_config = || side_folders.iter().rev().chain([&folder]).find_map(|folder| config_in(folder, &roots));
+    let found_config = || {
+        side_folders.iter().rev().chain([&folder]).map(|folder| config_path(folder, &roots)).find(|path| path.is_file())
+    };
     let config = config.map(Path::to_owned).or_else(found_config);
     let in_use = config.as_ref().and_then(|path| path.canonicalize().ok());
     let is_stray =
@@ -163,7 +168,8 @@ pub fn find(sides: &[&[PathBuf]], config: Option<&Path>) -> Result<StudyFiles> {
     tell_stems_apart(&mut files);
     files.extend(piped.first().map(|(_, side)| File::standard_input(*side)));
     files.sort_by_key(|file| file.side);
-    Ok(StudyFiles { files, config, folder, side_folders })
+    let config_place = config_path(&folder, &roots);
+    Ok(StudyFiles { files, config, config_place, folder, side_folders })
 }
 
 /// A stem may become a mode, and `api.json` beside `api.csv` must not become one. Nor may `api.log` rename it.
@@ -184,7 +190,7 @@ fn tell_stems_apart(files: &mut [File]) {
 pub fn data_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
+        entry.depth() == 0 || !(name.starts_with('.') || name.starts_with("~$") || name == "node_modules")
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted) {
@@ -204,6 +210,24 @@ pub fn data_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// What kinds of file a folder holds, such as "3 .png", the commonest first.
+pub fn kinds_of_files(folder: &Path) -> Vec<String> {
+    let mut counts = indexmap::IndexMap::<String, usize>::new();
+    let entries = WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|it| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.'));
+    for entry in entries.flatten().filter(|entry| entry.file_type().is_file()).take(MOST_FILES) {
+        let kind = entry
+            .path()
+            .extension()
+            .map_or("without an extension".to_owned(), |it| format!(".{}", it.to_string_lossy()));
+        *counts.entry(kind).or_default() += 1;
+    }
+    counts.sort_by_key(|_, count| std::cmp::Reverse(*count));
+    counts.into_iter().map(|(kind, count)| format!("{count} {kind}")).collect()
+}
+
 fn may_hold_data(path: &Path) -> bool {
     let path = unpacked(path);
     path.ends_with(CONFIG)
@@ -217,9 +241,9 @@ fn common_folder<'r>(roots: impl Iterator<Item = &'r Root<'r>> + Clone) -> PathB
 }
 
 /// The `report.toml` of a folder, by the path that the user would type if there is one.
-fn config_in(folder: &Path, roots: &[Root]) -> Option<PathBuf> {
+fn config_path(folder: &Path, roots: &[Root]) -> PathBuf {
     let typed = roots.iter().find(|root| root.folder() == folder).map_or(folder, Root::typed_folder);
-    Some(typed.join(CONFIG)).filter(|path| path.is_file())
+    typed.join(CONFIG)
 }
 
 pub fn relative_to(folder: &Path, path: &Path) -> String {

@@ -6,19 +6,13 @@ mod load;
 mod micro;
 mod models;
 mod summaries;
-mod table;
 mod traces;
-
-pub use table::{http_status, verdict_in};
 
 use super::reader::Format;
 
 /// The first that recognises a file reads it.
 const FAMILIES: &[&[Format]] =
     &[&[earlier_report::FORMAT], traces::FORMATS, models::FORMATS, load::FORMATS, micro::FORMATS, summaries::FORMATS];
-
-/// It takes whatever holds rows, so it is tried last.
-pub const TABLE: &Format = &table::FORMAT;
 
 pub fn of_tools() -> impl Iterator<Item = &'static Format> {
     FAMILIES.iter().copied().flatten()

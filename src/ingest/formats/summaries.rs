@@ -73,6 +73,11 @@ pub const FORMATS: &[Format] = &[
         },
     },
     Format {
+        name: "Artillery",
+        recognises: |head, _| head.has_key("aggregate") && mentions(head, &["\"counters\"", "\"firstCounterAt\""]),
+        read: |_| summary("Artillery", "write a row for each request from an `afterResponse` hook"),
+    },
+    Format {
         name: "llmperf",
         recognises: |head, _| head.has_column("results_end_to_end_latency_s_mean"),
         read: |_| summary("llmperf", "use the `individual_responses` file that it writes as well"),

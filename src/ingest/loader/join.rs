@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::read::Yield;
-use crate::ingest::files::{File, relative_to};
+use crate::ingest::files::{File, kinds_of_files, relative_to};
 use crate::ingest::reader::{Content, FileNotice, Neighbours};
 use crate::ingest::runs::RecordFile;
-use crate::study::{Attachment, Batch, Input, Notice, NoticeKind, Row};
+use crate::study::{Attachment, Batch, Input, Notice, NoticeKind, Row, shell_word};
 use crate::{Error, Result};
 
 const MOST_LABELS_AND_MEASURES: usize = 2000;
@@ -45,7 +45,7 @@ impl<'f> JoinedFiles<'f> {
                 reading: String::new(),
             });
         }
-        let (mut start, mut abouts) = (first_row, Vec::new());
+        let (mut start, mut abouts, mut export) = (first_row, Vec::new(), String::new());
         for (given, end) in yields.into_iter().zip(ends) {
             let Yield { file, format, sha256, content, remarks, .. } = given;
             let (rows, mut reading) = (std::mem::replace(&mut start, end)..end, String::new());
@@ -79,6 +79,15 @@ impl<'f> JoinedFiles<'f> {
                     self.pass_over(file, NoticeKind::LeftOut, &why)?;
                     continue;
                 }
+                Content::Database { why, table } => {
+                    let [database, csv] = [&file.typed, &format!("{table}.csv")].map(|path| shell_word(path));
+                    export = format!(
+                        "\nRun this:\n  sqlite3 -header -csv {database} 'SELECT * FROM {table}' > {csv} && report build {csv}"
+                    );
+                    self.pass_over(file, NoticeKind::Unread, &why)
+                        .map_err(|error| Error { message: error.message + &export, ..error })?;
+                    continue;
+                }
                 Content::Unread(why) => {
                     self.pass_over(file, NoticeKind::Unread, &why)?;
                     continue;
@@ -88,7 +97,11 @@ impl<'f> JoinedFiles<'f> {
             self.inputs.push(Input { path: self.batch.text(&file.relative), format, sha256, rows, reading });
         }
         self.attach(abouts, first_file);
-        if self.files.len() > first_file { Ok(()) } else { Err(self.no_records(paths, first_notice)) }
+        if self.files.len() > first_file {
+            Ok(())
+        } else {
+            Err(Error::new(self.no_records(paths, first_notice) + &export))
+        }
     }
 
     /// Returns where the file's rows end.
@@ -143,7 +156,7 @@ impl<'f> JoinedFiles<'f> {
         Ok(())
     }
 
-    fn no_records(&self, paths: &[PathBuf], first_notice: usize) -> Error {
+    fn no_records(&self, paths: &[PathBuf], first_notice: usize) -> String {
         let typed: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         let mut message = format!("no records found in {}", typed.join(", "));
         for notice in self.notices[first_notice..].iter().take(10) {
@@ -151,6 +164,14 @@ impl<'f> JoinedFiles<'f> {
             message +=
                 &format!("\n  {}: {every}{}", self.batch.texts.get(notice.path), self.batch.texts.get(notice.message));
         }
-        Error::new(message)
+        let kinds = Vec::from_iter(paths.iter().flat_map(|path| kinds_of_files(path)));
+        match (self.notices.len() > first_notice, &kinds[..]) {
+            (true, _) => message,
+            (false, []) => message + ", which holds no files",
+            (false, kinds) => format!(
+                "{message}. Its files are {}, and report reads CSV, JSON, JSON Lines, Parquet and .xlsx",
+                crate::phrase::list(kinds, 6)
+            ),
+        }
     }
 }

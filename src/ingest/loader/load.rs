@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
+use super::explain::Reading;
 use super::join::JoinedFiles;
-use super::paths::name_after_paths;
-use super::read::Readers;
-use super::settings::relabel_settings;
+use super::read::{Readers, TABLE};
+use super::tables;
 use crate::ingest::fields::is_same_name;
 use crate::ingest::files::{self, Progress, read_text};
-use crate::ingest::reader::{Format, Neighbours};
+use crate::ingest::reader::{Content, Format, Neighbours};
+use crate::ingest::recipe::split_time_option;
 use crate::ingest::runs;
-use crate::ingest::tabular::split_time_option;
-use crate::study::{Config, Gathered, MeasureId, Study};
+use crate::study::{Batch, Config, Gathered, MeasureId, Study};
 use crate::{Error, Result};
 
 pub struct Request<'a> {
@@ -28,7 +28,23 @@ pub struct Request<'a> {
     pub leading_modes: &'static [&'static str],
 }
 
+pub struct Explained {
+    pub study: Study,
+    pub readings: Vec<Reading>,
+    /// Where the study's `report.toml` belongs.
+    pub config_path: PathBuf,
+}
+
 pub fn load(request: &Request, progress: &Progress) -> Result<Study> {
+    read(request, progress, false).map(|explained| explained.study)
+}
+
+/// As [`load`], and says what each column of the tables was taken for.
+pub fn explain(request: &Request, progress: &Progress) -> Result<Explained> {
+    read(request, progress, true)
+}
+
+fn read(request: &Request, progress: &Progress, explains: bool) -> Result<Explained> {
     let found = files::find(request.sides, request.config)?;
     progress.total.store(found.files.iter().map(|file| file.size).sum(), Ordering::Relaxed);
     let mut config = match &found.config {
@@ -36,32 +52,48 @@ pub fn load(request: &Request, progress: &Progress) -> Result<Study> {
         None => Config::default(),
     };
     (request.overrides)(&mut config);
-    let mut joined = JoinedFiles::default();
-    for (side, paths) in request.sides.iter().enumerate() {
+    config.typed.paths = request.sides.iter().copied().flatten().map(|path| path.display().to_string()).collect();
+    if config.typed.words.is_empty() {
+        config.typed.words = [&["build".to_owned()], &config.typed.paths[..]].concat();
+    }
+    let (mut yields, mut all_neighbours) = (Vec::new(), Vec::new());
+    for side in 0..request.sides.len() {
         let neighbours = Neighbours::under(&found.side_folders[side]);
         let readers = Readers { config: &config, formats: request.formats, progress, neighbours };
-        let mut yields = readers.read_all(&Vec::from_iter(found.files.iter().filter(|file| file.side == side)))?;
-        name_after_paths(&mut yields, &found);
-        joined.add_side(yields, readers.neighbours, &found.folder, paths)?;
+        yields.extend(readers.read_all(&Vec::from_iter(found.files.iter().filter(|file| file.side == side)))?);
+        all_neighbours.push(readers.neighbours);
+    }
+    if let Some(given) = yields.iter().find(|it| matches!(it.content, Content::Records(_)) && it.format != TABLE)
+        && let Some(option) =
+            ["--time", "--records", "--columns", "--stack", "--failed"].into_iter().find(|it| config.typed.has(it))
+    {
+        let message = format!("`{option}` is for tables, and this file is read as that of {}", given.format);
+        return Err(Error::new(message).in_file(&given.file.typed));
+    }
+    let readings = tables::settle(&mut yields, &found, &config, explains)?;
+    let mut joined = JoinedFiles::default();
+    for (side, neighbours) in all_neighbours.into_iter().enumerate() {
+        let mut own = Vec::from_iter(yields.extract_if(.., |given| given.file.side == side));
+        super::read::tidy_all(&mut own);
+        joined.add_side(own, neighbours, &found.folder, request.sides[side])?;
     }
     let JoinedFiles { mut batch, files, inputs, mut notices, attachments } = joined;
-    refuse_unused_time(&config, &batch.measure(MeasureId::ELAPSED).columns)?;
-    relabel_settings(&mut batch, files.iter().flat_map(|file| &file.recording.unsure), &config);
+    refuse_unused_time(&config, &batch)?;
     let (runs, run_of_row) = runs::plan(&files, &mut batch, &config, &found, &mut notices)?;
     notices.sort_by_cached_key(|notice| batch.texts.get(notice.path).to_owned());
     let leading_modes = request.leading_modes;
-    Gathered { batch, runs, run_of_row, leading_modes, inputs, notices, attachments }.into_study(config)
+    let study = Gathered { batch, runs, run_of_row, leading_modes, inputs, notices, attachments }.into_study(config)?;
+    Ok(Explained { study, readings, config_path: found.config_place })
 }
 
-/// A table that lacks the chosen column takes its own time, so a misspelt choice would otherwise go unnoticed.
-fn refuse_unused_time(config: &Config, used: &[String]) -> Result<()> {
-    let names = || used.iter().map(String::as_str).chain(["elapsed_ms"]);
-    let Some(option) = &config.time else { return Ok(()) };
-    let column = split_time_option(option).0;
-    if names().any(|name| is_same_name(name, column)) {
+/// The key `time` is for the tables that have its column, so a misspelt one would otherwise go unnoticed.
+fn refuse_unused_time(config: &Config, batch: &Batch) -> Result<()> {
+    let Some((column, _)) = config.time.as_deref().filter(|time| *time != "none").map(split_time_option) else {
         return Ok(());
+    };
+    let used = batch.measure(MeasureId::ELAPSED).columns.iter().map(String::as_str);
+    match used.chain(["elapsed_ms"]).any(|name| is_same_name(name, column)) {
+        true => Ok(()),
+        false => Err(Error::new(format!("the time is to be `{column}`, but no table has such a column"))),
     }
-    Err(Error::new(format!(
-        "the time is to be `{column}`, but no table has such a column. Write COLUMN or COLUMN:UNIT, where UNIT is ns, us, ms or s."
-    )))
 }

@@ -1,9 +1,12 @@
 //! Reads each file by its format, and joins what they gave into one study.
 
+mod doubts;
+mod explain;
 mod join;
 mod load;
-mod paths;
+mod open;
 mod read;
-mod settings;
+mod tables;
 
-pub use load::{Request, load};
+pub use explain::{ColumnReading, Reading};
+pub use load::{Explained, Request, explain, load};

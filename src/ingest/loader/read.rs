@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+use super::open::{Opened, open};
 use crate::Result;
 use crate::ingest::files::{File, Progress, Stream};
 use crate::ingest::formats;
@@ -11,8 +12,12 @@ use crate::ingest::reader::{
     Content, Context, FileNotice, Format, Head, Neighbours, Recording, Shared, Source, leave_out_repeats,
     leave_out_warm_up,
 };
+use crate::ingest::recipe::Builtin;
 use crate::study::{Batch, Config};
 use crate::threads::in_shares;
+
+/// The format of a file that only a recipe gives a meaning.
+pub const TABLE: &str = "table";
 
 /// What a file gave.
 pub struct Yield<'f> {
@@ -22,6 +27,8 @@ pub struct Yield<'f> {
     pub content: Content,
     pub batch: Batch,
     pub remarks: Vec<FileNotice>,
+    /// They become its records once the tables of all the files are known.
+    pub tables: Vec<Opened>,
 }
 
 /// Reads the files of one side.
@@ -35,9 +42,12 @@ pub struct Readers<'a> {
 impl Readers<'_> {
     /// On every core. Of several errors, that of the first file is given.
     pub fn read_all<'f>(&self, files: &[&'f File]) -> Result<Vec<Yield<'f>>> {
+        // Logs and notes are worth a word only where there is nothing else.
+        let are_all_loose = files.iter().all(|file| file.is_loose());
         let first_failed = AtomicUsize::new(usize::MAX);
         let read = |(place, file): (usize, &&'f File)| {
-            let given = (place < first_failed.load(Ordering::Relaxed)).then(|| self.read(file))?;
+            let given = (place < first_failed.load(Ordering::Relaxed))
+                .then(|| self.read(file, file.is_loose() && !are_all_loose))?;
             Some(given.map_err(|error| {
                 first_failed.fetch_min(place, Ordering::Relaxed);
                 error.in_file(&file.typed)
@@ -56,15 +66,19 @@ impl Readers<'_> {
                 };
             }
         }
-        yields.par_iter_mut().for_each(|given| self.tidy(given));
+        if yields.iter().any(|given| matches!(given.content, Content::Records(_)) || Builtin::is_named(given.format)) {
+            let unknown =
+                yields.iter_mut().filter(|given| given.file.is_loose() && ["", TABLE].contains(&given.format));
+            unknown.for_each(|given| (given.content, given.tables) = (Content::Nothing, Vec::new()));
+        }
         Ok(yields)
     }
 
-    fn read<'f>(&self, file: &'f File) -> Result<Yield<'f>> {
-        let (batch, remarks, sha256) = Default::default();
-        let mut given = Yield { file, format: "", sha256, content: Content::Nothing, batch, remarks };
+    fn read<'f>(&self, file: &'f File, is_loose: bool) -> Result<Yield<'f>> {
+        let (batch, remarks, sha256, tables) = Default::default();
+        let mut given = Yield { file, format: "", sha256, content: Content::Nothing, batch, remarks, tables };
         if let Some(content) = unopened(file) {
-            return Ok(Yield { content: if file.is_loose() { Content::Nothing } else { content }, ..given });
+            return Ok(Yield { content: if is_loose { Content::Nothing } else { content }, ..given });
         }
         let mut stream = Stream::open(&file.absolute, self.progress)?;
         let name = file.absolute.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -72,36 +86,32 @@ impl Readers<'_> {
             Err(_) if file.is_loose() => return Ok(given),
             head => head?,
         };
-        let formats = self.formats.iter().copied().chain(formats::of_tools().map(|it| it as &Format));
-        let mut formats = formats.chain((!file.is_loose()).then_some(formats::TABLE));
-        let Some(format) = formats.find(|format| (format.recognises)(&head, self.config)) else {
+        let builtin = Builtin::recognising(&head);
+        let mut formats = self.formats.iter().copied().chain(formats::of_tools().map(|it| it as &Format));
+        let format = formats.find(|format| (format.recognises)(&head, self.config));
+        if format.is_none() && builtin.is_none() && (is_loose || !head.may_hold_rows()) {
             let content = match head.bytes().trim_ascii() {
-                _ if file.is_loose() => Content::Nothing,
+                _ if is_loose => Content::Nothing,
                 [] | b"[]" | b"{}" => Content::Unusable(head.why_unknown()),
+                _ if let Some(table) = head.sqlite_table() => Content::Database { why: head.why_unknown(), table },
                 _ => Content::Unread(head.why_unknown()),
             };
             return Ok(Yield { content, ..given });
-        };
+        }
         let mut source = self.source(&mut given, head, stream);
-        let content = (format.read)(&mut source)?;
-        let is_input =
-            matches!(content, Content::Records(_) | Content::Later(_) | Content::About { .. } | Content::Supporting);
+        let (name, content, tables) = match format {
+            Some(format) => (format.name, (format.read)(&mut source)?, Vec::new()),
+            None => (
+                builtin.map_or(TABLE, |tool| &tool.name),
+                Content::Unusable("it is empty".to_owned()),
+                open(&mut source, builtin)?,
+            ),
+        };
+        let is_input = tables.iter().any(|table| table.is_ok())
+            || matches!(content, Content::Records(_) | Content::Later(_) | Content::About { .. } | Content::Supporting);
         let sha256 = if is_input { std::mem::take(&mut source.stream).sha256()? } else { String::new() };
         drop(source);
-        Ok(Yield { format: format.name, sha256, content, ..given })
-    }
-
-    /// What every file of records needs.
-    fn tidy(&self, given: &mut Yield) {
-        let Content::Records(Recording { traits, is_export, .. }) = given.content else { return };
-        let is_table = given.format == formats::TABLE.name;
-        let mut source = self.source(given, Head::default(), Stream::default());
-        leave_out_warm_up(&mut source);
-        // The clocks of load tools are coarse, and their requests are often alike.
-        if !is_export && (traits.cases_pair || is_table) {
-            leave_out_repeats(&mut source);
-        }
-        source.batch.describe_all(traits);
+        Ok(Yield { format: name, sha256, content, tables, ..given })
     }
 
     fn source<'s>(&'s self, given: &'s mut Yield, head: Head, stream: Stream<'s>) -> Source<'s> {
@@ -109,6 +119,19 @@ impl Readers<'_> {
         let context = Context { stem: &file.stem, path: &file.absolute, config: self.config };
         Source { context, head, batch, file, stream, remarks, neighbours: &self.neighbours }
     }
+}
+
+/// What every file of records needs.
+pub fn tidy_all(yields: &mut [Yield]) {
+    yields.par_iter_mut().for_each(|Yield { content, batch, remarks, format, .. }| {
+        let Content::Records(Recording { traits, is_export, .. }) = *content else { return };
+        remarks.extend(leave_out_warm_up(batch));
+        // The clocks of load tools are coarse, and their requests are often alike.
+        if !is_export && (traits.cases_pair || *format == TABLE) {
+            remarks.extend(leave_out_repeats(batch));
+        }
+        batch.describe_all(traits);
+    });
 }
 
 fn unopened(file: &File) -> Option<Content> {

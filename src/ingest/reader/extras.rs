@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::ingest::fields::{Field, Value, flag};
-use crate::ingest::tabular::{NameMeaning, meaning_of};
+use crate::ingest::names::{NameMeaning, meaning_of};
 use crate::study::{Config, Direction, KnownColumn, LabelKind, Measure, NewRecord, Row, Tokens, Traits, Unit};
 use crate::{Error, Result};
 

@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 use crate::Result;
 use crate::ingest::fields::{JsonItem, is_same_name};
 use crate::ingest::files::Stream;
+use crate::ingest::names::TimeName;
 use crate::ingest::tabular::{Header, Parquet};
 use crate::study::Config;
 
@@ -20,6 +21,7 @@ pub enum Shape {
     Json,
     Delimited(Header),
     Parquet(Box<Parquet>),
+    Workbook,
 }
 
 #[derive(Default)]
@@ -38,6 +40,9 @@ impl Head {
             let table = Parquet::open(stream.read_whole()?)?;
             let columns = table.names.clone();
             return Ok(Self { file_name, bytes: Vec::new(), columns, shape: Shape::Parquet(table.into()) });
+        }
+        if bytes.starts_with(b"PK") && memchr::memmem::find(&bytes, b"xl/").is_some() {
+            return Ok(Self { file_name, shape: Shape::Workbook, ..Self::default() });
         }
         let mut keys = Vec::new();
         collect_keys(&bytes, &mut keys);
@@ -103,6 +108,34 @@ impl Head {
         }
     }
 
+    /// Whether it may be unfolded into a table.
+    pub fn may_hold_rows(&self) -> bool {
+        match &self.shape {
+            Shape::Delimited(header) => !header.is_prose(&self.bytes) && !self.is_markup(),
+            Shape::Json => {
+                !self.columns.is_empty()
+                    || has_text_before_json(&self.bytes)
+                    || matches!(self.bytes.trim_ascii(), [b'[', _, _, ..])
+            }
+            Shape::Parquet(_) | Shape::Workbook => true,
+        }
+    }
+
+    fn is_markup(&self) -> bool {
+        matches!(self.bytes.trim_ascii_start(), [b'<', b'?' | b'!' | b'a'..=b'z' | b'A'..=b'Z', ..])
+    }
+
+    /// If the file is an SQLite database, a table of it: one with a time, if there is one.
+    pub fn sqlite_table(&self) -> Option<String> {
+        let schema = String::from_utf8_lossy(self.bytes.strip_prefix(b"SQLite format 3\0")?);
+        let tables = schema.split("CREATE TABLE ").skip(1).map(|table| {
+            let words = table.split(')').next().unwrap_or_default().split(|it: char| !it.is_alphanumeric() && it != '_');
+            Vec::from_iter(words.filter(|word| !word.is_empty()))
+        });
+        let table = tables.min_by_key(|words| !words.iter().any(|word| TimeName::of(word).is_some()));
+        Some(table.and_then(|words| words.first().copied()).unwrap_or("TABLE").to_owned())
+    }
+
     /// For a file that no reader recognises.
     pub fn why_unknown(&self) -> String {
         let text = self.bytes.trim_ascii_start();
@@ -115,11 +148,19 @@ impl Head {
                 Err(broken) if !json.is_cut_off() => format!("{unknown} ({broken})"),
                 _ => unknown.to_owned(),
             },
-            _ if has_text_before_json(text) => format!("{unknown}; if it is JSON, remove the text above it"),
+            _ if self.sqlite_table().is_some() => {
+                "it is an SQLite database, which report does not read; export its table as CSV".to_owned()
+            }
+            _ if text.starts_with(b"\xd0\xcf\x11\xe0") => {
+                "it is an old Excel workbook, or one with a password; save it as .xlsx".to_owned()
+            }
+            _ if self.is_markup() => {
+                "it is XML or HTML, which report does not read; save its records as CSV or JSON".to_owned()
+            }
             _ if text.contains(&0) => {
                 format!("{unknown}; if it is text, save it as UTF-8")
             }
-            _ => unknown.to_owned(),
+            _ => "it is text, such as a log, and no table; save a row for each measurement as CSV or JSON".to_owned(),
         }
     }
 }

@@ -14,8 +14,6 @@ pub struct Recording {
     pub reading: String,
     /// Its records were first saved in other files, which may lie beside it.
     pub is_export: bool,
-    /// Measures that are taken for labels if all their values look like settings.
-    pub unsure: Vec<String>,
 }
 
 /// What makes records one run, unless they name their own.
@@ -35,4 +33,23 @@ pub struct FileNotice {
     pub line: Option<u32>,
     pub records: usize,
     pub message: String,
+}
+
+impl FileNotice {
+    /// One note for all the lines that were left out for one reason, which completes "was left out: ...".
+    pub fn left_out(lines: &[u32], reason: &str) -> Option<Self> {
+        let (line, rest) = lines.split_first()?;
+        let more = if rest.is_empty() { String::new() } else { format!("; so were {} more like it", rest.len()) };
+        Some(Self {
+            kind: NoticeKind::LeftOut,
+            line: Some(*line),
+            records: lines.len(),
+            message: format!("{reason}{more}"),
+        })
+    }
+
+    /// Something that a reader of the figures must know, about so many records.
+    pub fn finding(code: &'static str, records: usize, sentence: String) -> Self {
+        Self { kind: NoticeKind::Finding(code), line: None, records, message: sentence }
+    }
 }

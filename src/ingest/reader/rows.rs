@@ -6,10 +6,10 @@ use super::head::Shape;
 use super::source::Source;
 use crate::Result;
 use crate::ingest::fields::{Cells, Fields, JsonItem, items};
-use crate::ingest::files::{RowsEnd, Tally, in_parallel, in_parts, last_line_end};
+use crate::ingest::files::{Part, RowsEnd, Tally, in_parallel, in_parts, last_line_end};
 use crate::ingest::json::{Flattener, Treatment, Treats, each_line};
 use crate::ingest::tabular::{Delimited, Header};
-use crate::study::{Batch, Row};
+use crate::study::Batch;
 
 /// What a reader of cells asks of the rows.
 #[derive(Clone, Copy)]
@@ -21,17 +21,43 @@ pub struct RowRules<'r> {
 
 impl RowRules<'_> {
     pub const PLAIN: Self = Self { keys: &[], treats: &|_| Treatment::Cell };
+
+    /// As [`Source::cells_into`], for objects that were picked out of a document.
+    pub fn each_listed<P: Part, R: FnMut(&Cells, &mut P) -> Result<()>>(
+        self,
+        objects: &[JsonItem],
+        whole: &mut P,
+        new_reader: impl Fn() -> R + Sync,
+    ) -> Result<()> {
+        const OBJECTS_A_PART: usize = 8192;
+        let part = |first: usize| first..objects.len().min(first + OBJECTS_A_PART);
+        let parts = Vec::from_iter((0..objects.len()).step_by(OBJECTS_A_PART).map(part));
+        in_parts(&parts, whole, |part, batch| {
+            let (mut read, mut flattener) = (new_reader(), Flattener::new(self.keys, self.treats));
+            objects[part].iter().try_for_each(|item| {
+                flattener.cells(*item).and_then(|cells| read(&cells, batch)).map_err(|error| error.at_line(item.line))
+            })
+        })
+    }
 }
 
 impl Source<'_> {
-    fn each_block(
+    fn each_block<P: Part>(
         &mut self,
+        whole: &mut P,
         (rows_end, lines_before): (RowsEnd, u32),
-        parse: impl Fn(&[u8], &mut Batch) -> Result<Tally> + Sync,
+        parse: impl Fn(&[u8], &mut P) -> Result<Tally> + Sync,
     ) -> Result<()> {
-        let cut_off = in_parallel(&mut self.stream, (rows_end, lines_before), self.batch, &parse)?;
+        let cut_off = in_parallel(&mut self.stream, (rows_end, lines_before), whole, &parse)?;
         self.note_cut_off(cut_off);
         Ok(())
+    }
+
+    fn with_batch(&mut self, work: impl FnOnce(&mut Self, &mut Batch) -> Result<()>) -> Result<()> {
+        let mut batch = std::mem::take(self.batch);
+        let outcome = work(self, &mut batch);
+        *self.batch = batch;
+        outcome
     }
 
     /// Reads each line of JSON Lines, on every core, or each value of a document or of its array.
@@ -39,7 +65,8 @@ impl Source<'_> {
         if !self.head.is_json_lines() {
             return self.each_json_in_order(read);
         }
-        self.each_block((&last_line_end, 0), |block, batch| each_line(block, |item| read(item, batch)))
+        let parse = |block: &[u8], batch: &mut Batch| each_line(block, |item| read(item, batch));
+        self.with_batch(|source, batch| source.each_block(batch, (&last_line_end, 0), parse))
     }
 
     /// As [`Self::each_json`], for a reader that carries something from one value to the next.
@@ -59,40 +86,31 @@ impl Source<'_> {
         rules: RowRules,
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
+        self.with_batch(|source, batch| source.cells_into(batch, rules, new_reader))
+    }
+
+    /// As [`Self::each_cells`], into something other than the source's batch.
+    pub fn cells_into<P: Part, R: FnMut(&Cells, &mut P) -> Result<()>>(
+        &mut self,
+        whole: &mut P,
+        rules: RowRules,
+        new_reader: impl Fn() -> R + Sync,
+    ) -> Result<()> {
         match self.head.shape() {
-            Shape::Delimited(header) => self.each_delimited(self.delimited(*header, self.head.columns()), new_reader),
-            Shape::Parquet(table) => in_parts(&table.parts(), self.batch, |rows, batch| {
+            Shape::Delimited(header) => {
+                self.delimited_into(whole, self.delimited(*header, self.head.columns()), new_reader)
+            }
+            Shape::Parquet(table) => in_parts(&table.parts(), whole, |rows, batch| {
                 let mut read = with_room_for(rows.len(), new_reader());
                 table.each_row(rows, |cells| read(cells, batch))
             }),
-            Shape::Json if self.head.is_json_lines() => self.each_block((&last_line_end, 0), |block, batch| {
+            Shape::Json if self.head.is_json_lines() => self.each_block(whole, (&last_line_end, 0), |block, batch| {
                 let mut read = with_room_for(lines_in(block), new_reader());
                 let mut flattener = Flattener::new(rules.keys, rules.treats).within(block);
                 each_line(block, |item| read(&flattener.cells(item)?, batch))
             }),
-            Shape::Json => {
-                let text = self.text()?;
-                self.each_listed(&items(&text)?, rules, new_reader)
-            }
+            Shape::Json | Shape::Workbook => rules.each_listed(&items(&self.text()?)?, whole, new_reader),
         }
-    }
-
-    /// As [`Self::each_cells`], for objects that were picked out of a document.
-    pub fn each_listed<R: FnMut(&Cells, &mut Batch) -> Result<()>>(
-        &mut self,
-        objects: &[JsonItem],
-        rules: RowRules,
-        new_reader: impl Fn() -> R + Sync,
-    ) -> Result<()> {
-        const OBJECTS_A_PART: usize = 8192;
-        let part = |first: usize| first..objects.len().min(first + OBJECTS_A_PART);
-        let parts = Vec::from_iter((0..objects.len()).step_by(OBJECTS_A_PART).map(part));
-        in_parts(&parts, self.batch, |part, batch| {
-            let (mut read, mut flattener) = (new_reader(), Flattener::new(rules.keys, rules.treats));
-            objects[part].iter().try_for_each(|item| {
-                flattener.cells(*item).and_then(|cells| read(&cells, batch)).map_err(|error| error.at_line(item.line))
-            })
-        })
     }
 
     /// As [`Self::each_cells`], for a reader that is also given the places of the columns that it names.
@@ -123,13 +141,13 @@ impl Source<'_> {
     ) -> Result<()> {
         let separator = if let Shape::Delimited(header) = self.head.shape() { header.separator } else { b',' };
         let table = self.delimited(Header { offset: 0, separator, known: 0 }, columns.iter().copied());
-        self.each_delimited(table, || placed(names, new_reader()))
+        self.with_batch(|source, batch| source.delimited_into(batch, table, || placed(names, new_reader())))
     }
 
     /// As [`Self::each_row`], for a reader that carries something from one row to the next.
     pub fn each_row_in_order(&mut self, mut read: impl FnMut(&Fields, &mut Batch) -> Result<()>) -> Result<()> {
         match self.head.shape() {
-            Shape::Json => self.each_json_in_order(|item, batch| read(&Fields::of(item)?, batch)),
+            Shape::Json | Shape::Workbook => self.each_json_in_order(|item, batch| read(&Fields::of(item)?, batch)),
             Shape::Parquet(table) => table.each_row(0..table.rows(), |cells| read(&cells.fields(), self.batch)),
             Shape::Delimited(header) => {
                 let (table, mut text) = (self.delimited(*header, self.head.columns()), self.text()?);
@@ -144,24 +162,25 @@ impl Source<'_> {
         }
     }
 
-    pub(in crate::ingest) fn delimited<'n>(&self, header: Header, names: impl Iterator<Item = &'n str>) -> Delimited {
+    fn delimited<'n>(&self, header: Header, names: impl Iterator<Item = &'n str>) -> Delimited {
         Delimited::new(self.head.bytes(), header, names.map(str::to_owned).collect(), self.context.config.decimal_mark)
     }
 
-    fn each_delimited<R: FnMut(&Cells, &mut Batch) -> Result<()>>(
+    pub(in crate::ingest) fn delimited_into<P: Part, R: FnMut(&Cells, &mut P) -> Result<()>>(
         &mut self,
+        whole: &mut P,
         table: Delimited,
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         let title_lines = table.lines_in(&self.head.bytes()[..table.header.offset]);
         self.stream.skip(table.header.offset);
-        self.each_block((&|rows| table.rows_end(rows), title_lines), |rows, batch| {
+        self.each_block(whole, (&|rows| table.rows_end(rows), title_lines), |rows, batch| {
             let mut read = with_room_for(lines_in(rows), new_reader());
             table.each_row(rows, |cells| whole_or_not_at_all(batch, |batch| read(cells, batch)))
         })
     }
 
-    fn note_cut_off(&mut self, line: Option<u32>) {
+    pub(in crate::ingest) fn note_cut_off(&mut self, line: Option<u32>) {
         self.leave_out(line.as_slice(), "it is cut off, as when a run is killed");
     }
 }
@@ -173,12 +192,12 @@ fn lines_in(block: &[u8]) -> usize {
 }
 
 /// The first record tells which columns there are. Making room in them at once spares copying them as they grow.
-fn with_room_for(
+fn with_room_for<P: Part>(
     records: usize,
-    mut read: impl FnMut(&Cells, &mut Batch) -> Result<()>,
-) -> impl FnMut(&Cells, &mut Batch) -> Result<()> {
+    mut read: impl FnMut(&Cells, &mut P) -> Result<()>,
+) -> impl FnMut(&Cells, &mut P) -> Result<()> {
     move |row, batch| {
-        if batch.len() == 1 {
+        if batch.rows() == 1 {
             batch.reserve(records);
         }
         read(row, batch)
@@ -195,7 +214,7 @@ fn placed<const N: usize>(
 
 /// A last row that fails may only be cut off, and must then leave no record behind.
 #[inline]
-fn whole_or_not_at_all(batch: &mut Batch, read: impl FnOnce(&mut Batch) -> Result<()>) -> Result<()> {
-    let before = batch.len() as Row;
-    read(batch).inspect_err(|_| batch.remove(&Vec::from_iter(before..batch.len() as Row)))
+fn whole_or_not_at_all<P: Part>(batch: &mut P, read: impl FnOnce(&mut P) -> Result<()>) -> Result<()> {
+    let before = batch.rows();
+    read(batch).inspect_err(|_| batch.truncate(before))
 }

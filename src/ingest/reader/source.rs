@@ -8,7 +8,7 @@ use super::neighbours::{Neighbours, Shared};
 use super::recording::{FileNotice, Recording, RunIs};
 use crate::Result;
 use crate::ingest::files::{File, Stream};
-use crate::study::{Batch, Config, NoticeKind, Traits};
+use crate::study::{Batch, Config, Traits};
 
 /// A format that `report` reads.
 pub struct Format {
@@ -31,6 +31,11 @@ pub enum Content {
     Unusable(String),
     /// Perhaps records, and why they could not be read.
     Unread(String),
+    /// An SQLite database, with the name of a table to export.
+    Database {
+        why: String,
+        table: String,
+    },
     /// Words on the records of the file `stem` in the same folder. Of several, the one in `format` is meant.
     About {
         stem: String,
@@ -83,21 +88,12 @@ impl Source<'_> {
 
     /// One note for all the lines that were left out for one reason, which completes "was left out: ...".
     pub fn leave_out(&mut self, lines: &[u32], reason: &str) {
-        if let [line, rest @ ..] = lines {
-            let more = if rest.is_empty() { String::new() } else { format!("; so were {} more like it", rest.len()) };
-            let message = format!("{reason}{more}");
-            self.remarks.push(FileNotice {
-                kind: NoticeKind::LeftOut,
-                line: Some(*line),
-                records: lines.len(),
-                message,
-            });
-        }
+        self.remarks.extend(FileNotice::left_out(lines, reason));
     }
 
     /// Something that a reader of the figures must know, about so many records.
     pub fn finding(&mut self, code: &'static str, records: usize, sentence: String) {
-        self.remarks.push(FileNotice { kind: NoticeKind::Finding(code), line: None, records, message: sentence });
+        self.remarks.push(FileNotice::finding(code, records, sentence));
     }
 
     /// The nearest file of this name, beside this one or above it. It is parsed once, from its typed path and its bytes.

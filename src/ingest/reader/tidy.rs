@@ -1,7 +1,6 @@
 //! Takes out of a file's records those that are no evidence: warm-up, and rows that were saved twice.
 
 use super::recording::FileNotice;
-use super::source::Source;
 use crate::ingest::fields::is_one_of;
 use crate::study::{Batch, LabelId, LabelKind, MeasureId, NoticeKind, Row, Text};
 
@@ -13,14 +12,13 @@ pub const TEARDOWN: &str = "teardown";
 const WARM_UP_WORDS: [&str; 4] = [WARM_UP, "warm-up", "warm_up", "warm up"];
 
 /// A warm-up may also be marked in another label, such as `stage`.
-pub fn leave_out_warm_up(source: &mut Source) {
-    let batch = &*source.batch;
+pub fn leave_out_warm_up(batch: &mut Batch) -> Option<FileNotice> {
     let spelling = |words: &[&str]| -> Vec<Text> {
         batch.texts.iter().filter(|(_, text)| is_one_of(text, words)).map(|(id, _)| id).collect()
     };
     let (warm_up, around) = (spelling(&WARM_UP_WORDS), spelling(&[SETUP, TEARDOWN]));
     if warm_up.is_empty() && around.is_empty() {
-        return;
+        return None;
     }
     let may_mark =
         |label: &LabelId| *label == LabelId::PHASE || (!label.has_meaning() && batch.kind(*label) != LabelKind::Unique);
@@ -29,29 +27,30 @@ pub fn leave_out_warm_up(source: &mut Source) {
     let is_around = |row: Row| has(LabelId::PHASE, row, &around);
     let is_marked = |row: &Row| is_around(*row) || labels.iter().any(|label| has(*label, *row, &warm_up));
     let rows: Vec<Row> = (0..batch.len() as Row).filter(is_marked).collect();
-    if let Some(first) = rows.first() {
-        let marked_as = match rows.iter().filter(|row| is_around(**row)).count() {
-            0 => "warm-up",
-            all if all == rows.len() => "setup or teardown",
-            _ => "warm-up, setup or teardown",
-        };
-        let message = format!("it is marked as {marked_as}");
-        source.remarks.push(FileNotice {
-            kind: NoticeKind::WarmUp,
-            line: Some(batch.line(*first)),
-            records: rows.len(),
-            message,
-        });
-        source.batch.remove(&rows);
+    let line = Some(batch.line(*rows.first()?));
+    let marked_as = match rows.iter().filter(|row| is_around(**row)).count() {
+        0 => "warm-up",
+        all if all == rows.len() => "setup or teardown",
+        _ => "warm-up, setup or teardown",
+    };
+    batch.remove(&rows);
+    if let Some(marks) = batch.label_called(WARM_UP).filter(|marks| batch.label_values(*marks).next().is_none()) {
+        batch.remove_label(marks);
     }
+    Some(FileNotice {
+        kind: NoticeKind::WarmUp,
+        line,
+        records: rows.len(),
+        message: format!("it is marked as {marked_as}"),
+    })
 }
 
 /// Rows that are alike in everything, their start times too, count once.
-pub fn leave_out_repeats(source: &mut Source) {
-    let rows = repeats(source.batch);
-    let lines: Vec<u32> = rows.iter().map(|row| source.batch.line(*row)).collect();
-    source.leave_out(&lines, "it repeats an earlier row, with the same start time");
-    source.batch.remove(&rows);
+pub fn leave_out_repeats(batch: &mut Batch) -> Option<FileNotice> {
+    let rows = repeats(batch);
+    let lines: Vec<u32> = rows.iter().map(|row| batch.line(*row)).collect();
+    batch.remove(&rows);
+    FileNotice::left_out(&lines, "it repeats an earlier row, with the same start time")
 }
 
 /// Under a coarse clock, different requests are alike by chance. How often, the rows of neighbouring instants show.

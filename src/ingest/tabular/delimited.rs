@@ -9,6 +9,9 @@ use crate::{Error, Result};
 
 const NOT_CLOSED: &str = "a quote is not closed; inside a cell, write it twice and quote the cell";
 
+/// The column that says how many cells a row has, where that is more than the header names.
+pub const SURPLUS: &str = "\0cells";
+
 pub struct Delimited {
     pub header: Header,
     names: Vec<String>,
@@ -17,6 +20,9 @@ pub struct Delimited {
     notations: Vec<NumberStyle>,
     /// Spreadsheets on old Macs end a line with a carriage return alone.
     line_end: u8,
+    /// The names and [`SURPLUS`], where a row may be too wide.
+    with_surplus: Option<Vec<String>>,
+    may_be_narrow: bool,
 }
 
 impl Delimited {
@@ -49,7 +55,20 @@ impl Delimited {
         };
         let width = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
-        Self { header, names, width, notations: marks.into_iter().map(notation).collect(), line_end }
+        Self {
+            header,
+            names,
+            width,
+            notations: marks.into_iter().map(notation).collect(),
+            line_end,
+            with_surplus: None,
+            may_be_narrow: false,
+        }
+    }
+
+    /// Leaves rows that are too wide for the reader to judge.
+    pub fn with_surplus(self, may_be_narrow: bool) -> Self {
+        Self { with_surplus: Some([&self.names[..], &[SURPLUS.to_owned()]].concat()), may_be_narrow, ..self }
     }
 
     pub fn lines_in(&self, text: &[u8]) -> u32 {
@@ -184,18 +203,24 @@ impl Delimited {
         let cells = || values.iter().map(|it| if let Some(Value::Cell(text, _)) = it { text.trim_ascii() } else { "" });
         // The header comes again where files were joined, or a run appended to an earlier one.
         let is_name = |(cell, name): (&str, &String)| {
+            let name = name.trim_ascii_end();
             name.is_empty() || (cell.as_bytes().last() == name.as_bytes().last() && cell.ends_with(name))
         };
         if (values.len() >= self.width && cells().zip(&self.names).all(is_name)) || cells().all(str::is_empty) {
             return Ok(());
         }
-        if values.len() != self.names.len() {
-            if values.len() < self.width || !cells().skip(self.names.len()).all(str::is_empty) {
-                let message = format!("the header has {} columns, but the row has {}", self.width, values.len());
-                return Err(Error::new(message));
+        let (mut names, count) = (&self.names, values.len());
+        if count != names.len() {
+            let is_wide = !cells().skip(names.len()).all(str::is_empty);
+            if (count < self.width && !self.may_be_narrow) || (is_wide && self.with_surplus.is_none()) {
+                return Err(Error::new(format!("the header has {} columns, but the row has {count}", self.width)));
             }
-            values.resize(self.names.len(), Some(Value::Null));
+            values.resize(names.len(), Some(Value::Null));
+            if let Some(wider) = self.with_surplus.as_ref().filter(|_| is_wide) {
+                values.push(Some(Value::Integer(count as i64)));
+                names = wider;
+            }
         }
-        read(&Cells { line, names: &self.names, values, object: &[], layout: None })
+        read(&Cells { line, names, values, object: &[], layout: None })
     }
 }

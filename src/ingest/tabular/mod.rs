@@ -1,14 +1,10 @@
-//! Tables: from CSV or Parquet to rows, and what the names of columns say.
+//! From CSV or Parquet to rows.
 
 mod delimited;
 mod header;
-mod meaning;
 mod parquet;
 mod places;
-mod time_name;
 
-pub use delimited::Delimited;
+pub use delimited::{Delimited, SURPLUS};
 pub use header::Header;
-pub use meaning::{NameMeaning, is_score, meaning_of};
 pub use parquet::Parquet;
-pub use time_name::{TimeName, TimeRank, split_time_option, unit_named};

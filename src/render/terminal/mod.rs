@@ -6,6 +6,7 @@ mod preface;
 mod record_lines;
 mod screen;
 
+pub use super::prose::study::readings;
 pub use comparison::compare;
 pub use overview::{build, findings_of, ranking};
 pub use preface::opened;

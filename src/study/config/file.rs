@@ -6,12 +6,14 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
-use super::mapping::{DecimalMark, TableMapping, TraceMapping};
+use super::mapping::{DecimalMark, KnownColumn, TraceMapping};
 use super::prices::Prices;
+use super::recipe::{Recipe, one_or_many};
+use super::typed::TypedCommand;
 use crate::error::line_at;
 use crate::hash::sha256;
 use crate::stats::Rule;
-use crate::study::words::ClaimVerdict;
+use crate::study::words::{ClaimVerdict, TimeUnit};
 use crate::{Error, Result};
 
 #[derive(Debug, Deserialize)]
@@ -35,14 +37,26 @@ pub struct Config {
     /// Labels whose mix is part of what is measured.
     #[serde(deserialize_with = "one_or_many")]
     pub pool: Vec<String>,
-    /// Each is `LABEL=VALUE` or `LABEL!=VALUE`.
+    /// Conditions that every record must meet.
     #[serde(rename = "where", deserialize_with = "one_or_many")]
     pub filters: Vec<String>,
     pub mode_from: Option<String>,
-    /// `COLUMN` or `COLUMN:UNIT`.
+    pub case_from: Option<String>,
+    /// Each is `MEASURE=lower` or `MEASURE=higher`, or the direction alone for the main measure.
+    #[serde(deserialize_with = "one_or_many")]
+    pub better: Vec<String>,
+    // These are as in a recipe, for all tables.
     pub time: Option<String>,
-    /// The key of a JSON document that holds its records.
+    pub unit: Option<TimeUnit>,
     pub records: Option<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub columns: Vec<String>,
+    pub stack: Option<String>,
+    pub path: Option<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub failed: Vec<String>,
+    #[serde(skip)]
+    pub typed: TypedCommand,
     /// The public name of a mode or run, by its recorded one.
     pub names: BTreeMap<String, Spanned<String>>,
     pub redact: bool,
@@ -55,7 +69,7 @@ pub struct Config {
     /// Settles whether `1,234` in a CSV file is about one or over a thousand.
     pub decimal_mark: Option<DecimalMark>,
     #[serde(rename = "table")]
-    pub tables: Vec<TableMapping>,
+    pub tables: Vec<Recipe>,
     pub traces: TraceMapping,
     #[serde(rename = "price")]
     pub prices: Prices,
@@ -100,6 +114,14 @@ impl Default for Config {
             mode_from: None,
             time: None,
             records: None,
+            case_from: None,
+            better: Vec::new(),
+            unit: None,
+            columns: Vec::new(),
+            stack: None,
+            path: None,
+            failed: Vec::new(),
+            typed: TypedCommand::default(),
             names: BTreeMap::new(),
             redact: true,
             keep: Vec::new(),
@@ -125,6 +147,35 @@ impl Config {
         let config = Self { file: file.to_owned(), text, ..parsed };
         config.validate()?;
         Ok(config)
+    }
+
+    /// A recipe, with the options that are for all tables in the place of its own.
+    pub fn over(&self, recipe: Option<&Recipe>) -> Recipe {
+        let own = recipe.cloned().unwrap_or_default();
+        let either = |general: &Vec<String>, own: Vec<String>| if general.is_empty() { own } else { general.clone() };
+        Recipe {
+            time: self.time.clone().or(own.time),
+            unit: self.unit.or(own.unit),
+            records: self.records.clone().or(own.records),
+            stack: self.stack.clone().or(own.stack),
+            path: self.path.clone().or(own.path),
+            header: either(&self.columns, own.header),
+            failed: either(&self.failed, own.failed),
+            ..own
+        }
+    }
+
+    /// Whether an option needs a label of this name.
+    pub fn names_label(&self, name: &str) -> bool {
+        let mut asked = self.by.iter().chain(&self.pool).chain(&self.mode_from).chain(&self.case_from);
+        asked.any(|asked| asked.trim().eq_ignore_ascii_case(name))
+    }
+
+    pub fn maps_mode_to(&self, name: &str) -> bool {
+        self.tables
+            .iter()
+            .filter_map(|recipe| recipe.columns.get(&KnownColumn::Mode))
+            .any(|own| own.get_ref().eq_ignore_ascii_case(name))
     }
 
     /// Points an error at the line of this value.
@@ -185,13 +236,6 @@ fn tolerance<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Decimal
     Some(<Decimal as Deserialize>::deserialize(value)?)
         .filter(|fraction| (Decimal::ZERO..Decimal::ONE).contains(fraction))
         .ok_or_else(|| de::Error::custom("`tolerance` is a fraction from 0 up to 1: write 0.005 for 0.5%"))
-}
-
-fn one_or_many<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Vec<String>, D::Error> {
-    match toml::Value::deserialize(value)? {
-        toml::Value::String(one) => Ok(vec![one]),
-        many => many.try_into().map_err(|_| de::Error::custom("write a name in quotes, or a list of them")),
-    }
 }
 
 #[cfg(test)]

@@ -1,23 +1,8 @@
 //! Where other people's tables and traces keep what `report` needs.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
-use toml::Spanned;
 
-use crate::study::words::TimeUnit;
 use crate::vocabulary::vocabulary;
-
-/// `[[table]]`. It applies to every table that has its `time` column.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TableMapping {
-    pub time: String,
-    pub unit: TimeUnit,
-    /// The table's own name for each of our columns. An empty name turns ours off.
-    #[serde(default)]
-    pub columns: BTreeMap<KnownColumn, Spanned<String>>,
-}
 
 /// `[traces]`: the attributes that name a trace's mode and case.
 #[derive(Debug, Default, Deserialize)]

@@ -10,8 +10,8 @@ use super::quotes;
 use crate::Result;
 use crate::ingest::fields::{Cells, Clock, Field, JsonItem, Value};
 use crate::ingest::json::{Count, Entries, Str, Treatment};
+use crate::ingest::names::{NameMeaning, meaning_of};
 use crate::ingest::reader::{Content, Format, Head, Recording, RowRules, Source, read_extras, read_meant};
-use crate::ingest::tabular::{NameMeaning, meaning_of};
 use crate::study::{
     Backing, Batch, Class, Config, Expected, KnownColumn, LOCAL, LabelId, LabelKind, NewRecord, Row, StatusId, Text,
     TimeUnit, Traits,

@@ -1,0 +1,110 @@
+//! A way to split the rows of the long table, and how two such ways relate.
+
+use std::hash::Hash;
+
+use foldhash::HashMap;
+
+#[derive(Clone)]
+pub struct Levels {
+    /// Each row's level, numbered from 0 in order of first appearance.
+    pub codes: Vec<u32>,
+    /// The rows of each level.
+    pub counts: Vec<usize>,
+}
+
+impl Levels {
+    pub fn of(codes: Vec<u32>) -> Self {
+        let mut counts = vec![0; codes.iter().max().map_or(0, |last| *last as usize + 1)];
+        codes.iter().for_each(|code| counts[*code as usize] += 1);
+        Self { codes, counts }
+    }
+
+    pub fn by<Key: Hash + Eq + Copy>(keys: impl Iterator<Item = Key>) -> Self {
+        let (mut known, mut last) = (HashMap::<Key, u32>::default(), None);
+        let mut code_of = |key: Key| match last {
+            Some((same, code)) if same == key => code,
+            _ => {
+                let next = known.len() as u32;
+                last.insert((key, *known.entry(key).or_insert(next))).1
+            }
+        };
+        Self::of(keys.map(&mut code_of).collect())
+    }
+
+    /// From a value for each table.
+    pub fn of_tables<Key: Hash + Eq + Copy>(keys: impl Iterator<Item = Key>, heights: &[usize]) -> Self {
+        let own = Self::by(keys).codes;
+        Self::of(own.into_iter().zip(heights).flat_map(|(code, height)| std::iter::repeat_n(code, *height)).collect())
+    }
+
+    pub fn count(&self) -> usize {
+        self.counts.len()
+    }
+
+    /// A level for each pair of levels that some row has.
+    pub fn crossed(&self, other: &Self) -> Self {
+        Self::by(self.codes.iter().zip(&other.codes).map(|(own, other)| u64::from(*own) << 32 | u64::from(*other)))
+    }
+
+    /// For each level, the one level of `other` that its rows have, if they have only one.
+    pub fn sole(&self, other: &Self) -> Vec<Option<u32>> {
+        const UNSEEN: Option<u32> = Some(u32::MAX);
+        let mut sole = vec![UNSEEN; self.count()];
+        for (own, other) in self.codes.iter().zip(&other.codes) {
+            let known = &mut sole[*own as usize];
+            *known = Some(*other).filter(|other| *known == UNSEEN || *known == Some(*other));
+        }
+        sole
+    }
+
+    /// Whether a row's level here tells its level there.
+    pub fn determines(&self, other: &Self) -> bool {
+        self.count() >= other.count() && self.sole(other).iter().all(Option::is_some)
+    }
+
+    pub fn restates(&self, other: &Self) -> bool {
+        self.count() == other.count() && self.determines(other)
+    }
+
+    /// How many levels come under several of `modes`.
+    pub fn shared_by(&self, modes: &Self) -> usize {
+        self.sole(modes).iter().filter(|sole| sole.is_none()).count()
+    }
+
+    /// Whether the levels have about as many rows each, as those of a plan do.
+    pub fn is_balanced(&self) -> bool {
+        self.counts.iter().max().copied().unwrap_or(0) * 4 <= self.counts.iter().min().copied().unwrap_or(0) * 5
+    }
+
+    /// Whether the levels come in long stretches, as when a script does one after another.
+    pub fn is_blocked(&self) -> bool {
+        let changes = self.codes.windows(2).filter(|pair| pair[0] != pair[1]).count();
+        changes * 5 <= self.codes.len()
+            && self.counts.iter().all(|count| *count >= 3 && count * 10 <= self.codes.len() * 9)
+    }
+
+    /// Whether the levels account for a good part of how the values differ within `cells`, beyond chance.
+    /// This is a one-way analysis of variance of the residuals. NaN is a gap.
+    pub fn explains(&self, values: &[f64], cells: &Self) -> bool {
+        const LEAST_SHARE: f64 = 0.2;
+        const LEAST_F: f64 = 8.0;
+        let rows = || values.iter().zip(cells.codes.iter().zip(&self.codes)).filter(|(value, _)| value.is_finite());
+        let add = |sum: &mut (f64, f64), value: f64| *sum = (sum.0 + value, sum.1 + 1.0);
+        let (mut by_cell, mut by_level, mut total) =
+            (vec![(0.0, 0.0); cells.count()], vec![(0.0, 0.0); self.count()], 0.0);
+        rows().for_each(|(value, (cell, _))| add(&mut by_cell[*cell as usize], *value));
+        for (value, (cell, level)) in rows() {
+            let residual = value - by_cell[*cell as usize].0 / by_cell[*cell as usize].1;
+            add(&mut by_level[*level as usize], residual);
+            total += residual * residual;
+        }
+        by_level.retain(|(_, count)| *count > 0.0);
+        let between: f64 = by_level.iter().map(|(sum, count)| sum * sum / count).sum();
+        let freedom = by_level.len() as f64 - 1.0;
+        let left = by_cell.iter().map(|(_, count)| (count - 1.0).max(0.0)).sum::<f64>() - freedom;
+        freedom > 0.0
+            && left > 0.0
+            && between > LEAST_SHARE * total
+            && between / freedom >= LEAST_F * (total - between) / left
+    }
+}

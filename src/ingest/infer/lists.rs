@@ -1,0 +1,330 @@
+//! Which lists of a JSON document are its records, and what the keys above them say.
+
+use std::hash::BuildHasher;
+
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
+use indexmap::{IndexMap, IndexSet};
+
+use crate::ingest::fields::{Field, NumberStyle, Value, is_same_name};
+use crate::ingest::names::{Hint, Name, TimeName, TimeRank};
+use crate::ingest::reader::{FileNotice, WARM_UP};
+use crate::ingest::recipe::{Doubt, Likelihood};
+use crate::ingest::unfold::{ANY, Found, ListShape, Origin, Rows, Table, walk};
+use crate::phrase::{counted, list};
+use crate::study::KnownColumn;
+use crate::{Error, Result};
+
+/// A path is a list's own, but for its places in the lists around it.
+type ListId = (Vec<String>, ListShape);
+
+#[derive(Default)]
+struct List {
+    rows: usize,
+    names: IndexSet<String>,
+    has_numbers: bool,
+    hashes: HashSet<u64>,
+}
+
+pub struct Listed {
+    pub table: Table,
+    /// The whole document is one row.
+    pub is_lone: bool,
+    pub notice: Option<FileNotice>,
+}
+
+struct Search<'s> {
+    lists: IndexMap<ListId, List>,
+    /// The names that a recipe gives the time.
+    chosen: &'s [&'s str],
+}
+
+fn rank_of(name: &str, chosen: &[&str]) -> Option<TimeRank> {
+    let is_chosen = chosen.iter().any(|own| is_same_name(own, name));
+    is_chosen.then_some(TimeRank::Plain).or_else(|| Some(TimeName::of(name)?.rank))
+}
+
+/// As `--records` takes it.
+fn written(path: &[String]) -> String {
+    Vec::from_iter(path.iter().map(String::as_str).filter(|key| *key != ANY)).join(".")
+}
+
+fn is_warm_up(id: &ListId) -> bool {
+    id.0.iter().any(|key| key.to_lowercase().replace(['_', '-'], "").contains(WARM_UP))
+}
+
+fn last_key(id: &ListId) -> Name {
+    Name::whole(id.0.iter().rfind(|key| *key != ANY).map_or("", |key| key))
+}
+
+fn walk_all<'a>(
+    values: &[Field<'a>],
+    is_list: bool,
+    chosen: &[&str],
+    visit: &mut dyn FnMut(Found<'_, 'a>) -> Result<()>,
+) -> Result<()> {
+    // A key comes again in every record, and its words need to be looked at only once.
+    let known = std::cell::RefCell::new(foldhash::HashMap::<String, bool>::default());
+    let is_time = |key: &str| {
+        let is_time = known.borrow().get(key).copied();
+        let judged = || rank_of(key, chosen).is_some_and(|rank| rank < TimeRank::Summary);
+        is_time.unwrap_or_else(|| *known.borrow_mut().entry(key.to_owned()).or_insert_with(judged))
+    };
+    walk(values, is_list, &is_time, visit)
+}
+
+impl<'s> Search<'s> {
+    fn of(values: &[Field], is_list: bool, chosen: &'s [&'s str]) -> Result<Self> {
+        const MOST_NAMES: usize = 1000;
+        let mut lists = IndexMap::<ListId, List>::new();
+        walk_all(values, is_list, chosen, &mut |found| {
+            let list = lists.entry((found.path.to_vec(), found.shape)).or_default();
+            list.rows += found.length;
+            for row in 0..found.length {
+                // A list with something else among its objects may be no table at all. If it is, reading it says so.
+                let cells = (found.row)(row).unwrap_or_default();
+                for cell in &cells {
+                    if list.names.len() < MOST_NAMES && !list.names.contains(&*cell.name) {
+                        list.names.insert(cell.name.to_string());
+                    }
+                    list.has_numbers = list.has_numbers || cell.number().is_ok();
+                }
+                match found.shape {
+                    ListShape::Objects => {
+                        _ = list
+                            .hashes
+                            .insert(FixedState::default().hash_one(Vec::from_iter(cells.iter().map(Field::written))))
+                    }
+                    _ if list.has_numbers => break,
+                    _ => {}
+                }
+            }
+            Ok(())
+        })?;
+        Ok(Self { lists, chosen })
+    }
+
+    /// That of its likeliest time.
+    fn rank(&self, id: &ListId) -> Option<TimeRank> {
+        let names = || self.lists[id].names.iter();
+        let has = |hint| names().any(|name| Name::of(name).has(hint));
+        let of_clocks = || (has(Hint::Start) && has(Hint::End)).then_some(TimeRank::Other);
+        names().filter_map(|name| rank_of(name, self.chosen)).chain(of_clocks()).min()
+    }
+
+    fn is_timed(&self, id: &ListId) -> bool {
+        id.1 != ListShape::Single && self.rank(id).is_some_and(|rank| rank < TimeRank::Summary)
+    }
+
+    /// Of a timed list inside a timed record, which holds the records? Steps and gaps between tokens are only parts.
+    fn outranks(&self, inner: &ListId, outer: &ListId) -> bool {
+        let (rank, is_bare) = (self.rank(inner), inner.1 != ListShape::Objects);
+        let is_chosen =
+            |id: &ListId| self.lists[id].names.iter().any(|name| self.chosen.iter().any(|it| is_same_name(it, name)));
+        match (is_chosen(inner), is_chosen(outer)) {
+            (true, false) => true,
+            (false, true) => false,
+            _ => {
+                (last_key(inner).has(Hint::Container) && rank < Some(TimeRank::Part))
+                    || (is_bare && rank <= Some(TimeRank::Whole))
+            }
+        }
+    }
+
+    /// Of these lists, the ones that are shaped like the one that is likeliest to hold records, and the rest.
+    fn likeliest<'i>(&self, ids: Vec<&'i ListId>) -> (Vec<&'i ListId>, Vec<&'i ListId>) {
+        let mut families = IndexMap::<(usize, ListShape), (u8, usize)>::new();
+        for id in ids.iter().filter(|id| !is_warm_up(id)) {
+            let measures = |name: &String| [Hint::Score, Hint::Speed].iter().any(|hint| Name::of(name).has(*hint));
+            let promise = match id.1 {
+                ListShape::Values if last_key(id).has(Hint::Container) => 2,
+                _ => u8::from(self.rank(id).is_some() || self.lists[*id].names.iter().any(measures)),
+            };
+            let family = families.entry((id.0.len(), id.1)).or_default();
+            *family = (family.0.max(promise), family.1 + self.lists[*id].rows);
+        }
+        let best = families.iter().rev().max_by_key(|(_, promise)| **promise).map(|(family, _)| *family);
+        ids.into_iter().partition(|id| Some((id.0.len(), id.1)) == best)
+    }
+
+    /// The lists that hold the records, and others that might.
+    fn choose(&self, key: Option<&str>) -> std::result::Result<(Vec<&ListId>, Vec<&ListId>), Doubt> {
+        let (mut timed, untimed): (Vec<&ListId>, Vec<&ListId>) = self.lists.keys().partition(|id| self.is_timed(id));
+        if let Some(key) = key {
+            let is_under = |id: &&ListId| {
+                let is_column = id.1 == ListShape::Columns && self.lists[*id].names.contains(key);
+                is_column || format!(".{}.", written(&id.0)).contains(&format!(".{key}."))
+            };
+            let under = |ids: &[&'_ ListId]| ids.iter().any(is_under);
+            let pool = if under(&timed) { &timed } else { &untimed };
+            let (taken, _) = self.likeliest(self.outermost(pool.iter().copied().filter(is_under).collect()).0);
+            let keys = self.lists.keys().flat_map(|id| &id.0).map(String::as_str).filter(|key| *key != ANY);
+            if taken.is_empty() {
+                return Err(Error::unknown("list of records under", key, keys).into());
+            }
+            timed.retain(|id| {
+                !is_under(id) && !is_warm_up(id) && !taken.iter().any(|own| is_inside(own, id) || is_inside(id, own))
+            });
+            return Ok((taken, timed));
+        }
+        if !timed.is_empty() {
+            return Ok(self.outermost(timed));
+        }
+        let is_root = |id: &&ListId| id.0.is_empty() && id.1 == ListShape::Single;
+        let has_rows = |id: &&ListId| self.lists[*id].has_numbers && !is_root(id) && !last_key(id).has(Hint::Bad);
+        let (taken, _) = self.likeliest(untimed.iter().copied().filter(has_rows).collect());
+        let is_table = taken.iter().map(|id| self.lists[*id].rows).sum::<usize>() > 1;
+        let whole = untimed.iter().copied().filter(|id| id.0.is_empty());
+        Ok((if is_table { taken } else { whole.take(1).collect() }, Vec::new()))
+    }
+
+    /// Without the lists that are parts of others, or only hold others. Those that were in doubt come second.
+    fn outermost<'i>(&self, ids: Vec<&'i ListId>) -> (Vec<&'i ListId>, Vec<&'i ListId>) {
+        let outers = Vec::from_iter(ids.iter().copied().filter(|id| id.1 == ListShape::Objects));
+        let inners = Vec::from_iter(ids.iter().copied().filter(|id| id.0.iter().any(|key| key == ANY)));
+        let is_part = |id: &ListId| outers.iter().any(|outer| is_inside(id, outer) && !self.outranks(id, outer));
+        let holds_records = |id: &ListId| inners.iter().any(|inner| is_inside(inner, id) && self.outranks(inner, id));
+        let (parts, mut taken): (Vec<&ListId>, Vec<&ListId>) =
+            ids.into_iter().partition(|id| inners.contains(id) && is_part(id));
+        taken.retain(|id| !holds_records(id));
+        (taken, parts.into_iter().filter(|id| self.rank(id) < Some(TimeRank::Part)).collect())
+    }
+
+    /// The column that each place stands for at which the paths differ. `None` if that is in doubt.
+    fn key_columns(&self, ids: &[&ListId]) -> Option<Vec<(usize, String)>> {
+        let depth = ids.first().map_or(0, |id| id.0.len());
+        let mut columns = Vec::<(usize, String)>::new();
+        for place in 0..depth {
+            let keys: IndexSet<&str> = ids
+                .iter()
+                .map(|id| Some(&**id.0.get(place).filter(|_| id.0.len() == depth)?))
+                .collect::<Option<_>>()?;
+            let names_no_mode = |key: &&str| {
+                [Hint::Bad, Hint::Good, Hint::Container, Hint::Selection].iter().any(|it| Name::whole(key).is(*it))
+            };
+            let stem =
+                |key: &str| key.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.').to_owned();
+            let name = match keys.iter().all(|key| stem(key) == stem(keys[0])).then(|| Name::whole(&stem(keys[0]))) {
+                _ if keys.len() == 1 => continue,
+                _ if keys.iter().any(names_no_mode) => self.parts_failures(ids, place).then_some("failed")?,
+                Some(stem) if stem.is(Hint::Repeat) => "run",
+                Some(_) => "level",
+                None => "key",
+            };
+            let earlier = columns.iter().filter(|(_, own)| own.starts_with(name)).count();
+            columns.push((place, if earlier == 0 { name.to_owned() } else { format!("{name}_{}", earlier + 1) }));
+        }
+        ids.iter().all(|id| id.0.len() == depth).then_some(columns)
+    }
+
+    /// Whether the keys at this place put the records that failed in one list, and only the others in another.
+    fn parts_failures(&self, ids: &[&ListId], place: usize) -> bool {
+        let (failed, others): (Vec<&ListId>, Vec<&ListId>) =
+            ids.iter().partition(|id| Name::whole(&id.0[place]).is(Hint::Bad));
+        let holds_only_answers = |id: &&ListId| {
+            let judges = [
+                KnownColumn::Success,
+                KnownColumn::Failed,
+                KnownColumn::Error,
+                KnownColumn::Status,
+                KnownColumn::ExitCode,
+            ];
+            let is_judge =
+                |name: &String| judges.iter().flat_map(|it| it.names()).any(|known| is_same_name(known, name));
+            let (key, list) = (Name::whole(&id.0[place]), &self.lists[*id]);
+            id.0[place] == others[0].0[place]
+                && (key.is(Hint::Good) || (key.is(Hint::Container) && !list.names.iter().any(is_judge)))
+                && failed.iter().all(|failed| self.lists[*failed].hashes.is_disjoint(&list.hashes))
+        };
+        !others.is_empty() && others.iter().all(holds_only_answers)
+    }
+}
+
+fn is_inside(inner: &ListId, outer: &ListId) -> bool {
+    outer.1 == ListShape::Objects
+        && inner.0.starts_with(&outer.0)
+        && inner.0.get(outer.0.len()).is_some_and(|key| key == ANY)
+}
+
+/// Whether these objects, the first of a file's, are records themselves and do not only hold lists of them.
+pub fn rows_are_records(objects: &[Field], chosen: &[&str]) -> bool {
+    let Ok(search) = Search::of(objects, true, chosen) else { return true };
+    search.choose(None).is_ok_and(|(taken, _)| taken.iter().all(|id| id.0.is_empty() && id.1 == ListShape::Objects))
+}
+
+/// The outer error is a broken record, and the inner a question for the user.
+pub fn records_in(
+    values: &[Field],
+    is_list: bool,
+    key: Option<&str>,
+    chosen: &[&str],
+) -> Result<std::result::Result<Listed, Doubt>> {
+    let search = Search::of(values, is_list, chosen)?;
+    // A document that names its mode and its time is one record, whatever steps it lists.
+    let root = search.lists.keys().find(|id| id.0.is_empty() && id.1 == ListShape::Single);
+    let root = root.filter(|id| {
+        search.lists[*id].names.contains("mode") && search.rank(id).is_some_and(|it| it <= TimeRank::Usual)
+    });
+    let (taken, mut unread) = match search.choose(key) {
+        Ok((taken, _))
+            if let Some(root) =
+                root.filter(|_| key.is_none() && taken.iter().all(|it| last_key(it).is(Hint::Steps))) =>
+        {
+            (vec![root], Vec::new())
+        }
+        Ok(choice) => choice,
+        Err(doubt) => return Ok(Err(doubt)),
+    };
+    let measured = Vec::from_iter(taken.iter().copied().filter(|id| !is_warm_up(id)));
+    let Some(key_columns) = search.key_columns(&measured) else {
+        let paths = IndexSet::<String>::from_iter(measured.iter().map(|id| format!("`{}`", written(&id.0))));
+        let why = format!(
+            "it has several lists that could be the records: {}",
+            Vec::from_iter(paths.into_iter().take(10)).join(", ")
+        );
+        let longest = measured.iter().rev().max_by_key(|id| search.lists[**id].rows).map_or(&[][..], |id| &id.0);
+        // The last key alone takes that list of every mode.
+        let is_telling = |key: &&String| measured.iter().any(|id| !id.0.contains(key));
+        let key = longest.last().filter(is_telling).cloned().unwrap_or_else(|| written(longest));
+        return Ok(Err(Doubt::new(Likelihood::Perhaps, why).add("--records", key)));
+    };
+    let (mut rows, wanted) = (Rows::default(), HashSet::<&ListId>::from_iter(taken.iter().copied()));
+    walk_all(values, is_list, chosen, &mut |found| {
+        let id = (found.path.to_vec(), found.shape);
+        for row in (0..found.length).take_while(|_| wanted.contains(&id)) {
+            let cells = (found.row)(row)?;
+            rows.add_row(cells.first().map_or(1, |cell| cell.line));
+            let mut set = |name: &str, origin, value| rows.place(name, origin).map(|place| rows.set(place, value));
+            found.above.iter().try_for_each(|field| set(&field.name, Origin::Above, field.value))?;
+            for (place, name) in &key_columns {
+                let key = id.0.get(*place).map_or("", |key| key);
+                let text = if name != "failed" {
+                    key
+                } else if Name::whole(key).is(Hint::Bad) {
+                    "true"
+                } else {
+                    "false"
+                };
+                set(name, Origin::Key, Value::Cell(text, NumberStyle::Plain))?;
+            }
+            if is_warm_up(&id) {
+                set(WARM_UP, Origin::Key, Value::Cell("true", NumberStyle::Plain))?;
+            }
+            cells.iter().try_for_each(|cell| set(&cell.name, Origin::Own, cell.value))?;
+        }
+        Ok(())
+    })?;
+    let is_of_failures = |id: &&ListId| {
+        last_key(id).is(Hint::Bad)
+            && !wanted.contains(id)
+            && !search.is_timed(id)
+            && !taken.iter().any(|own| is_inside(id, own))
+    };
+    unread.extend(search.lists.keys().filter(is_of_failures));
+    let count = unread.iter().map(|id| search.lists[*id].rows).sum();
+    let names = IndexSet::<String>::from_iter(unread.iter().map(|id| format!("`{}`", written(&id.0))));
+    let sentence = format!("No figure counts the {} under {}.", counted(count, "item"), list(names, 6));
+    let is_lone = matches!(taken[..], [(path, ListShape::Single)] if path.is_empty());
+    let notice = (count > 0).then(|| FileNotice::finding("unread_lists", count, sentence));
+    Ok(Ok(Listed { table: rows.finish()?, is_lone, notice }))
+}

@@ -1,0 +1,177 @@
+//! Which label is the mode: the one whose values are set against each other.
+
+use super::levels::Levels;
+use super::long::{Long, LongColumn};
+use super::paths::Part;
+use crate::ingest::fields::is_same_name;
+use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
+use crate::ingest::recipe::{has_units, without_mode};
+use crate::ingest::unfold::{Cell, Origin};
+use crate::stats::MIN_CASES;
+use crate::study::{LabelKind, Role};
+
+/// Why a label may be the mode, from the best reason to the worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Claim {
+    Said,
+    /// With the strength of the name's hint.
+    Named(usize),
+    /// Keys of a document or names of sheets.
+    Key,
+    OftenCompared(usize),
+    /// Its values are such as `before` and `after`.
+    Sides,
+    Path,
+    /// Its values take turns evenly, or come in stretches.
+    Planned,
+    /// It only tells the files or lists apart, by a number or a kind of work.
+    LastResort,
+    OnlyText,
+    /// It could be compared, and nothing says that it should.
+    Offered,
+}
+
+impl Claim {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Said => "it was named as the mode",
+            Self::Named(_) | Self::OftenCompared(_) => "it varies, and is named like something that is compared",
+            Self::Key => "it tells the lists or sheets apart",
+            Self::Sides => "its values are named like things that are compared",
+            Self::Path | Self::LastResort => "it tells the files or lists apart",
+            Self::Planned => "each of its values has a like share of the work",
+            Self::OnlyText | Self::Offered => "it is the only text that varies",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Source {
+    Part(usize),
+    Column(usize),
+}
+
+pub(super) struct Candidate {
+    pub source: Source,
+    pub claim: Claim,
+    pub levels: Levels,
+}
+
+/// What the values themselves suggest: rivals, kinds of work, or neither.
+fn by_values(values: impl Iterator<Item = String>, usual: Claim) -> Claim {
+    let names = Vec::from_iter(indexmap::IndexSet::<String>::from_iter(values).iter().map(|value| Name::whole(value)));
+    let share = |hint| names.iter().filter(|name| name.has(hint)).count();
+    match (share(Hint::Side), share(Hint::Work)) {
+        (sides, work) if 2 * work > names.len() && work > sides => usual.max(Claim::LastResort),
+        (sides, _) if 2 * sides >= names.len() => usual.min(Claim::Sides),
+        _ => usual,
+    }
+}
+
+pub(super) fn is_text_label(column: &LongColumn) -> bool {
+    column.used.role.is_none()
+        && column.filled() > 0
+        && !column.is_numeric()
+        && !column.views().any(has_units)
+        && column.count(|it| it.instants) == 0
+}
+
+fn claim_of(column: &LongColumn) -> Option<Claim> {
+    let (name, is_text) = (&column.hints, is_text_label(column));
+    let strength = |hint: Hint| {
+        Some(hint.strength(name.subject())? + if name.words.len() > 2 || !hint.fits(&name.words[0]) { 100 } else { 0 })
+    };
+    let is_free = column.used.role.is_none()
+        && (is_text || column.origin == Origin::Key || (name.is(Hint::Mode) && TimeName::of(column.name).is_none()));
+    let levels = is_free.then(|| column.levels())??;
+    let values = || column.values().map(|cell| cell.to_string());
+    if values().count() < 2 || values().any(|value| Name::whole(&value).is(Hint::WarmUp)) {
+        return None;
+    }
+    let comes_again = 2 * levels.count() <= levels.codes.len();
+    let is_complete = !column.all_values().contains(&Cell::Blank);
+    Some(match meaning_of(column.name) {
+        _ if column.is_flag() && column.origin != Origin::Key => comes_again.then_some(Claim::Offered)?,
+        _ if let Some(strength) = strength(Hint::Mode) => Claim::Named(strength),
+        _ if column.origin == Origin::Key && column.name.starts_with("level") => Claim::LastResort,
+        _ if column.origin == Origin::Key
+            || (column.origin == Origin::Above && ["name", "label"].contains(&column.name)) =>
+        {
+            by_values(values(), Claim::Key)
+        }
+        _ if !comes_again || !is_complete => return None,
+        _ if let Some(strength) = strength(Hint::Contender) => by_values(values(), Claim::OftenCompared(strength)),
+        _ if name.is_of(Hint::Piece) => (levels.count() < MIN_CASES).then(|| by_values(values(), Claim::Offered))?,
+        NameMeaning::Label(LabelKind::Work) => by_values(values(), Claim::Offered),
+        NameMeaning::Unknown if levels.is_balanced() || levels.is_blocked() => by_values(values(), Claim::Planned),
+        NameMeaning::Unknown => Claim::Offered,
+        _ => return None,
+    })
+}
+
+/// The labels that may be the mode, the likeliest first. `asked` is the one that `--mode-from` names.
+pub(super) fn candidates(long: &Long, parts: &[Part], asked: Option<&str>) -> Vec<Candidate> {
+    let is_asked = |name: &str| asked.is_some_and(|asked| is_same_name(asked, name));
+    let mut found = Vec::new();
+    for (place, part) in parts.iter().enumerate() {
+        let claim = match part.role {
+            None if is_asked(&part.name) => Claim::Said,
+            None if Name::whole(&part.name).is_of(Hint::Mode) => Claim::Named(0),
+            None if part.is_number => Claim::LastResort,
+            None => by_values(part.values.iter().cloned(), Claim::Path),
+            Some(role) if role == Role::Mode || (is_asked(&part.name) && role > Role::Phase) => Claim::Said,
+            Some(_) => continue,
+        };
+        found.push(Candidate {
+            source: Source::Part(place),
+            claim,
+            levels: Levels::of_tables(part.values.iter(), &long.heights),
+        });
+    }
+    for (place, column) in long.columns.iter().enumerate() {
+        let is_said = column.used.role == Some(Role::Mode)
+            || (is_asked(column.name) && column.used.role.is_none_or(|role| role > Role::Phase));
+        let claim = if is_said { Some(Claim::Said) } else { claim_of(column) };
+        if let Some((claim, levels)) = claim.and_then(|claim| Some((claim, column.levels()?.clone()))) {
+            found.push(Candidate { source: Source::Column(place), claim, levels });
+        }
+    }
+    let name = |source: Source| match source {
+        Source::Part(place) => &*parts[place].name,
+        Source::Column(place) => long.columns[place].name,
+    };
+    if let [Candidate { claim: claim @ Claim::Offered, source: Source::Column(place), .. }] = &mut found[..] {
+        *claim = if long.columns[*place].is_flag() { Claim::Offered } else { Claim::OnlyText };
+    }
+    // Names of files that say more than a column does would be pooled by it: `a` with `a_tuned`.
+    let is_coarse = |own: &Candidate| {
+        let is_finer = |it: &Candidate| it.levels.count() > own.levels.count() && it.levels.determines(&own.levels);
+        own.claim != Claim::Said
+            && found.iter().any(|it| matches!(it.source, Source::Part(_)) && it.claim <= Claim::Path && is_finer(it))
+    };
+    let is_of_stem = |source: Source| matches!(source, Source::Part(place) if !parts[place].is_of_folder);
+    let order = Vec::from_iter(found.iter().map(|it| {
+        // Of labels that split the rows alike, a file's own name is the best name, then a column, and last a folder.
+        let alike = found
+            .iter()
+            .filter(|other| it.claim != Claim::Said && other.claim != Claim::Said && other.levels.restates(&it.levels));
+        let claim = alike.map(|other| other.claim).min().unwrap_or(it.claim);
+        let is_bare = it.claim > Claim::Planned;
+        let naming = if is_of_stem(it.source) { 0 } else { 1 + u8::from(matches!(it.source, Source::Part(_))) };
+        let size = if claim == Claim::Planned { it.levels.count() } else { 0 };
+        (!is_asked(name(it.source)), is_coarse(it), claim, is_bare && claim <= Claim::Planned, naming, size, it.claim)
+    }));
+    let mut ordered = Vec::from_iter(order.into_iter().zip(found));
+    ordered.sort_by_key(|(order, it)| (*order, it.source));
+    ordered.into_iter().map(|(order, it)| Candidate { claim: order.2, ..it }).collect()
+}
+
+/// The levels of a column once the modes' names are taken out of its values, if the modes then share them.
+pub(super) fn without_modes(column: &LongColumn, modes: &Levels, names: &[String]) -> Option<Levels> {
+    let levels = column.levels().filter(|levels| levels.count() > modes.count() && modes.count() > 1)?;
+    let bare = |(value, mode): (&Cell, Option<u32>)| without_mode(&value.to_string(), names.get(mode? as usize)?);
+    let values: Vec<String> = column.all_values().iter().zip(levels.sole(modes)).map(bare).collect::<Option<_>>()?;
+    let merged = Levels::by(values.iter());
+    (merged.count() < levels.count())
+        .then(|| Levels::of(levels.codes.iter().map(|code| merged.codes[*code as usize]).collect()))
+}

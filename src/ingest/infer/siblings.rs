@@ -1,0 +1,77 @@
+//! Finds columns that hold one time for several modes or repeats, as `a_ms` and `b_ms` or `Run1` and `Run2` do.
+
+use indexmap::IndexMap;
+
+use super::time::time_columns;
+use crate::ingest::names::{Hint, Name, TimeName, TimeRank, unit_named};
+use crate::ingest::recipe::{Pattern, word_spans};
+use crate::ingest::unfold::{Origin, Table, UNNAMED};
+
+/// The most words in the name of a mode.
+const MOST_WORDS: usize = 6;
+
+/// The pattern that stacks the table's sibling columns, if its time lies in such.
+pub fn stack_pattern(table: &Table) -> Option<String> {
+    let mut times = time_columns(table);
+    times.retain(|(rank, _)| *rank < TimeRank::Summary);
+    let is_timed = |name: &str| times.iter().any(|(_, view)| view.name() == name);
+    let mut families = IndexMap::<(&str, &str), Vec<(&str, &str)>>::new();
+    for view in
+        table.views().filter(|it| it.column.origin == Origin::Own && (it.profile().is_numeric() || is_timed(it.name())))
+    {
+        let (name, spans) = (view.name(), word_spans(view.name()));
+        for (place, first) in spans.iter().enumerate() {
+            for last in spans[place..].iter().take(MOST_WORDS) {
+                let family = families.entry((&name[..first.start], &name[last.end..])).or_default();
+                family.push((name, &name[first.start..last.end]));
+            }
+        }
+    }
+    let names_modes = table.views().any(|view| {
+        let name = Name::of(view.name());
+        view.profile().words.len() > 1
+            && (name.is_of(Hint::Mode) || name.is_of(Hint::Contender) || name.words == ["mode"])
+    });
+    let judged = families.into_iter().filter_map(|((before, after), mut members)| {
+        let rest = format!("{before} {after}");
+        members.retain(|(_, value)| !Name::whole(value).has(Hint::Summary));
+        let numbers: Option<Vec<u32>> = members.iter().map(|(_, value)| value.parse().ok()).collect();
+        let counts_repeats = numbers.is_some() && Name::whole(&rest).has(Hint::Repeat);
+        let rank = TimeName::of(&rest).map(|time| time.rank).or(counts_repeats.then_some(TimeRank::Other));
+        let rank = rank.or(unit_named(rest.trim_matches(|it: char| !it.is_alphanumeric())).map(|_| TimeRank::Whole))?;
+        // `dns_ms` and `load_ms` are stages of one record, and no rivals.
+        let names_a_stage = |value: &str| {
+            let (name, hints) = (Name::whole(value), [Hint::Duration, Hint::Whole, Hint::Part, Hint::Work, Hint::Repeat]);
+            hints.into_iter().any(|hint| name.has(hint))
+                || name.words.iter().any(|word| word.len() > 1 && unit_named(word).is_some())
+        };
+        let are_rivals = !names_modes && members.iter().all(|(name, value)| is_timed(name) && !names_a_stage(value));
+        let is_kin = |name: &str| members.iter().any(|(_, value)| name.contains(value));
+        let has_own_time = times.iter().any(|(own, view)| *own <= rank.max(TimeRank::Whole) && !is_kin(view.name()));
+        let counts_up = numbers
+            .as_ref()
+            .is_some_and(|it| it[0..].iter().zip(1..).all(|(own, place)| *own == place || own + 1 == place));
+        let label = if counts_repeats || counts_up {
+            "repeat"
+        } else if numbers.is_some() {
+            "level"
+        } else {
+            "variant"
+        };
+        let is_stacked = members.len() > 1 && before != UNNAMED && !has_own_time && (numbers.is_some() || are_rivals);
+        is_stacked.then(|| {
+            (
+                (rank, std::cmp::Reverse((members.len(), label != "variant", rest.len()))),
+                (before, after),
+                label,
+                members,
+            )
+        })
+    });
+    let (_, (before, after), label, members) = judged.min_by_key(|(order, ..)| *order)?;
+    let plain = format!("{before}{{{label}}}{after}");
+    let pattern = Pattern::parse(&plain, false).ok()?;
+    let values = Vec::from_iter(members.iter().map(|(_, value)| *value)).join("|");
+    let is_exact = table.names().filter(|name| pattern.values(name).is_some()).count() == members.len();
+    Some(if is_exact { plain } else { format!("{before}{{{label}={values}}}{after}") })
+}

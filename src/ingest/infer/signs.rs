@@ -1,0 +1,146 @@
+//! The columns that mean something of ours, such as a sign of failure. Their values must bear their names out.
+
+use super::long::{Long, LongColumn};
+use crate::ingest::fields::is_same_name;
+use crate::ingest::names::{Hint, Name, NameMeaning, http_status, meaning_of, unit_named, verdict_in};
+use crate::ingest::recipe::{Use, epoch_unit};
+use crate::ingest::unfold::Origin;
+use crate::study::{Class, Expected, KnownColumn, LabelKind, Role};
+
+const BY_NAME: &str = "its name says so";
+const BY_BOTH: &str = "its name and its values say so";
+
+/// `are_means`: a row stands for many operations, so a count of errors does not fail it.
+pub fn signs(long: &mut Long, are_means: bool) {
+    let found = Vec::from_iter(long.columns.iter().map(|column| {
+        let found = column.used.role.is_none().then(|| ours(column).or_else(|| stands_for(column)))??;
+        // What an object says of itself as a whole holds for no single row in it.
+        let is_allowed = match column.origin {
+            Origin::Above => {
+                found.role.is_some_and(|role| role.is_label() || matches!(role, Role::Simulated | Role::WarmUp))
+            }
+            Origin::Beside => {
+                !matches!(found.role?, Role::StartedAt | Role::InputTokens | Role::OutputTokens | Role::CostUsd)
+            }
+            _ => !(are_means && matches!(found.role?, Role::Error | Role::ErrorCount) && column.is_numeric()),
+        };
+        is_allowed.then_some(found)
+    }));
+    let mut order = Vec::from_iter(found.into_iter().enumerate().filter_map(|(place, found)| Some((place, found?))));
+    order.sort_by_key(|(_, found)| (found.reason != BY_NAME, found.role));
+    for (place, found) in order {
+        let column = &long.columns[place];
+        let is_beside =
+            |other: &&LongColumn| other.pieces.iter().any(|it| it.0 == column.pieces[0].0) && other.name != column.name;
+        let has = |role| long.columns.iter().filter(is_beside).any(|other| other.used.role == role);
+        let expects_it = |other: &LongColumn| {
+            other.hints.has(Hint::Expected) && other.words().any(|word| column.words().take(100).any(|own| own == word))
+        };
+        long.columns[place].used = match found.role {
+            Some(Role::Status) if long.columns.iter().filter(is_beside).any(expects_it) => {
+                Use::of(Role::Detail, "it holds the same values as the expected answer, so it is an answer")
+            }
+            // A row that says that it succeeded may have done so after some errors.
+            Some(Role::ErrorCount) if has(Some(Role::Success)) => continue,
+            Some(role) if !role.tells_failure() && !role.is_label() && has(found.role) => continue,
+            _ => found,
+        };
+    }
+}
+
+fn ours(column: &LongColumn) -> Option<Use> {
+    let known = *KnownColumn::ALL.iter().find(|it| it.names().any(|name| is_same_name(name, column.name)))?;
+    let (role, counts) = (Role::from(known), column.is_numeric() && !column.is_flag());
+    let fits = match role {
+        Role::Work | Role::Run => false,
+        Role::Success | Role::Failed => !counts,
+        // A fraction is a numerical error, and no failure.
+        Role::Error => !(column.is_numeric() && column.count(|it| it.fractions) > 0),
+        Role::Class => !counts && column.words().any(|word| word.parse::<Class>().is_ok()),
+        Role::ExpectedBehavior => column.words().any(|word| word.parse::<Expected>().is_ok()),
+        _ => true,
+    };
+    fits.then(|| Use::of(role, BY_NAME))
+}
+
+fn stands_for(column: &LongColumn) -> Option<Use> {
+    let (name, filled, (low, high)) = (&column.hints, column.filled(), column.range());
+    let (is_flag, is_count) = (column.is_flag(), column.is_whole() && low >= 0.0);
+    let is_text = column.count(|it| it.texts()) == filled && !is_flag;
+    let verdicts = || column.words().map(|word| verdict_in(word).filter(|_| word.len() < 30));
+    let names_status = Hint::Status.fits(name.last());
+    let is_start_word = |word: &String| {
+        [Hint::Start, Hint::Clock, Hint::Whole].iter().any(|it| it.fits(word))
+            || word == "time"
+            || unit_named(word).is_some()
+    };
+    let is_dated = column.count(|it| it.instants) == filled
+        || (column.count(|it| it.numbers) == filled && epoch_unit(high).is_some());
+    let is_count_of = |ours: KnownColumn| is_count && ours.names().any(|known| Name::whole(known).words == name.words);
+    let has_blanks = column.views().any(|view| view.profile().filled() < view.height());
+    let role = match () {
+        () if filled == 0 => return None,
+        () if name.words == ["time"] && is_dated => Role::StartedAt,
+        () if name.has(Hint::Start)
+            && name.words.iter().all(is_start_word)
+            && (is_dated || column.count(|it| it.numbers) == filled) =>
+        {
+            Role::StartedAt
+        }
+        () if is_flag && name.is(Hint::WarmUp) => Role::WarmUp,
+        () if is_count_of(KnownColumn::InputTokens) => Role::InputTokens,
+        () if is_count_of(KnownColumn::OutputTokens) => Role::OutputTokens,
+        () if name.is(Hint::Exit) && column.is_whole() => Role::ExitCode,
+        () if name.is(Hint::Ending) && is_text => Role::Ending,
+        () if name.has(Hint::Expected) => return None,
+        () if names_status
+            && (100.0..600.0).contains(&high)
+            && column
+                .values()
+                .all(|it| it.number().is_none_or(|code| code <= 0.0 || http_status(&it.to_string()).is_some()))
+            && column.values().any(|it| {
+                matches!(it.number(), Some(200.0 | 201.0 | 204.0 | 404.0 | 429.0 | 500.0 | 502.0 | 503.0))
+            }) =>
+        {
+            Role::Status
+        }
+        () if is_flag && name.words.len() == 1 && name.has(Hint::Good) => Role::Success,
+        () if is_flag
+            && name.words.len() == 2
+            && Hint::Good.fits(name.last())
+            && (name.has(Hint::Whole) || name.has(Hint::Status) || name.has_word("no")) =>
+        {
+            Role::Success
+        }
+        // A timeout of 1 in every row is a setting.
+        () if is_flag && name.has(Hint::Bad) && !(name.has(Hint::Limit) && low == 1.0) => {
+            if verdict_in(column.name) == Some(true) { Role::Success } else { Role::Failed }
+        }
+        () if is_count && name.has(Hint::Bad) && ["count", "num", "n"].iter().any(|word| name.has_word(word)) => {
+            Role::ErrorCount
+        }
+        () if is_text
+            && name.has(Hint::Bad)
+            && !name.has(Hint::Limit)
+            && (has_blanks || name.words[0].starts_with("err")) =>
+        {
+            Role::Error
+        }
+        () if is_text
+            && names_status
+            && verdicts().any(|it| it.is_some())
+            && (verdicts().all(|it| it.is_some()) || verdicts().any(|it| it == Some(true))) =>
+        {
+            Role::Status
+        }
+        () if is_text
+            && verdicts().all(|it| it.is_some())
+            && verdicts().any(|it| it == Some(true))
+            && meaning_of(column.name) != NameMeaning::Label(LabelKind::Work) =>
+        {
+            return Some(Use::of(Role::Status, "all its values say whether things went well"));
+        }
+        () => return None,
+    };
+    Some(Use::of(role, BY_BOTH))
+}

@@ -1,0 +1,87 @@
+//! Decides which tables are read, which are passed over, and which stop the command with advice.
+
+use super::open::LONE;
+use super::read::Yield;
+use crate::ingest::reader::{Content, FileNotice};
+use crate::ingest::recipe::{Doubt, Likelihood};
+use crate::study::Config;
+use crate::{Error, Result};
+
+/// Afterwards, the yields hold only tables that can be read.
+pub(super) fn settle_doubts(yields: &mut [Yield], config: &Config) -> Result<()> {
+    let tables = || yields.iter().flat_map(|given| &given.tables);
+    let has_records = yields.iter().any(|given| matches!(given.content, Content::Records(_)));
+    let height = |is_weak: bool| {
+        tables().flatten().filter(|it| it.weakness.is_some() == is_weak).map(|it| it.table.height()).sum::<usize>()
+    };
+    let in_doubt = tables()
+        .filter_map(|it| it.as_ref().err())
+        .filter(|it| it.likelihood > Likelihood::Stray && !it.advice.is_empty());
+    let has_surer = has_records || height(false) > 0 || in_doubt.map(|doubt| doubt.rows).sum::<usize>() > height(true);
+    // A file for each measurement is a way to record. One such file alone, or beside a table, is something else.
+    let lone = tables().flatten().filter(|it| it.weakness.as_deref() == Some(LONE)).count();
+    let takes_lone = lone > 1 && lone == height(true);
+    for given in yields.iter_mut() {
+        for opened in &mut given.tables {
+            let is_passed_over =
+                |why: &&String| if *why == LONE { has_surer || !takes_lone } else { has_surer && !given.file.named };
+            if let Some(why) = opened.as_ref().ok().and_then(|worked| worked.weakness.as_ref()).filter(is_passed_over) {
+                *opened = Err(Doubt::new(Likelihood::Stray, why));
+            }
+        }
+    }
+    let read = |given: &Yield| {
+        given.batch.len() + given.tables.iter().flatten().map(|worked| worked.table.height()).sum::<usize>()
+    };
+    let doubts = Vec::from_iter(
+        yields.iter().flat_map(|given| given.tables.iter().filter_map(move |it| Some((given, it.as_ref().err()?)))),
+    );
+    let records: usize = yields.iter().map(read).sum();
+    let mut by_advice = indexmap::IndexMap::<_, Vec<(&Yield, &Doubt)>>::new();
+    doubts.iter().for_each(|(given, doubt)| by_advice.entry(&doubt.advice).or_default().push((given, doubt)));
+    let weight = |alike: &[(&Yield, &Doubt)]| {
+        (
+            alike.iter().map(|it| it.1.likelihood > Likelihood::Stray).max(),
+            alike.iter().map(|it| it.1.rows).sum::<usize>(),
+        )
+    };
+    let must_stop = |alike: &&Vec<(&Yield, &Doubt)>| {
+        let is_needed = |(given, doubt): &(&Yield, &Doubt)| {
+            doubt.likelihood == Likelihood::Sure || (given.file.named && read(given) == 0)
+        };
+        // A report of the lesser part of the rows would pass for one of the whole.
+        let outweighs = !alike[0].1.advice.is_empty()
+            && (records == 0 || (weight(alike) > (Some(true), records) && alike[0].1.advice[0].0 == "--unit"));
+        alike.iter().any(is_needed) || outweighs
+    };
+    if let Some(alike) = by_advice.values().rev().filter(must_stop).max_by_key(|alike| weight(alike)) {
+        let (given, doubt) =
+            alike.iter().rev().max_by_key(|(given, doubt)| (doubt.likelihood, given.file.named)).unwrap_or(&alike[0]);
+        // Other tables could not follow an option that names a column, so the command then lists the files that can.
+        let is_for_all = doubt.advice.iter().all(|(option, _)| *option == "--unit")
+            || yields.iter().all(|it| it.tables.iter().all(|it| it.is_err()));
+        let files = indexmap::IndexSet::<&str>::from_iter(alike.iter().map(|(given, _)| &*given.file.typed));
+        let files = Vec::from_iter(files);
+        let advice = if doubt.advice.is_empty() {
+            String::new()
+        } else {
+            config.typed.advise(&doubt.advice, Some(&files[..]).filter(|_| !is_for_all))
+        };
+        return Err(Error::new(format!("{}{advice}", doubt.why)).in_file(&given.file.typed));
+    }
+    for given in yields.iter_mut().filter(|given| !given.tables.is_empty()) {
+        let doubts = Vec::from_iter(given.tables.extract_if(.., |it| it.is_err()).filter_map(|it| it.err()));
+        match doubts.iter().max_by_key(|doubt| doubt.likelihood).filter(|_| given.tables.is_empty()) {
+            Some(doubt) if doubt.likelihood == Likelihood::Stray => given.content = Content::Unusable(doubt.noted()),
+            Some(doubt) => given.content = Content::Unread(doubt.noted()),
+            None => given.remarks.extend(doubts.iter().map(|doubt| {
+                FileNotice::finding(
+                    "unread_sheet",
+                    0,
+                    format!("A sheet was left out: {}.", doubt.noted().trim_end_matches('.')),
+                )
+            })),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,27 @@
+//! What a cell's own words say: that all went well, that it did not, or nothing.
+
+use super::hints::{Hint, Name};
+use crate::ingest::fields::is_one_of;
+
+/// How databases, R and spreadsheets write "nothing".
+pub fn is_placeholder(text: &str) -> bool {
+    text.len() < 10
+        && is_one_of(text, &["", "-", "nil", "undefined", "<NA>", "NA", "N/A", "#N/A", "null", "none", "\\N", "NaN"])
+}
+
+/// Whether words such as `ok`, `NO_ERROR` or `rate_limited` say that all went well.
+pub fn verdict_in(text: &str) -> Option<bool> {
+    let name = Name::whole(text);
+    match &name.words[..] {
+        [only] if Hint::Good.fits(only) => Some(true),
+        [no, word] if no == "no" && Hint::Bad.fits(word) => Some(true),
+        [no, word] if no == "not" && Hint::Good.fits(word) => Some(false),
+        _ => name.has(Hint::Bad).then_some(false),
+    }
+}
+
+/// Also in `503 Service Unavailable`.
+pub fn http_status(text: &str) -> Option<i64> {
+    let number = text.split([' ', ':']).find_map(|word| word.strip_suffix(".0").unwrap_or(word).parse().ok());
+    number.filter(|status| (100..600).contains(status))
+}

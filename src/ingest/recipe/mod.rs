@@ -1,0 +1,22 @@
+//! Follows a recipe: reshapes a table, and turns its columns into labels, measures and failures.
+
+mod builtin;
+mod doubt;
+mod expected;
+mod failure;
+mod pattern;
+mod records;
+mod stack;
+mod start;
+mod time;
+mod worked;
+
+pub use builtin::Builtin;
+pub use doubt::{Doubt, Likelihood};
+pub use failure::{judge, meeting};
+pub use pattern::Pattern;
+pub use records::{fill, label_name, price, without_mode};
+pub use stack::{stack, word_spans};
+pub use start::epoch_unit;
+pub use time::{Time, UnitIs, has_units, split_time_option, unit_of};
+pub use worked::{Use, Worked};

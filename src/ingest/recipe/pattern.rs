@@ -1,0 +1,45 @@
+//! A name with holes, such as `{mode}_c{concurrency}`, for `--path` and `--stack`.
+
+use regex::Regex;
+
+use crate::{Error, Result};
+
+pub struct Pattern {
+    /// Of the holes, in order.
+    pub names: Vec<String>,
+    /// The text around the holes.
+    pub literals: Vec<String>,
+    regex: Regex,
+}
+
+impl Pattern {
+    /// It matches a whole name, or the end of a path. `{name=a|b}` takes only those values, and `*` any text.
+    pub fn parse(pattern: &str, is_of_path: bool) -> Result<Self> {
+        let malformed = || Error::new(format!("`{pattern}` is no pattern: write each part that varies as {{name}}"));
+        let (any, start) = if is_of_path { ("[^/]", "(?:^|/)") } else { (".", "^") };
+        let literal = |text: &str| regex::escape(text).replace(r"\*", &format!("{any}*"));
+        let (mut names, mut literals, mut regex, mut rest) = (Vec::new(), Vec::new(), start.to_owned(), pattern);
+        while let Some((before, after)) = rest.split_once('{') {
+            let (hole, after) = after.split_once('}').ok_or_else(malformed)?;
+            let (name, values) = match hole.split_once('=') {
+                Some((name, values)) => (name, Vec::from_iter(values.split('|').map(regex::escape)).join("|")),
+                None => (hole, format!("{any}+")),
+            };
+            if name.trim().is_empty() || names.iter().any(|earlier| earlier == name) {
+                return Err(malformed());
+            }
+            regex += &format!("{}({values})", literal(before));
+            names.push(name.to_owned());
+            literals.push(before.to_owned());
+            rest = after;
+        }
+        literals.push(rest.to_owned());
+        let regex = Regex::new(&format!("{regex}{}$", literal(rest))).map_err(|_| malformed())?;
+        if names.is_empty() { Err(malformed()) } else { Ok(Self { names, literals, regex }) }
+    }
+
+    /// What stands in each hole.
+    pub fn values<'t>(&self, text: &'t str) -> Option<Vec<&'t str>> {
+        Some(self.regex.captures(text)?.iter().skip(1).map(|value| value.map_or("", |it| it.as_str())).collect())
+    }
+}

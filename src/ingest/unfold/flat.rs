@@ -1,0 +1,103 @@
+//! Files that already have a row for each record: CSV, JSON Lines, an array of objects and Parquet.
+
+use super::cell::Cell;
+use super::rows::Rows;
+use super::table::{Origin, Table};
+use crate::ingest::fields::{Cells, JsonItem, is_same_name};
+use crate::ingest::json::Treatment;
+use crate::ingest::reader::{RowRules, Source};
+use crate::ingest::tabular::{Delimited, Header, SURPLUS};
+use crate::study::KnownColumn;
+use crate::{Error, Result};
+
+/// With its number, the name of a column in a file without a header.
+pub const UNNAMED: &str = "column";
+const MOST_LEVELS: usize = 3;
+
+/// An object is taken apart into columns, unless it tells of an error.
+pub(super) fn treatment(path: &str) -> Treatment {
+    let is_error = KnownColumn::Error.names().any(|name| is_same_name(path, name));
+    if path.matches('.').count() + 1 < MOST_LEVELS && !is_error { Treatment::Opened } else { Treatment::Cell }
+}
+
+/// Fills one block's rows.
+pub(super) fn filler() -> impl FnMut(&Cells, &mut Rows) -> Result<()> {
+    // Inside an object, keys may be data themselves, such as tokens. Each would be a column as long as the file.
+    const MOST_INNER_KEYS: usize = 200;
+    let (mut places, mut inner_keys) = (Vec::new(), 0);
+    move |row, rows| {
+        for name in row.names.iter().skip(places.len()) {
+            let is_inner = !row.object.is_empty() && name.contains('.');
+            inner_keys += usize::from(is_inner);
+            let is_kept = !is_inner || inner_keys <= MOST_INNER_KEYS;
+            places.push(is_kept.then(|| rows.place(name, Origin::Own)).transpose()?);
+        }
+        rows.add_row(row.line);
+        for (place, value) in places.iter().zip(row.values) {
+            if let (Some(place), Some(value)) = (place, value) {
+                rows.set(*place, *value);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Of JSON or Parquet. `objects` are the rows, where the source has already given up its text.
+pub fn unfold_rows(source: &mut Source, objects: Option<&[JsonItem]>) -> Result<Table> {
+    let (mut rows, rules) = (Rows::default(), RowRules { keys: &[], treats: &treatment });
+    match objects {
+        Some(objects) => rules.each_listed(objects, &mut rows, filler)?,
+        None => source.cells_into(&mut rows, rules, filler)?,
+    }
+    rows.finish()
+}
+
+/// A repeated name gets a space after it, so that each column keeps its own cells.
+pub(super) fn told_apart(names: Vec<String>) -> Vec<String> {
+    let mut taken = foldhash::HashSet::default();
+    let apart = |mut name: String| {
+        while !name.is_empty() && !taken.insert(name.clone()) {
+            name.push(' ');
+        }
+        name
+    };
+    names.into_iter().map(apart).collect()
+}
+
+/// `names` are those that the user gave. In a `log`, rows of several kinds and widths take turns.
+pub fn unfold_delimited(source: &mut Source, header: Header, names: &[String], is_log: bool) -> Result<Table> {
+    let (head, mark) = (source.head.bytes(), source.context.config.decimal_mark);
+    let numbered = |width: usize| Vec::from_iter((1..=width).map(|place| format!("{UNNAMED}{place}")));
+    let first = if is_log { Header { offset: 0, separator: b'\t', known: 0 } } else { header };
+    let names = match first.names(head) {
+        _ if is_log => numbered(names.len()),
+        own if first.is_a_row(head, !names.is_empty()) => numbered(own.len()),
+        own => told_apart(own),
+    };
+    let (width, mut rows) = (names.len(), Rows::default());
+    source.delimited_into(&mut rows, Delimited::new(head, first, names, mark).with_surplus(is_log), filler)?;
+    let mut table = rows.finish()?;
+    if let Some(row) = take_surplus(&mut table, width).filter(|_| !is_log).transpose()? {
+        let (count, line) = (table.height() - row, table.lines[row]);
+        let sentence = format!(
+            "From line {line} on, the rows have more cells than the header has names. They were read as if the new \
+             columns came last."
+        );
+        source.finding("unnamed_columns", count, sentence);
+    }
+    Ok(table)
+}
+
+/// The first row with cells beyond the header. All after it must have them too, as when a script gained a column.
+pub(super) fn take_surplus(table: &mut Table, width: usize) -> Option<Result<usize>> {
+    let place = table.names().position(|name| name == SURPLUS)?;
+    let (surplus, height) = (table.view(place), table.height());
+    let outcome = surplus.cells().position(|cell| cell != Cell::Blank).map(|first| {
+        let is_new_column =
+            first > 0 && height - first > 1 && (first..height).all(|row| surplus.cell(row) == surplus.cell(first));
+        let message = format!("the header has {width} columns, but the row has {}", surplus.cell(first));
+        if is_new_column { Ok(first) } else { Err(Error::new(message).at_line(table.lines[first])) }
+    });
+    table.columns.remove(place);
+    outcome
+}

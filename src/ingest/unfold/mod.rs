@@ -1,0 +1,15 @@
+//! From a file of any shape to a table of typed columns. What the columns mean is left to a recipe.
+
+mod cell;
+mod document;
+mod flat;
+mod rows;
+mod table;
+mod workbook;
+
+pub use cell::{Cell, digest};
+pub use document::{ANY, Found, ListShape, walk};
+pub use flat::{UNNAMED, unfold_delimited, unfold_rows};
+pub use rows::Rows;
+pub use table::{Column, Origin, Profile, Table, View};
+pub use workbook::unfold_workbook;

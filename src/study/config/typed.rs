@@ -1,0 +1,53 @@
+//! The command that the user typed, so that a refusal can end with one that works.
+
+#[derive(Debug, Default)]
+pub struct TypedCommand {
+    /// After the program's name.
+    pub words: Vec<String>,
+    pub paths: Vec<String>,
+    /// Those that say how to read the records.
+    pub options: Vec<&'static str>,
+}
+
+/// Options and their values.
+pub type Advice = Vec<(&'static str, String)>;
+
+/// As a shell takes it.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "_-.,:/=+@".contains(letter);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+impl TypedCommand {
+    pub fn has(&self, option: &str) -> bool {
+        self.options.contains(&option)
+    }
+
+    /// The end of a message: the command with these options, and perhaps for other paths.
+    pub fn advise(&self, options: &Advice, paths: Option<&[&str]>) -> String {
+        let adds_up = |option: &str| ["--where", "--failed"].contains(&option);
+        let is_replaced = |word: &str| options.iter().any(|(option, _)| *option == word && !adds_up(word));
+        let (mut words, mut typed, mut new_paths) = (vec!["report".to_owned()], self.words.iter(), paths);
+        while let Some(word) = typed.next() {
+            match word.split('=').next().is_some_and(is_replaced) {
+                true if !word.contains('=') => _ = typed.next(),
+                true => {}
+                false if paths.is_some() && words.len() > 1 && self.paths.contains(word) => {
+                    words.extend(new_paths.take().into_iter().flatten().map(|path| shell_word(path)))
+                }
+                false => words.push(shell_word(word)),
+            }
+        }
+        for (option, value) in options {
+            // `report records` has a `--failed` of its own, which takes a condition only after `=`.
+            let is_joined = *option == "--failed" && self.words.first().is_some_and(|first| first == "records");
+            words.push(format!("{option}{}{}", if is_joined { '=' } else { ' ' }, shell_word(value)));
+        }
+        let lacks_unit = options.iter().any(|(_, value)| value.ends_with("UNIT"));
+        format!("\nRun this{}:\n  {}", if lacks_unit { ", with ns, us, ms or s for UNIT" } else { "" }, words.join(" "))
+    }
+}
