@@ -83,28 +83,40 @@ impl Levels {
             && self.counts.iter().all(|count| *count >= 3 && count * 10 <= self.codes.len() * 9)
     }
 
-    /// Whether the levels account for a good part of how the values differ within `cells`, beyond chance.
-    /// This is a one-way analysis of variance of the residuals. NaN is a gap.
-    pub fn explains(&self, values: &[f64], cells: &Self) -> bool {
-        const LEAST_SHARE: f64 = 0.2;
-        const LEAST_F: f64 = 8.0;
+    /// For each level that has any, the sum and the count of how far its values lie from the mean of their cell.
+    /// Then the sum of all the squares, and their degrees of freedom. NaN is a gap.
+    fn residuals(&self, values: &[f64], cells: &Self) -> (Vec<(f64, f64)>, f64, f64) {
         let rows = || values.iter().zip(cells.codes.iter().zip(&self.codes)).filter(|(value, _)| value.is_finite());
         let add = |sum: &mut (f64, f64), value: f64| *sum = (sum.0 + value, sum.1 + 1.0);
-        let (mut by_cell, mut by_level, mut total) =
-            (vec![(0.0, 0.0); cells.count()], vec![(0.0, 0.0); self.count()], 0.0);
+        let (mut by_cell, mut by_level) = (vec![(0.0, 0.0); cells.count()], vec![(0.0, 0.0); self.count()]);
         rows().for_each(|(value, (cell, _))| add(&mut by_cell[*cell as usize], *value));
+        let mut squares = 0.0;
         for (value, (cell, level)) in rows() {
             let residual = value - by_cell[*cell as usize].0 / by_cell[*cell as usize].1;
             add(&mut by_level[*level as usize], residual);
-            total += residual * residual;
+            squares += residual * residual;
         }
         by_level.retain(|(_, count)| *count > 0.0);
+        (by_level, squares, by_cell.iter().map(|(_, count)| (count - 1.0).max(0.0)).sum())
+    }
+
+    /// Whether the levels account for a good part of how the values differ within `cells`, beyond chance.
+    /// This is a one-way analysis of variance of the residuals.
+    pub fn explains(&self, values: &[f64], cells: &Self) -> bool {
+        const LEAST_SHARE: f64 = 0.2;
+        const LEAST_F: f64 = 8.0;
+        let (by_level, squares, freedom) = self.residuals(values, cells);
         let between: f64 = by_level.iter().map(|(sum, count)| sum * sum / count).sum();
-        let freedom = by_level.len() as f64 - 1.0;
-        let left = by_cell.iter().map(|(_, count)| (count - 1.0).max(0.0)).sum::<f64>() - freedom;
-        freedom > 0.0
+        let (own, left) = (by_level.len() as f64 - 1.0, freedom + 1.0 - by_level.len() as f64);
+        own > 0.0
             && left > 0.0
-            && between > LEAST_SHARE * total
-            && between / freedom >= LEAST_F * (total - between) / left
+            && between > LEAST_SHARE * squares
+            && between / own >= LEAST_F * (squares - between) / left
+    }
+
+    /// How many times as long the slowest level takes as the fastest, within `cells`.
+    pub fn spread(&self, logs: &[f64], cells: &Self) -> f64 {
+        let effects = self.residuals(logs, cells).0.into_iter().map(|(sum, count)| sum / count);
+        (effects.clone().fold(0.0, f64::max) - effects.fold(0.0, f64::min)).exp()
     }
 }

@@ -6,35 +6,27 @@ use foldhash::HashSet;
 use foldhash::quality::FixedState;
 use indexmap::{IndexMap, IndexSet};
 
-use crate::ingest::fields::{Field, NumberStyle, Value, is_same_name};
+use crate::ingest::fields::{Field, is_same_name};
 use crate::ingest::names::{Hint, Name, TimeName, TimeRank};
-use crate::ingest::reader::{FileNotice, WARM_UP};
-use crate::ingest::recipe::{Doubt, Likelihood};
-use crate::ingest::unfold::{ANY, Found, ListShape, Origin, Rows, Table, walk};
-use crate::phrase::{counted, list};
+use crate::ingest::reader::WARM_UP;
+use crate::ingest::recipe::Doubt;
+use crate::ingest::unfold::{ANY, Found, ListShape, walk};
 use crate::study::KnownColumn;
 use crate::{Error, Result};
 
 /// A path is a list's own, but for its places in the lists around it.
-type ListId = (Vec<String>, ListShape);
+pub(super) type ListId = (Vec<String>, ListShape);
 
 #[derive(Default)]
-struct List {
-    rows: usize,
-    names: IndexSet<String>,
+pub(super) struct List {
+    pub rows: usize,
+    pub names: IndexSet<String>,
     has_numbers: bool,
     hashes: HashSet<u64>,
 }
 
-pub struct Listed {
-    pub table: Table,
-    /// The whole document is one row.
-    pub is_lone: bool,
-    pub notice: Option<FileNotice>,
-}
-
-struct Search<'s> {
-    lists: IndexMap<ListId, List>,
+pub(super) struct Search<'s> {
+    pub lists: IndexMap<ListId, List>,
     /// The names that a recipe gives the time.
     chosen: &'s [&'s str],
 }
@@ -45,19 +37,19 @@ fn rank_of(name: &str, chosen: &[&str]) -> Option<TimeRank> {
 }
 
 /// As `--records` takes it.
-fn written(path: &[String]) -> String {
+pub(super) fn written(path: &[String]) -> String {
     Vec::from_iter(path.iter().map(String::as_str).filter(|key| *key != ANY)).join(".")
 }
 
-fn is_warm_up(id: &ListId) -> bool {
+pub(super) fn is_warm_up(id: &ListId) -> bool {
     id.0.iter().any(|key| key.to_lowercase().replace(['_', '-'], "").contains(WARM_UP))
 }
 
-fn last_key(id: &ListId) -> Name {
+pub(super) fn last_key(id: &ListId) -> Name {
     Name::whole(id.0.iter().rfind(|key| *key != ANY).map_or("", |key| key))
 }
 
-fn walk_all<'a>(
+pub(super) fn walk_all<'a>(
     values: &[Field<'a>],
     is_list: bool,
     chosen: &[&str],
@@ -74,7 +66,7 @@ fn walk_all<'a>(
 }
 
 impl<'s> Search<'s> {
-    fn of(values: &[Field], is_list: bool, chosen: &'s [&'s str]) -> Result<Self> {
+    pub(super) fn of(values: &[Field], is_list: bool, chosen: &'s [&'s str]) -> Result<Self> {
         const MOST_NAMES: usize = 1000;
         let mut lists = IndexMap::<ListId, List>::new();
         walk_all(values, is_list, chosen, &mut |found| {
@@ -105,23 +97,25 @@ impl<'s> Search<'s> {
     }
 
     /// That of its likeliest time.
-    fn rank(&self, id: &ListId) -> Option<TimeRank> {
+    pub(super) fn rank(&self, id: &ListId) -> Option<TimeRank> {
         let names = || self.lists[id].names.iter();
         let has = |hint| names().any(|name| Name::of(name).has(hint));
         let of_clocks = || (has(Hint::Start) && has(Hint::End)).then_some(TimeRank::Other);
         names().filter_map(|name| rank_of(name, self.chosen)).chain(of_clocks()).min()
     }
 
-    fn is_timed(&self, id: &ListId) -> bool {
+    fn names_chosen(&self, id: &ListId) -> bool {
+        self.lists[id].names.iter().any(|name| self.chosen.iter().any(|it| is_same_name(it, name)))
+    }
+
+    pub(super) fn is_timed(&self, id: &ListId) -> bool {
         id.1 != ListShape::Single && self.rank(id).is_some_and(|rank| rank < TimeRank::Summary)
     }
 
     /// Of a timed list inside a timed record, which holds the records? Steps and gaps between tokens are only parts.
     fn outranks(&self, inner: &ListId, outer: &ListId) -> bool {
         let (rank, is_bare) = (self.rank(inner), inner.1 != ListShape::Objects);
-        let is_chosen =
-            |id: &ListId| self.lists[id].names.iter().any(|name| self.chosen.iter().any(|it| is_same_name(it, name)));
-        match (is_chosen(inner), is_chosen(outer)) {
+        match (self.names_chosen(inner), self.names_chosen(outer)) {
             (true, false) => true,
             (false, true) => false,
             _ => {
@@ -148,7 +142,7 @@ impl<'s> Search<'s> {
     }
 
     /// The lists that hold the records, and others that might.
-    fn choose(&self, key: Option<&str>) -> std::result::Result<(Vec<&ListId>, Vec<&ListId>), Doubt> {
+    pub(super) fn choose(&self, key: Option<&str>) -> std::result::Result<(Vec<&ListId>, Vec<&ListId>), Doubt> {
         let (mut timed, untimed): (Vec<&ListId>, Vec<&ListId>) = self.lists.keys().partition(|id| self.is_timed(id));
         if let Some(key) = key {
             let is_under = |id: &&ListId| {
@@ -168,6 +162,13 @@ impl<'s> Search<'s> {
             return Ok((taken, timed));
         }
         if !timed.is_empty() {
+            // Beside its samples, an object's own time is their mean.
+            let are_samples = |id: &&ListId| {
+                let is_listed =
+                    id.1 == ListShape::Values && last_key(id).has(Hint::Samples) && self.lists[*id].has_numbers;
+                is_listed && timed.iter().any(|outer| is_inside(id, outer) && !self.names_chosen(outer))
+            };
+            timed.extend(Vec::from_iter(untimed.iter().copied().filter(are_samples)));
             return Ok(self.outermost(timed));
         }
         let is_root = |id: &&ListId| id.0.is_empty() && id.1 == ListShape::Single;
@@ -191,7 +192,7 @@ impl<'s> Search<'s> {
     }
 
     /// The column that each place stands for at which the paths differ. `None` if that is in doubt.
-    fn key_columns(&self, ids: &[&ListId]) -> Option<Vec<(usize, String)>> {
+    pub(super) fn key_columns(&self, ids: &[&ListId]) -> Option<Vec<(usize, String)>> {
         let depth = ids.first().map_or(0, |id| id.0.len());
         let mut columns = Vec::<(usize, String)>::new();
         for place in 0..depth {
@@ -240,91 +241,8 @@ impl<'s> Search<'s> {
     }
 }
 
-fn is_inside(inner: &ListId, outer: &ListId) -> bool {
+pub(super) fn is_inside(inner: &ListId, outer: &ListId) -> bool {
     outer.1 == ListShape::Objects
         && inner.0.starts_with(&outer.0)
         && inner.0.get(outer.0.len()).is_some_and(|key| key == ANY)
-}
-
-/// Whether these objects, the first of a file's, are records themselves and do not only hold lists of them.
-pub fn rows_are_records(objects: &[Field], chosen: &[&str]) -> bool {
-    let Ok(search) = Search::of(objects, true, chosen) else { return true };
-    search.choose(None).is_ok_and(|(taken, _)| taken.iter().all(|id| id.0.is_empty() && id.1 == ListShape::Objects))
-}
-
-/// The outer error is a broken record, and the inner a question for the user.
-pub fn records_in(
-    values: &[Field],
-    is_list: bool,
-    key: Option<&str>,
-    chosen: &[&str],
-) -> Result<std::result::Result<Listed, Doubt>> {
-    let search = Search::of(values, is_list, chosen)?;
-    // A document that names its mode and its time is one record, whatever steps it lists.
-    let root = search.lists.keys().find(|id| id.0.is_empty() && id.1 == ListShape::Single);
-    let root = root.filter(|id| {
-        search.lists[*id].names.contains("mode") && search.rank(id).is_some_and(|it| it <= TimeRank::Usual)
-    });
-    let (taken, mut unread) = match search.choose(key) {
-        Ok((taken, _))
-            if let Some(root) =
-                root.filter(|_| key.is_none() && taken.iter().all(|it| last_key(it).is(Hint::Steps))) =>
-        {
-            (vec![root], Vec::new())
-        }
-        Ok(choice) => choice,
-        Err(doubt) => return Ok(Err(doubt)),
-    };
-    let measured = Vec::from_iter(taken.iter().copied().filter(|id| !is_warm_up(id)));
-    let Some(key_columns) = search.key_columns(&measured) else {
-        let paths = IndexSet::<String>::from_iter(measured.iter().map(|id| format!("`{}`", written(&id.0))));
-        let why = format!(
-            "it has several lists that could be the records: {}",
-            Vec::from_iter(paths.into_iter().take(10)).join(", ")
-        );
-        let longest = measured.iter().rev().max_by_key(|id| search.lists[**id].rows).map_or(&[][..], |id| &id.0);
-        // The last key alone takes that list of every mode.
-        let is_telling = |key: &&String| measured.iter().any(|id| !id.0.contains(key));
-        let key = longest.last().filter(is_telling).cloned().unwrap_or_else(|| written(longest));
-        return Ok(Err(Doubt::new(Likelihood::Perhaps, why).add("--records", key)));
-    };
-    let (mut rows, wanted) = (Rows::default(), HashSet::<&ListId>::from_iter(taken.iter().copied()));
-    walk_all(values, is_list, chosen, &mut |found| {
-        let id = (found.path.to_vec(), found.shape);
-        for row in (0..found.length).take_while(|_| wanted.contains(&id)) {
-            let cells = (found.row)(row)?;
-            rows.add_row(cells.first().map_or(1, |cell| cell.line));
-            let mut set = |name: &str, origin, value| rows.place(name, origin).map(|place| rows.set(place, value));
-            found.above.iter().try_for_each(|field| set(&field.name, Origin::Above, field.value))?;
-            for (place, name) in &key_columns {
-                let key = id.0.get(*place).map_or("", |key| key);
-                let text = if name != "failed" {
-                    key
-                } else if Name::whole(key).is(Hint::Bad) {
-                    "true"
-                } else {
-                    "false"
-                };
-                set(name, Origin::Key, Value::Cell(text, NumberStyle::Plain))?;
-            }
-            if is_warm_up(&id) {
-                set(WARM_UP, Origin::Key, Value::Cell("true", NumberStyle::Plain))?;
-            }
-            cells.iter().try_for_each(|cell| set(&cell.name, Origin::Own, cell.value))?;
-        }
-        Ok(())
-    })?;
-    let is_of_failures = |id: &&ListId| {
-        last_key(id).is(Hint::Bad)
-            && !wanted.contains(id)
-            && !search.is_timed(id)
-            && !taken.iter().any(|own| is_inside(id, own))
-    };
-    unread.extend(search.lists.keys().filter(is_of_failures));
-    let count = unread.iter().map(|id| search.lists[*id].rows).sum();
-    let names = IndexSet::<String>::from_iter(unread.iter().map(|id| format!("`{}`", written(&id.0))));
-    let sentence = format!("No figure counts the {} under {}.", counted(count, "item"), list(names, 6));
-    let is_lone = matches!(taken[..], [(path, ListShape::Single)] if path.is_empty());
-    let notice = (count > 0).then(|| FileNotice::finding("unread_lists", count, sentence));
-    Ok(Ok(Listed { table: rows.finish()?, is_lone, notice }))
 }

@@ -3,22 +3,31 @@
 //! The shape and the time are settled for each table. All else is settled once, on all the tables as one.
 
 mod cases;
+mod clocks;
+mod design;
+mod document;
 mod labels;
 mod levels;
 mod lists;
 mod long;
 mod mode;
+mod parts;
 mod paths;
 mod siblings;
 mod signs;
 mod time;
+mod timing;
 mod totals;
+mod untimed;
 
-pub use labels::{Design, design};
-pub use lists::{Listed, records_in, rows_are_records};
+pub use clocks::refuse_clock;
+pub use design::design;
+pub use document::{Listed, records_in, rows_are_records};
 pub use long::Long;
+pub use mode::Design;
 pub use paths::{Part, PathNames};
 pub use siblings::stack_pattern;
 pub use signs::signs;
-pub use time::{Timing, columns_listed, is_twin, refuse_clock, time_of};
+pub use time::{is_twin, time_of};
+pub use timing::{Timing, columns_listed};
 pub use totals::totals;

@@ -5,14 +5,27 @@ use super::long::{Long, LongColumn};
 use super::paths::Part;
 use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
-use crate::ingest::recipe::{has_units, without_mode};
+use crate::ingest::recipe::{Use, has_units, label_name, without_mode};
 use crate::ingest::unfold::{Cell, Origin};
+use crate::phrase::list;
 use crate::stats::MIN_CASES;
-use crate::study::{LabelKind, Role};
+use crate::study::{Config, LabelKind, Role};
+
+#[derive(Default)]
+pub struct Design {
+    /// What the mode is taken from, as the terminal says it.
+    pub mode: String,
+    /// The other labels that could be the mode: the name for `--mode-from`, and what to call it.
+    pub offers: Vec<(String, String)>,
+    /// A file holds several modes, or names its own, and so is a run by itself.
+    pub files_are_runs: bool,
+    /// Labels of work of which no value comes under two modes.
+    pub unshared: Vec<String>,
+}
 
 /// Why a label may be the mode, from the best reason to the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Claim {
+enum Claim {
     Said,
     /// With the strength of the name's hint.
     Named(usize),
@@ -46,12 +59,12 @@ impl Claim {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Source {
+enum Source {
     Part(usize),
     Column(usize),
 }
 
-pub(super) struct Candidate {
+struct Candidate {
     pub source: Source,
     pub claim: Claim,
     pub levels: Levels,
@@ -99,7 +112,7 @@ fn claim_of(column: &LongColumn) -> Option<Claim> {
         {
             by_values(values(), Claim::Key)
         }
-        _ if !comes_again || !is_complete => return None,
+        _ if !comes_again || !is_complete || 2 * column.count(|it| it.numbers) > column.filled() => return None,
         _ if let Some(strength) = strength(Hint::Contender) => by_values(values(), Claim::OftenCompared(strength)),
         _ if name.is_of(Hint::Piece) => (levels.count() < MIN_CASES).then(|| by_values(values(), Claim::Offered))?,
         NameMeaning::Label(LabelKind::Work) => by_values(values(), Claim::Offered),
@@ -110,7 +123,7 @@ fn claim_of(column: &LongColumn) -> Option<Claim> {
 }
 
 /// The labels that may be the mode, the likeliest first. `asked` is the one that `--mode-from` names.
-pub(super) fn candidates(long: &Long, parts: &[Part], asked: Option<&str>) -> Vec<Candidate> {
+fn candidates(long: &Long, parts: &[Part], asked: Option<&str>) -> Vec<Candidate> {
     let is_asked = |name: &str| asked.is_some_and(|asked| is_same_name(asked, name));
     let mut found = Vec::new();
     for (place, part) in parts.iter().enumerate() {
@@ -174,4 +187,58 @@ pub(super) fn without_modes(column: &LongColumn, modes: &Levels, names: &[String
     let merged = Levels::by(values.iter());
     (merged.count() < levels.count())
         .then(|| Levels::of(levels.codes.iter().map(|code| merged.codes[*code as usize]).collect()))
+}
+
+/// Gives the rows' modes, and the name of each.
+pub(super) fn take_mode(long: &mut Long, parts: &mut [Part], config: &Config) -> (Design, Levels, Vec<String>) {
+    let found = candidates(long, parts, config.mode_from.as_deref());
+    let chosen = found.first().filter(|first| first.claim < Claim::Offered);
+    let described = |source: Source| match source {
+        Source::Column(place) => {
+            (label_name(long.columns[place].name).into_owned(), format!("`{}`", long.columns[place].name))
+        }
+        Source::Part(place) => {
+            let values = indexmap::IndexSet::<&String>::from_iter(&parts[place].spelled);
+            (parts[place].name.clone(), list(values, 3))
+        }
+    };
+    let is_offered = |it: &&Candidate| match chosen {
+        Some(mode) if mode.claim == Claim::Said => {
+            it.claim <= Claim::Path
+                && it.claim != Claim::Said
+                && config.mode_from.is_none()
+                && !mode.levels.determines(&it.levels)
+        }
+        Some(mode) => (it.claim <= Claim::Planned || mode.claim > Claim::Planned) && !mode.levels.restates(&it.levels),
+        None => true,
+    };
+    let offers = found.iter().filter(is_offered).take(2).map(|it| described(it.source)).collect();
+    let mut design = Design { mode: "the file's name".to_owned(), offers, ..Design::default() };
+    let Some(Candidate { source, claim, levels }) = chosen else {
+        return (design, Levels::of(vec![0; long.heights.iter().sum()]), Vec::new());
+    };
+    let has_own = long.columns.iter().any(|column| column.used.role == Some(Role::Mode));
+    let names = match *source {
+        Source::Part(place) => {
+            let part = &mut parts[place];
+            design.mode = format!("the {}'s name", if part.is_of_folder { "folder" } else { "file" });
+            (part.role, part.reason) = (Some(Role::Mode), claim.reason());
+            // `--path` overrules a column.
+            let own = long.columns.iter_mut().filter(|column| column.used.role == Some(Role::Mode));
+            own.for_each(|column| column.used = Use::of(Role::Work, "the path names the mode"));
+            Vec::from_iter(indexmap::IndexSet::<String>::from_iter(part.values.iter().cloned()))
+        }
+        Source::Column(place) => {
+            let (tables, column) = (Levels::of_tables(0..long.heights.len(), &long.heights), &mut long.columns[place]);
+            design.mode = format!("`{}`", column.name);
+            design.files_are_runs =
+                is_same_name(column.name, "mode") || config.maps_mode_to(column.name) || !tables.determines(levels);
+            // The study sets a column that is asked for in the place of the table's own mode.
+            if column.used.role != Some(Role::Mode) {
+                column.used = Use::of(if has_own { Role::Detail } else { Role::Mode }, claim.reason());
+            }
+            column.all_values().iter().map(Cell::to_string).collect()
+        }
+    };
+    (design, levels.clone(), names)
 }

@@ -82,6 +82,11 @@ impl Part {
         Self { role, reason: "the path names it", ..Self::new(name, values) }
     }
 
+    /// Whether it goes by its place in the path, since the path gives it no name.
+    pub fn is_unnamed(&self) -> bool {
+        self.name.starts_with("file") || self.name.starts_with("folder")
+    }
+
     /// Whether its values are 0 or 1, and the numbers that follow.
     pub fn counts_up(&self) -> bool {
         let numbers: Option<HashSet<usize>> = self.values.iter().map(|value| value.parse().ok()).collect();
@@ -97,9 +102,10 @@ fn take_runs(names: &mut [String]) -> Vec<String> {
         Regex::new(&format!(r"(?i-u)^(?:(?u:.*)[_\-. ])?({pattern})(?:$|[_\-. ])")).expect("the pattern is fixed")
     }
     static NUMBERED: LazyLock<Regex> = LazyLock::new(|| between_joints(r"(?:run|trial|rep|repeat|seed)[_\-. =]?\d+"));
-    static STAMPED: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+    static STAMPED: LazyLock<[Regex; 3]> = LazyLock::new(|| {
         let date = r"20\d\d[-_]?[01]\d[-_]?[0-3]\d(?:[T_\- ]?\d\d[-_:.h]?\d\d(?:[-_:.m]?\d\d(?:[-_.]?\d{3,6})?)?Z?)?";
-        [date, r"1\d{9}(?:\d{3})?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"].map(between_joints)
+        [date, r"[0-2]\d[-:][0-5]\d[-:][0-5]\d", r"1\d{9}(?:\d{3})?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"]
+            .map(between_joints)
     });
     let mut runs = vec![Vec::new(); names.len()];
     let has_digits = names.iter().any(|name| name.contains(|letter: char| letter.is_ascii_digit()));

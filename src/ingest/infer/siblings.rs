@@ -41,7 +41,8 @@ pub fn stack_pattern(table: &Table) -> Option<String> {
         let rank = rank.or(unit_named(rest.trim_matches(|it: char| !it.is_alphanumeric())).map(|_| TimeRank::Whole))?;
         // `dns_ms` and `load_ms` are stages of one record, and no rivals.
         let names_a_stage = |value: &str| {
-            let (name, hints) = (Name::whole(value), [Hint::Duration, Hint::Whole, Hint::Part, Hint::Work, Hint::Repeat]);
+            let (name, hints) =
+                (Name::whole(value), [Hint::Duration, Hint::Whole, Hint::Part, Hint::Work, Hint::Repeat]);
             hints.into_iter().any(|hint| name.has(hint))
                 || name.words.iter().any(|word| word.len() > 1 && unit_named(word).is_some())
         };

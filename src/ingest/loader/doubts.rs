@@ -2,6 +2,7 @@
 
 use super::open::LONE;
 use super::read::Yield;
+use crate::ingest::names::{Hint, Name};
 use crate::ingest::reader::{Content, FileNotice};
 use crate::ingest::recipe::{Doubt, Likelihood};
 use crate::study::Config;
@@ -40,18 +41,19 @@ pub(super) fn settle_doubts(yields: &mut [Yield], config: &Config) -> Result<()>
     let mut by_advice = indexmap::IndexMap::<_, Vec<(&Yield, &Doubt)>>::new();
     doubts.iter().for_each(|(given, doubt)| by_advice.entry(&doubt.advice).or_default().push((given, doubt)));
     let weight = |alike: &[(&Yield, &Doubt)]| {
-        (
-            alike.iter().map(|it| it.1.likelihood > Likelihood::Stray).max(),
-            alike.iter().map(|it| it.1.rows).sum::<usize>(),
-        )
+        let is_likely = alike.iter().any(|(_, doubt)| doubt.likelihood > Likelihood::Stray);
+        let says_time = |(given, doubt): &(&Yield, &Doubt)| {
+            doubt.advice.iter().all(|(option, _)| *option == "--unit")
+                || Name::whole(&given.file.stem).has(Hint::Duration)
+        };
+        (is_likely, alike.iter().any(says_time), alike.iter().map(|(_, doubt)| doubt.rows).sum::<usize>())
     };
     let must_stop = |alike: &&Vec<(&Yield, &Doubt)>| {
         let is_needed = |(given, doubt): &(&Yield, &Doubt)| {
             doubt.likelihood == Likelihood::Sure || (given.file.named && read(given) == 0)
         };
         // A report of the lesser part of the rows would pass for one of the whole.
-        let outweighs = !alike[0].1.advice.is_empty()
-            && (records == 0 || (weight(alike) > (Some(true), records) && alike[0].1.advice[0].0 == "--unit"));
+        let outweighs = !alike[0].1.advice.is_empty() && (records == 0 || weight(alike) > (true, true, records));
         alike.iter().any(is_needed) || outweighs
     };
     if let Some(alike) = by_advice.values().rev().filter(must_stop).max_by_key(|alike| weight(alike)) {

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::tables::Member;
+use super::member::Member;
 use crate::ingest::infer::PathNames;
 use crate::ingest::recipe::{UnitIs, has_units};
 use crate::ingest::unfold::View;

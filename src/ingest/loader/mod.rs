@@ -2,9 +2,13 @@
 
 mod doubts;
 mod explain;
+mod finish;
 mod join;
+mod json;
 mod load;
+mod member;
 mod open;
+mod prepare;
 mod read;
 mod tables;
 

@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::open::{Opened, open};
+use super::open::open;
+use super::prepare::Opened;
 use crate::Result;
 use crate::ingest::files::{File, Progress, Stream};
 use crate::ingest::formats;

@@ -64,6 +64,8 @@ pub enum Hint {
     Ending,
     // The keys of a document, and the rows of a sheet.
     Container,
+    /// A list of single measurements.
+    Samples,
     /// The parts of one record.
     Steps,
     Selection,
@@ -128,7 +130,7 @@ const HINTS: &[(Hint, &str)] = &[
     (
         Hint::Duration,
         "duration time totaltime walltime latency latencies elapsed durations times timing timings runtime \
-                      took rtt e2e wallclock",
+                      took lat rtt e2e wallclock",
     ),
     (Hint::Whole, "wall total response request real overall roundtrip"),
     (
@@ -181,6 +183,7 @@ const HINTS: &[(Hint, &str)] = &[
         "data records results requests samples raw runs rows items details measurements values trials \
                        iterations",
     ),
+    (Hint::Samples, "raw samples measurements runs trials iterations"),
     (Hint::Steps, "steps spans stages phases events children toolcalls"),
     (Hint::Selection, "all slowest fastest outliers summary"),
     (Hint::Context, "config configuration params parameters settings options args meta metadata labels tags"),

@@ -129,7 +129,8 @@ impl Head {
     pub fn sqlite_table(&self) -> Option<String> {
         let schema = String::from_utf8_lossy(self.bytes.strip_prefix(b"SQLite format 3\0")?);
         let tables = schema.split("CREATE TABLE ").skip(1).map(|table| {
-            let words = table.split(')').next().unwrap_or_default().split(|it: char| !it.is_alphanumeric() && it != '_');
+            let words =
+                table.split(')').next().unwrap_or_default().split(|it: char| !it.is_alphanumeric() && it != '_');
             Vec::from_iter(words.filter(|word| !word.is_empty()))
         });
         let table = tables.min_by_key(|words| !words.iter().any(|word| TimeName::of(word).is_some()));

@@ -2,11 +2,11 @@
 
 use super::doubt::{Doubt, Likelihood};
 use super::start::instant_in;
+use crate::Error;
 use crate::ingest::fields::{Field, NumberStyle, Value, checked_ms, time_ms};
 use crate::ingest::names::{TimeName, unit_named};
 use crate::ingest::unfold::{Cell, Table, View};
 use crate::study::TimeUnit;
-use crate::Error;
 
 const UNITS: &str = "ns, us, ms or s";
 
@@ -37,6 +37,7 @@ pub fn split_time_option(option: &str) -> (&str, Option<TimeUnit>) {
 
 /// A time that says its own unit, as `12 ms`, `1m2.5s` and `0:01:02.5` do: its number, and that unit.
 pub(super) fn with_unit(text: &str) -> Option<(f64, TimeUnit)> {
+    text.as_bytes().first().filter(|first| first.is_ascii_digit())?;
     let number = text.trim_end_matches(char::is_alphabetic);
     let (digits, unit) = (number.trim_end(), unit_named(&text[number.len()..]));
     let in_sixties =
@@ -55,8 +56,9 @@ pub(super) fn with_unit(text: &str) -> Option<(f64, TimeUnit)> {
 
 /// Whether most of the column's cells are times that say their unit.
 pub fn has_units(view: View) -> bool {
-    let uses = view.words().zip(&view.profile().words).filter(|(word, _)| with_unit(word).is_some());
-    2 * (view.profile().durations + uses.map(|(_, (_, uses))| uses).sum::<usize>()) > view.profile().filled()
+    let profile = view.profile();
+    let uses = view.words().zip(&profile.words).filter(|(word, _)| with_unit(word).is_some());
+    2 * (profile.durations + uses.map(|(_, (_, uses))| uses).sum::<usize>()) > profile.filled() - profile.loose
 }
 
 /// What the table itself says of a column's unit.
@@ -141,7 +143,12 @@ impl Time {
             (Some(_), UnitIs::InColumn(units)) if unit_named(&view(units).text(row)).is_none() => {
                 let unit = view(units).text(row);
                 let error = Error::new(format!("`{units}` is `{unit}`, but should be {UNITS}"));
-                (error, Some(("--where", format!("{units}!={unit}"))))
+                let condition = match Vec::from_iter(view(units).words().filter(|word| unit_named(word).is_some()))[..]
+                {
+                    [only] => format!("{units}={only}"),
+                    _ => format!("{units}!={unit}"),
+                };
+                (error, Some(("--where", condition)))
             }
             (Some(_), UnitIs::InCell) => (field.refuse(&format!("a number with {UNITS}")), None),
             (Some(time), _) => {

@@ -9,8 +9,8 @@ use crate::{Error, Result};
 
 const NOT_CLOSED: &str = "a quote is not closed; inside a cell, write it twice and quote the cell";
 
-/// The column that says how many cells a row has, where that is more than the header names.
-pub const SURPLUS: &str = "\0cells";
+/// The column that says how many cells a row has, where the header names more or fewer.
+pub const WIDTH: &str = "\0cells";
 
 pub struct Delimited {
     pub header: Header,
@@ -20,9 +20,8 @@ pub struct Delimited {
     notations: Vec<NumberStyle>,
     /// Spreadsheets on old Macs end a line with a carriage return alone.
     line_end: u8,
-    /// The names and [`SURPLUS`], where a row may be too wide.
-    with_surplus: Option<Vec<String>>,
-    may_be_narrow: bool,
+    /// The names and [`WIDTH`], where a row may have any width.
+    with_width: Option<Vec<String>>,
 }
 
 impl Delimited {
@@ -55,20 +54,12 @@ impl Delimited {
         };
         let width = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
-        Self {
-            header,
-            names,
-            width,
-            notations: marks.into_iter().map(notation).collect(),
-            line_end,
-            with_surplus: None,
-            may_be_narrow: false,
-        }
+        Self { header, names, width, notations: marks.into_iter().map(notation).collect(), line_end, with_width: None }
     }
 
-    /// Leaves rows that are too wide for the reader to judge.
-    pub fn with_surplus(self, may_be_narrow: bool) -> Self {
-        Self { with_surplus: Some([&self.names[..], &[SURPLUS.to_owned()]].concat()), may_be_narrow, ..self }
+    /// Leaves rows of another width for the reader to judge.
+    pub fn of_any_width(self) -> Self {
+        Self { with_width: Some([&self.names[..], &[WIDTH.to_owned()]].concat()), ..self }
     }
 
     pub fn lines_in(&self, text: &[u8]) -> u32 {
@@ -211,14 +202,15 @@ impl Delimited {
         }
         let (mut names, count) = (&self.names, values.len());
         if count != names.len() {
-            let is_wide = !cells().skip(names.len()).all(str::is_empty);
-            if (count < self.width && !self.may_be_narrow) || (is_wide && self.with_surplus.is_none()) {
-                return Err(Error::new(format!("the header has {} columns, but the row has {count}", self.width)));
+            let is_odd = count < self.width || !cells().skip(names.len()).all(str::is_empty);
+            if is_odd && cells().next().is_some_and(|first| first.starts_with('#')) {
+                return Ok(());
             }
             values.resize(names.len(), Some(Value::Null));
-            if let Some(wider) = self.with_surplus.as_ref().filter(|_| is_wide) {
+            if is_odd {
+                let refusal = || Error::new(format!("the header has {} columns, but the row has {count}", self.width));
+                names = self.with_width.as_ref().ok_or_else(refusal)?;
                 values.push(Some(Value::Integer(count as i64)));
-                names = wider;
             }
         }
         read(&Cells { line, names, values, object: &[], layout: None })

@@ -5,6 +5,6 @@ mod header;
 mod parquet;
 mod places;
 
-pub use delimited::{Delimited, SURPLUS};
+pub use delimited::{Delimited, WIDTH};
 pub use header::Header;
 pub use parquet::Parquet;

@@ -13,11 +13,48 @@ pub type Packed = (u8, u64);
 
 pub const BLANK: u8 = 0;
 pub const TEXT: u8 = 1;
-pub const INSTANT: u8 = 2;
-pub const DURATION: u8 = 3;
-pub const WHOLE: u8 = 4;
+/// A text that is stored apart from any equal one, in a column where few are equal.
+pub const LOOSE_TEXT: u8 = 2;
+pub const INSTANT: u8 = 3;
+pub const DURATION: u8 = 4;
+pub const WHOLE: u8 = 5;
 /// A float that is written with the fewest digits that tell it. Each kind above this has one more decimal place.
-pub const FLOAT: u8 = 5;
+pub const FLOAT: u8 = 6;
+
+/// The texts of a table's cells.
+#[derive(Default)]
+pub struct Strings {
+    pub shared: Texts,
+    /// One after another. A cell has its text's start, and below that its length.
+    loose: String,
+}
+
+impl Strings {
+    const LENGTH_BITS: u32 = 28;
+
+    #[inline]
+    pub fn share(&mut self, text: &str) -> Packed {
+        (TEXT, self.shared.intern(text).index() as u64)
+    }
+
+    pub fn add_loose(&mut self, text: &str) -> Packed {
+        let start = self.loose.len() as u64;
+        self.loose += text;
+        (LOOSE_TEXT, start << Self::LENGTH_BITS | text.len() as u64)
+    }
+
+    /// Takes in the texts of another table, and gives what the bits of its cells become.
+    pub fn append(&mut self, other: &Self) -> impl Fn(Packed) -> u64 + use<> {
+        let shared = Vec::from_iter(other.shared.iter().map(|(_, text)| self.share(text).1));
+        let shift = (self.loose.len() as u64) << Self::LENGTH_BITS;
+        self.loose += &other.loose;
+        move |(kind, bits)| match kind {
+            TEXT => shared[bits as usize],
+            LOOSE_TEXT => bits + shift,
+            _ => bits,
+        }
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Cell<'t> {
@@ -34,10 +71,14 @@ pub enum Cell<'t> {
 
 impl<'t> Cell<'t> {
     #[inline]
-    pub(super) fn unpack((kind, bits): Packed, texts: &'t Texts) -> Self {
+    pub(super) fn unpack((kind, bits): Packed, texts: &'t Strings) -> Self {
         match kind {
             BLANK => Self::Blank,
-            TEXT => Self::Text(texts.get(Text(bits as u32))),
+            TEXT => Self::Text(texts.shared.get(Text(bits as u32))),
+            LOOSE_TEXT => {
+                let (start, length) = (bits >> Strings::LENGTH_BITS, bits & ((1 << Strings::LENGTH_BITS) - 1));
+                Self::Text(&texts.loose[start as usize..][..length as usize])
+            }
             INSTANT => Self::Instant(bits as i64),
             DURATION => Self::Duration(bits as i64),
             WHOLE => Self::Whole(bits as i64),

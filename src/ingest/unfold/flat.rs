@@ -5,9 +5,9 @@ use super::rows::Rows;
 use super::table::{Origin, Table};
 use crate::ingest::fields::{Cells, JsonItem, is_same_name};
 use crate::ingest::json::Treatment;
-use crate::ingest::reader::{RowRules, Source};
-use crate::ingest::tabular::{Delimited, Header, SURPLUS};
-use crate::study::KnownColumn;
+use crate::ingest::reader::{FileNotice, RowRules, Source};
+use crate::ingest::tabular::{Delimited, Header, WIDTH};
+use crate::study::{KnownColumn, Row};
 use crate::{Error, Result};
 
 /// With its number, the name of a column in a file without a header.
@@ -75,29 +75,38 @@ pub fn unfold_delimited(source: &mut Source, header: Header, names: &[String], i
         own => told_apart(own),
     };
     let (width, mut rows) = (names.len(), Rows::default());
-    source.delimited_into(&mut rows, Delimited::new(head, first, names, mark).with_surplus(is_log), filler)?;
+    source.delimited_into(&mut rows, Delimited::new(head, first, names, mark).of_any_width(), filler)?;
     let mut table = rows.finish()?;
-    if let Some(row) = take_surplus(&mut table, width).filter(|_| !is_log).transpose()? {
-        let (count, line) = (table.height() - row, table.lines[row]);
-        let sentence = format!(
-            "From line {line} on, the rows have more cells than the header has names. They were read as if the new \
-             columns came last."
-        );
-        source.finding("unnamed_columns", count, sentence);
+    if !is_log {
+        source.remarks.extend(settle_widths(&mut table, width)?);
     }
+    table.columns.retain(|column| column.name != WIDTH);
     Ok(table)
 }
 
-/// The first row with cells beyond the header. All after it must have them too, as when a script gained a column.
-pub(super) fn take_surplus(table: &mut Table, width: usize) -> Option<Result<usize>> {
-    let place = table.names().position(|name| name == SURPLUS)?;
-    let (surplus, height) = (table.view(place), table.height());
-    let outcome = surplus.cells().position(|cell| cell != Cell::Blank).map(|first| {
-        let is_new_column =
-            first > 0 && height - first > 1 && (first..height).all(|row| surplus.cell(row) == surplus.cell(first));
-        let message = format!("the header has {width} columns, but the row has {}", surplus.cell(first));
-        if is_new_column { Ok(first) } else { Err(Error::new(message).at_line(table.lines[first])) }
-    });
-    table.columns.remove(place);
-    outcome
+/// Rows of another width than the header's are an error, unless they end the file: a script gained a column, or it
+/// printed a few last words, or it was killed.
+fn settle_widths(table: &mut Table, width: usize) -> Result<Option<FileNotice>> {
+    const MOST_LAST_LINES: usize = 20;
+    let Some(widths) = table.names().position(|name| name == WIDTH).map(|place| table.view(place)) else {
+        return Ok(None);
+    };
+    let Some(first) = widths.cells().position(|cell| cell != Cell::Blank) else { return Ok(None) };
+    let (rest, line) = (widths.cells().skip(first), table.lines[first]);
+    let (count, is_narrow) = (table.height() - first, |cell: Cell| cell.number().is_some_and(|own| own < width as f64));
+    if count <= MOST_LAST_LINES.min(first) && rest.clone().all(is_narrow) {
+        drop(rest);
+        let notice = FileNotice::left_out(&table.lines[first..], "it is cut off, or no row of the table");
+        return table.take(&Vec::from_iter(0..first as Row)).map(|()| notice);
+    }
+    if first == 0 || count == 1 || rest.clone().any(|cell| is_narrow(cell) || cell != widths.cell(first)) {
+        return Err(
+            Error::new(format!("the header has {width} columns, but the row has {}", widths.cell(first))).at_line(line)
+        );
+    }
+    let sentence = format!(
+        "From line {line} on, the rows have more cells than the header has names. They were read as if the new \
+         columns came last."
+    );
+    Ok(Some(FileNotice::finding("unnamed_columns", count, sentence)))
 }

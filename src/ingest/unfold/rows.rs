@@ -4,12 +4,11 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::cell::{BLANK, DURATION, FLOAT, INSTANT, Packed, TEXT, WHOLE, any_number, digest, short_number};
+use super::cell::{BLANK, DURATION, FLOAT, INSTANT, Packed, Strings, WHOLE, any_number, digest, short_number};
 use super::table::{Column, Origin, Table};
 use crate::ingest::fields::{Clock, Field, NumberStyle, Value, instant_ns, trimmed};
 use crate::ingest::files::Part;
-use crate::ingest::names::{Hint, Name};
-use crate::study::Texts;
+use crate::ingest::names::{Hint, Name, is_placeholder};
 use crate::{Error, Result};
 
 const MOST_COLUMNS: usize = 1100;
@@ -17,6 +16,9 @@ const MOST_COLUMNS: usize = 1100;
 const MOST_BYTES_KEPT: usize = 256;
 /// A column with more values than this in one block is no label, and their spelling is of no use.
 const MOST_SPELLINGS: usize = 256;
+
+/// A column with so many texts in one block holds ids. To look each up would only take time.
+const MOST_SHARED: usize = 1024;
 
 #[derive(Default)]
 struct Growing {
@@ -28,11 +30,13 @@ struct Growing {
     /// The message of an error is kept however long it is.
     is_of_errors: bool,
     clock: Clock,
+    /// How many of its texts were new.
+    distinct: usize,
 }
 
 #[derive(Default)]
 pub struct Rows {
-    texts: Texts,
+    texts: Strings,
     lines: Vec<u32>,
     columns: IndexMap<String, Growing, foldhash::fast::FixedState>,
 }
@@ -104,7 +108,7 @@ impl Growing {
     }
 
     #[inline(always)]
-    fn pack(&mut self, text: &str, style: NumberStyle, texts: &mut Texts) -> Packed {
+    fn pack(&mut self, text: &str, style: NumberStyle, texts: &mut Strings) -> Packed {
         let typed = match text.as_bytes() {
             [] => Some((BLANK, 0)),
             [b'0'..=b'9' | b'-' | b'+' | b'.' | b',', ..] => {
@@ -113,9 +117,20 @@ impl Growing {
             _ => None,
         };
         typed.unwrap_or_else(|| match text.len() > MOST_BYTES_KEPT && !self.is_of_errors {
-            true => (TEXT, texts.intern(&digest(text)).index() as u64),
-            false => (TEXT, texts.intern(text).index() as u64),
+            true => self.store(&digest(text), texts),
+            false => self.store(text, texts),
         })
+    }
+
+    #[inline(always)]
+    fn store(&mut self, text: &str, texts: &mut Strings) -> Packed {
+        if self.distinct == MOST_SHARED && !is_placeholder(text) {
+            return texts.add_loose(text);
+        }
+        let known = texts.shared.iter().len() as u64;
+        let packed = texts.share(text);
+        self.distinct = (self.distinct + usize::from(packed.1 == known)).min(MOST_SHARED);
+        packed
     }
 
     /// A date and time, or a number in any other notation.
@@ -147,13 +162,12 @@ impl Part for Rows {
 
     fn append(&mut self, other: Self, lines_before: u32) {
         let first = self.lines.len();
-        let texts = Vec::from_iter(other.texts.iter().map(|(_, text)| self.texts.intern(text).index() as u64));
+        let moved = self.texts.append(&other.texts);
         self.lines.extend(other.lines.iter().map(|line| line.saturating_add(lines_before)));
         for (name, added) in other.columns {
             let column = self.columns.entry(name).or_default();
-            let moved = |(kind, bits): (&u8, &u64)| if *kind == TEXT { texts[*bits as usize] } else { *bits };
             column.resize(first);
-            column.values.extend(added.kinds.iter().zip(&added.values).map(moved));
+            column.values.extend(added.kinds.iter().zip(&added.values).map(|(kind, bits)| moved((*kind, *bits))));
             column.kinds.extend(added.kinds);
             column.spellings.extend(added.spellings);
         }

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use polars::prelude::{ChunkTake, IdxCa, NewChunkedArray, UInt8Chunked, UInt64Chunked};
 
-use super::cell::{BLANK, Cell, DURATION, INSTANT, Packed, TEXT, WHOLE};
+use super::cell::{BLANK, Cell, DURATION, INSTANT, LOOSE_TEXT, Packed, Strings, TEXT, WHOLE};
 use crate::Result;
 use crate::ingest::fields::is_same_name;
 use crate::ingest::names::is_placeholder;
-use crate::study::{Row, Text, Texts};
+use crate::study::{Row, Text};
 
 /// Where a column's values stood.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +39,8 @@ pub struct Profile {
     pub durations: usize,
     /// Each text that says something, and how often it comes.
     pub words: Vec<(Text, usize)>,
+    /// The texts that are not among those, in a column that has very many.
+    pub loose: usize,
 }
 
 pub struct Column {
@@ -54,7 +56,7 @@ pub struct Column {
 pub struct Table {
     pub columns: Vec<Column>,
     pub lines: Vec<u32>,
-    pub(super) texts: Texts,
+    pub(super) texts: Strings,
 }
 
 /// A column, ready to be read.
@@ -63,17 +65,19 @@ pub struct View<'t> {
     pub column: &'t Column,
     kinds: &'t [u8],
     values: &'t [u64],
-    texts: &'t Texts,
+    texts: &'t Strings,
 }
 
 impl Profile {
-    fn of(kinds: &[u8], values: &[u64], texts: &Texts) -> Self {
+    fn of(kinds: &[u8], values: &[u64], texts: &Strings) -> Self {
         let mut profile = Self { range: (f64::INFINITY, f64::NEG_INFINITY), ..Self::default() };
-        let (mut uses, mut last) = (vec![0; if kinds.contains(&TEXT) { texts.iter().len() } else { 0 }], f64::MIN);
+        let (mut uses, mut last) =
+            (vec![0; if kinds.contains(&TEXT) { texts.shared.iter().len() } else { 0 }], f64::MIN);
         for (kind, bits) in kinds.iter().zip(values) {
             match *kind {
                 BLANK => {}
                 TEXT => uses[*bits as usize] += 1,
+                LOOSE_TEXT => profile.loose += 1,
                 INSTANT => profile.instants += 1,
                 DURATION => profile.durations += 1,
                 _ => {
@@ -85,12 +89,13 @@ impl Profile {
                 }
             }
         }
-        let used = (0..).map(Text).zip(uses).filter(|(text, uses)| *uses > 0 && !is_placeholder(texts.get(*text)));
+        let used =
+            (0..).map(Text).zip(uses).filter(|(text, uses)| *uses > 0 && !is_placeholder(texts.shared.get(*text)));
         Self { words: used.collect(), ..profile }
     }
 
     pub fn texts(&self) -> usize {
-        self.words.iter().map(|(_, uses)| uses).sum()
+        self.loose + self.words.iter().map(|(_, uses)| uses).sum::<usize>()
     }
 
     /// The cells that are not blank.
@@ -109,7 +114,7 @@ impl Column {
         origin: Origin,
         (kinds, values): (Vec<u8>, Vec<u64>),
         spellings: HashMap<u64, String>,
-        texts: &Texts,
+        texts: &Strings,
     ) -> Self {
         let profile = Profile::of(&kinds, &values, texts);
         let (kinds, values) = (UInt8Chunked::from_vec("".into(), kinds), UInt64Chunked::from_vec("".into(), values));
@@ -121,7 +126,7 @@ impl Column {
     }
 
     /// The cells of these columns, one column after another, and of those the ones at `rows`.
-    fn gathered(name: &str, columns: &[&Self], rows: &IdxCa, texts: &Texts) -> Result<Self> {
+    fn gathered(name: &str, columns: &[&Self], rows: &IdxCa, texts: &Strings) -> Result<Self> {
         let (mut kinds, mut values) = (columns[0].kinds.clone(), columns[0].values.clone());
         for column in &columns[1..] {
             kinds.append(&column.kinds)?;
@@ -168,7 +173,7 @@ impl Table {
     pub fn add_texts(&mut self, name: &str, origin: Origin, texts: &[String], places: impl Iterator<Item = usize>) {
         let mut packed = |text: &String| match super::cell::short_number(text.as_bytes()) {
             _ if text.is_empty() => (BLANK, 0),
-            number => number.unwrap_or_else(|| (TEXT, self.texts.intern(text).index() as u64)),
+            number => number.unwrap_or_else(|| self.texts.share(text)),
         };
         let texts: Vec<Packed> = texts.iter().map(&mut packed).collect();
         let cells = places.map(|place| texts[place]).unzip();
@@ -250,19 +255,20 @@ impl<'t> View<'t> {
         }
     }
 
-    /// The distinct texts that say something.
+    /// The distinct texts that say something, or some thousands of them.
     pub fn words(self) -> impl Iterator<Item = &'t str> + Clone {
-        self.profile().words.iter().map(|(text, _)| self.texts.get(*text))
+        self.profile().words.iter().map(|(text, _)| self.texts.shared.get(*text))
     }
 
     /// Gives each row what `of_row` gave for the first row with its value.
     #[inline]
     pub fn map_distinct<T: Copy>(self, mut of_row: impl FnMut(usize) -> T) -> impl Iterator<Item = T> {
         let has_texts = !self.profile().words.is_empty();
-        let mut of_texts: Vec<Option<T>> = vec![None; if has_texts { self.texts.iter().len() } else { 0 }];
+        let mut of_texts: Vec<Option<T>> = vec![None; if has_texts { self.texts.shared.iter().len() } else { 0 }];
         let mut of_others = HashMap::<Packed, T>::default();
         (0..self.height()).map(move |row| match self.packed(row) {
             (TEXT, text) if has_texts => *of_texts[text as usize].get_or_insert_with(|| of_row(row)),
+            (LOOSE_TEXT, _) => of_row(row),
             other => *of_others.entry(other).or_insert_with(|| of_row(row)),
         })
     }

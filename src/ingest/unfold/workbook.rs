@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::flat::{filler, take_surplus, told_apart};
+use super::flat::{filler, told_apart};
 use super::rows::Rows;
 use super::table::Table;
 use crate::ingest::files::MAX_UNPACKED_BYTES;
@@ -40,12 +40,11 @@ pub fn unfold_workbook(bytes: &[u8], config: &Config) -> Result<Vec<(String, Tab
         let Some(header) = Header::find(&text, config) else { continue };
         let (mut rows, mut fill) = (Rows::default(), filler());
         let names = told_apart(header.names(&text));
-        let (width, sheet) = (names.len(), Delimited::new(&text, header, names, None).with_surplus(false));
+        let sheet = Delimited::new(&text, header, names, None);
         let above = sheet.lines_in(&text[..header.offset]);
         sheet.each_row(&text[header.offset..], |cells| fill(cells, &mut rows)).map_err(in_sheet)?;
         let mut table = rows.finish()?;
         table.lines.iter_mut().for_each(|line| *line += above);
-        take_surplus(&mut table, width);
         tables.push((name, table));
     }
     Ok(tables)

@@ -1,0 +1,91 @@
+//! Columns that hold moments. They are no durations, though the difference of two is one.
+
+use super::timing::{columns_listed, own};
+use crate::ingest::names::{Hint, Name, TimeName};
+use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs, epoch_unit};
+use crate::ingest::unfold::{Cell, Table, View};
+use crate::study::TimeUnit;
+
+/// Whether the column holds moments: dates, or numbers since 1970. Times of a few seconds in ns look like those,
+/// but do not rise from row to row.
+pub(super) fn is_clock(view: View) -> bool {
+    let (profile, named) = (view.profile(), TimeName::of(view.name()).and_then(|time| time.unit));
+    let unit = epoch_unit(profile.range.0).filter(|unit| Some(*unit) == epoch_unit(profile.range.1));
+    let rises = profile.falls * 4 < profile.numbers && profile.range.1 < 1.05 * profile.range.0;
+    2 * profile.instants > profile.filled()
+        || unit.is_some_and(|unit| named.map_or(rises || Name::of(view.name()).is_clock(), |it| it == unit))
+}
+
+/// Whether the column counts seconds from the start in even steps, as a monitor's log does.
+pub(super) fn is_ticking(view: View) -> bool {
+    let (profile, unit) = (view.profile(), TimeName::of(view.name()).and_then(|time| time.unit));
+    let (numbers, step) =
+        (view.cells().filter_map(Cell::number), (profile.range.1 - profile.range.0) / (profile.numbers as f64 - 1.0));
+    let is_even = || {
+        numbers
+            .clone()
+            .zip(numbers.clone().skip(1))
+            .all(|(own, next)| (0.5 * step..=2.0 * step).contains(&(next - own)))
+    };
+    profile.numbers >= if profile.range.0 == 0.0 { 4 } else { 8 }
+        && profile.falls == 0
+        && step > 0.0
+        && profile.range.0 <= 1.5 * step
+        && unit.is_none_or(|it| it == TimeUnit::Seconds)
+        && is_even()
+}
+
+/// Two clocks of which one is never behind the other, as `END-START`, and whether their names say so.
+pub(super) fn clock_pair(table: &Table) -> Option<(Time, bool)> {
+    let has = |view: View, hint| Name::of(view.name()).has(hint);
+    let may_be_clock = |view: &View| {
+        is_clock(*view) || (view.profile().is_numeric() && (has(*view, Hint::Start) || has(*view, Hint::End)))
+    };
+    let clocks = own(table).filter(may_be_clock);
+    let pairs = clocks.clone().flat_map(|end| clocks.clone().map(move |start| (end, start)));
+    let timed = pairs
+        .filter(|(end, start)| end.name() != start.name() && is_clock(*end) == is_clock(*start))
+        .filter_map(|(end, start)| {
+            let unit = if end.profile().instants > 0 {
+                Some(UnitIs::InCell)
+            } else {
+                epoch_unit(end.profile().range.1).map(UnitIs::Fixed)
+            };
+            let is_named = has(end, Hint::End) && has(start, Hint::Start) && unit.is_some();
+            let time = Time {
+                column: end.name().to_owned(),
+                start: Some(start.name().to_owned()),
+                unit: unit.unwrap_or(UnitIs::Fixed(TimeUnit::Seconds)),
+            };
+            let read = time.reader(table);
+            let later = (0..table.height()).filter(|row| read(*row) > Some(0.0)).count();
+            (2 * later > table.height()).then_some((time, is_named))
+        });
+    timed.min_by_key(|(_, is_named)| !is_named)
+}
+
+pub(super) fn with_clock_pair(table: &Table, doubt: Doubt) -> Doubt {
+    let Some((time, _)) = clock_pair(table) else { return doubt };
+    let is_dated = table.find(&time.column).is_some_and(|place| is_clock(table.view(place)));
+    match time.unit {
+        UnitIs::Fixed(unit) => {
+            doubt.add("--time", format!("{}:{}", time.name(), if is_dated { unit.as_str() } else { "UNIT" }))
+        }
+        _ => doubt.add("--time", time.name()),
+    }
+}
+
+/// A time since 1970 is no duration, whoever says that it is.
+pub fn refuse_clock(table: &Table, time: &Time) -> Result<(), Doubt> {
+    let Some(view) = table.find(&time.column).map(|place| table.view(place)).filter(|_| time.start.is_none()) else {
+        return Ok(());
+    };
+    if view.profile().instants == 0
+        && epoch_unit(view.profile().range.0).map(UnitIs::Fixed).as_ref() != Some(&time.unit)
+    {
+        return Ok(());
+    }
+    let why =
+        format!("`{}` holds dates or times since 1970, which are no durations. {}", time.column, columns_listed(table));
+    Err(with_clock_pair(table, Doubt::new(Likelihood::Sure, why)))
+}

@@ -1,0 +1,63 @@
+//! Settles the design of a study: its mode, its runs and cases, and which other columns are labels or measures.
+
+use super::cases::{take_case, take_run, work_name};
+use super::labels::{Known, details, settle};
+use super::levels::Levels;
+use super::long::{Long, LongColumn};
+use super::mode::{Design, is_text_label, take_mode, without_modes};
+use super::parts::{count_runs, settle_part};
+use super::paths::Part;
+use crate::ingest::fields::is_same_name;
+use crate::ingest::names::{NameMeaning, meaning_of};
+use crate::ingest::recipe::Use;
+use crate::study::{Batch, Config, LabelKind, MeasureId, Role, Row};
+use std::cell::LazyCell;
+
+/// `batches` hold the records of the long table's tables, and `sides` say which side of a diff each is on.
+pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[usize], config: &Config) -> Design {
+    let log = |batch: &Batch, row: Row| {
+        batch.value(MeasureId::ELAPSED, row).filter(|_| batch.status(row).is_answered()).map_or(f64::NAN, f64::ln)
+    };
+    let logs = LazyCell::new(|| {
+        Vec::from_iter(batches.iter().flat_map(|batch| (0..batch.len() as Row).map(|row| log(batch, row))))
+    });
+    let logs = || &logs[..];
+    count_runs(parts, &long.heights, &logs);
+    if let Some(name) = &config.case_from {
+        let named = long.columns.iter_mut().filter(|column| is_same_name(column.name, name));
+        named.for_each(|column| column.used = Use::of(Role::Case, "it was named as the case"));
+    }
+    let (mut design, modes, names) = take_mode(long, parts, config);
+    let work = Levels::of(vec![0; modes.codes.len()]);
+    let mut known = Known { cells: modes.clone(), modes, work, logs: &logs };
+    let name_modes =
+        Vec::from_iter(long.columns.iter_mut().map(|column| drop_mode_names(column, &known.modes, &names)));
+    take_run(long, &known.modes);
+    // What names a setting comes first, so that what only follows from the settings is seen to do so.
+    let is_early = |column: &LongColumn| {
+        let is_setting = meaning_of(column.name) == NameMeaning::Label(LabelKind::Work);
+        work_name(&column.hints).is_none() && (is_setting || (is_text_label(column) && !column.is_flag()))
+    };
+    for column in long.columns.iter_mut().filter(|column| column.used.role.is_some() || is_early(column)) {
+        settle(column, &mut known, config, &mut design.unshared);
+    }
+    for part in parts {
+        settle_part(part, (&long.heights, sides), &mut known, design.files_are_runs);
+    }
+    take_case(long, &known.modes, known.work.count() > 1);
+    for column in long.columns.iter_mut().filter(|column| column.used.role.is_none()) {
+        settle(column, &mut known, config, &mut design.unshared);
+    }
+    for (column, names_mode) in long.columns.iter_mut().zip(name_modes) {
+        column.used = Use { names_mode, ..details(column, &known, config) };
+    }
+    design
+}
+
+/// Takes the modes' names out of a label's values, if the modes then share them. Says whether it did.
+fn drop_mode_names(column: &mut LongColumn, modes: &Levels, names: &[String]) -> bool {
+    let is_of_work = column.used.role.is_none_or(|role| matches!(role, Role::Work | Role::Group | Role::Case));
+    let may_name_mode = column.words().next().is_some_and(|word| names.iter().any(|mode| word.contains(mode)));
+    let levels = (is_of_work && may_name_mode).then(|| without_modes(column, modes, names)).flatten();
+    levels.map(|levels| column.replace_levels(levels)).is_some()
+}

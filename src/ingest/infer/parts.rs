@@ -1,0 +1,65 @@
+//! What each part of the files' paths is, once it is known not to be the mode.
+
+use super::labels::Known;
+use super::levels::Levels;
+use super::paths::Part;
+use crate::ingest::names::{Hint, Name};
+use crate::study::Role;
+
+/// Runs of one program differ by less than this factor, and kinds of work mostly by more.
+const FAR_APART: f64 = 1.5;
+
+/// A folder is a run by itself, and needs no label to be one.
+fn as_run(part: &Part) -> Role {
+    if part.is_of_folder { Role::Ignored } else { Role::Run }
+}
+
+/// Numbers from 1 up count runs, if something else tells the files apart and the times do not depend on them.
+pub(super) fn count_runs<'l>(parts: &mut [Part], heights: &[usize], logs: &dyn Fn() -> &'l [f64]) {
+    for place in 0..parts.len() {
+        let levels = |part: &Part| Levels::of_tables(part.values.iter(), heights);
+        let part = &parts[place];
+        let is_harmless = || {
+            let others = parts.iter().filter(|other| other.role.is_none() && other.name != part.name);
+            let cells = others.map(levels).reduce(|all, own| all.crossed(&own));
+            cells.is_some_and(|cells| levels(part).spread(logs(), &cells) < FAR_APART)
+        };
+        let is_named = part.name == "r" || Name::whole(&part.name).is(Hint::Repeat);
+        if part.role.is_none() && part.counts_up() && (is_named || (part.is_unnamed() && is_harmless())) {
+            (parts[place].role, parts[place].reason) = (Some(as_run(part)), "it counts from 1 up, as runs do");
+        }
+    }
+}
+
+pub(super) fn settle_part(
+    part: &mut Part,
+    (heights, sides): (&[usize], &[usize]),
+    known: &mut Known,
+    files_are_runs: bool,
+) {
+    let levels = Levels::of_tables(part.values.iter(), heights);
+    let tells_side =
+        sides.iter().any(|side| *side > 0) && Levels::by(part.values.iter()).determines(&Levels::by(sides.iter()));
+    let is_setting =
+        Name::whole(&part.name).is(Hint::Setting) || (part.is_number && !part.counts_up() && !part.is_unnamed());
+    let is_hinted = |value: &String| [Hint::Work, Hint::Side].into_iter().any(|hint| Name::whole(value).has(hint));
+    // Numbered files are more often runs, so they must lie further apart.
+    let is_far_apart = || levels.spread((known.logs)(), &known.cells) >= if part.is_number { 2.0 } else { FAR_APART };
+    let (role, reason) = match part.role {
+        Some(role) => (role, part.reason),
+        None if tells_side || known.cells.determines(&levels) => (Role::Ignored, "other labels already say it"),
+        None if is_setting => (Role::Work, "it is a setting in the files' names"),
+        None if files_are_runs && !known.is_shared(&levels) => (Role::Ignored, "each file is a run"),
+        None if files_are_runs && part.values.iter().all(is_hinted) => (Role::Work, "it names kinds of work"),
+        None if files_are_runs && is_far_apart() => (Role::Work, "the times depend on it"),
+        None if files_are_runs => (Role::Ignored, "each file is a run"),
+        None if known.modes.count() == 1 || levels.shared_by(&known.modes) > 0 => {
+            (Role::Work, "the modes have its values in common")
+        }
+        None => (as_run(part), "it only tells a mode's files apart"),
+    };
+    if role == Role::Work {
+        known.add(&levels);
+    }
+    (part.role, part.reason) = (Some(role), reason);
+}

@@ -1,0 +1,168 @@
+//! Finishes the records of one table or file, once the study's design is settled.
+
+use super::member::{Member, is_a_part};
+use crate::ingest::infer::{Design, PathNames};
+use crate::ingest::names::{Hint, Name};
+use crate::ingest::reader::{FileNotice, Recording, RunIs};
+use crate::ingest::recipe::{self, Time, Worked, label_name};
+use crate::ingest::unfold::Cell;
+use crate::study::{Batch, Config, LabelId, LabelKind, Role, Traits, shell_word};
+use crate::{Error, Result};
+use rayon::prelude::*;
+
+pub(super) fn offered(design: &Design) -> String {
+    let offers = design.offers.iter().map(|(name, called)| format!("{called}, add `--mode-from {}`", shell_word(name)));
+    offers
+        .enumerate()
+        .map(|(place, offer)| if place == 0 { format!(". To compare {offer}") } else { format!("; for {offer}") })
+        .collect()
+}
+
+pub(super) fn finish(
+    member: Member,
+    (names, place): (&PathNames, usize),
+    design: &Design,
+    keeps_modes: bool,
+    config: &Config,
+) -> Result<(Batch, Option<Recording>, Vec<FileNotice>)> {
+    let Member { file, worked, mut batch, .. } = member;
+    let named = names.parts.iter().find(|part| part.role == Some(Role::Mode)).map(|part| &part.spelled[place]);
+    let mode = named.filter(|mode| !mode.is_empty()).unwrap_or(&names.modes[place]);
+    let mut notices = Vec::new();
+    match &worked {
+        Some(worked) => {
+            refuse_unclear(worked, config, &mut notices)?;
+            notices.extend(recipe::fill(worked, config, mode, &mut batch)?);
+        }
+        None if keeps_modes && named.is_none() => {}
+        None => {
+            batch.remove_label(LabelId::MODE);
+            batch.fill_label(LabelId::MODE, mode);
+        }
+    }
+    let has_own_runs = batch.label_values(LabelId::RUN).next().is_some();
+    let run =
+        Vec::from_iter(names.parts.iter().filter(|part| part.role == Some(Role::Run)).map(|part| &*part.values[place]))
+            .join("_");
+    let is_said = names.parts.iter().any(|part| part.name == "run");
+    let is_run = (design.files_are_runs && !is_said && !is_a_part(file)) || (has_own_runs && !run.is_empty());
+    if !is_run && !run.is_empty() {
+        batch.fill_label(LabelId::RUN, &run);
+    }
+    for part in names.parts.iter().filter(|part| !part.values[place].is_empty()) {
+        let is_asked = config.names_label(&part.name);
+        let label = match part.role.unwrap_or(Role::Work) {
+            Role::Case => LabelId::CASE,
+            Role::Environment => LabelId::ENVIRONMENT,
+            Role::Phase => LabelId::PHASE,
+            Role::Work => batch.label_id(&label_name(&part.name), LabelKind::Work),
+            Role::Group => batch.label_id(&label_name(&part.name), LabelKind::Setting),
+            role if (is_asked || role == Role::Detail) && label_name(&part.name) == part.name => {
+                batch.label_id(&part.name, LabelKind::Detail)
+            }
+            _ => continue,
+        };
+        batch.fill_label(label, if part.role == Some(Role::Mode) { mode } else { &part.values[place] });
+    }
+    let Some(worked) = worked else { return Ok((batch, None, notices)) };
+    recipe::price(&mut batch, config)?;
+    let judges = Vec::from_iter(worked.with_role(Role::tells_failure).map(|(view, _)| view.name()));
+    let has_failures = (0..batch.len() as u32).any(|row| !batch.status(row).is_answered());
+    let failure = match (&worked.recipe.failed[..], &judges[..]) {
+        ([], []) if has_failures => "failure from the time".to_owned(),
+        ([], []) => "no column tells failure".to_owned(),
+        ([], judges) => format!("failure from `{}`", judges.join("`, `")),
+        ([none], _) if none == "none" => "none failed".to_owned(),
+        (conditions, _) => format!("failure where `{}`", conditions.join("` or `")),
+    };
+    if let Some(tool) = worked.builtin.filter(|tool| tool.lacks_failures) {
+        let caveat = format!(
+            "{} lists no request that timed out or could not connect, so more may have failed than its file shows.",
+            tool.name
+        );
+        notices.push(FileNotice::finding("failures_not_recorded", 0, caveat));
+    }
+    for label in &design.unshared {
+        let sentence = format!(
+            "No two modes have a value of `{label}` in common, so they did different work and cannot be compared."
+        );
+        notices.push(FileNotice::finding("different_work", 0, sentence));
+    }
+    let traits = Traits {
+        // A tool that times batches stops at the first failure.
+        assumes_answers: judges.is_empty()
+            && worked.recipe.failed.is_empty()
+            && !has_failures
+            && worked.builtin.is_none(),
+        cases_pair: batch.label_values(LabelId::CASE).next().is_some(),
+        modes_are_commands: ["`command`", "`cmd`"].iter().any(|name| name.eq_ignore_ascii_case(&design.mode)),
+        modes_run_apart: worked.builtin.is_some_and(|tool| tool.modes_run_apart),
+        ..worked.time.as_ref().map_or(Traits::default(), |time| Traits::timed_in(time.usual_unit(&worked.table)))
+    };
+    batch.describe_all(traits);
+    let stacked = worked
+        .recipe
+        .stack
+        .iter()
+        .filter(|_| worked.builtin.is_none())
+        .map(|pattern| format!("a record for each of `{pattern}`, "));
+    let time = worked.time.as_ref().map_or("no time".to_owned(), Time::described);
+    let reading =
+        format!("{}mode from {}, {time}, {failure}{}", String::from_iter(stacked), design.mode, offered(design));
+    let recording =
+        Recording { run_is: if is_run { RunIs::File } else { RunIs::Folder }, reading, ..Recording::default() };
+    Ok((batch, Some(recording), notices))
+}
+
+/// A row without its mode, or a score that stands for failure, would change the winner in silence.
+fn refuse_unclear(worked: &Worked, config: &Config, notices: &mut Vec<FileNotice>) -> Result<()> {
+    let advised = |message: String, row: usize, option, value: String| {
+        Error::new(message + &config.typed.advise(&vec![(option, value)], None)).at_line(worked.table.lines[row])
+    };
+    if let Some(view) = worked
+        .first_as(Role::Mode)
+        .filter(|view| config.mode_from.is_none() && view.profile().filled() < worked.table.height())
+        && let Some(row) = view.cells().position(|cell| matches!(cell, Cell::Blank | Cell::Text("NaN")))
+    {
+        let name = view.name();
+        return Err(advised(
+            format!("`{name}` is blank, so the row names no mode. Fill it in, or leave such rows out"),
+            row,
+            "--where",
+            format!("{name}!="),
+        ))
+        .or_else(|error| if config.filters.contains(&format!("{name}!=")) { Ok(()) } else { Err(error) });
+    }
+    let is_score = |role| matches!(role, Role::Measure | Role::Higher | Role::Lower);
+    for (view, _) in worked
+        .with_role(is_score)
+        .filter(|(view, _)| Name::of(view.name()).has(Hint::Score) && worked.recipe.failed.is_empty())
+    {
+        let (name, (low, high)) = (view.name(), view.profile().range);
+        let stands_alone = || view.cells().filter_map(Cell::number).all(|it| it == low || it >= 0.0);
+        let is_graded = high > 1.0 || view.profile().fractions > 0;
+        let Some(row) = ([-1.0, -99.0, -999.0].contains(&low) && is_graded && stands_alone())
+            .then(|| view.cells().position(|it| it.number() == Some(low)))
+            .flatten()
+        else {
+            continue;
+        };
+        let why = format!(
+            "`{name}` is {low} where no other value is below 0, which mostly marks an answer that was not graded"
+        );
+        if worked.time.is_none() {
+            return Err(advised(
+                format!("{why}. If it is a real score, add `--failed none`"),
+                row,
+                "--failed",
+                format!("{name}={low}"),
+            ));
+        }
+        notices.push(FileNotice::finding(
+            "odd_scores",
+            0,
+            format!("{why}. It counts as a score; `--failed {name}={low}` makes it a failure."),
+        ));
+    }
+    Ok(())
+}
