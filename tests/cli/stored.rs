@@ -83,3 +83,13 @@ fn sync_brings_the_tables_and_charts_of_version_1_up_to_date_and_leaves_the_pros
     assert_has(&folder.run(&["check", ".", "--writeup", "post.md"]).exits(0).stdout, &["9 of 9"]);
     assert_eq!(prose(folder.read("post.md")), before);
 }
+
+#[test]
+fn a_configuration_with_recipes_still_opens() {
+    let summary = Folder::new().build(&project("tests/stored/recipes"));
+    let groups = &summary["environments"][0]["groups"];
+    let oak = find(&find(groups, json!({"labels": {"cores": "4"}}))["cells"], json!({"mode": "oak"}));
+    // Its two queries under 3 took 0.25, 0.5, 0.75 and 9 s, and the last of those failed.
+    assert_eq!([&oak["answered"]["k"], &oak["answered"]["n"]], [3, 4]);
+    assert_eq!(oak["latency_answered"]["p50"]["value"], 500.0);
+}

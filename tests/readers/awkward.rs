@@ -57,7 +57,7 @@ fn whole_and_fractional_times_mix_and_nan_may_stand_in_unused_fields() {
 #[test]
 fn a_bad_time_is_refused_with_file_line_and_field() {
     let table = "{\"elapsed_ms\": 1.5}\n{\"elapsed_ms\": 2.5}\n";
-    for bad in ["NaN", "Infinity", "-1", "\"soon\"", "1e300", "true"] {
+    for bad in ["NaN", "-Infinity", "-1", "\"soon\"", "1e300", "true"] {
         for (name, text) in [("r.jsonl", &*three()), ("r.jsonl", table), ("r.csv", "elapsed_ms\n2.5\n")] {
             assert_has(&refusal(&[(name, text.replace("2.5", bad))]), &[&format!("{name}:2:"), "`elapsed_ms`"]);
         }
@@ -89,8 +89,10 @@ fn harness_records_may_have_been_through_a_data_frame() {
 }
 
 #[test]
-fn text_above_a_document_is_named_as_the_cause() {
-    assert_has(&refusal(&[("h.json", "done!\n{\n  \"times\": [\n    1\n  ]\n}\n")]), &["h.json", "the text above it"]);
+fn text_around_a_document_is_left_out_and_named() {
+    let study = study(&[("h.json", "go!\n{\n  \"times_ms\": [\n    1, 2\n  ]\n}\ndone\n")]);
+    assert_eq!((times(&study), line_numbers(&study)), (vec![1.0, 2.0], vec![4, 4]));
+    assert_eq!((skipped(&study), study.notices[0].records), (vec![("h.json", Some(1))], 2));
 }
 
 #[test]

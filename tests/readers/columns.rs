@@ -39,7 +39,7 @@ fn times_are_found_under_the_names_that_people_give_them() {
 #[test]
 fn a_time_in_doubt_lists_the_columns_and_suggests_no_unit() {
     for (header, asked) in
-        [("read_ms,write_ms", "`--time COLUMN`"), ("took,n", "`--time took:UNIT`"), ("x,y", "`--time COLUMN:UNIT`")]
+        [("read_ms,write_ms", "--time write_ms"), ("took,n", "--unit UNIT"), ("x,n", "--time x:UNIT")]
     {
         let first = header.split(',').next().unwrap();
         let file = ("t.csv", format!("{header}\n1,2\n3,4\n"));
@@ -62,12 +62,14 @@ fn a_table_of_means_is_no_records() {
 }
 
 #[test]
-fn the_mode_comes_from_a_telling_column_or_the_only_text_that_varies() {
+fn the_mode_comes_from_a_telling_column_or_from_text_that_takes_turns() {
     let rows = |place: usize| format!("{},{},{place}", ["x", "y"][place % 2], ["p", "q", "r"][place % 3]);
     let alone = |header| study(&[("t.csv", table(header, rows))]);
     assert_eq!(mode_names(&alone("region,backend,elapsed_ms")), ["p", "q", "r"]);
     assert_eq!(mode_names(&alone("codec,note,elapsed_ms")), ["x", "y"]);
-    assert_eq!(mode_names(&alone("codec,region,elapsed_ms")), ["t"]);
+    let two = alone("carrier,region,elapsed_ms");
+    assert_eq!(mode_names(&two), ["x", "y"]);
+    assert_has(&two.inputs[0].reading, &["`--mode-from region`"]);
     // Beside another such file, the files are the modes.
     let of_page = |slowness: usize| {
         table("page,elapsed_ms", |place| format!("{},{}", ["home", "search"][place % 2], place * slowness))
@@ -83,7 +85,8 @@ fn the_mode_comes_from_a_telling_column_or_the_only_text_that_varies() {
 #[test]
 fn a_row_without_its_model_is_not_pooled_with_the_others() {
     let file = ("t.csv", "model,elapsed_ms\nx,1\ny,2\n,3\nx,4\ny,5\n");
-    assert_has(&refusal(&[file]), &["t.csv:4:", "`model` is blank", "--mode-from model"]);
+    assert_has(&refusal(&[file]), &["t.csv:4:", "`model` is blank", "--where 'model!='"]);
+    assert_eq!(modes(&study(&[file, ("report.toml", "where = 'model!='")])), ["x", "y", "x", "y"]);
     assert_eq!(modes(&study(&[file, ("report.toml", "mode_from = 'model'")])), ["x", "y", "t", "x", "y"]);
 }
 

@@ -42,7 +42,7 @@ fn a_list_takes_its_mode_from_the_document_and_keeps_its_lines() {
 #[test]
 fn a_choice_of_lists_is_left_to_the_user() {
     let file = ("t.json", json!({"slowest": timed(&[9, 8]), "all": timed(&[1, 8, 9])}).to_string());
-    assert_has(&refusal(std::slice::from_ref(&file)), &["`slowest`, `all`", "--records KEY"]);
+    assert_has(&refusal(std::slice::from_ref(&file)), &["`slowest`, `all`", "--records all"]);
     let with = |key: &str| [file.clone(), ("report.toml", format!("records = '{key}'"))];
     assert_eq!(times(&study(&with("all"))), [1.0, 8.0, 9.0]);
     assert_has(&refusal(&with("al")), &["the nearest is `all`"]);

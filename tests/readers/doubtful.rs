@@ -37,7 +37,7 @@ fn what_is_in_doubt_is_refused_by_name() {
     for (table, config, words) in [
         ("mode,latency_ms,elapsed_s\na,100,1\n", "", "could be the time"),
         ("mode,time_s,rtt_ms\na,1,100\n", "", "could be the time"),
-        ("mode,time_ms,latency\na,1772442000000,0.1\n", "", "could be the time"),
+        ("mode,time_ms,latency\na,1772442000000,0.1\n", "", "`latency` has no unit"),
         ("mode,elapsed_ms,status\na,1,200\na,30000,\n", "", "t.csv:3: `status` is blank"),
         (
             "variant,latency_ms\na,1\n",

@@ -41,6 +41,13 @@ fn each_tools_sample_gives_the_records_that_it_holds() {
     let look_ups = [0.002, 0.0025, 0.003, 0.0035].map(|time| ("lookUp", time, true));
     let expected = [
         ("agentcore", "AgentCore traces", vec![("session", 2000.0, false)]),
+        ("artillery", "Artillery", vec![("api", 20.5, true), ("api", 3.25, false)]),
+        ("benchmarkdotnet", "BenchmarkDotNet", vec![("Join", 0.00025, true), ("Join", 0.0005, true)]),
+        ("benchmarkdotnet-brief", "BenchmarkDotNet", vec![("Join", 0.00025, true), ("Join", 0.0005, true)]),
+        ("benchmarkdotnet-csv", "BenchmarkDotNet", vec![("Join", 0.00025, true), ("Join", 0.0005, true)]),
+        ("clickbench", "ClickBench", vec![("Slate", 1500.0, true), ("Slate", 250.0, true), ("Slate", 125.0, true)]),
+        ("gatling", "Gatling", vec![("shop", 42.0, true), ("shop", 3000.0, false)]),
+        ("pyperf", "pyperf", vec![("main", 250.0, true), ("main", 500.0, true), ("main", 125.0, true)]),
         ("console", "OpenTelemetry console", vec![("agent", 1500.0, true)]),
         ("criterion", "criterion", vec![("by_hand", 0.0005, true), ("by_hand", 0.00075, true)]),
         ("flat", "flat spans", vec![("session", 3500.0, true)]),

@@ -47,7 +47,7 @@ proptest! {
             let line = |row: &Vec<&str>| Vec::from_iter(row.iter().map(|it| format!("{quote}{it}{quote}"))).join(",") + end;
             let header = "mode,case,elapsed_ms,ttft_ms,output_tokens,success,started_at";
             let study = load_files(&[("t.csv", format!("{header}{end}{}", rows.iter().map(line).collect::<String>()))]);
-            study.map(|study| (contents(&study), line_numbers(&study))).map_err(|error| (error.line, error.message))
+            study.map(|study| (contents(&study), line_numbers(&study))).map_err(|error| (error.line, error.message.lines().next().map(str::to_owned)))
         };
         // Each refused row is taken out in turn, until the rest are read.
         loop {

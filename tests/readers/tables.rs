@@ -74,8 +74,8 @@ fn a_unit_in_the_name_is_taken_and_a_missing_one_is_asked_for() {
     }
     for table in [("t.csv", "mode,latency\na,2\n"), ("t.jsonl", "{\"latency\": 2}\n")] {
         let message = refusal(&[table]);
-        assert_has(&message, &["`--time latency:UNIT`", "Its columns are"]);
-        for config in ["time = 'latency:s'", "[[table]]\ntime = 'latency'\nunit = 's'"] {
+        assert_has(&message, &["--unit UNIT", "Its columns are"]);
+        for config in ["unit = 's'", "time = 'latency:s'", "[[table]]\ntime = 'latency'\nunit = 's'"] {
             assert_eq!(times(&study(&[table, ("report.toml", config)])), [2000.0]);
         }
     }

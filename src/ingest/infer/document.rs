@@ -54,7 +54,11 @@ pub fn records_in(
             "it has several lists that could be the records: {}",
             Vec::from_iter(paths.into_iter().take(10)).join(", ")
         );
-        let longest = measured.iter().rev().max_by_key(|id| search.lists[**id].rows).map_or(&[][..], |id| &id.0);
+        let longest = measured
+            .iter()
+            .rev()
+            .max_by_key(|id| (!last_key(id).is(Hint::Bad), search.lists[**id].rows))
+            .map_or(&[][..], |id| &id.0);
         // The last key alone takes that list of every mode.
         let is_telling = |key: &&String| measured.iter().any(|id| !id.0.contains(key));
         let key = longest.last().filter(is_telling).cloned().unwrap_or_else(|| written(longest));

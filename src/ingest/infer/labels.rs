@@ -1,7 +1,7 @@
 //! Whether a column is a label or a measure, and of what kind, given the mode and the labels of work so far.
 
 use super::cases::{WorkName, kind_of_case, work_name};
-use super::levels::Levels;
+use super::levels::{FAR_APART, Levels};
 use super::long::LongColumn;
 use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{Hint, Name, NameMeaning, meaning_of};
@@ -102,7 +102,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         return match meaning {
             NameMeaning::Unknown if is_number && !counts_rows => (Role::Measure, "it has many numbers"),
             _ if is_setting && column.is_whole() => (Role::Work, "it names a setting"),
-            _ if is_setting && is_number => (Role::Measure, "it has many numbers"),
+            _ if is_number && !column.is_whole() => (Role::Measure, "it has many numbers"),
             _ => (Role::Id, "it has too many values for a group"),
         };
     };
@@ -127,8 +127,14 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
             .split_once('.')
             .is_some_and(|(outer, _)| !column.name.contains(' ') && !Name::whole(outer).is(Hint::Context));
     let is_open = meaning == NameMeaning::Unknown && !is_setting && !is_piece && column.origin != Origin::Key;
+    // A grade of 8, 9 or 10 goes with the time too, so numbers that show no plan must set it far apart.
+    let sets_time = || {
+        let is_set = || !is_number || is_flag || is_ladder(column) || is_planned(levels, &known.modes);
+        known.bears_on_time(levels) && (is_set() || levels.spread((known.logs)(), &known.cells) >= FAR_APART)
+    };
+    let is_mixed = !is_number && !is_flag && 4 * column.count(|it| it.numbers) > column.filled();
     match () {
-        () if is_open && is_number && !is_flag && !is_few => {
+        () if is_number && !is_flag && !is_few && (is_open || (!is_setting && !column.is_whole())) => {
             (Role::Measure, "its numbers are many, or do not come again")
         }
         () if !(is_open && (is_number || is_flag)) && known.modes.determines(levels) => {
@@ -157,13 +163,14 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         () if (name.is_of(Hint::Repeat) || name.is_of(Hint::Block)) && (counts_up || !is_few) => {
             (Role::Detail, "it counts repeats")
         }
-        () if is_few && is_shared && !Known::is_told_by(&known.cells, levels) && known.bears_on_time(levels) => {
+        () if is_few && is_shared && !Known::is_told_by(&known.cells, levels) && sets_time() => {
             (Role::Work, "it has few values, and the times depend on them")
         }
         () if !is_open || (is_inner && !is_number && !is_flag) => (Role::Detail, BY_NAME),
         () if known.work.count() > 1 && Known::is_told_by(&known.work, levels) => {
             (Role::Detail, "it follows from the labels of work")
         }
+        () if is_mixed => (Role::Detail, "it mixes numbers and text, as an answer does"),
         () if !is_number && !is_flag => (Role::Work, "it is text whose values come again"),
         () if !is_shared || Known::is_told_by(&known.cells, levels) => {
             (Role::Measure, "it follows from the mode and the work, as a result does")

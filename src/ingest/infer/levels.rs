@@ -4,6 +4,9 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
+/// Runs of one program differ by less than this factor, and kinds of work mostly by more.
+pub const FAR_APART: f64 = 1.5;
+
 #[derive(Clone)]
 pub struct Levels {
     /// Each row's level, numbered from 0 in order of first appearance.

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use indexmap::IndexMap;
 
 use super::levels::Levels;
-use crate::ingest::fields::{flag, letters};
+use crate::ingest::fields::{flag, is_same_name, letters};
 use crate::ingest::names::Name;
 use crate::ingest::recipe::{Use, Worked};
 use crate::ingest::unfold::{Cell, Origin, Profile, View};
@@ -37,8 +37,10 @@ impl<'t> Long<'t> {
         let (mut columns, mut first, height) = (IndexMap::<_, LongColumn>::new(), 0, heights.iter().sum());
         for (table, worked) in tables.into_iter().enumerate() {
             for (place, (view, used)) in worked.into_iter().flat_map(|it| it.table.views().zip(&it.uses)).enumerate() {
+                // One table may name its runs where another only counts its repeats.
+                let counts_runs = is_same_name(view.name(), "run") && view.profile().is_numeric();
                 // `cpu` and `cpu%` are two columns, though they have the same letters.
-                let mut key = (Vec::from_iter(letters(view.name())), used.role);
+                let mut key = (Vec::from_iter(letters(view.name())), used.role, counts_runs);
                 if columns.get(&key).is_some_and(|column| column.pieces.last().is_some_and(|it| it.0 == table)) {
                     key.0 = format!(" {}", view.name()).into_bytes();
                 }

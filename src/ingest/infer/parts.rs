@@ -1,13 +1,10 @@
 //! What each part of the files' paths is, once it is known not to be the mode.
 
 use super::labels::Known;
-use super::levels::Levels;
+use super::levels::{FAR_APART, Levels};
 use super::paths::Part;
 use crate::ingest::names::{Hint, Name};
 use crate::study::Role;
-
-/// Runs of one program differ by less than this factor, and kinds of work mostly by more.
-const FAR_APART: f64 = 1.5;
 
 /// A folder is a run by itself, and needs no label to be one.
 fn as_run(part: &Part) -> Role {

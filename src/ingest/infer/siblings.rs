@@ -35,7 +35,12 @@ pub fn stack_pattern(table: &Table) -> Option<String> {
     let judged = families.into_iter().filter_map(|((before, after), mut members)| {
         let rest = format!("{before} {after}");
         members.retain(|(_, value)| !Name::whole(value).has(Hint::Summary));
-        let numbers: Option<Vec<u32>> = members.iter().map(|(_, value)| value.parse().ok()).collect();
+        // In `v1_ms` and `v2_ms` the number is a part of a name, where in `run1_ms` it counts.
+        let glued = Name::whole(&before[before.trim_end_matches(char::is_alphabetic).len()..]);
+        let counts = glued.words.is_empty()
+            || [Hint::Repeat, Hint::Duration, Hint::Setting].iter().any(|it| it.fits(glued.last()));
+        let numbers: Option<Vec<u32>> =
+            members.iter().map(|(_, value)| value.parse().ok().filter(|_| counts)).collect();
         let counts_repeats = numbers.is_some() && Name::whole(&rest).has(Hint::Repeat);
         let rank = TimeName::of(&rest).map(|time| time.rank).or(counts_repeats.then_some(TimeRank::Other));
         let rank = rank.or(unit_named(rest.trim_matches(|it: char| !it.is_alphanumeric())).map(|_| TimeRank::Whole))?;
@@ -46,13 +51,15 @@ pub fn stack_pattern(table: &Table) -> Option<String> {
             hints.into_iter().any(|hint| name.has(hint))
                 || name.words.iter().any(|word| word.len() > 1 && unit_named(word).is_some())
         };
-        let are_rivals = !names_modes && members.iter().all(|(name, value)| is_timed(name) && !names_a_stage(value));
+        let are_rivals = !names_modes
+            && members
+                .iter()
+                .all(|(name, value)| is_timed(name) && !names_a_stage(value) && value.parse::<u32>().is_err());
         let is_kin = |name: &str| members.iter().any(|(_, value)| name.contains(value));
         let has_own_time = times.iter().any(|(own, view)| *own <= rank.max(TimeRank::Whole) && !is_kin(view.name()));
-        let counts_up = numbers
-            .as_ref()
-            .is_some_and(|it| it[0..].iter().zip(1..).all(|(own, place)| *own == place || own + 1 == place));
-        let label = if counts_repeats || counts_up {
+        let counts_up =
+            numbers.as_ref().is_some_and(|it| it.iter().zip(1..).all(|(own, place)| *own == place || own + 1 == place));
+        let label = if counts_repeats || (counts_up && !Name::whole(&rest).has(Hint::Setting)) {
             "repeat"
         } else if numbers.is_some() {
             "level"
@@ -62,7 +69,7 @@ pub fn stack_pattern(table: &Table) -> Option<String> {
         let is_stacked = members.len() > 1 && before != UNNAMED && !has_own_time && (numbers.is_some() || are_rivals);
         is_stacked.then(|| {
             (
-                (rank, std::cmp::Reverse((members.len(), label != "variant", rest.len()))),
+                (label == "variant", rank, std::cmp::Reverse((members.len(), rest.len()))),
                 (before, after),
                 label,
                 members,

@@ -8,7 +8,6 @@ use crate::ingest::recipe::{self, Time, Worked, label_name};
 use crate::ingest::unfold::Cell;
 use crate::study::{Batch, Config, LabelId, LabelKind, Role, Traits, shell_word};
 use crate::{Error, Result};
-use rayon::prelude::*;
 
 pub(super) fn offered(design: &Design) -> String {
     let offers = design.offers.iter().map(|(name, called)| format!("{called}, add `--mode-from {}`", shell_word(name)));

@@ -51,7 +51,8 @@ pub(super) fn unfold_json(
         && doubt.advice.is_empty()
     {
         *unfollowed = Some(("--records", Error::new(&doubt.why)));
-        listed = infer::records_in(&values, is_list, None, times)?;
+        let without_key = infer::records_in(&values, is_list, None, times)?;
+        listed = without_key.or(listed);
     }
     // One line of JSON Lines is a record, where a document of one object may be anything.
     let is_line = is_json_lines && !source.file.absolute.extension().is_some_and(|extension| extension == "json");

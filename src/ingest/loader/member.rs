@@ -8,7 +8,6 @@ use crate::ingest::recipe::{Pattern, Worked};
 use crate::study::{Batch, HOSTED, LOCAL};
 use crate::{Error, Result};
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 /// A table, or the records of a tool, with the place of its file among the yields.
 pub(super) struct Member<'f> {

@@ -84,6 +84,15 @@ fn tables_of(source: &mut Source, builtin: Option<&'static Builtin>) -> Result<V
             Err(doubt) if is_lone || is_summary => doubt.likelihood = Likelihood::Stray,
             _ => {}
         }
+        let is_key =
+            |(option, _): &&(&str, Error)| *option != "--time" && !config.typed.has(option) && builtin.is_none();
+        if let Some((_, error)) = unfollowed.as_ref().filter(is_key).filter(|_| outcome.is_ok()) {
+            source.finding(
+                "unfollowed_key",
+                0,
+                format!("A file was read without a key of report.toml: {}.", error.message.trim_end_matches('.')),
+            );
+        }
         // An option that a file cannot follow is an error, unless that file would not be read anyway.
         match (&mut outcome, unfollowed.filter(|(option, _)| config.typed.has(option))) {
             (Ok(worked), Some((_, error))) if worked.weakness.is_none() => return Err(error),

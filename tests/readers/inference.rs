@@ -1,0 +1,115 @@
+//! What the data settles does not hang on a column's name or on the order of the rows.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use report::study::{LabelKind, Study};
+
+use crate::reading::*;
+use crate::support::assert_has;
+
+/// Names that suggest a setting, a detail, a score, a cost, a count of repeats, or nothing.
+const NAMES: [&str; 10] =
+    ["level", "rank", "quality", "memory", "iteration", "client", "size", "seed", "zork", "Größe"];
+
+/// Two modes at two or three values of a setting, which multiplies the time. Each mode has a mix of its own.
+/// Only the rows that failed have `has_error`.
+fn design(seed: u64, name: &str) -> Vec<serde_json::Value> {
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let (levels, mut rows) = (dice.random_range(2..=3), Vec::new());
+    for (mode, base) in [("ash", 10.0), ("yew", 12.0)] {
+        for level in [4, 16, 64].into_iter().take(levels) {
+            for _ in 0..dice.random_range(70..200) {
+                let time = base * f64::from(level) * dice.random_range(0.9..1.1);
+                let mut row = serde_json::json!({"engine": mode, name: level, "latency_ms": time, "noise": dice.random_range(0.0..9.0)});
+                if dice.random_ratio(1, 20) {
+                    row["has_error"] = true.into();
+                }
+                rows.push(row);
+            }
+        }
+    }
+    rows.shuffle(&mut dice);
+    rows
+}
+
+/// The modes, the labels of work, the measures but for one, and how many records failed.
+fn roles<'s>(study: &'s Study, renamed: &str) -> (Vec<&'s str>, Vec<&'s str>, Vec<&'s str>, usize) {
+    let work = study.labels().filter(|(id, label)| !id.has_meaning() && label.kind == LabelKind::Work);
+    let work = work.map(|(_, label)| if label.name == renamed { "it" } else { &*label.name });
+    let measures = study.measures().map(|(_, measure)| &*measure.name).filter(|name| *name != renamed);
+    let failed = answered(study).into_iter().filter(|answered| !answered).count();
+    (study.modes().map(|mode| study.raw(mode)).collect(), work.collect(), measures.collect(), failed)
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn neither_a_name_nor_the_first_200_rows_change_a_role(seed: u64, name in select(&NAMES[..]), order in 0..4) {
+        let mut rows = design(seed, name);
+        let failed = rows.iter().filter(|row| row.get("has_error").is_some()).count();
+        match order {
+            0 => rows.sort_by_key(|row| row.get("has_error").is_some()),
+            1 => rows.sort_by_key(|row| row.get("has_error").is_none()),
+            2 => rows.sort_by_key(|row| (row["engine"].to_string(), row[name].as_u64())),
+            _ => {}
+        }
+        let study = study(&[("t.jsonl", lines(rows))]);
+        prop_assert_eq!(roles(&study, name), (vec!["ash", "yew"], vec!["it"], vec!["elapsed_ms", "noise"], failed));
+    }
+}
+
+fn table(header: &str, row: impl Fn(usize) -> String) -> Study {
+    study(&[("t.csv", (0..48).fold(format!("{header}\n"), |table, place| table + &row(place) + "\n"))])
+}
+
+#[test]
+fn a_size_that_each_mode_has_its_own_of_is_a_result() {
+    let study =
+        table("mode,compressed_size,elapsed_ms", |at| format!("{},{},{at}.5", ["a", "b"][at % 2], 900 + at % 8));
+    assert_eq!(values(&study, "compressed_size").len(), 48);
+}
+
+#[test]
+fn modes_that_share_no_work_are_said_to_have_done_different_work() {
+    let study = table("mode,dataset,elapsed_ms", |at| format!("{},d{},{at}.5", ["a", "b"][at % 2], at % 4));
+    assert_has(finding(&study, "different_work").unwrap(), &["`dataset`"]);
+}
+
+#[test]
+fn words_of_failure_count_under_any_name_and_numbers_of_error_do_not() {
+    let study =
+        table("elapsed_ms,fate,error", |at| format!("{at},{},0.00{at}1", if at == 7 { "timed out" } else { "ok" }));
+    assert_eq!(answered(&study).iter().position(|answered| !answered), Some(7));
+    assert_eq!((answered(&study).iter().filter(|it| !**it).count(), values(&study, "error").len()), (1, 48));
+}
+
+#[test]
+fn a_row_may_vouch_for_a_404_but_not_for_a_500() {
+    assert_eq!(answered(&study(&[("t.csv", "elapsed_ms,ok,status\n1,true,404\n2,true,500\n")])), [true, false]);
+}
+
+#[test]
+fn a_label_keeps_its_text() {
+    let spellings = ["3.1", "3.10", "1e-3", "007", "2026-03-02 09:00:00", "-0.50"];
+    let study = table("mode,version,elapsed_ms", |at| format!("a,{},{at}", spellings[at % 6]));
+    assert_eq!(labels(&study, "version")[..6], spellings);
+}
+
+#[test]
+fn thousands_of_cases_pair_though_their_texts_are_stored_apart() {
+    let rows = (0..6000).map(|at| format!("{},task-{},{at}.5\n", ["a", "b"][at / 3000], at % 3000));
+    let study = study(&[("t.csv", format!("model,task_id,elapsed_ms\n{}", String::from_iter(rows)))]);
+    assert_eq!((cases(&study)[2999], cases(&study)[5999]), ("task-2999", "task-2999"));
+    assert_eq!(study.table.case(2999), study.table.case(5999));
+}
+
+#[test]
+fn times_from_unlike_columns_are_named() {
+    let study = study(&[("a.csv", "ttft_ms\n1\n"), ("b.csv", "latency_ms\n2\n")]);
+    assert_has(finding(&study, "unlike_times").unwrap(), &["`ttft_ms`", "`latency_ms`"]);
+}
