@@ -2,7 +2,7 @@
 
 use super::quantity::Quantity;
 use super::reading::Reading;
-use super::syntax::{Expression, Form};
+use super::syntax::{Basis, Expression, Form};
 use super::term::{Recipe, in_run, is_of_runs};
 use crate::analysis::Evaluator;
 use crate::stats::Rule;
@@ -14,7 +14,7 @@ const MOST_RUNS_TRIED: usize = 24;
 /// Those that this study's records can tell apart, the plainest first.
 pub fn variants(study: &Study, recipe: Recipe) -> Vec<Recipe> {
     let modes = || study.runs.iter().flat_map(|run| &run.modes);
-    let is_of_measure = recipe.gauge.is_of_measure();
+    let is_of_measure = recipe.statistic.is_of_measure();
     let has_failures = is_of_measure && study.table.statuses().iter().any(|status| !status.is_full_answer());
     let differs = |class: &Class| match class {
         Class::Normal => true,
@@ -26,7 +26,7 @@ pub fn variants(study: &Study, recipe: Recipe) -> Vec<Recipe> {
     let mut found = Vec::new();
     for class in [Class::Normal, Class::All, Class::FaultInjection, Class::InvalidInput].into_iter().filter(differs) {
         for answered_only in [false, true].into_iter().take(1 + usize::from(has_failures)) {
-            let rules = rules.into_iter().take(1 + usize::from(recipe.gauge.is_percentile()));
+            let rules = rules.into_iter().take(1 + usize::from(recipe.statistic.is_percentile()));
             found.extend(rules.map(|rule| Recipe { class, answered_only, rule, ..recipe }));
         }
     }
@@ -50,10 +50,14 @@ pub fn lookalike(evaluator: &Evaluator, asked: &Expression, quantity: &Quantity)
     // "66% lower" is a change of -66%, or a share of the other side.
     if let Some((Form::Change, other)) = &asked.against {
         let sides = [(&asked.term, other), (other, &asked.term)];
-        places.extend(sides.map(|(a, b)| Expression::between(a.clone(), Form::Saving, b.clone())));
+        places.extend(sides.map(|(a, b)| Expression {
+            basis: asked.basis,
+            ..Expression::between(a.clone(), Form::Saving, b.clone())
+        }));
     }
     places.extend(runs.iter().rev().take(MOST_RUNS_TRIED).filter(|_| runs.len() > 1).map(moved_to));
     let mut recipes = variants(study, recipe);
+    recipes.retain(|it| asked.basis == Basis::Pooled || it.rule == recipe.rule);
     let changes =
         |it: &Recipe| [it.class != recipe.class, it.answered_only != recipe.answered_only, it.rule != recipe.rule];
     recipes.sort_by_key(|it| changes(it).map(usize::from).iter().sum::<usize>());

@@ -33,6 +33,8 @@ impl Percentile {
     pub const P50: Self = Self(50 * PER_CENT);
     /// The 95th percentile.
     pub const P95: Self = Self(95 * PER_CENT);
+    /// The 99th percentile.
+    pub const P99: Self = Self(99 * PER_CENT);
 
     /// The percentile as a share: 0.95 for `p95`.
     pub fn fraction(self) -> f64 {
@@ -47,16 +49,6 @@ impl Percentile {
     /// The fewest records that close both ends of the interval: at 95%, 6 for `p50`, 72 for `p95`.
     pub fn records_to_close(self, level: Level) -> usize {
         (level.tail().ln() / self.ln_thicker_side()).ceil() as usize
-    }
-
-    /// The highest level, from 95% up to `asked`, at which neither end of `n` records rests on a single extreme one.
-    pub(super) fn surest_level(self, n: usize, asked: Level) -> Level {
-        let (n, thin) = (n as f64, self.thinner_side());
-        let at_most_one_beyond = (n * self.ln_thicker_side()).exp() * (1.0 + n * thin / (1.0 - thin));
-        if at_most_one_beyond <= asked.tail() {
-            return asked;
-        }
-        Level::STANDARD.shared_among((Level::STANDARD.tail() / at_most_one_beyond) as usize)
     }
 
     /// An end stays open while all the records could well fall on the thicker side of the percentile.

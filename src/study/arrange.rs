@@ -19,6 +19,9 @@ use crate::{Error, Result};
 
 const ROWS_A_JOB: usize = 1 << 15;
 
+/// A recorded name is trimmed, so none is this.
+const EVERY_MODE: &str = "every mode ";
+
 /// All that reading gives.
 #[derive(Debug, Default)]
 pub struct Gathered {
@@ -50,14 +53,16 @@ impl Gathered {
             Some(name) => take_modes_from(name, &mut batch, labels, &rows)?,
             None => labels,
         };
-        let measures = batch.measures.values().map(|column| settled(&column.measure, &column.values)).collect();
+        let every_mode = batch.text(EVERY_MODE);
+        let measures: Vec<_> = batch.measures.values().map(|column| settled(&column.measure, &column.values)).collect();
         let (table, texts) = RecordTable::new(batch);
-        let redaction = Redaction::new(&config, &table, &labels, &inputs, &texts)?;
+        let redaction = Redaction::new(&config, &table, &labels, &measures, &inputs, &texts)?;
         let mut study = Study {
             config,
             table,
             runs,
             modes: IndexMap::default(),
+            every_mode,
             labels,
             measures,
             by: Vec::new(),

@@ -143,6 +143,12 @@ impl Batch {
         self.measures[measure.0].values = values;
     }
 
+    /// Takes the measures and start times that were made apart for these records.
+    pub fn take_numbers(&mut self, other: Self) {
+        self.started_ns = other.started_ns;
+        self.measures.extend(other.measures.into_iter().filter(|(_, column)| !column.values.is_empty()));
+    }
+
     pub fn set_starts(&mut self, starts: impl Iterator<Item = Option<i64>>) {
         self.started_ns = starts.map(|start| start.unwrap_or(NO_START)).collect();
     }
@@ -191,6 +197,7 @@ impl Batch {
                 starts_only_order: own.starts_only_order | all.starts_only_order,
                 starts_are_relative: own.starts_are_relative | all.starts_are_relative,
                 modes_run_apart: own.modes_run_apart | all.modes_run_apart,
+                one_sitting: own.one_sitting | all.one_sitting,
                 modes_are_commands: own.modes_are_commands | all.modes_are_commands,
                 classed_by_category: own.classed_by_category | all.classed_by_category,
                 simulated: own.simulated | all.simulated,

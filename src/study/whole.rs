@@ -19,6 +19,8 @@ pub struct Study {
     pub runs: Vec<Run>,
     /// Every mode of any run, in order, with the runs that have it and its place among their modes.
     pub(super) modes: indexmap::IndexMap<Text, Vec<(RunId, usize)>, foldhash::fast::FixedState>,
+    /// Stands for all the modes together, as `*` does in a claim. No record has it.
+    pub every_mode: Text,
     pub(super) labels: Vec<Label>,
     pub(super) measures: Vec<Measure>,
     /// What `--by`, `--pool` and `--where` ask for.
@@ -70,6 +72,11 @@ impl Study {
     /// Whether redaction made up its public name, which other records could then give to something else.
     pub fn is_alias(&self, text: Text) -> bool {
         self.redaction.is_alias(text, &self.texts)
+    }
+
+    /// A label whose values are published under neutral names such as `prompt-1`, and one of those values.
+    pub fn neutral_label(&self) -> Option<(LabelId, Text)> {
+        self.redaction.first_neutral()
     }
 
     /// From here on, strings are shown by their `[names]`, and without hosts and secrets unless `redact = false`.
@@ -167,10 +174,14 @@ impl Study {
         let recorded = self.texts.find(name).filter(|text| known.clone().any(|known| known == *text));
         let public = |text| self.redaction.shown(text, &self.texts);
         let found = recorded.or_else(|| known.clone().find(|text| public(*text) == name));
-        found.ok_or_else(|| {
+        found.map(Ok).unwrap_or_else(|| {
             let distinct: indexmap::IndexSet<Text> = known.collect();
+            let meant = distinct.iter().filter(|text| self.redaction.is_shortened_to(**text, name, &self.texts));
+            if let [text] = Vec::from_iter(meant)[..] {
+                return Ok(*text);
+            }
             let name = self.redaction.typed(name, &self.texts);
-            Error::unknown(what, &name, distinct.into_iter().take(MOST_GROUPS).map(public))
+            Err(Error::unknown(what, &name, distinct.into_iter().take(MOST_GROUPS).map(public)))
         })
     }
 

@@ -17,7 +17,7 @@ fn version_1_of_the_configuration_the_markers_and_the_exports_still_opens() {
     }
 }
 
-/// Every key of `old` is in `new`. So is every value, but for words and the ends of intervals, whose methods may improve.
+/// Every key of `old` is in `new`. So is every value, but for words, verdicts and the ends of intervals, whose methods may improve.
 #[track_caller]
 fn assert_kept(old: &Value, new: &Value, path: &str) {
     match old {
@@ -31,7 +31,7 @@ fn assert_kept(old: &Value, new: &Value, path: &str) {
                 .enumerate()
                 .for_each(|(place, item)| assert_kept(item, &new[place], &format!("{path}[{place}]")));
         }
-        _ if [".lo", ".hi", "_no_answer", ".message", ".evidence", ".generator"]
+        _ if [".lo", ".hi", "_no_answer", ".message", ".evidence", ".verdict", ".winner", ".generator"]
             .iter()
             .any(|key| path.ends_with(key)) => {}
         Value::Number(number) => assert_close(new, number.as_f64().unwrap(), 1e-9),
@@ -69,19 +69,20 @@ fn a_configuration_markers_and_exports_with_labels_and_measures_still_open() {
 }
 
 #[test]
-fn sync_brings_the_tables_and_charts_of_version_1_up_to_date_and_leaves_the_prose() {
-    let folder = Folder::new();
-    for (name, bytes) in files_under(project("tests/stored/v1-exhibits").as_ref()) {
-        folder.write(&name, bytes);
+fn sync_brings_stored_tables_and_charts_up_to_date_and_leaves_the_prose() {
+    let marked = regex::Regex::new("(?s)(<!-- report: .*? -->).*?<!-- /report -->").unwrap();
+    for (sample, markers) in [("v1-exhibits", "9 of 9"), ("checksums", "2 of 2")] {
+        let folder = Folder::new();
+        for (name, bytes) in files_under(project(&format!("tests/stored/{sample}")).as_ref()) {
+            folder.write(&name, bytes);
+        }
+        let prose = |post: String| marked.replace_all(&post, "$1").into_owned();
+        let before = folder.read("post.md");
+        folder.run(&["sync", ".", "--writeup", "post.md"]).exits(0);
+        assert_has(&folder.run(&["check", ".", "--writeup", "post.md"]).exits(0).stdout, &[markers]);
+        assert_ne!(folder.read("post.md"), before);
+        assert_eq!(prose(folder.read("post.md")), prose(before));
     }
-    let prose = |post: String| {
-        let marked = regex::Regex::new("(?s)(<!-- report: .*? -->).*?<!-- /report -->").unwrap();
-        marked.replace_all(&post, "$1").into_owned()
-    };
-    let before = prose(folder.read("post.md"));
-    folder.run(&["sync", ".", "--writeup", "post.md"]).exits(0);
-    assert_has(&folder.run(&["check", ".", "--writeup", "post.md"]).exits(0).stdout, &["9 of 9"]);
-    assert_eq!(prose(folder.read("post.md")), before);
 }
 
 #[test]

@@ -2,10 +2,11 @@
 
 use super::placement::{Assertion, Grounds};
 use crate::analysis::Evaluator;
+use crate::analysis::Statistic;
 use crate::claims::judge::{Judged, judge};
 use crate::claims::quantity::{Convention, Quantity};
-use crate::claims::syntax::{Demand, Expression, Form, Relation, Test};
-use crate::claims::term::{Gauge, Recipe, Term};
+use crate::claims::syntax::{Basis, Demand, Expression, Form, Relation, Test};
+use crate::claims::term::{Recipe, Term};
 use crate::study::ClaimVerdict::{self, Contradicted, Inconclusive, InsufficientData, Supported};
 
 /// "The fastest" is held against this many others.
@@ -55,27 +56,46 @@ impl<'e> Verdicts<'e> {
     fn against(&mut self, assertion: &Assertion, rival: &Term) -> Option<(Judged, bool)> {
         let (study, quoted) = (self.evaluator.study, assertion.term.recipe);
         // Whatever class the numbers were of, only normal records can say which mode is better.
-        let sides = |gauge: Gauge| {
-            let recipe =
-                Recipe { measure: quoted.measure, answered_only: quoted.answered_only, ..Recipe::plain(study, gauge) };
+        let sides = |statistic: Statistic| {
+            let recipe = Recipe {
+                measure: quoted.measure,
+                answered_only: quoted.answered_only,
+                ..Recipe::plain(study, statistic)
+            };
             [&assertion.term, rival].map(|term| Term::new(recipe, term.mode, term.conditions.clone()))
         };
-        let usual = Gauge::Estimated(self.evaluator.usual(quoted.measure));
+        let usual = self.evaluator.usual(quoted.measure);
         let order = Demand::Ordered(Relation { is_below: assertion.is_below, or_equal: false });
         let mut ordered = |[a, b]: [Term; 2]| self.judge(Expression::between(a, Form::Difference, b), order.clone());
-        let (mut gauge, mut judged) = (quoted.gauge, ordered(sides(quoted.gauge))?);
-        if judged.verdict == InsufficientData && !assertion.names_statistic && gauge.is_of_measure() {
+        let (mut statistic, mut judged) = (quoted.statistic, ordered(sides(quoted.statistic))?);
+        if judged.verdict == InsufficientData && !assertion.names_statistic && statistic.is_of_measure() {
             let other = ordered(sides(usual))?;
-            (gauge, judged) = if other.verdict == InsufficientData { (gauge, judged) } else { (usual, other) };
+            (statistic, judged) = if other.verdict == InsufficientData { (statistic, judged) } else { (usual, other) };
         }
-        let stated = assertion.least_gap.as_ref().filter(|_| judged.verdict != Contradicted && gauge != Gauge::Failed);
+        // "Faster" without a statistic means what the page means by it.
+        let mut basis = Basis::Pooled;
+        if judged.verdict == Inconclusive && !assertion.names_statistic && statistic == usual {
+            let [a, b] = sides(usual);
+            let like_for_like = Expression { basis: Basis::LikeForLike, ..Expression::between(a, Form::Ratio, b) };
+            if let Some(ratio) = self.judge(like_for_like, order).filter(|ratio| ratio.verdict == Supported) {
+                (basis, judged) = (Basis::LikeForLike, ratio);
+            }
+        }
+        let stated =
+            assertion.least_gap.as_ref().filter(|_| judged.verdict != Contradicted && statistic != Statistic::Failed);
         let Some((form, least)) = stated else { return Some((judged, false)) };
-        let [a, b] = sides(gauge);
+        let [a, b] = sides(statistic);
         // Only a saving starts with the lower side.
         let (first, second) = if assertion.is_below == (*form == Form::Saving) { (a, b) } else { (b, a) };
         let bound = Quantity::at(least, 0, Convention::default()).ok()??;
         let at_least = Demand::Bounded(Relation { is_below: false, or_equal: true }, bound.quantity);
-        let of_size = self.judge(Expression::between(first, *form, second), at_least)?;
+        let of_size = self.judge(
+            Expression {
+                basis: if *form == Form::Difference { Basis::Pooled } else { basis },
+                ..Expression::between(first, *form, second)
+            },
+            at_least,
+        )?;
         let is_of_size = judged.verdict == Supported || of_size.verdict == Contradicted;
         Some((if is_of_size { of_size } else { judged }, is_of_size))
     }
@@ -90,7 +110,11 @@ impl<'e> Verdicts<'e> {
             _ => {
                 let sign =
                     if matches!(demand, Demand::Ordered(Relation { is_below: true, .. })) { " < " } else { " > " };
-                Vec::from_iter(expression.terms().map(|term| Expression::of(term.clone()).shown(study))).join(sign)
+                if expression.basis == Basis::LikeForLike {
+                    format!("{}{sign}1", expression.shown(study))
+                } else {
+                    Vec::from_iter(expression.terms().map(|term| Expression::of(term.clone()).shown(study))).join(sign)
+                }
             }
         };
         let test = Test { expression, demand };

@@ -73,7 +73,7 @@ pub(super) fn kind_of_case(column: &LongColumn) -> LabelKind {
 
 /// A column of numbers counts repeats, unless they are dates or each has many rows.
 pub(super) fn take_run(long: &mut Long, modes: &Levels) {
-    let tables = Levels::of_tables(0..long.heights.len(), &long.heights);
+    let tables = std::cell::LazyCell::new(|| Levels::of_tables(0..long.heights.len(), &long.heights));
     let is_run = |column: &LongColumn| {
         let is_own = column.hints.words == ["run"];
         let is_named = Hint::Run.fits(column.hints.subject())

@@ -132,6 +132,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         let is_set = || !is_number || is_flag || is_ladder(column) || is_planned(levels, &known.modes);
         known.bears_on_time(levels) && (is_set() || levels.spread((known.logs)(), &known.cells) >= FAR_APART)
     };
+    let is_result = if is_shared { !is_few && !column.is_whole() } else { !is_few || !name.is(Hint::Setting) };
     let is_mixed = !is_number && !is_flag && 4 * column.count(|it| it.numbers) > column.filled();
     match () {
         () if is_number && !is_flag && !is_few && (is_open || (!is_setting && !column.is_whole())) => {
@@ -142,11 +143,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         }
         () if !is_number && !is_flag && is_of_failure() => (Role::Detail, "only records that failed have it"),
         // So `compressed_size` and a measured `qps` are results, whatever their names suggest.
-        () if is_setting
-            && is_number
-            && !is_flag
-            && ((!is_few && !(is_shared && column.is_whole())) || (!is_shared && !name.is(Hint::Setting))) =>
-        {
+        () if is_setting && is_number && !is_flag && is_result => {
             (Role::Measure, "the modes have no numbers of it in common, as they would of a setting")
         }
         () if !is_number && 10 * levels.count() > 9 * levels.codes.len() => {

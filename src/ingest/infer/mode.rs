@@ -229,10 +229,11 @@ pub(super) fn take_mode(long: &mut Long, parts: &mut [Part], config: &Config) ->
             Vec::from_iter(indexmap::IndexSet::<String>::from_iter(part.values.iter().cloned()))
         }
         Source::Column(place) => {
-            let (tables, column) = (Levels::of_tables(0..long.heights.len(), &long.heights), &mut long.columns[place]);
+            let (tables, column) =
+                (|| Levels::of_tables(0..long.heights.len(), &long.heights), &mut long.columns[place]);
             design.mode = format!("`{}`", column.name);
             design.files_are_runs =
-                is_same_name(column.name, "mode") || config.maps_mode_to(column.name) || !tables.determines(levels);
+                is_same_name(column.name, "mode") || config.maps_mode_to(column.name) || !tables().determines(levels);
             // The study sets a column that is asked for in the place of the table's own mode.
             if column.used.role != Some(Role::Mode) {
                 column.used = Use::of(if has_own { Role::Detail } else { Role::Mode }, claim.reason());

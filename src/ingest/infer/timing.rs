@@ -2,7 +2,7 @@
 
 use crate::ingest::recipe::Time;
 use crate::ingest::unfold::{Origin, Table, View};
-use crate::phrase::shortened;
+use crate::study::excerpt;
 
 pub struct Timing {
     /// A table of scores or speeds needs none.
@@ -14,7 +14,7 @@ pub struct Timing {
 
 pub fn columns_listed(table: &Table) -> String {
     const MOST: usize = 30;
-    let shown = Vec::from_iter(table.names().take(MOST).map(|name| shortened(name, 40)));
+    let shown = Vec::from_iter(table.names().take(MOST).map(excerpt));
     format!("Its columns are `{}`{}.", shown.join("`, `"), if table.columns.len() > MOST { " and more" } else { "" })
 }
 

@@ -30,6 +30,9 @@ impl ColumnReading {
     pub const OF_PATH: &str = "part of a path";
 }
 
+/// By name: the column in each table that has it, its role and the reason.
+type Columns<'t> = IndexMap<&'t str, (Vec<View<'t>>, Role, &'static str)>;
+
 fn type_of(view: View) -> &'static str {
     let profile = view.profile();
     match () {
@@ -57,7 +60,7 @@ fn a_few(values: impl Iterator<Item = String>) -> (Vec<String>, bool) {
 
 impl Reading {
     pub(super) fn of(members: &[Member], names: &PathNames, path: Option<String>) -> Vec<Self> {
-        let mut alike = Vec::<(Recipe, IndexSet<String>, IndexMap<&str, (Vec<View>, Role, &str)>)>::new();
+        let mut alike = Vec::<(Recipe, IndexSet<String>, Columns)>::new();
         for (member, worked) in members.iter().filter_map(|member| Some((member, member.worked.as_ref()?))) {
             let time = worked.time.as_ref().map_or("none".to_owned(), |time| match time.unit {
                 UnitIs::Fixed(unit) => format!("{}:{unit}", time.name()),
@@ -80,34 +83,31 @@ impl Reading {
                     .push(view);
             }
         }
-        let reading =
-            |(recipe, files, columns): (Recipe, IndexSet<String>, IndexMap<&str, (Vec<View>, Role, &'static str)>)| {
-                let of_columns = columns.into_iter().map(|(name, (views, role, reason))| {
-                    let values =
-                        a_few(views.iter().flat_map(|view| (0..view.height()).map(|row| view.text(row).into_owned())));
-                    let fullest = views.iter().max_by_key(|view| view.profile().filled());
-                    ColumnReading {
-                        name: name.to_owned(),
-                        holds: fullest.map_or("nothing", |view| type_of(*view)),
-                        values,
-                        role,
-                        reason,
-                    }
-                });
-                let of_paths = names.parts.iter().map(|part| ColumnReading {
-                    name: part.name.clone(),
-                    holds: ColumnReading::OF_PATH,
-                    values: a_few(
-                        if part.role == Some(Role::Mode) { &part.spelled } else { &part.values }.iter().cloned(),
-                    ),
-                    role: part.role.unwrap_or(Role::Work),
-                    reason: part.reason,
-                });
-                Self {
-                    recipe: Recipe { files: files.into_iter().collect(), ..recipe },
-                    columns: of_columns.chain(of_paths).collect(),
+        let reading = |(recipe, files, columns): (Recipe, IndexSet<String>, Columns)| {
+            let of_columns = columns.into_iter().map(|(name, (views, role, reason))| {
+                let values =
+                    a_few(views.iter().flat_map(|view| (0..view.height()).map(|row| view.text(row).into_owned())));
+                let fullest = views.iter().max_by_key(|view| view.profile().filled());
+                ColumnReading {
+                    name: name.to_owned(),
+                    holds: fullest.map_or("nothing", |view| type_of(*view)),
+                    values,
+                    role,
+                    reason,
                 }
-            };
+            });
+            let of_paths = names.parts.iter().map(|part| ColumnReading {
+                name: part.name.clone(),
+                holds: ColumnReading::OF_PATH,
+                values: a_few(if part.role == Some(Role::Mode) { &part.spelled } else { &part.values }.iter().cloned()),
+                role: part.role.unwrap_or(Role::Work),
+                reason: part.reason,
+            });
+            Self {
+                recipe: Recipe { files: files.into_iter().collect(), ..recipe },
+                columns: of_columns.chain(of_paths).collect(),
+            }
+        };
         alike.into_iter().map(reading).collect()
     }
 }

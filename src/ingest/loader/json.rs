@@ -55,7 +55,7 @@ pub(super) fn unfold_json(
         listed = without_key.or(listed);
     }
     // One line of JSON Lines is a record, where a document of one object may be anything.
-    let is_line = is_json_lines && !source.file.absolute.extension().is_some_and(|extension| extension == "json");
+    let is_line = is_json_lines && source.file.absolute.extension().is_none_or(|extension| extension != "json");
     Ok(listed.map(|listed| Listed { is_lone: listed.is_lone && !is_line, ..listed }))
 }
 

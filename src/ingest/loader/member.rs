@@ -40,9 +40,9 @@ pub(super) fn path_names(
     let study = found.folder.file_name().unwrap_or_default().to_string_lossy();
     let names_of = |file: &File| {
         let folders = relative_to(&found.side_folders[file.side], file.folder());
-        let folders = folders.split('/').filter(|name| {
-            !name.is_empty() && !is_one_of(name, &[HOSTED, LOCAL]) && !(is_a_part(file) && name.contains('='))
-        });
+        let says_nothing =
+            |name: &str| is_one_of(name, &["", HOSTED, LOCAL]) || (is_a_part(file) && name.contains('='));
+        let folders = folders.split('/').filter(|name| !says_nothing(name));
         let mut names = Vec::from_iter(folders.map(str::to_owned));
         let last = if is_a_part(file) { names.pop().unwrap_or(study.to_string()) } else { file.stem.clone() };
         [names, vec![last]].concat()

@@ -14,7 +14,7 @@ use crate::ingest::reader::{
     leave_out_warm_up,
 };
 use crate::ingest::recipe::Builtin;
-use crate::study::{Batch, Config};
+use crate::study::{Batch, Config, Traits};
 use crate::threads::in_shares;
 
 /// The format of a file that only a recipe gives a meaning.
@@ -131,7 +131,8 @@ pub fn tidy_all(yields: &mut [Yield]) {
         if !is_export && (traits.cases_pair || *format == TABLE) {
             remarks.extend(leave_out_repeats(batch));
         }
-        batch.describe_all(traits);
+        // Anyone may have sorted a table, or pasted two together.
+        batch.describe_all(Traits { one_sitting: *format != TABLE && !is_export, ..traits });
     });
 }
 

@@ -5,7 +5,7 @@ use super::worked::Worked;
 use crate::ingest::fields::{flag, is_http_success, is_one_of};
 use crate::ingest::names::{http_status, verdict_in};
 use crate::ingest::unfold::{Cell, Table, View};
-use crate::study::{Batch, ColumnTest, Config, Measure, Role, Status, StatusId};
+use crate::study::{Batch, ColumnTest, Config, Measure, Role, Status, StatusId, excerpt};
 use crate::{Error, Result};
 
 /// What one cell says of its row.
@@ -87,10 +87,10 @@ fn sign_of(view: View, role: Role, row: usize, batch: &mut Batch) -> Sign {
     }
 }
 
-/// The table's rows as records that have a status and a time, and nothing else yet.
-pub fn judge(worked: &Worked, config: &Config) -> Result<Batch> {
-    let (table, mut batch) = (&worked.table, Batch::default());
-    let (mut signs, mut judges) = (vec![Sign::Nothing; table.height()], Vec::new());
+/// What the recipe's conditions, or else the `judges`, say of each row.
+fn signs_of(worked: &Worked, judges: &[(View, Role)], batch: &mut Batch) -> Result<Vec<Sign>> {
+    let table = &worked.table;
+    let mut signs = vec![Sign::Nothing; table.height()];
     for condition in worked.recipe.failed.iter().filter(|condition| *condition != "none") {
         let test = ColumnTest::parse(condition)?;
         let rows =
@@ -103,10 +103,8 @@ pub fn judge(worked: &Worked, config: &Config) -> Result<Batch> {
         let sign = Sign::Bad(batch.status_id(status));
         signs.iter_mut().zip(rows).filter(|(_, is_met)| *is_met).for_each(|(own, _)| *own = sign);
     }
-    judges.extend(worked.with_role(|role| role.tells_failure() && worked.recipe.failed.is_empty()));
-    judges.sort_by_key(|(_, role)| *role);
-    for (view, role) in &judges {
-        for (sign, next) in signs.iter_mut().zip(view.map_distinct(|row| sign_of(*view, *role, row, &mut batch))) {
+    for (view, role) in judges {
+        for (sign, next) in signs.iter_mut().zip(view.map_distinct(|row| sign_of(*view, *role, row, batch))) {
             *sign = match (*sign, next) {
                 (Sign::Bad(_), _) | (_, Sign::Nothing) => *sign,
                 (_, Sign::Bad(_)) => next,
@@ -115,6 +113,20 @@ pub fn judge(worked: &Worked, config: &Config) -> Result<Batch> {
             };
         }
     }
+    Ok(signs)
+}
+
+/// The table's rows as records that have a status and a time, and nothing else yet.
+pub fn judge(worked: &Worked, config: &Config) -> Result<Batch> {
+    let (table, mut batch) = (&worked.table, Batch::default());
+    let mut judges = Vec::from_iter(worked.with_role(|role| role.tells_failure() && worked.recipe.failed.is_empty()));
+    judges.sort_by_key(|(_, role)| *role);
+    let read_times = || {
+        let read = worked.time.as_ref().map(|time| time.reader(table));
+        read.map(|read| Vec::from_iter((0..table.height()).map(|row| read(row).unwrap_or(f64::NAN))))
+    };
+    let (signs, times) = rayon::join(|| signs_of(worked, &judges, &mut batch), read_times);
+    let (mut signs, mut times) = (signs?, times.unwrap_or_default());
     // A row that `--where` leaves out need not make sense.
     let mut is_wanted = vec![true; table.height()];
     for rows in config.filters.iter().filter_map(|filter| meeting(table, ColumnTest::parse(filter).ok()?)) {
@@ -134,18 +146,13 @@ pub fn judge(worked: &Worked, config: &Config) -> Result<Batch> {
     if let Some(row) = (0..table.height()).find(|row| signs[*row] == Sign::Unclear && is_wanted[*row]) {
         let unclear = judges.iter().find(|(view, role)| sign_of(*view, *role, row, &mut batch) == Sign::Unclear);
         let (view, role) = *unclear.unwrap_or(&judges[0]);
-        let text = if view.cell(row).is_blank() {
-            "blank".to_owned()
-        } else {
-            format!("`{}`", crate::phrase::shortened(&view.text(row), 60))
-        };
+        let text =
+            if view.cell(row).is_blank() { "blank".to_owned() } else { format!("`{}`", excerpt(&view.text(row))) };
         let error = Error::new(format!("`{}` is {text}, which does not say whether the row failed", view.name()));
         return Err(advised(error.at_line(table.lines[row]), as_condition(view, role).map(|it| ("--failed", it))));
     }
-    let mut times = Vec::new();
     if let Some(time) = &worked.time {
-        let (read, per) = (time.reader(table), worked.recipe.per.as_ref().and_then(|per| table.find(per)));
-        times = Vec::from_iter((0..table.height()).map(|row| read(row).unwrap_or(f64::NAN)));
+        let per = worked.recipe.per.as_ref().and_then(|per| table.find(per));
         let column = table.view(table.find(&time.column).unwrap_or_default());
         for row in (0..table.height()).filter(|row| times[*row].is_nan() && is_wanted[*row]) {
             let text = column.text(row);
@@ -193,6 +200,6 @@ fn as_condition(view: View, role: Role) -> Option<String> {
     match role {
         Role::Ending => uses.keys().find(|text| verdict_in(text) == Some(false)).map(|text| format!("{name}={text}")),
         Role::Error if !is_good(usual) => Some(format!("{name}!=")),
-        _ => Some(format!("{name}!={usual}")),
+        _ => (excerpt(usual) == usual).then(|| format!("{name}!={usual}")),
     }
 }

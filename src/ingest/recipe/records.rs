@@ -13,9 +13,9 @@ use crate::ingest::fields::{Field, NumberStyle, Value, flag, is_same_name};
 use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of, measure_named};
 use crate::ingest::reader::{FileNotice, WARM_UP};
 use crate::ingest::unfold::{Cell, View, digest};
-use crate::phrase::shortened;
 use crate::study::{
     Batch, ColumnTest, Config, Direction, LabelId, LabelKind, MET, Measure, Role, Row, TimeUnit, Tokens, Traits, Unit,
+    excerpt,
 };
 use crate::{Error, Result};
 
@@ -54,23 +54,52 @@ fn kind_of(role: Role) -> Option<LabelKind> {
 
 /// `batch` has a record for each row. `modes` are theirs where no column names one.
 pub fn fill(worked: &Worked, config: &Config, modes: &str, batch: &mut Batch) -> Result<Vec<FileNotice>> {
-    let (mut notices, mut columns) = (Vec::new(), Vec::from_iter(worked.table.views().zip(&worked.uses)));
-    columns.retain(|(view, it)| view.profile().filled() > 0 || it.role == Some(Role::Mode));
+    let mut columns = Vec::from_iter(worked.table.views().zip(&worked.uses));
+    columns.retain(|(view, _)| view.profile().filled() > 0 || view.cells().any(|cell| cell != Cell::Blank));
+    let mut numbers = Batch::default();
+    let (labelled, notices) = rayon::join(
+        || set_labels(&columns, worked, config, modes, batch),
+        || set_numbers(&columns, worked, &mut numbers),
+    );
+    batch.take_numbers(numbers);
+    labelled.and(notices)
+}
+
+fn set_numbers(columns: &[(View, &Use)], worked: &Worked, batch: &mut Batch) -> Result<Vec<FileNotice>> {
+    let mut notices = Vec::new();
+    for (view, it) in columns.iter().filter(|(view, _)| view.profile().filled() > 0) {
+        match it.role {
+            Some(Role::StartedAt) => set_starts(*view, worked, batch)?,
+            Some(role @ (Role::InputTokens | Role::OutputTokens | Role::CostUsd)) => {
+                set_usage(*view, role, worked, batch)?
+            }
+            Some(Role::Measure | Role::Lower | Role::Higher) => notices.extend(set_measure(*view, it, worked, batch)),
+            _ => {}
+        }
+    }
+    Ok(notices)
+}
+
+fn set_labels(
+    columns: &[(View, &Use)],
+    worked: &Worked,
+    config: &Config,
+    modes: &str,
+    batch: &mut Batch,
+) -> Result<()> {
     for (view, it) in columns.iter().filter(|(_, it)| it.role == Some(Role::Mode)) {
         set_label(*view, it, LabelId::MODE, batch);
     }
     batch.fill_label(LabelId::MODE, modes);
-    for (view, it) in columns {
+    for (view, it) in columns.iter().copied() {
         let role = it.role.unwrap_or(Role::Ignored);
         match role {
             Role::Case => set_label(view, it, LabelId::CASE, batch),
             Role::Run => set_label(view, it, LabelId::RUN, batch),
             Role::Environment => set_label(view, it, LabelId::ENVIRONMENT, batch),
             Role::Phase => set_label(view, it, LabelId::PHASE, batch),
-            Role::StartedAt => set_starts(view, worked, batch)?,
+            Role::StartedAt => batch.describe_all(Traits { starts_only_order: scale_of(view).1, ..Traits::default() }),
             Role::WarmUp | Role::Simulated => set_flags(view, role, worked, batch)?,
-            Role::InputTokens | Role::OutputTokens | Role::CostUsd => set_usage(view, role, worked, batch)?,
-            Role::Measure | Role::Lower | Role::Higher => notices.extend(set_measure(view, it, worked, batch)?),
             _ => {}
         }
         if let Some(kind) = it.also.or(kind_of(role)) {
@@ -78,8 +107,8 @@ pub fn fill(worked: &Worked, config: &Config, modes: &str, batch: &mut Batch) ->
             set_label(view, it, label, batch);
         }
         if it.marks_presence {
-            let (label, texts) = (batch.label_id(&format!("has_{}", view.name()), LabelKind::Work), ["false", "true"]);
-            let texts = texts.map(|text| batch.text(text));
+            let label = batch.label_id(&format!("has_{}", view.name()), LabelKind::Work);
+            let texts = ["false", "true"].map(|text| batch.text(text));
             batch.set_labels(
                 label,
                 view.cells().map(|cell| Some(texts[usize::from(!cell.is_blank())]).into()).collect(),
@@ -94,7 +123,7 @@ pub fn fill(worked: &Worked, config: &Config, modes: &str, batch: &mut Batch) ->
             batch.set_labels(label, rows.map(|is_met| Some(texts[usize::from(is_met)]).into()).collect());
         }
     }
-    Ok(notices)
+    Ok(())
 }
 
 fn set_label(view: View, it: &Use, label: LabelId, batch: &mut Batch) {
@@ -137,9 +166,8 @@ fn set_starts(view: View, worked: &Worked, batch: &mut Batch) -> Result<()> {
             "a time like 2026-07-28T17:45:26Z; to pass over a column, give it the role \"ignored\" in report.toml";
         return Err(field(view, &view.text(row), worked.table.lines[row]).refuse(wanted));
     }
-    let (scale, starts_only_order) = scale_of(view);
+    let (scale, _) = scale_of(view);
     batch.set_starts(view.cells().map(|cell| instant_in(cell, scale)));
-    batch.describe_all(Traits { starts_only_order, ..Traits::default() });
     Ok(())
 }
 
@@ -180,7 +208,7 @@ fn set_usage(view: View, role: Role, worked: &Worked, batch: &mut Batch) -> Resu
     );
     // A float holds any 15 digits, and a cell with more keeps them in its text.
     let is_long = |cell: Cell| matches!(cell, Cell::Decimal(_, 0)) || cell.number() >= Some(1e12);
-    for row in (0..batch.len()).take_while(|_| is_cost).filter(|row| is_long(view.cell(*row))) {
+    for row in (0..view.height()).take_while(|_| is_cost).filter(|row| is_long(view.cell(*row))) {
         let text = view.text(row);
         let cost =
             Field { value: Value::Cell(&text, NumberStyle::Plain), ..field(view, &text, worked.table.lines[row]) };
@@ -190,7 +218,7 @@ fn set_usage(view: View, role: Role, worked: &Worked, batch: &mut Batch) -> Resu
     Ok(())
 }
 
-fn set_measure(view: View, it: &Use, worked: &Worked, batch: &mut Batch) -> Result<Option<FileNotice>> {
+fn set_measure(view: View, it: &Use, worked: &Worked, batch: &mut Batch) -> Option<FileNotice> {
     let name = label_name(view.name());
     let time = |unit| (measure_named(&name, Unit::Time, Direction::Lower), unit);
     let (mut measure, unit) = match meaning_of(&name) {
@@ -225,14 +253,14 @@ fn set_measure(view: View, it: &Use, worked: &Worked, batch: &mut Batch) -> Resu
     }
     batch.set_values(&measure, values);
     let is_unread = |row: &usize| !view.cell(*row).is_blank() && value(view.cell(*row)).is_none();
-    let unread = Vec::from_iter((0..batch.len()).take_while(|_| view.profile().texts() > 0).filter(is_unread));
-    Ok(unread.first().map(|row| {
-        let (count, text, line) = (unread.len(), shortened(&view.text(*row), 40), worked.table.lines[*row]);
+    let unread = Vec::from_iter((0..view.height()).take_while(|_| view.profile().texts() > 0).filter(is_unread));
+    unread.first().map(|row| {
+        let (count, text, line) = (unread.len(), excerpt(&view.text(*row)), worked.table.lines[*row]);
         let sentence = format!(
             "`{name}` holds no number in {count} of its rows, such as `{text}` on line {line}. Its figures leave those rows out."
         );
         FileNotice::finding("unread_values", count, sentence)
-    }))
+    })
 }
 
 /// Gives a cost to each record that has tokens and none of its own.

@@ -6,7 +6,7 @@ use crate::Error;
 use crate::ingest::fields::{Field, NumberStyle, Value, checked_ms, time_ms};
 use crate::ingest::names::{TimeName, unit_named};
 use crate::ingest::unfold::{Cell, Table, View};
-use crate::study::TimeUnit;
+use crate::study::{TimeUnit, excerpt};
 
 const UNITS: &str = "ns, us, ms or s";
 
@@ -158,7 +158,7 @@ impl Time {
             (None, _) => match field.number() {
                 Err(error) if NumberStyle::Undecided.plain(&text).is_none() => (error, None),
                 Ok(_) => (field.refuse("a number that is written as the others are"), None),
-                Err(error) => (error, failed(format!("{name}={text}")).filter(|_| text.len() < 40)),
+                Err(error) => (error, failed(format!("{name}={text}")).filter(|_| excerpt(&text) == text)),
             },
         };
         (error.at_line(table.lines[row]), advice)

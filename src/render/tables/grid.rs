@@ -193,6 +193,10 @@ impl<'v> FigureGrid<'v> {
             None => Cell::new(if figure.of.answered_only { "none answered" } else { NOT_RECORDED }),
             Some(Evaluated { lack: Some(Lack::BatchMeans), .. }) => Cell::new("unknown").detail("means of batches"),
             Some(Evaluated { lack: Some(Lack::FailureUnknown), .. }) => Cell::new(NOT_RECORDED),
+            Some(Evaluated { runs: runs @ 2.., failed_runs: failed @ 1.., .. }) => {
+                let cell = Cell::new(FAILED).detail(format!("in {} runs", phrase::of(failed, runs)));
+                view.sourced(cell, &figure.of, subject(view, figure))
+            }
             Some(evaluated) => view.sourced(notation.estimate(evaluated.estimate), &figure.of, subject(view, figure)),
         };
         self.add_cells(title, found.iter().map(cell).collect());
@@ -260,7 +264,7 @@ fn gather_notes(row: &mut [Cell], name: usize) {
 
 fn subject(view: &View, figure: &Figure) -> Subject {
     match (figure.statistic, figure.of.class) {
-        (Statistic::Success | Statistic::Answered, _) => Subject::Success,
+        (Statistic::Success | Statistic::Failed | Statistic::Answered, _) => Subject::Success,
         (Statistic::Agreement, _) => Subject::Agreement,
         _ if figure.statistic.is_of_measure() && !view.study.measure(figure.measure).is_pace() => Subject::Success,
         (Statistic::P95, Class::All) => Subject::RecordedP95,

@@ -57,10 +57,10 @@ pub struct Config {
     pub failed: Vec<String>,
     #[serde(skip)]
     pub typed: TypedCommand,
-    /// The public name of a mode or run, by its recorded one.
+    /// The public name of a mode, a run or another label's value, by its recorded one.
     pub names: BTreeMap<String, Spanned<String>>,
     pub redact: bool,
-    /// Hosts and whole names that redaction leaves as they are.
+    /// Hosts, whole names, words of commands and labels that redaction leaves as they are.
     pub keep: Vec<String>,
     #[serde(rename = "run")]
     pub runs: Vec<RunConfig>,
