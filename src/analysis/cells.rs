@@ -29,14 +29,15 @@ fn merged([a, b]: [&Cases; 2]) -> impl Iterator<Item = [Option<usize>; 2]> {
 }
 
 impl Sampler<'_> {
-    /// A label with no value that both sides have only restates which side a record is on, and makes no cells.
+    /// A label with no value that both sides have only restates which side a record is on, and makes no cells,
+    /// unless it says what work was done.
     pub fn cells_between(&self, sides: [&Sample; 2]) -> Cells {
         let cases = |labels: &[LabelId]| sides.map(|side| self.cases_of(&side.rows, labels));
         let shared = |[a, b]: &[Arc<Cases>; 2]| Vec::from_iter(merged([a, b]).filter_map(|[a, b]| Some([a?, b?])));
         let (mut cells, mut count) = (Cells { labels: Vec::new(), uneven: Vec::new(), shared: vec![[0, 0]] }, 1);
         for label in self.cell_labels(sides) {
             let [a, b] = cases(&[label]);
-            if !merged([&a, &b]).any(|[a, b]| a.is_some() && b.is_some()) {
+            if !merged([&a, &b]).any(|[a, b]| a.is_some() && b.is_some()) && !self.study.tasks.contains(&label) {
                 continue;
             }
             cells.labels.push(label);

@@ -36,13 +36,15 @@ pub struct Gathered {
     pub inputs: Vec<Input>,
     pub notices: Vec<Notice>,
     pub attachments: Vec<Attachment>,
+    /// The names of [`Study::tasks`].
+    pub tasks: Vec<String>,
 }
 
 impl Gathered {
     pub const LEFT_OUT: u32 = u32::MAX;
 
     pub fn into_study(self, config: Config) -> Result<Study> {
-        let Self { mut batch, runs, run_of_row, leading_modes, inputs, notices, attachments } = self;
+        let Self { mut batch, runs, run_of_row, leading_modes, inputs, notices, attachments, tasks } = self;
         label_runs(&mut batch, &runs, &run_of_row);
         let rows = run_of_row.into_iter().enumerate().filter(|(_, run)| *run != Self::LEFT_OUT);
         let rows: Vec<Row> = rows.map(|(row, _)| row as Row).collect();
@@ -67,6 +69,7 @@ impl Gathered {
             measures,
             by: Vec::new(),
             pooled: Vec::new(),
+            tasks: Vec::new(),
             filters: Vec::new(),
             filtered_out: 0,
             inputs,
@@ -76,6 +79,7 @@ impl Gathered {
             redaction,
             is_redacted: false,
         };
+        study.tasks = tasks.iter().filter_map(|name| study.label_named(name).ok()).collect();
         study.by = study.config.by.iter().map(|name| study.group_label_named(name)).collect::<Result<_>>()?;
         study.pooled = study.config.pool.iter().map(|name| study.label_named(name)).collect::<Result<_>>()?;
         study.filters = study.config.filters.iter().map(|text| filter(&study, text)).collect::<Result<_>>()?;

@@ -23,6 +23,8 @@ pub struct Study {
     pub every_mode: Text,
     pub(super) labels: Vec<Label>,
     pub(super) measures: Vec<Measure>,
+    /// The labels that say what work was done. Modes that share no value of one cannot be compared.
+    pub tasks: Vec<LabelId>,
     /// What `--by`, `--pool` and `--where` ask for.
     pub by: Vec<LabelId>,
     pub pooled: Vec<LabelId>,

@@ -9,7 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use report::study::{LabelKind, Study};
 
 use crate::reading::*;
-use crate::support::assert_has;
+use crate::support::{Folder, assert_has, findings};
 
 /// Names that suggest a setting, a detail, a score, a cost, a count of repeats, or nothing.
 const NAMES: [&str; 10] =
@@ -75,9 +75,17 @@ fn a_size_that_each_mode_has_its_own_of_is_a_result() {
 }
 
 #[test]
-fn modes_that_share_no_work_are_said_to_have_done_different_work() {
-    let study = table("mode,dataset,elapsed_ms", |at| format!("{},d{},{at}.5", ["a", "b"][at % 2], at % 4));
-    assert_has(finding(&study, "different_work").unwrap(), &["`dataset`"]);
+fn modes_that_did_different_work_have_no_winner() {
+    for sizes in [2, 4] {
+        let row = |at: usize| format!("{},{},{}.{at}\n", ["a", "b"][at % 2], 10 << (at % sizes), 10 + 90 * (at % 2));
+        let folder = Folder::new();
+        folder.write("t.csv", format!("mode,size,elapsed_ms\n{}", String::from_iter((0..48).map(row))));
+        let compared =
+            |options: &[&str]| folder.run(&[&["compare", "a", "b", "t.csv", "--json"], options].concat()).exits(0);
+        assert!(compared(&[]).json()["conclusions"][0]["comparison"]["winner"].is_null());
+        assert_has(&findings(&folder.build("t.csv"), "different_work").concat(), &["`--pool size`"]);
+        assert_eq!(compared(&["--pool", "size"]).json()["conclusions"][0]["comparison"]["winner"], "a");
+    }
 }
 
 #[test]

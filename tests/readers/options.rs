@@ -40,6 +40,7 @@ fn every_refusal_ends_with_a_command_that_reads_the_file() {
         (one("t.csv", "latency_ms,status\n1.5,0\n2.5,0\n3.5,2\n"), vec![1.5, 2.5, 3.5], 2),
         (one("t.csv", "latency_ms,error\n1.5,\n-1,\n2.5,reset\n"), vec![1.5, 2.5], 1),
         (one("t.csv", "mode,latency_ms\na,1.5\na,\na,2.5\n"), vec![1.5, 2.5], 2),
+        (one("t.csv", "metric,value\nwall_ms,1.5\nrss_mb,7\nwall_ms,2.5\n"), vec![1.5, 2.5], 2),
         (one("t.csv", "value,unit\n1.5,ms\n7,MB\n2.5,ms\n"), vec![1.5, 2.5], 2),
         (
             one("t.json", r#"{"all": [{"time_ms": 1.5}, {"time_ms": 2.5}], "slowest": [{"time_ms": 2.5}]}"#),

@@ -1,6 +1,6 @@
 //! Settles the design of a study: its mode, its runs and cases, and which other columns are labels or measures.
 
-use super::cases::{take_case, take_run, work_name};
+use super::cases::{kind_of_case, take_case, take_run, work_name};
 use super::labels::{Known, details, settle};
 use super::levels::Levels;
 use super::long::{Long, LongColumn};
@@ -33,20 +33,25 @@ pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[
     let name_modes =
         Vec::from_iter(long.columns.iter_mut().map(|column| drop_mode_names(column, &known.modes, &names)));
     take_run(long, &known.modes);
-    // What names a setting comes first, so that what only follows from the settings is seen to do so.
-    let is_early = |column: &LongColumn| {
-        let is_setting = meaning_of(column.name) == NameMeaning::Label(LabelKind::Work);
-        work_name(&column.hints).is_none() && (is_setting || (is_text_label(column) && !column.is_flag()))
-    };
-    for column in long.columns.iter_mut().filter(|column| column.used.role.is_some() || is_early(column)) {
-        settle(column, &mut known, config, &mut design.unshared);
+    // Text comes first and then what names a setting, so that what only follows from those is seen to do so.
+    let is_text = |column: &LongColumn| is_text_label(column) && !column.is_flag();
+    let is_setting = |column: &LongColumn| meaning_of(column.name) == NameMeaning::Label(LabelKind::Work);
+    let is_early = |column: &LongColumn| work_name(&column.hints).is_none() && (is_text(column) || is_setting(column));
+    let mut early =
+        Vec::from_iter(long.columns.iter_mut().filter(|column| column.used.role.is_some() || is_early(column)));
+    early.sort_by_key(|column| column.is_numeric() && column.used.role.is_none());
+    for column in early {
+        settle(column, &mut known, config, &mut design.tasks);
     }
     for part in parts {
         settle_part(part, (&long.heights, sides), &mut known, design.files_are_runs);
     }
     take_case(long, &known.modes, known.work.count() > 1);
+    let are_kinds =
+        |column: &&LongColumn| column.used.role == Some(Role::Case) && kind_of_case(column) == LabelKind::Work;
+    long.columns.iter().filter(are_kinds).filter_map(LongColumn::levels).for_each(|levels| known.add(levels));
     for column in long.columns.iter_mut().filter(|column| column.used.role.is_none()) {
-        settle(column, &mut known, config, &mut design.unshared);
+        settle(column, &mut known, config, &mut design.tasks);
     }
     for (column, names_mode) in long.columns.iter_mut().zip(name_modes) {
         column.used = Use { names_mode, ..details(column, &known, config) };

@@ -48,7 +48,7 @@ fn are_few(levels: &Levels) -> bool {
         && 10 * levels.counts.iter().filter(|count| **count < 2).count() <= levels.count()
 }
 
-pub(super) fn settle(column: &mut LongColumn, known: &mut Known, config: &Config, unshared: &mut Vec<String>) {
+pub(super) fn settle(column: &mut LongColumn, known: &mut Known, config: &Config, tasks: &mut Vec<(String, bool)>) {
     if column.used.role.is_none() {
         let (role, reason) = role_of(column, known);
         column.used = match role {
@@ -63,13 +63,10 @@ pub(super) fn settle(column: &mut LongColumn, known: &mut Known, config: &Config
     }
     if let Some(levels) = matches!(column.used.role, Some(Role::Work | Role::Group)).then(|| column.levels()).flatten()
     {
-        let names_work = column.hints.is_of(Hint::Setting) || column.hints.is_of(Hint::Piece);
-        if names_work
-            && known.modes.count() > 1
-            && levels.count() > known.modes.count()
-            && levels.shared_by(&known.modes) == 0
-        {
-            unshared.push(column.name.to_owned());
+        // One prompt for each mode may be what is compared.
+        let is_piece = column.hints.is_of(Hint::Piece) && levels.count() > known.modes.count();
+        if column.hints.is(Hint::Task) || is_piece {
+            tasks.push((column.name.to_owned(), known.modes.count() > 1 && levels.shared_by(&known.modes) == 0));
         }
         known.add(levels);
     }
@@ -92,7 +89,10 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
             return (Role::Id, "it holds dates");
         }
         _ if is_measure && !is_setting && (is_number || is_flag) => return (Role::Measure, BY_NAME),
-        NameMeaning::Label(LabelKind::Unique) if !is_piece && !name.is_of(Hint::Block) && !name.is_of(Hint::Mode) => {
+        // An `index` may well be `btree` or `hash`.
+        NameMeaning::Label(LabelKind::Unique)
+            if column.levels().is_none_or(|it| !are_few(it)) && !is_piece && !name.is_of(Hint::Block) =>
+        {
             return (Role::Id, BY_NAME);
         }
         _ => {}
@@ -138,6 +138,15 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         () if is_number && !is_flag && !is_few && (is_open || (!is_setting && !column.is_whole())) => {
             (Role::Measure, "its numbers are many, or do not come again")
         }
+        () if is_number
+            && !is_shared
+            && known.work.count() > 1
+            && !known.modes.determines(levels)
+            && Known::is_told_by(&known.cells, levels) =>
+        {
+            (Role::Measure, "it follows from the mode and the work, as a result does")
+        }
+        () if name.is(Hint::Task) && is_few && column.origin != Origin::Above => (Role::Work, "it names the work"),
         () if !(is_open && (is_number || is_flag)) && known.modes.determines(levels) => {
             (Role::Detail, "it is the same in all of a mode's records")
         }

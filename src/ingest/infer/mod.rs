@@ -31,3 +31,4 @@ pub use signs::signs;
 pub use time::{is_twin, time_of};
 pub use timing::{Timing, columns_listed};
 pub use totals::totals;
+pub use untimed::refuse_mixed_values;

@@ -19,8 +19,8 @@ pub struct Design {
     pub offers: Vec<(String, String)>,
     /// A file holds several modes, or names its own, and so is a run by itself.
     pub files_are_runs: bool,
-    /// Labels of work of which no value comes under two modes.
-    pub unshared: Vec<String>,
+    /// The labels that say what work was done, and whether no value of each comes under two modes.
+    pub tasks: Vec<(String, bool)>,
 }
 
 /// Why a label may be the mode, from the best reason to the worst.
@@ -29,9 +29,9 @@ enum Claim {
     Said,
     /// With the strength of the name's hint.
     Named(usize),
+    OftenCompared(usize),
     /// Keys of a document or names of sheets.
     Key,
-    OftenCompared(usize),
     /// Its values are such as `before` and `after`.
     Sides,
     Path,
@@ -75,7 +75,7 @@ fn by_values(values: impl Iterator<Item = String>, usual: Claim) -> Claim {
     let names = Vec::from_iter(indexmap::IndexSet::<String>::from_iter(values).iter().map(|value| Name::whole(value)));
     let share = |hint| names.iter().filter(|name| name.has(hint)).count();
     match (share(Hint::Side), share(Hint::Work)) {
-        (sides, work) if 2 * work > names.len() && work > sides => usual.max(Claim::LastResort),
+        (sides, work) if 3 * work >= names.len() && work > sides => usual.max(Claim::LastResort),
         (sides, _) if 2 * sides >= names.len() => usual.min(Claim::Sides),
         _ => usual,
     }
@@ -118,6 +118,14 @@ fn claim_of(column: &LongColumn) -> Option<Claim> {
         NameMeaning::Label(LabelKind::Work) => by_values(values(), Claim::Offered),
         NameMeaning::Unknown if levels.is_balanced() || levels.is_blocked() => by_values(values(), Claim::Planned),
         NameMeaning::Unknown => Claim::Offered,
+        NameMeaning::Label(_)
+            if levels.is_balanced()
+                && !name.is_of(Hint::Repeat)
+                && !name.is_of(Hint::Block)
+                && levels.count() < MIN_CASES =>
+        {
+            Claim::Offered
+        }
         _ => return None,
     })
 }

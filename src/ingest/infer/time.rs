@@ -156,5 +156,9 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
         !is_same_name(best.name(), "elapsed_ms") && is_twin(table, best, *view) && step(*view) < step(best) / 2.0
     };
     let finest = times.iter().map(|(_, view)| *view).find(is_finer).unwrap_or(best);
-    Ok(Timing { time: unit(finest).and_then(|unit| timed(finest, unit)), are_means: false, weakness: None })
+    // A deviation beside the time shows that each row sums up others.
+    let are_means =
+        own(table).any(|view| ["std", "stddev", "stdev", "sd"].contains(&&*Name::of(view.name()).words.concat()));
+    let time = unit(finest).and_then(|unit| timed(finest, unit));
+    Ok(Timing { time, are_means, weakness: are_means.then(|| MEANS.to_owned()) })
 }

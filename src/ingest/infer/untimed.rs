@@ -2,11 +2,11 @@
 
 use super::clocks::{clock_pair, is_clock, with_clock_pair};
 use super::timing::{Timing, columns_listed, own};
-use crate::ingest::fields::flag;
-use crate::ingest::names::{Hint, Name, NameMeaning, meaning_of};
-use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs};
+use crate::ingest::fields::{flag, is_same_name};
+use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
+use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs, unit_of};
 use crate::ingest::unfold::{Table, UNNAMED, View};
-use crate::study::{TimeUnit, Unit};
+use crate::study::{ColumnTest, Config, TimeUnit, Unit};
 
 /// For a table in which no column is named as a time.
 pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> {
@@ -90,4 +90,27 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
         ([], _) if likelihood == Likelihood::Perhaps => doubt(" It can be read without one").add("--time", "none"),
         ([], _) => doubt(""),
     })
+}
+
+/// A column `value` holds several measures where another column names them. Only one of those can be the time.
+pub fn refuse_mixed_values(table: &Table, config: &Config) -> Result<(), Doubt> {
+    let Some(values) = table.find("value").map(|place| table.view(place)).filter(|it| unit_of(table, *it).is_none())
+    else {
+        return Ok(());
+    };
+    let is_filtered = |name: &str| {
+        config.filters.iter().any(|it| ColumnTest::parse(it).is_ok_and(|test| is_same_name(test.column, name)))
+    };
+    for view in table.views().filter(|view| view.profile().words.len() > 1 && !is_filtered(view.name())) {
+        let times = view.words().filter_map(|word| Some((word, TimeName::of(word)?)));
+        let is_other = |word: &str| TimeName::of(word).is_none() && matches!(meaning_of(word), NameMeaning::Measure(_));
+        if let Some((word, time)) = times.min_by_key(|(_, time)| time.rank).filter(|_| view.words().any(is_other)) {
+            let why = format!("`{}` holds a different measure for each `{}`", values.name(), view.name());
+            let doubt = Doubt::new(Likelihood::Perhaps, why).add("--where", format!("{}={word}", view.name()));
+            return Err(
+                doubt.add("--time", format!("{}:{}", values.name(), time.unit.map_or("UNIT", TimeUnit::as_str)))
+            );
+        }
+    }
+    Ok(())
 }

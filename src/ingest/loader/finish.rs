@@ -81,9 +81,11 @@ pub(super) fn finish(
         );
         notices.push(FileNotice::finding("failures_not_recorded", 0, caveat));
     }
-    for label in &design.unshared {
+    for (label, _) in design.tasks.iter().filter(|(label, is_unshared)| *is_unshared && !config.pool.contains(label)) {
         let sentence = format!(
-            "No two modes have a value of `{label}` in common, so they did different work and cannot be compared."
+            "No two modes have a value of `{label}` in common, so they did different work. If that difference is what \
+             you compare, add `--pool {}`.",
+            shell_word(label)
         );
         notices.push(FileNotice::finding("different_work", 0, sentence));
     }

@@ -70,7 +70,7 @@ fn read(request: &Request, progress: &Progress, explains: bool) -> Result<Explai
         let message = format!("`{option}` is for tables, and this file is read as that of {}", given.format);
         return Err(Error::new(message).in_file(&given.file.typed));
     }
-    let readings = tables::settle(&mut yields, &found, &config, explains)?;
+    let tables::Settled { readings, tasks } = tables::settle(&mut yields, &found, &config, explains)?;
     let mut joined = JoinedFiles::default();
     for (side, neighbours) in all_neighbours.into_iter().enumerate() {
         let mut own = Vec::from_iter(yields.extract_if(.., |given| given.file.side == side));
@@ -82,7 +82,8 @@ fn read(request: &Request, progress: &Progress, explains: bool) -> Result<Explai
     let (runs, run_of_row) = runs::plan(&files, &mut batch, &config, &found, &mut notices)?;
     notices.sort_by_cached_key(|notice| batch.texts.get(notice.path).to_owned());
     let leading_modes = request.leading_modes;
-    let study = Gathered { batch, runs, run_of_row, leading_modes, inputs, notices, attachments }.into_study(config)?;
+    let study =
+        Gathered { batch, runs, run_of_row, leading_modes, inputs, notices, attachments, tasks }.into_study(config)?;
     Ok(Explained { study, readings, config_path: found.config_place })
 }
 

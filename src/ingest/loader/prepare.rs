@@ -150,7 +150,10 @@ impl Preparation<'_, '_> {
                 Doubt::new(Likelihood::Sure, "the columns of its times have no unit").add("--unit", "UNIT")
             }))
         };
-        let Some(time) = named.or_else(of_stack).transpose()? else { return infer::time_of(table, unit) };
+        let Some(time) = named.or_else(of_stack).transpose()? else {
+            infer::refuse_mixed_values(table, self.source.context.config)?;
+            return infer::time_of(table, unit);
+        };
         infer::refuse_clock(table, &time)?;
         let are_means = TimeName::of(&time.column).is_some_and(|it| it.rank == TimeRank::Summary)
             || Name::of(&time.column).has(Hint::Summary);

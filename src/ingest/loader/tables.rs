@@ -27,7 +27,15 @@ enum Family {
     Tools(bool),
 }
 
-pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explains: bool) -> Result<Vec<Reading>> {
+#[derive(Default)]
+pub struct Settled {
+    /// Only where they were asked for.
+    pub readings: Vec<Reading>,
+    /// The labels that say what work was done.
+    pub tasks: Vec<String>,
+}
+
+pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explains: bool) -> Result<Settled> {
     settle_doubts(yields, config)?;
     let mut families = IndexMap::<Family, Vec<Member>>::new();
     for (place, given) in yields.iter_mut().enumerate() {
@@ -64,7 +72,7 @@ pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explain
         Some((it.place, it.worked.as_ref().filter(|it| it.builtin.is_none())?.time.as_ref()?.name()))
     }));
     note_unlike_times(&times, yields);
-    let mut readings = Vec::new();
+    let mut settled = Settled::default();
     for (family, mut members) in families {
         let pattern = if let Family::Tables(.., pattern) = &family { pattern } else { &config.path };
         let paths = Vec::from_iter(members.iter().map(|member| whole_path(member.file)));
@@ -79,8 +87,13 @@ pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explain
         let uses = long.into_uses();
         take_uses(&mut members, uses);
         if explains && matches!(family, Family::Tables("", ..)) {
-            readings.extend(Reading::of(&members, &names, pattern.clone().or_else(|| names.as_pattern(&paths))));
+            settled.readings.extend(Reading::of(
+                &members,
+                &names,
+                pattern.clone().or_else(|| names.as_pattern(&paths)),
+            ));
         }
+        settled.tasks.extend(design.tasks.iter().map(|(label, _)| label.clone()));
         let keeps_modes = family == Family::Tools(false);
         let finish = |(place, member): (usize, Member)| {
             let (index, file) = (member.place, member.file);
@@ -88,7 +101,7 @@ pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explain
                 .map(|done| (index, done))
                 .map_err(|error| error.in_file(&file.typed))
         };
-        for done in Vec::from_iter(in_shares(members).enumerate().map(finish).collect::<Vec<_>>()) {
+        for done in in_shares(members).enumerate().map(finish).collect::<Vec<_>>() {
             let (place, (batch, recording, notices)) = done?;
             let given = &mut yields[place];
             given.remarks.extend(notices);
@@ -106,7 +119,7 @@ pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explain
             }
         }
     }
-    Ok(readings)
+    Ok(settled)
 }
 
 fn take_uses(members: &mut [Member], uses: Vec<(usize, usize, Use)>) {

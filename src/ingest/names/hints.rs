@@ -13,6 +13,8 @@ pub enum Hint {
     Contender,
     /// What was set before the work began.
     Setting,
+    /// A setting that says what work was done, where another says how.
+    Task,
     /// A piece of work, which may be the case.
     Piece,
     /// A kind of work, as a value or as a part of a name.
@@ -93,6 +95,7 @@ const HINTS: &[(Hint, &str)] = &[
                      rate qps requestrate maxtokens maxnewtokens topp inputlen outputlen workload scenario dataset \
                      operation endpoint category cache cached stream",
     ),
+    (Hint::Task, "size inputsize datasize filesize problemsize scale dataset workload operation"),
     (Hint::Piece, "prompt question task problem query instance example item test doc document testcase case"),
     (
         Hint::Work,
