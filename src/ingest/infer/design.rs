@@ -61,7 +61,8 @@ pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[
 
 /// Takes the modes' names out of a label's values, if the modes then share them. Says whether it did.
 fn drop_mode_names(column: &mut LongColumn, modes: &Levels, names: &[String]) -> bool {
-    let is_of_work = column.used.role.is_none_or(|role| matches!(role, Role::Work | Role::Group | Role::Case));
+    let is_of_work = column.used.role.is_none_or(|role| matches!(role, Role::Work | Role::Group | Role::Case))
+        && !is_same_name(column.name, "case");
     let may_name_mode = column.words().next().is_some_and(|word| names.iter().any(|mode| word.contains(mode)));
     let levels = (is_of_work && may_name_mode).then(|| without_modes(column, modes, names)).flatten();
     levels.map(|levels| column.replace_levels(levels)).is_some()

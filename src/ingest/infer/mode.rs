@@ -106,6 +106,7 @@ fn claim_of(column: &LongColumn) -> Option<Claim> {
     Some(match meaning_of(column.name) {
         _ if column.is_flag() && column.origin != Origin::Key => comes_again.then_some(Claim::Offered)?,
         _ if let Some(strength) = strength(Hint::Mode) => Claim::Named(strength),
+        _ if name.is(Hint::Repeat) && column.origin == Origin::Key => return None,
         _ if column.origin == Origin::Key && column.name.starts_with("level") => Claim::LastResort,
         _ if column.origin == Origin::Key
             || (column.origin == Origin::Above && ["name", "label"].contains(&column.name)) =>
@@ -190,6 +191,8 @@ fn candidates(long: &Long, parts: &[Part], asked: Option<&str>) -> Vec<Candidate
 /// The levels of a column once the modes' names are taken out of its values, if the modes then share them.
 pub(super) fn without_modes(column: &LongColumn, modes: &Levels, names: &[String]) -> Option<Levels> {
     let levels = column.levels().filter(|levels| levels.count() > modes.count() && modes.count() > 1)?;
+    // The id of a request may hold its mode too, and names no work.
+    (2 * levels.count() <= levels.codes.len()).then_some(())?;
     let bare = |(value, mode): (&Cell, Option<u32>)| without_mode(&value.to_string(), names.get(mode? as usize)?);
     let values: Vec<String> = column.all_values().iter().zip(levels.sole(modes)).map(bare).collect::<Option<_>>()?;
     let merged = Levels::by(values.iter());
