@@ -77,6 +77,17 @@ fn a_column_does_not_pool_files_whose_names_say_more() {
 }
 
 #[test]
+fn a_file_of_averages_is_no_mode_and_nor_is_what_a_file_times() {
+    let table = |time: u32| format!("sorter,time_ms\nash,{time}.5\nyew,{time}.75\n");
+    let summed = study(&[("average_times.csv", table(1)), ("all_times.csv", table(2) + "ash,3.5\nyew,3.75\n")]);
+    assert_eq!((modes(&summed), skipped(&summed)), (["ash", "yew"].repeat(2), vec![("average_times.csv", None)]));
+    let file = |name: &str, time: u32| format!("{name}_ms\n{time}.5\n{time}.75\n");
+    let files =
+        [("boot-a.csv", "boot", 1), ("boot-b.csv", "boot", 2), ("halt-a.csv", "halt", 3), ("halt-b.csv", "halt", 4)];
+    assert_eq!(each(&study(&files.map(|(path, name, time)| (path, file(name, time)))), "mode"), ["a", "b", "a", "b"]);
+}
+
+#[test]
 fn files_that_hold_all_the_modes_are_runs_unless_they_lie_far_apart() {
     let file =
         |time: f64| format!("mode,latency_ms\na,{time}\nb,{}\na,{}\nb,{}\n", time * 2.0, time * 1.01, time * 2.02);

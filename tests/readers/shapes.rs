@@ -23,6 +23,12 @@ fn numbered_columns_are_repeats_and_their_mean_is_no_record() {
 }
 
 #[test]
+fn a_gap_in_a_stacked_column_is_named_but_a_shorter_column_is_not() {
+    let study = study(&[("t.csv", "ash_ms,yew_ms\n1,2\n,4\n5,\n")]);
+    assert_eq!((times(&study), skipped(&study)), (vec![1.0, 2.0, 4.0, 5.0], vec![("t.csv", Some(3))]));
+}
+
+#[test]
 fn a_number_in_a_name_counts_no_repeats() {
     assert_eq!(modes(&study(&[("t.csv", "v1_ms,v2_ms\n1,2\n")])), ["v1", "v2"]);
 }
@@ -74,6 +80,17 @@ fn documents_of_other_shapes_give_the_same_records() {
         read.sort_by(|a, b| a.1.total_cmp(&b.1));
         assert_eq!(read, [("a", 1.0), ("a", 2.0), ("b", 3.0)], "{document}");
     }
+}
+
+#[test]
+fn a_setting_around_the_records_is_a_label_and_their_mean_is_nothing() {
+    let entry = |(name, delay): (&str, u32)| json!({"name": name, "latency_ms": delay, "mean_ms": name.len() + 7, "times_ms": [delay + 1, delay + 2, delay + 4]});
+    let study = study(&[("t.json", json!([("a", 0), ("a", 50), ("bb", 0), ("bb", 50)].map(entry)).to_string())]);
+    assert_eq!(
+        (&times(&study)[..4], &labels(&study, "latency_ms")[..4]),
+        (&[1.0, 2.0, 4.0, 51.0][..], &["0", "0", "0", "50"][..])
+    );
+    assert!(study.label_named("mean_ms").is_err() && study.measure_named("mean_ms").is_err());
 }
 
 #[test]

@@ -74,7 +74,14 @@ pub(super) fn settle(column: &mut LongColumn, known: &mut Known, config: &Config
 
 fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
     const BY_NAME: &str = "its name says so";
-    let (meaning, name) = (meaning_of(column.name), &column.hints);
+    let name = &column.hints;
+    let meaning = match meaning_of(column.name) {
+        // Around the records there are no measures, and a whole `latency_ms` there may be a delay that was set.
+        NameMeaning::Measure(_) | NameMeaning::Time(..) if column.origin > Origin::Key && column.is_whole() => {
+            NameMeaning::Unknown
+        }
+        meaning => meaning,
+    };
     let (is_flag, is_measure) = (column.is_flag(), matches!(meaning, NameMeaning::Measure(_) | NameMeaning::Time(..)));
     let is_number =
         column.is_numeric() || (is_measure && column.count(|it| it.numbers) > 0) || column.views().any(has_units);

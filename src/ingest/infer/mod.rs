@@ -28,7 +28,7 @@ pub use mode::Design;
 pub use paths::{Part, PathNames};
 pub use siblings::stack_pattern;
 pub use signs::signs;
-pub use time::{is_twin, time_of};
+pub use time::{has_repeats, is_twin, time_of};
 pub use timing::{Timing, columns_listed};
 pub use totals::totals;
 pub use untimed::refuse_mixed_values;

@@ -74,7 +74,11 @@ struct Candidate {
 fn by_values(values: impl Iterator<Item = String>, usual: Claim) -> Claim {
     let names = Vec::from_iter(indexmap::IndexSet::<String>::from_iter(values).iter().map(|value| Name::whole(value)));
     let share = |hint| names.iter().filter(|name| name.has(hint)).count();
+    let is_generic =
+        |word: &String| [Hint::Container, Hint::Duration, Hint::Summary].iter().any(|hint| hint.fits(word));
     match (share(Hint::Side), share(Hint::Work)) {
+        // `raw` and `results` say what a file is, and not what it is of.
+        _ if names.iter().all(|name| name.words.iter().all(is_generic)) => usual.max(Claim::LastResort),
         (sides, work) if 3 * work >= names.len() && work > sides => usual.max(Claim::LastResort),
         (sides, _) if 2 * sides >= names.len() => usual.min(Claim::Sides),
         _ => usual,
@@ -135,11 +139,18 @@ fn claim_of(column: &LongColumn) -> Option<Claim> {
 fn candidates(long: &Long, parts: &[Part], asked: Option<&str>) -> Vec<Candidate> {
     let is_asked = |name: &str| asked.is_some_and(|asked| is_same_name(asked, name));
     let mut found = Vec::new();
+    // Each table's time column. Files that time different things are kinds of work, if other names tell the modes.
+    let mut times = vec![0; long.heights.len()];
+    for (place, column) in long.columns.iter().enumerate().filter(|(_, it)| it.used.role == Some(Role::Time)) {
+        column.pieces.iter().for_each(|(table, ..)| times[*table] = place);
+    }
+    let tells_time =
+        |part: &Part| parts.len() > 1 && Levels::by(part.values.iter()).restates(&Levels::by(times.iter()));
     for (place, part) in parts.iter().enumerate() {
         let claim = match part.role {
             None if is_asked(&part.name) => Claim::Said,
             None if Name::whole(&part.name).is_of(Hint::Mode) => Claim::Named(0),
-            None if part.is_number => Claim::LastResort,
+            None if part.is_number || tells_time(part) => Claim::LastResort,
             None => by_values(part.values.iter().cloned(), Claim::Path),
             Some(role) if role == Role::Mode || (is_asked(&part.name) && role > Role::Phase) => Claim::Said,
             Some(_) => continue,

@@ -52,7 +52,7 @@ pub(super) fn time_columns(table: &Table) -> Vec<(TimeRank, View<'_>)> {
 }
 
 /// Whether several rows did the same work, so that each row can be no summary of all such work.
-fn has_repeats(table: &Table) -> bool {
+pub fn has_repeats(table: &Table) -> bool {
     let counts =
         |view: View| Name::of(view.name()).is_of(Hint::Repeat) && view.profile().range.0 < view.profile().range.1;
     let is_label = |view: &View| match meaning_of(view.name()) {

@@ -5,8 +5,8 @@ use globset::GlobBuilder;
 use super::json::{NO_FORMAT, unfold_json};
 use super::prepare::{Opened, Preparation};
 use crate::ingest::fields::is_same_name;
-use crate::ingest::infer::Listed;
-use crate::ingest::names::{Name, TimeName};
+use crate::ingest::infer::{self, Listed};
+use crate::ingest::names::{Hint, Name, TimeName};
 use crate::ingest::reader::{Shape, Source};
 use crate::ingest::recipe::{Builtin, Doubt, Likelihood, Time, split_time_option};
 use crate::ingest::unfold::{self, Table};
@@ -72,10 +72,11 @@ fn tables_of(source: &mut Source, builtin: Option<&'static Builtin>) -> Result<V
         let recipe = builtin.map_or_else(|| recipe_for(&table, &own, config), |tool| Ok(tool.table.clone()))?;
         let mut work = Preparation { source, recipe, builtin, unfollowed: &mut unfollowed };
         let mut outcome = work.on(table, sheet.as_deref())?.map_err(|doubt| Doubt { rows, ..doubt });
-        let (is_summary, is_told) = (
-            Name::whole(sheet.as_deref().unwrap_or(source.context.stem)).has_word("summary"),
-            unfollowed.is_none() && shapes.time.is_some(),
-        );
+        let name = Name::whole(sheet.as_deref().unwrap_or(source.context.stem));
+        // A mode may be called `median`, but then its file has several rows for the same work.
+        let sums_up = || name.has(Hint::Summary) && outcome.as_ref().is_ok_and(|it| !infer::has_repeats(&it.table));
+        let is_summary = name.has_word("summary") || sums_up();
+        let is_told = unfollowed.is_none() && shapes.time.is_some();
         match &mut outcome {
             // Many a settings file or summary has a `duration_ms`.
             Ok(worked) if is_lone && worked.table.find("mode").is_none() => worked.weakness = Some(LONE.to_owned()),

@@ -128,7 +128,10 @@ impl Preparation<'_, '_> {
             let message = format!("`{pattern}` matches no column of numbers. {}", infer::columns_listed(table));
             (*self.unfollowed, self.recipe.stack) = (Some(("--stack", Error::new(message))), None);
         }
-        Ok(stacked)
+        let (name, gaps) = stacked.unzip();
+        self.source
+            .leave_out(&gaps.unwrap_or_default(), "a cell of it is blank, and so is no record; the others count");
+        Ok(name)
     }
 
     fn time(&mut self, table: &Table, stacked: Option<String>) -> std::result::Result<Timing, Doubt> {

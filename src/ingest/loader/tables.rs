@@ -78,6 +78,10 @@ pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explain
         let paths = Vec::from_iter(members.iter().map(|member| whole_path(member.file)));
         let mut names = path_names(&members, found, pattern.as_deref(), &paths)?;
         judge(&mut members, config)?;
+        // What is in the records by now makes room for the rest, unless something may yet ask for its cells.
+        if !explains && config.filters.is_empty() {
+            members.iter_mut().filter_map(|member| member.worked.as_mut()).for_each(|it| it.clear_judged(config));
+        }
         let mut long = Long::of(members.iter().map(|member| (member.worked.as_ref(), member.batch.len())));
         let (batches, sides): (Vec<_>, Vec<_>) = members.iter().map(|member| (&member.batch, member.file.side)).unzip();
         let design = match family {

@@ -43,10 +43,10 @@ fn without(name: &str, value: &str) -> Option<String> {
     Some(joined([&name[..start], &name[start + value.len()..]]))
 }
 
-/// Gives the name of the new column, or `None` if the pattern matches no column of numbers.
+/// Gives the name of the new column and the lines of the gaps in it, or `None` if the pattern matches no numbers.
 ///
 /// Other columns that name the same values go along, so that `a_ok` and `b_ok` stay with `a_ms` and `b_ms`.
-pub fn stack(table: &mut Table, pattern: &Pattern, keeps_blanks: bool) -> Result<Option<String>> {
+pub fn stack(table: &mut Table, pattern: &Pattern, keeps_blanks: bool) -> Result<Option<(String, Vec<u32>)>> {
     let (mut members, mut values) = (Vec::new(), Vec::new());
     for (place, view) in table.views().enumerate().filter(|(_, view)| view.column.origin == Origin::Own) {
         let holds_numbers = view.profile().is_numeric() || has_units(view) || view.profile().filled() == 0;
@@ -77,12 +77,16 @@ pub fn stack(table: &mut Table, pattern: &Pattern, keeps_blanks: bool) -> Result
         keeps_blanks || families.values().any(says)
     };
     let rows = (0..table.height() as Row).flat_map(|row| (0..members.len()).map(move |member| (row, member)));
-    let rows = Vec::from_iter(rows.filter(is_record));
+    let (rows, blanks): (Vec<_>, Vec<_>) = rows.partition(is_record);
+    let mut last_rows = vec![0; members.len()];
+    rows.iter().for_each(|(row, member)| last_rows[*member] = *row);
+    let gaps = blanks.into_iter().filter(|(row, member)| *row < last_rows[*member]);
+    let gaps = gaps.map(|(row, _)| table.lines[row as usize]).collect();
     table.stack(&Vec::from_iter(families), &rows)?;
     for (hole, label) in pattern.names.iter().enumerate() {
         let texts = Vec::from_iter(values.iter().map(|values| values[hole].clone()));
         table.columns.iter_mut().filter(|it| it.name == *label).for_each(|it| it.name = format!("recorded_{label}"));
         table.add_texts(label, Origin::Key, &texts, rows.iter().map(|(_, member)| *member));
     }
-    Ok(Some(name))
+    Ok(Some((name, gaps)))
 }

@@ -131,6 +131,8 @@ impl Time {
         let (name, text) = (&self.column, view(&self.column).text(row));
         let field =
             Field { name: name.into(), line: table.lines[row], value: Value::Cell(&text, NumberStyle::Undecided) };
+        // A cell with a number in it is mistyped, and one with a unit belongs to the header.
+        let is_a_word = excerpt(&text) == text && !text.contains(char::is_numeric) && unit_named(&text).is_none();
         let failed = |condition: String| Some(("--failed", condition));
         let (error, advice) = match (view(name).cell(row).number(), &self.unit) {
             _ if let Some(name) = blank => (
@@ -158,7 +160,7 @@ impl Time {
             (None, _) => match field.number() {
                 Err(error) if NumberStyle::Undecided.plain(&text).is_none() => (error, None),
                 Ok(_) => (field.refuse("a number that is written as the others are"), None),
-                Err(error) => (error, failed(format!("{name}={text}")).filter(|_| excerpt(&text) == text)),
+                Err(error) => (error, failed(format!("{name}={text}")).filter(|_| is_a_word)),
             },
         };
         (error.at_line(table.lines[row]), advice)

@@ -3,7 +3,7 @@
 use super::builtin::Builtin;
 use super::time::Time;
 use crate::ingest::unfold::{Table, View};
-use crate::study::{LabelKind, Recipe, Role};
+use crate::study::{Config, LabelKind, Recipe, Role};
 
 /// What becomes of a column.
 #[derive(Debug, Clone, Copy, Default)]
@@ -47,6 +47,16 @@ impl Worked {
             .views()
             .zip(&self.uses)
             .filter_map(move |(view, it)| Some((view, it.role.filter(|role| is_it(*role))?)))
+    }
+
+    /// Frees the columns that give only the time or the status.
+    pub fn clear_judged(&mut self, config: &Config) {
+        for (column, it) in self.table.columns.iter_mut().zip(&self.uses) {
+            let is_judged = matches!(it.role, Some(Role::Time | Role::Success | Role::Failed | Role::Error));
+            if is_judged && !config.names_label(&column.name) {
+                column.clear();
+            }
+        }
     }
 
     pub fn first_as(&self, role: Role) -> Option<View<'_>> {

@@ -121,6 +121,11 @@ impl Column {
         Self { name, origin, profile, kinds, values, spellings }
     }
 
+    /// Frees its cells. Its profile stays.
+    pub fn clear(&mut self) {
+        (self.kinds, self.values) = (self.kinds.clear(), self.values.clear());
+    }
+
     fn parts(&self) -> (&[u8], &[u64]) {
         (self.kinds.downcast_as_array().values(), self.values.downcast_as_array().values())
     }
