@@ -10,8 +10,12 @@ use crate::render::{input_caveats, terminal};
 use crate::study::Class;
 use crate::{Error, Result};
 
-const FAILED: &str = "Records that failed in whole or in part, or that did not do what their case expects. With \
-                      =CONDITION it says instead which records failed, as on other commands";
+/// Here `--failed` is a filter too, so its condition is optional.
+fn as_flag(failed: clap::Arg) -> clap::Arg {
+    let help = "Records that failed in whole or in part, or that did not do what their case expects. With =CONDITION \
+                it says instead which records failed, as on other commands";
+    failed.num_args(0..=1).require_equals(true).default_missing_value("").help(help).help_heading(None)
+}
 
 /// List or export the records behind a figure, as they were recorded
 #[derive(clap::Args)]
@@ -23,7 +27,7 @@ Examples:
   report records results/ --format parquet > records.parquet
 
 Filters of different kinds must all match. Nothing is redacted here.")]
-#[command(mut_arg("failed", |failed| failed.num_args(0..=1).require_equals(true).default_missing_value("").help(FAILED).help_heading(None)))]
+#[command(mut_arg("failed", as_flag))]
 pub struct RecordsArgs {
     #[command(flatten)]
     study: StudyArgs,

@@ -71,11 +71,6 @@ impl Batch {
         texts.skip(rows.start as usize).any(|text| *text != NO_TEXT)
     }
 
-    /// Each record's value, in order, without the gaps.
-    pub fn measure_values(&self, measure: MeasureId) -> impl Iterator<Item = f64> + Clone {
-        self.measures[measure.0].values.iter().copied().filter(|value| !value.is_nan())
-    }
-
     /// Gives each record without the label this value.
     pub fn fill_label(&mut self, label: LabelId, value: &str) {
         if self.label_values(label).count() < self.len() {
@@ -84,10 +79,6 @@ impl Batch {
             texts.iter_mut().filter(|old| **old == NO_TEXT).for_each(|old| *old = text);
             texts.resize(height, text);
         }
-    }
-
-    pub fn copy_label(&mut self, from: LabelId, to: LabelId) {
-        self.labels[to.0].texts = self.labels[from.0].texts.clone();
     }
 
     /// Makes room for so many records in all, in the columns that the last record has.

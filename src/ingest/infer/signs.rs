@@ -113,8 +113,15 @@ fn stands_for(column: &LongColumn) -> Option<Use> {
             Role::Success
         }
         // A timeout of 1 in every row is a setting.
-        () if is_flag && name.has(Hint::Bad) && !(name.has(Hint::Limit) && low == 1.0) => {
-            if verdict_in(column.name) == Some(true) { Role::Success } else { Role::Failed }
+        () if is_flag
+            && (Hint::Bad.fits(name.last()) || name.has_word("timed"))
+            && !(name.has(Hint::Limit) && low == 1.0) =>
+        {
+            if verdict_in(column.name) == Some(true) {
+                Role::Success
+            } else {
+                Role::Failed
+            }
         }
         () if is_count && name.has(Hint::Bad) && ["count", "num", "n"].iter().any(|word| name.has_word(word)) => {
             Role::ErrorCount

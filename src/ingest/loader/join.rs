@@ -82,7 +82,8 @@ impl<'f> JoinedFiles<'f> {
                 Content::Database { why, table } => {
                     let [database, csv] = [&file.typed, &format!("{table}.csv")].map(|path| shell_word(path));
                     export = format!(
-                        "\nRun this:\n  sqlite3 -header -csv {database} 'SELECT * FROM {table}' > {csv} && report build {csv}"
+                        "\nRun this:\n  sqlite3 -header -csv {database} 'SELECT * FROM {table}' > {csv} && \
+                         report build {csv}"
                     );
                     self.pass_over(file, NoticeKind::Unread, &why)
                         .map_err(|error| Error { message: error.message + &export, ..error })?;

@@ -257,7 +257,8 @@ fn set_measure(view: View, it: &Use, worked: &Worked, batch: &mut Batch) -> Opti
     unread.first().map(|row| {
         let (count, text, line) = (unread.len(), excerpt(&view.text(*row)), worked.table.lines[*row]);
         let sentence = format!(
-            "`{name}` holds no number in {count} of its rows, such as `{text}` on line {line}. Its figures leave those rows out."
+            "`{name}` holds no number in {count} of its rows, such as `{text}` on line {line}. \
+             Its figures leave those rows out."
         );
         FileNotice::finding("unread_values", count, sentence)
     })
