@@ -32,7 +32,8 @@ pub(super) fn merged([a, b]: [&Cases; 2]) -> impl Iterator<Item = [Option<usize>
 }
 
 impl Sampler<'_> {
-    /// A label with no value that both sides have only restates which side a record is on, and makes no cells.
+    /// A label with no value that both sides have only restates which side a record is on, and makes no cells,
+    /// unless it says what work was done.
     pub fn cells_between(&self, sides: [&Sample; 2]) -> Arc<Cells> {
         let anew = || Arc::new(self.cut(sides));
         match sides.iter().all(|side| side.rows.len() >= FEWEST_KEPT && side.span_s.is_none()) {
@@ -47,7 +48,7 @@ impl Sampler<'_> {
         let (mut cells, mut count) = (Cells { labels: Vec::new(), uneven: Vec::new(), are_shared: true }, 1);
         for label in self.cell_labels(sides) {
             let [a, b] = cases(&[label]);
-            if !share_any([&a, &b]) {
+            if !share_any([&a, &b]) && !self.study.tasks.contains(&label) {
                 continue;
             }
             cells.labels.push(label);

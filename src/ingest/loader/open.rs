@@ -1,0 +1,134 @@
+//! From one file to its tables: unfolded, reshaped by their recipe, and with their time found.
+
+use globset::GlobBuilder;
+
+use super::json::{NO_FORMAT, unfold_json};
+use super::prepare::{Opened, Preparation};
+use crate::ingest::fields::is_same_name;
+use crate::ingest::infer::{self, Listed};
+use crate::ingest::names::{Hint, Name, TimeName};
+use crate::ingest::reader::{Shape, Source};
+use crate::ingest::recipe::{Builtin, Doubt, Likelihood, Time, split_time_option};
+use crate::ingest::unfold::{self, Table};
+use crate::study::{Config, Recipe};
+use crate::{Error, Result};
+
+pub(super) const LONE: &str = "it holds one object, as a summary or a file of settings does";
+
+/// The file's tables. Only a workbook has several.
+pub fn open(source: &mut Source, builtin: Option<&'static Builtin>) -> Result<Vec<Opened>> {
+    let is_telling = |name: &str| TimeName::of(name).is_some() || is_same_name(name, "mode");
+    let is_meant = builtin.is_some() || source.file.named || source.head.columns().any(is_telling);
+    match tables_of(source, builtin) {
+        // A stranger's file may be broken without harm.
+        Err(error) if !is_meant && error.line.is_some() && error.file.is_none() => Ok(vec![Err(error.into())]),
+        opened => opened,
+    }
+}
+
+fn tables_of(source: &mut Source, builtin: Option<&'static Builtin>) -> Result<Vec<Opened>> {
+    if ["case_id", "classification", "agreements"].iter().all(|name| source.head.has_column(name)) {
+        return Err(Error::new(
+            "these are harness records, whose faults and quotes a table would lose; keep them as JSON Lines",
+        ));
+    }
+    let (config, path) = (source.context.config, &*source.file.relative);
+    let matches = |glob: &String| {
+        glob == path || GlobBuilder::new(glob).build().is_ok_and(|it| it.compile_matcher().is_match(path))
+    };
+    let own = Vec::from_iter(
+        config.tables.iter().filter(|recipe| recipe.files.is_empty() || recipe.files.iter().any(matches)),
+    );
+    let shapes = own.iter().find(|it| !it.files.is_empty() || it.records.is_some() || !it.header.is_empty());
+    let shapes = builtin.map_or_else(|| config.over(shapes.copied()), |tool| tool.table.clone());
+    let mut unfollowed = None;
+    let (tables, is_lone) = match source.head.shape() {
+        Shape::Workbook => {
+            let sheets = unfold::unfold_workbook(&source.text()?, config)?;
+            let has_several = sheets.len() > 1;
+            (Vec::from_iter(sheets.into_iter().map(|(name, table)| (Some(name).filter(|_| has_several), table))), false)
+        }
+        Shape::Parquet(_) => (vec![(None, unfold::unfold_rows(source, None)?)], false),
+        Shape::Delimited(header) => {
+            let is_log = builtin.is_some_and(|tool| tool.is_log);
+            (vec![(None, unfold::unfold_delimited(source, *header, &shapes.header, is_log)?)], false)
+        }
+        Shape::Json => {
+            let times =
+                own.iter().copied().chain([&shapes]).filter_map(|it| Some(split_time_option(it.time.as_ref()?).0));
+            let times = Vec::from_iter(times.flat_map(|time| time.split('-').chain([time])));
+            match unfold_json(source, shapes.records.as_deref(), &times, &mut unfollowed)? {
+                Ok(Listed { table, is_lone, notice }) => {
+                    source.remarks.extend(notice.filter(|_| builtin.is_none()));
+                    (vec![(None, table)], is_lone)
+                }
+                Err(doubt) => return Ok(vec![Err(doubt)]),
+            }
+        }
+    };
+    let mut opened = Vec::new();
+    for (sheet, table) in tables {
+        let (rows, mut unfollowed, remarks) = (table.height(), unfollowed.take(), source.remarks.len());
+        let recipe = builtin.map_or_else(|| recipe_for(&table, &own, config), |tool| Ok(tool.table.clone()))?;
+        let mut work = Preparation { source, recipe, builtin, unfollowed: &mut unfollowed };
+        let mut outcome = work.on(table, sheet.as_deref())?.map_err(|doubt| Doubt { rows, ..doubt });
+        let name = Name::whole(sheet.as_deref().unwrap_or(source.context.stem));
+        // A mode may be called `median`, but then its file has several rows for the same work.
+        let sums_up = || name.has(Hint::Summary) && outcome.as_ref().is_ok_and(|it| !infer::has_repeats(&it.table));
+        let is_summary = name.has_word("summary") || sums_up();
+        let is_told = unfollowed.is_none() && shapes.time.is_some();
+        match &mut outcome {
+            // Many a settings file or summary has a `duration_ms`.
+            Ok(worked) if is_lone && worked.table.find("mode").is_none() => worked.weakness = Some(LONE.to_owned()),
+            Ok(worked) if is_summary && !is_told => worked.weakness = Some("it is named as a summary".to_owned()),
+            Err(doubt) if is_lone && doubt.advice.is_empty() => *doubt = Doubt::new(Likelihood::Stray, NO_FORMAT),
+            Err(doubt) if is_lone || is_summary => doubt.likelihood = Likelihood::Stray,
+            _ => {}
+        }
+        let is_key =
+            |(option, _): &&(&str, Error)| *option != "--time" && !config.typed.has(option) && builtin.is_none();
+        if let Some((_, error)) = unfollowed.as_ref().filter(is_key).filter(|_| outcome.is_ok()) {
+            source.finding(
+                "unfollowed_key",
+                0,
+                format!("A file was read without a key of report.toml: {}.", error.message.trim_end_matches('.')),
+            );
+        }
+        // An option that a file cannot follow is an error, unless that file would not be read anyway.
+        match (&mut outcome, unfollowed.filter(|(option, _)| config.typed.has(option))) {
+            (Ok(worked), Some((_, error))) if worked.weakness.is_none() => return Err(error),
+            (Ok(_), Some((_, error))) => outcome = Err(Doubt::new(Likelihood::Stray, error.message)),
+            (Err(doubt), Some((_, error))) => {
+                (doubt.likelihood, doubt.why) =
+                    (doubt.likelihood.min(Likelihood::Perhaps), format!("{}; {}", error.message, doubt.why))
+            }
+            _ => {}
+        }
+        if let Err(doubt) = &mut outcome {
+            source.remarks.truncate(remarks);
+            doubt.why = sheet.iter().fold(doubt.why.clone(), |why, sheet| format!("in the sheet `{sheet}`, {why}"));
+        }
+        opened.push(outcome);
+    }
+    Ok(opened)
+}
+
+/// The first `[[table]]` that is for this table, under the options that are for all.
+fn recipe_for(table: &Table, own: &[&Recipe], config: &Config) -> Result<Recipe> {
+    let has_time = |recipe: &Recipe| {
+        recipe.time.as_ref().is_none_or(|time| time == "none" || Time::named(table, time, None).is_some())
+    };
+    let reshapes = |recipe: &Recipe| {
+        !recipe.files.is_empty() || recipe.stack.is_some() || !recipe.header.is_empty() || !recipe.rename.is_empty()
+    };
+    let found = own.iter().find(|recipe| has_time(recipe)).or_else(|| own.iter().find(|recipe| reshapes(recipe)));
+    // A recipe is meant for a table that has all its other columns, even if its time is misspelt.
+    let is_meant = |recipe: &&&Recipe| {
+        let mut names = recipe.columns.values().map(|name| name.get_ref()).filter(|name| !name.is_empty()).peekable();
+        names.peek().is_some() && names.all(|name| table.find(name).is_some())
+    };
+    match own.iter().find(is_meant).and_then(|meant| meant.time.as_ref()).filter(|_| found.is_none()) {
+        Some(time) => Err(Error::unknown("column for the [[table]] with the time", time, table.names())),
+        None => Ok(config.over(found.copied())),
+    }
+}
