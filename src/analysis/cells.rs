@@ -71,6 +71,9 @@ impl Sampler<'_> {
 
     /// The labels that may make cells of these samples. Throughput has no value for a single record.
     pub fn cell_labels<const N: usize>(&self, samples: [&Sample; N]) -> Vec<LabelId> {
+        if samples.iter().any(|it| it.is_of_cases) {
+            return self.labels_of_case();
+        }
         let cases_pair =
             samples.iter().all(|it| it.rows.cases.is_some()) && !self.study.pooled.contains(&LabelId::CASE);
         let case = Some(LabelId::CASE).filter(|case| cases_pair && !self.labels_of_work.contains(case));
@@ -87,7 +90,7 @@ impl Sampler<'_> {
     }
 
     /// The cell of each record. A cell has the same id in every roster.
-    fn cases_of(&self, rows: &Roster, labels: &[LabelId]) -> Arc<Cases> {
+    pub fn cases_of(&self, rows: &Roster, labels: &[LabelId]) -> Arc<Cases> {
         let number = || {
             let ids = match labels {
                 [label] => {

@@ -44,7 +44,9 @@ impl<'c> Comparer<'c> {
     /// Whether the figure is the one that sums its measure up, and so is compared like for like.
     pub fn is_usual(&self) -> bool {
         let Figure { statistic, measure, .. } = self.figure;
-        !statistic.is_of_measure() || *statistic == Statistic::usual(self.sampler.study.measure(*measure))
+        !statistic.is_of_measure()
+            || statistic.is_pass()
+            || *statistic == Statistic::usual(self.sampler.study.measure(*measure))
     }
 
     /// The verdict alone, which is all that a ranking needs. The pooled difference has no interval.
@@ -224,6 +226,10 @@ impl<'c> Comparer<'c> {
 
     /// The pairs of runs or records that each side won, and the cases.
     fn pairs_and_cases(&self, sides: [&Sample; 2], comparison: &Comparison) -> (Option<Lead>, Option<Lead>) {
+        if let Statistic::Per(_) = self.figure.statistic {
+            // Only the total has a meaning.
+            return (None, None);
+        }
         let (values @ [a, b], Method { aggregate, rule, .. }) = (sides.map(|side| &side.values), self.method);
         let cases = a.by_case(aggregate, rule).zip(b.by_case(aggregate, rule)).map(|(a, b)| Lead::count(&a, &b));
         if self.design(sides, true).units == Units::PairedRuns {

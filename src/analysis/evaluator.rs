@@ -17,7 +17,7 @@ use super::statistic::Statistic;
 use super::{grouping, single};
 use crate::Result;
 use crate::stats::{Level, Percentile, Rule};
-use crate::study::{Class, LabelId, LabelKind, MeasureId, Row, RunId, Study, Text, Unit};
+use crate::study::{Class, LabelId, LabelKind, MeasureId, Row, RunId, Study, Text};
 
 /// Above this many modes, a list of every pair would drown the reader.
 const MOST_MODES_PAIRED_FULLY: usize = 6;
@@ -65,8 +65,7 @@ impl<'s> Evaluator<'s> {
         let all_answered = counts.full_answers == counts.records;
         // Only in the normal class does a failure count with another value than it recorded.
         let measure = self.study.measure(figure.measure);
-        let is_as_recorded =
-            all_answered || plain.of.answered_only || !(measure.is_pace() || measure.unit == Unit::Flag);
+        let is_as_recorded = all_answered || plain.of.answered_only || !(measure.is_pace() || measure.is_score());
         plain.of.answered_only &= !all_answered;
         let normal = Selection { class: Class::Normal, ..plain.of.clone() };
         if is_as_recorded && plain.of.class == Class::All && self.counts(&normal) == Some(counts) {

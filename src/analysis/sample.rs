@@ -15,6 +15,8 @@ pub struct Sample {
     pub(super) sittings: Vec<usize>,
     /// For throughput, how long each value was counted over.
     pub(super) span_s: Option<f64>,
+    /// Each value is of a whole case, and its row only names that case.
+    pub(super) is_of_cases: bool,
     /// The values with the cells of some labels as their cases, and single cells by their number.
     pub(super) by_cell: Memo<Vec<LabelId>, Arc<Series>>,
     pub(super) cells: Memo<(Vec<LabelId>, usize), Arc<Sample>>,
@@ -24,7 +26,15 @@ impl Sample {
     pub(super) fn of(rows: Arc<Roster>, values: Vec<f64>, sitting: usize) -> Self {
         let cases = rows.cases.clone().filter(|_| rows.len() == values.len());
         let values = Series::new(values, cases);
-        Self { rows, values, sittings: vec![sitting], span_s: None, by_cell: Memo::default(), cells: Memo::default() }
+        Self {
+            rows,
+            values,
+            sittings: vec![sitting],
+            span_s: None,
+            is_of_cases: false,
+            by_cell: Memo::default(),
+            cells: Memo::default(),
+        }
     }
 
     /// Of throughput, with a value for each span of time.
@@ -58,7 +68,8 @@ impl Sample {
             runs.extend((places.len() > before).then_some((*sitting, places.len())));
         }
         let rows = Roster::new(table, Vec::from_iter(places.iter().map(|place| self.rows[*place])));
-        Self::in_runs(rows, places.iter().map(|place| self.values[*place]).collect(), runs, None)
+        let kept = Self::in_runs(rows, places.iter().map(|place| self.values[*place]).collect(), runs, None);
+        Arc::new(Self { is_of_cases: self.is_of_cases, ..kept })
     }
 
     /// The samples of several sittings, one after another.
@@ -73,18 +84,14 @@ impl Sample {
             values.extend_from_slice(&sample.values);
             runs.push((sample.sittings[0], values.len()));
         }
-        Self::in_runs(
-            Roster::new(table, rows),
-            values,
-            runs,
-            samples.iter().filter_map(|it| it.span_s).reduce(f64::min),
-        )
+        let span_s = samples.iter().filter_map(|it| it.span_s).reduce(f64::min);
+        Arc::new(Self::in_runs(Roster::new(table, rows), values, runs, span_s))
     }
 
     /// Each run is a sitting, and the place where its values end.
-    fn in_runs(rows: Arc<Roster>, values: Vec<f64>, runs: Vec<(usize, usize)>, span_s: Option<f64>) -> Arc<Self> {
+    fn in_runs(rows: Arc<Roster>, values: Vec<f64>, runs: Vec<(usize, usize)>, span_s: Option<f64>) -> Self {
         let (whole, (sittings, ends)) = (Self::of(rows, values, 0), runs.into_iter().unzip());
-        Arc::new(Self { values: whole.values.in_runs(ends), sittings, span_s, ..whole })
+        Self { values: whole.values.in_runs(ends), sittings, span_s, ..whole }
     }
 
     /// Each row with its value.

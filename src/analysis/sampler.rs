@@ -15,9 +15,7 @@ use super::schedule::Measured;
 use super::sitting::sittings;
 use super::statistic::Statistic;
 use crate::stats::{Level, MIN_RECORDS, Method, Percentile, finite_extremes, recorded_step};
-use crate::study::{
-    Class, Condition, Direction, LabelId, LabelKind, MeasureId, ModeRecords, Row, Run, RunId, Study, Text, Unit,
-};
+use crate::study::{Class, Condition, LabelId, LabelKind, MeasureId, ModeRecords, Row, Run, RunId, Study, Text, Unit};
 
 /// Throughput is counted in this many equal spans of time, whose spread gives its interval.
 const SPANS: usize = 10;
@@ -60,12 +58,13 @@ pub(super) struct Sampler<'s> {
     sittings: ShortMemo<Figure, Arc<[Sitting]>>,
     joined: ShortMemo<Figure, Arc<Sample>>,
     schedules: Memo<([u64; 2], bool), Measured>,
+    worst_scores: Memo<MeasureId, f64>,
 }
 
 /// The one figure that stands for all with the same values in these runs: every statistic of a measure shares them.
 fn same_values(figure: &Figure, runs: &[RunId]) -> Figure {
     let (mut same, is_of_measure) = (figure.in_runs(runs), figure.statistic.is_of_measure());
-    same.statistic = if is_of_measure { Statistic::Mean } else { same.statistic };
+    same.statistic = if is_of_measure && !figure.statistic.joins_runs() { Statistic::Mean } else { same.statistic };
     same.of.answered_only &= is_of_measure;
     same
 }
@@ -88,6 +87,7 @@ impl<'s> Sampler<'s> {
             sittings: ShortMemo::new(rooms[0], |all| all.iter().map(|it| SAMPLE_OVERHEAD + it.sample.rows.len()).sum()),
             joined: ShortMemo::new(rooms[0], |sample| SAMPLE_OVERHEAD + sample.rows.len()),
             schedules: Memo::default(),
+            worst_scores: Memo::default(),
         }
     }
 
@@ -140,6 +140,11 @@ impl<'s> Sampler<'s> {
         }
         let plainest = self.plainest(selection.clone());
         self.rosters[usize::from(plainest.is_headline())].get(plainest, anew)
+    }
+
+    /// The selection's records in these runs together.
+    pub fn roster_of(&self, selection: &Selection, runs: &[RunId]) -> Arc<Roster> {
+        self.roster(&selection.in_runs(runs), self.in_time_order(runs.iter().map(|run| self.rows(selection, *run))))
     }
 
     /// Where every record is normal, so are all those of a selection.
@@ -212,17 +217,19 @@ impl<'s> Sampler<'s> {
         self.sitting_of_run.get_or_init(|| sittings(self.study))[run]
     }
 
-    fn sample_of(&self, figure: &Figure, rows: Arc<Roster>, sitting: usize) -> Sample {
+    pub fn sample_of(&self, figure: &Figure, rows: Arc<Roster>, sitting: usize) -> Sample {
         let table = &self.study.table;
-        let values = match figure.statistic.counted() {
-            Some(counted) => {
+        let values = match (figure.statistic.counted(), figure.statistic) {
+            (_, Statistic::PassAny(_) | Statistic::PassAll(_)) => return self.sample_of_cases(figure, &rows, sitting),
+            (_, Statistic::Per(per)) => self.values_per(figure, per, &rows),
+            (Some(counted), _) => {
                 Some(rows.iter().map(|row| counted(table.status(*row)).map_or(f64::NAN, f64::from)).collect())
             }
-            None if figure.statistic != Statistic::Throughput => self.of_measure(figure, &rows),
-            None => match self.throughput(&rows) {
+            (_, Statistic::Throughput) => match self.throughput(&rows) {
                 Some((values, span_s)) => return Sample::of_spans(rows, values, sitting, span_s),
                 None => None,
             },
+            _ => self.of_measure(figure, &rows),
         };
         match values {
             Some(values) => Sample::without_gaps(table, rows, values, sitting),
@@ -235,13 +242,15 @@ impl<'s> Sampler<'s> {
         let mut runs = self.runs(&figure.of);
         let (question, is_kept) = (same_values(figure, &runs), runs.len() > 1);
         let mut anew = || {
-            runs.sort_by_key(|run| self.sitting_of(*run));
+            // The tries at a case may each lie in a run of their own.
+            let sitting_of = |run: RunId| if figure.statistic.joins_runs() { 0 } else { self.sitting_of(run) };
+            runs.sort_by_key(|run| sitting_of(*run));
             let sitting = |runs: &[RunId]| Sitting {
-                id: self.sitting_of(runs[0]),
+                id: sitting_of(runs[0]),
                 runs: runs.to_vec(),
                 sample: self.sample(figure, runs),
             };
-            let all = runs.chunk_by(|a, b| self.sitting_of(*a) == self.sitting_of(*b)).map(sitting);
+            let all = runs.chunk_by(|a, b| sitting_of(*a) == sitting_of(*b)).map(sitting);
             all.filter(|sitting| !sitting.sample.values.is_empty()).collect()
         };
         if is_kept { self.sittings.get(question, anew) } else { anew() }
@@ -255,10 +264,10 @@ impl<'s> Sampler<'s> {
     }
 
     /// NaN for a record that lacks the measure, and `None` where all do.
-    fn of_measure(&self, figure: &Figure, rows: &Roster) -> Option<Vec<f64>> {
+    pub fn of_measure(&self, figure: &Figure, rows: &Roster) -> Option<Vec<f64>> {
         let (table, measure) = (&self.study.table, self.study.measure(figure.measure));
-        let none_answered =
-            || figure.measure == MeasureId::ELAPSED && !rows.iter().any(|row| table.status(*row).is_answered());
+        let is_owed = figure.measure == MeasureId::ELAPSED || (measure.is_score() && figure.of.is_headline());
+        let none_answered = || is_owed && !rows.iter().any(|row| table.status(*row).is_answered());
         let mut values = table.values_of(figure.measure, rows);
         if values.iter().all(|value| value.is_nan()) && !none_answered() {
             return None;
@@ -268,11 +277,17 @@ impl<'s> Sampler<'s> {
             values[*place] = match (measure.unit, values[*place]) {
                 (Unit::Time, _) => f64::INFINITY,
                 (Unit::PerSecond, _) => f64::NEG_INFINITY,
-                (Unit::Flag, gap) if gap.is_nan() && measure.better == Direction::Higher => 0.0,
+                (_, gap) if gap.is_nan() && measure.is_score() => self.worst_score(figure.measure),
                 (_, recorded) => recorded,
             };
         }
         Some(values)
+    }
+
+    /// 0, unless the study has a lower score.
+    fn worst_score(&self, score: MeasureId) -> f64 {
+        let scores = || self.study.rows().filter_map(|row| self.study.table.value(score, row));
+        self.worst_scores.get(&score, || scores().fold(0.0, f64::min))
     }
 
     /// The answers a second in each span, and its length. `None` unless every record has a start on a real clock.
@@ -298,7 +313,9 @@ impl<'s> Sampler<'s> {
     /// Whether it is a time or a speed. Only those drift.
     pub fn is_pace(&self, figure: &Figure) -> bool {
         figure.statistic == Statistic::Throughput
-            || (figure.statistic.is_of_measure() && self.study.measure(figure.measure).is_pace())
+            || (figure.statistic.is_of_measure()
+                && !figure.statistic.joins_runs()
+                && self.study.measure(figure.measure).is_pace())
     }
 
     pub fn method<'v>(

@@ -8,6 +8,7 @@ use super::comparison::LeftOut;
 use super::figure::{Contrast, Figure};
 use super::sample::Sample;
 use super::sampler::{Sampler, Sitting};
+use super::statistic::Statistic;
 use crate::stats::{Aggregate, MIN_RECORDS};
 use crate::study::{RecordTable, RunId};
 
@@ -50,7 +51,14 @@ impl Sides {
         }
         let runs = kept.each_ref().map(|side| Vec::from_iter(side.iter().flat_map(|it| it.runs.iter().copied())));
         let samples = [0, 1].map(|side| sampler.joined(contrast.sides()[side], &kept[side]));
-        Self { runs, ..Self::matched(&sampler.study.table, samples.each_ref()) }
+        let mut sides = Self { runs, ..Self::matched(&sampler.study.table, samples.each_ref()) };
+        for side in (0..2).filter(|side| sides.left_out[*side].records > 0) {
+            // Each of its values depends on all the records, and some are gone.
+            if let figure @ Figure { statistic: Statistic::Per(_), .. } = contrast.sides()[side] {
+                sides.samples[side] = Arc::new(sampler.sample_of(figure, Arc::clone(&sides.samples[side].rows), 0));
+            }
+        }
+        sides
     }
 
     pub fn matched(table: &RecordTable, [a, b]: [&Arc<Sample>; 2]) -> Self {

@@ -35,7 +35,13 @@ pub(super) fn evaluate(sampler: &Sampler, figure: &Figure) -> Option<Evaluated> 
     };
     let mut n = samples.iter().map(|sample| sample.rows.len() as u64).sum();
     let ones = || samples.iter().flat_map(|sample| sample.values.iter()).sum::<f64>() as u64;
-    let mut k = (method.aggregate == Aggregate::Share).then(ones);
+    let mut k = (method.aggregate == Aggregate::Share && !figure.statistic.is_pass()).then(ones);
+    if matches!(figure.statistic, Statistic::Per(_)) && estimate.value > 0.0 {
+        // A ratio errs by a factor, and its linearised values may be negative where it cannot.
+        let Estimate { value, lo, hi } = estimate;
+        let on_logarithms = |end: f64| value * (end / value - 1.0).exp();
+        estimate = Estimate { value, lo: lo.map(on_logarithms), hi: hi.map(on_logarithms) };
+    }
     if k.is_some() && samples.len() > 1 {
         // Counts add up. Runs that all score 100% have no spread, and still prove no more than their count does.
         let whole = Sample::joined(&sampler.study.table, &samples);

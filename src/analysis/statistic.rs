@@ -3,13 +3,20 @@
 use std::fmt;
 
 use crate::stats::{Aggregate, Percentile};
-use crate::study::{Measure, Status, Unit};
+use crate::study::{Measure, MeasureId, Status, Study, Unit};
+use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Statistic {
     // Estimates of a measure.
     Percentile(Percentile),
     Mean,
+    /// pass@k: the chance that any of so many tries at a case is right.
+    PassAny(u16),
+    /// pass^k: the chance that all of them are.
+    PassAll(u16),
+    /// The total, divided by that of another measure: the cost of a right answer.
+    Per(MeasureId),
     // Estimates of the records themselves, whatever the measure.
     Success,
     Failed,
@@ -60,7 +67,40 @@ impl Statistic {
 
     pub fn named(word: &str) -> Option<Self> {
         let listed = NAMES.iter().find(|(name, _)| *name == word).map(|(_, statistic)| *statistic);
-        listed.or_else(|| word.parse().ok().map(Self::Percentile))
+        let tries = |start| word.strip_prefix(start)?.parse().ok().filter(|tries| *tries > 0);
+        let pass = tries("pass@").map(Self::PassAny).or(tries("pass^").map(Self::PassAll));
+        listed.or(pass).or_else(|| word.parse().ok().map(Self::Percentile))
+    }
+
+    /// Whether it is pass@k or pass^k.
+    pub fn is_pass(self) -> bool {
+        matches!(self, Self::PassAny(_) | Self::PassAll(_))
+    }
+
+    /// Whether it is worked out from the records of all the runs together.
+    pub fn joins_runs(self) -> bool {
+        self.is_pass() || matches!(self, Self::Per(_))
+    }
+
+    /// What it is of where no measure is named.
+    pub fn default_measure(self, study: &Study) -> MeasureId {
+        let score = || study.measures().find(|(_, measure)| measure.is_right_or_wrong()).map(|(id, _)| id);
+        self.is_pass().then(score).flatten().unwrap_or_else(|| study.main_measure())
+    }
+
+    /// Refuses a measure that it makes no sense of.
+    pub fn check(self, study: &Study, measure: MeasureId) -> Result<()> {
+        let (measure, name) = (study.measure(measure), |it: &Measure| study.publishable(&it.name));
+        match self {
+            _ if self.is_pass() && !measure.is_right_or_wrong() => {
+                Err(Error::new(format!("{self} needs a score that is always 0 or 1, and `{}` is none", name(measure))))
+            }
+            Self::Per(_) if matches!(measure.unit, Unit::Flag | Unit::PerSecond) => Err(Error::new(format!(
+                "`per` divides a total, such as a cost or a time, and `{}` has none",
+                name(measure)
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// What sums a measure up: the median of what has a long tail, and the mean of what adds up.
@@ -93,7 +133,7 @@ impl Statistic {
 
     /// Whether it has no interval, and so cannot be compared.
     pub fn is_descriptive(self) -> bool {
-        self.is_of_measure() && !self.is_percentile() && self != Self::Mean
+        self.is_of_measure() && !self.is_percentile() && self != Self::Mean && !self.joins_runs()
     }
 
     /// The median or the mean: what a time or a score is where nothing names its statistic.
@@ -126,6 +166,9 @@ impl fmt::Display for Statistic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Percentile(percentile) => percentile.fmt(f),
+            Self::PassAny(tries) => write!(f, "pass@{tries}"),
+            Self::PassAll(tries) => write!(f, "pass^{tries}"),
+            Self::Per(_) => Self::Mean.fmt(f),
             _ => f.pad(NAMES.iter().find(|(_, statistic)| statistic == self).map_or("", |(name, _)| name)),
         }
     }

@@ -89,6 +89,8 @@ pub struct Exhibit {
     /// The modes `a` and `b`, where it is of a pair.
     pub pair: Option<(Text, Text)>,
     pub measure: Option<MeasureId>,
+    /// The second of `measure=[x, y]`.
+    pub second_measure: Option<MeasureId>,
     pub class: Class,
     pub by: Vec<LabelId>,
     /// Empty where the author chose none.
@@ -192,7 +194,9 @@ impl Expression {
     /// Whether `= 1.87 s` must hold in each run, and not of their one estimate.
     pub fn is_of_each_run(&self) -> bool {
         let statistic = self.term.recipe.statistic;
-        let adds_up = matches!(statistic, Statistic::Mean | Statistic::Throughput) || statistic.is_descriptive();
+        let adds_up = matches!(statistic, Statistic::Mean | Statistic::Throughput)
+            || statistic.is_descriptive()
+            || statistic.joins_runs();
         !self.term.joins_runs && !adds_up && matches!(self.form(), None | Some(Form::Difference))
     }
 

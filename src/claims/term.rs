@@ -35,7 +35,7 @@ pub struct Term {
 impl Recipe {
     /// What a claim means where it gives no option.
     pub fn plain(study: &Study, statistic: Statistic) -> Self {
-        let (measure, rule) = (study.main_measure(), study.config.quantile);
+        let (measure, rule) = (statistic.default_measure(study), study.config.quantile);
         Self { statistic, measure, class: Class::Normal, answered_only: false, rule }
     }
 
@@ -48,7 +48,7 @@ impl Recipe {
             Unit::Time => Dimension::Time,
             Unit::Bytes => Dimension::Bytes,
             Unit::Usd => Dimension::Money,
-            Unit::Flag if self.statistic == Statistic::Mean => Dimension::Share,
+            Unit::Flag if self.statistic == Statistic::Mean || self.statistic.is_pass() => Dimension::Share,
             Unit::Number if is_in_per_cent() => Dimension::Percentage,
             Unit::Flag | Unit::Number => Dimension::Number,
         }
@@ -98,6 +98,9 @@ impl Term {
         let mut parts = Vec::from_iter([self.mode].into_iter().chain(rival).map(name));
         if recipe.measure != plain.measure && recipe.statistic.is_of_measure() {
             parts.push(format!("measure={}", quoted(&show(&study.measure(recipe.measure).name))));
+        }
+        if let Statistic::Per(per) = recipe.statistic {
+            parts.push(format!("per={}", quoted(&show(&study.measure(per).name))));
         }
         parts.extend(self.joins_runs.then(|| format!("run={ALL_RUNS}")));
         for Condition { label, value, is_negated } in &self.conditions {

@@ -2,6 +2,7 @@
 
 use super::study::StudyArgs;
 use super::{console, viewing};
+use crate::analysis::Statistic;
 use crate::render::Question;
 use crate::study::share_of;
 use crate::{Error, Result};
@@ -12,6 +13,8 @@ use crate::{Error, Result};
 Examples:
   report compare verified a2a_only results/
   report compare swift sage llm.csv --measure ttft_ms --by concurrency
+  report compare swift sage logs/ --stat pass^4
+  report compare swift sage logs/ --measure cost_usd --per correct
   report compare verified a2a_only results/ --run warm --effect 10% --json")]
 pub struct CompareArgs {
     /// The mode that is said to be better
@@ -23,6 +26,12 @@ pub struct CompareArgs {
     /// The measure to compare [default: the time]
     #[arg(long, value_name = "NAME")]
     measure: Option<String>,
+    /// Compare pass@K or pass^K: how often any, or all, of K tries at a case are right
+    #[arg(long, value_name = "NAME", value_parser = pass)]
+    stat: Option<Statistic>,
+    /// Compare the measure's total divided by this one's, as for the cost of a right answer
+    #[arg(long, value_name = "NAME", conflicts_with = "stat")]
+    per: Option<String>,
     /// Only this run
     #[arg(long, value_name = "NAME")]
     run: Option<String>,
@@ -39,6 +48,10 @@ pub(super) fn positive_share(text: &str) -> Result<f64> {
     share.ok_or_else(|| Error::new("write a positive per cent, such as 5%"))
 }
 
+fn pass(text: &str) -> Result<Statistic> {
+    Statistic::named(text).filter(|it| it.is_pass()).ok_or_else(|| Error::new("write pass@K or pass^K, such as pass@4"))
+}
+
 impl CompareArgs {
     pub fn run(mut self) -> Result<u8> {
         if let Some((measure, better)) = self.measure.as_ref().zip(self.study.options.direction()) {
@@ -50,10 +63,14 @@ impl CompareArgs {
             if a == b {
                 return Err(Error::new("name two different modes"));
             }
-            let measure = self.measure.as_ref().map_or(Ok(study.main_measure()), |name| study.measure_named(name))?;
+            let named = |name: &Option<String>| name.as_ref().map(|name| study.measure_named(name)).transpose();
+            let statistic = self.stat.or(named(&self.per)?.map(Statistic::Per));
+            let default = || statistic.map_or(study.main_measure(), |it| it.default_measure(study));
+            let measure = named(&self.measure)?.unwrap_or_else(default);
+            statistic.map_or(Ok(()), |it| it.check(study, measure))?;
             let only = self.run.as_ref().map(|name| study.run_named(name)).transpose()?;
             let runs = only.map_or_else(|| (0..study.runs.len()).collect(), |run| vec![run]);
-            let question = Question { a, b, measure, runs, effect: self.effect };
+            let question = Question { a, b, measure, statistic, runs, effect: self.effect };
             if question.contrasts(evaluator).is_empty() {
                 let both = format!("both `{}` and `{}`", study.shown(a), study.shown(b));
                 return Err(Error::new(match only {

@@ -173,7 +173,7 @@ fn screen(modes: &[Mode], path: &Path) -> Result<String> {
         let recorded = Vec::from_iter(modes.iter().map(|mode| study.mode_named(&mode.name).ok()));
         let [Some(a), Some(b)] = recorded[..] else { return terminal::ranking(&view) };
         let runs = Vec::from_iter(0..study.runs.len());
-        let question = Question { a, b, measure: study.main_measure(), runs, effect: USUAL_EFFECT };
+        let question = Question { a, b, measure: study.main_measure(), statistic: None, runs, effect: USUAL_EFFECT };
         compare_screen(&view, &question)
     })
 }

@@ -6,7 +6,7 @@ use super::document::{Chart, Table};
 use super::output::OutputFile;
 use super::prose::findings::said_once;
 use super::standing::{Standing, closest_pairs};
-use super::tables::{chosen, comparisons, groups, latency, outcomes, ranking, usage};
+use super::tables::{chosen, comparisons, evals, groups, latency, outcomes, ranking, usage};
 use super::templates::{Templates, markdown_escaped};
 use super::view::View;
 use crate::analysis::{Contrast, Scope};
@@ -15,7 +15,7 @@ use crate::phrase::list;
 use crate::study::{Class, MeasureId, RunId, Text};
 use crate::{Error, Result};
 
-const TABLES: [&str; 7] = ["ranking", "latency", "answered", "success", "differences", "usage", "cases"];
+const TABLES: [&str; 8] = ["ranking", "latency", "answered", "success", "differences", "usage", "cases", "evals"];
 const CHARTS: [&str; 9] =
     ["ranking", "latency", "distribution", "order", "differences", "pairs", "sweep", "runs", "tradeoff"];
 
@@ -129,6 +129,7 @@ impl Showing<'_> {
         self.refuse("by=", !by.is_empty())?;
         Ok(match name {
             "differences" => comparisons::differences(view, &self.contrast()?),
+            "evals" => evals::evals(view, &Standing::new(view, scope.clone(), measure)),
             "usage" => usage::tokens_and_cost(view, scope, &[]),
             "cases" => latency::by_case(view, self.of_one_run()?, measure),
             _ => {
@@ -143,7 +144,7 @@ impl Showing<'_> {
         let Exhibit { scope, by, .. } = exhibit;
         self.refuse_columns_and_class()?;
         self.refuse("by=", !by.is_empty() && exhibit.name != "sweep")?;
-        self.refuse("measure=", exhibit.measure.is_some() && ["latency", "tradeoff"].contains(&&*exhibit.name))?;
+        self.refuse("measure=", exhibit.measure.is_some() && exhibit.name == "latency")?;
         match (&*exhibit.name, &by[..]) {
             ("ranking", _) => charts::ranking(view, scope, &view.evaluator.ranking(scope, measure), measure),
             ("latency", _) => charts::latency(view, scope),
@@ -154,7 +155,10 @@ impl Showing<'_> {
             ("sweep", [label]) => charts::sweep(view, scope, *label, measure),
             ("sweep", _) => Err(Error::new("`sweep` needs one label whose values are numbers, as in by=concurrency")),
             ("runs", _) => charts::over_runs(view, scope, measure),
-            ("tradeoff", _) => Ok(charts::tradeoff(view, scope)?.into_iter().next()),
+            ("tradeoff", _) => match exhibit.second_measure {
+                Some(second) => charts::tradeoff(view, scope, [measure, second]),
+                None => Ok(charts::tradeoffs(view, scope)?.into_iter().next()),
+            },
             (name, _) => Err(Error::unknown("chart", name, CHARTS)),
         }
     }

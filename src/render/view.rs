@@ -242,6 +242,14 @@ impl<'s> View<'s> {
                 "share right".to_owned()
             }
             Statistic::Mean => format!("share of {title}"),
+            Statistic::PassAny(_) | Statistic::PassAll(_) if id == statistic.default_measure(self.study) => {
+                statistic.to_string()
+            }
+            Statistic::Per(per) => match self.figure_title(per, Statistic::Mean).as_str() {
+                "share right" => format!("{title} of a right answer"),
+                "mean output tokens" => format!("{title} per output token"),
+                _ => format!("{title} per {}", self.measure_title(per)),
+            },
             Statistic::Success => "share that succeeded".to_owned(),
             Statistic::Failed => "share that failed".to_owned(),
             Statistic::Answered => "share answered".to_owned(),

@@ -31,6 +31,7 @@ mod series;
 mod signed_ranks;
 mod single;
 mod step;
+mod tries;
 
 pub use cases::{Cases, MIN_CASES, without};
 pub use cells::{Cell, noise_within_cells, over_fixed_cells, over_sampled_cells};
@@ -50,3 +51,4 @@ pub use ranks::Ranks;
 pub use rate::{Rate, count_rose};
 pub use series::{Series, point, recorded_step};
 pub use single::estimate;
+pub use tries::{linearised_ratio, pass_all, pass_any};

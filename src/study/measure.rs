@@ -70,6 +70,16 @@ impl Measure {
         if self.title.is_empty() { &self.name } else { &self.title }
     }
 
+    /// Whether it grades an answer, so that a failure counts as the worst.
+    pub fn is_score(&self) -> bool {
+        matches!(self.unit, Unit::Flag | Unit::Number) && self.better == Direction::Higher
+    }
+
+    /// Whether it is a score of 0 or 1.
+    pub fn is_right_or_wrong(&self) -> bool {
+        self.is_score() && self.unit == Unit::Flag
+    }
+
     /// Whether it is a time or a speed, so that one mode is "faster" than another.
     pub fn is_pace(&self) -> bool {
         matches!(self.unit, Unit::Time | Unit::PerSecond)

@@ -7,6 +7,7 @@ mod claim_forms;
 mod claims;
 mod compare;
 mod escaping;
+mod evals;
 mod example;
 mod findings;
 mod free_text;

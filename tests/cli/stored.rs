@@ -106,3 +106,17 @@ fn a_configuration_with_recipes_still_opens() {
     assert_eq!([&oak["answered"]["k"], &oak["answered"]["n"]], [3, 4]);
     assert_eq!(oak["latency_answered"]["p50"]["value"], 500.0);
 }
+
+#[test]
+fn claims_markers_and_keys_of_evals_still_open() {
+    let folder = Folder::new();
+    for (name, bytes) in files_under(project("tests/stored/evals").as_ref()) {
+        folder.write(&name, bytes);
+    }
+    assert_kept(&stored_json("evals/summary.json"), &folder.build("."), "evals");
+    let numbers = |post: String| post.lines().filter(|line| line.starts_with("- ")).collect::<String>();
+    let before = numbers(folder.read("post.md"));
+    folder.run(&["sync", ".", "--writeup", "post.md"]).exits(0);
+    folder.run(&["check", ".", "--writeup", "post.md"]).exits(0);
+    assert_eq!(numbers(folder.read("post.md")), before);
+}

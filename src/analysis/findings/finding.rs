@@ -33,6 +33,18 @@ pub enum Fact {
         time_ms: f64,
         case: Option<Text>,
     },
+    /// The two times are medians: of these records, and of the mode's later ones.
+    ColdStart {
+        at_start: usize,
+        after_pauses: usize,
+        cold_ms: f64,
+        usual_ms: f64,
+    },
+    /// Medians of a mode's processes, and of the times that they printed.
+    UntimedWork {
+        process_ms: f64,
+        printed_ms: f64,
+    },
     /// Nothing in the file can say that a record failed.
     FailureUnknown,
     /// Pairs of modes whose pooled figures would mislead.

@@ -1,5 +1,6 @@
 //! What a reader must know before trusting a figure, as data. Findings travel with the figures into every output.
 
+mod cold_starts;
 mod comparisons;
 mod finding;
 mod inputs;

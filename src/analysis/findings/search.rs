@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::finding::Finding;
-use super::{comparisons, inputs, records, timing};
+use super::{cold_starts, comparisons, inputs, records, timing};
 use crate::analysis::evaluator::Evaluator;
 use crate::study::RunId;
 use crate::threads::in_shares;
@@ -17,6 +17,8 @@ pub fn findings(evaluator: &Evaluator) -> Vec<Finding> {
             let mut found = records::of_run(evaluator, run, measure);
             found.extend(has_fixtures.then(|| timing::fixtures(evaluator, run)).into_iter().flatten());
             found.extend(timing::percentiles_of_failures(evaluator, run));
+            found.extend(cold_starts::of_run(evaluator, run));
+            found.extend(timing::untimed_work(evaluator, run));
             found
         };
         let (mut found, of_comparisons) = rayon::join(of_records, || comparisons::of_run(evaluator, run, measure));

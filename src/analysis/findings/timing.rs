@@ -2,7 +2,7 @@
 
 use super::finding::{Fact, Witnesses};
 use crate::analysis::evaluator::Evaluator;
-use crate::analysis::figure::{Figure, Selection};
+use crate::analysis::figure::{Figure, Scope, Selection};
 use crate::analysis::statistic::Statistic;
 use crate::stats::{Percentile, Rule};
 use crate::study::{Class, HOSTED, LabelId, MeasureId, Row, RunId, Status, Text};
@@ -69,4 +69,23 @@ pub(super) fn percentiles_of_failures(evaluator: &Evaluator, run: RunId) -> Vec<
     };
     let of_mode = |mode| [Percentile::P50, Percentile::P95].map(|percentile| finding(mode, percentile));
     study.runs[run].modes.iter().flat_map(|records| of_mode(records.mode)).flatten().collect()
+}
+
+/// A command that prints its own time may leave out a wait, as curl does before a retry.
+pub(super) fn untimed_work(evaluator: &Evaluator, run: RunId) -> Vec<(Fact, Witnesses)> {
+    /// Starting a process takes far less.
+    const LEAST_MS: f64 = 500.0;
+    let (study, scope) = (evaluator.study, Scope::of(&[run]));
+    let Some((process, _)) = study.measures().find(|(_, it)| it.name == "process_ms") else { return Vec::new() };
+    let medians = |mode: Text| {
+        let median = |measure| evaluator.point(&scope.figure(mode, measure, Statistic::P50), Rule::NearestRank);
+        Some((mode, median(process)?, median(MeasureId::ELAPSED).filter(|ms| ms.is_finite())?))
+    };
+    let modes = Vec::from_iter(evaluator.modes(&scope).into_iter().filter_map(medians));
+    let least = modes.iter().map(|(_, process, printed)| process - printed).fold(f64::INFINITY, f64::min);
+    let odd = modes.into_iter().filter(|(_, process, printed)| process - printed - least > printed.max(LEAST_MS));
+    odd.map(|(mode, process_ms, printed_ms)| {
+        (Fact::UntimedWork { process_ms, printed_ms }, Witnesses::of_modes([mode]))
+    })
+    .collect()
 }

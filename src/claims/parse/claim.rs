@@ -33,6 +33,7 @@ fn statistic(word: &str) -> Result<Statistic> {
     Statistic::named(word).ok_or_else(|| match word {
         "" => Error::new("expected a figure, such as p50(verified)"),
         "median" => Error::unknown("figure", word, ["p50"]),
+        _ if word.starts_with("pass") => Error::new("write the number of tries, as in pass@4 or pass^4"),
         "avg" | "average" => Error::unknown("figure", word, ["mean"]),
         _ => Error::unknown("figure", word, Statistic::names().chain(BASES.map(|(name, _)| name))),
     })
@@ -45,7 +46,10 @@ fn term(cursor: &mut Cursor) -> Result<Term> {
         && cursor.rest().strip_prefix(EVERY_MODE).is_some_and(|rest| rest.trim_start().starts_with([',', ')']))
         && cursor.eat(EVERY_MODE);
     let mode = if is_every_mode { cursor.study.every_mode } else { cursor.mode()? };
-    with_options(cursor, recipe, mode, &["class", "of", "measure", "quantile"])
+    // In a study with a label `per`, that option selects by it.
+    let (keys, has_label_per) =
+        (["class", "of", "measure", "quantile", "per"], cursor.study.label_named("per").is_ok());
+    with_options(cursor, recipe, mode, if has_label_per { &keys[..4] } else { &keys })
 }
 
 /// `ratio(a, b)` or `wins(a, b)`, if one comes next. Their options hold for both modes.
@@ -77,6 +81,10 @@ fn with_options(cursor: &mut Cursor, mut recipe: Recipe, mode: Text, keys: &[&st
                 return Err(Error::new(format!("`{key}` is for percentiles and means")));
             }
             ("measure", name) => recipe.measure = cursor.study.measure_named(name)?,
+            ("per", name) if recipe.statistic == Statistic::Mean => {
+                recipe.statistic = Statistic::Per(cursor.study.measure_named(name)?);
+            }
+            ("per", _) => return Err(Error::new("`per` is for a mean, as in mean(a, measure=cost_usd, per=correct)")),
             ("of", "answered") => recipe.answered_only = true,
             ("of", other) => return Err(Error::unknown("choice for `of`", other, ["answered"])),
             (_, name) => {
@@ -87,6 +95,7 @@ fn with_options(cursor: &mut Cursor, mut recipe: Recipe, mode: Text, keys: &[&st
         }
         Ok(())
     })?;
+    recipe.statistic.check(cursor.study, recipe.measure)?;
     Ok(Term { recipe, mode, conditions: selectors.conditions, joins_runs: selectors.joins_runs })
 }
 

@@ -62,7 +62,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn word(&mut self) -> &'a str {
-        self.take_while(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '.'))
+        self.take_while(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '.' | '@' | '^'))
     }
 
     /// Bare up to the next comma or bracket, or in quotes.

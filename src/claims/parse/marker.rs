@@ -63,12 +63,17 @@ fn exhibit(cursor: &mut Cursor, evaluator: &Evaluator, mut kind: ExhibitKind) ->
     cursor.expect("(")?;
     let (study, name) = (cursor.study, cursor.name()?);
     let (mut a, mut b, mut measure, mut class) = (None, None, None, Class::Normal);
-    let (mut by, mut wanted) = (Vec::new(), Vec::new());
+    let (mut by, mut wanted, mut second_measure) = (Vec::new(), Vec::new(), None);
     let own = if kind == ExhibitKind::Table { "columns" } else { "format" };
     let selectors = options(cursor, &["a", "b", "measure", "class", "by", own], |cursor, key| {
         match key {
             "a" => a = Some(cursor.mode()?),
             "b" => b = Some(cursor.mode()?),
+            "measure" if name == "tradeoff" => {
+                let named = listed(cursor, |cursor| study.measure_named(&cursor.name_before(&[',', ')', ']'])?))?;
+                let [x, y] = named[..] else { return Err(Error::new("name two measures, as in measure=[x, y]")) };
+                (measure, second_measure) = (Some(x), Some(y));
+            }
             "measure" => measure = Some(study.measure_named(&cursor.name()?)?),
             "class" => class = cursor.name()?.parse()?,
             "by" => by = listed(cursor, |cursor| study.group_label_named(&cursor.name_before(&[',', ')', ']'])?))?,
@@ -87,11 +92,12 @@ fn exhibit(cursor: &mut Cursor, evaluator: &Evaluator, mut kind: ExhibitKind) ->
     let runs: Vec<RunId> = (0..study.runs.len()).filter(|run| admits(study, &conditions, *run)).collect();
     require_one_environment(study, &runs)?;
     let column = |wanted| match wanted {
-        Wanted::Records => ExhibitColumn::Records,
+        Wanted::Records => Ok(ExhibitColumn::Records),
         Wanted::Statistic(statistic, own) => {
-            ExhibitColumn::Figure(statistic, own.or(measure).unwrap_or_else(|| study.main_measure()))
+            let measure = own.or(measure).unwrap_or_else(|| statistic.default_measure(study));
+            statistic.check(study, measure).map(|()| ExhibitColumn::Figure(statistic, measure))
         }
-        Wanted::Measure(measure) => ExhibitColumn::Figure(evaluator.usual(measure), measure),
+        Wanted::Measure(measure) => Ok(ExhibitColumn::Figure(evaluator.usual(measure), measure)),
     };
     Ok(Exhibit {
         kind,
@@ -100,9 +106,10 @@ fn exhibit(cursor: &mut Cursor, evaluator: &Evaluator, mut kind: ExhibitKind) ->
         names_run: conditions.iter().any(|it| it.label == LabelId::RUN && !it.is_negated),
         pair: a.zip(b),
         measure,
+        second_measure,
         class,
         by,
-        columns: wanted.into_iter().map(column).collect(),
+        columns: wanted.into_iter().map(column).collect::<Result<_>>()?,
     })
 }
 
@@ -121,9 +128,13 @@ fn column(cursor: &mut Cursor) -> Result<Wanted> {
     let (study, name) = (cursor.study, cursor.name_before(&[',', '(', ')', ']'])?);
     let estimated = |name: &str| Statistic::named(name).filter(|it| !it.is_descriptive());
     match (estimated(&name), study.measure_named(&name)) {
-        (Some(statistic), _) if statistic.is_of_measure() && cursor.eat("(") => {
+        (Some(mut statistic), _) if statistic.is_of_measure() && cursor.eat("(") => {
             cursor.eat("measure=");
             let measure = study.measure_named(&cursor.name()?)?;
+            if statistic == Statistic::Mean && cursor.eat(",") {
+                cursor.expect("per=")?;
+                statistic = Statistic::Per(study.measure_named(&cursor.name()?)?);
+            }
             cursor.expect(")").map(|()| Wanted::Statistic(statistic, Some(measure)))
         }
         (Some(statistic), _) => Ok(Wanted::Statistic(statistic, None)),

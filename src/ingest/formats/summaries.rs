@@ -33,7 +33,9 @@ pub const FORMATS: &[Format] = &[
     },
     Format {
         name: "k6",
-        recognises: |head, _| head.has_keys(&["root_group", "metrics"]),
+        recognises: |head, _| {
+            head.has_keys(&["root_group", "metrics"]) || head.has_key("metadata") && head.mentions("\"k6Version\"")
+        },
         read: |_| summary("k6", "run it with `--out json=FILE`"),
     },
     Format {

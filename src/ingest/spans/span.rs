@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use rust_decimal::Decimal;
 
 use super::parts::SpanParts;
-use crate::ingest::fields::{Field, Value, is_one_of};
+use crate::ingest::fields::{Field, Value, is_http_success, is_one_of};
 use crate::study::{Config, Tokens};
 use crate::{Error, Result};
 
@@ -18,6 +18,7 @@ const CACHED_TOKENS: &[&str] = &[
 ];
 const OUTPUT_TOKENS: &[&str] =
     &["gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion"];
+const HTTP_STATUS: &[&str] = &["http.response.status_code", "http.status_code"];
 const MODEL: &[&str] = &["gen_ai.request.model", "gen_ai.response.model", "llm.model_name"];
 const OPERATION: &[&str] = &["gen_ai.operation.name", "openinference.span.kind"];
 
@@ -81,6 +82,9 @@ impl Span {
             _ if stated.is_none() && !models.is_empty() => Operation::ModelCall,
             _ => Operation::Other,
         };
+        // The conventions leave a server's span unmarked on a 4xx, but the request got no answer.
+        let status = first(own, HTTP_STATUS).and_then(|status| status.whole::<i64>().ok());
+        let refusal = status.filter(|status| *status >= 200 && !is_http_success(*status));
         Ok(Self {
             line,
             trace_id: hex_id(&parts.trace_id)?,
@@ -91,7 +95,7 @@ impl Span {
             is_entry: kinds.map(|kind| kind.text().is_ok_and(|kind| is_entry(&kind))).max(),
             start_ns,
             end_ns,
-            error: parts.error,
+            error: parts.error.or(refusal.map(|status| format!("status {status}"))),
             mode: label(config.traces.mode.as_deref())?,
             case: label(config.traces.case.as_deref())?,
             operation,

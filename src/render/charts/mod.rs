@@ -15,5 +15,5 @@ mod whiskers;
 pub use intervals::{differences, latency, ranking};
 pub use pairs::pairs;
 pub use spreads::{distribution, order};
-pub use tradeoff::tradeoff;
+pub use tradeoff::{tradeoff, tradeoffs};
 pub use trends::{over_runs, sweep};

@@ -1,4 +1,4 @@
-//! What a score costs: each mode's score against its time, and against its price.
+//! One measure of each mode against another, such as its score against its price, with the frontier.
 
 use plotters::style::RGBColor;
 
@@ -8,12 +8,12 @@ use super::lettering::width;
 use super::scene::{Align, INK, MARGIN, MUTED, PAPER, Point, Scene, WIDTH};
 use crate::Result;
 use crate::analysis::Scope;
-use crate::phrase::{capitalised, counted, list};
+use crate::phrase::{capitalised, counted, list, paragraph};
 use crate::render::document::Chart;
 use crate::render::notation::written;
 use crate::render::view::View;
 use crate::stats::Estimate;
-use crate::study::{Direction, Measure, MeasureId, Text, Unit};
+use crate::study::{Direction, MeasureId, Text};
 
 const PLOT_HEIGHT: f64 = 210.0;
 /// The plot has no room for more names.
@@ -21,15 +21,13 @@ const MOST_MODES: usize = 16;
 const NAME_ROOM: f64 = 110.0;
 const NAME_HEIGHT: f64 = 15.0;
 
-pub fn tradeoff(view: &View, scope: &Scope) -> Result<Vec<Chart>> {
-    let first = |is_it: &dyn Fn(&Measure) -> bool| view.study.measures().find(|(_, it)| is_it(it)).map(|(id, _)| id);
-    let is_score = |it: &Measure| it.better == Direction::Higher && matches!(it.unit, Unit::Flag | Unit::Number);
-    let Some(score) = first(&is_score) else { return Ok(Vec::new()) };
-    let prices = [Unit::Time, Unit::Usd].into_iter().filter_map(|unit| first(&|it| it.unit == unit));
-    prices.filter_map(|price| against(view, scope, [price, score]).transpose()).collect()
+/// The score against the time, and against the cost.
+pub fn tradeoffs(view: &View, scope: &Scope) -> Result<Vec<Chart>> {
+    view.evaluator.tradeoffs().into_iter().filter_map(|measures| tradeoff(view, scope, measures).transpose()).collect()
 }
 
-fn against(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Option<Chart>> {
+/// The first measure runs across, and the second up.
+pub fn tradeoff(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Option<Chart>> {
     let modes = view.evaluator.modes(scope);
     let figures = |mode: &Text| {
         let [x, y] = measures.map(|id| view.usual_figure(scope, *mode, id));
@@ -37,7 +35,9 @@ fn against(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Optio
     };
     let mut points: Vec<(Text, [Estimate; 2])> = modes.iter().filter_map(figures).collect();
     let valued = points.len();
-    points.sort_by(|(_, a), (_, b)| b[1].value.total_cmp(&a[1].value));
+    let better = measures.map(|id| view.study.measure(id).better);
+    let sign = if better[1] == Direction::Lower { -1.0 } else { 1.0 };
+    points.sort_by(|(_, a), (_, b)| (sign * b[1].value).total_cmp(&(sign * a[1].value)));
     points.truncate(MOST_MODES);
     let units = measures.map(|id| view.study.measure(id).unit);
     let scales = [0, 1].map(|which| scale_of(points.iter().map(|(_, both)| both[which]), units[which]));
@@ -54,6 +54,12 @@ fn against(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Optio
     across.draw_below(&mut scene, &[(top, bottom)], &price);
     up.draw_beside(&mut scene, &ticks, across.start, across.end);
     let centres = Vec::from_iter(points.iter().map(|(_, [x, y])| (across.place(x.value), up.place(y.value))));
+    let centre_of = |mode: &Text| Some(centres[points.iter().position(|(drawn, _)| drawn == mode)?]);
+    let frontier = view.evaluator.frontier(scope, measures).map(|frontier| frontier.modes).unwrap_or_default();
+    let frontier = Vec::from_iter(frontier.iter().filter_map(centre_of));
+    if frontier.len() > 1 {
+        scene.line(frontier.clone(), MUTED, 1.5);
+    }
     let span = |it: &Estimate, axis: &Axis| {
         [it.lo.unwrap_or(f64::NEG_INFINITY), it.hi.unwrap_or(f64::INFINITY)].map(|end| axis.place(end))
     };
@@ -68,7 +74,14 @@ fn against(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Optio
         scene.dot(*centre, 5.0, PAPER, 1.0);
         scene.dot(*centre, 4.0, frame::colour(view, *mode), 1.0);
     }
-    scene.footnote("Top left is best. The crossed lines are 95% intervals.");
+    let best = (!better.contains(&Direction::Unknown)).then(|| {
+        let side = if better[0] == Direction::Lower { "left" } else { "right" };
+        format!("{} {side} is best.", if better[1] == Direction::Lower { "Bottom" } else { "Top" })
+    });
+    scene.footnote(&paragraph([best, Some("The crossed lines are 95% intervals.".to_owned())]));
+    if frontier.len() > 1 {
+        scene.footnote("The grey line is the frontier: none is ahead of these in both.");
+    }
     frame::note_left_out(&mut scene, points.len(), valued, "mode", "best");
     if valued < modes.len() {
         scene.footnote(&format!("Not drawn: {} without both values.", counted(modes.len() - valued, "mode")));
@@ -77,7 +90,10 @@ fn against(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<Optio
         let [x, y] = [0, 1].map(|it| written(units[it], both[it].value));
         format!("{} has {y} at {x}", view.study.shown(*mode))
     };
-    let name = frame::file_name(view, format!("tradeoff-{}", frame::runs_slug(view, scope)), scope, measures[0]);
+    let mut name = frame::file_name(view, format!("tradeoff-{}", frame::runs_slug(view, scope)), scope, measures[0]);
+    if !view.evaluator.tradeoffs().contains(&measures) {
+        name = frame::file_name(view, format!("{name}-against"), scope, measures[1]);
+    }
     frame::finish(view, name, &format!("{}.", list(points.iter().map(says), 6)), &scene).map(Some)
 }
 

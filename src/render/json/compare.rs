@@ -32,6 +32,10 @@ pub fn compare(view: &View, question: &Question, more_of_run: impl Fn(RunId) -> 
     };
     let head = json!({"schema_version": SCHEMA_VERSION, "a": study.shown(question.a), "b": study.shown(question.b)});
     let rest = json!({
+        "per": match question.statistic {
+            Some(Statistic::Per(per)) => Some(study.publishable(&study.measure(per).name)),
+            _ => None,
+        },
         "effect": question.effect,
         "filters": values::filters(study),
         "runs": each(runs.iter().filter(has_both), |id| joined(run(view, question, *id), more_of_run(*id))),
@@ -44,10 +48,10 @@ pub fn compare(view: &View, question: &Question, more_of_run: impl Fn(RunId) -> 
 fn run(view: &View, question: &Question, id: RunId) -> Value {
     let (evaluator, study, scope) = (view.evaluator, view.study, Scope::of(&[id]));
     let (&Question { a, b, measure, effect, .. }, run) = (question, &study.runs[id]);
-    let asked = scope.contrast(a, b, measure, evaluator.usual(measure));
+    let asked = scope.contrast(a, b, measure, question.statistic(evaluator));
     let figures = match asked.a.statistic {
-        Statistic::Mean => vec![(measure, Statistic::Mean)],
-        _ => vec![(measure, Statistic::P50), (measure, Statistic::P95)],
+        Statistic::P50 => vec![(measure, Statistic::P50), (measure, Statistic::P95)],
+        statistic => vec![(measure, statistic)],
     };
     let as_recorded = |mode| {
         let of = Selection { class: Class::All, ..scope.selection(mode) };

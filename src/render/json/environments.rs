@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::cells::cells;
 use super::comparisons::comparisons;
+use super::evals::{evals, frontiers};
 use super::text::{at_depth, each, joined, with_lists};
 use super::values::{self, computed, derived};
 use crate::analysis::{Evaluator, Scope};
@@ -33,6 +34,8 @@ pub(super) fn environment(evaluator: &Evaluator, name: Option<Text>, runs: &[Run
         "cells": cells(evaluator, &scope, &[Class::Normal], measures),
         "comparisons": comparisons(evaluator, &scope, &pairs, &usual, false),
         "rankings": each(measures.iter().filter(is_ranked), |measure| ranking(evaluator, &scope, *measure)),
+        "evals": evals(evaluator, &scope),
+        "frontiers": frontiers(evaluator, &scope),
         "groups": null,
     });
     with_lists(&whole, 2, [("groups", in_shares(&groups).map(|it| at_depth(&group(it), 4)).collect())])

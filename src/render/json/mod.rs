@@ -4,6 +4,7 @@ mod cells;
 mod compare;
 mod comparisons;
 mod environments;
+mod evals;
 mod findings;
 mod summary;
 mod text;

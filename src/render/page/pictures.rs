@@ -46,7 +46,7 @@ pub fn of_environment(view: &View, standing: &Standing) -> Result<Option<Block>>
         }
     }
     if !standing.is_unlike {
-        drawn.extend(charts::tradeoff(view, scope)?.into_iter().map(Some));
+        drawn.extend(charts::tradeoffs(view, scope)?.into_iter().map(Some));
     }
     Ok(Block::charts(drawn))
 }

@@ -7,10 +7,10 @@ use crate::Result;
 use crate::phrase::counted;
 use crate::render::document::{Block, Item, Page, Part, Section, Supplement, Tone};
 use crate::render::output::{GENERATOR, OutputFile};
-use crate::render::prose::{findings, opening, study};
+use crate::render::prose::{findings, frontier, opening, study};
 use crate::render::records;
 use crate::render::standing::Standing;
-use crate::render::tables::{groups, ranking};
+use crate::render::tables::{evals, groups, ranking};
 use crate::render::templates::Templates;
 use crate::render::view::View;
 
@@ -79,6 +79,8 @@ fn answers(view: &View, standing: &Standing, supplement: &Supplement) -> Result<
     if is_long {
         blocks[..3].rotate_left(1);
     }
+    let added = [Block::table(evals::evals(view, standing)), Block::list(frontier::items(view, standing))];
+    let blocks = blocks.into_iter().chain(added);
     Ok(Section::new(format!("answers-{}", view.environment_slug(standing.environment)), standing.title(view), blocks))
 }
 

@@ -24,11 +24,13 @@ pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, judgement: &Jud
     ];
     let facts = Vec::from_iter(facts.into_iter().flatten()).join(", ");
     let mut said = match overall.lack {
+        None if contrast.a.statistic.joins_runs() => format!("That is from {facts}"),
         None => format!("They were measured {} ({facts})", measured(terms, overall)),
         Some(_) => format!("That is from {facts}"),
     };
-    let clauses =
-        [failures(terms, overall), tail(view, terms, contrast, overall), depends::mix(view, terms, contrast, overall)];
+    // The sample of a pass@k holds cases, and does not know of single failures.
+    let failures = failures(terms, overall).filter(|_| !contrast.a.statistic.is_pass());
+    let clauses = [failures, tail(view, terms, contrast, overall), depends::mix(view, terms, contrast, overall)];
     said.extend(remedy(overall).map(|remedy| format!(", so {remedy}")));
     said.extend(clauses.into_iter().flatten().map(|clause| format!(", and {clause}")));
     said + "."
@@ -93,6 +95,7 @@ fn order_is_inferred(view: &View, contrast: &Contrast, comparison: &Comparison) 
     let first = of.runs.iter().find_map(|run| study.records(*run, of.mode)?.rows(of.class).first().copied());
     let may_be_sorted = |row| study.table.started_ns(row).is_none() && !study.table.traits(row).one_sitting;
     comparison.lack.is_none()
+        && !contrast.a.statistic.joins_runs()
         && !matches!(comparison.measured, Measured::Sittings { .. })
         && first.is_some_and(may_be_sorted)
 }

@@ -27,7 +27,9 @@ pub fn values(terms: &Terms, comparison: &Comparison) -> Option<String> {
             Some((statistic @ ("median" | "mean"), unit)) => {
                 format!("the {statistic} is {} against {} {unit}", a.trim_end_matches("/s"), b.trim_end_matches("/s"))
             }
-            _ if terms.unit == Unit::Flag && a != b => format!("the rate is {a} against {b}"),
+            _ if terms.unit == Unit::Flag && a != b && !terms.figure.starts_with("pass") => {
+                format!("the rate is {a} against {b}")
+            }
             _ if terms.things().is_some() => format!("the mean is {a} against {b}"),
             _ if a == b => format!("the {} is {a} for both", terms.figure),
             _ => format!("the {} is {a} against {b}", terms.figure),

@@ -11,7 +11,7 @@ use crate::study::{Study, Text};
 const COMPARED: &[Subject] = &[Subject::Comparison];
 
 /// In the order that reports list them. The codes of single formats come between the last two.
-const CODES: [&str; 11] = [
+const CODES: [&str; 13] = [
     "fixture_in_hosted_run",
     "fixture_latency",
     "percentile_is_failure",
@@ -19,6 +19,8 @@ const CODES: [&str; 11] = [
     "fixed_order",
     "separate_sittings",
     "serial_dependence",
+    "cold_start",
+    "untimed_work",
     "smoke_only",
     "failures_unknown",
     "warm_up",
@@ -98,6 +100,36 @@ impl Wording<'_> {
                     case.map(|case| format!(" (case {})", study.shown(case))).unwrap_or_default()
                 ),
             ),
+            Fact::ColdStart { at_start, after_pauses, cold_ms, usual_ms } => {
+                let when = [(at_start, "at its start"), (after_pauses, "after a pause")];
+                let when = when.iter().filter(|(many, _)| **many > 0);
+                Caveat::new(
+                    "cold_start",
+                    "The first records were far slower than the rest, as after a cold start. They stay in the figures.",
+                    Subject::EVERY_TIME,
+                    format!(
+                        "In {}, {} took {}{}, against a median of {} for the rest.",
+                        self.modes(),
+                        list(when.map(|(many, when)| format!("{} {when}", counted(many, "record"))), 2),
+                        if records > 1 { "a median of " } else { "" },
+                        duration(*cold_ms),
+                        duration(*usual_ms)
+                    ),
+                )
+                .advising("To leave them out, mark them with `warmup` in a column `phase`.")
+            }
+            Fact::UntimedWork { process_ms, printed_ms } => Caveat::new(
+                "untimed_work",
+                "A command ran far longer than the time that it printed, and another did not.",
+                Subject::EVERY_TIME,
+                format!(
+                    "The median of {} is {} by its own account, but its process took {}.",
+                    self.modes(),
+                    duration(*printed_ms),
+                    duration(*process_ms)
+                ),
+            )
+            .advising("If the rest is a wait before a retry, compare with `--measure process_ms`."),
             Fact::FailureUnknown => Caveat::new(
                 "failures_unknown",
                 "Nothing in the records says whether one failed.",

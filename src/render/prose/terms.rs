@@ -25,6 +25,8 @@ pub struct Terms {
     pub wins: &'static str,
     /// " in time to first token", where "faster" alone would be taken for the main measure.
     pub aspect: String,
+    /// It is one total divided by another, so it is neither a speed nor a price.
+    is_quotient: bool,
 }
 
 impl Terms {
@@ -38,12 +40,14 @@ impl Terms {
             mode => format!("{mode}{}", view.in_runs(&own.runs)),
         };
         let title = view.measure_title(figure.measure);
-        let is_aside = is_of_measure && measure.is_pace() && figure.measure != study.main_measure();
+        let is_quotient = matches!(figure.statistic, Statistic::Per(_));
+        let is_aside = is_of_measure && !is_quotient && measure.is_pace() && figure.measure != study.main_measure();
         let names = [name(&contrast.a.of, &contrast.b.of), name(&contrast.b.of, &contrast.a.of)];
         let are_long = names.iter().any(|name| name.chars().count() > LONG_NAME);
         Self {
             again: if are_long { ["the first", "the second"].map(str::to_owned) } else { names.clone() },
             names,
+            is_quotient,
             figure: view.figure_title(figure.measure, figure.statistic),
             unit,
             good: if measure.better == Direction::Higher || (!is_of_measure && figure.statistic != Statistic::Failed) {
@@ -57,7 +61,7 @@ impl Terms {
     }
 
     pub fn is_pace(&self) -> bool {
-        matches!(self.unit, Unit::Time | Unit::PerSecond)
+        matches!(self.unit, Unit::Time | Unit::PerSecond) && !self.is_quotient
     }
 
     /// What is found about times says nothing of a score or a cost.
@@ -73,6 +77,9 @@ impl Terms {
     /// "is faster", "has a higher mean score".
     pub fn predicate(&self, verdict: Verdict) -> String {
         match (self.unit, verdict == Verdict::Lower) {
+            (_, is_lower) if self.is_quotient => {
+                format!("has a {} {}", if is_lower { "lower" } else { "higher" }, self.figure)
+            }
             (Unit::Time, true) | (Unit::PerSecond, false) => "is faster".to_owned(),
             (Unit::Time | Unit::PerSecond, _) => "is slower".to_owned(),
             (Unit::Usd, is_lower) => format!("costs {}", if is_lower { "less" } else { "more" }),

@@ -1,5 +1,6 @@
 //! The answer to "is `a` better than `b`?", with its effect.
 
+use super::answers::{of_answers, shorter_replies};
 use super::effect::{effect, fair_values};
 use super::terms::{Terms, factor, margin, times};
 use super::{basis, cells, depends};
@@ -20,6 +21,8 @@ struct Conclusion {
 pub fn publishable(view: &View, contrast: &Contrast, judgement: &Judgement) -> String {
     let terms = Terms::of(view, contrast);
     let Conclusion { verdict, grounds } = conclusion(view, &terms, contrast, judgement);
+    let answers = of_answers(view, &terms, contrast, &judgement.overall);
+    let verdict = answers.as_ref().and_then(|it| it.verdict.clone()).unwrap_or(verdict);
     let conditions = contrast.a.of.conditions.iter().filter(|it| contrast.b.of.conditions.contains(it));
     let conditions: Vec<_> = view.study.filters.iter().chain(conditions).cloned().collect();
     let limits = [
@@ -31,7 +34,8 @@ pub fn publishable(view: &View, contrast: &Contrast, judgement: &Judgement) -> S
     // A winner's name comes first, and keeps its case.
     let first = if judgement.overall.is_settled() && limits.is_empty() { first } else { capitalised(&first) };
     let has_records = judgement.overall.sizes.iter().all(|size| *size > 0);
-    paragraph([Some(first), has_records.then(|| basis::sentence(view, &terms, contrast, judgement))])
+    let behind = answers.map(|it| it.sentence).or_else(|| shorter_replies(view, &terms, contrast));
+    paragraph([Some(first), behind, has_records.then(|| basis::sentence(view, &terms, contrast, judgement))])
 }
 
 /// The verdict in a line for the top of a report, where `a` is the side that leads.
@@ -46,7 +50,7 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
         let Contrast { a, b, .. } = contrast.clone();
         view.evaluator.verdict(&Contrast { a: b, b: a, level: among }).verdict.mirrored()
     };
-    let depends = overall.depends();
+    let (depends, answers) = (overall.depends(), of_answers(view, &terms, contrast, overall));
     let (label, tone) = match overall.verdict {
         Verdict::InsufficientData => ("no verdict", Tone::Lacking),
         Verdict::Inconclusive if depends => ("it depends", Tone::Unsure),
@@ -77,6 +81,7 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
                     format!("{a} beats {b}{}, which failed too often to have a {}", terms.aspect, terms.figure);
                 said.grounds = None;
             }
+            said.verdict = answers.as_ref().and_then(|it| it.verdict.clone()).unwrap_or(said.verdict);
             ("clear", Tone::Settled)
         }
     };
@@ -85,7 +90,8 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
     let starts_with_name =
         |said: &str| overall.lack.is_none() && terms.names.iter().any(|name| said.starts_with(&format!("{name} ")));
     let grounds = said.grounds.map(|it| if starts_with_name(&it) { it } else { capitalised(&it) } + ".");
-    let detail = paragraph([grounds, needs_basis.then(|| basis::sentence(view, &terms, contrast, &judgement))]);
+    let behind = answers.map(|it| it.sentence).or_else(|| shorter_replies(view, &terms, contrast));
+    let detail = paragraph([grounds, behind, needs_basis.then(|| basis::sentence(view, &terms, contrast, &judgement))]);
     Item {
         tone,
         notes: view.notes(&contrast.a.of.runs, &[contrast.a.of.mode, contrast.b.of.mode], terms.subject()),

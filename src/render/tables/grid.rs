@@ -140,6 +140,7 @@ impl<'v> FigureGrid<'v> {
                     title
                 }
             }
+            _ if statistic.is_pass() => title,
             _ => capitalised(&title),
         }
     }
@@ -152,7 +153,26 @@ impl<'v> FigureGrid<'v> {
 
     /// The median or the mean of each measure.
     pub fn add_usual(&mut self, measures: &[MeasureId]) {
-        measures.iter().for_each(|measure| self.add_figure(*measure, self.view.evaluator.usual(*measure)));
+        for measure in measures {
+            self.add_figure(*measure, self.view.evaluator.usual(*measure));
+            self.add_score_of_answers(*measure);
+        }
+    }
+
+    /// Where failures change a score, the score without them.
+    fn add_score_of_answers(&mut self, measure: MeasureId) {
+        let answered = |row: &Selection| Selection { answered_only: true, ..row.clone() };
+        let (view, statistic) = (self.view, Statistic::Mean);
+        let mean = |of| view.evaluator.point(&Figure { measure, statistic, of }, view.study.config.quantile);
+        let differs = |row: &Selection| view.has_failures(row) && mean(row.clone()) != mean(answered(row));
+        if view.study.measure(measure).is_score() && self.rows.iter().any(differs) {
+            self.add_figure_of(
+                &format!("{}, answered only", self.title(measure, statistic)),
+                measure,
+                statistic,
+                answered,
+            );
+        }
     }
 
     /// The usual figure of a measure and, where single values have a tail, their p95.
@@ -190,6 +210,11 @@ impl<'v> FigureGrid<'v> {
         }
         let cell = |(evaluated, figure): &(Option<Evaluated>, Figure)| match evaluated {
             None if view.evaluator.counts(&figure.of).is_none() => Cell::default(),
+            None if statistic.joins_runs()
+                && view.evaluator.figure(&Figure { statistic: Statistic::Mean, ..figure.clone() }).is_some() =>
+            {
+                Cell::new(if statistic.is_pass() { "too few tries" } else { "none" })
+            }
             None => Cell::new(if figure.of.answered_only { "none answered" } else { NOT_RECORDED }),
             Some(Evaluated { lack: Some(Lack::BatchMeans), .. }) => Cell::new("unknown").detail("means of batches"),
             Some(Evaluated { lack: Some(Lack::FailureUnknown), .. }) => Cell::new(NOT_RECORDED),

@@ -2,6 +2,7 @@
 
 pub mod chosen;
 pub mod comparisons;
+pub mod evals;
 mod grid;
 pub mod groups;
 pub mod latency;

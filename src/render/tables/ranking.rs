@@ -34,7 +34,7 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
     let is_joint = standing.shifts.is_empty();
     let has_p95 = is_joint && view.has_tail(standing.measure) && places.iter().any(|it| it.figure.n >= FEWEST_FOR_P95);
     if is_joint {
-        grid.add_figure(standing.measure, standing.ranking.statistic);
+        grid.add_usual(&[standing.measure]);
     } else {
         for run in &scope.runs {
             let title =

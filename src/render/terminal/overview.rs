@@ -4,9 +4,9 @@ use super::preface::opened;
 use super::screen::Screen;
 use crate::phrase::of;
 use crate::render::document::{Item, Supplement};
-use crate::render::prose::{findings, opening, study};
+use crate::render::prose::{findings, frontier, opening, study};
 use crate::render::standing::Standing;
-use crate::render::tables::{groups, ranking};
+use crate::render::tables::{evals, groups, ranking};
 use crate::render::view::View;
 
 fn with_rankings(view: &View, standings: &[Standing], supplement: &Supplement) -> Screen {
@@ -17,7 +17,8 @@ fn with_rankings(view: &View, standings: &[Standing], supplement: &Supplement) -
         screen.fitted_table(ranking::ranking(view, standing).filter(|_| !standing.is_unlike));
         screen.fitted_table(groups::groups(view, standing));
         let items = opening::items(view, standing).into_iter().chain(supplement.opening_of(standing.environment));
-        screen.items(&Vec::from_iter(items));
+        screen.items(&Vec::from_iter(items.chain(frontier::items(view, standing))));
+        screen.fitted_table(evals::evals(view, standing));
     }
     screen
 }

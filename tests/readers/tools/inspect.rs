@@ -110,3 +110,17 @@ fn an_archive_is_held_to_the_limit_and_to_its_stated_sizes() {
     assert_has(&stating(3 << 30), &["more than the limit"]);
     assert_has(&stating(10), &["cut off or damaged"]);
 }
+
+#[test]
+fn a_secret_or_a_prompt_among_the_arguments_is_numbered() {
+    let logs = [1, 2].map(|number| {
+        let mut log = log();
+        log["eval"]["model"] = json!("here/small");
+        log["eval"]["model_args"] = json!({"api_key": format!("k{number}"), "device": "cpu"});
+        log["eval"]["solver_args"] = json!({"system": format!("Be brief {number}")});
+        log.to_string()
+    });
+    let study = study(&[("a.json", &logs[0]), ("b.json", &logs[1])]);
+    let modes = Vec::from_iter(study.modes().map(|mode| study.raw(mode)));
+    assert_eq!(modes, ["small (api_key 1, system 1)", "small (api_key 2, system 2)"]);
+}

@@ -152,3 +152,19 @@ fn google_benchmark_keeps_its_counters_and_errors_in_json_and_csv() {
     assert_eq!((modes(&study), labels(&study, "size")), (vec!["BM_a<std::string>", "BM_b"], vec!["8"; 2]));
     assert_eq!((times(&study), answered(&study)), (vec![2.0], vec![true, false]));
 }
+
+#[test]
+fn hyperfine_gives_cpu_time_counters_and_the_memory_that_is_a_commands_own() {
+    let run = json!({
+        "time_wall_clock": {"value": 0.5, "unit": "second"}, "time_cpu": {"value": 0.25, "unit": "second"},
+        "memory_peak_resident": {"value": 4096.0, "unit": "byte"}, "instructions": {"value": 77}, "exit_code": 0,
+    });
+    let study = read(json!({"results": [{"command": "x", "measurements": [run]}]}));
+    assert_eq!(
+        ["cpu_ms", "peak_rss_bytes", "instructions"].map(|name| values(&study, name)),
+        [[250.0], [4096.0], [77.0]]
+    );
+    let results = [("a", 900), ("b", 900), ("c", 950)]
+        .map(|(command, bytes)| json!({"command": command, "times": [0.5], "memory_usage_byte": [bytes]}));
+    assert_eq!(values(&read(json!({"results": results})), "peak_rss_bytes"), [900.0, 950.0]);
+}

@@ -55,7 +55,8 @@ fn guidellm_names_its_strategy_and_the_requests_outside_its_window() {
         (labels(&study, "strategy"), labels(&study, "window")),
         (vec!["concurrent@2"; 2], vec!["measured", "before"])
     );
-    assert_eq!((values(&study, "ttft_ms"), left_out(&study).len()), (vec![20.0], 1));
+    assert_eq!(values(&study, "ttft_ms"), [20.0]);
+    assert_has(finding(&study, "in_flight").unwrap(), &["1 of 3 requests", "left out"]);
     assert_has(finding(&study, "outside_window").unwrap(), &["1 of the requests"]);
 }
 
@@ -113,4 +114,53 @@ fn a_repeated_test_is_one_case_and_a_weighted_score_is_not_the_verdict() {
     let study = study(&[("r.jsonl", lines([result(0, 0, json!({})), again, unasserted]))]);
     assert_eq!(cases(&study), ["test 1", "test 1", "test 2"]);
     assert_eq!((values(&study, "score"), values(&study, "correct")), (vec![1.0, 0.75], vec![1.0, 1.0]));
+}
+
+#[test]
+fn the_queue_of_vllm_counts_only_where_requests_had_a_schedule() {
+    for (rate, expected) in [(json!(4.0), [1250.0, 500.0]), (json!("inf"), [250.0, 500.0])] {
+        let report = json!({
+            "completed": 2, "total_input_tokens": 9, "request_throughput": 1.0, "request_rate": rate,
+            "latencies": [0.25, 0.5], "queue_times": [1.0, 0.0],
+        });
+        assert_eq!(times(&read(&report)), expected);
+        let some_failed = with(report, json!({"completed": 1})).to_string();
+        assert_has(&refusal(&[("a.json", some_failed)]), &["--save-detailed"]);
+    }
+}
+
+#[test]
+fn an_answer_that_fails_an_assertion_is_wrong_even_if_a_grader_failed_too() {
+    let no_verdict = json!({"pass": false, "metadata": {"graderError": true}});
+    let graded = |test, parts| {
+        result(
+            test,
+            0,
+            json!({"score": 0, "success": false, "gradingResult": {"pass": false, "componentResults": parts}}),
+        )
+    };
+    let results = [graded(0, json!([no_verdict, {"pass": true}])), graded(1, json!([no_verdict, {"pass": false}]))];
+    let study = study(&[("r.jsonl", lines(results))]);
+    assert_eq!((values(&study, "score"), answered(&study)), (vec![0.0], vec![true; 2]));
+    assert_has(finding(&study, "not_graded").unwrap(), &["1 of 2"]);
+}
+
+#[test]
+fn the_harness_gives_one_record_for_a_document_whatever_its_filters() {
+    let sample = |id, filter, right| {
+        json!({
+            "doc_id": id, "doc": {}, "target": "7", "filtered_resps": ["7"], "filter": filter,
+            "metrics": ["exact_match", "bleu"], "exact_match": right, "bleu": ["7", "7"],
+        })
+    };
+    let samples =
+        lines([(0, "strict", 1), (1, "strict", 0), (0, "loose", 1), (1, "loose", 1)].map(|(a, b, c)| sample(a, b, c)));
+    let name = |model| format!("{model}/samples_easy_sums_2027-01-01T10-00-00.5.jsonl");
+    let study = study(&[(&*name("big"), &samples), (&*name("small"), &samples.replace("\"7\"", "\"8\""))]);
+    assert_eq!((modes(&study), study.runs.len()), (vec!["big", "big", "small", "small"], 1));
+    assert_eq!(cases(&study)[..2], ["easy_sums/0", "easy_sums/1"]);
+    assert_eq!(
+        (values(&study, "score"), values(&study, "score_exact_match_loose")),
+        (vec![1.0, 0.0, 1.0, 0.0], vec![1.0; 4])
+    );
 }

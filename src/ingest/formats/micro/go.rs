@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::names::{ALLOCATED, BenchmarkName, Benchmarks, batch_mean};
-use crate::ingest::fields::time_ms;
+use crate::ingest::fields::{time_ms, words_of};
 use crate::ingest::formats::labels::users_label;
 use crate::ingest::reader::{Content, Format, Recording, Source};
 use crate::study::{Direction, LabelKind, Measure, NewRecord, TimeUnit, Traits, Unit};
@@ -12,7 +12,7 @@ use crate::{Error, Result};
 pub const FORMAT: Format = Format {
     name: "Go",
     recognises: |head, _| {
-        head.mentions("ns/op") && !Output::parse(&String::from_utf8_lossy(head.bytes())).results.is_empty()
+        head.mentions("Benchmark") && !Output::parse(&String::from_utf8_lossy(head.bytes())).results.is_empty()
     },
     read,
 };
@@ -36,6 +36,8 @@ struct Output<'t> {
     settings: Vec<Vec<(&'t str, &'t str)>>,
     failed: Vec<&'t str>,
     broken_lines: Vec<u32>,
+    /// From lines such as `Unit hit-ratio better=higher`.
+    directions: HashMap<&'t str, Direction>,
 }
 
 /// More than any tool writes. It bounds what a log full of `key: value` lines can cost.
@@ -50,6 +52,11 @@ impl<'t> Output<'t> {
             let (first, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
             let name = first.strip_prefix("Benchmark").filter(|name| !name.starts_with(char::is_lowercase));
             let key = first.strip_suffix(':').filter(|key| is_key(key) && text.starts_with(key));
+            if first == "Unit" {
+                let mut words = rest.split_whitespace();
+                let (unit, better) = (words.next(), words.find_map(|word| word.strip_prefix("better=")?.parse().ok()));
+                output.directions.extend(unit.zip(better));
+            }
             if name.is_some() {
                 if !is_running {
                     output.settings.push(settings.clone());
@@ -64,7 +71,9 @@ impl<'t> Output<'t> {
             } else if matches!(first, "" | "PASS" | "FAIL" | "ok") && awaited.is_none() {
                 is_running = false;
             }
-            match (awaited, values_of(if name.is_some() { rest } else { text })) {
+            // On a line of their own, only a unit such as `ns/op` tells numbers from what a benchmark printed.
+            let is_result = |values: &Vec<(f64, &str)>| name.is_some() || values.iter().any(|it| it.1.contains('/'));
+            match (awaited, values_of(if name.is_some() { rest } else { text }).filter(is_result)) {
                 (Some(name), Some(values)) => {
                     output.results.push(ResultLine { line, name, values, settings: output.settings.len() - 1 });
                     awaited = None;
@@ -97,9 +106,9 @@ fn values_of(text: &str) -> Option<Vec<(f64, &str)>> {
     words.next()?.parse::<u64>().ok()?;
     let mut values = Vec::new();
     while let Some(number) = words.next() {
-        values.push((number.parse().ok()?, words.next()?));
+        values.push((number.parse().ok()?, words.next().filter(|unit| unit.parse::<f64>().is_err())?));
     }
-    values.iter().any(|(_, unit)| unit.contains('/')).then_some(values)
+    (!values.is_empty()).then_some(values)
 }
 
 fn split_suffix(name: &str) -> Option<(&str, &str)> {
@@ -135,7 +144,8 @@ fn read(source: &mut Source) -> Result<Content> {
             record.label_of_kind(&users_label("param", key), kind, *value);
         }
         for (value, unit) in &result.values {
-            add_value(&mut record, *value, unit).map_err(|error| error.at_line(result.line))?;
+            add_value(&mut record, *value, unit, output.directions.get(unit).copied())
+                .map_err(|error| error.at_line(result.line))?;
         }
     }
     benchmarks.name_records(source.batch);
@@ -161,16 +171,26 @@ fn name_of(name: &str, package: &str) -> BenchmarkName {
     }
 }
 
-fn add_value(record: &mut NewRecord, value: f64, unit: &str) -> Result<()> {
+/// How words begin that count something bad. More of it a second is no speed.
+const MISHAPS: [&str; 6] = ["err", "fail", "drop", "timeout", "retr", "miss"];
+
+/// `stated` is the direction that a `Unit` line gives.
+fn add_value(record: &mut NewRecord, value: f64, unit: &str, stated: Option<Direction>) -> Result<()> {
     let named = |kind, better| Measure::named(&unit.replace('/', "_per_").to_lowercase(), kind, better);
+    let counted = unit.split('/').next().unwrap_or(unit);
+    let is_mishap = words_of(counted).iter().any(|word| MISHAPS.iter().any(|start| word.starts_with(start)));
     let (measure, value) = match unit {
         "ns/op" => (Measure::ELAPSED, time_ms(unit, value, TimeUnit::Nanoseconds)?),
         "B/op" => (ALLOCATED, value),
         "allocs/op" => (Measure::new("allocs_per_op", "allocations", Unit::Number, Direction::Lower), value),
         "MB/s" => (Measure::new("mb_per_s", "MB a second", Unit::PerSecond, Direction::Higher), value),
-        _ if unit.ends_with("/s") => (named(Unit::PerSecond, Direction::Higher), value),
+        // As in `ns/item` and `p99-ns`. They stay in ns, which their names say.
+        _ if is_mishap || counted.split('-').any(|word| word == "ns") => (named(Unit::Number, Direction::Lower), value),
+        _ if unit.ends_with("/s") && stated != Some(Direction::Lower) => {
+            (named(Unit::PerSecond, Direction::Higher), value)
+        }
         _ => (named(Unit::Number, Direction::Unknown), value),
     };
-    record.measure(&batch_mean(measure), value);
+    record.measure(&batch_mean(Measure { better: stated.unwrap_or(measure.better), ..measure }), value);
     Ok(())
 }

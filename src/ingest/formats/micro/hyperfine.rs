@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::ingest::fields::{Field, Fields, Value};
 use crate::ingest::formats::labels::users_label;
 use crate::ingest::reader::{Content, Format, Recording, Source};
-use crate::study::{Batch, LabelKind, TimeUnit, Traits};
+use crate::study::{Batch, Direction, LabelKind, Measure, NewRecord, TimeUnit, Traits, Unit};
 use crate::{Error, Result};
 
 pub const FORMAT: Format = Format {
@@ -18,8 +18,20 @@ pub const FORMAT: Format = Format {
     read,
 };
 
+const CPU: Measure = Measure::new("cpu_ms", "CPU time", Unit::Time, Direction::Lower);
+const MEMORY: Measure = Measure::new("peak_rss_bytes", "peak memory", Unit::Bytes, Direction::Lower);
+const COUNTERS: [&str; 5] = ["cpu_cycles", "instructions", "cache_references", "cache_misses", "branch_misses"];
+
 fn read(source: &mut Source) -> Result<Content> {
-    source.each_row_in_order(read_export)?;
+    let mut hidden = 0;
+    source.each_row_in_order(|export, batch| read_export(export, &mut hidden, batch))?;
+    if hidden > 0 {
+        let sentence = format!(
+            "hyperfine 1 records the most memory that any command has used so far. {hidden} runs stayed within that \
+             of an earlier command, and so have no figure for it."
+        );
+        source.finding("memory_not_recorded", hidden, sentence);
+    }
     Ok(Content::Records(Recording {
         traits: Traits { time_unit: TimeUnit::Seconds, modes_are_commands: true, ..Traits::default() },
         reading: "mode from `command`, time in s, failure from the exit code".to_owned(),
@@ -27,18 +39,43 @@ fn read(source: &mut Source) -> Result<Content> {
     }))
 }
 
-fn read_export(export: &Fields, batch: &mut Batch) -> Result<()> {
+/// `hidden` counts the runs whose memory is that of an earlier command.
+fn read_export(export: &Fields, hidden: &mut usize, batch: &mut Batch) -> Result<()> {
     let results = export.list("results")?.iter().map(Field::object).collect::<Result<Vec<_>>>()?;
     let commands = results.iter().map(Command::read).collect::<Result<Vec<_>>>()?;
+    let mut most_so_far = 0.0;
     for (result, (command, mode)) in results.iter().zip(commands.iter().zip(modes(&commands))) {
-        for (time, exit_code) in if result.has("measurements") { measurements(result)? } else { times(result)? } {
+        let timed = if result.has("measurements") { measurements(result)? } else { times(result)? };
+        let (runs, memories, most_before) =
+            (result.list("measurements")?, result.list("memory_usage_byte")?, most_so_far);
+        for (place, (time, exit_code)) in timed.into_iter().enumerate() {
             let failure = exit_code.as_ref().map(failure_of).transpose()?.flatten();
             let mut record = batch.push(time.line, failure.as_deref());
             record.mode(&mode).elapsed_ms(time.time_ms(TimeUnit::Seconds)?);
+            if let Some(run) = runs.get(place) {
+                add_usage(&run.object()?, &mut record)?;
+            }
+            // It is 0 on Windows.
+            if let Some(bytes) = memories.get(place).map(Field::number).transpose()?.filter(|bytes| *bytes > 0.0) {
+                *hidden += usize::from(bytes == most_before);
+                record.measure(&MEMORY, (bytes != most_before).then_some(bytes));
+                most_so_far = bytes;
+            }
             for (name, value) in &command.parameters {
                 record.label_of_kind(&users_label("param", name), LabelKind::Setting, value.as_str());
             }
         }
+    }
+    Ok(())
+}
+
+/// What hyperfine 2 measures besides the time.
+fn add_usage(run: &Fields, record: &mut NewRecord) -> Result<()> {
+    let value = |name| run.at(&[name, "value"]);
+    record.measure(&CPU, value("time_cpu").map(|time| time.time_ms(TimeUnit::Seconds)).transpose()?);
+    let counters = COUNTERS.map(|name| (name, Measure::named(name, Unit::Number, Direction::Lower)));
+    for (name, measure) in [("memory_peak_resident", MEMORY)].into_iter().chain(counters) {
+        record.measure(&measure, value(name).as_ref().map(Field::number).transpose()?);
     }
     Ok(())
 }

@@ -115,6 +115,8 @@ impl Scale {
     fn of(unit: &Field) -> Result<Self> {
         let span = |name: &str| match name {
             "min" => Some((60.0, TimeUnit::Seconds)),
+            "hr" => Some((3_600.0, TimeUnit::Seconds)),
+            "day" => Some((86_400.0, TimeUnit::Seconds)),
             _ => Some((1.0, name.parse().ok()?)),
         };
         let scale = match unit.text()?.split_once('/') {

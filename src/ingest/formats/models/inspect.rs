@@ -1,15 +1,16 @@
 //! Inspect's logs: a header that names the task and the model, and a sample for each case and epoch.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
+use super::inspect_logs::{Attempt, Logs, Subject};
 use super::replies::named_score;
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, message};
 use crate::ingest::formats::labels::users_label;
-use crate::ingest::reader::{Content, Format, Recording, RunIs, Source};
+use crate::ingest::reader::{Content, Endings, Format, Recording, RunIs, Source};
 use crate::ingest::usage::{Bill, ModelCall, report_replayed};
 use crate::study::{
-    Batch, Config, Direction, LabelKind, Measure, MeasureId, NewRecord, TimeUnit, Tokens, Traits, Unit,
+    Batch, Config, Direction, LabelKind, Measure, MeasureId, NewRecord, Row, Status, TimeUnit, Tokens, Traits, Unit,
 };
 
 pub const FORMAT: Format = Format {
@@ -30,21 +31,28 @@ const WORKING: Measure = Measure::new("working_ms", "working time", Unit::Time, 
 /// What else may differ between two logs of one model, as keys of the header's `eval`.
 const SETTINGS: [&str; 2] = ["task_args", "model_generate_config"];
 
-/// The models of a study's logs, by the last part of their names.
-#[derive(Default)]
-struct ModelsByName(HashMap<String, HashSet<String>>);
-
 pub struct InspectLog {
-    model: String,
-    task: String,
-    status: Option<String>,
+    subject: Subject,
+    is_finished: bool,
     /// How many samples the header says that there are.
     stated_samples: Option<usize>,
     labels: Vec<(String, String)>,
     /// The scorer whose verdict is the `score`.
     headline: Option<String>,
+    /// How Inspect's own figures sum up the epochs of a sample, unless by their mean.
+    reducer: Option<String>,
+    /// One for each record.
+    samples: Vec<(Attempt, Ending)>,
     replayed: usize,
     bill: Bill,
+}
+
+/// What is not in a record's status.
+struct Ending {
+    limit: Option<String>,
+    is_invalid: bool,
+    /// The errors after which Inspect ran the sample again at once.
+    retries: usize,
 }
 
 impl InspectLog {
@@ -58,10 +66,13 @@ impl InspectLog {
         }
         let first_scorer = eval.list("scorers")?.first().and_then(|scorer| scorer.object().ok()?.at(&["name"]));
         let headline = header.at(&["results", "headline", "scorer"]).or(first_scorer);
+        let is_finished = header.read("status", text)?.as_deref() == Some("success");
+        let reducer = eval.at(&["config", "epochs_reducer"]).and_then(|all| text(all.list().ok()?.first()?).ok());
         Ok(Self {
-            model: text(eval.require("model")?)?,
-            task: text(eval.require("task")?)?,
-            status: header.read("status", text)?,
+            subject: Subject::of(&eval, is_finished)?,
+            is_finished,
+            reducer: reducer.filter(|reducer| reducer != "mean"),
+            samples: Vec::new(),
             stated_samples: header.at(&["results", "total_samples"]).as_ref().map(Field::whole).transpose()?,
             labels,
             headline: headline.as_ref().map(text).transpose()?,
@@ -70,18 +81,21 @@ impl InspectLog {
         })
     }
 
-    /// `openai/gpt-4o` is `gpt-4o`.
-    fn short_name(&self) -> &str {
-        self.model.rsplit('/').next().unwrap_or_default()
-    }
-
     pub fn add(&mut self, sample: &Fields, config: &Config, batch: &mut Batch) -> Result<()> {
         let failure = sample.get("error").map(|_| cause_of_error(sample));
-        let mut record = batch.push(sample.line, failure.as_deref());
+        let limit = sample.get("limit").map(|_| sample.at(&["limit", "type"]).and_then(|it| it.text().ok()));
+        let ending = Ending {
+            limit: limit.filter(|_| failure.is_none()).map(|kind| kind.unwrap_or("sample's".into()).into_owned()),
+            is_invalid: sample.get("invalidation").is_some(),
+            retries: sample.list("error_retries")?.len(),
+        };
+        let (id, epoch) = (sample.require("id")?.text()?, sample.read("epoch", Field::text)?);
+        let (Subject { model, task, .. }, mut record) = (&self.subject, batch.push(sample.line, failure.as_deref()));
         // Tasks number their samples alike, so the id alone would pair unlike work.
-        record.label("case", &*format!("{}/{}", self.task, sample.require("id")?.text()?));
-        record.label("task", &*self.task).label_of_kind("model", LabelKind::Detail, &*self.model);
-        record.label_of_kind("epoch", LabelKind::Detail, sample.read("epoch", Field::text)?.as_deref());
+        record.label("case", &*format!("{task}/{id}"));
+        record.label("task", &**task).label_of_kind("model", LabelKind::Detail, &**model);
+        record.label_of_kind("epoch", LabelKind::Detail, epoch.as_deref());
+        self.samples.push(((id.into_owned(), epoch.map(|epoch| epoch.into_owned())), ending));
         for (name, value) in &self.labels {
             record.label(name, value.as_str());
         }
@@ -100,10 +114,10 @@ impl InspectLog {
         record.elapsed_ms(sample.read("total_time", seconds)?).measure(&WORKING, sample.read("working_time", seconds)?);
         // Other models that a sample used are its graders.
         let usages = sample.read("model_usage", Field::object)?.map(|usages| usages.all).unwrap_or_default();
-        let Some(usage) = usages.iter().find(|usage| usage.name == self.model) else { return Ok(()) };
-        let (usage, name) = (usage.object()?, self.short_name().to_owned());
+        let Some(usage) = usages.iter().find(|usage| usage.name == self.subject.model) else { return Ok(()) };
+        let (usage, name) = (usage.object()?, self.subject.short_name().to_owned());
         let (tokens, cost_usd) = (tokens_of(&usage)?, usage.read("total_cost", Field::decimal)?);
-        let call = ModelCall { tokens, cost_usd, models: vec![&self.model, &name] };
+        let call = ModelCall { tokens, cost_usd, models: vec![&self.subject.model, &name] };
         self.bill.charge(&[call], &name, config, &mut record)
     }
 
@@ -128,35 +142,68 @@ impl InspectLog {
             let advice = "run it without `--no-log-samples` to record them";
             return Content::Unusable(format!("it is an Inspect log without samples; {advice}"));
         }
-        if self.status.as_deref() != Some("success") {
+        Content::later(|_, shared| {
+            let attempts = Vec::from_iter(self.samples.iter().map(|(attempt, _)| attempt.clone()));
+            shared.get::<Logs>().add(&self.subject, &attempts);
+            Ok(Content::later(|source, shared| Ok(self.among(shared.get(), source))))
+        })
+    }
+
+    /// Leaves out what was retried or invalidated, and fails what a limit cut off.
+    fn settle_endings(&self, logs: &Logs, batch: &mut Batch) -> Endings {
+        // A retry may also add its attempt to the same log.
+        let last: HashMap<&Attempt, Row> = self.samples.iter().map(|(attempt, _)| attempt).zip(0..).collect();
+        let (mut endings, mut gone) = (Endings::default(), Vec::new());
+        for (row, (attempt, ending)) in (0..).zip(&self.samples) {
+            if last[attempt] != row || logs.is_superseded(&self.subject, attempt) {
+                endings.superseded += 1;
+                gone.push(row);
+            } else if ending.is_invalid {
+                endings.invalidated += 1;
+                gone.push(row);
+            } else {
+                endings.superseded += ending.retries;
+                if let Some(limit) = &ending.limit {
+                    let failure = batch.text(&endings.cut_off_by(limit));
+                    batch.set_status(row, Status::failed(failure));
+                }
+            }
+        }
+        batch.remove(&gone);
+        endings
+    }
+
+    fn among(self, logs: &Logs, source: &mut Source) -> Content {
+        let endings = self.settle_endings(logs, source.batch);
+        if source.batch.is_empty() {
+            let why = if endings.invalidated > 0 { "are marked as invalid" } else { "are in the log of a later retry" };
+            return Content::Unusable(format!("all its samples {why}"));
+        }
+        endings.report(source);
+        let held = source.batch.len() + endings.invalidated;
+        if !self.is_finished {
             let sentence = "Inspect did not finish this evaluation, so some of its samples may be missing.";
             source.finding("unfinished_run", 0, sentence.to_owned());
-        } else if let Some(stated) = self.stated_samples.filter(|stated| *stated > source.batch.len()) {
-            let sentence = format!("The log holds {} of the evaluation's {stated} samples.", source.batch.len());
-            source.finding("unfinished_run", 0, sentence);
+        } else if let Some(stated) = self.stated_samples.filter(|stated| *stated > held) {
+            source.finding("unfinished_run", 0, format!("The log holds {held} of the evaluation's {stated} samples."));
+        }
+        if let Some(reducer) = &self.reducer {
+            let sentence = format!(
+                "Inspect's own figures sum up the tries at a case by `{reducer}`. A mean score here is of all tries."
+            );
+            source.finding("other_reducer", 0, sentence);
         }
         report_replayed(self.replayed, "Inspect", "without `cache`", source);
         self.bill.report(source);
-        let is_timed = (0..source.batch.len() as u32).any(|row| source.batch.value(MeasureId::ELAPSED, row).is_some());
+        let (rows, mode) = (0..source.batch.len() as Row, logs.mode(&self.subject));
+        rows.clone().for_each(|row| _ = source.batch.record(row).mode(&mode));
+        let is_timed = rows.into_iter().any(|row| source.batch.value(MeasureId::ELAPSED, row).is_some());
         let time = if is_timed { "time from `total_time` (s)" } else { "no times" };
-        let (name, model) = (self.short_name().to_owned(), self.model);
-        let named = (name.clone(), model.clone());
-        // Two providers may serve a model under one name, and only then is the provider part of the mode.
-        let finish = Content::later(move |source, shared| {
-            let mode = if shared.get::<ModelsByName>().0[&name].len() > 1 { &model } else { &name };
-            for row in 0..source.batch.len() as u32 {
-                source.batch.record(row).mode(mode);
-            }
-            Ok(Content::Records(Recording {
-                run_is: RunIs::Folder,
-                traits: Traits { cases_pair: true, time_unit: TimeUnit::Seconds, ..Traits::default() },
-                reading: format!("mode from `model`, {time}, failure from `error`"),
-                ..Recording::default()
-            }))
-        });
-        Content::later(|_, shared| {
-            shared.get::<ModelsByName>().0.entry(named.0).or_default().insert(named.1);
-            Ok(finish)
+        Content::Records(Recording {
+            run_is: RunIs::Folder,
+            traits: Traits { cases_pair: true, time_unit: TimeUnit::Seconds, ..Traits::default() },
+            reading: format!("mode from `model`, {time}, failure from `error` or `limit`"),
+            ..Recording::default()
         })
     }
 }

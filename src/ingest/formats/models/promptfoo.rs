@@ -9,7 +9,7 @@ use rust_decimal::Decimal;
 use super::replies::named_score;
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, message};
-use crate::ingest::reader::{Content, Format, Recording, Source};
+use crate::ingest::reader::{Content, Endings, Format, Recording, Source};
 use crate::ingest::usage::{Bill, ModelCall, report_replayed};
 use crate::study::{Direction, Measure, TimeUnit, Tokens, Traits, Unit};
 
@@ -37,8 +37,9 @@ struct Answer {
     /// The description and the variables, which a repeat of the test shares.
     test: (Option<String>, String),
     failure: Option<String>,
-    /// `None` where the test asserts nothing.
+    /// `None` where the test asserts nothing, or the grader failed.
     grade: Option<(f64, bool)>,
+    grader_failed: bool,
     named_scores: Vec<(String, f64)>,
     /// `None` for an answer that was replayed from promptfoo's cache.
     call: Option<(Option<f64>, Tokens, Option<Decimal>)>,
@@ -77,6 +78,9 @@ fn read(source: &mut Source) -> Result<Content> {
         }
     }
     report_replayed(answers.iter().filter(|it| it.call.is_none()).count(), "promptfoo", "with `--no-cache`", source);
+    let mut endings = Endings::default();
+    endings.not_graded = answers.iter().filter(|it| it.grader_failed).count();
+    endings.report(source);
     let mode = if compares_prompts { "prompt" } else { "provider" };
     Ok(Content::Records(Recording {
         traits: Traits { cases_pair: true, ..Traits::default() },
@@ -113,6 +117,19 @@ fn provider_names<'a>(answers: &'a [Answer]) -> Vec<String> {
     answers.iter().map(name).collect()
 }
 
+/// promptfoo fails an assertion whose grader gave no verdict. If another one failed too, the answer is wrong anyway.
+fn only_the_grader_failed(grading: &Fields) -> bool {
+    let is = |field: Option<Field>, wanted| field.is_some_and(|it| it.flag().is_ok_and(|flag| flag == wanted));
+    let parts = grading.list("componentResults").unwrap_or_default();
+    let failed =
+        Vec::from_iter(parts.iter().filter_map(|it| it.object().ok()).filter(|it| is(it.at(&["pass"]), false)));
+    let is_grader_error = |part: &Fields| is(part.at(&["metadata", "graderError"]), true);
+    // A set of assertions is listed beside its members.
+    let mut members = failed.iter().filter(|part| part.get("componentResults").is_none()).peekable();
+    is(grading.at(&["pass"]), false)
+        && if members.peek().is_some() { members.all(is_grader_error) } else { is_grader_error(grading) }
+}
+
 impl Answer {
     fn read(result: &Fields) -> Result<Self> {
         let text = |path: &[&str]| Some(result.at(path)?.text().ok()?.into_owned()).filter(|text| !text.is_empty());
@@ -127,11 +144,14 @@ impl Answer {
         let is_graded = text(&["gradingResult", "reason"]).as_deref() != Some("No assertions")
             && (result.get("gradingResult").is_some()
                 || result.at(&["testCase", "assert"]).is_some_and(|it| it.list().is_ok_and(|all| !all.is_empty())));
+        let grading = result.read("gradingResult", Field::object)?;
+        let grader_failed = !has_failed && grading.as_ref().is_some_and(only_the_grader_failed);
         let tokens = Tokens { input: count("prompt")?, output: count("completion")?, ..Tokens::default() };
         // The cost is 0 for a model whose price promptfoo does not know.
         let cost_usd = result.read("cost", Field::decimal)?.filter(|cost| !cost.is_zero());
         let elapsed_ms = result.read("latencyMs", |time| time.time_ms(TimeUnit::Milliseconds))?;
-        let scores = result.read("namedScores", Field::object)?.map(|scores| scores.all).unwrap_or_default();
+        let scores = result.read("namedScores", Field::object)?.filter(|_| !grader_failed);
+        let scores = scores.map(|scores| scores.all).unwrap_or_default();
         let grade = || Ok::<_, crate::Error>((result.require("score")?.number()?, result.require("success")?.flag()?));
         Ok(Self {
             line: result.line,
@@ -144,7 +164,8 @@ impl Answer {
                 result.get("vars").map(Field::written).unwrap_or_default().into(),
             ),
             failure: has_failed.then(|| message([text(&["error"])])),
-            grade: is_graded.then(grade).transpose()?,
+            grade: (is_graded && !grader_failed).then(grade).transpose()?,
+            grader_failed,
             named_scores: scores.iter().filter_map(|it| Some((it.name.to_string(), it.number().ok()?))).collect(),
             call: (text(&["response", "cached"]).as_deref() != Some("true")).then_some((elapsed_ms, tokens, cost_usd)),
         })

@@ -5,6 +5,9 @@ use crate::study::{Direction, Measure, Unit};
 /// After the first token.
 pub const TPOT: Measure = Measure::new("tpot_ms", "time per output token", Unit::Time, Direction::Lower);
 
+/// How long after its scheduled time a request was sent. It is a part of the whole time.
+pub const QUEUE: Measure = Measure::new("queue_ms", "time behind schedule", Unit::Time, Direction::Unknown);
+
 /// The failure of a request that ended without an error, and without a word.
 pub const NO_TOKENS: &str = "the reply has no tokens";
 

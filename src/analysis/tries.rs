@@ -1,0 +1,108 @@
+//! The samples of pass@k, pass^k and `per=`, and the tries that a study has.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::evaluator::Evaluator;
+use super::figure::{Figure, Scope};
+use super::roster::Roster;
+use super::sample::Sample;
+use super::sampler::Sampler;
+use super::statistic::Statistic;
+use crate::stats::{linearised_ratio, pass_all, pass_any};
+use crate::study::{LabelId, MeasureId, Row, Unit};
+
+/// The tries at one case.
+struct Case {
+    /// Stands for it in a sample: an answered one, if any is.
+    row: Row,
+    tries: usize,
+    right: usize,
+}
+
+/// The repeats of a study that has a right-or-wrong score.
+#[derive(Debug, Clone, Copy)]
+pub struct Tries {
+    pub score: MeasureId,
+    /// Every mode tried most of its cases this often.
+    pub k: u16,
+}
+
+impl Sampler<'_> {
+    /// The labels that name a case. Tasks may number theirs alike.
+    pub fn labels_of_case(&self) -> Vec<LabelId> {
+        let tasks = self.labels_of_work.iter().filter(|it| **it != LabelId::CASE && self.study.tasks.contains(it));
+        [LabelId::CASE].into_iter().chain(tasks.copied()).collect()
+    }
+
+    fn cases(&self, figure: &Figure, rows: &Roster) -> Vec<Case> {
+        let (table, labels) = (&self.study.table, self.labels_of_case());
+        let Some(scores) = rows.cases.as_ref().and_then(|_| self.of_measure(figure, rows)) else { return Vec::new() };
+        let (ids, mut cases) =
+            (self.cases_of(rows, &labels), IndexMap::<usize, Case, foldhash::fast::FixedState>::default());
+        for (place, (row, score)) in rows.iter().copied().zip(scores).enumerate() {
+            if !score.is_nan() && table.case(row).is_some() {
+                let case = cases.entry(ids.number_at(place)).or_insert(Case { row, tries: 0, right: 0 });
+                case.tries += 1;
+                case.right += usize::from(score == 1.0);
+                case.row = if table.status(case.row).is_answered() { case.row } else { row };
+            }
+        }
+        cases.into_values().collect()
+    }
+
+    /// A value for each case with enough tries.
+    pub fn sample_of_cases(&self, figure: &Figure, rows: &Roster, sitting: usize) -> Sample {
+        let estimate = |Case { row, tries, right }| match figure.statistic {
+            Statistic::PassAny(k) => Some((row, pass_any(right, tries, k.into())?)),
+            Statistic::PassAll(k) => Some((row, pass_all(right, tries, k.into())?)),
+            _ => None,
+        };
+        let (rows, values): (Vec<Row>, _) = self.cases(figure, rows).into_iter().filter_map(estimate).unzip();
+        Sample { is_of_cases: true, ..Sample::of(Roster::new(&self.study.table, rows), values, sitting) }
+    }
+
+    /// A failure adds what it is recorded to have taken, and nothing to the divisor that it is not recorded to have.
+    pub fn values_per(&self, figure: &Figure, per: MeasureId, rows: &Arc<Roster>) -> Option<Vec<f64>> {
+        let [above, below] = [figure.measure, per].map(|measure| self.study.table.values_of(measure, rows));
+        above.iter().find(|value| !value.is_nan())?;
+        let mut pairs = Vec::from_iter(above.into_iter().zip(below).map(<[f64; 2]>::from));
+        for place in &rows.failed {
+            pairs[*place] = pairs[*place].map(|value| if value.is_nan() { 0.0 } else { value });
+        }
+        linearised_ratio(&pairs)
+    }
+}
+
+impl Evaluator<'_> {
+    /// `None` unless each mode with such a score tried most of its cases more than once.
+    pub fn tries(&self, scope: &Scope) -> Option<Tries> {
+        let (score, _) = self.study.measures().find(|(_, measure)| measure.is_right_or_wrong())?;
+        let usual_tries = |mode| {
+            let figure = scope.of_mode(self.study, mode).figure(mode, score, Statistic::Mean);
+            let cases = self.sampler.cases(&figure, &self.sampler.roster_of(&figure.of, &figure.of.runs));
+            let mut tries = Vec::from_iter(cases.iter().map(|case| case.tries));
+            tries.sort_unstable();
+            // One case is no sample of cases.
+            tries.get(tries.len().saturating_sub(1) / 2).copied().filter(|_| tries.len() > 1)
+        };
+        let k = self.modes(scope).into_iter().filter_map(usual_tries).min().filter(|k| *k > 1)?;
+        Some(Tries { score, k: k.try_into().unwrap_or(u16::MAX) })
+    }
+
+    /// The measure and the statistic, where the study has a cost and a right-or-wrong score.
+    pub fn cost_of_right_answer(&self) -> Option<(MeasureId, Statistic)> {
+        let (score, _) = self.study.measures().find(|(_, measure)| measure.is_right_or_wrong())?;
+        let (cost, _) = self.study.measures().find(|(_, measure)| measure.unit == Unit::Usd)?;
+        Some((cost, Statistic::Per(score)))
+    }
+
+    /// The labels of work in which the tries at one case differ.
+    pub fn labels_across_tries(&self, figure: &Figure) -> Vec<LabelId> {
+        let (rows, own) = (self.sampler.roster_of(&figure.of, &figure.of.runs), self.sampler.labels_of_case());
+        let count = |labels: &[LabelId]| self.sampler.cases_of(&rows, labels).count();
+        let differs = |label: &LabelId| !own.contains(label) && count(&[&own[..], &[*label]].concat()) > count(&own);
+        self.labels_of_work().iter().copied().filter(differs).collect()
+    }
+}

@@ -1,0 +1,69 @@
+//! pass@k, pass^k, the cost of a right answer, the frontier and cold starts.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// 40 cases, tried 4 times, with one file for each try. A mode is right in its first `right(case)` tries.
+fn evals() -> Folder {
+    type Right = fn(usize) -> usize;
+    let modes: [(&str, Right, f64); 3] =
+        [("sure", |_| 4, 0.04), ("thrifty", |it| it % 5, 0.01), ("poor", |it| it % 2, 0.03)];
+    let folder = Folder::new();
+    for attempt in 0..4 {
+        let record = |case: usize, (mode, right, cost): (&str, Right, f64)| json!({"mode": mode, "case": format!("c{case}"), "correct": attempt < right(case), "cost_usd": cost, "run": format!("try{attempt}")});
+        folder.write_lines(
+            &format!("in/try{attempt}.jsonl"),
+            (0..40).flat_map(|case| modes.map(|mode| record(case, mode))),
+        );
+    }
+    folder
+}
+
+#[test]
+fn tries_in_several_runs_give_pass_at_k_and_the_frontier_unasked() {
+    let folder = evals();
+    let environment = folder.build("in")["environments"][0].clone();
+    let thrifty = find(&environment["evals"]["modes"], json!({"mode": "thrifty"}));
+    assert_eq!([&environment["evals"]["k"], &thrifty["cases"]], [4, 40]);
+    // A fifth of its cases each are right 0, 1, 2, 3 and 4 times.
+    for (key, expected) in [("pass_any", 0.8), ("pass_all", 0.2), ("cost_per_right", 0.02)] {
+        assert_close(&thrifty[key]["value"], expected, 1e-9);
+    }
+    // Clopper and Pearson's interval of 8 in 40.
+    assert_close(&thrifty["pass_all"]["lo"], 0.0905, 1e-4);
+    let frontier = &environment["frontiers"][0];
+    assert_eq!(frontier["modes"], json!(["thrifty", "sure"]));
+    assert_eq!(frontier["behind"], json!([{"mode": "poor", "beaten_by": ["thrifty"]}]));
+    assert_has(&folder.read("out/report.md"), &["Cost of a right answer", "beaten in both: poor (by thrifty)"]);
+}
+
+#[test]
+fn compare_takes_pass_at_k_and_a_quotient() {
+    let compare = |options: &[&str]| evals().run(&[&["compare", "sure", "thrifty", "in"], options].concat());
+    assert_has(&compare(&["--stat", "pass^4"]).exits(0).stdout, &["sure has a higher pass^4", "100% against 20%"]);
+    let per = compare(&["--measure", "cost_usd", "--per", "correct"]).exits(0).stdout;
+    assert_has(&per, &["sure has a higher cost of a right answer", "$0.04"]);
+    assert_has(&compare(&["--stat", "pass^9"]).exits(0).stdout, &["neither has a pass^9"]);
+    assert_has(&compare(&["--stat", "pass@0"]).exits(2).stderr, &["such as pass@4"]);
+    assert_has(&compare(&["--stat", "pass@2", "--measure", "cost_usd"]).exits(2).stderr, &["always 0 or 1"]);
+}
+
+fn cold_starts(time: fn(usize) -> f64, second: fn(usize) -> usize) -> Vec<String> {
+    let record = |place| {
+        let started_at = 1_800_000_000 + second(place);
+        json!({"mode": "api", "started_at": started_at, "elapsed_ms": time(place) + (place % 7) as f64, "success": true})
+    };
+    let summary: Value = Folder::new().write_lines("in/run.jsonl", (0..60).map(record)).build("in");
+    assert_eq!(cell(&summary, "api", "normal")["latency"]["n"], 60);
+    findings(&summary, "cold_start")
+}
+
+#[test]
+fn slow_first_records_are_cold_starts_and_slow_later_ones_are_not() {
+    let with_pause = |place: usize| place + 600 * (place / 30);
+    let found = cold_starts(|place| if [0, 1, 30].contains(&place) { 900.0 } else { 100.0 }, with_pause);
+    assert_has(&found[0], &["2 records at its start and 1 record after a pause", "901 ms", "103 ms"]);
+    assert!(cold_starts(|place| if [5, 31].contains(&place) { 900.0 } else { 100.0 }, with_pause).is_empty());
+    assert!(cold_starts(|place| if place % 3 == 0 { 900.0 } else { 100.0 }, |place| place).is_empty());
+}

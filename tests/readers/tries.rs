@@ -1,0 +1,62 @@
+//! How often the intervals of pass@k, pass^k and the cost of a right answer hold the truth, in simulated evals.
+
+use std::fmt::Write;
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use report::analysis::{Evaluator, Scope, Statistic};
+use report::stats::Estimate;
+
+use crate::reading::study;
+
+const TRIALS: usize = 400;
+
+/// Each trial is a mode. A case is right with the chance `u^power` for a uniform `u`, and a try costs 1 to 3.
+fn simulated(cases: usize, power: f64) -> String {
+    let (mut random, mut rows) = (Xoshiro256PlusPlus::seed_from_u64(21), "mode,case,correct,cost_usd\n".to_owned());
+    for (trial, case) in (0..TRIALS).flat_map(|trial| (0..cases).map(move |case| (trial, case))) {
+        let chance = random.random::<f64>().powf(power);
+        for _ in 0..4 {
+            let (is_right, cost) = (u8::from(random.random_bool(chance)), random.random_range(1.0..3.0));
+            writeln!(rows, "m{trial},c{case},{is_right},{cost:.3}").unwrap();
+        }
+    }
+    rows
+}
+
+#[test]
+fn the_intervals_cover_at_20_and_at_100_cases() {
+    for (cases, power) in [(20, 0.3), (20, 2.0), (100, 0.3), (100, 2.0)] {
+        let study = study(&[("evals.csv", simulated(cases, power))]);
+        let (evaluator, scope) = (Evaluator::new(&study).unwrap(), Scope::of(&[0]));
+        let [score, cost] = ["correct", "cost_usd"].map(|name| study.measure_named(name).unwrap());
+        // The mean of the jth power of the chance.
+        let moment = |j: f64| 1.0 / (1.0 + j * power);
+        let truths = [
+            (score, Statistic::PassAny(2), 2.0 * moment(1.0) - moment(2.0)),
+            (score, Statistic::PassAny(4), 4.0 * moment(1.0) - 6.0 * moment(2.0) + 4.0 * moment(3.0) - moment(4.0)),
+            (score, Statistic::PassAll(2), moment(2.0)),
+            (score, Statistic::PassAll(4), moment(4.0)),
+            (cost, Statistic::Per(score), 2.0 / moment(1.0)),
+        ];
+        for (measure, statistic, truth) in truths {
+            let covers = |mode: &_| {
+                let Estimate { lo, hi, .. } =
+                    evaluator.figure(&scope.figure(*mode, measure, statistic)).unwrap().estimate;
+                (lo.unwrap()..=hi.unwrap()).contains(&truth)
+            };
+            let coverage = study.modes().filter(covers).count() as f64 / TRIALS as f64;
+            println!("{cases} cases, power {power}, {statistic}: {coverage}");
+            assert!(coverage >= 0.93, "{cases} cases, power {power}, {statistic}: {coverage}");
+        }
+        let modes = Vec::from_iter(study.modes());
+        for (measure, statistic, _) in truths {
+            let has_winner = |pair: &&[_]| {
+                evaluator.judge(&scope.contrast(pair[0], pair[1], measure, statistic)).overall.is_settled()
+            };
+            let false_winners = modes.chunks(2).filter(has_winner).count() as f64 / (TRIALS / 2) as f64;
+            println!("{cases} cases, power {power}, {statistic}: {false_winners} false winners");
+            assert!(false_winners <= 0.09, "{cases} cases, power {power}, {statistic}: {false_winners}");
+        }
+    }
+}
