@@ -100,7 +100,7 @@ pub fn search() {
 
 /// How often a run of the size that a first run asks for finds a true difference of 10%.
 pub fn planning() {
-    let sizes = [19, 72, 500];
+    let sizes = [19, 72];
     heading("Planning: the median size asked for, and how often it finds 10%", "times", &sizes);
     for ((name, world), way) in [(SKEWED, PAIRED_P50), (SKEWED, UNPAIRED_P50), (TWO_HUMPS, PAIRED_P50)] {
         let experiment = experiment(World { ratio: 1.1, ..world }, way);

@@ -59,7 +59,14 @@ impl Sampler<'_> {
             let is_uneven = ours != theirs && mixes_differ(&ours, &theirs);
             // A label that would leave hardly any repeats in the cells, and moves nothing, only counts those repeats.
             let is_too_fine = sides.iter().all(|side| side.rows.len() < MIN_UNITS * finer_count);
-            if finer_count == count || (count > 1 && is_too_fine && !is_uneven && !self.is_work(label)) {
+            // One whose values the sides mostly do not share, and that moves nothing, is a result such as an answer.
+            let in_common = |own: &[usize], other: &[usize]| {
+                own.iter().zip(other).filter(|it| *it.1 > 0).map(|it| it.0).sum::<usize>()
+            };
+            let is_result =
+                2 * (in_common(&ours, &theirs) + in_common(&theirs, &ours)) < sides[0].rows.len() + sides[1].rows.len();
+            let is_idle = is_result || (count > 1 && is_too_fine && !is_uneven);
+            if finer_count == count || (is_idle && !self.is_work(label)) {
                 cells.labels.pop();
                 continue;
             }
@@ -83,6 +90,7 @@ impl Sampler<'_> {
     /// Whether a label is known to stand for unlike work.
     fn is_work(&self, label: LabelId) -> bool {
         label == LabelId::CASE
+            || self.study.tasks.contains(&label)
             || self.far_apart.get(&(), || self.grouping(&Vec::from_iter(0..self.study.runs.len()))).contains(&label)
     }
 

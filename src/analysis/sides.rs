@@ -8,7 +8,7 @@ use super::comparison::LeftOut;
 use super::figure::{Contrast, Figure};
 use super::sample::Sample;
 use super::sampler::{Sampler, Sitting};
-use crate::stats::{Aggregate, MIN_RECORDS};
+use crate::stats::MIN_RECORDS;
 use crate::study::{RecordTable, RunId};
 
 /// Two samples without the cases that only one of them has.
@@ -29,10 +29,9 @@ pub(super) fn usable<'s>(sampler: &Sampler, figure: &Figure, all: &'s [Sitting])
     if kept.is_empty() {
         kept.extend(all);
     }
-    let aggregate: Aggregate = figure.statistic.aggregate(sampler.study.measure(figure.measure));
-    let (needed, size) = (aggregate.fewest_records().max(MIN_RECORDS), |it: &Sitting| it.sample.rows.len());
-    if let Some(largest) = kept.iter().map(|it| size(it)).max().filter(|largest| *largest >= needed) {
-        kept.retain(|it| size(it) >= needed || (aggregate.is_central() && 2 * size(it) >= largest));
+    let size = |it: &Sitting| it.sample.rows.len();
+    if let Some(largest) = kept.iter().map(|it| size(it)).max().filter(|largest| *largest >= MIN_RECORDS) {
+        kept.retain(|it| size(it) >= MIN_RECORDS || 2 * size(it) >= largest);
     }
     kept
 }

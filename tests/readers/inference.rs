@@ -9,7 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use report::study::{LabelKind, Study};
 
 use crate::reading::*;
-use crate::support::{Folder, assert_has, findings};
+use crate::support::{Folder, assert_has, cell, findings};
 
 /// Names that suggest a setting, a detail, a score, a cost, a count of repeats, or nothing.
 const NAMES: [&str; 10] =
@@ -120,4 +120,72 @@ fn thousands_of_cases_pair_though_their_texts_are_stored_apart() {
 fn times_from_unlike_columns_are_named() {
     let study = study(&[("a.csv", "ttft_ms\n1\n"), ("b.csv", "latency_ms\n2\n")]);
     assert_has(finding(&study, "unlike_times").unwrap(), &["`ttft_ms`", "`latency_ms`"]);
+}
+
+#[test]
+fn a_study_of_one_mode_says_what_could_be_compared() {
+    let rows =
+        (0..24).map(|row| format!("{},{}\n", 1 << (row % 3), 100.0 / f64::from(1 << (row % 3)) + f64::from(row) / 8.0));
+    let folder = Folder::new();
+    folder.write("in/times.csv", format!("hilos,tiempo_ms\n{}", String::from_iter(rows)));
+    assert_has(
+        &folder.run(&["build", "in"]).exits(0).stdout.replace('\n', " "),
+        &["nothing is compared", "`--mode-from hilos`"],
+    );
+    assert_has(&folder.run(&["build", "in", "--mode-from", "hilos"]).exits(0).stdout, &["4 is "]);
+}
+
+#[test]
+fn a_name_that_is_a_number_may_be_a_mode_beside_one_that_is_not() {
+    let rows = (0..20).map(|row| format!("{},{}\n", if row < 10 { "2500K" } else { "3770" }, 90 + row));
+    let summary =
+        Folder::new().write("in/times.csv", format!("procesor,czas_ms\n{}", String::from_iter(rows))).build("in");
+    assert_eq!(cell(&summary, "3770", "normal")["latency"]["p50"]["value"], 104.0);
+}
+
+/// Builds `in`, and if that is refused, runs the command that the refusal ends with.
+fn by_its_advice(folder: &Folder, filled: &[(&str, &str)]) -> serde_json::Value {
+    let refusal = folder.run(&["build", "in", "-o", "out"]).exits(2).stderr;
+    let command =
+        filled.iter().fold(refusal.lines().last().unwrap().to_owned(), |it, (hole, own)| it.replace(hole, own));
+    let words = shlex::split(&command).unwrap();
+    folder.run(&Vec::from_iter(words[1..].iter().map(String::as_str))).exits(0);
+    serde_json::from_str(&folder.read("out/summary.json")).unwrap()
+}
+
+#[test]
+fn the_advice_for_a_wide_table_tells_modes_from_repeats_and_work() {
+    let rows = "1.5,2.5,30.5,40.5\n1.25,2.25,30.25,40.25\n1.75,2.75,30.75,40.75\n";
+    for (files, modes, records) in [
+        (vec![("t", "oak (1),oak (2),elm(1),elm(2)")], ["oak", "elm"], 6),
+        (vec![("oak", "16,32,64,128"), ("elm", "16,32,64,128")], ["oak", "elm"], 12),
+        (vec![("oak", "oak-w,oak-x,oak-y,oak-z"), ("elm", "elm-w,elm-x,elm-y,elm-z")], ["oak", "elm"], 12),
+    ] {
+        let folder = Folder::new();
+        for (place, (name, head)) in files.iter().enumerate() {
+            folder.write(&format!("in/{name}.csv"), format!("{head}\n{}", rows.replace('5', &(5 + place).to_string())));
+        }
+        let summary = by_its_advice(&folder, &[("UNIT", "ms")]);
+        assert_eq!(modes.map(|mode| cell(&summary, mode, "normal")["records"].clone()), [records; 2], "{files:?}");
+        assert_ne!(summary["runs"][0]["comparisons"][0]["obstacle"], "no_shared_case", "{files:?}");
+    }
+}
+
+#[test]
+fn numbers_may_have_a_space_between_them() {
+    let folder = Folder::new();
+    folder.write("in/oak.txt", "8 64\n8 80\n8 72\n").write("in/elm.txt", "8 640\n8 800\n8 720\n");
+    let summary = by_its_advice(&folder, &[("UNIT", "ms"), ("NAME1", "size")]);
+    assert_eq!(cell(&summary, "elm", "normal")["latency"]["p50"]["value"], 720.0);
+}
+
+#[test]
+fn a_wrong_answer_is_no_failure_whatever_its_column_is_called() {
+    let table = "mode,target,prediction,passed,cold_start_ms\na,1,1,true,5\na,2,7,false,6\na,3,7,false,9\n";
+    let folder = Folder::new();
+    folder.write("in/t.csv", table).run(&["build", "in", "-o", "out", "--time", "cold_start_ms"]).exits(0);
+    let summary = serde_json::from_str(&folder.read("out/summary.json")).unwrap();
+    let cell = cell(&summary, "a", "normal");
+    assert_eq!([&cell["answered"]["k"], &cell["latency"]["p50"]["value"]], [3.0, 6.0]);
+    assert_eq!(crate::support::find(&cell["measures"], serde_json::json!({"measure": "passed"}))["k"], 1);
 }

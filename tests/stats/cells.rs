@@ -93,3 +93,16 @@ fn a_case_is_one_unit_under_any_number_of_settings() {
     assert_close(under_five.0, once.0);
     assert_close(under_five.1, once.1);
 }
+
+#[test]
+fn a_label_that_the_modes_hardly_share_and_that_moves_nothing_makes_no_cells() {
+    let side = |mode: u8, usual: f64| {
+        let record = |(noise, place): (f64, u32)| {
+            let answer = if place < 4 { 0 } else { 1 + u32::from(mode) };
+            Record { mode, size: Some(answer), value: usual + noise, ..Record::default() }
+        };
+        uniform(20, mode.into()).into_iter().zip(0..).map(record).collect()
+    };
+    let found = compared(side(0, 100.0), side(1, 200.0)).like_for_like.unwrap();
+    assert_eq!((found.labels, found.left_out), (vec![], 0));
+}

@@ -88,6 +88,11 @@ pub const FORMATS: &[Format] = &[
         read: |_| summary("JMH", "run it with `-rf json`"),
     },
     Format {
+        name: "JMH",
+        recognises: |head, _| mentions(head, &["# JMH version", "# Benchmark mode"]),
+        read: |_| Ok(Content::Unusable("it is what JMH prints as it runs; run it with `-rf json`".to_owned())),
+    },
+    Format {
         name: "Go",
         recognises: |head, _| head.has_keys(&["Action", "Package"]),
         read: |_| Ok(Content::Unusable("it is the event log of `go test`; run it without `-json`".to_owned())),

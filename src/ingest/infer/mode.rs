@@ -117,7 +117,11 @@ fn claim_of(column: &LongColumn) -> Option<Claim> {
         {
             by_values(values(), Claim::Key)
         }
-        _ if !comes_again || !is_complete || 4 * column.count(|it| it.numbers) > column.filled() => return None,
+        _ if !comes_again || !is_complete => return None,
+        // Answers mix numbers and text, and so do the names of a few products, which come equally often.
+        _ if 4 * column.count(|it| it.numbers) > column.filled() && !(levels.is_balanced() && levels.is_blocked()) => {
+            return None;
+        }
         _ if let Some(strength) = strength(Hint::Contender) => by_values(values(), Claim::OftenCompared(strength)),
         _ if name.is_of(Hint::Piece) => (levels.count() < MIN_CASES).then(|| by_values(values(), Claim::Offered))?,
         NameMeaning::Label(LabelKind::Work) => by_values(values(), Claim::Offered),

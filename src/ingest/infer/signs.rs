@@ -36,9 +36,14 @@ pub fn signs(long: &mut Long, are_means: bool) {
         let expects_it = |other: &LongColumn| {
             other.hints.has(Hint::Expected) && other.words().any(|word| column.words().take(100).any(|own| own == word))
         };
+        let is_answer_key =
+            |other: &LongColumn| column.hints.words[0].starts_with("pass") && other.hints.has(Hint::Expected);
         long.columns[place].used = match found.role {
             Some(Role::Status) if long.columns.iter().filter(is_beside).any(expects_it) => {
                 Use::of(Role::Detail, "it holds the same values as the expected answer, so it is an answer")
+            }
+            Some(Role::Success) if long.columns.iter().filter(is_beside).any(is_answer_key) => {
+                Use::of(Role::Higher, "it stands beside the expected answer, so it is a grade")
             }
             // A row that says that it succeeded may have done so after some errors.
             Some(Role::ErrorCount) if has(Some(Role::Success)) => continue,

@@ -1,10 +1,14 @@
 //! Tables in which no column is named as a time: scores that need none, or numbers that need a word from the user.
 
+use std::ops::Range;
+
+use indexmap::IndexSet;
+
 use super::clocks::{clock_pair, is_clock, with_clock_pair};
 use super::timing::{Timing, columns_listed, own};
 use crate::ingest::fields::{flag, is_same_name};
 use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
-use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs, unit_of};
+use crate::ingest::recipe::{Doubt, Likelihood, Pattern, Time, UnitIs, unit_of, word_spans};
 use crate::ingest::unfold::{Table, UNNAMED, View};
 use crate::study::{ColumnTest, Config, TimeUnit, Unit};
 
@@ -79,9 +83,9 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
         }
         ([first, _, ..], _) if !has_labels => {
             let doubt = doubt(&format!(
-                " If only one is the time, add `--time {first}{unit}`. If each is that of a mode, stack them"
+                " If only one is the time, add `--time {first}{unit}`. If each holds times, stack them"
             ));
-            let doubt = doubt.add("--stack", format!("{{mode={}}}", names.join("|")));
+            let doubt = doubt.add("--stack", stack_of(&names));
             if usual.is_some() { doubt } else { doubt.add("--unit", "UNIT") }
         }
         ([first, ..], _) => {
@@ -90,6 +94,33 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
         ([], _) if likelihood == Likelihood::Perhaps => doubt(" It can be read without one").add("--time", "none"),
         ([], _) => doubt(""),
     })
+}
+
+/// The pattern that stacks these columns: as modes, as the repeats of modes, or as the work of the file's own mode.
+fn stack_of(names: &[&str]) -> String {
+    let word =
+        |name: &str, span: Option<&Range<usize>>| span.map_or(String::new(), |span| name[span.clone()].to_owned());
+    let [firsts, lasts] = [<[_]>::first, <[_]>::last]
+        .map(|end| IndexSet::<String>::from_iter(names.iter().map(|name| word(name, end(&word_spans(name))))));
+    let are_numbers = |words: &IndexSet<String>| words.iter().all(|word| word.parse::<u32>().is_ok());
+    let repeats = || {
+        let last = word_spans(names[0]).pop()?;
+        let (before, after) = (&names[0][..last.start], &names[0][last.end..]);
+        let joint = String::from_iter(before.chars().next_back().filter(|it| !it.is_alphanumeric()));
+        let pattern =
+            format!("{{mode}}{joint}{{repeat={}}}{after}", Vec::from_iter(lasts.iter().map(String::as_str)).join("|"));
+        let parsed = Pattern::parse(&pattern, false).ok()?;
+        let counts_up = lasts.iter().zip(1..).all(|(own, place)| own.parse() == Ok(place));
+        (counts_up && 2 * lasts.len() <= names.len() && names.iter().all(|name| parsed.values(name).is_some()))
+            .then_some(pattern)
+    };
+    match () {
+        () if are_numbers(&firsts) => format!("{{level={}}}", names.join("|")),
+        () if let Some(pattern) = repeats() => pattern,
+        // Each file may begin its columns with its own name, so they cannot be listed.
+        () if firsts.len() == 1 && names.len() > 2 => "{level}".to_owned(),
+        () => format!("{{mode={}}}", names.join("|")),
+    }
 }
 
 /// A column `value` holds several measures where another column names them. Only one of those can be the time.

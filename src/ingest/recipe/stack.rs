@@ -32,7 +32,7 @@ pub fn word_spans(name: &str) -> Vec<Range<usize>> {
 fn joined<'p>(pieces: impl IntoIterator<Item = &'p str>) -> String {
     let pieces = pieces.into_iter().map(|piece| piece.trim_matches(['_', '-', '.', ' ', '*']));
     let name = Vec::from_iter(pieces.filter(|piece| !piece.is_empty())).join("_");
-    if name.is_empty() { "value".to_owned() } else { name }
+    if !name.contains(char::is_alphanumeric) { "value".to_owned() } else { name }
 }
 
 fn without(name: &str, value: &str) -> Option<String> {
@@ -53,7 +53,7 @@ pub fn stack(table: &mut Table, pattern: &Pattern, keeps_blanks: bool) -> Result
         let sums_up = |found: &Vec<&str>| found.iter().any(|value| Name::whole(value).is(Hint::Summary));
         if let Some(found) = pattern.values(view.name()).filter(|found| holds_numbers && !sums_up(found)) {
             members.push(place);
-            values.push(Vec::from_iter(found.into_iter().map(str::to_owned)));
+            values.push(Vec::from_iter(found.into_iter().map(|value| value.trim().to_owned())));
         }
     }
     if members.is_empty() {

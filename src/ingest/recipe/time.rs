@@ -84,9 +84,11 @@ impl Time {
         let (end, start) =
             table.find(name).map(|end| (end, None)).or_else(|| name.match_indices('-').find_map(pair))?;
         let (end, start) = (table.view(end), start.map(|start| table.view(start).name().to_owned()));
-        let of_clock = || end.name().rsplit(['_', ' ']).next().and_then(unit_named).filter(|_| start.is_some());
-        let unit =
-            unit.map(UnitIs::Fixed).or_else(|| unit_of(table, end)).or_else(|| of_clock().or(usual).map(UnitIs::Fixed));
+        let last_word = || end.name().rsplit(['_', ' ']).next().and_then(unit_named);
+        let unit = unit
+            .map(UnitIs::Fixed)
+            .or_else(|| unit_of(table, end))
+            .or_else(|| last_word().or(usual).map(UnitIs::Fixed));
         let doubt =
             || Doubt::new(Likelihood::Sure, format!("`{name}` has no unit")).add("--time", format!("{name}:UNIT"));
         Some(unit.map(|unit| Self { column: end.name().to_owned(), start, unit }).ok_or_else(doubt))

@@ -40,6 +40,15 @@ impl Header {
                 break;
             }
         }
+        // Names hold spaces too, so those part the cells only where the next line is a row of numbers.
+        if let Some((_, first)) = scored.first().copied().filter(|_| scored.iter().all(|(width, _)| *width <= 1)) {
+            let spaced = Self { separator: b' ', known: first.known + 1, ..first };
+            let mut rows = spaced.reader(&head[first.offset..]).into_records().flatten();
+            let is_of_numbers = |(names, row): &(csv::StringRecord, csv::StringRecord)| {
+                row.len() > 1 && row.len() == names.len() && row.iter().all(|cell| cell.parse::<f64>().is_ok())
+            };
+            scored.extend(rows.next().zip(rows.next()).filter(is_of_numbers).map(|(names, _)| (names.len(), spaced)));
+        }
         scored.into_iter().min_by_key(|(width, header)| Reverse((header.known, *width))).map(|(_, header)| header)
     }
 

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use crate::phrase::{count, counted, list, list_if_any, paragraph};
 use crate::render::standing::MOST_ENVIRONMENTS;
 use crate::render::view::View;
-use crate::study::Study;
+use crate::study::{LabelId, LabelKind, Study, shell_word};
 
 /// The author's title, or else the names of the modes if they make a short one.
 pub fn title(study: &Study) -> String {
@@ -72,5 +72,28 @@ pub fn readings(study: &Study) -> Vec<String> {
         format!("Read {files} ({format}): {}.", study.publishable(reading))
     });
     let rest = list_if_any(kinds.values().skip(MOST_KINDS).flatten(), 3);
-    said.chain(rest.map(|files| format!("Read in yet other ways: {files}."))).collect()
+    said.chain(rest.map(|files| format!("Read in yet other ways: {files}."))).chain(comparable(study)).collect()
+}
+
+/// Where there is only one mode, the labels whose values could be compared instead.
+fn comparable(study: &Study) -> Option<String> {
+    const MOST_OFFERED: usize = 3;
+    const MOST_VALUES: usize = 12;
+    if study.modes().len() > 1 || study.inputs.iter().any(|input| input.reading.contains("--mode-from")) {
+        return None;
+    }
+    let has_few_values = |label: LabelId| {
+        let mut values = foldhash::HashSet::default();
+        study.rows().all(|row| !values.insert(study.table.label(label, row)) || values.len() <= MOST_VALUES)
+            && values.len() > 1
+    };
+    let is_open = |id: LabelId, kind: LabelKind| {
+        id == LabelId::PHASE || id == LabelId::CASE || (!id.has_meaning() && kind.may_be_unlike_work())
+    };
+    let labels =
+        study.labels().filter(|(id, label)| is_open(*id, label.kind) && study.table.varies(*id) && has_few_values(*id));
+    let options = labels.map(|(_, label)| format!("`--mode-from {}`", shell_word(&study.publishable(&label.name))));
+    let options = Vec::from_iter(options.take(MOST_OFFERED)).join(" or ");
+    (!options.is_empty())
+        .then(|| format!("There is one mode, so nothing is compared. To compare the values of a label, add {options}."))
 }

@@ -90,7 +90,7 @@ pub fn headline(view: &View, contrast: &Contrast, among: Level, with_basis: bool
         tone,
         notes: view.notes(&contrast.a.of.runs, &[contrast.a.of.mode, contrast.b.of.mode], terms.subject()),
         details: Vec::from_iter(Some(detail).filter(|detail| !detail.is_empty())),
-        ..Item::new(label, if overall.is_settled() { said.verdict } else { capitalised(&said.verdict) } + ".")
+        ..Item::new(label, if tone == Tone::Settled { said.verdict } else { capitalised(&said.verdict) } + ".")
     }
 }
 
