@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// 40 cases, tried 4 times, with one file for each try. A mode is right in its first `right(case)` tries.
+/// 40 cases, tried 4 times, with one file for each try. A mode is right in `right(case)` of them.
 fn evals() -> Folder {
     type Right = fn(usize) -> usize;
     let modes: [(&str, Right, f64); 3] =
         [("sure", |_| 4, 0.04), ("thrifty", |it| it % 5, 0.01), ("poor", |it| it % 2, 0.03)];
     let folder = Folder::new();
     for attempt in 0..4 {
-        let record = |case: usize, (mode, right, cost): (&str, Right, f64)| json!({"mode": mode, "case": format!("c{case}"), "correct": attempt < right(case), "cost_usd": cost, "run": format!("try{attempt}")});
+        let record = |case: usize, (mode, right, cost): (&str, Right, f64)| json!({"mode": mode, "case": format!("c{case}"), "correct": (attempt + case / 10) % 4 < right(case), "cost_usd": cost, "run": format!("try{attempt}")});
         folder.write_lines(
             &format!("in/try{attempt}.jsonl"),
             (0..40).flat_map(|case| modes.map(|mode| record(case, mode))),

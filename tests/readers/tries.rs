@@ -1,4 +1,4 @@
-//! How often the intervals of pass@k, pass^k and the cost of a right answer hold the truth, in simulated evals.
+//! pass@k, pass^k and the cost of a right answer: their values, and how often their intervals hold the truth.
 
 use std::fmt::Write;
 
@@ -8,6 +8,7 @@ use report::analysis::{Evaluator, Scope, Statistic};
 use report::stats::Estimate;
 
 use crate::reading::study;
+use crate::support::{assert_close, files_under, project};
 
 const TRIALS: usize = 400;
 
@@ -57,6 +58,26 @@ fn the_intervals_cover_at_20_and_at_100_cases() {
             let false_winners = modes.chunks(2).filter(has_winner).count() as f64 / (TRIALS / 2) as f64;
             println!("{cases} cases, power {power}, {statistic}: {false_winners} false winners");
             assert!(false_winners <= 0.09, "{cases} cases, power {power}, {statistic}: {false_winners}");
+        }
+    }
+}
+
+/// Inspect wrote these logs of two mock models with simulated answers. Only the scores and its own figures are kept.
+#[test]
+fn pass_at_k_and_pass_to_the_k_are_those_of_inspects_reducers() {
+    for (name, bytes) in files_under(project("tests/readers/reducers").as_ref()) {
+        let (log, study) = (serde_json::from_slice::<serde_json::Value>(&bytes).unwrap(), study(&[(&*name, &bytes)]));
+        let (evaluator, mode) = (Evaluator::new(&study).unwrap(), study.modes().next().unwrap());
+        let reduced = log["results"]["scores"].as_array().unwrap();
+        assert_eq!(reduced.len(), 5);
+        for theirs in reduced {
+            let name = theirs["reducer"].as_str().unwrap().replace("_at_", "@").replace("_k_", "^");
+            let figure = Scope::of(&[0]).figure(mode, study.main_measure(), Statistic::named(&name).unwrap());
+            assert_close(
+                &theirs["metrics"]["accuracy"]["value"],
+                evaluator.figure(&figure).unwrap().estimate.value,
+                1e-12,
+            );
         }
     }
 }

@@ -26,17 +26,18 @@ impl Endings {
         format!("cut off by the {limit} limit")
     }
 
-    /// The median time of the answers from row `first` on.
+    /// The median or the mean time of the answers from row `first` on, whichever is less.
     pub fn usual_ms(batch: &Batch, first: Row) -> Option<f64> {
         let answered = (first..batch.len() as Row).filter(|row| batch.status(*row).is_answered());
         let times = Vec::from_iter(answered.filter_map(|row| batch.value(MeasureId::ELAPSED, row)));
-        (!times.is_empty()).then(|| nearest_rank(&times, Percentile::P50))
+        let mean = || times.iter().sum::<f64>() / times.len() as f64;
+        (!times.is_empty()).then(|| nearest_rank(&times, Percentile::P50).min(mean()))
     }
 
     /// The failure of work that was still running when the test ended, or `None` if it is to be left out.
     ///
-    /// Every timed test ends with work in flight. Work that is younger than the median answer says nothing against
-    /// its mode, and leaving it out cannot lower the median.
+    /// Every timed test ends with work in flight. Work that is younger than a usual answer says nothing against
+    /// its mode, and leaving it out cannot lower the median or the mean.
     pub fn cut_off_at_end(&mut self, ran_ms: Option<f64>, usual_ms: Option<f64>) -> Option<&'static str> {
         let is_overdue = usual_ms.is_none_or(|usual| ran_ms.is_some_and(|ran| ran > usual));
         *(if is_overdue { &mut self.overdue } else { &mut self.just_begun }) += 1;
@@ -59,11 +60,11 @@ impl Endings {
             counted(records + just_begun, "request")
         );
         if overdue > 0 {
-            let rule = "had run for longer than the median answer. Those count as failed";
+            let rule = "had run for longer than a usual answer. Those count as failed";
             let rest = if just_begun > 0 { ", and the others are left out" } else { "" };
             say("cut_off", overdue + just_begun, format!("{in_flight} Of these, {} {rule}{rest}.", count(overdue)));
         } else {
-            let rule = "None had run for longer than the median answer, so they are left out.";
+            let rule = "None had run for longer than a usual answer, so they are left out.";
             say("in_flight", just_begun, format!("{in_flight} {rule}"));
         }
         let rule = "They have no score, and modes are compared on the cases that both have one for.";

@@ -58,7 +58,7 @@ pub fn tradeoff(view: &View, scope: &Scope, measures: [MeasureId; 2]) -> Result<
     let frontier = view.evaluator.frontier(scope, measures).map(|frontier| frontier.modes).unwrap_or_default();
     let frontier = Vec::from_iter(frontier.iter().filter_map(centre_of));
     if frontier.len() > 1 {
-        scene.line(frontier.clone(), MUTED, 1.5);
+        scene.line(frontier.clone(), MUTED, 0.8);
     }
     let span = |it: &Estimate, axis: &Axis| {
         [it.lo.unwrap_or(f64::NEG_INFINITY), it.hi.unwrap_or(f64::INFINITY)].map(|end| axis.place(end))

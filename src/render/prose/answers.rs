@@ -1,7 +1,10 @@
 //! What else may lie behind a verdict: failures behind a score, and shorter replies behind a time.
 
+use std::cmp::Ordering;
+
 use super::terms::Terms;
 use crate::analysis::{Comparison, Contrast, Figure, Selection, Statistic};
+use crate::phrase::count;
 use crate::render::notation::written;
 use crate::render::view::View;
 use crate::study::{Measure, MeasureId, Unit};
@@ -73,8 +76,12 @@ pub fn shorter_replies(view: &View, terms: &Terms, contrast: &Contrast) -> Optio
     Some(format!(
         "The replies of {} are far shorter, with a mean of {} tokens, and it took {} time for each token: {}.",
         terms.again[short],
-        [short, 1 - short].map(|side| crate::phrase::count(lengths[side].round())).join(" against "),
-        if each[short] > each[1 - short] { "more" } else { "no more" },
+        [short, 1 - short].map(|side| count(lengths[side].round())).join(" against "),
+        match each[short].total_cmp(&each[1 - short]) {
+            Ordering::Greater => "more",
+            Ordering::Less => "less",
+            Ordering::Equal => "the same",
+        },
         against(Unit::Time, each)
     ))
 }
