@@ -189,3 +189,12 @@ fn a_wrong_answer_is_no_failure_whatever_its_column_is_called() {
     assert_eq!([&cell["answered"]["k"], &cell["latency"]["p50"]["value"]], [3.0, 6.0]);
     assert_eq!(crate::support::find(&cell["measures"], serde_json::json!({"measure": "passed"}))["k"], 1);
 }
+
+#[test]
+fn the_first_part_of_a_name_is_the_mode_however_uneven_the_last_is() {
+    let folder = Folder::new();
+    for (place, name) in ["oak-arm", "oak-x86_64", "elm-arm", "elm-x86_64"].into_iter().enumerate() {
+        folder.write(&format!("in/{name}.csv"), format!("elapsed_ms\n1{place}.5\n2{place}.5\n3{place}.5\n"));
+    }
+    assert_eq!(cell(&folder.build("in"), "oak", "normal")["records"], 6);
+}

@@ -229,22 +229,27 @@ fn take_word(names: &mut Vec<Words>, at_end: bool) -> Option<Part> {
 fn split(names: &mut [String], name: &str) -> Vec<Part> {
     let (runs, mut parts) = (take_runs(names), Vec::new());
     let mut rests = Vec::from_iter(names.iter().map(|name| words(name)));
-    while let Some(part) =
-        take_setting(&mut rests).or_else(|| take_word(&mut rests, true)).or_else(|| take_word(&mut rests, false))
-    {
-        parts.push(part);
+    let mut leading = Vec::new();
+    loop {
+        match take_setting(&mut rests).or_else(|| take_word(&mut rests, true)) {
+            Some(part) => parts.push(part),
+            None if let Some(part) = take_word(&mut rests, false) => leading.push(part),
+            None => break,
+        }
     }
     let (before, after) = (common(&rests, false), common(&rests, true));
     let trimmed =
         |words: &Words| words.get(before..words.len().saturating_sub(after)).map(joined).filter(|it| !it.is_empty());
-    let rest = if parts.is_empty() {
+    let rest = if parts.is_empty() && leading.is_empty() {
         names.to_vec()
     } else {
         rests.iter().map(|it| trimmed(it).unwrap_or_else(|| joined(it))).collect()
     };
-    parts.reverse();
+    // In the order of the name, since what is compared mostly comes first.
+    let middle = leading.len();
+    let mut parts = Vec::from_iter(leading.into_iter().chain(parts.into_iter().rev()));
     match &mut parts[..] {
-        _ if distinct(&rest) > 1 => parts.insert(0, Part::new("", rest)),
+        _ if distinct(&rest) > 1 => parts.insert(middle, Part::new("", rest)),
         [only] if !names[0].contains('=') => only.spelled = names.to_vec(),
         _ => {}
     }

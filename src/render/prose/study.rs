@@ -78,7 +78,7 @@ pub fn readings(study: &Study) -> Vec<String> {
 /// Where there is only one mode, the labels whose values could be compared instead.
 fn comparable(study: &Study) -> Option<String> {
     const MOST_OFFERED: usize = 3;
-    const MOST_VALUES: usize = 12;
+    const MOST_VALUES: usize = 32;
     if study.modes().len() > 1 || study.inputs.iter().any(|input| input.reading.contains("--mode-from")) {
         return None;
     }
