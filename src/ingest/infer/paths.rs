@@ -285,7 +285,9 @@ impl PathNames {
         }
         let mode = |(file, path): (usize, &Vec<String>)| {
             let names = [&stems].into_iter().chain(&folders).map(|names| &*names[file]);
-            let named = names.chain((paths.len() > 1).then_some(study)).find(|name| !name.is_empty());
+            // `run1` and `run2` are runs of the study's one mode, where two days may be what is compared.
+            let is_numbered = paths.len() > 1 && !Name::whole(&path[path.len() - 1]).is(Hint::Weekday);
+            let named = names.chain(is_numbered.then_some(study)).find(|name| !name.is_empty());
             named.unwrap_or(&path[path.len() - 1]).to_owned()
         };
         Self { modes: paths.iter().enumerate().map(mode).collect(), parts }
