@@ -165,6 +165,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         () if !is_number && 10 * levels.count() > 9 * levels.codes.len() => {
             (Role::Id, "nearly every record has its own")
         }
+        () if !is_number && !is_flag && name.is(Hint::Outcome) => (Role::Detail, "it is named as what the work gave"),
         () if is_setting || (column.origin == Origin::Key && !name.is(Hint::Repeat)) => {
             (Role::Work, "it names a setting")
         }
