@@ -51,7 +51,9 @@ fn scores(sample: &Fields) -> Result<Vec<(String, f64)>> {
         is_listed && !NO_SCORES.contains(&&*it.name)
     };
     let value = |it: &Field| Some((it.name.to_string(), it.number().ok().or(it.flag().ok().map(f64::from))?));
-    Ok(sample.all.iter().filter(is_metric).filter_map(value).collect())
+    let mut metrics = Vec::from_iter(sample.all.iter().filter(is_metric));
+    metrics.sort_by_key(|metric| listed.iter().position(|name| *name == metric.name));
+    Ok(metrics.into_iter().filter_map(value).collect())
 }
 
 fn read(source: &mut Source) -> Result<Content> {
