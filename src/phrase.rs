@@ -113,6 +113,11 @@ pub fn percent(share: f64, decimals: usize) -> String {
     format!("{}%", fixed(share * 100.0, decimals.max(decimals_for(distance_from_edge, 1))))
 }
 
+/// A share that the user gave, with its own digits.
+pub fn given(share: f64) -> String {
+    format!("{}%", (share * 1e8).round() / 1e6)
+}
+
 /// One unit for all these times in ms: the smallest reads at least 1, unless the largest would then run long.
 pub fn unit_for(times: impl IntoIterator<Item = f64>) -> TimeUnit {
     let sizes = times.into_iter().map(f64::abs).filter(|time| time.is_finite() && *time > 0.0);

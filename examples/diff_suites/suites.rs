@@ -7,21 +7,27 @@ use indexmap::IndexMap;
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use report::analysis::{Change, Diff, DiffOutcome, Evaluator, Gate};
-use report::study::{Batch, Config, Gathered, Input, Run, Traits};
+use report::analysis::{Diff, DiffOutcome, DiffRow, Evaluator, Gate};
+use report::study::{Batch, Config, Gathered, Input, Measure, Run, Traits};
 
 const BENCHMARKS_IN_SUITE: usize = 20;
-const PLANTED: f64 = 1.25;
 
 /// The iterations of each fork of one benchmark, in ns.
 pub type Forks = Vec<Vec<f64>>;
 
-/// How many suites ended each way.
-pub struct Tally {
-    /// Nothing changed, and the diff failed.
-    pub false_alarms: usize,
-    /// One benchmark was made slower, and the diff named it.
-    pub caught: usize,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Iterations {
+    /// As JMH's own file is read.
+    BatchMeans,
+    /// As a table of times is read, whose p95 is judged too.
+    SingleTimes,
+}
+
+pub struct Suites<'b> {
+    pub benchmarks: &'b [Forks],
+    pub iterations: Iterations,
+    pub forks_a_side: usize,
+    pub count: u64,
 }
 
 /// Reads rows of `benchmark,fork,ns1,ns2,...`.
@@ -35,28 +41,42 @@ pub fn read(path: &Path) -> Result<Vec<Forks>, Box<dyn Error>> {
     Ok(benchmarks.into_values().collect())
 }
 
-pub fn tally(benchmarks: &[Forks], forks_a_side: usize, suites: u64) -> Tally {
-    let trial = |seed: u64| {
+impl Suites<'_> {
+    /// How many exit with 0, 1 and 3 where nothing changed.
+    pub fn unchanged(&self) -> [u64; 3] {
+        let outcomes = Vec::from_iter((0..self.count).map(|seed| self.diff(seed, 1.0).outcome()));
+        let each = [DiffOutcome::Passed, DiffOutcome::Failed, DiffOutcome::Incomplete];
+        each.map(|outcome| outcomes.iter().filter(|it| **it == outcome).count() as u64)
+    }
+
+    /// With one benchmark `factor` times as slow: in how many it fails, and in how many it does not pass.
+    pub fn planted(&self, factor: f64) -> [u64; 2] {
+        let mut counts = [0, 0];
+        for seed in 0..self.count {
+            let diff = self.diff(seed, factor);
+            let own = || diff.rows.iter().filter(|row| row.modes == diff.rows[0].modes);
+            counts[0] += u64::from(own().any(DiffRow::fails));
+            counts[1] += u64::from(!own().all(DiffRow::passes));
+        }
+        counts
+    }
+
+    fn diff(&self, seed: u64, factor: f64) -> Diff {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut suite: Vec<Forks> = benchmarks.sample(&mut random, BENCHMARKS_IN_SUITE).cloned().collect();
+        let mut suite: Vec<Forks> = self.benchmarks.sample(&mut random, BENCHMARKS_IN_SUITE).cloned().collect();
         suite.shuffle(&mut random);
         for forks in &mut suite {
             forks.shuffle(&mut random);
-            forks.truncate(2 * forks_a_side);
+            forks.truncate(2 * self.forks_a_side);
         }
-        let is_false_alarm = diff(&suite, forks_a_side).outcome() != DiffOutcome::Passed;
-        suite[0][forks_a_side..].iter_mut().flatten().for_each(|time| *time *= PLANTED);
-        (is_false_alarm, diff(&suite, forks_a_side).rows[0].change == Change::Regression)
-    };
-    let trials: Vec<(bool, bool)> = (0..suites).map(trial).collect();
-    Tally {
-        false_alarms: trials.iter().filter(|(is_false_alarm, _)| *is_false_alarm).count(),
-        caught: trials.iter().filter(|(_, is_caught)| *is_caught).count(),
+        suite[0][self.forks_a_side..].iter_mut().flatten().for_each(|time| *time *= factor);
+        let time = Measure { is_batch_mean: self.iterations == Iterations::BatchMeans, ..Measure::ELAPSED };
+        diff(&suite, self.forks_a_side, &time)
     }
 }
 
 /// Each fork is a run. The first `forks_a_side` are from before.
-fn diff(suite: &[Forks], forks_a_side: usize) -> Diff {
+fn diff(suite: &[Forks], forks_a_side: usize, time: &Measure) -> Diff {
     let (mut batch, mut runs, mut run_of_row) = (Batch::default(), Vec::new(), Vec::new());
     batch.describe_from(0, Traits { modes_run_apart: true, ..Traits::default() });
     for fork in 0..2 * forks_a_side {
@@ -64,7 +84,7 @@ fn diff(suite: &[Forks], forks_a_side: usize) -> Diff {
         for (place, forks) in suite.iter().enumerate() {
             let mode = format!("benchmark {place}");
             for ns in &forks[fork] {
-                batch.push(0, None).mode(&mode).elapsed_ms(ns / 1e6);
+                batch.push(0, None).mode(&mode).measure(time, ns / 1e6);
                 run_of_row.push(fork as u32);
             }
         }

@@ -35,7 +35,7 @@ pub use by_case::{ByCase, CaseFigure};
 pub use comparison::{Comparison, Judgement, LeftOut, LikeForLike, Obstacle, Split, SplitCause};
 pub use counts::{Agreement, Counts};
 pub use design::ORDER_EFFECT;
-pub use diff::{Change, Circumstance, Diff, DiffOutcome, DiffRow, Failures, Gate};
+pub use diff::{Change, Circumstance, Diff, DiffOutcome, DiffRow, Doubt, Failures, Gate, History, Series, Step};
 pub use evaluator::Evaluator;
 pub use figure::{Contrast, Evaluated, Figure, Lack, Scope, Selection, Side};
 pub use filter::Filter;

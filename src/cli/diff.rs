@@ -2,23 +2,20 @@
 
 use std::path::PathBuf;
 
+use super::console;
+use super::gate::{GateOptions, STATUSES, allowance};
 use super::study::StudyOptions;
-use super::{console, status};
-use crate::analysis::{Diff, DiffOutcome, Evaluator, Gate};
-use crate::render::{Subject, View, diff};
-use crate::study::{Direction, share_of};
-use crate::verification::all_caveats;
+use crate::analysis::Evaluator;
 use crate::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  report diff old.txt new.txt
+  report diff base/ head/ --max-regression 5% --format markdown >> \"$GITHUB_STEP_SUMMARY\"";
 
 /// Compare the same modes before and after a change, and fail if one got worse
 #[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  report diff old.txt new.txt
-  report diff base/ head/ --max-regression 5% --format markdown >> \"$GITHUB_STEP_SUMMARY\"
-
-Exit status: 0 nothing is shown to be worse; 1 a regression or a rise in failures is shown;
-2 bad usage or input; 3 a mode of OLD is missing from NEW.")]
+#[command(after_help = format!("{EXAMPLES}\n\n{STATUSES}"))]
 pub struct DiffArgs {
     /// The records from before: a file, or a folder whose runs are repeats
     old: PathBuf,
@@ -27,38 +24,10 @@ pub struct DiffArgs {
     /// Fail only for a regression that is shown to be larger than this
     #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = allowance)]
     max_regression: f64,
-    /// What to print
-    #[arg(long, value_enum, default_value = "text")]
-    format: DiffFormat,
-    /// Compare this measure; may be repeated [default: the time]
-    #[arg(long, value_name = "NAME")]
-    measure: Vec<String>,
-    /// Which values are better, for a measure that does not say
-    #[arg(long, value_name = "WAY", value_parser = ["lower", "higher"])]
-    better: Option<String>,
+    #[command(flatten)]
+    gate: GateOptions,
     #[command(flatten)]
     options: StudyOptions,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum DiffFormat {
-    Text,
-    #[value(alias = "md")]
-    Markdown,
-    Json,
-}
-
-/// Any other bare number could be a share or a per cent.
-fn allowance(text: &str) -> Result<f64> {
-    if text.trim() == "0" { Ok(0.0) } else { share_of(text) }
-}
-
-/// Without the findings on figures that a diff does not show, such as one mode against another.
-fn view<'s>(evaluator: &'s Evaluator<'s>) -> View<'s> {
-    let mut caveats = all_caveats(evaluator);
-    let is_shown = |subject: &Subject| matches!(subject, Subject::NormalLatency | Subject::Success);
-    caveats.retain(|caveat| caveat.subjects.is_empty() || caveat.subjects.iter().any(is_shown));
-    View::new(evaluator, caveats)
 }
 
 impl DiffArgs {
@@ -67,28 +36,10 @@ impl DiffArgs {
             return Err(Error::new("only one side can be standard input"));
         }
         let sides = [&self.old, &self.new].map(std::slice::from_ref);
-        let (printed, outcome) = self.options.with_sides(&sides, |study| {
+        let (printed, status) = self.options.with_sides(&sides, |study| {
             let study = study.redacted();
-            let gate = Gate {
-                measures: self.measure.iter().map(|name| study.measure_named(name)).collect::<Result<_>>()?,
-                better: self.better.as_deref().map(str::parse::<Direction>).transpose()?,
-                allowed: self.max_regression,
-            };
-            let evaluator = Evaluator::new(&study)?;
-            let (found, view) = (Diff::of(&evaluator, &gate)?, view(&evaluator));
-            let printed = match self.format {
-                DiffFormat::Text => diff::text(&view, &found),
-                DiffFormat::Markdown => diff::markdown(&view, &found)?,
-                DiffFormat::Json => diff::json(&view, &found),
-            };
-            console::explain_names(&study);
-            Ok((printed, found.outcome()))
+            self.gate.answer(&Evaluator::new(&study)?, &self.gate.gate(&study, self.max_regression)?)
         })?;
-        console::print(&printed)?;
-        Ok(match outcome {
-            DiffOutcome::Passed => 0,
-            DiffOutcome::Failed => status::REFUTED,
-            DiffOutcome::Incomplete => status::UNSETTLED,
-        })
+        console::print(&printed).map(|()| status)
     }
 }

@@ -6,12 +6,15 @@ mod check;
 mod compare;
 mod console;
 mod diff;
+mod gate;
 mod output;
 mod program;
 mod progress;
 mod records;
 #[cfg(unix)]
 mod run;
+#[cfg(unix)]
+mod run_options;
 mod status;
 mod study;
 mod sync;

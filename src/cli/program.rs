@@ -17,7 +17,7 @@ Examples:
   report records results/ --disagreed         list the records behind a figure
 
 Exit status: 0 done; 1 a claim is contradicted or a number is stale; 2 bad usage or input;
-3 a claim misses its expected verdict in another way.";
+3 a claim misses its expected verdict in another way, or a gate could not judge.";
 
 /// Turns raw benchmark records into figures that can be published and defended
 #[derive(Parser)]
@@ -36,7 +36,7 @@ enum Command {
     Audit(audit::AuditArgs),
     Records(records::RecordsArgs),
     #[cfg(unix)]
-    Run(super::run::RunArgs),
+    Run(Box<super::run_options::RunArgs>),
     Diff(diff::DiffArgs),
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  report completions bash > ~/.local/share/bash-completion/completions/report")]

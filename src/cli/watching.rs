@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::gate::GateOptions;
 use super::study::StudyOptions;
 use crate::Result;
-use crate::analysis::Evaluator;
-use crate::collect::{Leading, Observer, Outlook};
+use crate::analysis::{Evaluator, Gate};
+use crate::collect::{Leading, Looks, Observer, Outlook};
 use crate::ingest::Progress;
 use crate::phrase::{counted, decimals_for, fixed, plain, shortened};
 
@@ -22,19 +23,55 @@ pub fn with_records<T>(path: &Path, work: impl FnOnce(&Evaluator) -> T) -> Resul
     Ok(work(&Evaluator::new(&study)?))
 }
 
-/// It draws between commands only, and so takes no time from one.
-pub struct Watcher {
-    bar: ProgressBar,
-    difference: String,
+/// The gate of `--max-regression`.
+pub struct RunGate<'a> {
+    pub options: &'a GateOptions,
+    pub allowed: f64,
+    /// Each of the others is set against the first.
+    pub modes: Vec<String>,
+    /// Whether it may stop as soon as its outcome is shown.
+    pub may_settle: bool,
+    pub looks: Looks,
 }
 
-impl Watcher {
+impl RunGate<'_> {
+    /// `None` unless every mode has records.
+    pub fn of(&self, evaluator: &Evaluator) -> Result<Option<Gate>> {
+        let modes: Result<Vec<_>> = self.modes.iter().map(|mode| evaluator.study.mode_named(mode)).collect();
+        let Ok(modes) = modes else { return Ok(None) };
+        let pairs = modes[1..].iter().map(|mode| [modes[0], *mode]).collect();
+        Ok(Some(Gate { pairs, level: self.looks.level(), ..self.options.gate(evaluator.study, self.allowed)? }))
+    }
+
+    fn look(&mut self, evaluator: &Evaluator, rounds: u64) -> Result<Outlook> {
+        let gate = self.of(evaluator)?;
+        gate.map_or(Ok(Outlook::default()), |gate| self.looks.at(evaluator, gate, rounds, self.may_settle))
+    }
+}
+
+/// It draws between commands only, and so takes no time from one.
+pub struct Watcher<'a> {
+    bar: ProgressBar,
+    difference: String,
+    pub gate: Option<RunGate<'a>>,
+}
+
+impl Watcher<'_> {
     pub fn new(is_shown: bool) -> Self {
         let style = ProgressStyle::with_template("[{bar:12}] {wide_msg}").expect("the template is fixed");
         let bar = if is_shown { ProgressBar::new(STEPS) } else { ProgressBar::hidden() };
         bar.set_style(style.progress_chars("=> "));
         bar.set_message("starting");
-        Self { bar, difference: String::new() }
+        Self { bar, difference: String::new(), gate: None }
+    }
+
+    pub fn busy_with(&self, what: &str, mode: &str) {
+        self.bar.set_message(format!("{what} {}", plain(mode)));
+    }
+
+    /// Does `work`, which prints, with the bar out of its way.
+    pub fn aside(&self, work: impl FnOnce()) {
+        self.bar.suspend(work);
     }
 }
 
@@ -50,9 +87,12 @@ fn roughly(time: Duration) -> String {
     }
 }
 
-impl Observer for Watcher {
-    fn look(&mut self, records: &Path) -> Result<Outlook> {
-        let outlook = with_records(records, Outlook::of)?;
+impl Observer for Watcher<'_> {
+    fn look(&mut self, records: &Path, rounds: u64) -> Result<Outlook> {
+        let outlook = with_records(records, |evaluator| match &mut self.gate {
+            Some(gate) => gate.look(evaluator, rounds),
+            None => Ok(Outlook::of(evaluator)),
+        })??;
         let gap = outlook.leading.as_ref().map(|Leading { first, second, gap }| {
             let [first, second] = [first, second].map(|name| plain(&shortened(name, LONGEST_NAME)));
             format!(", {second} {}{} on {first}", if *gap < 0.0 { "" } else { "+" }, per_cent(*gap))
@@ -69,7 +109,7 @@ impl Observer for Watcher {
     }
 }
 
-impl Drop for Watcher {
+impl Drop for Watcher<'_> {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

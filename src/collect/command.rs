@@ -1,15 +1,18 @@
-//! What is measured: named commands, and the cases that they take.
+//! What is measured: named commands, and the values that fill them in.
 
 use std::path::Path;
 
-use super::script::{self, PLACEHOLDER};
+use super::cases::CASE;
+use super::executor::Launch;
+use super::script::{self, Placeholder};
+use super::work::{Values, Work};
 use crate::{Error, Result};
 
 const SHELLS: [&str; 6] = ["sh", "bash", "dash", "zsh", "ksh", "ash"];
 const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1"];
 
 #[derive(Debug)]
-pub struct Mode {
+pub struct NamedCommand {
     pub name: String,
     pub command: CommandLine,
 }
@@ -17,21 +20,23 @@ pub struct Mode {
 #[derive(Debug)]
 pub struct CommandLine {
     words: Vec<String>,
-    /// The place of the word that a shell will parse. It takes the case from a variable, never as part of its text.
+    /// The place of the word that a shell will parse. It takes each value from a variable, never as part of its text.
     script: Option<usize>,
-    pub takes_case: bool,
+    placeholders: Vec<Placeholder>,
+    /// The names of those that it holds.
+    pub(super) used: Vec<String>,
 }
 
-impl Mode {
+impl NamedCommand {
     /// Reads each `NAME=COMMAND`.
-    pub fn parse_all(arguments: &[String], in_shell: bool, cases: &[String]) -> Result<Vec<Self>> {
+    pub fn parse_all(arguments: &[String], in_shell: bool, work: &Work) -> Result<Vec<Self>> {
         let mut names = foldhash::HashSet::default();
         let parse = |argument| {
             let (name, command) = named(argument)?;
             if !names.insert(name) {
                 return Err(Error::new(format!("two commands are named `{name}`; give each a name of its own")));
             }
-            let command = CommandLine::parse(command, in_shell, cases)
+            let command = CommandLine::parse(command, in_shell, work, work.placeholders())
                 .map_err(|error| Error::new(format!("the command of `{name}` {}", error.message)))?;
             Ok(Self { name: name.to_owned(), command })
         };
@@ -50,7 +55,8 @@ fn named(argument: &str) -> Result<(&str, &str)> {
 }
 
 impl CommandLine {
-    fn parse(command: &str, in_shell: bool, cases: &[String]) -> Result<Self> {
+    /// Errors complete "the command of NAME ...".
+    pub(super) fn parse(command: &str, in_shell: bool, work: &Work, placeholders: Vec<Placeholder>) -> Result<Self> {
         let mut words = if in_shell {
             vec!["sh".to_owned(), "-c".to_owned(), command.to_owned()]
         } else {
@@ -60,30 +66,53 @@ impl CommandLine {
             return Err(Error::new("is empty"));
         }
         let script = script_among(&words);
-        let has_placeholder = |(place, word): (usize, &String)| Some(place) != script && word.contains(PLACEHOLDER);
-        let mut takes_case = words.iter().enumerate().any(has_placeholder);
-        if let Some(place) = script {
-            let are_numbers = cases.iter().all(|case| case.parse::<i64>().is_ok());
-            let rewritten = script::with_case_as_variable(&words[place], are_numbers)?;
-            takes_case |= rewritten != words[place];
-            words[place] = rewritten;
+        let mut used = Vec::new();
+        for (place, word) in words.iter_mut().enumerate() {
+            if Some(place) == script {
+                let (rewritten, names) = script::with_variables(word, &placeholders)?;
+                *word = rewritten;
+                used.extend(names);
+            } else {
+                let held = placeholders.iter().filter(|it| word.contains(&format!("{{{}}}", it.name)));
+                used.extend(held.map(|it| it.name.clone()));
+            }
         }
-        if takes_case && cases.is_empty() {
-            return Err(Error::new(format!("has {PLACEHOLDER}, so it needs --cases FILE")));
+        if work.cases.is_empty() && used.iter().any(|name| name == CASE) {
+            return Err(Error::new(format!("has {{{CASE}}}, so it needs --cases FILE")));
         }
-        Ok(Self { words, script, takes_case })
+        Ok(Self { words, script, placeholders, used })
     }
 
-    pub(super) fn words(&self, case: Option<&str>) -> Vec<String> {
-        let filled = |(place, word): (usize, &String)| match case {
-            Some(case) if Some(place) != self.script => word.replace(PLACEHOLDER, case),
-            _ => word.clone(),
+    /// Whether it holds this name in braces, or reads its variable.
+    pub(super) fn takes(&self, name: &str) -> bool {
+        let variable = self.placeholders.iter().find(|it| it.name == name).map(|it| &it.variable);
+        self.used.iter().any(|it| it == name)
+            || variable.is_some_and(|it| self.words.iter().any(|word| word.contains(it)))
+    }
+
+    pub(super) fn launch(&self, values: &Values, checkout: Option<&Path>) -> Launch {
+        let value = |name: &str| values.iter().find(|(known, _)| *known == name).map(|(_, value)| *value);
+        let filled = |word: &str| {
+            // In one pass, so that braces in a value stay text.
+            let (mut filled, mut rest) = (String::new(), word);
+            while let Some(letter) = rest.chars().next() {
+                let found = Placeholder::leading(&self.placeholders, rest);
+                let (text, after) = found.map_or(rest.split_at(letter.len_utf8()), |(it, after)| {
+                    (value(&it.name).unwrap_or_default(), after)
+                });
+                filled += text;
+                rest = after;
+            }
+            filled
         };
-        self.words.iter().enumerate().map(filled).collect()
-    }
-
-    pub(super) fn is_script(&self) -> bool {
-        self.script.is_some()
+        let word =
+            |(place, word): (usize, &String)| if Some(place) == self.script { word.clone() } else { filled(word) };
+        let variable = |it: &Placeholder| Some((it.variable.clone(), value(&it.name)?.to_owned()));
+        Launch {
+            words: self.words.iter().enumerate().map(word).collect(),
+            variables: self.placeholders.iter().filter_map(variable).collect(),
+            checkout: checkout.map(Path::to_owned),
+        }
     }
 
     /// A word such as `|`, which only a shell would act on.
@@ -103,16 +132,4 @@ fn script_among(words: &[String]) -> Option<usize> {
         place += if is_short && letters.ends_with(['o', 'O']) { 2 } else { 1 };
     }
     takes_script.then_some(place)
-}
-
-/// One case a line, without the space around it.
-pub fn cases_in(text: &str) -> Result<Vec<String>> {
-    if let Some(line) = text.lines().position(|line| line.contains('\0')) {
-        return Err(Error::new("a case cannot hold a zero byte; is this a text file?").at_line(line as u32 + 1));
-    }
-    let cases = Vec::from_iter(text.split(['\n', '\r']).map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned));
-    if cases.is_empty() {
-        return Err(Error::new("there are no cases; write one on each line"));
-    }
-    Ok(cases)
 }

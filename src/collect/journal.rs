@@ -3,12 +3,11 @@
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use chrono::{DateTime, SecondsFormat, Utc};
 use serde::Serialize;
-use serde_json::{Map, Value};
 
+use super::measurement::Measurement;
 use crate::{Error, Result};
 
 /// What all the records of one `report run` share.
@@ -23,38 +22,13 @@ pub struct Sitting {
     pub began: DateTime<Utc>,
 }
 
-#[derive(Debug, Default, Serialize)]
-pub(super) struct Measurement<'a> {
-    pub mode: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub case: Option<&'a str>,
-    pub round: u64,
-    pub warmup: bool,
-    pub elapsed_ms: f64,
-    pub success: bool,
-    pub error: Option<String>,
-    pub exit_code: Option<i32>,
-    #[serde(skip)]
-    pub started: Duration,
-    /// The command's own fields. They never replace one of ours.
-    #[serde(skip)]
-    pub printed: Map<String, Value>,
-}
-
-impl Measurement<'_> {
-    /// An earlier failure keeps its words.
-    pub fn fail(&mut self, reason: &str) {
-        self.success = false;
-        self.error.get_or_insert_with(|| reason.to_owned());
-    }
-}
-
 #[derive(Debug)]
 pub struct Journal {
     file: File,
     pub path: PathBuf,
     pub(super) sitting: Sitting,
     pub(super) records: u64,
+    pub(super) warmup_records: u64,
 }
 
 impl Journal {
@@ -69,7 +43,7 @@ impl Journal {
         let mut tried = 1;
         loop {
             match File::create_new(&path) {
-                Ok(file) => return Ok(Self { file, path, sitting, records: 0 }),
+                Ok(file) => return Ok(Self { file, path, sitting, records: 0, warmup_records: 0 }),
                 Err(cause) if cause.kind() != ErrorKind::AlreadyExists => return Err(Error::io(&path, cause)),
                 Err(_) if is_folder => tried += 1,
                 Err(_) => {
@@ -93,18 +67,20 @@ impl Journal {
         let started_at = (self.sitting.began + entry.started).to_rfc3339_opts(SecondsFormat::Micros, true);
         let mut line = serde_json::json!(Line { entry: &entry, started_at, sitting: &self.sitting });
         for (name, value) in entry.printed {
-            if line.get(&name).is_none() {
+            // The command may know its usage better, as a client does that asks its server.
+            if line.get(&name).is_none() || Measurement::USAGE.contains(&&*name) {
                 line[name] = value;
             }
         }
         // One write, so that no reader and no signal finds half a line.
         self.file.write_all(format!("{line}\n").as_bytes()).map_err(|cause| Error::io(&self.path, cause))?;
         self.records += 1;
+        self.warmup_records += u64::from(entry.warmup);
         Ok(())
     }
 
     /// Takes back the file of a run that never got going.
-    pub(super) fn discard(&self) {
+    pub fn discard(&self) {
         // The reason for giving up is the error worth showing.
         let _ = fs::remove_file(&self.path);
     }

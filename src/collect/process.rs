@@ -1,157 +1,168 @@
-//! Runs real processes. Each leads a process group of its own, so that its children can be ended with it.
+//! Runs real processes. Each has a process group of its own, so that its children can be ended with it.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use rustix::io::retry_on_intr;
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use rustix::process::{Signal, WaitId, WaitIdOptions, waitid};
+use sha2::{Digest, Sha256};
 
-use super::executor::{Ending, Executor, Finished};
-use super::script::CASE_VARIABLE;
-use crate::threads::lock;
+use super::executor::{Ending, Executor, Finished, Launch};
+use super::spawn::{Ready, reap};
+use super::watch::{Watch, send};
 use crate::{Error, Result};
 
-/// The watcher polls, so that starting a command need not wake a thread while the clock runs.
-const WATCH_EVERY: Duration = Duration::from_millis(20);
-/// How long a command that is told to end has to clean up.
-const GRACE: Duration = Duration::from_millis(500);
-/// A record is looked for in this much of the end of what a command prints.
+/// A record, or the cause of a failure, is looked for in this much of the end of what a command prints.
 const MOST_PRINTED_BYTES: u64 = 16 << 20;
+
+/// What is wanted of a command's standard output.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Output {
+    pub text: bool,
+    pub size: bool,
+    pub digest: bool,
+    /// What is not kept is passed on to our standard error.
+    pub is_shown: bool,
+}
 
 pub struct Processes {
     began: Instant,
-    keeps_output: bool,
-    shows_output: bool,
-    null: File,
-    /// The number of the signal that told us to stop, or 0.
-    signal: Arc<AtomicUsize>,
-    /// From then on a signal ends `report` at once, as it would any program.
-    is_done: Arc<AtomicBool>,
-    running: Arc<Mutex<Option<Running>>>,
-}
-
-struct Running {
-    group: Pid,
-    deadline: Option<Instant>,
-    told_to_end: Option<Instant>,
-}
-
-/// The group may be gone already, which is what was wanted.
-fn send(group: Pid, signal: Signal) {
-    let _ = kill_process_group(group, signal);
-}
-
-fn watch(running: &Weak<Mutex<Option<Running>>>, signal: &AtomicUsize) {
-    while let Some(running) = running.upgrade() {
-        if let Some(Running { group, deadline, told_to_end }) = &mut *lock(&running) {
-            let now = Instant::now();
-            match *told_to_end {
-                Some(told) if now >= told + GRACE => send(*group, Signal::KILL),
-                None if signal.load(Ordering::Relaxed) != 0 || deadline.is_some_and(|deadline| now >= deadline) => {
-                    send(*group, Signal::TERM);
-                    *told_to_end = Some(now);
-                }
-                _ => {}
-            }
-        }
-        std::thread::sleep(WATCH_EVERY);
-    }
+    output: Output,
+    watch: Watch,
 }
 
 impl Processes {
-    /// Until it is dropped, Ctrl-C and SIGTERM end the command that is running, and not `report`.
-    pub fn new(keeps_output: bool, shows_output: bool) -> io::Result<Self> {
-        let (signal, is_done) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(false)));
-        for number in [SIGINT, SIGTERM] {
-            flag::register_conditional_default(number, is_done.clone())?;
-            flag::register_usize(number, signal.clone(), number as usize)?;
+    /// Until it is dropped, Ctrl-C, SIGTERM and a hangup end the commands that are running, and not `report`.
+    pub fn new(output: Output) -> io::Result<Self> {
+        Ok(Self { began: Instant::now(), output, watch: Watch::new()? })
+    }
+
+    fn interrupted(&self) -> Option<Finished> {
+        let signal = self.watch.interruption()?;
+        Some(Finished::new(self.clock(), Duration::ZERO, Ending::Interrupted(signal)))
+    }
+
+    fn stream(&self, kept: Option<&File>) -> io::Result<Stdio> {
+        match kept {
+            Some(file) => file.try_clone().map(Stdio::from),
+            None => Ok(if self.output.is_shown { io::stderr().into() } else { Stdio::null() }),
         }
-        let running = Arc::new(Mutex::new(None));
-        let (watched, seen) = (Arc::downgrade(&running), signal.clone());
-        std::thread::spawn(move || watch(&watched, &seen));
-        let null = File::options().read(true).write(true).open("/dev/null")?;
-        Ok(Self { began: Instant::now(), keeps_output, shows_output, null, signal, is_done, running })
-    }
-
-    fn interruption(&self) -> Option<Ending> {
-        Some(self.signal.load(Ordering::Relaxed) as i32).filter(|number| *number != 0).map(Ending::Interrupted)
-    }
-
-    fn command(&self, words: &[String], case: Option<&str>, output: Option<&File>) -> io::Result<Command> {
-        let unwanted =
-            || if self.shows_output { Ok(io::stderr().into()) } else { self.null.try_clone().map(Stdio::from) };
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).envs(case.map(|case| (CASE_VARIABLE, case))).process_group(0);
-        command.stdin(self.null.try_clone()?).stderr(unwanted()?);
-        command.stdout(output.map_or_else(unwanted, |file| file.try_clone().map(Stdio::from))?);
-        Ok(command)
     }
 
     /// Starts the command and waits for it. Nothing else happens between the two readings of the clock.
-    fn timed(&self, command: &mut Command, limit: Option<Duration>) -> io::Result<(Instant, Duration, Ending)> {
+    fn timed(&self, mut ready: Ready, limit: Option<Duration>) -> io::Result<Finished> {
         let start = Instant::now();
-        let mut child = match command.spawn() {
-            Ok(child) => child,
-            Err(cause) => return Ok((start, start.elapsed(), Ending::NotStarted(cause.to_string()))),
+        let group = match ready.start() {
+            Ok(group) => group,
+            Err(cause) => {
+                return Ok(Finished::new(start - self.began, start.elapsed(), Ending::NotStarted(cause.to_string())));
+            }
         };
-        let (group, deadline) = (Pid::from_child(&child), limit.and_then(|limit| start.checked_add(limit)));
-        *lock(&self.running) = Some(Running { group, deadline, told_to_end: None });
+        self.watch.add(group, limit.and_then(|limit| start.checked_add(limit)));
         // The child is not reaped yet, so no other process can get its id while we may still signal it.
         let options = WaitIdOptions::EXITED | WaitIdOptions::STOPPED | WaitIdOptions::NOWAIT;
         let state = retry_on_intr(|| waitid(WaitId::Pid(group), options));
         let elapsed = start.elapsed();
-        let was_ended = lock(&self.running).take().is_some_and(|running| running.told_to_end.is_some());
+        let was_ended = self.watch.remove(group);
         let is_stopped = state?.is_some_and(|state| state.stopped());
         let is_late = limit.is_some_and(|limit| elapsed >= limit);
         if was_ended || is_late || is_stopped {
             send(group, Signal::KILL);
         }
-        let status = child.wait()?;
-        let ending = match (self.interruption(), status.code()) {
-            (Some(interruption), _) if was_ended || !status.success() => interruption,
+        let (status, usage) = reap(group, ready.inherits_memory())?;
+        let ending = match (self.watch.interruption(), status.code()) {
+            (Some(signal), _) if was_ended || !status.success() => Ending::Interrupted(signal),
             _ if is_late => Ending::TimedOut,
             _ if is_stopped => Ending::NotStarted("it stopped, as a command does that asks for the terminal".into()),
             (_, Some(code)) => Ending::Exited(code),
             (_, None) => Ending::Signalled(status.signal().unwrap_or_default()),
         };
-        Ok((start, elapsed, ending))
+        Ok(Finished { usage, ..Finished::new(start - self.began, elapsed, ending) })
     }
 
-    fn run(&self, words: &[String], case: Option<&str>, limit: Option<Duration>) -> io::Result<Finished> {
-        // A file, because a child that lives on would hold a pipe open for ever.
-        let output = self.keeps_output.then(tempfile::tempfile).transpose()?;
-        let (start, elapsed, ending) = self.timed(&mut self.command(words, case, output.as_ref())?, limit)?;
-        let mut printed = Vec::new();
-        if let Some(mut file) = output {
-            file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(MOST_PRINTED_BYTES)))?;
-            file.take(MOST_PRINTED_BYTES).read_to_end(&mut printed)?;
+    fn measured(&self, launches: &[Launch], limit: Option<Duration>) -> io::Result<Vec<Finished>> {
+        let Output { text, size, digest, .. } = self.output;
+        let (mut all_ready, mut outputs) = (Vec::new(), Vec::new());
+        for launch in launches {
+            // A file, because a child that lives on would hold a pipe open for ever.
+            let output = (text || size || digest).then(tempfile::tempfile).transpose()?;
+            all_ready.push(Ready::new(launch, [self.stream(output.as_ref())?, self.stream(None)?], true)?);
+            outputs.push(output);
         }
-        Ok(Finished { started: start - self.began, elapsed, ending, printed })
+        let mut all = std::thread::scope(|scope| {
+            let last = all_ready.pop();
+            let others = Vec::from_iter(all_ready.into_iter().map(|it| scope.spawn(move || self.timed(it, limit))));
+            let last = last.map(|ready| self.timed(ready, limit));
+            let others =
+                others.into_iter().map(|it| it.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause)));
+            others.chain(last).collect::<io::Result<Vec<Finished>>>()
+        })?;
+        for (finished, file) in all.iter_mut().zip(outputs.iter().flatten()) {
+            finished.usage.output_bytes = size.then_some(file.metadata()?.len());
+            finished.digest = digest.then(|| digest_of(file)).transpose()?;
+            finished.printed = text.then(|| end_of(file)).transpose()?.unwrap_or_default();
+        }
+        Ok(all)
+    }
+
+    fn unmeasured(&self, launch: &Launch) -> io::Result<Finished> {
+        let output = (!self.output.is_shown).then(tempfile::tempfile).transpose()?;
+        let streams = [self.stream(output.as_ref())?, self.stream(output.as_ref())?];
+        let finished = self.timed(Ready::new(launch, streams, false)?, None)?;
+        let output = output.filter(|_| finished.ending != Ending::Exited(0));
+        Ok(Finished { printed: output.as_ref().map(end_of).transpose()?.unwrap_or_default(), ..finished })
     }
 }
 
+fn end_of(mut file: &File) -> io::Result<Vec<u8>> {
+    let mut printed = Vec::new();
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(MOST_PRINTED_BYTES)))?;
+    file.take(MOST_PRINTED_BYTES).read_to_end(&mut printed)?;
+    Ok(printed)
+}
+
+fn digest_of(mut file: &File) -> io::Result<String> {
+    file.rewind()?;
+    let (mut reader, mut hash) = (BufReader::new(file), Sha256::new());
+    while let block @ [_, ..] = reader.fill_buf()? {
+        let length = block.len();
+        hash.update(block);
+        reader.consume(length);
+    }
+    Ok(crate::hash::in_hex(hash))
+}
+
+fn cannot_run(launch: &Launch, cause: &io::Error) -> Error {
+    Error::new(format!("cannot run `{}`: {cause}", launch.words[0]))
+}
+
 impl Executor for Processes {
-    fn execute(&mut self, words: &[String], case: Option<&str>, limit: Option<Duration>) -> Result<Finished> {
-        if let Some(ending) = self.interruption() {
-            return Ok(Finished { started: self.clock(), elapsed: Duration::ZERO, ending, printed: Vec::new() });
+    fn execute(&mut self, launches: &[Launch], limit: Option<Duration>) -> Result<Vec<Finished>> {
+        match self.interrupted() {
+            Some(interrupted) => Ok(vec![interrupted]),
+            None => self.measured(launches, limit).map_err(|cause| cannot_run(&launches[0], &cause)),
         }
-        self.run(words, case, limit).map_err(|cause| Error::new(format!("cannot run `{}`: {cause}", words[0])))
     }
 
-    fn obstacle(&self, program: &str) -> Option<String> {
+    fn assist(&mut self, launch: &Launch) -> Result<Finished> {
+        self.interrupted().map_or_else(|| self.unmeasured(launch).map_err(|cause| cannot_run(launch, &cause)), Ok)
+    }
+
+    fn take_interruption(&mut self) -> Option<i32> {
+        self.watch.take_interruption()
+    }
+
+    fn obstacle(&self, launch: &Launch) -> Option<String> {
+        let (program, here) = (&launch.words[0], launch.checkout.as_deref().unwrap_or(Path::new("")));
         let places: Vec<PathBuf> = if program.contains('/') {
-            vec![program.into()]
+            vec![here.join(program)]
         } else {
-            std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(program)).collect()
+            std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| here.join(folder).join(program)).collect()
         };
         let can_run =
             |path: &PathBuf| path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
@@ -159,7 +170,7 @@ impl Executor for Processes {
             None
         } else if places.iter().any(|path| path.exists()) {
             Some(format!("`{program}` is not executable"))
-        } else if Path::new(program).is_file() {
+        } else if here.join(program).is_file() {
             Some(format!("`{program}` is not on the PATH; write `./{program}`"))
         } else {
             Some(format!("there is no program `{program}`"))
@@ -168,11 +179,5 @@ impl Executor for Processes {
 
     fn clock(&self) -> Duration {
         self.began.elapsed()
-    }
-}
-
-impl Drop for Processes {
-    fn drop(&mut self) {
-        self.is_done.store(true, Ordering::SeqCst);
     }
 }

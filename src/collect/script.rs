@@ -1,10 +1,30 @@
-//! Hands a case to a shell script. The case travels in a variable, whose value a shell never reads as code.
-//! The quotes around each `{case}` only decide how to name that variable so that it stays one piece of text.
+//! Hands values to a shell script. Each travels in a variable, whose value a shell never reads as code.
+//! The quotes around a `{name}` only decide how to name that variable so that it stays one piece of text.
 
 use crate::{Error, Result};
 
-pub(super) const PLACEHOLDER: &str = "{case}";
-pub(super) const CASE_VARIABLE: &str = "REPORT_CASE";
+/// A name in braces that a command may hold: the case, a field of it, or a parameter.
+#[derive(Debug, Clone)]
+pub(super) struct Placeholder {
+    pub name: String,
+    pub variable: String,
+    /// Each value that it will have is a whole number.
+    pub is_number: bool,
+}
+
+impl Placeholder {
+    /// The one that `text` starts with, and the rest of the text.
+    pub fn leading<'p, 't>(all: &'p [Self], text: &'t str) -> Option<(&'p Self, &'t str)> {
+        let inside = text.strip_prefix('{')?;
+        all.iter().find_map(|it| Some((it, inside.strip_prefix(&it.name)?.strip_prefix('}')?)))
+    }
+}
+
+/// Whether a shell's variable can have this name.
+pub(super) fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Within {
@@ -18,21 +38,24 @@ enum Within {
     Comment,
 }
 
-/// Errors complete "the command of NAME ...".
-pub(super) fn with_case_as_variable(script: &str, cases_are_numbers: bool) -> Result<String> {
-    let value = format!("${{{CASE_VARIABLE}}}");
+/// The script, and the names that it holds. Errors complete "the command of NAME ...".
+pub(super) fn with_variables(script: &str, placeholders: &[Placeholder]) -> Result<(String, Vec<String>)> {
     let (mut rewritten, mut rest, mut open) = (String::new(), script, Vec::new());
-    let mut has_here_document = false;
+    let (mut has_here_document, mut used) = (false, Vec::new());
     while let Some(letter) = rest.chars().next() {
         let within = open.last().copied();
         let is_computed = open.contains(&Within::Arithmetic);
-        if let Some(after) = rest.strip_prefix(PLACEHOLDER) {
+        if let Some((Placeholder { name, variable, is_number }, after)) = Placeholder::leading(placeholders, rest) {
+            let value = format!("${{{variable}}}");
+            used.push(name.clone());
             // bash runs the commands that it finds in a variable, if it is asked to compute with it.
-            if is_computed && !cases_are_numbers {
-                return Err(Error::new(format!("computes with {PLACEHOLDER}, so each case must be a whole number")));
+            if is_computed && !is_number {
+                return Err(Error::new(format!(
+                    "computes with {{{name}}}, so each of its values must be a whole number"
+                )));
             }
             if has_here_document && !is_computed {
-                return Err(Error::new(format!("has {PLACEHOLDER} after `<<`; write {value} there")));
+                return Err(Error::new(format!("has {{{name}}} after `<<`; write {value} there")));
             }
             rewritten += &match within {
                 _ if is_computed => value.clone(),
@@ -49,7 +72,8 @@ pub(super) fn with_case_as_variable(script: &str, cases_are_numbers: bool) -> Re
         // In arithmetic, `<<` is a shift.
         has_here_document |= is_code && !is_computed && rest.starts_with("<<") && !rest.starts_with("<<<");
         let length = step(rest, letter, starts_word, &mut open);
-        if within == Some(Within::DoubleQuotes) && rest.strip_prefix('\\').is_some_and(|it| it.starts_with(PLACEHOLDER))
+        if within == Some(Within::DoubleQuotes)
+            && rest.strip_prefix('\\').is_some_and(|it| Placeholder::leading(placeholders, it).is_some())
         {
             // The backslash stood for itself, and must not come to escape the `$`.
             rewritten.push_str("\\\\");
@@ -59,7 +83,7 @@ pub(super) fn with_case_as_variable(script: &str, cases_are_numbers: bool) -> Re
             rest = &rest[length..];
         }
     }
-    Ok(rewritten)
+    Ok((rewritten, used))
 }
 
 /// Opens or closes what the start of `rest` opens or closes, and says how many bytes belong together there.

@@ -1,10 +1,9 @@
-//! When to stop. It goes by the interval's width, never by its side of zero: waiting for a verdict makes false ones.
+//! When to stop. It goes by the interval's width, since waiting for a verdict makes false ones. A gate pays for each look.
 
 use std::time::Duration;
 
 /// Before this many rounds, a narrow interval may be luck.
 const FEWEST_ROUNDS: u64 = 30;
-const USUAL_PRECISION: f64 = 0.02;
 /// Ends a run that was given no end, once it has its fewest rounds.
 const PATIENCE: Duration = Duration::from_secs(300);
 /// So many times the rounds should narrow an interval to a third. One that keeps this share of its width has a floor.
@@ -23,6 +22,8 @@ pub struct Limits {
 pub enum Stop {
     Rounds,
     Precision,
+    /// A gate's outcome is shown, at a level that allows for the looks.
+    Settled,
     /// No mode answers, so more rounds would tell nothing.
     Failures,
     /// The interval no longer narrows, as when the times are coarse or the cases differ.
@@ -49,16 +50,16 @@ impl Narrowing {
 
 impl Limits {
     /// A number of rounds replaces the usual precision, but not one that was asked for.
-    pub fn wanted_precision(&self) -> Option<f64> {
-        self.precision.or(self.rounds.is_none().then_some(USUAL_PRECISION))
+    pub fn or_precision(self, usual: Option<f64>) -> Self {
+        Self { precision: self.precision.or(usual.filter(|_| self.rounds.is_none())), ..self }
     }
 
     fn patience(&self) -> Option<Duration> {
         (self.rounds.is_none() && self.max_time.is_none()).then_some(PATIENCE)
     }
 
-    pub(super) fn may_stop_on_precision(&self, rounds: u64) -> bool {
-        rounds >= FEWEST_ROUNDS && self.wanted_precision().is_some()
+    pub(super) fn may_give_up(&self, rounds: u64) -> bool {
+        rounds >= FEWEST_ROUNDS && (self.rounds.is_none() || self.precision.is_some())
     }
 
     /// The round after which to look at the records again. Looks grow rarer, so their cost stays linear.
@@ -73,9 +74,7 @@ impl Limits {
         match self.patience() {
             _ if self.rounds.is_some_and(|most| rounds >= most) => Some(Stop::Rounds),
             _ if rounds < FEWEST_ROUNDS => None,
-            _ if precision.zip(self.wanted_precision()).is_some_and(|(known, wanted)| known <= wanted) => {
-                Some(Stop::Precision)
-            }
+            _ if precision.zip(self.precision).is_some_and(|(known, wanted)| known <= wanted) => Some(Stop::Precision),
             Some(_) if is_stalled => Some(Stop::Stalled),
             patience => patience.is_some_and(|patience| spent >= patience).then_some(Stop::Time),
         }
@@ -86,7 +85,7 @@ impl Limits {
         let until = |rounds: f64| (rounds - done).max(0.0) * pace.as_secs_f64();
         let before = |end: Duration| end.saturating_sub(spent).as_secs_f64();
         let fewest = until(FEWEST_ROUNDS as f64);
-        let to_precision = self.wanted_precision().map(|wanted| {
+        let to_precision = self.precision.map(|wanted| {
             // An interval narrows with the root of the rounds.
             narrowing.latest.map_or(0.0, |(known, rounds)| until(rounds as f64 * (known / wanted).powi(2))).max(fewest)
         });

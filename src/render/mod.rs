@@ -8,6 +8,7 @@ pub mod diff;
 mod document;
 mod exhibit;
 pub mod figures;
+mod history;
 pub mod json;
 mod link;
 mod notation;

@@ -37,6 +37,11 @@ impl Level {
         Self { outliers: Self::STANDARD.shared_among(disjoint).places, ..Self::STANDARD.shared_among(pairs) }
     }
 
+    /// The same, but with the unmeasured gap between sittings allowing for only so many chances to lie far out.
+    pub fn with_outliers(self, chances: usize) -> Self {
+        Self { outliers: Self::STANDARD.shared_among(chances).outliers, ..self }
+    }
+
     /// The level for an error with a long tail, where one side that lies far out spoils all its pairs at once.
     pub(super) fn of_outliers(self) -> Self {
         Self { places: self.outliers, ..self }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use crate::analysis::evaluator::Evaluator;
 use crate::analysis::figure::Selection;
 use crate::analysis::grouping::{conditions, in_order};
-use crate::stats::{MIN_CASES, MIN_RECORDS};
+use crate::stats::{MIN_CASES, MIN_RECORDS, MIN_UNITS};
 use crate::study::{Class, Condition, LabelId, LabelKind, Row, Run, RunId, Study, Text};
 
 /// Runs that differ in one of these are no repeats of each other.
@@ -20,6 +20,12 @@ pub(super) struct Facing {
     pub rows: [Vec<Row>; 2],
 }
 
+impl Facing {
+    pub fn is_matched(&self) -> bool {
+        self.rows.iter().all(|rows| !rows.is_empty())
+    }
+}
+
 /// A label with one value before and another after, which may explain a change as well as the code does.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Circumstance {
@@ -30,8 +36,8 @@ pub struct Circumstance {
 /// Each side's rows, each with its run.
 type Sides = [Vec<(RunId, Row)>; 2];
 
-/// The groups of each mode, in the study's order.
-pub(super) fn facing(evaluator: &Evaluator) -> Vec<Vec<Facing>> {
+/// The groups of each pair of modes. Without pairs, those of each mode on the study's two sides, in its order.
+pub(super) fn facing(evaluator: &Evaluator, pairs: &[[Text; 2]]) -> Vec<Vec<Facing>> {
     let study = evaluator.study;
     let differ_in_a_side = |label: &LabelId| {
         let value = |run: &Run| if *label == LabelId::PHASE { run.phase } else { run.environment };
@@ -40,9 +46,12 @@ pub(super) fn facing(evaluator: &Evaluator) -> Vec<Vec<Facing>> {
     };
     let of_runs = Vec::from_iter(OF_RUNS.into_iter().filter(differ_in_a_side));
     let far_apart = evaluator.grouping(&Vec::from_iter(0..study.runs.len()));
-    let modes = lone_files(study).map_or_else(|| study.modes().map(|mode| [mode; 2]).collect(), |modes| vec![modes]);
+    let (modes, in_sides) = match pairs {
+        [] => (lone_files(study).map_or_else(|| study.modes().map(|mode| [mode; 2]).collect(), |it| vec![it]), [0, 1]),
+        _ => (pairs.to_vec(), [0, 0]),
+    };
     let of_mode = |modes: [Text; 2]| {
-        let sides = [0, 1].map(|side| rows_of(study, modes[side], side));
+        let sides = [0, 1].map(|side| rows_of(study, modes[side], in_sides[side]));
         let labels = labels_for(evaluator, &sides, of_runs.clone(), &far_apart);
         let mut groups = grouped(study, &sides, &labels);
         groups.sort_by(|a, _, b, _| in_order(study, a, b));
@@ -53,24 +62,33 @@ pub(super) fn facing(evaluator: &Evaluator) -> Vec<Vec<Facing>> {
     modes.into_par_iter().map(of_mode).collect()
 }
 
-/// Each case that both sides repeat often enough to be judged alone, where the row is of several.
-pub(super) fn by_case(evaluator: &Evaluator, whole: &Facing) -> Vec<Facing> {
-    let (study, labels) = (evaluator.study, [LabelId::CASE]);
-    if study.pooled.contains(&LabelId::CASE) || study.label(LabelId::CASE).kind == LabelKind::Unique {
+/// Each cell that both sides repeat often enough to be judged alone, and each such that only before has.
+///
+/// `of_cells` are the labels of the like-for-like comparison. A case makes a cell even where it pairs no records.
+pub(super) fn by_cell(evaluator: &Evaluator, whole: &Facing, of_cells: &[LabelId]) -> Vec<Facing> {
+    let study = evaluator.study;
+    let has_cases = !study.pooled.contains(&LabelId::CASE) && study.label(LabelId::CASE).kind != LabelKind::Unique;
+    let case = Some(LabelId::CASE).filter(|case| has_cases && study.table.varies(*case) && !of_cells.contains(case));
+    let labels = Vec::from_iter(of_cells.iter().copied().chain(case));
+    if labels.is_empty() {
         return Vec::new();
     }
     let sides = whole.sides.each_ref().map(|side| {
         let of_run = |run: &RunId| Vec::from_iter(evaluator.rows(side, *run).iter().map(|row| (*run, *row)));
         side.runs.iter().flat_map(of_run).collect()
     });
-    let mut cases = grouped(study, &sides, &labels);
-    let are_several = cases.len() > 1;
-    cases.retain(|_, sides| are_several && sides.iter().all(|rows| rows.len() >= MIN_RECORDS / 2));
+    let mut cells = grouped(study, &sides, &labels);
+    let are_several = cells.len() > 1;
+    // Labels that share no value only say which side a record is on, so no work is missing by them.
+    let is_lost = |after: &[_]| after.is_empty() && case.is_none();
+    cells.retain(|_, [before, after]| {
+        are_several && before.len() >= MIN_UNITS && (after.len() >= MIN_UNITS || is_lost(after))
+    });
     let faced = |(values, sides): (Vec<Option<Text>>, Sides)| {
         let conditions = [whole.sides[0].conditions.clone(), conditions(study, &labels, &values)].concat();
         face(whole.sides.each_ref().map(|side| side.mode), conditions, sides)
     };
-    cases.into_iter().map(faced).collect()
+    cells.into_iter().map(faced).collect()
 }
 
 fn face(modes: [Text; 2], conditions: Vec<Condition>, sides: Sides) -> Facing {

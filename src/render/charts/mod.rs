@@ -16,4 +16,4 @@ pub use intervals::{differences, latency, ranking};
 pub use pairs::pairs;
 pub use spreads::{distribution, order};
 pub use tradeoff::tradeoff;
-pub use trends::{over_runs, sweep};
+pub use trends::{over_commits, over_runs, sweep};

@@ -1,4 +1,4 @@
-//! How a measure changes: with a numeric label, and from run to run.
+//! How a measure changes: with a numeric label, from run to run, and from commit to commit.
 
 use rayon::prelude::*;
 
@@ -7,8 +7,8 @@ use super::lettering::fitted_names;
 use super::lines::{self, Along, ModeLine};
 use crate::Result;
 use crate::analysis::shape::in_time_order;
-use crate::analysis::{Scale, Scope};
-use crate::phrase::{count, list};
+use crate::analysis::{History, Scale, Scope, Series};
+use crate::phrase::{count, counted, list};
 use crate::render::document::Chart;
 use crate::render::notation::Notation;
 use crate::render::view::View;
@@ -100,5 +100,37 @@ pub fn over_runs(view: &View, scope: &Scope, measure: MeasureId) -> Result<Optio
     frame::note_left_out(&mut scene, runs.len(), all.len(), "run", if by_time.is_some() { "newest" } else { "last" });
     frame::note_left_out(&mut scene, MOST_ROWS, modes.len(), "mode", "first");
     let name = frame::file_name(view, format!("runs-{}", frame::environment_slug(view, scope)), scope, measure);
+    frame::finish(view, name, &in_words(view, &lines, measure), &scene).map(Some)
+}
+
+/// One kind of work at each commit of a range. The axis names the commits at which it changed.
+pub fn over_commits(view: &View, history: &History, series: &Series) -> Result<Option<Chart>> {
+    let (commits, measure, scope) = (&history.commits, history.measure, &series.scope);
+    let point = |(place, commit): (usize, &Text)| {
+        (place as f64, view.usual_figure(scope, *commit, measure).map(|figure| figure.estimate))
+    };
+    let case = view
+        .evaluator
+        .rows(&scope.selection(commits[0]), scope.runs[0])
+        .first()
+        .and_then(|row| view.study.table.case(*row));
+    let is_one_case =
+        scope.conditions.iter().any(|it| it.label == LabelId::CASE) || !view.study.table.varies(LabelId::CASE);
+    let name = case.filter(|_| is_one_case).unwrap_or(view.study.every_mode);
+    let lines = [ModeLine { mode: name, points: commits.iter().enumerate().map(point).collect() }];
+    let changed = Vec::from_iter(series.steps.iter().filter(|step| step.is_change).map(|step| step.commits[1]));
+    let named = if changed.is_empty() { vec![commits[0], commits[commits.len() - 1]] } else { changed.clone() };
+    let ticks = commits.iter().enumerate().filter(|(_, commit)| named.contains(commit));
+    let along = Along {
+        scale: Scale { lo: -0.5, hi: commits.len() as f64 - 0.5, is_log: false },
+        ticks: ticks.map(|(place, commit)| (place as f64, view.study.shown(*commit).to_owned())).collect(),
+        title: format!("{}, from oldest to newest", counted(commits.len(), "commit")),
+        in_title: ", commit by commit".to_owned(),
+    };
+    let Some(mut scene) = lines::draw(view, scope, measure, &lines, &along) else { return Ok(None) };
+    if !changed.is_empty() {
+        scene.footnote(&format!("It changed at {}.", list(changed.iter().map(|it| view.study.shown(*it)), 6)));
+    }
+    let name = frame::file_name(view, format!("commits-{}", frame::environment_slug(view, scope)), scope, measure);
     frame::finish(view, name, &in_words(view, &lines, measure), &scene).map(Some)
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::doubts::{cause, doubts};
 use crate::analysis::{Change, Diff, DiffOutcome, DiffRow};
 use crate::render::json::{
     SCHEMA_VERSION, computed, each, filters, finding, labels, lack, like_for_like, pretty, verdict,
@@ -26,6 +27,7 @@ pub fn json(view: &View, diff: &Diff) -> String {
         "confidence": diff.level.confidence(),
         "rows": each(&diff.rows, |it| row(view, it)),
         "missing": each(&diff.missing, |mode| study.shown(*mode).into()),
+        "unjudged": each(&doubts(view, diff), |it| json!({"cause": it.cause, "message": it.message, "advice": it.advice})),
         "also_changed": each(&diff.circumstances, |it| {
             let [before, after] = it.values.map(|value| study.shown(value));
             json!({"label": view.label_name(it.label), "before": before, "after": after})
@@ -69,6 +71,7 @@ fn row(view: &View, row: &DiffRow) -> Value {
         "lack": lack(comparison.and_then(|it| it.lack)),
         "regression": row.change == Change::Regression,
         "failures_rose": row.failures_rose(),
+        "unjudged": row.doubt.map(cause),
         "could_be_worse_by": row.worst,
     })
 }

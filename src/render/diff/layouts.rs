@@ -1,4 +1,4 @@
-//! A screen ends with its outcome, where the eye rests. A comment starts with it.
+//! A screen and a comment both start with the outcome. A long screen ends with it too, where the eye rests.
 
 use super::table::table;
 use super::words::{outcome, remarks};
@@ -29,18 +29,23 @@ fn brief_findings(view: &View, with_advice: bool) -> Vec<Item> {
 }
 
 pub fn text(view: &View, diff: &Diff) -> String {
+    let (outcome, mut first) = ([outcome(view, diff)], terminal::Screen::default());
+    first.items(&outcome);
+    first.gap();
     let mut screen = terminal::opened(view);
     screen.table(Some(table(view, diff, &Vec::from_iter(&diff.rows))));
     screen.items(&brief_findings(view, true));
     screen.items(&remarks(view, diff));
-    screen.gap();
-    screen.items(&[outcome(view, diff)]);
-    screen.finish()
+    if diff.rows.len() > MOST_ROWS_UNFOLDED {
+        screen.gap();
+        screen.items(&outcome);
+    }
+    first.finish() + &screen.finish()
 }
 
 pub fn markdown(view: &View, diff: &Diff) -> Result<String> {
     let mut rows: Vec<&DiffRow> = diff.rows.iter().collect();
-    rows.sort_by_key(|row| (!row.fails(), row.change));
+    rows.sort_by_key(|row| (!row.fails(), row.passes(), row.change));
     let said = |item: &Item| format!("**{}:** {}\n", markdown_escaped(&item.label), markdown_escaped(&item.text));
     let listed = |item: &Item| {
         let details = item.details.iter().map(|detail| format!("  - {}\n", markdown_escaped(detail)));

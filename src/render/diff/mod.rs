@@ -1,7 +1,9 @@
 //! `report diff` as a screen, as Markdown and as JSON.
 
+mod doubts;
 mod json;
 mod layouts;
+mod names;
 mod table;
 mod words;
 

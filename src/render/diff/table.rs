@@ -1,7 +1,7 @@
 //! The one table of a diff: before, after, the change, its verdict and the failures.
 
-use super::words::row_name;
-use crate::analysis::{Change, Diff, DiffRow, Failures};
+use super::names::{has_several_figures, row_name};
+use crate::analysis::{Change, Diff, DiffRow, Doubt, Failures};
 use crate::phrase::{capitalised, of};
 use crate::render::document::{Cell, Column, Table, Tone};
 use crate::render::figures;
@@ -10,7 +10,7 @@ use crate::render::view::View;
 
 pub(super) fn table(view: &View, diff: &Diff, rows: &[&DiffRow]) -> Table {
     let first = &diff.rows[0];
-    let has_measures = diff.rows.iter().any(|row| row.measure != first.measure);
+    let has_measures = has_several_figures(diff);
     let has_failures = diff.rows.iter().any(|row| row.failures.is_some());
     let what = if has_measures { "Figures".to_owned() } else { view.figure_title(first.measure, first.statistic) };
     let is_shown = [true, has_measures, true, true, true, true, has_failures];
@@ -49,7 +49,7 @@ fn only<T, const N: usize>(items: [T; N], is_shown: [bool; N]) -> Vec<T> {
 }
 
 fn change(row: &DiffRow, notation: Notation) -> Cell {
-    let Some(comparison) = &row.comparison else { return Cell::default() };
+    let Some(comparison) = row.comparison.as_ref().filter(|it| it.difference.is_some()) else { return Cell::default() };
     Some(figures::relative(comparison)).filter(|cell| !cell.text.is_empty()).unwrap_or_else(|| notation.gap(comparison))
 }
 
@@ -59,6 +59,7 @@ fn verdict(view: &View, row: &DiffRow) -> Cell {
     match row.change {
         Change::Removed => Cell { tone: Tone::Against, ..Cell::new("only before") },
         Change::Added => Cell::new("only after"),
+        _ if row.doubt == Some(Doubt::Suspect) => Cell { tone: Tone::Unsure, ..said.detail("measure again") },
         Change::Regression => Cell { tone: Tone::Against, ..said.detail("regression") },
         Change::Worse => Cell { tone: Tone::Unsure, ..said.detail("may be within the limit") },
         Change::Inconclusive => Cell { tone: Tone::Plain, ..said },

@@ -2,26 +2,13 @@
 
 use indexmap::IndexSet;
 
-use crate::analysis::{Change, Circumstance, Diff, DiffOutcome, DiffRow};
-use crate::phrase::{self, count, counted, decimals_for, fixed, list, list_if_any, paragraph};
+use super::doubts::{self, doubts};
+use super::names::{MOST_NAMED, full_name, named, row_name};
+use crate::analysis::{Change, Circumstance, Diff, DiffOutcome, DiffRow, Measured};
+use crate::phrase::{self, count, counted, decimals_for, fixed, given, list, list_if_any, paragraph};
 use crate::render::document::{Item, Tone};
 use crate::render::view::View;
 use crate::stats::MIN_UNITS;
-
-const MOST_NAMED: usize = 5;
-
-pub(super) fn row_name(view: &View, row: &DiffRow) -> String {
-    let [before, after] = row.modes.map(|mode| view.study.shown(mode));
-    let mode = if row.modes[0] == row.modes[1] { before.to_owned() } else { format!("{before} → {after}") };
-    // Where modes have different labels, a missing value says nothing.
-    let values = Vec::from_iter(row.group.iter().filter(|it| it.value.is_some()).cloned());
-    if values.is_empty() { mode } else { format!("{mode} ({})", view.group_name(&values)) }
-}
-
-/// A share that the user gave, with its own digits.
-fn given(share: f64) -> String {
-    format!("{}%", (share * 1e8).round() / 1e6)
-}
 
 fn at_most(share: f64) -> String {
     format!("{}%", fixed(share * 100.0, decimals_for(share * 100.0, 2)))
@@ -32,33 +19,33 @@ fn compared(diff: &Diff) -> impl Iterator<Item = &DiffRow> {
 }
 
 pub(super) fn outcome(view: &View, diff: &Diff) -> Item {
-    let named = |is_meant: fn(&DiffRow) -> bool| {
-        list_if_any(diff.rows.iter().filter(|row| is_meant(row)).map(|row| row_name(view, row)), MOST_NAMED)
-    };
     let beyond = if diff.allowed > 0.0 { format!(" by more than {}", given(diff.allowed)) } else { String::new() };
-    let missing = list_if_any(diff.missing.iter().map(|mode| view.study.shown(*mode)), MOST_NAMED);
-    let mut said = Vec::new();
-    said.extend(named(|row| row.change == Change::Regression).map(|rows| format!("{rows} got worse{beyond}.")));
-    said.extend(named(DiffRow::failures_rose).map(|rows| format!("Failures rose in {rows}.")));
-    said.extend(missing.map(|modes| format!("The new records have nothing to set against {modes}.")));
-    if said.is_empty() {
-        let is_blind = compared(diff).all(|row| row.change == Change::Unjudged);
-        let tail = if is_blind { ", but there are too few records to tell" } else { "" };
-        said.push(format!("Nothing is shown to have got worse{beyond}{tail}."));
-    }
-    let (better, rows) = (compared(diff).filter(|row| row.change == Change::Better).count(), compared(diff).count());
-    said.extend((better > 0 && rows > 1).then(|| format!("{} rows got better.", phrase::of(better, rows))));
-    let (label, tone) = match diff.outcome() {
-        DiffOutcome::Passed => ("Passed", Tone::Settled),
-        DiffOutcome::Failed => ("Failed", Tone::Against),
-        DiffOutcome::Incomplete => ("Incomplete", Tone::Against),
+    let (label, tone, said) = match diff.outcome() {
+        DiffOutcome::Passed => (
+            "Passed",
+            Tone::Settled,
+            vec![unseen(view, diff), Some(format!("Nothing is shown to have got worse{beyond}."))],
+        ),
+        DiffOutcome::Failed => {
+            let worse = named(view, diff, |row| row.change == Change::Regression);
+            let failing = IndexSet::<String>::from_iter(
+                diff.rows.iter().filter(|row| row.failures_rose()).map(|row| row_name(view, row)),
+            );
+            let failing = list_if_any(failing, MOST_NAMED).map(|rows| format!("Failures rose in {rows}."));
+            ("Failed", Tone::Against, vec![worse.map(|rows| format!("{rows} got worse{beyond}.")), failing])
+        }
+        DiffOutcome::Incomplete => ("Incomplete", Tone::Against, vec![doubts::said(&doubts(view, diff))]),
     };
-    Item { tone, ..Item::new(label, said.join(" ")) }
+    let (better, rows) = (compared(diff).filter(|row| row.change == Change::Better).count(), compared(diff).count());
+    let gains = (better > 0 && rows > 1).then(|| format!("{} rows got better.", phrase::of(better, rows)));
+    Item { tone, ..Item::new(label, paragraph(said.into_iter().chain([gains]))) }
 }
 
+/// What the outcome has not said.
 pub(super) fn remarks(view: &View, diff: &Diff) -> Vec<Item> {
     let remarks = [
-        ("Unseen", unseen(view, diff)),
+        ("Not judged", doubts::said(&doubts(view, diff)).filter(|_| diff.outcome() == DiffOutcome::Failed)),
+        ("Unseen", unseen(view, diff).filter(|_| diff.outcome() != DiffOutcome::Passed)),
         ("Also changed", circumstances(view, &diff.circumstances)),
         ("Left out", left_out(view, diff)),
         ("Method", method(view, diff)),
@@ -66,27 +53,25 @@ pub(super) fn remarks(view: &View, diff: &Diff) -> Vec<Item> {
     remarks.into_iter().filter_map(|(label, text)| Some(Item::new(label, text?))).collect()
 }
 
+/// The largest comes first.
 fn unseen(view: &View, diff: &Diff) -> Option<String> {
-    let is_lone = compared(diff).count() == 1;
-    let bounded = diff.unseen().map(|(usual, row)| match at_most(row.worst) {
-        _ if row.worst == 0.0 && is_lone => "The records rule out a regression.".to_owned(),
-        _ if row.worst == 0.0 => {
-            "The records rule out a regression in each row that passed with an interval.".to_owned()
+    let (rows, is_lone) = (diff.unseen(), compared(diff).count() == 1);
+    let (bounded, open) = rows.split_at(rows.partition_point(|row| row.worst.is_finite()));
+    let any_size = list_if_any(open.iter().map(|row| full_name(view, diff, row)), MOST_NAMED);
+    let any_size = any_size.map(|rows| format!("A regression of any size could have gone unseen in {rows}."));
+    let others =
+        if rows.len() > bounded.len() || rows.len() < compared(diff).count() { " in the other rows" } else { "" };
+    let bounded = bounded.last().map(|row| {
+        let (most, usual, name) = (at_most(row.worst), bounded[bounded.len() / 2].worst, full_name(view, diff, row));
+        let said = format!("A regression of up to {most} could have gone unseen");
+        match () {
+            _ if row.worst == 0.0 => format!("The records rule out a regression{others}."),
+            _ if is_lone => format!("{said}."),
+            _ if usual == 0.0 || at_most(usual) == most => format!("{said} in {name}."),
+            _ => format!("{said} in {name}, and one of up to {} in a typical row.", at_most(usual)),
         }
-        most if is_lone => format!("A regression of up to {most} could have gone unseen."),
-        most if usual == 0.0 || at_most(usual) == most => {
-            format!("A regression of up to {most} could have gone unseen, in {}.", row_name(view, row))
-        }
-        most => format!(
-            "A regression of up to {} could have gone unseen in a typical row, and one of up to {most} in {}.",
-            at_most(usual),
-            row_name(view, row)
-        ),
     });
-    let open = compared(diff).filter(|row| row.change != Change::Regression && row.worst.is_infinite());
-    let open = list_if_any(open.map(|row| row_name(view, row)), MOST_NAMED);
-    let open = open.map(|rows| format!("A regression of any size could have gone unseen in {rows}."));
-    Some(paragraph([bounded, open])).filter(|said| !said.is_empty())
+    Some(paragraph([any_size, bounded])).filter(|said| !said.is_empty())
 }
 
 fn circumstances(view: &View, circumstances: &[Circumstance]) -> Option<String> {
@@ -110,11 +95,18 @@ fn method(view: &View, diff: &Diff) -> Option<String> {
         (least, most) if least == most => Some(counted(most, "run")),
         (least, most) => Some(format!("{} to {}", count(least), counted(most, "run"))),
     };
+    let are_in_rounds = compared(diff).flat_map(|row| &row.comparison).all(|it| it.measured == Measured::Shuffled);
     let mut said = format!("{} before and {} after. ", span(1)?, span(0)?);
+    if are_in_rounds {
+        said = "Both sides were measured in the same shuffled rounds. ".to_owned();
+    }
     said += &match compared(diff).count() {
-        1 => "The interval is at 95%.".to_owned(),
+        1 => "The interval holds at 95%.".to_owned(),
         rows => format!("The {} intervals hold together at 95%.", count(rows)),
     };
+    if diff.judged_tails {
+        said += " The p95 was judged too, and has a row only where it did not pass.";
+    }
     let found = || compared(diff).filter_map(|row| row.comparison.as_ref()?.like_for_like.as_ref());
     if found().any(|it| !it.labels.is_empty()) {
         said += " Where a row has several cases, its change is like for like: the average of their own changes.";

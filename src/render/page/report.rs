@@ -8,11 +8,11 @@ use crate::phrase::counted;
 use crate::render::document::{Block, Item, Page, Part, Section, Supplement, Tone};
 use crate::render::output::{GENERATOR, OutputFile};
 use crate::render::prose::{findings, opening, study};
-use crate::render::records;
 use crate::render::standing::Standing;
 use crate::render::tables::{groups, ranking};
 use crate::render::templates::Templates;
 use crate::render::view::View;
+use crate::render::{history, records};
 
 /// More claims than this would bury the results, so those that simply hold are folded away.
 const MOST_OPEN_CLAIMS: usize = 6;
@@ -53,6 +53,9 @@ fn page(view: &View, standings: &[Standing], contents: &Contents) -> Result<Page
     };
     let (mut answers, environments): (Vec<Section>, Vec<Part>) =
         standings.par_iter().map(of_environment).collect::<Result<_>>()?;
+    if let Some(commits) = history::section(view)? {
+        answers.insert(0, commits);
+    }
     answers.extend(claims(&contents.claims));
     let mut parts = vec![Part::new("answers", "Results", answers)];
     parts.extend(findings_part(view));

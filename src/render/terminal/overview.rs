@@ -2,8 +2,10 @@
 
 use super::preface::opened;
 use super::screen::Screen;
+use crate::analysis::History;
 use crate::phrase::of;
 use crate::render::document::{Item, Supplement};
+use crate::render::history;
 use crate::render::prose::{findings, opening, study};
 use crate::render::standing::Standing;
 use crate::render::tables::{groups, ranking};
@@ -12,7 +14,13 @@ use crate::render::view::View;
 fn with_rankings(view: &View, standings: &[Standing], supplement: &Supplement) -> Screen {
     let mut screen = opened(view);
     screen.warning(&study::environments_left_out(view.study).unwrap_or_default());
-    for standing in standings {
+    // Commits are read in their order, and their ranking says little.
+    let history = History::of(view.evaluator);
+    if let Some(history) = &history {
+        screen.table(history::table(view, history));
+        screen.items(&history::items(view, history));
+    }
+    for standing in standings.iter().filter(|_| history.is_none()) {
         screen.heading(&standing.title(view));
         screen.fitted_table(ranking::ranking(view, standing).filter(|_| !standing.is_unlike));
         screen.fitted_table(groups::groups(view, standing));
