@@ -5,6 +5,7 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 use jiter::{Jiter, JiterError, Peek};
 
+use crate::phrase::counted;
 use crate::study::Expected;
 use crate::{Error, Result};
 
@@ -110,7 +111,8 @@ fn delimited(text: &str) -> Result<Vec<Row>> {
             continue;
         }
         if record.len() != header.len() {
-            let message = format!("this row has {} fields, and the header has {}", record.len(), header.len());
+            let message =
+                format!("this row has {}, and the header has {}", counted(record.len(), "field"), header.len());
             return Err(Error::new(message).at_line(line));
         }
         let fields = header.iter().zip(&record).filter(|(name, _)| !name.is_empty());

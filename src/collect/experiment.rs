@@ -113,6 +113,8 @@ impl Experiment {
     ) -> Measurement<'e> {
         let given = turn.setting.iter().copied().chain(case.into_iter().flat_map(Case::labels));
         let mut labels = Vec::from_iter(given.map(|(name, value)| (name, value.to_owned())));
+        let names = Vec::from_iter(self.work.param_names()).join(",");
+        labels.extend((!names.is_empty()).then_some((Measurement::PARAM_NAMES, names)));
         labels.extend(turn.concurrency.map(|at_once| (Measurement::CONCURRENCY, at_once.to_string())));
         if let Some(revision) = self.revisions.get(mode) {
             let before = mode.checked_sub(1).map(|before| &self.revisions[before]).filter(|_| self.is_range);

@@ -44,6 +44,8 @@ pub(super) struct Measurement<'a> {
 impl Measurement<'_> {
     pub const USAGE: [&'static str; 3] = ["cpu_ms", "peak_rss_bytes", "output_bytes"];
     pub const CONCURRENCY: &'static str = "concurrency";
+    /// Tells the reader which keys are parameters, whatever their names and values suggest.
+    pub const PARAM_NAMES: &'static str = "param_names";
     pub const COMMIT: &'static str = "commit";
 
     /// Whether the file uses this key, or its reader takes it to be one of those.
@@ -51,7 +53,7 @@ impl Measurement<'_> {
         use KnownColumn::{Case, Class, Error, ExitCode, ExpectedBehavior, Fault, Mode, Run, StartedAt, Success};
         let known = [Mode, Case, Run, Class, Fault, ExpectedBehavior, Success, Error, ExitCode, StartedAt];
         let others = ["round", "warmup", "elapsed_ms", "process_ms", "environment", "phase", "seed", "machine"];
-        let of_options = [Self::CONCURRENCY, Self::COMMIT, History::FOLLOWS, History::UNBUILT];
+        let of_options = [Self::CONCURRENCY, Self::COMMIT, Self::PARAM_NAMES, History::FOLLOWS, History::UNBUILT];
         let mut own = known.map(KnownColumn::as_str).into_iter().chain(others).chain(of_options).chain(Self::USAGE);
         own.any(|own| own.eq_ignore_ascii_case(name))
     }
@@ -64,8 +66,7 @@ impl Measurement<'_> {
             }
             _ => finished.ending.failure(),
         };
-        // A command that broke off would gain by the little that it used.
-        let usage = Some(finished.usage).filter(|_| error.is_none()).unwrap_or_default();
+        let usage = finished.usage;
         Self {
             started: finished.started,
             elapsed_ms: in_ms(finished.elapsed),
@@ -78,6 +79,11 @@ impl Measurement<'_> {
             digest: finished.digest.clone(),
             ..Self::default()
         }
+    }
+
+    /// A command that failed would gain by the little that it used.
+    pub fn without_usage_if_failed(self) -> Self {
+        if self.success { self } else { Self { cpu_ms: None, peak_rss_bytes: None, output_bytes: None, ..self } }
     }
 
     /// An earlier failure keeps its words.

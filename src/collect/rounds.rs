@@ -198,7 +198,7 @@ impl<'a, E: Executor> Collector<'a, E> {
             if answer.is_some_and(|answer| Some(answer) != record.digest.as_ref()) {
                 record.fail(&format!("its output differs from the first of {}", self.experiment.modes()[0]));
             }
-            self.journal.write(Measurement { round, warmup, ..record })
+            self.journal.write(Measurement { round, warmup, ..record.without_usage_if_failed() })
         })
     }
 

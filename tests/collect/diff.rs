@@ -163,7 +163,10 @@ fn a_few_records_can_show_a_rise_in_failures() {
     };
     // If nothing changed, all four failures fall after with a chance of 5 in 210, and all three with 10 in 120.
     diff(&sides(of_five(0, 10.0), of_five(4, 10.01)), &[]).exits(1);
-    assert_has(&diff(&sides(of_five(0, 10.0), of_five(3, 10.01)), &[]).exits(0).stdout, &["inconclusive", "any size"]);
+    assert_has(
+        &diff(&sides(of_five(0, 10.0), of_five(3, 10.01)), &[]).exits(3).stdout,
+        &["Too many of the new records failed"],
+    );
 }
 
 #[test]
@@ -186,9 +189,9 @@ fn runs_that_fail_whole_fail_the_gate_though_one_run_worked() {
     let old = || (0..5).map(|place| run(100.0 + f64::from(place), true));
     let new = (0..5).map(|place| run(100.5 + f64::from(place), place == 0));
     assert_has(&diff(&sides(old(), new), &[]).exits(1).stdout, &["0 of 105 → 84 of 105"]);
-    // An outage in one run, before as after, is no rise.
+    // An outage in one run, before as after, is no rise. It does leave that run unmeasured.
     let with_outage = |ms: f64| (0..5).map(move |place| run(ms + f64::from(place), place != 2));
-    diff(&sides(with_outage(100.0), with_outage(100.5)), &[]).exits(0);
+    assert_eq!(as_json(&sides(with_outage(100.0), with_outage(100.5)), &[], 3)["rows"][0]["failures_rose"], false);
 }
 
 #[test]
@@ -205,4 +208,68 @@ fn a_few_cases_that_get_far_slower_cannot_hide_among_many() {
     assert_eq!(Vec::from_iter(failing.map(|row| &row["labels"]["case"])), ["q9", "q10", "q11"]);
     let unchanged = as_json(&sides(suite(100.0, 1.0), suite(100.1, 1.0)), &[], 0);
     assert_eq!(unchanged["rows"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_row_that_fails_only_when_taken_alone_does_not_pass_among_many() {
+    let suite = |ms: f64, last_ms: f64| {
+        [(0..200).flat_map(|mode| timed(&format!("m{mode}"), ms)).chain(timed("z", last_ms)).collect()]
+    };
+    let folder = sides(suite(10.0, 10.0), suite(10.01, 20.0));
+    let found = as_json(&folder, &[], 3);
+    assert_eq!(find(&found["rows"], json!({"unjudged": "suspect"}))["mode"], "z");
+    assert_has(&found["unjudged"][0]["advice"].to_string(), &["3 runs or more a side"]);
+    // It is not 10% beyond this limit.
+    let first = diff(&folder, &["--max-regression", "95%"]).exits(0).stdout;
+    assert_has(first.lines().next().unwrap(), &["Passed", "could have gone unseen in z"]);
+}
+
+#[test]
+fn one_request_a_side_passes_only_if_it_is_near_the_limit() {
+    let once = |ms: f64| [vec![json!({"mode": "a", "elapsed_ms": ms})]];
+    diff(&sides(once(100.0), once(900.0)), &[]).exits(3);
+    assert_has(&diff(&sides(once(100.0), once(104.0)), &[]).exits(0).stdout, &["any size"]);
+}
+
+#[test]
+fn a_score_is_judged_beside_the_time_and_a_case_that_is_gone_does_not_pass() {
+    let eval = |cases: u32, right: u32, ms: f64| {
+        let case = |case| json!({"mode": "a", "case": format!("q{case}"), "elapsed_ms": ms + f64::from(case), "correct": case < right});
+        [(0..cases).map(case).collect()]
+    };
+    let found = as_json(&sides(eval(50, 45, 100.0), eval(50, 20, 100.5)), &[], 1);
+    assert_eq!(find(&found["rows"], json!({"regression": true}))["measure"], "correct");
+    let shorter = sides(eval(50, 45, 100.0), eval(48, 45, 100.5));
+    assert_has(&diff(&shorter, &[]).exits(3).stdout, &["lack 2 cases", "q48"]);
+    diff(&sides(eval(48, 45, 100.0), eval(50, 47, 100.5)), &[]).exits(0);
+}
+
+#[test]
+fn a_slow_tail_cannot_hide_behind_the_median() {
+    for (records, status) in [(100, 3), (600, 1)] {
+        let side = |factor: f64| {
+            let time =
+                |place: u32| (100.0 + f64::from(place * 7 % 11)) * if place.is_multiple_of(3) { factor } else { 1.0 };
+            [(0..records).map(|place| json!({"mode": "a", "elapsed_ms": time(place)})).collect()]
+        };
+        let found = diff(&sides(side(1.0), side(50.0)), &["--format", "json"]);
+        assert!([status, 1].contains(&found.status), "{}", found.stdout);
+        find(&found.json()["rows"], json!({"stat": "p95"}));
+        assert_eq!(as_json(&sides(side(1.0), side(1.01)), &[], 0)["rows"].as_array().unwrap().len(), 1);
+    }
+}
+
+#[test]
+fn one_broken_case_among_hundreds_of_three_records_does_not_pass() {
+    let suite = |ms: f64, last: f64| {
+        let record = |place: u32| {
+            let (case, repeat) = (place % 300, f64::from(place / 300));
+            let ms = (ms + f64::from(case) + repeat / 10.0) * if case == 299 { last } else { 1.0 };
+            json!({"mode": "a", "case": format!("q{case}"), "elapsed_ms": ms})
+        };
+        [(0..900).map(record).collect()]
+    };
+    let found = as_json(&sides(suite(100.0, 1.0), suite(100.2, 3.0)), &[], 3);
+    assert_eq!(find(&found["rows"], json!({"unjudged": "suspect"}))["labels"], json!({"case": "q299"}));
+    diff(&sides(suite(100.0, 1.0), suite(100.2, 1.0)), &[]).exits(0);
 }

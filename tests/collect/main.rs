@@ -3,8 +3,10 @@
 #[path = "../../examples/coordinator/stand_in.rs"]
 mod coordinator;
 mod diff;
+mod options;
 mod printed;
 mod processes;
+mod revisions;
 mod rounds;
 mod simulation;
 #[path = "../support/mod.rs"]

@@ -36,7 +36,7 @@ fn a_case_arrives_as_text_whatever_quotes_are_around_it() {
 
 #[test]
 fn bad_usage_is_refused_before_anything_runs_or_is_written() {
-    let refusals: [(&[&str], &str); 10] = [
+    let refusals: [(&[&str], &str); 16] = [
         (&["b=no-such-program-here"], "there is no program `no-such-program-here`"),
         (&["b=./words.txt"], "is not executable"),
         (&["sort --key=2"], "has no name"),
@@ -44,6 +44,12 @@ fn bad_usage_is_refused_before_anything_runs_or_is_written() {
         (&["b=echo 'open"], "never closed"),
         (&["b=echo {case}"], "needs --cases"),
         (&["b=echo $(({case}))", "--shell", "--cases", "words.txt"], "whole number"),
+        (&["--param", "threads"], "as in threads=1,2,4"),
+        (&["--param", "round=1,2"], "a `round` of their own"),
+        (&["--param", "n=1", "--param", "n=2"], "two meanings"),
+        (&["--cases", "words.txt", "--setup", "make {case}"], "runs for no case"),
+        (&["--max-regression", "5%"], "give two commands"),
+        (&["--format", "json"], "add --max-regression"),
         (&["--timeout", "soon"], "such as 500ms"),
         (&["-o", "out.csv"], "end in .jsonl"),
         (&["-o", "words.txt"], "never overwritten"),
@@ -86,20 +92,27 @@ fn a_timeout_ends_the_children_too() {
 }
 
 #[test]
-fn after_ctrl_c_all_that_was_measured_is_there_and_is_reported() {
+fn after_ctrl_c_or_a_hangup_all_that_was_measured_is_there_and_is_reported() {
+    interrupt(Signal::INT, 130);
+    interrupt(Signal::HUP, 129);
+}
+
+fn interrupt(signal: Signal, status: i32) {
     let folder = Folder::new();
     let script = format!("echo >> calls; [ $(wc -l < calls) -le 24 ] || {{ {DEAF_FAMILY}; }}");
     let (a, b) = (format!("first={script}"), format!("second={script}"));
-    let mut command = folder.command(&["run", &a, &b, "--shell", "--show-output", "-o", "out.jsonl"]);
+    let mut command =
+        folder.command(&["run", &a, &b, "--shell", "--show-output", "-o", "out.jsonl", "--cleanup", "touch clean"]);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut shown, mut said) = (BufReader::new(child.stderr.take().unwrap()), String::new());
     shown.read_line(&mut said).unwrap();
     assert_eq!((&*said, lines_of(&folder, "out.jsonl").len()), ("waiting\n", 24));
 
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    kill_process(Pid::from_child(&child), signal).unwrap();
     let output = child.wait_with_output().unwrap();
     shown.read_to_string(&mut said).unwrap();
-    assert_eq!((output.status.code(), &*said), (Some(130), "waiting\n"));
+    assert_eq!((output.status.code(), &*said), (Some(status), "waiting\n"));
+    assert!(folder.path("clean").exists());
     assert_has(
         &String::from_utf8_lossy(&output.stdout),
         &["Interrupted after 12 rounds. Wrote 24 records", "first", "second"],

@@ -6,11 +6,12 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use report::collect::{Ending, Experiment, Stop};
+use report::analysis::DiffOutcome;
+use report::collect::{Case, Ending, Experiment, Stop, Work};
 use serde_json::{Value, json};
 
 use crate::coordinator;
-use crate::simulation::{Reply, Simulated, experiment, simulate};
+use crate::simulation::{Reply, Simulated, experiment, gate, simulate};
 use crate::support::{assert_close, assert_has, cell};
 
 /// About 10 ms, with this much noise. The mode `b` takes `factor` times as long.
@@ -28,7 +29,8 @@ fn stop(run: &Simulated) -> (Stop, u64) {
 
 #[test]
 fn each_round_runs_every_mode_on_every_case_in_a_fresh_order() {
-    let plan = Experiment { cases: vec!["x".into(), "y".into()], ..experiment(&["a", "b", "c"], Some(60)) };
+    let work = Work { cases: ["x", "y"].map(Case::named).into(), ..Work::default() };
+    let plan = Experiment { work, ..experiment(&["a", "b", "c"], Some(60)) };
     let lines = simulate(&plan, 7, |_, _| Reply::after(1.0)).lines();
     assert_eq!(lines.len(), 360);
     let (mut orders, mut first_cases) = (BTreeMap::<String, usize>::new(), BTreeSet::new());
@@ -184,4 +186,32 @@ fn shuffling_finds_the_true_difference_that_a_fixed_order_reverses() {
     run.folder.write_lines("out.jsonl", (0..400).map(|call| coordinator::execution(call % 2 == 1, call)));
     // 1.05 * 0.88 - 1
     assert_close(&run.compared("verified", "a2a_only")["relative"]["value"], -0.076, 0.025);
+}
+
+#[test]
+fn a_gate_stops_once_it_is_settled_and_its_looks_make_no_false_alarms() {
+    assert_eq!(gate(0.05, 60, 1, noisy(1, 0.01, 1.0)), (DiffOutcome::Passed, 11));
+    assert_eq!(gate(0.05, 60, 1, noisy(1, 0.01, 1.2)), (DiffOutcome::Failed, 11));
+    assert!(matches!(gate(0.05, 60, 1, noisy(1, 0.2, 1.2)), (DiffOutcome::Failed, 16..200)));
+    // At the very limit, each look at 95% would be one more chance of 2.5%.
+    let fails = |seed: &u32| gate(0.05, 1, *seed, noisy((*seed).into(), 0.05, 1.05)).0 == DiffOutcome::Failed;
+    // At 2.5% in all, more than 3 of 40 has a chance of 2%.
+    assert!((0..40).filter(fails).count() <= 3);
+}
+
+#[test]
+fn commands_that_run_at_once_take_different_cases_and_are_of_one_mode() {
+    let work = Work::new(["p", "q", "r", "s", "t"].map(Case::named).into(), Vec::new(), &[3]).unwrap();
+    let lines = simulate(&Experiment { work, ..experiment(&["a", "b"], Some(4)) }, 1, |_, _| Reply::after(1.0)).lines();
+    // Two turns of three a round, for each mode.
+    assert_eq!(lines.len(), 48);
+    let distinct = |lines: &[Value], key: &str| BTreeSet::from_iter(lines.iter().map(|it| it[key].to_string())).len();
+    for at_once in lines.chunks(3) {
+        assert_eq!(["started_at", "mode", "case"].map(|key| distinct(at_once, key)), [1, 1, 3]);
+    }
+    assert!(
+        lines.chunks(6).all(|turn| distinct(turn, "case") == 3)
+            && lines.chunks(12).all(|round| distinct(round, "case") == 5)
+    );
+    assert!(lines.iter().all(|line| line["concurrency"] == "3"));
 }

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use report::Result;
-use report::analysis::Evaluator;
+use report::analysis::{Diff, DiffOutcome, Evaluator, Gate};
 use report::collect::{
-    Collected, Ending, Executor, Experiment, Finished, Journal, Limits, Mode, Observer, Outlook, Sitting,
+    Collected, Ending, Executor, Experiment, Finished, Journal, Launch, Limits, Looks, NamedCommand, Observer, Outlook,
+    Sitting, Work,
 };
 use report::ingest::{Progress, Request, load};
 use serde_json::Value;
@@ -41,18 +42,29 @@ struct Mock<F> {
 }
 
 impl<F: FnMut(&[String], u64) -> Reply> Executor for Mock<F> {
-    fn execute(&mut self, words: &[String], _: Option<&str>, limit: Option<Duration>) -> Result<Finished> {
-        let Reply { ms, ending, printed } = (self.reply)(words, self.calls);
-        let needed = Duration::from_secs_f64(ms / 1e3);
-        let (elapsed, ending) =
-            limit.filter(|limit| needed >= *limit).map_or((needed, ending), |it| (it, Ending::TimedOut));
-        let started = self.clock;
-        self.calls += 1;
-        self.clock += elapsed;
-        Ok(Finished { started, elapsed, ending, printed: printed.into_bytes() })
+    fn execute(&mut self, launches: &[Launch], limit: Option<Duration>) -> Result<Vec<Finished>> {
+        let finished = |launch: &Launch| {
+            let Reply { ms, ending, printed } = (self.reply)(&launch.words, self.calls);
+            let needed = Duration::from_secs_f64(ms / 1e3);
+            let (elapsed, ending) =
+                limit.filter(|limit| needed >= *limit).map_or((needed, ending), |it| (it, Ending::TimedOut));
+            self.calls += 1;
+            Finished { printed: printed.into_bytes(), ..Finished::new(self.clock, elapsed, ending) }
+        };
+        let all = Vec::from_iter(launches.iter().map(finished));
+        self.clock += all.iter().map(|it| it.elapsed).max().unwrap();
+        Ok(all)
     }
 
-    fn obstacle(&self, _: &str) -> Option<String> {
+    fn assist(&mut self, _: &Launch) -> Result<Finished> {
+        unreachable!("hooks are tested on real processes")
+    }
+
+    fn take_interruption(&mut self) -> Option<i32> {
+        None
+    }
+
+    fn obstacle(&self, _: &Launch) -> Option<String> {
         None
     }
 
@@ -61,18 +73,38 @@ impl<F: FnMut(&[String], u64) -> Reply> Executor for Mock<F> {
     }
 }
 
-struct Reader;
+fn with_records<T>(records: &Path, work: impl FnOnce(&Evaluator) -> Result<T>) -> Result<T> {
+    let request = Request {
+        sides: &[&[PathBuf::from(records)]],
+        config: None,
+        overrides: &|_| {},
+        formats: report::verification::FORMATS,
+        leading_modes: &[],
+    };
+    work(&Evaluator::new(&load(&request, &Progress::default())?)?)
+}
+
+/// With a limit, it is a gate of `b` against `a`.
+#[derive(Default)]
+struct Reader {
+    allowed: Option<f64>,
+    looks: Looks,
+}
+
+impl Reader {
+    fn gate(&self, evaluator: &Evaluator) -> Option<Gate> {
+        let allowed = self.allowed?;
+        let pairs = vec![["a", "b"].map(|name| evaluator.study.mode_named(name).unwrap())];
+        Some(Gate { pairs, allowed, level: self.looks.level(), ..Gate::default() })
+    }
+}
 
 impl Observer for Reader {
-    fn look(&mut self, records: &Path) -> Result<Outlook> {
-        let request = Request {
-            sides: &[&[PathBuf::from(records)]],
-            config: None,
-            overrides: &|_| {},
-            formats: report::verification::FORMATS,
-            leading_modes: &[],
-        };
-        Ok(Outlook::of(&Evaluator::new(&load(&request, &Progress::default())?)?))
+    fn look(&mut self, records: &Path, rounds: u64) -> Result<Outlook> {
+        with_records(records, |evaluator| match self.gate(evaluator) {
+            Some(gate) => self.looks.at(evaluator, gate, rounds, true),
+            None => Ok(Outlook::of(evaluator)),
+        })
     }
 
     fn advanced(&mut self, _: Option<u64>, _: Duration, _: Duration) {}
@@ -81,8 +113,12 @@ impl Observer for Reader {
 /// Each mode's command is its own name.
 pub fn experiment(modes: &[&str], rounds: Option<u64>) -> Experiment {
     let commands = Vec::from_iter(modes.iter().map(|mode| format!("{mode}={mode}")));
-    let modes = Mode::parse_all(&commands, false, &[]).unwrap();
-    Experiment { modes, limits: Limits { rounds, ..Limits::default() }, ..Experiment::default() }
+    let commands = NamedCommand::parse_all(&commands, false, &Work::default()).unwrap();
+    Experiment {
+        commands,
+        limits: Limits { rounds, ..Limits::default() }.or_precision(Some(0.02)),
+        ..Experiment::default()
+    }
 }
 
 pub struct Simulated {
@@ -91,10 +127,28 @@ pub struct Simulated {
 }
 
 pub fn simulate(experiment: &Experiment, seed: u32, reply: impl FnMut(&[String], u64) -> Reply) -> Simulated {
+    observed(experiment, seed, reply, &mut Reader::default())
+}
+
+/// How a gate of `b` against `a` ends, within `seconds`, and after how many rounds.
+pub fn gate(allowed: f64, seconds: u64, seed: u32, reply: impl FnMut(&[String], u64) -> Reply) -> (DiffOutcome, u64) {
+    let limits = Limits { max_time: Some(Duration::from_secs(seconds)), ..Limits::default() };
+    let mut reader = Reader { allowed: Some(allowed), ..Reader::default() };
+    let run = observed(&Experiment { limits, ..experiment(&["a", "b"], None) }, seed, reply, &mut reader);
+    let diff = with_records(&run.folder.path("out.jsonl"), |it| Diff::of(it, &reader.gate(it).unwrap()));
+    (diff.unwrap().outcome(), run.collected.unwrap().rounds)
+}
+
+fn observed(
+    experiment: &Experiment,
+    seed: u32,
+    reply: impl FnMut(&[String], u64) -> Reply,
+    reader: &mut Reader,
+) -> Simulated {
     let (folder, began) = (Folder::new(), "2026-03-02T09:00:00Z".parse().unwrap());
     let sitting = Sitting { environment: Some("local".into()), seed, machine: "simulated".into(), began };
     let mut journal = Journal::create(Some(&folder.path("out.jsonl")), sitting).unwrap();
-    let collected = experiment.collect(&mut Mock { reply, calls: 0, clock: Duration::ZERO }, &mut journal, &mut Reader);
+    let collected = experiment.collect(&mut Mock { reply, calls: 0, clock: Duration::ZERO }, &mut journal, reader);
     Simulated { folder, collected }
 }
 

@@ -105,7 +105,7 @@ fn method(view: &View, diff: &Diff) -> Option<String> {
         rows => format!("The {} intervals hold together at 95%.", count(rows)),
     };
     if diff.judged_tails {
-        said += " The p95 was judged too, and has a row only where it did not pass.";
+        said += " The p95 was checked too, and has a row only where it did not pass.";
     }
     let found = || compared(diff).filter_map(|row| row.comparison.as_ref()?.like_for_like.as_ref());
     if found().any(|it| !it.labels.is_empty()) {
