@@ -59,7 +59,9 @@ def history(report: Path, folder: Path, seed: int, max_time: str) -> bool:
     found = re.search(r"the speed changed at (.*?)\.", said)
     named = re.findall(r"\b[0-9a-f]{7,}\b", found[1]) if found else []
     is_right = named == [commits[number] for number in factors]
-    print(f"range {seed}: {'right' if is_right else 'wrong'}, {len(named)} named. {said.split(' Wrote')[0]}", flush=True)
+    print(
+        f"range {seed}: {'right' if is_right else 'wrong'}, {len(named)} named. {said.split(' Wrote')[0]}", flush=True
+    )
     return is_right
 
 

@@ -13,6 +13,7 @@ use super::journal::Journal;
 use super::measurement::Measurement;
 use super::outlook::Outlook;
 use super::stopping::{Limits, Narrowing, Stop};
+use super::work::Values;
 use crate::{Error, Result};
 
 /// A shell's exit statuses for a program that it cannot run, or cannot find.
@@ -51,7 +52,7 @@ struct Collector<'a, E> {
     /// Whether each mode prints its own time, once it has answered.
     times_itself: Vec<Option<bool>>,
     /// The digest of the first mode's first answer, for each case and setting.
-    answers: foldhash::HashMap<(Option<String>, Vec<(&'a str, &'a str)>), String>,
+    answers: foldhash::HashMap<(Option<String>, Values<'a>), String>,
 }
 
 impl Experiment {

@@ -152,7 +152,10 @@ pub fn scaled(estimate: Estimate, rising: impl Fn(f64) -> f64) -> Estimate {
 ///
 /// An end that lies very close, in an interval that is wide, is rounded away from the value instead.
 pub fn told_apart(estimate: Estimate, decimals: usize, write: impl Fn(f64, usize) -> String) -> (String, String) {
-    let Estimate { value, lo, hi } = estimate;
+    // A ratio of sizes that never vary has ends that differ from it only by rounding in the arithmetic.
+    let value = estimate.value;
+    let [lo, hi] = [estimate.lo, estimate.hi]
+        .map(|end| end.map(|end| if (end / value - 1.0).abs() < 1e-12 { value } else { end }));
     let hides = |end: f64, decimals| end != value && write(end, decimals) == write(value, decimals);
     let for_width = lo.zip(hi).map_or(0, |(lo, hi)| decimals_for(hi - lo, 1).min(decimals_for(value, 7)));
     let decimals = decimals.max(for_width);

@@ -62,7 +62,8 @@ fn repeats_show_what_one_run_a_side_cannot_and_the_rest_is_called_unseen() {
 
 #[test]
 fn the_rows_share_one_level() {
-    // By Welch's t on the logarithms, t is 4.0 with 8 degrees: beyond 2.31 for one row, and short of 4.33 for 20.
+    // Undated runs may have drifted, so t is ln 1.035 / (0.0079 * sqrt 2) = 3.1 with 8 degrees:
+    // beyond 2.31 for one row, and short of 4.33 for 20.
     let suite = |ms: f64, others: usize| {
         let run = move |factor: f64| {
             let others = (0..others).flat_map(|other| timed(&format!("m{other}"), 10.0 * factor + ms / 1e4));
@@ -70,8 +71,8 @@ fn the_rows_share_one_level() {
         };
         [0.99, 1.005, 1.0, 0.995, 1.01].map(run)
     };
-    diff(&sides(suite(100.0, 0), suite(102.0, 0)), &[]).exits(1);
-    assert_close(&as_json(&sides(suite(100.0, 19), suite(102.0, 19)), &[], 0)["confidence"], 0.9975, 1e-12);
+    diff(&sides(suite(100.0, 0), suite(103.5, 0)), &[]).exits(1);
+    assert_close(&as_json(&sides(suite(100.0, 19), suite(103.5, 19)), &[], 0)["confidence"], 0.9975, 1e-12);
 }
 
 #[test]

@@ -7,11 +7,11 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use report::analysis::DiffOutcome;
-use report::collect::{Case, Ending, Experiment, Stop, Work};
+use report::collect::{Case, Ending, Experiment, NamedCommand, Stop, Work};
 use serde_json::{Value, json};
 
 use crate::coordinator;
-use crate::simulation::{Reply, Simulated, experiment, gate, simulate};
+use crate::simulation::{Reply, Simulated, experiment, gate, gate_on, simulate};
 use crate::support::{assert_close, assert_has, cell};
 
 /// About 10 ms, with this much noise. The mode `b` takes `factor` times as long.
@@ -214,4 +214,17 @@ fn commands_that_run_at_once_take_different_cases_and_are_of_one_mode() {
             && lines.chunks(12).all(|round| distinct(round, "case") == 5)
     );
     assert!(lines.iter().all(|line| line["concurrency"] == "3"));
+}
+
+#[test]
+fn a_gate_over_many_cases_waits_for_each_of_them() {
+    let work = Work { cases: (0..20).map(|case| Case::named(&format!("q{case}"))).collect(), ..Work::default() };
+    let commands = NamedCommand::parse_all(&["a=a {case}".into(), "b=b {case}".into()], false, &work).unwrap();
+    let (mut usual, mut slower) = (noisy(1, 0.08, 1.0), noisy(2, 0.08, 1.2));
+    let reply = |words: &[String], call| if words[1] == "q7" { slower(words, call) } else { usual(words, call) };
+    // Together, the cases are within 5% from the first look on.
+    assert_eq!(
+        gate_on(Experiment { work, commands, ..Experiment::default() }, 0.05, 60, 1, reply).0,
+        DiffOutcome::Failed
+    );
 }

@@ -132,9 +132,19 @@ pub fn simulate(experiment: &Experiment, seed: u32, reply: impl FnMut(&[String],
 
 /// How a gate of `b` against `a` ends, within `seconds`, and after how many rounds.
 pub fn gate(allowed: f64, seconds: u64, seed: u32, reply: impl FnMut(&[String], u64) -> Reply) -> (DiffOutcome, u64) {
+    gate_on(experiment(&["a", "b"], None), allowed, seconds, seed, reply)
+}
+
+pub fn gate_on(
+    plan: Experiment,
+    allowed: f64,
+    seconds: u64,
+    seed: u32,
+    reply: impl FnMut(&[String], u64) -> Reply,
+) -> (DiffOutcome, u64) {
     let limits = Limits { max_time: Some(Duration::from_secs(seconds)), ..Limits::default() };
     let mut reader = Reader { allowed: Some(allowed), ..Reader::default() };
-    let run = observed(&Experiment { limits, ..experiment(&["a", "b"], None) }, seed, reply, &mut reader);
+    let run = observed(&Experiment { limits, ..plan }, seed, reply, &mut reader);
     let diff = with_records(&run.folder.path("out.jsonl"), |it| Diff::of(it, &reader.gate(it).unwrap()));
     (diff.unwrap().outcome(), run.collected.unwrap().rounds)
 }

@@ -96,9 +96,12 @@ impl Diff {
         self.rows.iter().any(|row| row.values.iter().all(Option::is_some))
     }
 
-    /// Whether more records would leave the outcome as it is: a row fails, or each is shown to be within the limit.
+    /// Whether more records would leave the outcome as it is: a row fails, or each, with its cells, is shown to be within the limit.
     pub fn is_settled(&self) -> bool {
-        let is_open = |row: &DiffRow| row.worst > self.allowed && row.values[1].is_some_and(f64::is_finite);
+        let is_open = |row: &DiffRow| {
+            row.worst_in_a_cell.unwrap_or(0.0).max(row.worst) > self.allowed
+                && row.values[1].is_some_and(f64::is_finite)
+        };
         self.rows.iter().any(DiffRow::fails) || !self.rows.iter().any(is_open)
     }
 

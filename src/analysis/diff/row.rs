@@ -25,6 +25,8 @@ pub struct DiffRow {
     pub change: Change,
     /// The largest share by which it may have got worse, as far as the records tell. Infinite where they set no bound.
     pub worst: f64,
+    /// The same for any one of its cells, where they were judged alone and are not listed.
+    pub worst_in_a_cell: Option<f64>,
     /// `None` where a side cannot say that a record failed.
     pub failures: Option<Failures>,
     /// Why a row that does not fail does not pass either.
@@ -112,8 +114,10 @@ impl RowJudge<'_> {
             _ => row.fails() || (row.doubt.is_some() && whole.doubt.is_none()),
         };
         let judged = parts.into_iter().map(|(part, statistic)| judge.row(part, measure, statistic, better));
-        let parts = Vec::from_iter(judged.filter(is_news));
-        std::iter::once(whole).chain(parts).collect()
+        let (listed, others): (Vec<DiffRow>, Vec<DiffRow>) = judged.partition(is_news);
+        let cells = others.iter().filter(|row| row.statistic == usual && row.comparison.is_some());
+        let worst_in_a_cell = cells.map(|row| row.worst).reduce(f64::max);
+        std::iter::once(DiffRow { worst_in_a_cell, ..whole }).chain(listed).collect()
     }
 
     /// Whether both sides have enough single times to bound a p95.
@@ -173,6 +177,7 @@ impl RowJudge<'_> {
             group: facing.sides[0].conditions.clone(),
             failures: self.failures(facing),
             worst: if change == Change::Better { 0.0 } else { worst.max(0.0) },
+            worst_in_a_cell: None,
             doubt: None,
             measure,
             better,

@@ -73,5 +73,6 @@ fn row(view: &View, row: &DiffRow) -> Value {
         "failures_rose": row.failures_rose(),
         "unjudged": row.doubt.map(cause),
         "could_be_worse_by": row.worst,
+        "a_case_could_be_worse_by": row.worst_in_a_cell,
     })
 }

@@ -71,7 +71,12 @@ fn unseen(view: &View, diff: &Diff) -> Option<String> {
             _ => format!("{said} in {name}, and one of up to {} in a typical row.", at_most(usual)),
         }
     });
-    Some(paragraph([any_size, bounded])).filter(|said| !said.is_empty())
+    let in_a_cell = rows.iter().filter_map(|row| row.worst_in_a_cell.filter(|it| *it > row.worst)).reduce(f64::max);
+    let in_a_cell = in_a_cell.map(|most| match most.is_finite() {
+        true => format!("In a single case, one of up to {} could have gone unseen.", at_most(most)),
+        false => "In a single case, one of any size could have gone unseen.".to_owned(),
+    });
+    Some(paragraph([any_size, bounded, in_a_cell])).filter(|said| !said.is_empty())
 }
 
 fn circumstances(view: &View, circumstances: &[Circumstance]) -> Option<String> {
