@@ -38,7 +38,10 @@ impl DiffArgs {
         let sides = [&self.old, &self.new].map(std::slice::from_ref);
         let (printed, status) = self.options.with_sides(&sides, |study| {
             let study = study.redacted();
-            self.gate.answer(&Evaluator::new(&study)?, &self.gate.gate(&study, self.max_regression)?)
+            self.gate.answer(
+                &Evaluator::new(&study)?,
+                &self.gate.gate(&study, self.max_regression, self.options.direction())?,
+            )
         })?;
         console::print(&printed).map(|()| status)
     }

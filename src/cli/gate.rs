@@ -18,9 +18,6 @@ pub struct GateOptions {
     /// Judge this measure; may be repeated [default: the time and the scores]
     #[arg(long, value_name = "NAME")]
     measure: Vec<String>,
-    /// Which values are better, for a measure that does not say
-    #[arg(long, value_name = "WAY", value_parser = ["lower", "higher"])]
-    better: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -38,13 +35,13 @@ pub fn allowance(text: &str) -> Result<f64> {
 
 impl GateOptions {
     pub fn are_given(&self) -> bool {
-        self.format.is_some() || !self.measure.is_empty() || self.better.is_some()
+        self.format.is_some() || !self.measure.is_empty()
     }
 
-    pub fn gate(&self, study: &Study, allowed: f64) -> Result<Gate> {
+    pub fn gate(&self, study: &Study, allowed: f64, better: Option<Direction>) -> Result<Gate> {
         Ok(Gate {
             measures: self.measure.iter().map(|name| study.measure_named(name)).collect::<Result<_>>()?,
-            better: self.better.as_deref().map(str::parse::<Direction>).transpose()?,
+            better,
             allowed,
             ..Gate::default()
         })

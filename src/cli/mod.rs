@@ -7,6 +7,7 @@ mod compare;
 mod console;
 mod diff;
 mod gate;
+mod init;
 mod output;
 mod program;
 mod progress;

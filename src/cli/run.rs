@@ -86,6 +86,7 @@ impl RunArgs {
                 watcher.gate = self.max_regression.map(|allowed| RunGate {
                     options: &self.gate,
                     allowed,
+                    better: self.better,
                     modes: experiment.modes().into_iter().map(str::to_owned).collect(),
                     may_settle: experiment.limits.rounds.is_none(),
                     looks: Looks::default(),

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::gate::{GateOptions, STATUSES, allowance};
 use crate::collect::{Case, Experiment, Hooks, Limits, NamedCommand, Output, Param, Repository, Work};
 use crate::ingest::read_text;
+use crate::study::Direction;
 use crate::{Error, Result};
 
 const USUAL_PRECISION: f64 = 0.02;
@@ -95,6 +96,9 @@ pub struct RunArgs {
     pub(super) max_regression: Option<f64>,
     #[command(flatten)]
     pub(super) gate: GateOptions,
+    /// Which values are better, lower or higher, for a measure that does not say
+    #[arg(long, value_name = "WAY", requires = "measure")]
+    pub(super) better: Option<Direction>,
 }
 
 /// A bare number is seconds, as it is for `sleep` and `timeout`.
@@ -141,7 +145,7 @@ impl RunArgs {
             _ if ["csv", "tsv", "parquet", "gz", "zst"].iter().any(|other| ending.eq_ignore_ascii_case(other)) => {
                 "the records are written as plain JSON Lines, so let the name end in .jsonl"
             }
-            None if self.gate.are_given() => "--format, --measure and --better are for a gate; add --max-regression",
+            None if self.gate.are_given() => "--format and --measure are for a gate; add --max-regression",
             Some(_) if experiment.modes().len() < 2 => {
                 "--max-regression sets each later mode against the first, so give two commands or two of --rev"
             }

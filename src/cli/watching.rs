@@ -12,6 +12,7 @@ use crate::analysis::{Evaluator, Gate};
 use crate::collect::{Leading, Looks, Observer, Outlook};
 use crate::ingest::Progress;
 use crate::phrase::{counted, decimals_for, fixed, plain, shortened};
+use crate::study::Direction;
 
 const LONGEST_NAME: usize = 16;
 const STEPS: u64 = 1000;
@@ -27,6 +28,7 @@ pub fn with_records<T>(path: &Path, work: impl FnOnce(&Evaluator) -> T) -> Resul
 pub struct RunGate<'a> {
     pub options: &'a GateOptions,
     pub allowed: f64,
+    pub better: Option<Direction>,
     /// Each of the others is set against the first.
     pub modes: Vec<String>,
     /// Whether it may stop as soon as its outcome is shown.
@@ -40,7 +42,11 @@ impl RunGate<'_> {
         let modes: Result<Vec<_>> = self.modes.iter().map(|mode| evaluator.study.mode_named(mode)).collect();
         let Ok(modes) = modes else { return Ok(None) };
         let pairs = modes[1..].iter().map(|mode| [modes[0], *mode]).collect();
-        Ok(Some(Gate { pairs, level: self.looks.level(), ..self.options.gate(evaluator.study, self.allowed)? }))
+        Ok(Some(Gate {
+            pairs,
+            level: self.looks.level(),
+            ..self.options.gate(evaluator.study, self.allowed, self.better)?
+        }))
     }
 
     fn look(&mut self, evaluator: &Evaluator, rounds: u64) -> Result<Outlook> {

@@ -23,6 +23,8 @@ pub struct Study {
     pub every_mode: Text,
     pub(super) labels: Vec<Label>,
     pub(super) measures: Vec<Measure>,
+    /// The labels that say what work was done. Modes that share no value of one cannot be compared.
+    pub tasks: Vec<LabelId>,
     /// What `--by`, `--pool` and `--where` ask for.
     pub by: Vec<LabelId>,
     pub pooled: Vec<LabelId>,
@@ -143,6 +145,10 @@ impl Study {
         &self.measures[measure.0]
     }
 
+    pub fn set_better(&mut self, measure: MeasureId, better: Direction) {
+        self.measures[measure.0].better = better;
+    }
+
     /// The measures that some record holds.
     pub fn measures(&self) -> impl Iterator<Item = (MeasureId, &Measure)> + Clone {
         let all = self.measures.iter().enumerate().map(|(place, measure)| (MeasureId(place), measure));
@@ -185,6 +191,10 @@ impl Study {
         self.called("mode", name, self.modes()).map_err(|mut error| {
             if self.run_named(name).is_ok() {
                 error.message += ". A run has that name: to compare runs, add `--mode-from run`";
+            } else if let Some((_, label)) = self.labels().find(|(label, _)| self.condition(*label, name).is_ok()) {
+                let label = self.publishable(&label.name);
+                error.message +=
+                    &format!(". The label `{label}` has that value: to compare by it, add `--mode-from {label}`");
             }
             error
         })

@@ -96,3 +96,13 @@ fn sync_brings_stored_tables_and_charts_up_to_date_and_leaves_the_prose() {
         assert_eq!(prose(folder.read("post.md")), prose(before));
     }
 }
+
+#[test]
+fn a_configuration_with_recipes_still_opens() {
+    let summary = Folder::new().build(&project("tests/stored/recipes"));
+    let groups = &summary["environments"][0]["groups"];
+    let oak = find(&find(groups, json!({"labels": {"cores": "4"}}))["cells"], json!({"mode": "oak"}));
+    // Its two queries under 3 took 0.25, 0.5, 0.75 and 9 s, and the last of those failed.
+    assert_eq!([&oak["answered"]["k"], &oak["answered"]["n"]], [3, 4]);
+    assert_eq!(oak["latency_answered"]["p50"]["value"], 500.0);
+}

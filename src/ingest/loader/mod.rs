@@ -1,9 +1,16 @@
 //! Reads each file by its format, and joins what they gave into one study.
 
+mod doubts;
+mod explain;
+mod finish;
 mod join;
+mod json;
 mod load;
-mod paths;
+mod member;
+mod open;
+mod prepare;
 mod read;
-mod settings;
+mod tables;
 
-pub use load::{Request, load};
+pub use explain::{ColumnReading, Reading};
+pub use load::{Explained, Request, explain, load};

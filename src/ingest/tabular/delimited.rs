@@ -9,6 +9,9 @@ use crate::{Error, Result};
 
 const NOT_CLOSED: &str = "a quote is not closed; inside a cell, write it twice and quote the cell";
 
+/// The column that says how many cells a row has, where the header names more or fewer.
+pub const WIDTH: &str = "\0cells";
+
 pub struct Delimited {
     pub header: Header,
     names: Vec<String>,
@@ -17,6 +20,8 @@ pub struct Delimited {
     notations: Vec<NumberStyle>,
     /// Spreadsheets on old Macs end a line with a carriage return alone.
     line_end: u8,
+    /// The names and [`WIDTH`], where a row may have any width.
+    with_width: Option<Vec<String>>,
 }
 
 impl Delimited {
@@ -49,7 +54,12 @@ impl Delimited {
         };
         let width = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let line_end = if head.contains(&b'\n') { b'\n' } else { b'\r' };
-        Self { header, names, width, notations: marks.into_iter().map(notation).collect(), line_end }
+        Self { header, names, width, notations: marks.into_iter().map(notation).collect(), line_end, with_width: None }
+    }
+
+    /// Leaves rows of another width for the reader to judge.
+    pub fn of_any_width(self) -> Self {
+        Self { with_width: Some([&self.names[..], &[WIDTH.to_owned()]].concat()), ..self }
     }
 
     pub fn lines_in(&self, text: &[u8]) -> u32 {
@@ -184,18 +194,25 @@ impl Delimited {
         let cells = || values.iter().map(|it| if let Some(Value::Cell(text, _)) = it { text.trim_ascii() } else { "" });
         // The header comes again where files were joined, or a run appended to an earlier one.
         let is_name = |(cell, name): (&str, &String)| {
+            let name = name.trim_ascii_end();
             name.is_empty() || (cell.as_bytes().last() == name.as_bytes().last() && cell.ends_with(name))
         };
         if (values.len() >= self.width && cells().zip(&self.names).all(is_name)) || cells().all(str::is_empty) {
             return Ok(());
         }
-        if values.len() != self.names.len() {
-            if values.len() < self.width || !cells().skip(self.names.len()).all(str::is_empty) {
-                let message = format!("the header has {} columns, but the row has {}", self.width, values.len());
-                return Err(Error::new(message));
+        let (mut names, count) = (&self.names, values.len());
+        if count != names.len() {
+            let is_odd = count < self.width || !cells().skip(names.len()).all(str::is_empty);
+            if is_odd && cells().next().is_some_and(|first| first.starts_with('#')) {
+                return Ok(());
             }
-            values.resize(self.names.len(), Some(Value::Null));
+            values.resize(names.len(), Some(Value::Null));
+            if is_odd {
+                let refusal = || Error::new(format!("the header has {} columns, but the row has {count}", self.width));
+                names = self.with_width.as_ref().ok_or_else(refusal)?;
+                values.push(Some(Value::Integer(count as i64)));
+            }
         }
-        read(&Cells { line, names: &self.names, values, object: &[], layout: None })
+        read(&Cells { line, names, values, object: &[], layout: None })
     }
 }

@@ -7,6 +7,7 @@ mod preface;
 mod record_lines;
 mod screen;
 
+pub use super::prose::study::readings;
 pub use comparison::compare;
 pub use measures::other_measures;
 pub use overview::{build, findings_of, ranking};

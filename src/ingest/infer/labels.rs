@@ -1,0 +1,266 @@
+//! Whether a column is a label or a measure, and of what kind, given the mode and the labels of work so far.
+
+use super::cases::{WorkName, kind_of_case, work_name};
+use super::levels::{FAR_APART, Levels};
+use super::long::LongColumn;
+use crate::ingest::fields::is_same_name;
+use crate::ingest::names::{Hint, Name, NameMeaning, meaning_of};
+use crate::ingest::recipe::{Use, has_units};
+use crate::ingest::unfold::{Cell, Origin};
+use crate::stats::{MIN_CASES, MIN_RECORDS};
+use crate::study::{Config, KnownColumn, LabelKind, Role};
+
+/// A column with more values than this is no setting, unless its name says so.
+const MOST_SETTINGS: usize = 64;
+
+/// What is known of the rows so far.
+pub(super) struct Known<'k> {
+    pub modes: Levels,
+    /// By the labels of work alone, and by those and the mode.
+    pub work: Levels,
+    pub cells: Levels,
+    /// The logarithms of the answered records' times.
+    pub logs: &'k dyn Fn() -> &'k [f64],
+}
+
+impl Known<'_> {
+    pub(super) fn add(&mut self, levels: &Levels) {
+        (self.work, self.cells) = (self.work.crossed(levels), self.cells.crossed(levels));
+    }
+
+    fn bears_on_time(&self, levels: &Levels) -> bool {
+        levels.explains((self.logs)(), &self.cells)
+    }
+
+    pub(super) fn is_shared(&self, levels: &Levels) -> bool {
+        self.modes.count() == 1 || 2 * levels.shared_by(&self.modes) >= levels.count()
+    }
+
+    /// Where every cell has one row, the cells would tell anything.
+    fn is_told_by(cells: &Levels, levels: &Levels) -> bool {
+        3 * cells.count() <= 2 * cells.codes.len() && cells.determines(levels)
+    }
+}
+
+/// Whether it has few values, and nearly each comes again.
+fn are_few(levels: &Levels) -> bool {
+    (2..=MOST_SETTINGS).contains(&levels.count())
+        && 10 * levels.counts.iter().filter(|count| **count < 2).count() <= levels.count()
+}
+
+pub(super) fn settle(column: &mut LongColumn, known: &mut Known, config: &Config, tasks: &mut Vec<(String, bool)>) {
+    if column.used.role.is_none() {
+        let (role, reason) = role_of(column, known);
+        column.used = match role {
+            Role::Measure | Role::Ignored if config.names_label(column.name) && column.filled() > 0 => {
+                Use::of(Role::Detail, "an option names it as a label")
+            }
+            Role::Measure if column.origin > Origin::Key => {
+                Use::of(Role::Ignored, "one value stands for several records")
+            }
+            _ => Use::of(role, reason),
+        };
+    }
+    if let Some(levels) = matches!(column.used.role, Some(Role::Work | Role::Group)).then(|| column.levels()).flatten()
+    {
+        // One prompt for each mode may be what is compared.
+        let is_piece = column.hints.is_of(Hint::Piece) && levels.count() > known.modes.count();
+        if column.hints.is(Hint::Task) || is_piece {
+            tasks.push((column.name.to_owned(), known.modes.count() > 1 && levels.shared_by(&known.modes) == 0));
+        }
+        known.add(levels);
+    }
+}
+
+fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
+    const BY_NAME: &str = "its name says so";
+    let name = &column.hints;
+    let meaning = match meaning_of(column.name) {
+        // Around the records there are no measures, and a whole `latency_ms` there may be a delay that was set.
+        NameMeaning::Measure(_) | NameMeaning::Time(..) if column.origin > Origin::Key && column.is_whole() => {
+            NameMeaning::Unknown
+        }
+        meaning => meaning,
+    };
+    let (is_flag, is_measure) = (column.is_flag(), matches!(meaning, NameMeaning::Measure(_) | NameMeaning::Time(..)));
+    let is_number =
+        column.is_numeric() || (is_measure && column.count(|it| it.numbers) > 0) || column.views().any(has_units);
+    let is_setting = meaning == NameMeaning::Label(LabelKind::Work) || name.is_of(Hint::Mode);
+    let is_piece = work_name(name).is_some_and(|it| it != WorkName::Bare);
+    let says_nothing = column.origin == Origin::Above
+        && (name.is_clock() || Name::whole(column.name).has(Hint::Summary) || name.last() == "index");
+    match meaning {
+        _ if column.filled() == 0 => return (Role::Ignored, "it is empty"),
+        _ if says_nothing => return (Role::Ignored, "it is about the file, and no single record"),
+        _ if column.count(|it| it.instants) > 0 && column.levels().is_none_or(|it| !are_few(it)) => {
+            return (Role::Id, "it holds dates");
+        }
+        _ if is_measure && !is_setting && (is_number || is_flag) => return (Role::Measure, BY_NAME),
+        // An `index` may well be `btree` or `hash`.
+        NameMeaning::Label(LabelKind::Unique)
+            if column.levels().is_none_or(|it| !are_few(it)) && !is_piece && !name.is_of(Hint::Block) =>
+        {
+            return (Role::Id, BY_NAME);
+        }
+        _ => {}
+    }
+    let Some(levels) = column.levels() else {
+        let counts_rows = column.is_whole() && column.count(|it| it.falls) == 0;
+        return match meaning {
+            NameMeaning::Unknown if is_number && !counts_rows => (Role::Measure, "it has many numbers"),
+            _ if is_setting && column.is_whole() => (Role::Work, "it names a setting"),
+            _ if is_number && !column.is_whole() => (Role::Measure, "it has many numbers"),
+            _ => (Role::Id, "it has too many values for a group"),
+        };
+    };
+    let is_shared = known.is_shared(levels);
+    // A long sweep has many values, and every mode has each.
+    let is_sweep =
+        || column.is_whole() && known.modes.count() > 1 && levels.count() > 1 && is_planned(levels, &known.modes);
+    let is_few = are_few(levels) || is_sweep();
+    let counts_up =
+        column.is_whole() && column.range().0 <= 1.0 && column.range().1 - column.range().0 < levels.count() as f64;
+    let is_block =
+        name.is_of(Hint::Block) && is_few && levels.crossed(&known.cells).count() * MIN_RECORDS <= levels.codes.len();
+    let is_of_failure = || {
+        column.all_values().iter().position(|it| *it == Cell::Blank).is_some_and(|blank| {
+            levels.codes.iter().zip((known.logs)()).all(|(code, log)| *code as usize == blank || log.is_nan())
+                && (known.logs)().iter().any(|it| it.is_finite())
+        })
+    };
+    let is_inner = column.origin == Origin::Own
+        && column
+            .name
+            .split_once('.')
+            .is_some_and(|(outer, _)| !column.name.contains(' ') && !Name::whole(outer).is(Hint::Context));
+    let is_open = meaning == NameMeaning::Unknown && !is_setting && !is_piece && column.origin != Origin::Key;
+    // A grade of 8, 9 or 10 goes with the time too, so numbers that show no plan must set it far apart.
+    let sets_time = || {
+        let is_set = || !is_number || is_flag || is_ladder(column) || is_planned(levels, &known.modes);
+        known.bears_on_time(levels) && (is_set() || levels.spread((known.logs)(), &known.cells) >= FAR_APART)
+    };
+    let is_result = if is_shared { !is_few && !column.is_whole() } else { !is_few || !name.is(Hint::Setting) };
+    let is_mixed = !is_number && !is_flag && 4 * column.count(|it| it.numbers) > column.filled();
+    match () {
+        () if is_number && !is_flag && !is_few && (is_open || (!is_setting && !column.is_whole())) => {
+            (Role::Measure, "its numbers are many, or do not come again")
+        }
+        () if is_number
+            && !is_shared
+            && known.work.count() > 1
+            && !known.modes.determines(levels)
+            && Known::is_told_by(&known.cells, levels) =>
+        {
+            (Role::Measure, "it follows from the mode and the work, as a result does")
+        }
+        () if name.is(Hint::Task) && is_few && column.origin != Origin::Above => (Role::Work, "it names the work"),
+        () if !(is_open && (is_number || is_flag)) && known.modes.determines(levels) => {
+            (Role::Detail, "it is the same in all of a mode's records")
+        }
+        () if !is_number && !is_flag && is_of_failure() => (Role::Detail, "only records that failed have it"),
+        // So `compressed_size` and a measured `qps` are results, whatever their names suggest.
+        () if is_setting && is_number && !is_flag && is_result => {
+            (Role::Measure, "the modes have no numbers of it in common, as they would of a setting")
+        }
+        () if !is_number && 10 * levels.count() > 9 * levels.codes.len() => {
+            (Role::Id, "nearly every record has its own")
+        }
+        () if is_setting || (column.origin == Origin::Key && !name.is(Hint::Repeat)) => {
+            (Role::Work, "it names a setting")
+        }
+        () if is_block => (Role::Work, "each of its values has many records, and conditions of its own"),
+        () if is_piece && work_name(name) == Some(WorkName::Piece) && levels.count() < MIN_CASES => {
+            (Role::Work, "it names a few kinds of work")
+        }
+        () if is_piece => (Role::Detail, "it names a piece of work"),
+        () if (name.is_of(Hint::Repeat) || name.is_of(Hint::Block)) && (counts_up || !is_few) => {
+            (Role::Detail, "it counts repeats")
+        }
+        () if is_few && is_shared && !Known::is_told_by(&known.cells, levels) && sets_time() => {
+            (Role::Work, "it has few values, and the times depend on them")
+        }
+        () if !is_open || (is_inner && !is_number && !is_flag) => (Role::Detail, BY_NAME),
+        () if known.work.count() > 1 && Known::is_told_by(&known.work, levels) => {
+            (Role::Detail, "it follows from the labels of work")
+        }
+        () if is_mixed => (Role::Detail, "it mixes numbers and text, as an answer does"),
+        () if !is_number && !is_flag => (Role::Work, "it is text whose values come again"),
+        () if !is_shared || Known::is_told_by(&known.cells, levels) => {
+            (Role::Measure, "it follows from the mode and the work, as a result does")
+        }
+        () if is_flag && is_planned(levels, &known.modes) => {
+            (Role::Work, "each mode has both its values, in a planned way")
+        }
+        () if is_flag => (Role::Measure, "it says yes or no, in no planned way"),
+        () if counts_up && 2 * levels.crossed(&known.cells).count() > levels.codes.len() => {
+            (Role::Detail, "it counts repeats")
+        }
+        () if is_ladder(column) || is_planned(levels, &known.modes) => {
+            (Role::Work, "it has few values, which come as planned ones do")
+        }
+        () => (Role::Measure, "its numbers come in no planned way"),
+    }
+}
+
+/// Whether every mode has every value, equally often or in long stretches.
+fn is_planned(levels: &Levels, modes: &Levels) -> bool {
+    let cells = levels.crossed(modes);
+    cells.count() == levels.count() * modes.count() && (cells.is_balanced() || levels.is_blocked())
+}
+
+/// Whether each value is well above the one before, as sizes are.
+fn is_ladder(column: &LongColumn) -> bool {
+    let mut values = Vec::from_iter(column.values().filter_map(Cell::number));
+    values.sort_by(f64::total_cmp);
+    values.windows(2).all(|pair| pair[1] >= 1.5 * pair[0])
+        && values.first() >= Some(&1.0)
+        && values.last() >= Some(&4.0)
+}
+
+/// A column that is named like a result may still have been set, as a `quality` of 4 or 16 is.
+fn is_setting_too(column: &LongColumn, known: &Known) -> bool {
+    let may_be_set = column.is_whole() && !column.is_flag();
+    may_be_set.then(|| column.levels()).flatten().is_some_and(|levels| {
+        let is_planned = is_ladder(column) || (levels.is_balanced() && !column.hints.has(Hint::Count));
+        are_few(levels)
+            && is_planned
+            && known.is_shared(levels)
+            && !Known::is_told_by(&known.cells, levels)
+            && known.bears_on_time(levels)
+    })
+}
+
+/// Whether the records that have this measure take another time than those that lack it, as cold starts do.
+fn is_told_by_blanks(column: &LongColumn, known: &Known) -> bool {
+    let rows = known.cells.codes.len();
+    if column.filled() == rows || column.views().map(|view| view.height()).sum::<usize>() < rows {
+        return false;
+    }
+    let levels = Levels::by(column.views().flat_map(|view| view.cells().map(Cell::is_blank)));
+    known.is_shared(&levels) && known.bears_on_time(&levels)
+}
+/// What else becomes of a column, once every role is known.
+pub(super) fn details(column: &LongColumn, known: &Known, config: &Config) -> Use {
+    let ours = [KnownColumn::Mode, KnownColumn::Case, KnownColumn::Run].into_iter().flat_map(KnownColumn::names);
+    let is_ours = ours.into_iter().any(|name| is_same_name(name, column.name));
+    let role = column.used.role.unwrap_or(Role::Ignored);
+    let is_measure = matches!(role, Role::Measure | Role::Lower | Role::Higher);
+    let also = match role {
+        _ if is_ours => None,
+        Role::Case => Some(kind_of_case(column)),
+        Role::Mode | Role::Run => Some(LabelKind::Detail),
+        _ if role.is_label() => None,
+        _ if is_measure && column.origin == Origin::Own && is_setting_too(column, known) => Some(LabelKind::Work),
+        _ if is_measure && column.is_flag() && meaning_of(column.name) == NameMeaning::Unknown => {
+            Some(LabelKind::Detail)
+        }
+        _ => config.names_label(column.name).then_some(LabelKind::Detail),
+    };
+    Use {
+        also,
+        is_whole: !is_ours && role != Role::Mode && column.is_whole() && !column.hints.has_word("version"),
+        is_flag: column.is_flag(),
+        marks_presence: is_measure && is_told_by_blanks(column, known),
+        ..column.used
+    }
+}

@@ -1,0 +1,164 @@
+//! Which column of a table is its time. A unit is never guessed.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::quality::FixedState;
+
+use super::clocks::{clock_pair, is_clock, is_ticking};
+use super::timing::{Timing, columns_listed, own};
+use super::untimed::without_name;
+use crate::ingest::fields::is_same_name;
+use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, TimeRank, meaning_of};
+use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs, has_units, unit_of};
+use crate::ingest::unfold::{Cell, Table, View};
+use crate::study::TimeUnit;
+
+const MEANS: &str = "its times are means or percentiles, and no single measurements";
+
+/// Whether a duration was set and not measured, as a test's length or an added delay is: it has a few round values,
+/// each as often as the others.
+fn is_set(view: View) -> bool {
+    const MOST_VALUES: usize = 8;
+    let mut uses = foldhash::HashMap::<i64, usize>::default();
+    let are_few = view.profile().fractions == 0
+        && view.cells().filter_map(Cell::number).all(|number| {
+            *uses.entry(number as i64).or_default() += 1;
+            uses.len() <= MOST_VALUES
+        });
+    are_few && uses.values().min() == uses.values().max() && uses.values().min() > Some(&2)
+}
+
+/// The columns that may be the time, the likeliest first.
+pub(super) fn time_columns(table: &Table) -> Vec<(TimeRank, View<'_>)> {
+    let rank_of = |view: View| {
+        let (name, holds_times) = (view.name(), has_units(view));
+        let by_cells = || if Name::of(name).has(Hint::Summary) { TimeRank::Summary } else { TimeRank::Other };
+        let is_free = || !matches!(meaning_of(name), NameMeaning::Label(_));
+        let says_unit = (holds_times && is_free()) || (is_same_name(name, "value") && unit_of(table, view).is_some());
+        let rank = TimeName::of(name).map(|time| time.rank).or_else(|| says_unit.then(by_cells))?;
+        // A column with a plain name is the time even where its cells are wrong, so that the error names them.
+        let is_plain = rank <= TimeRank::Usual && (view.profile().numbers > 0 || unit_of(table, view).is_some());
+        (!is_clock(view) && (is_plain || holds_times || view.profile().is_numeric())).then_some(rank)
+    };
+    let mut times = Vec::from_iter(own(table).filter_map(|view| Some((rank_of(view)?, view))));
+    if times.iter().any(|(_, view)| view.profile().fractions > 0 && !is_set(*view)) {
+        times.retain(|(_, view)| is_same_name(view.name(), "elapsed_ms") || !is_set(*view));
+    }
+    if own(table).filter(|view| view.profile().is_numeric()).count() > 1 {
+        times.retain(|(_, view)| !is_ticking(*view));
+    }
+    times.sort_by_key(|(rank, view)| (!is_same_name(view.name(), "elapsed_ms"), *rank));
+    times
+}
+
+/// Whether several rows did the same work, so that each row can be no summary of all such work.
+pub fn has_repeats(table: &Table) -> bool {
+    let counts =
+        |view: View| Name::of(view.name()).is_of(Hint::Repeat) && view.profile().range.0 < view.profile().range.1;
+    let is_label = |view: &View| match meaning_of(view.name()) {
+        NameMeaning::Measure(_) | NameMeaning::Time(..) => false,
+        NameMeaning::Label(_) => !is_clock(*view),
+        NameMeaning::Unknown => view.profile().fractions == 0 && !has_units(*view),
+    };
+    let labels = Vec::from_iter(table.views().filter(is_label));
+    let hash_of = |row: usize| {
+        let mut hasher = FixedState::default().build_hasher();
+        labels.iter().for_each(|view| view.text(row).hash(&mut hasher));
+        hasher.finish()
+    };
+    table.views().any(counts)
+        || 2 * foldhash::HashSet::from_iter((0..table.height()).map(hash_of)).len() <= table.height()
+}
+
+/// The last digit that a column's times are written to, in ms.
+fn step_ms(view: View, unit: TimeUnit) -> f64 {
+    let places =
+        |cell| if let Cell::Decimal(_, places) = cell { if places == 0 { 9 } else { places.min(9) } } else { 0 };
+    unit.to_ms(0.1_f64.powi(view.cells().map(places).max().unwrap_or(0).into()))
+}
+
+/// Whether two columns hold the same times, perhaps rounded, in two units.
+pub fn is_twin(table: &Table, one: View, other: View) -> bool {
+    let (Some(UnitIs::Fixed(own)), Some(UnitIs::Fixed(theirs))) = (unit_of(table, one), unit_of(table, other)) else {
+        return false;
+    };
+    let step = std::cell::LazyCell::new(|| step_ms(one, own).max(step_ms(other, theirs)));
+    let agree = |(a, b): (Cell, Cell)| match (a.number().map(|a| own.to_ms(a)), b.number().map(|b| theirs.to_ms(b))) {
+        (Some(a), Some(b)) => (a - b).abs() <= 0.5 * a.max(b) && (a - b).abs() <= *step,
+        (a, b) => a == b,
+    };
+    own != theirs && one.cells().zip(other.cells()).all(agree)
+}
+
+/// `usual` is the unit of times that name none.
+pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> {
+    let (summaries, mut times): (Vec<_>, Vec<_>) =
+        time_columns(table).into_iter().partition(|(rank, _)| *rank == TimeRank::Summary);
+    let unit = |view: View| unit_of(table, view).or(usual.map(UnitIs::Fixed));
+    let option = |view: View| format!("{}{}", view.name(), if unit(view).is_some() { "" } else { ":UNIT" });
+    let timed = |view: View, unit| Some(Time { column: view.name().to_owned(), start: None, unit });
+    // A mean of the gaps between tokens belongs to one record.
+    let summaries = Vec::from_iter(
+        summaries
+            .into_iter()
+            .map(|(_, view)| view)
+            .filter(|it| times.is_empty() || !Name::of(it.name()).has(Hint::Part)),
+    );
+    let is_central =
+        |view: &&View| ["median", "p50", "mean", "avg", "average"].iter().any(|it| Name::of(view.name()).has_word(it));
+    if let Some(central) = summaries.iter().find(is_central).or(summaries.first()).copied() {
+        // A load test that ran for 30 s each time has no time of its own.
+        times.retain(|(rank, view)| *rank == TimeRank::Plain || view.profile().range.1 > 1.05 * view.profile().range.0);
+        let (is_plain, repeats) = (times.first().is_some_and(|(rank, _)| *rank == TimeRank::Plain), has_repeats(table));
+        if let Some(unit) = unit(central).filter(|_| repeats && times.is_empty() && is_central(&&central)) {
+            return Ok(Timing { time: timed(central, unit), are_means: true, weakness: Some(MEANS.to_owned()) });
+        }
+        if times.is_empty() || !(repeats || is_plain) {
+            let why = format!("{MEANS}. A row for each measurement is better, but each row can be taken for one");
+            return Err(Doubt::new(Likelihood::Stray, why).add("--time", option(central)));
+        }
+    }
+    if times.iter().all(|(rank, _)| *rank == TimeRank::Part)
+        && let Some((time, true)) = clock_pair(table)
+    {
+        return Ok(Timing { time: Some(time), are_means: false, weakness: None });
+    }
+    let Some((_, first)) = times.first().copied() else { return without_name(table, usual) };
+    let names_records = ["mode", "case", "case_id"].iter().any(|name| table.find(name).is_some());
+    let is_telling = |(rank, view): &(TimeRank, View)| {
+        *rank == TimeRank::Plain || (*rank == TimeRank::Usual && (names_records || unit_of(table, *view).is_some()))
+    };
+    let likelihood = if times.iter().any(is_telling) { Likelihood::Sure } else { Likelihood::Perhaps };
+    let doubt = |why: String| Doubt::new(likelihood, format!("{why}. {}", columns_listed(table)));
+    let Some((rank, best)) = times.iter().copied().find(|(_, view)| unit(*view).is_some()) else {
+        return Err(doubt(format!("the column `{}` has no unit", first.name())).add("--unit", "UNIT"));
+    };
+    // `time` is as often a clock's reading, so any other duration casts doubt on it, and it casts none itself.
+    let is_bare = Name::whole(best.name()).words.first().is_some_and(|word| word == "time");
+    let is_rival = |(other_rank, other): &&(TimeRank, View)| match unit(*other) {
+        _ if other.name() == best.name() || is_same_name(best.name(), "elapsed_ms") => false,
+        None if is_same_name(other.name(), "time") => false,
+        None => *other_rank <= TimeRank::Whole && (rank > TimeRank::Usual || is_bare),
+        Some(_) => {
+            *other_rank <= if is_bare { TimeRank::Other } else { rank.max(TimeRank::Usual) }
+                && !is_twin(table, best, *other)
+        }
+    };
+    if let Some((rival_rank, rival)) = times.iter().find(is_rival) {
+        // Of two of a rank, the longer is the likelier to be the whole.
+        let is_longer =
+            *rival_rank == rank && unit(*rival) == unit(best) && rival.profile().range.1 > best.profile().range.1;
+        let why = format!("both `{}` and `{}` could be the time", best.name(), rival.name());
+        return Err(doubt(why).add("--time", option(if is_longer || *rival_rank < rank { *rival } else { best })));
+    }
+    let step = |view: View| if let Some(UnitIs::Fixed(unit)) = unit(view) { step_ms(view, unit) } else { 0.0 };
+    let is_finer = |view: &View| {
+        !is_same_name(best.name(), "elapsed_ms") && is_twin(table, best, *view) && step(*view) < step(best) / 2.0
+    };
+    let finest = times.iter().map(|(_, view)| *view).find(is_finer).unwrap_or(best);
+    // A deviation beside the time shows that each row sums up others.
+    let are_means =
+        own(table).any(|view| ["std", "stddev", "stdev", "sd"].contains(&&*Name::of(view.name()).words.concat()));
+    let time = unit(finest).and_then(|unit| timed(finest, unit));
+    Ok(Timing { time, are_means, weakness: are_means.then(|| MEANS.to_owned()) })
+}

@@ -1,0 +1,165 @@
+//! From the tables of all the files to their records. What a column is, is settled once for the whole study.
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::doubts::settle_doubts;
+use super::explain::Reading;
+use super::finish::{finish, offered};
+use super::member::{Member, path_names, whole_path};
+use super::read::Yield;
+use crate::Result;
+use crate::ingest::files::StudyFiles;
+use crate::ingest::infer::{self, Design, Long};
+use crate::ingest::names::{Name, TimeName, TimeRank, unit_named};
+use crate::ingest::reader::{Content, FileNotice, RunIs};
+use crate::ingest::recipe::{self, Use};
+use crate::phrase::list;
+use crate::study::{Batch, Config, LabelId, Role};
+use crate::threads::in_shares;
+
+/// What is inferred together.
+#[derive(PartialEq, Eq, Hash)]
+enum Family {
+    /// With the tool's name if a built-in recipe reads it, whether it names its modes, and its pattern for paths.
+    Tables(&'static str, bool, Option<String>),
+    /// Whether the file's name is its mode.
+    Tools(bool),
+}
+
+#[derive(Default)]
+pub struct Settled {
+    /// Only where they were asked for.
+    pub readings: Vec<Reading>,
+    /// The labels that say what work was done.
+    pub tasks: Vec<String>,
+}
+
+pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explains: bool) -> Result<Settled> {
+    settle_doubts(yields, config)?;
+    let mut families = IndexMap::<Family, Vec<Member>>::new();
+    for (place, given) in yields.iter_mut().enumerate() {
+        let file = given.file;
+        for worked in std::mem::take(&mut given.tables).into_iter().flatten() {
+            let is_mode = |place: usize| worked.uses[place].role.is_none_or(|role| role == Role::Mode);
+            let names_modes = worked.table.find("mode").is_some_and(is_mode);
+            let path = worked.recipe.path.clone().or(config.path.clone());
+            let family = Family::Tables(worked.builtin.map_or("", |tool| &tool.name), names_modes, path);
+            families.entry(family).or_default().push(Member {
+                place,
+                file,
+                worked: Some(worked),
+                batch: Batch::default(),
+            });
+        }
+        if let Content::Records(recording) = &given.content
+            && !given.batch.is_empty()
+        {
+            let lacks_modes = recording.run_is == RunIs::Folder
+                && given.batch.label_values(LabelId::MODE).all(|mode| given.batch.texts.get(mode) == file.stem);
+            if lacks_modes || config.path.is_some() {
+                let batch = std::mem::take(&mut given.batch);
+                families.entry(Family::Tools(lacks_modes)).or_default().push(Member {
+                    place,
+                    file,
+                    worked: None,
+                    batch,
+                });
+            }
+        }
+    }
+    let times = Vec::from_iter(families.values().flatten().filter_map(|it| {
+        Some((it.place, it.worked.as_ref().filter(|it| it.builtin.is_none())?.time.as_ref()?.name()))
+    }));
+    note_unlike_times(&times, yields);
+    let mut settled = Settled::default();
+    for (family, mut members) in families {
+        let pattern = if let Family::Tables(.., pattern) = &family { pattern } else { &config.path };
+        let paths = Vec::from_iter(members.iter().map(|member| whole_path(member.file)));
+        let mut names = path_names(&members, found, pattern.as_deref(), &paths)?;
+        judge(&mut members, config)?;
+        // What is in the records by now makes room for the rest, unless something may yet ask for its cells.
+        if !explains && config.filters.is_empty() {
+            members.iter_mut().filter_map(|member| member.worked.as_mut()).for_each(|it| it.clear_judged(config));
+        }
+        let mut long = Long::of(members.iter().map(|member| (member.worked.as_ref(), member.batch.len())));
+        let (batches, sides): (Vec<_>, Vec<_>) = members.iter().map(|member| (&member.batch, member.file.side)).unzip();
+        let design = match family {
+            Family::Tools(false) => Design::default(),
+            _ => infer::design(&mut long, &mut names.parts, &batches, &sides, config),
+        };
+        let uses = long.into_uses();
+        take_uses(&mut members, uses);
+        if explains && matches!(family, Family::Tables("", ..)) {
+            settled.readings.extend(Reading::of(
+                &members,
+                &names,
+                pattern.clone().or_else(|| names.as_pattern(&paths)),
+            ));
+        }
+        settled.tasks.extend(design.tasks.iter().map(|(label, _)| label.clone()));
+        let keeps_modes = family == Family::Tools(false);
+        let finish = |(place, member): (usize, Member)| {
+            let (index, file) = (member.place, member.file);
+            finish(member, (&names, place), &design, keeps_modes, config)
+                .map(|done| (index, done))
+                .map_err(|error| error.in_file(&file.typed))
+        };
+        for done in in_shares(members).enumerate().map(finish).collect::<Vec<_>>() {
+            let (place, (batch, recording, notices)) = done?;
+            let given = &mut yields[place];
+            given.remarks.extend(notices);
+            if given.batch.is_empty() {
+                given.batch = batch
+            } else {
+                given.batch.append(batch, 0)
+            }
+            match (recording, &mut given.content) {
+                (Some(recording), content) => *content = Content::Records(recording),
+                (None, Content::Records(own)) if !keeps_modes => {
+                    own.reading = own.reading.replace("the file's name", &design.mode) + &offered(&design)
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(settled)
+}
+
+fn take_uses(members: &mut [Member], uses: Vec<(usize, usize, Use)>) {
+    for (member, place, it) in uses {
+        members[member].worked.iter_mut().for_each(|worked| worked.uses[place] = it);
+    }
+}
+
+/// Finds the signs of failure, and makes a record of each row.
+fn judge(members: &mut [Member], config: &Config) -> Result<()> {
+    let tables = || members.iter().map(|member| member.worked.as_ref());
+    let mut long = Long::of(tables().map(|worked| (worked, worked.map_or(0, |it| it.table.height()))));
+    infer::signs(&mut long, tables().flatten().all(|worked| worked.recipe.means));
+    let uses = long.into_uses();
+    take_uses(members, uses);
+    let judge = |member: &mut Member| {
+        let Some(worked) = &member.worked else { return Ok(()) };
+        recipe::judge(worked, config)
+            .map(|batch| member.batch = batch)
+            .map_err(|error| error.in_file(&member.file.typed))
+    };
+    in_shares(members).map(judge).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// Says so where tables take their times from columns that may measure different things.
+fn note_unlike_times(times: &[(usize, String)], yields: &mut [Yield]) {
+    let subject = |name: &str| match TimeName::of(name) {
+        Some(time) if time.rank <= TimeRank::Usual => Vec::new(),
+        _ => Vec::from_iter(Name::whole(name).words.into_iter().filter(|word| unit_named(word).is_none())),
+    };
+    let names = IndexMap::<_, _>::from_iter(times.iter().map(|(_, name)| (subject(name), format!("`{name}`"))));
+    for (place, _) in times.iter().filter(|_| names.len() > 1) {
+        let sentence = format!(
+            "The files take their times from different columns, {}, which may not measure the same.",
+            list(names.values(), 4)
+        );
+        yields[*place].remarks.push(FileNotice::finding("unlike_times", 0, sentence));
+    }
+}
