@@ -54,6 +54,9 @@ impl Measure {
     pub const SCORE: Self = Self::new("score", "score", Unit::Number, Direction::Higher);
     pub const INPUT_TOKENS: Self = Self::new("input_tokens", "input tokens", Unit::Number, Direction::Unknown);
     pub const OUTPUT_TOKENS: Self = Self::new("output_tokens", "output tokens", Unit::Number, Direction::Unknown);
+    pub const CPU: Self = Self::new("cpu_ms", "CPU time", Unit::Time, Direction::Lower);
+    pub const PEAK_MEMORY: Self = Self::new("peak_rss_bytes", "peak memory", Unit::Bytes, Direction::Lower);
+    pub const OUTPUT_SIZE: Self = Self::new("output_bytes", "output size", Unit::Bytes, Direction::Unknown);
     pub const COST: Self = Self::new("cost_usd", "cost", Unit::Usd, Direction::Lower);
 
     pub const fn new(name: &'static str, title: &'static str, unit: Unit, better: Direction) -> Self {

@@ -8,6 +8,8 @@ mod models;
 mod summaries;
 mod traces;
 
+pub use micro::name_benchmarks;
+
 use super::reader::Format;
 
 /// The first that recognises a file reads it.

@@ -9,6 +9,7 @@ use super::read::{Readers, TABLE};
 use super::tables;
 use crate::ingest::fields::is_same_name;
 use crate::ingest::files::{self, Progress, read_text};
+use crate::ingest::formats::name_benchmarks;
 use crate::ingest::reader::{Content, Format, Neighbours};
 use crate::ingest::recipe::split_time_option;
 use crate::ingest::runs;
@@ -70,6 +71,10 @@ fn read(request: &Request, progress: &Progress, explains: bool) -> Result<Explai
         let message = format!("`{option}` is for tables, and this file is read as that of {}", given.format);
         return Err(Error::new(message).in_file(&given.file.typed));
     }
+    name_benchmarks(Vec::from_iter(yields.iter_mut().filter_map(|given| match &mut given.content {
+        Content::Records(recording) => Some((std::mem::take(&mut recording.benchmarks), &mut given.batch)),
+        _ => None,
+    })));
     let tables::Settled { readings, tasks } = tables::settle(&mut yields, &found, &config, explains)?;
     let mut joined = JoinedFiles::default();
     for (side, neighbours) in all_neighbours.into_iter().enumerate() {

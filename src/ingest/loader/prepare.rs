@@ -185,6 +185,10 @@ impl Preparation<'_, '_> {
                 }
             }
         }
+        for (name, role) in recipe::roles_of_run(table) {
+            let free = table.find(&name).filter(|place| uses[*place].role.is_none());
+            free.into_iter().for_each(|place| uses[place] = Use::of(role, "`report run` wrote it as that"));
+        }
         let mut say = |name: &str, said: Use| table.find(name).into_iter().for_each(|place| uses[place] = said);
         self.recipe
             .roles

@@ -17,7 +17,15 @@ pub enum NameMeaning {
 
 /// A measure of this name, which is one of ours if it is spelled like one.
 pub fn measure_named(name: &str, unit: Unit, better: Direction) -> Measure {
-    let mut known = [Measure::TTFT, Measure::TOKENS_PER_S, Measure::SCORE].into_iter();
+    let mut known = [
+        Measure::TTFT,
+        Measure::TOKENS_PER_S,
+        Measure::SCORE,
+        Measure::CPU,
+        Measure::PEAK_MEMORY,
+        Measure::OUTPUT_SIZE,
+    ]
+    .into_iter();
     match known.find(|known| is_same_name(&known.name, name)) {
         Some(known) => Measure { columns: Vec::from_iter((known.name != name).then(|| name.to_owned())), ..known },
         None => Measure::named(name, unit, better),

@@ -1,5 +1,6 @@
 //! The seam between a file and the reader of its format.
 
+mod benchmarks;
 mod extras;
 mod head;
 mod labeller;
@@ -9,6 +10,7 @@ mod rows;
 mod source;
 mod tidy;
 
+pub use benchmarks::{BenchmarkName, Benchmarks};
 pub use extras::{Extras, read_extras, read_meant, read_other};
 pub use head::{Head, Shape};
 pub use labeller::Labeller;

@@ -1,5 +1,6 @@
 //! What a reader says of a file, besides its records.
 
+use super::benchmarks::Benchmarks;
 use crate::study::{NoticeKind, Traits};
 
 /// What a format says of a file's records as a whole.
@@ -14,6 +15,8 @@ pub struct Recording {
     pub reading: String,
     /// Its records were first saved in other files, which may lie beside it.
     pub is_export: bool,
+    /// Those whose records have no mode yet.
+    pub benchmarks: Benchmarks,
 }
 
 /// What makes records one run, unless they name their own.

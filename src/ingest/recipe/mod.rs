@@ -1,6 +1,7 @@
 //! Follows a recipe: reshapes a table, and turns its columns into labels, measures and failures.
 
 mod builtin;
+mod collected;
 mod doubt;
 mod expected;
 mod failure;
@@ -12,6 +13,7 @@ mod time;
 mod worked;
 
 pub use builtin::Builtin;
+pub use collected::roles_of_run;
 pub use doubt::{Doubt, Likelihood};
 pub use failure::{judge, meeting};
 pub use pattern::Pattern;

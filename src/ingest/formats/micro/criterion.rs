@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::names::batch_mean;
+use super::measures::batch_mean;
 use crate::ingest::fields::{Field, Fields, JsonItem, time_ms};
 use crate::ingest::reader::{Content, Format, Head, Recording, RunIs, Source};
 use crate::study::{LabelKind, Measure, TimeUnit, Traits};

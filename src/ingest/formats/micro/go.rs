@@ -2,10 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::names::{ALLOCATED, BenchmarkName, Benchmarks, batch_mean};
+use super::measures::{ALLOCATED, batch_mean};
 use crate::ingest::fields::time_ms;
 use crate::ingest::formats::labels::users_label;
-use crate::ingest::reader::{Content, Format, Recording, Source};
+use crate::ingest::reader::{BenchmarkName, Benchmarks, Content, Format, Recording, Source};
 use crate::study::{Direction, LabelKind, Measure, NewRecord, TimeUnit, Traits, Unit};
 use crate::{Error, Result};
 
@@ -35,6 +35,8 @@ struct Output<'t> {
     /// The `key: value` lines that are in force, once for each stretch of results.
     settings: Vec<Vec<(&'t str, &'t str)>>,
     failed: Vec<&'t str>,
+    /// A package ended in `FAIL`, as it does after a panic or where it did not build.
+    has_failed: bool,
     broken_lines: Vec<u32>,
 }
 
@@ -61,7 +63,11 @@ impl<'t> Output<'t> {
                 is_running = false;
             } else if let Some((_, failed)) = text.split_once("--- FAIL: Benchmark") {
                 output.failed.extend(failed.split_whitespace().next());
-            } else if matches!(first, "" | "PASS" | "FAIL" | "ok") && awaited.is_none() {
+            } else if first == "FAIL" && text.starts_with(first) {
+                // A panic leaves the name of its benchmark without numbers.
+                output.failed.extend(awaited.take().filter(|_| output.failed.is_empty()));
+                (output.has_failed, is_running) = (true, false);
+            } else if matches!(first, "" | "PASS" | "ok") && awaited.is_none() {
                 is_running = false;
             }
             match (awaited, values_of(if name.is_some() { rest } else { text })) {
@@ -138,14 +144,20 @@ fn read(source: &mut Source) -> Result<Content> {
             add_value(&mut record, *value, unit).map_err(|error| error.at_line(result.line))?;
         }
     }
-    benchmarks.name_records(source.batch);
     if let Some(first) = output.failed.first() {
         let others = if output.failed.len() > 1 { ", as did others" } else { "" };
         source.finding("benchmark_failed", 0, format!("The benchmark `{first}` failed{others}, and left no result."));
+    } else if output.has_failed {
+        source.finding(
+            "benchmark_failed",
+            0,
+            "`go test` ended in FAIL, so some benchmarks may not have run.".to_owned(),
+        );
     }
     Ok(Content::Records(Recording {
         traits: Traits::timed_in(TimeUnit::Nanoseconds),
         reading: "mode from the benchmark's name, time from `ns/op`".to_owned(),
+        benchmarks,
         ..Recording::default()
     }))
 }

@@ -1,9 +1,9 @@
 //! Google Benchmark's JSON and CSV: a row for each repetition, and rows that sum those up.
 
-use super::names::{BenchmarkName, Benchmarks, batch_mean};
+use super::measures::batch_mean;
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, message};
-use crate::ingest::reader::{Content, Format, Recording, Source};
+use crate::ingest::reader::{BenchmarkName, Benchmarks, Content, Format, Recording, Source};
 use crate::study::{Batch, Direction, Measure, TimeUnit, Traits, Unit};
 
 pub const FORMAT: Format = Format {
@@ -14,8 +14,6 @@ pub const FORMAT: Format = Format {
     },
     read,
 };
-
-const CPU: Measure = Measure::new("cpu_ms", "CPU time", Unit::Time, Direction::Lower);
 
 /// Any other number in a row is a counter of the benchmark's own.
 const OWN_NUMBERS: [&str; 8] = [
@@ -49,11 +47,11 @@ fn read(source: &mut Source) -> Result<Content> {
         let advice = "run it without `--benchmark_report_aggregates_only` to record each repetition";
         return Ok(Content::Unusable(format!("it is Google Benchmark's summary; {advice}")));
     }
-    rows.benchmarks.name_records(source.batch);
     source.leave_out(&rows.skipped, "the benchmark skipped itself");
     Ok(Content::Records(Recording {
         traits: Traits::timed_in(TimeUnit::Nanoseconds),
         reading: "mode from `name`, time from `real_time` in its `time_unit`, failure from `error_occurred`".to_owned(),
+        benchmarks: rows.benchmarks,
         ..Recording::default()
     }))
 }
@@ -73,7 +71,7 @@ impl Rows {
             let unit: TimeUnit = row.require("time_unit")?.word()?;
             let mut record = self.benchmarks.push(&name_of(&name), row.line, None, batch);
             record.measure(&batch_mean(Measure::ELAPSED), row.require("real_time")?.time_ms(unit)?);
-            record.measure(&batch_mean(CPU), row.read("cpu_time", |time| time.time_ms(unit))?);
+            record.measure(&batch_mean(Measure::CPU), row.read("cpu_time", |time| time.time_ms(unit))?);
             for counter in row.all.iter().filter(|it| !OWN_NUMBERS.contains(&&*it.name) && it.name != "label") {
                 let measure = match counter.name.strip_suffix("_per_second") {
                     Some(what) => Measure {

@@ -2,11 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::names::{ALLOCATED, BenchmarkName, Benchmarks, batch_mean};
+use super::measures::{ALLOCATED, batch_mean};
 use crate::Result;
 use crate::ingest::fields::{Field, Fields, time_ms};
 use crate::ingest::json::items;
-use crate::ingest::reader::{Content, Format, Recording, Source};
+use crate::ingest::reader::{BenchmarkName, Benchmarks, Content, Format, Recording, Source};
 use crate::study::{Batch, Direction, LabelKind, Measure, TimeUnit, Traits, Unit};
 
 pub const FORMAT: Format =
@@ -32,10 +32,10 @@ fn read(source: &mut Source) -> Result<Content> {
         let advice = "run it without `-Djmh.json.rawData=false` to record each iteration";
         return Ok(Content::Unusable(format!("it is JMH's summary; {advice}")));
     }
-    benchmarks.name_records(source.batch);
     Ok(Content::Records(Recording {
         traits: Traits { time_unit: TimeUnit::Nanoseconds, modes_run_apart: true, ..Traits::default() },
         reading: "mode from `benchmark`, a run for each fork, a record for each iteration".to_owned(),
+        benchmarks,
         ..Recording::default()
     }))
 }

@@ -5,8 +5,11 @@ mod go;
 mod google;
 mod hyperfine;
 mod jmh;
+mod measures;
 mod names;
 mod pytest;
+
+pub use names::name_benchmarks;
 
 use crate::ingest::reader::Format;
 

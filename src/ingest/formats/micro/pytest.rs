@@ -1,9 +1,8 @@
 //! pytest-benchmark's `--benchmark-json`: for each test, the time of each round.
 
-use super::names::{BenchmarkName, Benchmarks};
 use crate::Result;
 use crate::ingest::fields::{Field, Fields};
-use crate::ingest::reader::{Content, Format, Recording, Source};
+use crate::ingest::reader::{BenchmarkName, Benchmarks, Content, Format, Recording, Source};
 use crate::study::{LabelKind, Measure, TimeUnit, Traits};
 
 pub const FORMAT: Format =
@@ -31,10 +30,10 @@ fn read(source: &mut Source) -> Result<Content> {
         let advice = "use `--benchmark-json FILE`, or add `--benchmark-save-data`, to record each round";
         return Ok(Content::Unusable(format!("it is pytest-benchmark's summary; {advice}")));
     }
-    benchmarks.name_records(source.batch);
     Ok(Content::Records(Recording {
         traits: Traits::timed_in(TimeUnit::Seconds),
         reading: "mode from the test's name, time of each round (s)".to_owned(),
+        benchmarks,
         ..Recording::default()
     }))
 }
