@@ -106,3 +106,33 @@ fn a_configuration_with_recipes_still_opens() {
     assert_eq!([&oak["answered"]["k"], &oak["answered"]["n"]], [3, 4]);
     assert_eq!(oak["latency_answered"]["p50"]["value"], 500.0);
 }
+
+#[test]
+fn the_files_of_report_run_still_open_whole() {
+    let (folder, stored) = (Folder::new(), |name: &str| project(&format!("tests/stored/run/{name}.jsonl")));
+    let text = std::fs::read_to_string(stored("0.3.0")).unwrap();
+    let lines = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let counted = lines.filter(|line| line["mode"] == "up" && line["warmup"] == false);
+    let mut times = Vec::from_iter(counted.map(|line| line["elapsed_ms"].as_f64().unwrap()));
+    times.sort_by(f64::total_cmp);
+    let summary = folder.build(&stored("0.3.0"));
+    assert_eq!(
+        [&summary["runs"][0]["environment"], &cell(&summary, "up", "normal")["records"]],
+        [&json!("local"), &json!(6)]
+    );
+    assert_close(&cell(&summary, "up", "normal")["latency"]["p50"]["value"], times[2], 1e-9);
+
+    let summary = folder.build(&stored("options"));
+    assert_eq!(cell(&summary, "plain", "invalid_input")["success"]["k"], 6);
+    let measure =
+        |name| find(&cell(&summary, "plain", "normal")["measures"], json!({"measure": name, "better": "lower"}));
+    assert!(measure("cpu_ms")["p50"]["value"].is_number() && measure("peak_rss_bytes")["unit"] == "bytes");
+    // `seq 1 10 1000` prints 389 bytes.
+    assert_eq!(measure("output_bytes")["p50"]["value"], 389.0);
+    let selected =
+        ["records", &stored("options"), "--where", "step=10", "--where", "concurrency=2", "--format", "jsonl"];
+    assert_eq!(folder.run(&selected).exits(0).stdout.lines().count(), 12);
+
+    folder.build(&stored("range"));
+    assert_has(&folder.read("out/report.md"), &["Commit by commit", "3 commits"]);
+}
