@@ -81,24 +81,26 @@ impl RunArgs {
         let outside = repository.is_some().then(std::env::temp_dir);
         let mut journal = Journal::create(self.output.as_deref().or(outside.as_deref()), sitting)?;
         let mut watcher = Watcher::new(!self.show_output);
-        let collected = match set_up(&mut experiment, repository.as_ref(), &mut processes, &watcher) {
-            Ok(None) => {
-                watcher.gate = self.max_regression.map(|allowed| RunGate {
-                    options: &self.gate,
-                    allowed,
-                    better: self.better,
-                    modes: experiment.modes().into_iter().map(str::to_owned).collect(),
-                    may_settle: experiment.limits.rounds.is_none(),
-                    looks: Looks::default(),
-                });
-                experiment.collect(&mut processes, &mut journal, &mut watcher)
-            }
-            stopped => {
-                journal.discard();
-                let stop = |signal: Option<i32>| Stop::Interrupted(signal.unwrap_or_default());
-                stopped.map(|signal| Collected { stop: stop(signal), rounds: 0, records: 0, warmup_records: 0 })
-            }
-        };
+        let collected =
+            match set_up(&mut experiment, repository.as_ref(), self.max_regression.is_some(), &mut processes, &watcher)
+            {
+                Ok(None) => {
+                    watcher.gate = self.max_regression.map(|allowed| RunGate {
+                        options: &self.gate,
+                        allowed,
+                        better: self.better,
+                        modes: experiment.modes().into_iter().map(str::to_owned).collect(),
+                        may_settle: experiment.limits.rounds.is_none(),
+                        looks: Looks::default(),
+                    });
+                    experiment.collect(&mut processes, &mut journal, &mut watcher)
+                }
+                stopped => {
+                    journal.discard();
+                    let stop = |signal: Option<i32>| Stop::Interrupted(signal.unwrap_or_default());
+                    stopped.map(|signal| Collected { stop: stop(signal), rounds: 0, records: 0, warmup_records: 0 })
+                }
+            };
         for failure in experiment.clean_up(&mut processes) {
             watcher.aside(|| console::complain("warning", &failure.message));
         }
@@ -117,6 +119,7 @@ impl RunArgs {
 fn set_up(
     experiment: &mut Experiment,
     repository: Option<&Repository>,
+    is_gate: bool,
     processes: &mut Processes,
     watcher: &Watcher,
 ) -> Result<Option<i32>> {
@@ -131,9 +134,13 @@ fn set_up(
         }
         done?;
     }
-    let mut unbuilt = Vec::new();
+    let (mut unbuilt, last) = (Vec::new(), experiment.revisions.last().map(|revision| revision.name.clone()));
     let signal = experiment.set_up(processes, |mode| watcher.busy_with("setting up", mode), &mut unbuilt)?;
     for Unbuilt { name, cause } in unbuilt {
+        // A gate must not pass the very commit that it could not measure.
+        if is_gate && last.as_ref() == Some(&name) {
+            return Err(cause);
+        }
         let cause = cause.message.split([';', '\n']).next().unwrap_or_default().trim_end_matches(" Its output ends:");
         watcher.aside(|| console::complain("warning", &format!("{name} does not build, and is passed over: {cause}")));
     }

@@ -66,9 +66,12 @@ pub fn items(view: &View, history: &History) -> Vec<Item> {
             Item { tone: Tone::Settled, ..Item::new("Changes", format!("Of {steps}, the speed changed at {names}.")) }
         }
     };
-    let blame = |commit: &&_| {
-        let unbuilt = view.study.shown(History::unbuilt_before(view.study, **commit)?);
-        Some(format!("The change at {} may be that of {unbuilt}, which did not build.", shown(commit)))
+    let blame = |commit: &_| {
+        let unbuilt = view.study.shown(History::unbuilt_before(view.study, *commit)?);
+        Some(match changed.contains(&commit) {
+            true => format!("The change at {} may be that of {unbuilt}, which did not build.", shown(commit)),
+            false => format!("{unbuilt} did not build."),
+        })
     };
     let failing = list_if_any(history.failing.iter().map(shown), MOST_NAMED);
     let failing = failing
@@ -78,7 +81,7 @@ pub fn items(view: &View, history: &History) -> Vec<Item> {
          The intervals hold together at 95%."
     );
     let others = [
-        ("Passed over", paragraph(changed.iter().map(blame).chain([failing]))),
+        ("Passed over", paragraph(history.commits.iter().map(blame).chain([failing]))),
         ("First to last", paragraph(history.series.iter().take(MOST_NAMED).map(|it| overall(view, it)))),
         ("Unseen", unseen(history).unwrap_or_default()),
         ("Method", method),

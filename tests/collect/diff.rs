@@ -86,14 +86,20 @@ fn a_missing_mode_is_incomplete_and_a_new_one_is_not() {
 
 #[test]
 fn two_files_that_name_no_mode_face_each_other() {
-    let folder = Folder::new();
-    for (name, ms) in [("monday.csv", 100), ("friday.csv", 200)] {
-        folder
-            .write(name, format!("latency_ms\n{}", String::from_iter((0..20).map(|it| format!("{}\n", ms + it % 5)))));
+    // Names of days are read as runs, and other names as modes.
+    for ([old, new], row) in [(["monday.csv", "friday.csv"], "+98%"), (["ferry.csv", "bridge.csv"], "ferry → bridge")]
+    {
+        let folder = Folder::new();
+        for (name, ms) in [(old, 100), (new, 200)] {
+            folder.write(
+                name,
+                format!("latency_ms\n{}", String::from_iter((0..20).map(|it| format!("{}\n", ms + it % 5)))),
+            );
+        }
+        assert_has(&folder.run(&["diff", old, new]).exits(1).stdout, &[row]);
+        folder.run(&["diff", new, old]).exits(0);
+        folder.run(&["diff", new, new]).exits(0);
     }
-    assert_has(&folder.run(&["diff", "monday.csv", "friday.csv"]).exits(1).stdout, &["monday → friday"]);
-    folder.run(&["diff", "friday.csv", "monday.csv"]).exits(0);
-    folder.run(&["diff", "friday.csv", "friday.csv"]).exits(0);
 }
 
 #[test]

@@ -94,6 +94,8 @@ fn a_revision_that_is_unknown_or_does_not_build_is_an_error() {
         assert_has(&run(&folder, arguments).exits(2).stderr, &[message]);
     }
     assert_eq!(folder.files("tmp").len(), 1);
+    let (folder, _) = repository(&[Some(1.0), Some(1.0), None]);
+    assert_has(&run(&folder, &["--rev", "HEAD~2..", "--max-regression", "5%"]).exits(2).stderr, &["--setup failed"]);
 }
 
 #[test]

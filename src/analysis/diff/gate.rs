@@ -75,7 +75,7 @@ impl Diff {
         // Only half of the gaps between sittings point the way that fails a gate.
         let level = gate.level.shared_among(compared).with_outliers(compared.div_ceil(2));
         let flaws = Flaws::of(evaluator.study);
-        let judge = RowJudge { evaluator, flaws: &flaws, level, lenient: gate.level, allowed: gate.allowed };
+        let judge = RowJudge { evaluator, flaws: &flaws, level, lenient: Level::STANDARD, allowed: gate.allowed };
         let judged_tails = asked.iter().any(|(facing, measure, _)| judge.has_tail(facing, *measure));
         let rows = asked.into_par_iter().flat_map_iter(|(facing, measure, better)| judge.rows(facing, measure, better));
         let (rows, circumstances) = (rows.collect(), matching::circumstances(evaluator));

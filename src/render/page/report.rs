@@ -54,6 +54,7 @@ fn page(view: &View, standings: &[Standing], contents: &Contents) -> Result<Page
     let (mut answers, environments): (Vec<Section>, Vec<Part>) =
         standings.par_iter().map(of_environment).collect::<Result<_>>()?;
     if let Some(commits) = history::section(view)? {
+        answers.iter_mut().for_each(|ranking| ranking.title = "The commits, ranked".to_owned());
         answers.insert(0, commits);
     }
     answers.extend(claims(&contents.claims));
