@@ -67,6 +67,12 @@ fn zero_byte(line: u32) -> Error {
 /// A row's line, and its fields.
 type Row = (u32, IndexMap<String, String>);
 
+/// A field with a meaning has it however it is capitalised.
+fn field_name(name: &str) -> String {
+    let mut known = NAMES_OF_CASE.into_iter().chain([FAULT, EXPECTED]);
+    known.find(|known| known.eq_ignore_ascii_case(name.trim())).unwrap_or(name.trim()).to_owned()
+}
+
 /// A case goes by a field that is meant for it, else by a first field that tells all rows apart, else by its place.
 fn of_rows(rows: Vec<Row>) -> Result<Vec<Case>> {
     let values =
@@ -98,7 +104,7 @@ fn delimited(text: &str) -> Result<Vec<Row>> {
     let delimiter = [b';', b'\t', b','].into_iter().max_by_key(|mark| first.bytes().filter(|it| it == mark).count());
     let mut reader =
         csv::ReaderBuilder::new().delimiter(delimiter.unwrap_or(b',')).flexible(true).from_reader(text.as_bytes());
-    let header = Vec::from_iter(reader.headers().map_err(Error::new)?.iter().map(|name| name.trim().to_owned()));
+    let header = Vec::from_iter(reader.headers().map_err(Error::new)?.iter().map(field_name));
     let mut seen = IndexSet::new();
     if let Some(name) = header.iter().find(|name| !name.is_empty() && !seen.insert(*name)) {
         return Err(Error::new(format!("two columns are named `{name}`")).at_line(1));
@@ -132,7 +138,7 @@ fn objects(text: &str) -> Result<Vec<Row>> {
 /// Anything but a string keeps the text that it was written with, so that `3.10` is not `3.1`.
 fn fields_of(text: &str) -> std::result::Result<IndexMap<String, String>, JiterError> {
     let (mut parser, mut fields) = (Jiter::new(text.as_bytes()), IndexMap::new());
-    let mut key = parser.next_object()?.map(str::to_owned);
+    let mut key = parser.next_object()?.map(field_name);
     while let Some(name) = key {
         let (kind, start) = (parser.peek()?, parser.current_index());
         let value = match kind {
@@ -141,7 +147,7 @@ fn fields_of(text: &str) -> std::result::Result<IndexMap<String, String>, JiterE
             _ => parser.known_skip(kind).map(|()| text[start..parser.current_index()].to_owned())?,
         };
         fields.insert(name, value);
-        key = parser.next_key()?.map(str::to_owned);
+        key = parser.next_key()?.map(field_name);
     }
     parser.finish().map(|()| fields)
 }

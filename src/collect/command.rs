@@ -73,8 +73,9 @@ impl CommandLine {
                 *word = rewritten;
                 used.extend(names);
             } else {
-                let held = placeholders.iter().filter(|it| word.contains(&format!("{{{}}}", it.name)));
-                used.extend(held.map(|it| it.name.clone()));
+                let held =
+                    word.match_indices('{').filter_map(|(at, _)| Placeholder::leading(&placeholders, &word[at..]));
+                used.extend(held.map(|(it, _)| it.name.clone()));
             }
         }
         if work.cases.is_empty() && used.iter().any(|name| name == CASE) {
@@ -113,6 +114,16 @@ impl CommandLine {
             variables: self.placeholders.iter().filter_map(variable).collect(),
             checkout: checkout.map(Path::to_owned),
         }
+    }
+
+    /// A name in braces that nothing fills. `${name}` is a shell's, and `%{name}` is curl's.
+    pub(super) fn unfilled(&self) -> Option<&str> {
+        let places = self.words.iter().flat_map(|word| word.match_indices('{').map(|(at, _)| word.split_at(at)));
+        places
+            .filter(|(before, rest)| {
+                !before.ends_with(['$', '%']) && Placeholder::leading(&self.placeholders, rest).is_none()
+            })
+            .find_map(|(_, rest)| Some(rest[1..].split_once('}')?.0).filter(|name| script::is_identifier(name)))
     }
 
     /// A word such as `|`, which only a shell would act on.

@@ -64,6 +64,10 @@ impl Experiment {
                 warnings.push(format!("without --shell, `{operator}` is only an argument to the command of `{name}`"));
             }
             let fields = self.work.fields();
+            if let Some(unfilled) = command.unfilled().filter(|_| fields.len() > 1 || !self.work.params.is_empty()) {
+                warnings
+                    .push(format!("the command of `{name}` has {{{unfilled}}}, which is no field and no parameter"));
+            }
             if !self.work.cases.is_empty() && !fields.iter().any(|it| command.takes(it) || prepares_with(it)) {
                 let fields = list(fields.iter().map(|field| format!("{{{field}}}")), 6);
                 warnings.push(format!("the command of `{name}` leaves out {fields}; it can only read $REPORT_CASE"));

@@ -13,10 +13,11 @@ pub(super) struct Placeholder {
 }
 
 impl Placeholder {
-    /// The one that `text` starts with, and the rest of the text.
+    /// The one that `text` starts with, and the rest of the text. Capitals count only where they tell two apart.
     pub fn leading<'p, 't>(all: &'p [Self], text: &'t str) -> Option<(&'p Self, &'t str)> {
-        let inside = text.strip_prefix('{')?;
-        all.iter().find_map(|it| Some((it, inside.strip_prefix(&it.name)?.strip_prefix('}')?)))
+        let (name, rest) = text.strip_prefix('{')?.split_once('}')?;
+        let found = all.iter().find(|it| it.name == name);
+        Some((found.or_else(|| all.iter().find(|it| it.name.eq_ignore_ascii_case(name)))?, rest))
     }
 }
 

@@ -77,8 +77,12 @@ fn a_hook_that_fails_is_an_error_with_its_output_and_is_cleaned_up_after() {
 fn every_combination_of_parameters_is_measured_and_is_a_label_whatever_its_name() {
     let folder = Folder::new();
     let params = ["--param", "delay_ms=3,5", "--param", "timeout=0,1", "--setup", "echo {delay_ms} >> built"];
-    run(&folder, &[&["a=echo {delay_ms} {timeout} {other} >> log", "--shell", "--rounds", "1"], &params[..]].concat())
-        .exits(0);
+    let ran = run(
+        &folder,
+        &[&["a=echo {delay_ms} {timeout} {other} >> log", "--shell", "--rounds", "1"], &params[..]].concat(),
+    )
+    .exits(0);
+    assert_has(&ran.stderr, &["has {other}, which is no field"]);
     assert_eq!(sorted_lines(&folder, "log"), ["3 0 {other}", "3 1 {other}", "5 0 {other}", "5 1 {other}"]);
     assert_eq!(folder.read("built"), "3\n5\n");
     let selected =
@@ -89,7 +93,7 @@ fn every_combination_of_parameters_is_measured_and_is_a_label_whatever_its_name(
 
 #[test]
 fn the_fields_of_a_table_of_cases_arrive_as_text_and_only_their_meanings_are_recorded() {
-    let csv = "\u{feff}case;word;code;fault;expected_behavior\r\nplain;\"$(x); {code}\";0;;\r\n;;;;\r\nbad;3.10;2;;reject\r\nout;hunter2;1;outage;\r\n";
+    let csv = "\u{feff}Case;Word;code;Fault;expected_behavior\r\nplain;\"$(x); {code}\";0;;\r\n;;;;\r\nbad;3.10;2;;reject\r\nout;hunter2;1;outage;\r\n";
     let jsonl = r#"{"id": "plain", "word": "$(x); {code}", "code": 0, "fault": null}
         {"id": "bad", "word": 3.10, "code": 2, "expected_behavior": "reject"}
         {"id": "out", "word": "hunter2", "code": 1, "fault": "outage"}"#;
