@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod console;
 mod diff;
+mod gate;
 mod init;
 mod output;
 mod program;
@@ -13,6 +14,8 @@ mod progress;
 mod records;
 #[cfg(unix)]
 mod run;
+#[cfg(unix)]
+mod run_options;
 mod status;
 mod study;
 mod sync;

@@ -1,5 +1,6 @@
 //! The seam between a file and the reader of its format.
 
+mod benchmarks;
 mod endings;
 mod extras;
 mod head;
@@ -10,6 +11,7 @@ mod rows;
 mod source;
 mod tidy;
 
+pub use benchmarks::{BenchmarkName, Benchmarks};
 pub use endings::Endings;
 pub use extras::{Extras, read_extras, read_meant, read_other};
 pub use head::{Head, Shape};

@@ -18,8 +18,6 @@ pub const FORMAT: Format = Format {
     read,
 };
 
-const CPU: Measure = Measure::new("cpu_ms", "CPU time", Unit::Time, Direction::Lower);
-const MEMORY: Measure = Measure::new("peak_rss_bytes", "peak memory", Unit::Bytes, Direction::Lower);
 const COUNTERS: [&str; 5] = ["cpu_cycles", "instructions", "cache_references", "cache_misses", "branch_misses"];
 
 fn read(source: &mut Source) -> Result<Content> {
@@ -58,7 +56,7 @@ fn read_export(export: &Fields, hidden: &mut usize, batch: &mut Batch) -> Result
             // It is 0 on Windows.
             if let Some(bytes) = memories.get(place).map(Field::number).transpose()?.filter(|bytes| *bytes > 0.0) {
                 *hidden += usize::from(bytes == most_before);
-                record.measure(&MEMORY, (bytes != most_before).then_some(bytes));
+                record.measure(&Measure::PEAK_MEMORY, (bytes != most_before).then_some(bytes));
                 most_so_far = bytes;
             }
             for (name, value) in &command.parameters {
@@ -72,9 +70,9 @@ fn read_export(export: &Fields, hidden: &mut usize, batch: &mut Batch) -> Result
 /// What hyperfine 2 measures besides the time.
 fn add_usage(run: &Fields, record: &mut NewRecord) -> Result<()> {
     let value = |name| run.at(&[name, "value"]);
-    record.measure(&CPU, value("time_cpu").map(|time| time.time_ms(TimeUnit::Seconds)).transpose()?);
+    record.measure(&Measure::CPU, value("time_cpu").map(|time| time.time_ms(TimeUnit::Seconds)).transpose()?);
     let counters = COUNTERS.map(|name| (name, Measure::named(name, Unit::Number, Direction::Lower)));
-    for (name, measure) in [("memory_peak_resident", MEMORY)].into_iter().chain(counters) {
+    for (name, measure) in [("memory_peak_resident", Measure::PEAK_MEMORY)].into_iter().chain(counters) {
         record.measure(&measure, value(name).as_ref().map(Field::number).transpose()?);
     }
     Ok(())
