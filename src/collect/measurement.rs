@@ -96,12 +96,12 @@ impl Measurement<'_> {
     pub fn add_printed(&mut self, output: &[u8]) -> Result<bool> {
         let in_mode = |error: Error| Error::new(format!("`{}` printed {}", self.mode, error.message));
         let printed = self.exit_code.and_then(|_| Printed::find(output)).transpose().map_err(in_mode)?;
-        let Some(Printed { time_ms, failure, fields }) = printed else {
+        let Some(Printed { time_ms, was_retried, failure, fields }) = printed else {
             self.fail("printed no JSON object");
             return Ok(false);
         };
         self.printed = fields;
-        if let Some(time_ms) = time_ms {
+        if let Some(time_ms) = time_ms.map(|own| if was_retried { self.elapsed_ms } else { own }) {
             self.printed.insert("process_ms".into(), std::mem::replace(&mut self.elapsed_ms, time_ms).into());
         }
         if let Some(failure) = failure {

@@ -33,6 +33,8 @@ type Object = Map<String, Value>;
 #[derive(Debug)]
 pub(super) struct Printed {
     pub time_ms: Option<f64>,
+    /// curl tried again, and its time is that of the last try alone.
+    pub was_retried: bool,
     pub failure: Option<String>,
     pub fields: Object,
 }
@@ -44,6 +46,8 @@ impl Printed {
     }
 
     fn of(object: Object) -> Result<Self> {
+        let was_retried = object.get("num_retries").and_then(number).is_some_and(|retries| retries > 0.0)
+            && object.contains_key("time_total");
         let mut object = without_curl_names(object);
         let time_ms = take_time(&mut object)?;
         if crate::verification::is_execution(&object) {
@@ -51,7 +55,7 @@ impl Printed {
             if let Some(mode) = fields.shift_remove("mode") {
                 fields.insert("execution_mode".into(), mode);
             }
-            return Ok(Self { time_ms, failure: None, fields });
+            return Ok(Self { time_ms, was_retried, failure: None, fields });
         }
         let failure = failure(&object);
         // Our own fields now say these, and a second opinion under another name would only be in doubt.
@@ -64,7 +68,7 @@ impl Printed {
             let class = object.shift_remove("class");
             object.insert("printed_class".into(), class.into());
         }
-        Ok(Self { time_ms, failure, fields: scrub::measures_and_labels(object) })
+        Ok(Self { time_ms, was_retried, failure, fields: scrub::measures_and_labels(object) })
     }
 }
 

@@ -112,3 +112,14 @@ fn executions_are_read_among_failures_that_printed_none() {
     let cell = cell(&summary, "checked", "normal");
     assert_eq!([&cell["records"], &cell["success"]["k"], &cell["agreement"]["agreed"]], [6, 4, 4]);
 }
+
+#[test]
+fn a_request_that_curl_retried_took_as_long_as_its_process() {
+    for retries in [0, 1] {
+        let printed =
+            json!({"curl_version": "libcurl/8", "http_code": 200, "time_total": 0.0125, "num_retries": retries});
+        let line = in_turn(&[printed]).lines().remove(0);
+        assert_ne!(line["process_ms"], 12.5);
+        assert_eq!(line["elapsed_ms"], if retries > 0 { line["process_ms"].clone() } else { json!(12.5) });
+    }
+}
