@@ -2,7 +2,7 @@
 
 use super::figure::{Lack, Side};
 use super::schedule::Measured;
-use crate::stats::{Design, Difference, Estimate, Lead, Verdict};
+use crate::stats::{Design, Difference, Estimate, Lead, Level, Verdict};
 use crate::study::{Condition, Direction, LabelId, Measure, RunId, Text};
 
 #[derive(Debug, Clone)]
@@ -86,6 +86,8 @@ pub struct LeftOut {
 pub struct Split {
     pub labels: Vec<LabelId>,
     pub cause: SplitCause,
+    /// Of each group.
+    pub level: Level,
     /// Those that both sides have, in natural order.
     pub groups: Vec<(Vec<Condition>, Comparison)>,
 }

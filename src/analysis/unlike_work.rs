@@ -26,7 +26,7 @@ impl Evaluator<'_> {
             let (comparison, _) = self.compare(&Contrast { level, ..contrast.within(&group) });
             (group, comparison)
         });
-        Some(Split { groups: compared.filter(|(_, it)| it.difference.is_some()).collect(), labels, cause })
+        Some(Split { groups: compared.filter(|(_, it)| it.difference.is_some()).collect(), labels, cause, level })
     }
 
     /// Whether the groups of the cells at the two extremes are won by different sides.

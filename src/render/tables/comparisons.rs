@@ -109,8 +109,12 @@ fn group_lines(view: &View, contrast: &Contrast, judgement: &Judgement) -> (Vec<
         contrast: contrast.within(group),
         comparison: comparison.clone(),
     };
-    let (lines, all): (Vec<Line>, usize) = if let Some(split) = &judgement.overall.split {
-        (split.groups.iter().take(MOST_GROUPS).map(|(group, it)| line(group, it)).collect(), split.groups.len())
+    let (lines, all, level): (Vec<Line>, usize, _) = if let Some(split) = &judgement.overall.split {
+        (
+            split.groups.iter().take(MOST_GROUPS).map(|(group, it)| line(group, it)).collect(),
+            split.groups.len(),
+            split.level,
+        )
     } else {
         let of = &contrast.a.of;
         let labels = view.pooled_labels(of);
@@ -123,11 +127,10 @@ fn group_lines(view: &View, contrast: &Contrast, judgement: &Judgement) -> (Vec<
             let judgement = view.evaluator.judge(&Contrast { level, ..contrast.within(&group.conditions) });
             line(&group.conditions, &judgement.overall)
         };
-        (groups.par_iter().take(MOST_GROUPS).map(judged).collect(), groups.len())
+        (groups.par_iter().take(MOST_GROUPS).map(judged).collect(), groups.len(), level)
     };
-    let is_searched = all > 1 && lines[0].contrast.a.of.conditions.iter().any(|it| !view.study.by.contains(&it.label));
     let remarks = [
-        is_searched.then(|| "The intervals of the groups are widened for their number.".to_owned()),
+        (level != contrast.level).then(|| "The intervals of the groups are widened for their number.".to_owned()),
         (all > MOST_GROUPS).then(|| format!("These are the first {} groups.", phrase::of(MOST_GROUPS, all))),
     ];
     (lines, Some(paragraph(remarks)))
