@@ -21,6 +21,7 @@ pub use audit::{Audit, AuditedComparison, AuditedNumber, FigureRemark, Grounds, 
 pub use judge::{Evidence, Judged, RunVerdict, judge_configured, judge_typed};
 pub use number_marker::Staleness;
 pub use reading::Reading;
-pub use syntax::{Exhibit, ExhibitColumn, ExhibitKind};
+pub use syntax::{Exhibit, ExhibitColumn, ExhibitKind, Expression, FigurePart, Form};
+pub use term::Term;
 pub use unit::Dimension;
 pub use writeup::{Review, Stale, review};

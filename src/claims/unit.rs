@@ -50,7 +50,7 @@ pub struct WrittenUnit {
 }
 
 /// Each unit's size, and its spellings with the usual one first.
-const UNITS: [(UnitKind, &str, &str); 18] = [
+const UNITS: [(UnitKind, &str, &str); 19] = [
     (UnitKind::Time, "0.000001", "ns nsec nanosecond nanoseconds нс 纳秒 ナノ秒"),
     (UnitKind::Time, "0.001", "µs μs us usec microsecond microseconds мкс 微秒 マイクロ秒"),
     (
@@ -60,6 +60,7 @@ const UNITS: [(UnitKind, &str, &str); 18] = [
     ),
     (UnitKind::Time, "1000", "s sec secs second seconds Sekunden seconde secondes segundos secondi с сек секунд 秒 초"),
     (UnitKind::Time, "60000", "min mins minute minutes Minuten minutos мин 分钟"),
+    (UnitKind::Time, "3600000", "h hr hrs hour hours"),
     (UnitKind::Percent, "0.01", "% ％ percent Prozent"),
     (UnitKind::Points, "0.01", "points point pp"),
     (UnitKind::Times, "1", "x × X times -fold -mal mal -fach fois veces vezes volte раза раз 倍 배"),

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::study::StudyArgs;
 use super::{console, status, viewing, writeup};
-use crate::claims::Audit;
-use crate::render::audit;
-use crate::study::ClaimVerdict;
+use crate::claims::{Audit, Marked, NumberStatus};
+use crate::render::audit::{self, Audited};
+use crate::study::{ClaimVerdict, TimeUnit};
 use crate::{Error, Result, ingest};
 
 const LARGEST_ARTICLE_MB: u64 = 8;
@@ -19,7 +19,8 @@ Examples:
   report audit post.md results/ --mark
 
 Exit status: 1 a number is wrong or a comparison is contradicted; 3 the records do not support
-a comparison, or nothing could be checked; else 0. An unmatched number is no charge.")]
+a comparison, a whole table is out of date, or nothing could be checked; else 0. An unmatched
+number or a possible claim changes nothing.")]
 pub struct AuditArgs {
     /// A Markdown or plain-text file
     article: PathBuf,
@@ -28,14 +29,17 @@ pub struct AuditArgs {
     /// Put markers around the reproduced numbers, for `check` and `sync`
     #[arg(long)]
     mark: bool,
+    /// Also list the numbers that reproduce and the comparisons that are supported
+    #[arg(long)]
+    all: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 impl AuditArgs {
-    pub fn run(self) -> Result<u8> {
-        let (path, file) = (&self.article, self.article.display().to_string());
+    pub fn run(mut self) -> Result<u8> {
+        let (path, file) = (&self.article.clone(), self.article.display().to_string());
         let refuse = |message: &str| Err(Error::new(message).in_file(&file));
         let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
         let is_markdown = ["md", "markdown", "mdown", "mkd", "qmd", "rmd"].iter().any(|known| ending == *known);
@@ -50,22 +54,59 @@ impl AuditArgs {
             return refuse("markers are comments of Markdown, so --mark needs a .md file");
         }
         let source = if self.mark { writeup::read_exactly(path)? } else { ingest::read_text(path)? };
-        let (screen, marked, status) = self.study.with_evaluator(|evaluator| {
-            let (view, outcome) = (viewing::view(evaluator), Audit::of(&source, is_markdown, evaluator));
-            let marked = self.mark.then(|| outcome.marked(&source, evaluator)).transpose();
-            let marked = marked.map_err(|error| error.in_file(&file))?;
-            let miss = Some(outcome.verdict()).filter(|verdict| *verdict != ClaimVerdict::Supported);
-            let status = status::of_check(evaluator.study, miss);
-            let screen = if self.json {
-                audit::json(&view, &file, &outcome, marked.as_ref(), status)
-            } else {
-                audit::screen(&view, &file, &outcome, marked.as_ref())
-            };
-            Ok((screen, marked, status))
+        let (screen, marked, status) = self.audit(&file, &source, is_markdown, None).or_else(|error| {
+            let option = self.read_by_the_article(&source, is_markdown).ok_or(error)?;
+            self.audit(&file, &source, is_markdown, Some(&option))
         })?;
         if let Some(marked) = marked.filter(|marked| marked.added > 0) {
             writeup::replace(path, marked.markdown.as_bytes()).map_err(|cause| Error::io(path, cause))?;
         }
         console::print(&screen).map(|()| status)
+    }
+
+    /// What to print, the marked article, and the exit status.
+    fn audit(
+        &self,
+        file: &str,
+        source: &str,
+        is_markdown: bool,
+        read_with: Option<&str>,
+    ) -> Result<(String, Option<Marked>, u8)> {
+        self.study.with_evaluator(|evaluator| {
+            let (view, outcome) = (viewing::view(evaluator), Audit::of(source, is_markdown, evaluator));
+            let marked = self.mark.then(|| outcome.marked(source, evaluator)).transpose();
+            let marked = marked.map_err(|error| error.in_file(file))?;
+            let miss = Some(outcome.verdict()).filter(|verdict| *verdict != ClaimVerdict::Supported);
+            let status = status::of_check(evaluator.study, miss);
+            let audited = Audited { file, audit: &outcome, marked: marked.as_ref(), read_with };
+            let screen =
+                if self.json { audit::json(&view, &audited, status) } else { audit::screen(&view, &audited, self.all) };
+            Ok((screen, marked, status))
+        })
+    }
+
+    /// For records that cannot be read as they stand: sets and returns the option under which most numbers reproduce.
+    /// It gives their times a unit, or else reads every column as a plain measure.
+    fn read_by_the_article(&mut self, source: &str, is_markdown: bool) -> Option<String> {
+        let reproduced = |study: &StudyArgs| {
+            study.with_evaluator(|it| Ok(Audit::of(source, is_markdown, it).count(NumberStatus::Reproduced))).ok()
+        };
+        let study = &mut self.study;
+        if study.options.unit.is_none() {
+            let counts = TimeUnit::ALL.iter().map_while(|unit| {
+                study.options.unit = Some(*unit);
+                Some((reproduced(study)?, *unit))
+            });
+            let mut counts = Vec::from_iter(counts);
+            counts.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+            study.options.unit = None;
+            // Numbers that fit two units equally do not say which it is.
+            if let [(most, unit), (next, _), ..] = counts[..] {
+                study.options.unit = Some(unit);
+                return (most > next).then(|| format!("--unit {unit}"));
+            }
+        }
+        study.options.time.get_or_insert_with(|| "none".to_owned());
+        (reproduced(study)? > 0).then(|| "--time none".to_owned())
     }
 }

@@ -7,20 +7,16 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::chance::Digits;
-use crate::analysis::{Evaluator, Scope, Statistic};
+use crate::analysis::{Evaluator, Statistic};
 use crate::claims::syntax::{Expression, FigurePart};
 use crate::claims::term::{Recipe, Term, in_run};
 use crate::claims::unit::{Dimension, WrittenUnit};
 use crate::claims::variants::variants;
-use crate::stats::{MIN_CASES, Percentile};
 use crate::study::{Class, Condition, LabelId, RunId, Study, Text, Unit};
 
 const MOST_MEASURES: usize = 24;
 /// The latest runs, which are looked in one by one, beside those that the article names.
 const MOST_RUNS: usize = 32;
-/// Groups are added, label by label, up to this many slices and this much work.
-const MOST_SLICES: usize = 256;
-const MOST_VALUES_READ: usize = 400_000_000;
 
 /// One way to get a number from some records.
 #[derive(Debug, Clone, Copy)]
@@ -28,6 +24,8 @@ pub struct Probe {
     pub recipe: Recipe,
     pub part: Option<FigurePart>,
     pub dimension: Dimension,
+    /// A throughput of all the requests, as load tools give it, and not of the answers.
+    pub counts_failures: bool,
 }
 
 /// The records that the words name.
@@ -50,8 +48,8 @@ pub struct Sheet {
     values: Vec<f64>,
     /// The places of the finite ones, by size.
     sorted: Vec<usize>,
-    /// How many slices hold any of the records: of the ungrouped ones, and of all.
-    pub choices: [usize; 2],
+    /// How many slices hold any of the records.
+    pub choices: usize,
 }
 
 pub struct Catalogue<'e> {
@@ -59,19 +57,17 @@ pub struct Catalogue<'e> {
     pub study: &'e Study,
     /// The plainest first.
     pub probes: Vec<Probe>,
-    /// What only the numbers can tell: an environment or a run, and perhaps a group. The widest first.
+    /// What only the numbers can tell: an environment or a run. The widest first.
     pub slices: Vec<Vec<Condition>>,
-    /// So many slices come before the first that is of a group.
-    pub ungrouped: usize,
     sheets: RefCell<foldhash::HashMap<Named, Rc<Sheet>>>,
 }
 
-fn probes(study: &Study, named: &IndexSet<Percentile>) -> Vec<Probe> {
-    let tails = ["p95", "p99", "p90"].iter().filter_map(|name| name.parse().ok()).chain(named.iter().copied());
+fn probes(study: &Study, named: &IndexSet<Statistic>) -> Vec<Probe> {
+    let tails = ["p95", "p99", "p90"].iter().filter_map(|name| Statistic::named(name)).chain(named.iter().copied());
     let central = [Statistic::P50, Statistic::Mean].into_iter();
     // The p99 of a few records is their maximum, and a heading that meant p99 would say so.
     let extents = [Statistic::Min, Statistic::Max, Statistic::Deviation, Statistic::Total];
-    let statistics: IndexSet<Statistic> = central.chain(extents).chain(tails.map(Statistic::Percentile)).collect();
+    let statistics: IndexSet<Statistic> = central.chain(extents).chain(tails).collect();
     let mut measures = Vec::from_iter(study.measures());
     measures.sort_by_key(|(id, _)| *id != study.main_measure());
     let [success, answered, agreement, throughput] =
@@ -88,45 +84,34 @@ fn probes(study: &Study, named: &IndexSet<Percentile>) -> Vec<Probe> {
     }
     let in_each_variant = |(recipe, part): (Recipe, Option<FigurePart>)| {
         let dimension = part.map_or(recipe.dimension(study), |_| Dimension::Count);
-        variants(study, recipe).into_iter().map(move |recipe| Probe { recipe, part, dimension })
+        variants(study, recipe).into_iter().map(move |recipe| Probe { recipe, part, dimension, counts_failures: false })
     };
-    wanted.into_iter().flat_map(in_each_variant).collect()
+    let mut probes = Vec::from_iter(wanted.into_iter().flat_map(in_each_variant));
+    let speed = probes.iter().find(|it| it.recipe.statistic == throughput).copied();
+    probes.extend(speed.map(|it| Probe { counts_failures: true, ..it }));
+    probes
 }
 
 impl<'e> Catalogue<'e> {
-    /// It also holds the percentiles and the runs that the article names.
-    pub fn new(evaluator: &'e Evaluator<'e>, percentiles: &IndexSet<Percentile>, named_runs: &IndexSet<RunId>) -> Self {
+    /// It also holds the statistics and the runs that the article names.
+    pub fn new(evaluator: &'e Evaluator<'e>, statistics: &IndexSet<Statistic>, named_runs: &IndexSet<RunId>) -> Self {
         let (study, environments) = (evaluator.study, evaluator.study.environments());
-        let probes = probes(study, percentiles);
-        let of_environment = |(name, runs): &(Option<Text>, Vec<RunId>)| {
+        let of_environment = |(name, _): &(Option<Text>, Vec<RunId>)| {
             let condition = Condition::is(LabelId::ENVIRONMENT, name.map(|name| study.raw(name)));
-            (Vec::from_iter((environments.len() > 1).then_some(condition)), runs.clone())
+            Vec::from_iter((environments.len() > 1).then_some(condition))
         };
         let latest = study.runs.len().saturating_sub(MOST_RUNS)..study.runs.len();
         let runs: IndexSet<RunId> =
             latest.chain(named_runs.iter().copied().take(MOST_RUNS)).filter(|_| study.runs.len() > 1).collect();
-        let of_run = |run: RunId| (vec![in_run(study, run)], vec![run]);
-        let wholes = Vec::from_iter(environments.iter().map(of_environment).chain(runs.into_iter().map(of_run)));
-        let mut slices: Vec<Vec<Condition>> = wholes.iter().map(|(conditions, _)| conditions.clone()).collect();
-
-        let work = evaluator.labels_of_work();
-        let mut groupings: IndexSet<Vec<LabelId>> = work.iter().map(|label| vec![*label]).collect();
-        groupings.extend([evaluator.grouping(&wholes[0].1).to_vec(), work.to_vec(), vec![LabelId::CASE]]);
-        let passes = MOST_VALUES_READ / (probes.len() * study.rows().count()).max(1);
-        groupings.retain(|labels| !labels.is_empty() && labels.iter().all(|label| study.table.varies(*label)));
-        for labels in groupings.iter().take(passes) {
-            // A figure for each of many cases would match anything.
-            let most =
-                if labels[..] == [LabelId::CASE] && !work.contains(&LabelId::CASE) { MIN_CASES } else { MOST_SLICES };
-            for (conditions, runs) in &wholes {
-                let groups = evaluator.groups(&Scope::of(runs), labels);
-                if groups.len() <= most && slices.len() + groups.len() <= MOST_SLICES {
-                    let nameable = groups.iter().filter(|group| group.conditions.iter().all(|it| it.value.is_some()));
-                    slices.extend(nameable.map(|group| [&conditions[..], &group.conditions].concat()));
-                }
-            }
+        let slices =
+            environments.iter().map(of_environment).chain(runs.into_iter().map(|run| vec![in_run(study, run)]));
+        Self {
+            evaluator,
+            study,
+            probes: probes(study, statistics),
+            slices: slices.collect(),
+            sheets: RefCell::default(),
         }
-        Self { evaluator, study, probes, slices, ungrouped: wholes.len(), sheets: RefCell::default() }
     }
 
     pub fn sheet(&self, named: &Named) -> Rc<Sheet> {
@@ -136,13 +121,12 @@ impl<'e> Catalogue<'e> {
         let (evaluator, probes) = (self.evaluator, &self.probes);
         let of_slice = |slice: &Vec<Condition>| {
             let mut term = Term::new(probes[0].recipe, named.mode, [&slice[..], &named.conditions].concat());
-            let is_fixed_twice = slice.iter().any(|ours| named.conditions.iter().any(|it| it.label == ours.label));
-            let runs = if is_fixed_twice { Vec::new() } else { term.runs(evaluator.study) };
+            let runs = term.runs(evaluator.study);
             term.recipe.class = Class::All;
             let has_records = evaluator.counts(&term.figure(&runs).of).is_some();
             let value = |probe: &Probe| {
                 let term = has_records.then(|| Term { recipe: probe.recipe, ..term.clone() });
-                term.and_then(|term| value(evaluator, &term, probe.part, &runs)).unwrap_or(f64::NAN)
+                term.and_then(|term| value(evaluator, &term, probe, &runs)).unwrap_or(f64::NAN)
             };
             (has_records, probes.par_iter().with_min_len(probes.len() / 16 + 1).map(value).collect())
         };
@@ -150,7 +134,7 @@ impl<'e> Catalogue<'e> {
         let values = values.concat();
         let mut sorted = Vec::from_iter((0..values.len()).filter(|place| values[*place].is_finite()));
         sorted.sort_by(|a, b| values[*a].total_cmp(&values[*b]));
-        let choices = [&held[..self.ungrouped], &held].map(|held| held.iter().filter(|it| **it).count());
+        let choices = held.iter().filter(|it| **it).count();
         let sheet = Rc::new(Sheet { values, sorted, choices });
         self.sheets.borrow_mut().insert(named.clone(), sheet.clone());
         sheet
@@ -188,13 +172,16 @@ impl<'e> Catalogue<'e> {
     /// The slice of one whole run.
     pub fn slice_of(&self, run: RunId) -> Option<usize> {
         let condition = in_run(self.study, run);
-        self.slices[..self.ungrouped].iter().position(|slice| slice.contains(&condition))
+        self.slices.iter().position(|slice| slice.contains(&condition))
     }
 }
 
-fn value(evaluator: &Evaluator, term: &Term, part: Option<FigurePart>, runs: &[RunId]) -> Option<f64> {
-    let figure = term.figure(runs);
-    if figure.statistic.is_of_measure() || figure.statistic == Statistic::Throughput {
+fn value(evaluator: &Evaluator, term: &Term, probe: &Probe, runs: &[RunId]) -> Option<f64> {
+    let (figure, part) = (term.figure(runs), probe.part);
+    if probe.counts_failures {
+        let counts = evaluator.counts(&figure.of).filter(|it| it.answered.k < it.records)?;
+        return Some(term.point(evaluator, runs)? * counts.records as f64 / counts.answered.k as f64);
+    } else if figure.statistic.is_of_measure() || figure.statistic == Statistic::Throughput {
         return term.point(evaluator, runs);
     }
     let counts = evaluator.counts(&figure.of)?;

@@ -118,6 +118,14 @@ pub fn joint_evidence(mut matches: Vec<(f64, f64)>, tried: usize) -> f64 {
     matches.iter().map(|(_, evidence)| evidence).sum::<f64>() - choices
 }
 
+/// The evidence of some matches, given by how many steps of their last digit the others miss. A figure that is
+/// mostly two steps off matches by accident one time in four.
+pub fn evidence_beside_misses(matches: usize, mut misses: Vec<f64>) -> f64 {
+    misses.sort_by(f64::total_cmp);
+    let usual = misses[(misses.len() - 1) / 2].min(f64::MAX / 2.0);
+    matches as f64 * (2.0 * usual).ln() - ln_binomial((matches + misses.len()) as u64, matches as u64)
+}
+
 /// What it costs to have chosen among these figures. Equal ones are one choice.
 pub fn cost_of_choosing(values: impl IntoIterator<Item = f64>) -> f64 {
     (foldhash::HashSet::from_iter(values.into_iter().map(f64::to_bits)).len().max(1) as f64).ln()

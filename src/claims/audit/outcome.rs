@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use super::article::{Dictionary, Mention, Outline, Phrase, Scanner, Sense, Visible, heading_percentile};
+use super::article::{Context, Dictionary, Mention, Outline, Phrase, Scanner, Sense, Visible, heading_percentile};
 use super::catalogue::Catalogue;
 use super::chance::size;
 use super::mark::{Marked, mark};
-use super::placement::{NumberStatus, Placed, Placement};
+use super::placement::{Assertion, Grounds, NumberStatus, Placed, Placement};
 use super::prose::{Asserter, Placer, Statement};
 use super::remarks::{FigureRemark, remarks};
 use super::tables::explain;
@@ -20,9 +20,11 @@ use crate::claims::syntax::Expression;
 use crate::claims::unit::{Dimension, UnitKind};
 use crate::claims::variants::lookalike;
 use crate::phrase::NO_ANSWER;
-use crate::study::ClaimVerdict;
+use crate::study::{ClaimVerdict, LabelId};
 
-const MOST_PERCENTILES: usize = 12;
+const MOST_NAMED_STATISTICS: usize = 12;
+/// The items of a longer list bear each other out in parts.
+const MOST_ITEMS: usize = 64;
 /// So many numbers that miss their figure are looked for under another class, run or rule.
 const MOST_HINTS: usize = 100;
 
@@ -30,6 +32,8 @@ pub struct Audit {
     /// In the order of the text.
     pub numbers: Vec<AuditedNumber>,
     pub comparisons: Vec<AuditedComparison>,
+    /// What sentences may mean, by a word such as "faster". These never change the verdict.
+    pub possible_claims: Vec<AuditedComparison>,
     /// Whether the article has the name of any mode.
     pub names_a_mode: bool,
     visible: Visible,
@@ -43,7 +47,9 @@ pub struct AuditedNumber {
     pub text: String,
     pub status: NumberStatus,
     /// The figure that it is or should be. For an unmatched number, the one that its place suggests.
-    pub figure: Option<String>,
+    pub figure: Option<Expression>,
+    /// Its table names its modes and statistics, and nothing in it reproduces.
+    pub is_out_of_date: bool,
     /// That figure's value, written as the number is.
     pub given: Option<String>,
     /// Another figure that does give the number.
@@ -60,11 +66,20 @@ impl Audit {
         let whole = dictionary.read(text, 0..text.len());
         let catalogue = catalogue_for(evaluator, text, &outline, &whole);
 
-        let (mut placed, mut assertions) = explain(&catalogue, &outline.grids, &scanner, &mut dictionary);
+        let study = evaluator.study;
+        let elsewhere = outline.sentences.iter().flat_map(|it| whole.values(study, &it.range)).collect();
+        let (mut placed, mut assertions) = explain(&catalogue, &outline.grids, &scanner, &elsewhere, &mut dictionary);
         let placer = Placer::new(&catalogue, &placed);
-        let statements =
-            outline.sentences.iter().map(|sentence| Statement::read(sentence, &visible, &scanner, &dictionary));
-        let mut prose = Vec::from_iter(statements.map(|statement| (placer.place(&statement), statement)));
+        let contexts = Vec::from_iter(
+            outline.sentences.iter().map(|it| Context::of(study, &dictionary, text, &it.opener, &it.headings)),
+        );
+        let (mut prose, mut contexts) = (Vec::new(), contexts.iter());
+        let lists = outline.sentences.chunk_by(|a, b| a.is_item && b.is_item && a.opener == b.opener);
+        for list in lists.flat_map(|list| list.chunks(MOST_ITEMS)) {
+            let read = |(sentence, context)| Statement::read(sentence, &visible, &scanner, &dictionary, context);
+            let statements = Vec::from_iter(list.iter().zip(&mut contexts).map(read));
+            prose.extend(placer.place(&statements).into_iter().zip(statements));
+        }
         let asserter = Asserter::new(&catalogue, placed.iter().chain(prose.iter().flat_map(|(numbers, _)| numbers)));
         let mut follows_doubt = false;
         for (numbers, statement) in &mut prose {
@@ -82,15 +97,23 @@ impl Audit {
             placed.extend(numbers.into_iter().filter(|it| it.settled().is_some() || may_be_result(it, &statement)));
         }
         placed.sort_by_key(|number| number.numeral.range.start);
-        excuse_unanchored(&mut placed, &outline.headings, |heading| dictionary.read(text, heading).unknown.is_empty());
+        excuse_unanchored(&mut placed, &mut assertions, &outline.headings, |heading| {
+            dictionary.read(text, heading).unknown.is_empty()
+        });
 
         assertions.sort_by_key(|assertion| assertion.place);
         let mut verdicts = Verdicts::new(evaluator);
-        let mut comparisons =
-            Vec::from_iter(assertions.iter().filter_map(|it| verdicts.of(it, visible.line(it.place))));
-        comparisons.dedup_by(|a, b| (a.line, &a.judged.test) == (b.line, &b.judged.test));
+        let [comparisons, mut possible_claims] = [true, false].map(|is_certain| {
+            let wanted = assertions.iter().filter(|it| it.is_certain == is_certain);
+            let mut found = Vec::from_iter(wanted.filter_map(|it| verdicts.of(it, visible.line(it.place))));
+            found.dedup_by(|a, b| (a.line, &a.judged.test) == (b.line, &b.judged.test));
+            found
+        });
+        let tested = foldhash::HashSet::from_iter(comparisons.iter().map(|it| (it.line, &it.judged.test)));
+        possible_claims.retain(|it| !tested.contains(&(it.line, &it.judged.test)));
         let names_a_mode = whole.mentions.iter().any(|mention| mention.mode().is_some());
-        Self { numbers: described(evaluator, &visible, &placed), comparisons, names_a_mode, visible, placed }
+        let numbers = described(evaluator, &visible, &placed);
+        Self { numbers, comparisons, possible_claims, names_a_mode, visible, placed }
     }
 
     pub fn count(&self, status: NumberStatus) -> usize {
@@ -104,10 +127,9 @@ impl Audit {
 
     /// `Contradicted` for a wrong number too, and `InsufficientData` where nothing was checked.
     pub fn verdict(&self) -> ClaimVerdict {
-        let has = |verdict| self.comparisons.iter().any(|comparison| comparison.verdict == verdict);
-        let has_no_match = !self.numbers.is_empty()
-            && self.count(NumberStatus::Reproduced) == 0
-            && self.placed.iter().any(|it| it.is_in_table);
+        let has = |verdict| self.comparisons.iter().any(|comparison| comparison.judged.verdict == verdict);
+        let has_no_match = self.placed.iter().any(|it| it.is_out_of_date)
+            || (self.count(NumberStatus::Reproduced) == 0 && self.placed.iter().any(|it| it.is_in_table));
         match () {
             _ if self.count(NumberStatus::Wrong) > 0 || has(ClaimVerdict::Contradicted) => ClaimVerdict::Contradicted,
             _ if has(ClaimVerdict::Inconclusive) => ClaimVerdict::Inconclusive,
@@ -124,38 +146,57 @@ impl Audit {
     }
 }
 
-/// The usual figures, and those of the percentiles and runs that the article names.
+/// The usual figures, and those of the statistics and runs that the article names.
 fn catalogue_for<'e>(evaluator: &'e Evaluator<'e>, text: &str, outline: &Outline, whole: &Phrase) -> Catalogue<'e> {
     let named = whole.mentions.iter().filter_map(|mention| match mention.meaning {
-        Sense::Statistic(Statistic::Percentile(percentile)) => Some(percentile),
+        Sense::Statistic(Statistic::Total)
+            if !evaluator.labels_of_work().is_empty() || evaluator.study.table.varies(LabelId::CASE) =>
+        {
+            Some(Statistic::SuiteTotal)
+        }
+        Sense::Statistic(statistic @ (Statistic::Percentile(_) | Statistic::Geomean)) => Some(statistic),
         _ => None,
     });
     let heads = outline.grids.iter().flat_map(|grid| &grid.rows[0]);
-    let mut percentiles =
-        IndexSet::<_>::from_iter(named.chain(heads.filter_map(|it| heading_percentile(&text[it.clone()]))));
-    percentiles.truncate(MOST_PERCENTILES);
-    Catalogue::new(evaluator, &percentiles, &whole.mentions.iter().filter_map(Mention::run).collect())
+    let mut statistics = IndexSet::<_>::from_iter(
+        named.chain(heads.filter_map(|it| heading_percentile(&text[it.clone()])).map(Statistic::Percentile)),
+    );
+    statistics.truncate(MOST_NAMED_STATISTICS);
+    Catalogue::new(evaluator, &statistics, &whole.mentions.iter().filter_map(Mention::run).collect())
 }
 
-/// A sentence may be about other records. It is called wrong only where something in its section reproduces, or
-/// elsewhere in the article if its heading says nothing that we do not understand.
-fn excuse_unanchored(placed: &mut [Placed], headings: &[Range<usize>], is_understood: impl Fn(Range<usize>) -> bool) {
-    let section = |number: &Placed| headings.partition_point(|heading| heading.start <= number.numeral.range.start);
-    let reproduced = placed.iter().filter(|number| number.with_status(NumberStatus::Reproduced).is_some());
-    let anchored = foldhash::HashSet::from_iter(reproduced.map(section));
-    for number in placed.iter_mut().filter(|it| !it.is_in_table && it.with_status(NumberStatus::Wrong).is_some()) {
-        let section = section(number);
-        // The first heading is the title, which speaks for the whole.
-        let is_of_whole = !anchored.is_empty() && (section <= 1 || is_understood(headings[section - 1].clone()));
-        if let Some(placement) = number.placement.as_mut().filter(|_| !anchored.contains(&section) && !is_of_whole) {
-            placement.status = NumberStatus::Unmatched;
+/// A sentence may be about other records. Its number is wrong only where more of its section reproduces than does not,
+/// or more of the article if its heading says nothing that we do not understand. Its words need such a section too.
+fn excuse_unanchored(
+    placed: &mut [Placed],
+    assertions: &mut [Assertion],
+    headings: &[Range<usize>],
+    is_understood: impl Fn(Range<usize>) -> bool,
+) {
+    let section = |place: usize| headings.partition_point(|heading| heading.start <= place);
+    let is_charged = |it: &Placed| !it.is_in_table && it.with_status(NumberStatus::Wrong).is_some();
+    let mut balances = vec![0; headings.len() + 1];
+    for number in placed.iter() {
+        let is_reproduced = number.with_status(NumberStatus::Reproduced).is_some();
+        balances[section(number.numeral.range.start)] += i32::from(is_reproduced) - i32::from(is_charged(number));
+    }
+    // The first heading is the title, which speaks for the whole.
+    let is_of_whole = |section: usize| section <= 1 || is_understood(headings[section - 1].clone());
+    let is_whole_anchored = balances.iter().sum::<i32>() > 0;
+    for number in placed.iter_mut().filter(|it| is_charged(it)) {
+        let section = section(number.numeral.range.start);
+        if balances[section] <= 0 && !(is_whole_anchored && is_of_whole(section)) {
+            number.placement.iter_mut().for_each(|placement| placement.status = NumberStatus::Unmatched);
         }
+    }
+    for assertion in assertions.iter_mut().filter(|it| it.grounds == Grounds::Words) {
+        assertion.is_certain &= balances[section(assertion.place)] > 0 || is_of_whole(section(assertion.place));
     }
 }
 
 fn described(evaluator: &Evaluator, visible: &Visible, placed: &[Placed]) -> Vec<AuditedNumber> {
     let (study, mut hints) = (evaluator.study, 0..MOST_HINTS);
-    let mut known = foldhash::HashMap::<&Expression, (String, Vec<FigureRemark>)>::default();
+    let mut known = foldhash::HashMap::<&Expression, Vec<FigureRemark>>::default();
     let mut numbers = Vec::new();
     for number in placed {
         let range = &number.numeral.range;
@@ -164,18 +205,18 @@ fn described(evaluator: &Evaluator, visible: &Visible, placed: &[Placed]) -> Vec
             text: visible.text[range.clone()].replace("&nbsp;", " ").replace(['*', '\n'], ""),
             status: NumberStatus::Unmatched,
             figure: None,
+            is_out_of_date: number.is_out_of_date,
             given: None,
             hint: None,
             remarks: Vec::new(),
         };
         if let Some(Placement { expression, value, unit, status }) = &number.placement {
-            let (figure, remarks) =
-                known.entry(expression).or_insert_with(|| (expression.shown(study), remarks(evaluator, expression)));
+            let remarks = known.entry(expression).or_insert_with(|| remarks(evaluator, expression));
             let (quantity, own) = (number.numeral.quantity.in_unit(*unit), expression.dimension(study));
             let dimension = if own == Dimension::Rate { Dimension::Share } else { own };
             let unit_size = size(*unit, dimension).unwrap_or(1.0);
             let fresh = || if value.is_finite() { freshly_written(*value, dimension) } else { NO_ANSWER.to_owned() };
-            (audited.status, audited.figure) = (*status, Some(figure.clone()));
+            (audited.status, audited.figure) = (*status, Some(expression.clone()));
             // Beside "10x", 1.05 must not read "1x".
             let has_digits = *status == NumberStatus::Reproduced || value.abs() >= 10.0 * quantity.step() * unit_size;
             audited.given = Some(quantity.restated(*value, dimension).filter(|_| has_digits).unwrap_or_else(fresh));
@@ -184,6 +225,9 @@ fn described(evaluator: &Evaluator, visible: &Visible, placed: &[Placed]) -> Vec
                 let is_whole = dimension == Dimension::Share && (written == 0.0 || written == 1.0) && written != *value;
                 audited.remarks =
                     remarks.iter().copied().chain(is_whole.then_some(FigureRemark::RoundedToWhole)).collect();
+                let speed = expression.lone_term().filter(|term| term.recipe.statistic == Statistic::Throughput);
+                let is_of_all = speed.is_some_and(|term| term.point(evaluator, &term.runs(study)) != Some(*value));
+                audited.remarks.extend(is_of_all.then_some(FigureRemark::CountsFailures));
             } else if hints.next().is_some() {
                 audited.hint = lookalike(evaluator, expression, &quantity).map(|other| other.shown(study));
             }

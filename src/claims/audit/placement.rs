@@ -17,6 +17,8 @@ vocabulary! {
 pub struct Placed {
     pub numeral: Numeral,
     pub is_in_table: bool,
+    /// Its table names its modes and statistics, and nothing in it reproduces.
+    pub is_out_of_date: bool,
     pub placement: Option<Placement>,
 }
 
@@ -55,8 +57,8 @@ pub struct Assertion {
     pub rivals: Vec<Term>,
     /// The least gap that it states, as a claim would write it, where the records give less.
     pub least_gap: Option<(Form, String)>,
-    /// Nothing in its words suggests that it is about something else.
-    pub is_plain: bool,
+    /// Its numbers or its exact form leave no doubt that the article says this. If not, it is a possible claim.
+    pub is_certain: bool,
     /// Its words or its numbers say which statistic it is of.
     pub names_statistic: bool,
 }
@@ -103,7 +105,7 @@ impl Assertion {
             is_below,
             rivals,
             least_gap: None,
-            is_plain: true,
+            is_certain: true,
             names_statistic: true,
         }
     }

@@ -16,6 +16,8 @@ pub enum FigureRemark {
     /// The times of failed records count as they were recorded.
     IncludesFailures,
     LeavesOutFailures,
+    /// A throughput counts the requests that failed.
+    CountsFailures,
     OpenInterval,
     /// Records count as a success that hold no answer.
     SuccessWithoutAnswer,

@@ -7,10 +7,10 @@ use crate::claims::judge::{Judged, judge};
 use crate::claims::quantity::{Convention, Quantity};
 use crate::claims::syntax::{Basis, Demand, Expression, Form, Relation, Test};
 use crate::claims::term::{Recipe, Term};
-use crate::study::ClaimVerdict::{self, Contradicted, Inconclusive, InsufficientData, Supported};
+use crate::study::ClaimVerdict::{Contradicted, Inconclusive, InsufficientData, Supported};
 
 /// "The fastest" is held against this many others.
-const MOST_RIVALS: usize = 24;
+pub const MOST_RIVALS: usize = 24;
 
 #[derive(Debug)]
 pub struct AuditedComparison {
@@ -18,12 +18,11 @@ pub struct AuditedComparison {
     pub grounds: Grounds,
     /// The word that it was read from, if it was.
     pub words: String,
-    /// Inconclusive where the records contradict a sentence that may be about something else.
-    pub verdict: ClaimVerdict,
     /// How it was understood, and what the records say of that.
     pub judged: Judged,
-    /// As they may be shown.
-    pub modes: [String; 2],
+    /// The one that is said to be the lower or the higher, and its rival.
+    pub sides: [Term; 2],
+    pub is_below: bool,
     /// The test is of how far apart they are, and not only of their order.
     pub is_of_size: bool,
 }
@@ -44,12 +43,11 @@ impl<'e> Verdicts<'e> {
             [Contradicted, InsufficientData, Inconclusive, Supported].iter().position(|known| *known == it.verdict)
         };
         let rivals = assertion.rivals.iter().take(MOST_RIVALS);
-        let outcomes = rivals.filter_map(|rival| Some((rival.mode, self.against(assertion, rival)?)));
+        let outcomes = rivals.filter_map(|rival| Some((rival, self.against(assertion, rival)?)));
         let (rival, (judged, is_of_size)) = outcomes.min_by_key(|(_, (judged, _))| weakness(judged))?;
-        let modes = [assertion.term.mode, rival].map(|mode| self.evaluator.study.shown(mode).to_owned());
-        let verdict = if judged.verdict == Contradicted && !assertion.is_plain { Inconclusive } else { judged.verdict };
+        let (sides, is_below) = ([assertion.term.clone(), rival.clone()], assertion.is_below);
         let words = self.evaluator.study.publishable(&assertion.words);
-        Some(AuditedComparison { line, grounds: assertion.grounds, words, verdict, judged, modes, is_of_size })
+        Some(AuditedComparison { line, grounds: assertion.grounds, words, judged, sides, is_below, is_of_size })
     }
 
     /// Also says whether the test is of the size of the gap.

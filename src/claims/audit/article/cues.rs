@@ -61,6 +61,16 @@ impl Cues {
         cues
     }
 
+    /// Takes from wider words what these leave out.
+    pub fn fill(&mut self, wider: Self) {
+        if self.statistics.is_empty() {
+            self.statistics = wider.statistics;
+        }
+        if !self.names_a_measure() {
+            (self.measures, self.topics) = (wider.measures, wider.topics);
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -89,7 +99,8 @@ impl Cues {
 
     /// Whether this is a figure that the words speak of. Without any words, none is.
     pub fn favour(&self, study: &Study, recipe: Recipe, part: Option<FigurePart>) -> bool {
-        let is_named = self.statistics.contains(&recipe.statistic);
+        let named = if recipe.statistic == Statistic::SuiteTotal { Statistic::Total } else { recipe.statistic };
+        let is_named = self.statistics.contains(&named);
         match recipe.statistic {
             Statistic::Success | Statistic::Failed if part == Some(FigurePart::N) => self.counts_records,
             Statistic::Throughput => self.topics.contains(&Topic::Speed),
@@ -103,9 +114,10 @@ impl Cues {
     }
 }
 
-/// Load tools head their percentiles `50%` and `95%`.
+/// Load tools head their percentiles `50%` and `95%`, and pandas `0.50` and `0.95`.
 pub fn heading_percentile(heading: &str) -> Option<Percentile> {
-    format!("p{}", heading.strip_suffix('%')?.trim()).parse().ok()
+    let fraction = heading.strip_prefix("0.").filter(|digits| ["50", "75", "90", "95", "99"].contains(digits));
+    format!("p{}", heading.strip_suffix('%').or(fraction)?.trim()).parse().ok()
 }
 
 /// The unit that a row's or a column's name gives its numbers, as in `p95 (ms)`, and where it stands.
@@ -130,6 +142,7 @@ pub fn heading_unit(text: &str, range: Range<usize>) -> Option<(WrittenUnit, Ran
 
 /// Whether a label's value is telling enough to be recognised without the label's name.
 pub fn is_a_word(value: &str) -> bool {
-    value.chars().filter(|letter| letter.is_alphabetic()).count() > 2
+    let is_code = value.starts_with(char::is_alphabetic) && value.contains(|it: char| it.is_ascii_digit());
+    (is_code || value.chars().filter(|letter| letter.is_alphabetic()).count() > 2)
         && !["true", "false", "yes"].contains(&&*value.to_lowercase())
 }

@@ -6,7 +6,7 @@ use std::ops::{Bound, Range};
 use super::words::{Sense, WORDS};
 use crate::analysis::Statistic;
 use crate::claims::unit::is_in_word;
-use crate::study::{LabelId, LabelKind, MOST_GROUPS, Row, RunId, Study, Text};
+use crate::study::{Condition, LabelId, LabelKind, MOST_GROUPS, Row, RunId, Study, Text};
 
 /// A word may have this many letters beyond its stem.
 const LONGEST_ENDING: usize = 6;
@@ -39,6 +39,10 @@ struct Entry {
 pub struct Dictionary {
     entries: BTreeMap<String, Vec<Entry>>,
     stems: foldhash::HashMap<String, &'static [Sense]>,
+    /// The words that set each mode's name apart from the others.
+    parts: Vec<(Text, Vec<String>)>,
+    /// The values of each label that varies.
+    pub labels: Vec<Vec<Condition>>,
 }
 
 /// Runs of letters and digits. In a script without spaces, each letter is one.
@@ -60,10 +64,15 @@ fn tokens(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
     found
 }
 
+/// In lower case.
+pub fn words_of(text: &str) -> Vec<String> {
+    tokens(text, 0..text.len()).into_iter().map(|token| text[token].to_lowercase()).collect()
+}
+
 /// A name in lower case and without separators, and the number of its tokens.
 fn squashed(name: &str) -> (String, usize) {
-    let tokens = tokens(name, 0..name.len());
-    (tokens.iter().map(|token| name[token.clone()].to_lowercase()).collect(), tokens.len())
+    let words = words_of(name);
+    (words.concat(), words.len())
 }
 
 impl Dictionary {
@@ -91,20 +100,30 @@ impl Dictionary {
         for (id, measure) in study.measures() {
             for name in [&*measure.name, &measure.title].into_iter().chain(measure.columns.iter().map(String::as_str)) {
                 let stem = UNIT_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending));
-                [name].into_iter().chain(stem).for_each(|name| dictionary.learn(name, Sense::Measure(id)));
+                let last = name.rsplit_once('.').map(|(_, last)| last);
+                [name].into_iter().chain(stem).chain(last).for_each(|name| dictionary.learn(name, Sense::Measure(id)));
             }
         }
         let rows: Vec<Row> = study.rows().collect();
         for (id, label) in study.labels().filter(|(id, _)| !id.has_meaning() || *id == LabelId::CASE) {
             let may_select = label.kind != LabelKind::Unique && study.table.varies(id);
             let parts = if may_select { study.table.partition(&rows, &[id]) } else { Vec::new() };
-            let values = Vec::from_iter(parts.into_iter().filter_map(|(values, _)| values[0]));
-            // The column that the modes were taken from must not be read in their place.
-            if values.iter().any(|value| study.place_of_mode(*value).is_none()) {
+            let values = Vec::from_iter(parts.iter().filter_map(|(values, _)| values[0]).take(MOST_GROUPS));
+            // A label with one value for each mode is another name for the modes.
+            let mode_of = |(value, rows): &(Vec<Option<Text>>, Vec<Row>)| {
+                let mode = study.table.label(LabelId::MODE, rows[0]);
+                let is_one = rows.iter().all(|row| study.table.label(LabelId::MODE, *row) == mode);
+                value[0].filter(|it| is_one && study.raw(*it).contains(char::is_alphabetic)).zip(mode)
+            };
+            let aliases =
+                (parts.len() == study.modes().len()).then(|| parts.iter().map(mode_of).collect::<Option<Vec<_>>>());
+            if let Some(aliases) = aliases.flatten() {
+                dictionary.learn(&label.name, Sense::Filler);
+                aliases.into_iter().for_each(|(value, mode)| dictionary.learn_text(study, value, Sense::Mode(mode)));
+            } else if values.iter().any(|value| study.place_of_mode(*value).is_none()) {
                 dictionary.learn(&label.name, Sense::Label(id));
-                for value in values.into_iter().take(MOST_GROUPS) {
-                    dictionary.learn_text(study, value, Sense::Value(id, value));
-                }
+                values.iter().for_each(|value| dictionary.learn_text(study, *value, Sense::Value(id, *value)));
+                dictionary.labels.push(values.iter().map(|it| Condition::is(id, Some(study.raw(*it)))).collect());
             }
         }
         dictionary
@@ -114,24 +133,35 @@ impl Dictionary {
         [study.raw(text), study.shown(text)].into_iter().for_each(|name| self.learn(name, meaning));
     }
 
-    /// `groq` for `groq_70b`, where all the modes end alike, and likewise where all start alike.
+    /// `groq` for `groq_70b`, where all the modes have `70b` in their names.
     fn learn_short_names(&mut self, study: &Study) {
-        let names = study.modes().map(|mode| study.raw(mode));
-        let names = Vec::from_iter(
-            names.map(|name| Vec::from_iter(tokens(name, 0..name.len()).into_iter().map(|it| &name[it]))),
-        );
-        let (Some(first), Some(fewest)) = (names.first(), names.iter().map(Vec::len).min()) else { return };
-        let start = (0..fewest).take_while(|it| names.iter().all(|name| name[*it] == first[*it])).count();
-        let ends_alike = |back: &usize| names.iter().all(|name| name[name.len() - back] == first[first.len() - back]);
-        let end = (1..=fewest - start).take_while(ends_alike).count();
+        let names = Vec::from_iter(study.modes().map(|mode| words_of(study.raw(mode))));
         for (mode, name) in study.modes().zip(&names) {
-            let short = name[start..name.len() - end].join(" ");
-            if short.chars().filter(|letter| letter.is_alphabetic()).count() > 2
-                && !self.entries.contains_key(&squashed(&short).0)
-            {
+            let own = Vec::from_iter(name.iter().filter(|word| !names.iter().all(|it| it.contains(word))).cloned());
+            let short = own.concat();
+            if short.chars().filter(|letter| letter.is_alphabetic()).count() > 2 && !self.entries.contains_key(&short) {
                 self.learn(&short, Sense::Mode(mode));
             }
+            self.parts.push((mode, own));
         }
+    }
+
+    /// The modes whose names are made of several of these words, as `ring/bursty` is of a column's and a caption's.
+    pub fn modes_made_of(&self, words: &[String]) -> Vec<&(Text, Vec<String>)> {
+        self.parts.iter().filter(|(_, parts)| parts.len() > 1 && parts.iter().all(|it| words.contains(it))).collect()
+    }
+
+    /// The modes that a name abbreviates or spells out, as `Kotlin` does `Kt`.
+    pub fn modes_resembling(&self, name: &str) -> Vec<Text> {
+        let abbreviates = |short: &str, long: &str| {
+            let mut letters = long.chars();
+            short.len() > 1
+                && short.chars().next() == long.chars().next()
+                && short.chars().all(|it| letters.any(|own| own == it))
+        };
+        let name = squashed(name).0;
+        let resembles = |own: &str| abbreviates(own, &name) || abbreviates(&name, own);
+        self.parts.iter().filter(|(_, parts)| resembles(&parts.concat())).map(|(mode, _)| *mode).collect()
     }
 
     pub fn learn(&mut self, name: &str, meaning: Sense) {
@@ -167,6 +197,10 @@ impl Dictionary {
             let mode = spelled.max_by_key(|it| it.spelling.len()).copied();
             let meanings = Vec::from_iter(mode.into_iter().chain(others).map(|entry| entry.meaning));
             best = if meanings.is_empty() { best } else { (place + 1, meanings) };
+        }
+        // In lower case, the sign of a sum is that of a deviation.
+        if &text[tokens[0].clone()] == "Σ" {
+            return (1, vec![Sense::Statistic(Statistic::Total)]);
         }
         let word = text[tokens[0].clone()].to_lowercase();
         let is_helping = |meaning: &Sense| !matches!(meaning, Sense::Value(..) | Sense::Measure(_) | Sense::Label(_));
@@ -219,6 +253,10 @@ impl Phrase {
 impl Mention {
     pub fn mode(&self) -> Option<Text> {
         if let Sense::Mode(mode) = self.meaning { Some(mode) } else { None }
+    }
+
+    pub fn value(&self) -> Option<(LabelId, Text)> {
+        if let Sense::Value(label, value) = self.meaning { Some((label, value)) } else { None }
     }
 
     pub fn is_comparative(&self) -> bool {

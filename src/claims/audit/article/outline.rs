@@ -26,12 +26,17 @@ pub struct CellGrid {
     pub ruled_after: Option<usize>,
     /// A short row of Markdown lacks its last cells. Elsewhere it lacks its first, which span several rows.
     pub is_markdown: bool,
+    /// The sentence just above it.
+    pub caption: Range<usize>,
+    /// The nearest first.
+    pub headings: Vec<Range<usize>>,
 }
 
 pub struct Sentence {
     pub range: Range<usize>,
-    /// The heading above it.
-    pub heading: Range<usize>,
+    /// The nearest first.
+    pub headings: Vec<Range<usize>>,
+    pub is_item: bool,
     /// For an item of a list, the sentence that opens the list.
     pub opener: Range<usize>,
 }
@@ -42,6 +47,9 @@ pub struct Outline {
     pub sentences: Vec<Sentence>,
     pub headings: Vec<Range<usize>>,
     opener: Range<usize>,
+    caption: Range<usize>,
+    /// The headings that are still open, each with its level.
+    open: Vec<(usize, Range<usize>)>,
 }
 
 fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
@@ -85,6 +93,8 @@ fn grid(text: &str, lines: &[Range<usize>]) -> Option<(CellGrid, usize)> {
             grid.ruled_after = grid.ruled_after.or((!grid.rows.is_empty()).then_some(grid.rows.len()));
         } else if let Some(cells) = cells(text, line, kind).filter(is_row) {
             grid.rows.push(cells);
+        } else if kind != BARS && taken == 1 && text[line.clone()].ends_with("  ") {
+            // pandas prints the name of its index on a padded line of its own.
         } else {
             break;
         }
@@ -111,17 +121,31 @@ impl Outline {
             }
             place += table.as_ref().map_or(1, |(_, taken)| *taken);
             match table {
-                Some((grid, _)) => outline.grids.push(grid),
+                Some((grid, _)) => {
+                    let (caption, headings) = (std::mem::take(&mut outline.caption), outline.open_headings());
+                    outline.grids.push(CellGrid { caption, headings, ..grid });
+                }
                 None if is_blank => {}
                 None if has("heading") => {
                     outline.headings.push(body.clone());
+                    let level = lead.as_ref().map_or(0, |lead| lead["heading"].len());
+                    outline.open.retain(|(known, _)| *known < level);
+                    outline.open.push((
+                        level,
+                        body.start..body.start + text[body.clone()].floor_char_boundary(LONGEST_SENTENCE),
+                    ));
                     outline.add(text, body, false);
+                    outline.caption = 0..0;
                 }
                 None => paragraph.get_or_insert((body, has("item"))).0.end = line.end,
             }
         }
         paragraph.into_iter().for_each(|(range, is_item)| outline.add(text, range, is_item));
         outline
+    }
+
+    fn open_headings(&self) -> Vec<Range<usize>> {
+        self.open.iter().rev().map(|(_, heading)| heading.clone()).collect()
     }
 
     fn add(&mut self, text: &str, paragraph: Range<usize>, is_item: bool) {
@@ -150,8 +174,8 @@ impl Outline {
                     // A finished sentence only happens to stand above a list.
                     self.opener = if text[range.clone()].ends_with(['.', '。']) { 0..0 } else { range.clone() };
                 }
-                let heading = self.headings.last().cloned().unwrap_or_default();
-                self.sentences.push(Sentence { range, heading, opener });
+                self.caption = range.clone();
+                self.sentences.push(Sentence { range, headings: self.open_headings(), is_item, opener });
             }
         }
     }

@@ -81,7 +81,8 @@ pub const WORDS: &[(&[Sense], &str)] = &[
     (&[Sense::Statistic(Statistic::Min)], "min minimum minimal mínimo минимум 最小"),
     (&[Sense::Statistic(Statistic::Max)], "max maximum maximal máximo максимум 最大"),
     (&[Sense::Statistic(Statistic::Deviation)], "sd std stdev stddev std_dev standard_deviation σ 标准差 標準偏差"),
-    (&[Sense::Statistic(Statistic::Total)], "total sum gesamt всего 总计 合計"),
+    (&[Sense::Statistic(Statistic::Total)], "total totals sum gesamt всего 总计 合計"),
+    (&[Sense::Statistic(Statistic::Geomean)], "geomean geo_mean gmean geometric_mean"),
     (
         &[Sense::Statistic(Statistic::Success)],
         "success* succeed* reliab* erfolg* succès réussite éxito sucesso успе* успешн* 成功 성공",
@@ -117,7 +118,7 @@ pub const WORDS: &[(&[Sense], &str)] = &[
     (&[Sense::Topic(Topic::Memory)], "memory rss speicher mémoire memoria памят* 内存 メモリ"),
     (
         &[Sense::Comparative(Leaning::Faster)],
-        "faster quicker more_quickly speedup schneller plus_rapide plus_vite más_rápido más_rápida mais_rápido \
+        "faster quicker sooner more_quickly speedup schneller plus_rapide plus_vite más_rápido más_rápida mais_rápido \
          più_veloce sneller быстрее 快 速い 速く 高速 빠르",
     ),
     (
@@ -148,12 +149,13 @@ pub const WORDS: &[(&[Sense], &str)] = &[
     (&[Sense::Comparative(Leaning::Lower), Sense::Than, Sense::Target], "less_than"),
     (&[Sense::Superlative(Leaning::Faster)], "fastest quickest schnellste* 最快 最速"),
     (&[Sense::Superlative(Leaning::Slower)], "slowest langsamste* 最慢"),
+    (&[Sense::Superlative(Leaning::Better)], "best wins"),
     (&[Sense::Than], "than compared_to compared_with als que che dan чем 比 相比"),
     (&[Sense::ThanAfter], "より 보다"),
     (
         &[Sense::Doubt],
         "not no never nor neither t cannot if whether unless would could might may should expect* assum* hope* thought \
-         rarely hardly scarcely occasionally \
+         rarely hardly \
          claim* previous* earlier formerly history nicht kein* wenn ob früher pas ne si não non не ли если 不 没 未 并非 \
          如果 是否 以为 之前 ない ません 않",
     ),
@@ -168,7 +170,7 @@ pub const WORDS: &[(&[Sense], &str)] = &[
         "a an the s of is are was were has have had at in on for with and but so while whereas its it that this to by \
          from also only just still much far clearly significantly consistently slightly noticeably overall thus here \
          our we all every each run runs test tests benchmark mode modes rate value vs versus against per respectively \
-         be been even indeed again too very both these task tasks experiment experiments result results measured \
+         be been even indeed again too very task tasks experiment experiments result results measured \
          measurements data workload show shows showed found find see turns turned out proved proves came comes ran \
          answers responds responded finishes finished reaches reached gets got uses used needs request call end \
          summary conclusion conclusions takeaways discussion findings performance \

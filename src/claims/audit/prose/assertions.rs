@@ -3,13 +3,13 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::gap::weigh_gap;
-use super::rivalry::{Rivalry, by_ratio, rivalries};
+use super::rivalry::{Rivalry, rivalries};
 use super::statement::Statement;
-use super::superlative::superlative;
 use crate::analysis::Statistic;
-use crate::claims::audit::article::{Cues, Leaning, Mention, Sense, Topic};
+use crate::claims::audit::article::{Cues, Leaning, Mention, Sense, Topic, narrowed, only};
 use crate::claims::audit::catalogue::Catalogue;
 use crate::claims::audit::placement::{Assertion, Grounds, Placed};
+use crate::claims::audit::verdicts::MOST_RIVALS;
 use crate::claims::term::{Recipe, Term, is_of_runs};
 use crate::study::{Condition, Direction, MeasureId, Text};
 
@@ -24,7 +24,7 @@ pub struct Asserter<'c> {
 impl<'c> Asserter<'c> {
     pub fn new<'p>(catalogue: &'c Catalogue<'c>, numbers: impl Iterator<Item = &'p Placed>) -> Self {
         let mut asserter = Self { catalogue, recipes: IndexSet::new(), homes: IndexSet::new(), modes: IndexSet::new() };
-        for term in numbers.filter_map(Placed::comparable_term) {
+        for term in numbers.filter_map(Placed::comparable_term).filter(|it| it.mode != catalogue.study.every_mode) {
             asserter.recipes.insert(term.recipe);
             asserter.homes.insert(term.conditions.iter().filter(|it| is_of_runs(it.label)).cloned().collect());
             asserter.modes.insert(term.mode);
@@ -35,14 +35,8 @@ impl<'c> Asserter<'c> {
     /// It also places the sentence's ratios and differences among its `numbers`.
     pub fn assertions(&self, statement: &Statement, follows_doubt: bool, numbers: &mut [Placed]) -> Vec<Assertion> {
         let mut found = Vec::new();
-        let mut read = rivalries(statement);
-        read.extend(statement.phrase.mentions.iter().filter_map(|mention| superlative(statement, mention)));
-        if read.is_empty() {
-            read.extend(by_ratio(statement));
-        }
-        for rivalry in read {
-            let clauses = statement.clauses_over(&rivalry.range);
-            if !statement.is_doubtful && !statement.has(&clauses, Sense::Doubt) {
+        for rivalry in rivalries(statement) {
+            if !statement.is_doubtful && !statement.has(&statement.clause(rivalry.word.start), Sense::Doubt) {
                 found.extend(self.of_words(statement, &rivalry, numbers));
             }
         }
@@ -55,7 +49,8 @@ impl<'c> Asserter<'c> {
         found
     }
 
-    /// The same figure of two modes in one sentence asserts their order, unless the words have done so.
+    /// The same figure of two modes in one sentence asserts their order, unless the words have done so. More
+    /// than two are a list.
     fn add_side_by_side(&self, numbers: &[Placed], found: &mut Vec<Assertion>) {
         let mut kinds = IndexMap::<_, Vec<(f64, usize, &Term)>>::new();
         for number in numbers {
@@ -66,49 +61,45 @@ impl<'c> Asserter<'c> {
         }
         for kind in kinds.values_mut() {
             kind.sort_by(|a, b| a.0.total_cmp(&b.0));
-            for &[(lower, a_place, a), (higher, b_place, b)] in kind.array_windows() {
-                let is_said = |it: &Assertion| {
-                    let names = |mode: Text| it.term.mode == mode || it.rivals.iter().any(|rival| rival.mode == mode);
-                    it.term.recipe == a.recipe && names(a.mode) && names(b.mode)
-                };
-                if a.mode != b.mode && lower < higher && !found.iter().any(is_said) {
-                    found.push(Assertion::new(
-                        a_place.min(b_place),
-                        Grounds::Figures,
-                        a.clone(),
-                        true,
-                        vec![b.clone()],
-                    ));
-                }
+            let [(lower, a_place, a), (higher, b_place, b)] = kind[..] else { continue };
+            let is_said = |it: &Assertion| {
+                let names = |mode: Text| it.term.mode == mode || it.rivals.iter().any(|rival| rival.mode == mode);
+                it.is_certain && it.term.recipe == a.recipe && names(a.mode) && names(b.mode)
+            };
+            if a.mode != b.mode && lower < higher && !found.iter().any(is_said) {
+                found.push(Assertion::new(a_place.min(b_place), Grounds::Figures, a.clone(), true, vec![b.clone()]));
             }
         }
     }
 
     fn of_words(&self, statement: &Statement, rivalry: &Rivalry, numbers: &mut [Placed]) -> Option<Assertion> {
         let study = self.catalogue.study;
-        let clauses = statement.clauses_over(&rivalry.range);
         let own = statement.clause(rivalry.word.start);
         let is_pace = matches!(rivalry.leaning, Some(Leaning::Faster | Leaning::Slower));
         let is_quoted = |term: &&Term| {
-            let is_its = term.mode == rivalry.subject || rivalry.rivals.contains(&term.mode);
+            let is_its = term.mode == rivalry.subject || rivalry.rival == Some(term.mode);
             let is_of_pace = term.recipe.statistic == Statistic::Throughput
                 || (term.recipe.statistic.is_of_measure() && study.measure(term.recipe.measure).is_pace());
             is_its && (is_of_pace || !is_pace)
         };
         let in_clause = numbers.iter().filter(|it| own.contains(&it.numeral.range.start));
         let quoted = in_clause.filter_map(Placed::comparable_term).find(is_quoted).cloned();
-        let (cues, is_quoting) = (statement.cues(&own), quoted.is_some());
+        let (mut cues, is_quoting) = (statement.cues(&own), quoted.is_some());
+        let names_statistic = is_quoting || !cues.statistics.is_empty();
+        // "Better" alone may be said of anything.
+        let is_vague = cues.is_empty() && !is_pace && !is_quoting;
+        cues.fill(Cues { statistics: Vec::new(), ..statement.context.cues.clone() });
         let term = match quoted {
             Some(term) => Term { mode: rivalry.subject, ..term },
             None => {
-                let conditions = [self.home(statement, rivalry)?, statement.conditions(study, &clauses)].concat();
+                let group = narrowed(&statement.conditions(study, &own), &statement.context.conditions);
+                let conditions = [self.home(statement, rivalry)?, group].concat();
                 Term::new(self.recipe(&cues, rivalry.leaning)?, rivalry.subject, conditions)
             }
         };
         let everyone =
             || if self.modes.len() > 1 { Vec::from_iter(self.modes.iter().copied()) } else { study.modes().collect() };
-        let rivals = if rivalry.rivals.is_empty() { everyone() } else { rivalry.rivals.clone() };
-        let rivals = rivals.into_iter().filter(|it| *it != term.mode && !rivalry.left_out.contains(it));
+        let rivals = rivalry.rival.map_or_else(everyone, |rival| vec![rival]).into_iter().filter(|it| *it != term.mode);
         let rivals = Vec::from_iter(rivals.map(|mode| Term { mode, ..term.clone() }));
         let better = match term.recipe.statistic {
             Statistic::Failed => Direction::Lower,
@@ -123,18 +114,20 @@ impl<'c> Asserter<'c> {
             (Some(Leaning::Slower | Leaning::Worse), _) => better == Direction::Higher,
             (None, _) => self.value(&term)? < self.value(rivals.first()?)?,
         };
-        let lead_in = statement.clause(clauses.start.saturating_sub(1).max(statement.range.start));
-        let start = if statement.modes(&lead_in).is_empty() { lead_in.start } else { clauses.start };
         let grounds = if rivalry.leaning.is_some() { Grounds::Words } else { Grounds::Ratio };
         let mut assertion = Assertion {
             words: statement.text[rivalry.word.clone()].to_owned(),
-            is_plain: !rivalry.is_guess && (is_quoting || statement.is_understood(&(start..clauses.end))),
-            names_statistic: is_quoting || !cues.statistics.is_empty(),
+            is_certain: rivalry.is_exact && !is_vague,
+            names_statistic,
             ..Assertion::new(rivalry.word.start, grounds, term, is_below, rivals)
         };
-        let is_borne_out =
-            assertion.rivals.len() == 1 && weigh_gap(self.catalogue, statement, rivalry, numbers, &mut assertion);
-        (!assertion.rivals.is_empty() && (rivalry.leaning.is_some() || is_borne_out)).then_some(assertion)
+        let mut rivals = Vec::from_iter(assertion.rivals.iter().take(MOST_RIVALS).cloned()).into_iter();
+        let borne_out =
+            rivals.find(|rival| weigh_gap(self.catalogue, statement, rivalry, numbers, &mut assertion, rival));
+        if let Some(rival) = borne_out {
+            return Some(Assertion { rivals: vec![rival], is_certain: true, ..assertion });
+        }
+        rivalry.leaning.map(|_| assertion)
     }
 
     fn value(&self, term: &Term) -> Option<f64> {
@@ -148,9 +141,15 @@ impl<'c> Asserter<'c> {
             Term::new(catalogue.probes[0].recipe, mode, conditions.to_vec()).runs(study)
         };
         let has_both = |it: &&Vec<Condition>| {
-            rivalry.rivals.iter().chain([&rivalry.subject]).all(|mode| !runs(it, *mode).is_empty())
+            rivalry.rival.iter().chain([&rivalry.subject]).all(|mode| !runs(it, *mode).is_empty())
         };
-        let named = statement.phrase.mentions.iter().filter_map(Mention::run).find_map(|run| catalogue.slice_of(run));
+        let named = statement
+            .phrase
+            .mentions
+            .iter()
+            .filter_map(Mention::run)
+            .chain(statement.context.run)
+            .find_map(|run| catalogue.slice_of(run));
         let sole = self.homes.first().filter(|_| self.homes.len() == 1);
         let quoted = self.homes.first().and_then(|home| runs(home, rivalry.subject).first().copied());
         let environments = catalogue.slices[..study.environments().len()].iter().filter(has_both);
@@ -172,6 +171,9 @@ impl<'c> Asserter<'c> {
         }
         let fits = |id: &MeasureId| match cues.names_a_measure() {
             true => cues.point_to_measure(study, *id) && (!is_pace || study.measure(*id).is_pace()),
+            false if matches!(leaning, Some(Leaning::Better | Leaning::Worse)) => {
+                only(self.recipes.iter().map(|it| it.measure)) == Some(*id)
+            }
             false => {
                 *id == study.main_measure() && study.measure(*id).is_pace() && (is_pace || !cues.statistics.is_empty())
             }

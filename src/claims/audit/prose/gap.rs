@@ -1,14 +1,14 @@
 //! Places the "2.9x", "66%" or "50 ms" that stands beside a comparison.
 
 use super::rivalry::Rivalry;
-use super::statement::{Statement, adjoins};
-use crate::claims::audit::article::{Leaning, Numeral, Sense};
+use super::statement::Statement;
+use crate::claims::audit::article::{Leaning, Numeral, Sense, words_of};
 use crate::claims::audit::catalogue::{Catalogue, Named};
 use crate::claims::audit::chance::{Digits, LIKELY, cost_of_choosing, size};
 use crate::claims::audit::placement::{Assertion, NumberStatus, Placed, Placement};
 use crate::claims::quantity::Quantity;
 use crate::claims::syntax::{Expression, Form};
-use crate::claims::term::{Recipe, is_of_runs, on_records};
+use crate::claims::term::{Recipe, Term, is_of_runs, on_records};
 use crate::claims::unit::UnitKind;
 use crate::study::Class;
 
@@ -58,7 +58,7 @@ fn candidates(catalogue: &Catalogue, assertion: &Assertion, named: &[Named; 2], 
     };
     let mut found = Vec::new();
     for (probe, it) in catalogue.probes.iter().enumerate().filter(|(_, it)| it.part.is_none() && is_akin(it.recipe)) {
-        for slice in 0..catalogue.ungrouped {
+        for slice in 0..catalogue.slices.len() {
             let [Some(low), Some(high)] = sheets.each_ref().map(|it| catalogue.value(it, slice, probe)) else {
                 continue;
             };
@@ -90,10 +90,10 @@ fn least_meant(quantity: &Quantity, is_rough: bool) -> f64 {
 
 /// Whether a number is surely the size of the gap, and not a figure or a share that happens to stand near.
 fn is_stated(statement: &Statement, rivalry: &Rivalry, numeral: &Numeral) -> bool {
-    let lead = statement.words(&(rivalry.word.end.min(numeral.range.start)..numeral.range.start));
+    let lead = words_of(&statement.text[rivalry.word.end.min(numeral.range.start)..numeral.range.start]);
     numeral.quantity.is_factor()
-        || adjoins(statement.text, &numeral.range, &rivalry.word)
-        || (adjoins(statement.text, &rivalry.word, &numeral.range) && !statement.has(&rivalry.word, Sense::Than))
+        || statement.adjoins(&numeral.range, &rivalry.word)
+        || (statement.adjoins(&rivalry.word, &numeral.range) && !statement.has(&rivalry.word, Sense::Than))
         || lead.last().is_some_and(|it| it == "by")
 }
 
@@ -105,6 +105,7 @@ pub fn weigh_gap(
     rivalry: &Rivalry,
     numbers: &mut [Placed],
     assertion: &mut Assertion,
+    rival: &Term,
 ) -> bool {
     let (word, clause) = (&rivalry.word, statement.clause(rivalry.word.start));
     let is_open = |it: &Placed| {
@@ -112,28 +113,19 @@ pub fn weigh_gap(
             next.is_comparative()
                 && rivalry.leaning.is_some()
                 && next.range != *word
-                && adjoins(statement.text, &it.numeral.range, &next.range)
+                && statement.adjoins(&it.numeral.range, &next.range)
         });
         it.settled().is_none_or(|it| it.expression.against.is_some()) && it.numeral.has_unit() && !is_of_another_word
     };
-    // In "a and b are 7x and 2x faster", no size is of every pair.
-    let sizes = numbers.iter().filter(|it| clause.contains(&it.numeral.range.start) && is_open(it));
-    if rivalry.is_listed && sizes.count() > 1 {
-        return false;
-    }
     let number = numbers.iter_mut().find(|it| {
         let range = &it.numeral.range;
-        clause.contains(&range.start)
-            && range.end + REACH > word.start
-            && range.start < rivalry.range.end.max(word.end) + REACH
-            && is_open(it)
+        clause.contains(&range.start) && range.end + REACH > word.start && is_open(it)
     });
     let spelled = statement.factor(word).filter(|_| !statement.has(&clause, Sense::Target));
     let Some(numeral) = number.as_ref().map(|it| &it.numeral).or(spelled) else { return false };
 
     let (unit, digits) = (numeral.quantity.unit, Digits::of(&numeral.quantity).coarse());
-    let mut named = [&assertion.term, &assertion.rivals[0]]
-        .map(|it| Named { mode: it.mode, conditions: on_records(&it.conditions) });
+    let mut named = [&assertion.term, rival].map(|it| Named { mode: it.mode, conditions: on_records(&it.conditions) });
     named.rotate_left(usize::from(!assertion.is_below));
     let formulas = formulas(&numeral.quantity, rivalry.leaning, statement.has(word, Sense::AsMuch));
     let (candidates, tails): (Vec<_>, Vec<_>) =
@@ -146,7 +138,16 @@ pub fn weigh_gap(
     let dimension = nearest.expression.dimension(catalogue.study);
     let Some(size) = size(unit, dimension) else { return false };
     let evidence = digits.evidence(unit, dimension) - cost_of_choosing(candidates.iter().map(|it| it.value));
-    let found = candidates.iter().find(|it| digits.holds(it.value / size) && (it.is_asked || evidence >= LIKELY / 2.0));
+    // A rival that the sentence does not name is one more choice.
+    let is_searched = rivalry.rival.is_none();
+    let is_sure = |it: &Candidate| match is_searched {
+        true => evidence - (assertion.rivals.len() as f64).ln() >= LIKELY,
+        false => it.is_asked || evidence >= LIKELY / 2.0,
+    };
+    let found = candidates.iter().find(|it| digits.holds(it.value / size) && is_sure(it));
+    if is_searched && found.is_none() {
+        return false;
+    }
 
     let is_rough = statement.has(&clause, Sense::About) || statement.text[clause.clone()].contains(['~', '≈']);
     let (form, least) = (formulas[0].0, least_meant(&numeral.quantity, is_rough));
@@ -155,7 +156,8 @@ pub fn weigh_gap(
     let is_inverse = formulas[0] == (Form::Ratio, [LOW, HIGH]);
     let upright = |value: f64| if is_inverse { value.recip() } else { value };
     let least = if is_inverse { (100.0 / (2.0 * digits.number - least)).floor() / 100.0 } else { least };
-    if is_stated(statement, rivalry, numeral)
+    if rivalry.is_exact
+        && is_stated(statement, rivalry, numeral)
         && least > form.even()
         && candidates.iter().all(|it| upright(it.value / size) < least)
         && !is_of_tail

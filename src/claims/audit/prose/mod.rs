@@ -3,10 +3,8 @@
 mod assertions;
 mod figures;
 mod gap;
-mod lists;
 mod rivalry;
 mod statement;
-mod superlative;
 
 pub use assertions::Asserter;
 pub use figures::Placer;

@@ -7,14 +7,11 @@ use indexmap::IndexSet;
 use regex::Regex;
 
 use crate::claims::audit::article::{
-    Cues, Dictionary, Mention, Numeral, Phrase, Scanner, Sense, Sentence, Visible, is_a_word,
+    Context, Cues, Dictionary, Mention, Numeral, Phrase, Scanner, Sense, Sentence, Visible,
 };
 use crate::claims::pattern::pattern;
 use crate::claims::quantity::{Convention, Quantity};
-use crate::study::{Condition, LabelId, Study, Text};
-
-/// A label's name stands within this many bytes before its value.
-const LABEL_REACH: usize = 24;
+use crate::study::{Condition, Study, Text};
 
 const COUNTS: [&str; 9] = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
@@ -33,7 +30,7 @@ fn spelled_factors(text: &str, range: &Range<usize>) -> Vec<Numeral> {
 }
 
 /// Whether only spaces and emphasis stand between two stretches.
-pub fn adjoins(text: &str, first: &Range<usize>, second: &Range<usize>) -> bool {
+fn adjoins(text: &str, first: &Range<usize>, second: &Range<usize>) -> bool {
     text.get(first.end..second.start).is_some_and(|gap| gap.chars().all(|it| it.is_whitespace() || "*_".contains(it)))
 }
 
@@ -69,6 +66,7 @@ pub struct Statement<'t> {
     pub phrase: Phrase,
     /// Without targets, and those in code or in a name.
     pub numerals: Vec<Numeral>,
+    pub context: &'t Context,
     /// What the sentence that opens its list says.
     inherited: Cues,
     /// It asks, or its heading speaks of another time.
@@ -79,7 +77,13 @@ pub struct Statement<'t> {
 }
 
 impl<'t> Statement<'t> {
-    pub fn read(sentence: &Sentence, visible: &Visible, scanner: &Scanner<'t>, dictionary: &Dictionary) -> Self {
+    pub fn read(
+        sentence: &Sentence,
+        visible: &Visible,
+        scanner: &Scanner<'t>,
+        dictionary: &Dictionary,
+        context: &'t Context,
+    ) -> Self {
         let (text, range) = (scanner.text, sentence.range.clone());
         let (mut phrase, numerals) = (dictionary.read(text, range.clone()), scanner.numerals(range.clone()));
         let mut factors = spelled_factors(text, &range);
@@ -91,19 +95,17 @@ impl<'t> Statement<'t> {
         let is_in_number = |word: &Range<usize>| {
             numerals.iter().chain(&factors).any(|it| it.range.start <= word.start && word.end <= it.range.end)
         };
-        // An adverb such as "surprisingly" changes no figure.
-        phrase.unknown.retain(|word| !is_in_number(word) && !text[word.clone()].ends_with("ly"));
+        phrase.unknown.retain(|word| !is_in_number(word));
         phrase.mentions.retain(|it| !is_in_number(&it.range) || matches!(it.meaning, Sense::Value(..)));
         phrase.mentions =
             phrase.mentions.iter().filter(|it| !is_false_mode(text, &range, &phrase, it)).cloned().collect();
-        let context =
-            |range: &Range<usize>| dictionary.read(text, if range.len() < 300 { range.clone() } else { 0..0 });
         let mut statement = Self {
             text,
             clauses: clauses(text, &range),
             numerals: Vec::new(),
-            inherited: Cues::of(&context(&sentence.opener).mentions),
-            is_doubtful: text[range.clone()].ends_with(['?', '？']) || context(&sentence.heading).has(Sense::Doubt),
+            inherited: Cues::of(&dictionary.read(text, sentence.opener.clone()).mentions),
+            context,
+            is_doubtful: text[range.clone()].ends_with(['?', '？']) || context.is_doubtful,
             factors,
             phrase,
             range,
@@ -147,14 +149,14 @@ impl<'t> Statement<'t> {
         self.clauses[self.clauses.partition_point(|clause| clause.end <= place).min(self.clauses.len() - 1)].clone()
     }
 
-    /// All the clauses that a stretch touches.
-    pub fn clauses_over(&self, range: &Range<usize>) -> Range<usize> {
-        self.clause(range.start).start..self.clause(range.end - 1).end
+    pub fn adjoins(&self, first: &Range<usize>, second: &Range<usize>) -> bool {
+        adjoins(self.text, first, second)
     }
 
-    /// Whether any of its words doubts, rounds or sets a target.
-    pub fn is_hedged(&self) -> bool {
-        [Sense::Doubt, Sense::About, Sense::Target].iter().any(|meaning| self.has(&self.range, *meaning))
+    /// Whether a word or a sign in this stretch doubts, rounds or sets a target.
+    pub fn is_hedged(&self, range: &Range<usize>) -> bool {
+        [Sense::Doubt, Sense::About, Sense::Target].iter().any(|meaning| self.has(range, *meaning))
+            || self.text[range.clone()].contains(['~', '≈', '±'])
     }
 
     pub fn doubts_an_order(&self) -> bool {
@@ -164,12 +166,6 @@ impl<'t> Statement<'t> {
 
     pub fn factor(&self, word: &Range<usize>) -> Option<&Numeral> {
         self.factors.iter().find(|it| adjoins(self.text, &it.range, word))
-    }
-
-    /// In lower case.
-    pub fn words(&self, range: &Range<usize>) -> Vec<String> {
-        let words = self.text[range.clone()].split(|it: char| !it.is_alphanumeric());
-        words.filter(|it| !it.is_empty()).map(str::to_lowercase).collect()
     }
 
     pub fn is_understood(&self, range: &Range<usize>) -> bool {
@@ -191,43 +187,20 @@ impl<'t> Statement<'t> {
         let earlier = self.clauses.iter().rev().filter(|clause| clause.end <= range.start).take(4);
         let earlier = earlier.filter(|clause| !self.has(clause, Sense::Doubt));
         for other in earlier.map(|clause| Cues::of(self.phrase.within(clause))).chain([self.inherited.clone()]) {
-            if cues.statistics.is_empty() {
-                cues.statistics = other.statistics;
-            }
-            if !cues.names_a_measure() {
-                (cues.measures, cues.topics) = (other.measures, other.topics);
-            }
+            cues.fill(other);
         }
         cues
     }
 
-    /// The group that some clauses name, as in "at concurrency 16", or else the one that the clauses before them do.
-    pub fn conditions(&self, study: &Study, clauses: &Range<usize>) -> Vec<Condition> {
-        let named = |range: Range<usize>| {
-            let mut found = IndexSet::new();
-            for meanings in self.phrase.within(&range).chunk_by(|a, b| a.range == b.range) {
-                found.extend(meanings.iter().find_map(|mention| {
-                    let Sense::Value(label, value) = mention.meaning else { return None };
-                    let is_telling = meanings.len() == 1 && is_a_word(study.raw(value));
-                    (is_telling || self.has_label_near(&mention.range, label)).then_some((label, value))
-                }));
-            }
-            found
-        };
-        let own = named(clauses.clone());
-        let found = if own.is_empty() { named(self.range.start..clauses.start) } else { own };
-        let single = found.iter().filter(|(label, _)| found.iter().filter(|(other, _)| other == label).count() == 1);
-        single.map(|(label, value)| Condition::is(*label, Some(study.raw(*value)))).collect()
-    }
-
-    fn has_label_near(&self, value: &Range<usize>, label: LabelId) -> bool {
-        self.has(&(value.start.saturating_sub(LABEL_REACH)..value.end + 4), Sense::Label(label))
+    /// The group that a clause names, as in "at concurrency 16", or else the one that the clauses before it do.
+    pub fn conditions(&self, study: &Study, clause: &Range<usize>) -> Vec<Condition> {
+        let own = self.phrase.conditions(study, clause);
+        if own.is_empty() { self.phrase.conditions(study, &(self.range.start..clause.start)) } else { own }
     }
 
     /// Whether a number is a label's value, and so no result.
     fn is_group(&self, numeral: &Numeral) -> bool {
-        let is_labelled =
-            |it: &Mention| matches!(it.meaning, Sense::Value(label, _) if self.has_label_near(&numeral.range, label));
+        let is_labelled = |it: &Mention| matches!(it.meaning, Sense::Value(label, _) if self.phrase.has_label_near(&numeral.range, label));
         !numeral.has_unit() && self.phrase.within(&numeral.range).iter().any(is_labelled)
     }
 }

@@ -7,7 +7,6 @@ use super::slots::{AXES, Slot};
 use crate::claims::audit::chance::{LIKELY, SURE, joint_evidence};
 use crate::claims::audit::placement::{NumberStatus, Placement};
 use crate::claims::syntax::{Expression, Form};
-use crate::claims::term::Term;
 use crate::study::{Study, Text};
 
 /// A derived number is held against this many of its neighbours, and they against this many baselines.
@@ -23,6 +22,8 @@ enum Other {
     Beside(usize),
     /// The same figure of this mode.
     Baseline(Text),
+    /// The first figure of its kind, where that is of another group or run.
+    First,
 }
 
 /// The neighbour's place along the line, what it is set against, which comes first, and how they are joined.
@@ -52,13 +53,14 @@ fn derive_along(
     axis: usize,
 ) -> Vec<(usize, Placement)> {
     let operand = |slot: usize| {
-        let is_estimated =
-            |term: &Term| !term.recipe.statistic.is_descriptive() && term.recipe.statistic != Statistic::Failed;
-        placements[slot].as_ref().filter(|it| it.is_settled() && it.expression.lone_term().is_some_and(is_estimated))
+        placements[slot].as_ref().filter(|it| {
+            it.is_settled() && it.expression.lone_term().is_some_and(|it| it.recipe.statistic != Statistic::Failed)
+        })
     };
     // The operands of each line, those of each kind across the lines, and the numbers that are still to be explained.
     let mut beside = IndexMap::<_, Vec<usize>>::new();
     let mut alike = IndexMap::<_, Vec<usize>>::new();
+    let mut firsts = IndexMap::new();
     let mut open = IndexMap::<_, Vec<usize>>::new();
     let kin = |slot: usize, it: &Placement| {
         (slots[slot].at[1 - axis], it.expression.term.recipe, it.expression.term.conditions.clone())
@@ -67,6 +69,7 @@ fn derive_along(
         match operand(slot) {
             Some(placement) => {
                 beside.entry(it.at[axis]).or_default().push(slot);
+                firsts.entry((it.at[1 - axis], it.position)).or_insert(slot);
                 alike.entry(kin(slot, placement)).or_default().push(slot);
             }
             None if placements[slot].is_none() => open.entry((it.at[1 - axis], it.position)).or_default().push(slot),
@@ -91,6 +94,10 @@ fn derive_along(
                 let baselines = alike[&kin(first, placement)].iter().take(MOST_NEIGHBOURS);
                 let baselines =
                     baselines.filter_map(|it| Some((Other::Baseline(operand(*it)?.expression.term.mode), *it)));
+                let top = firsts[&(slots[first].at[1 - axis], slots[first].position)];
+                let is_apart = operand(top)
+                    .is_some_and(|it| it.expression.term.conditions != placement.expression.term.conditions);
+                let baselines = baselines.chain(is_apart.then_some((Other::First, top)));
                 let later =
                     neighbours().filter(|second| *second > first).map(|it| (Other::Beside(slots[it].at[1 - axis]), it));
                 for ((other, second), is_turned) in later.chain(baselines).flat_map(|it| [(it, false), (it, true)]) {
@@ -147,7 +154,7 @@ fn judge(
     let is_firm = matched > 1 && 2 * matched > outcomes.len();
     // The baseline's own cell, "1.00x" or empty, bears the formula out as a match would.
     let mut rest = line.iter().filter(|slot| outcomes.iter().all(|it| it.slot != **slot));
-    let has_baseline = matches!(other, Other::Baseline(_))
+    let has_baseline = !matches!(other, Other::Beside(_))
         && 2 * matched >= outcomes.len()
         && rest.all(|slot| slots[*slot].digits.number == form.even());
     let placed = |it: Outcome| {

@@ -1,18 +1,21 @@
 //! All that an article's tables come to: their numbers, what they assert, and what they call the modes.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::assertions::{in_bold, of_ratios};
 use super::derived::derive;
-use super::fit::Candidates;
+use super::fit::{Candidates, Fit};
 use super::frame::Frame;
+use super::records::readings;
 use super::slots::{COLUMN, ROW, Slot, slots};
 use super::trust::placements;
-use crate::claims::audit::article::{CellGrid, Cues, Dictionary, Scanner, Sense};
+use crate::claims::audit::article::{CellGrid, Context, Cues, Dictionary, Scanner, Sense};
 use crate::claims::audit::catalogue::Catalogue;
+use crate::claims::audit::chance::SURE;
 use crate::claims::audit::placement::{Assertion, NumberStatus, Placed, Placement};
 use crate::claims::syntax::{Expression, FigurePart};
 use crate::claims::term::Recipe;
+use crate::study::Condition;
 
 /// A longer table is explained in parts.
 const MOST_ROWS: usize = 400;
@@ -20,47 +23,95 @@ const MOST_ROWS: usize = 400;
 type ColumnName = (Cues, String, usize);
 type Explained = (Vec<Slot>, Vec<Option<Placement>>);
 
-/// The dictionary learns the names that the tables turn out to give the modes.
+/// The placements under the reading that explains most.
+fn best_placements(
+    catalogue: &Catalogue,
+    slots: &[Slot],
+    context: &Context,
+    elsewhere: &IndexSet<Condition>,
+    dictionary: &Dictionary,
+) -> Vec<Option<Placement>> {
+    let mut best = (f64::NEG_INFINITY, Vec::new());
+    for reading in readings(slots, context, elsewhere, &dictionary.labels) {
+        let candidates = Candidates::new(catalogue, slots, &reading, context.mode);
+        let fit = candidates.best_fit();
+        if best.1.is_empty() || (fit.total > best.0.max(SURE) && names_its_values(&candidates, &fit)) {
+            best = (fit.total, placements(&candidates, fit));
+            derive(catalogue.study, slots, &mut best.1);
+        }
+        if best.1.iter().all(|it| it.as_ref().is_some_and(|it| it.status == NumberStatus::Reproduced)) {
+            break;
+        }
+    }
+    best.1
+}
+
+/// Unknown names stand for a label's values only if the table sets several apart, and gives each one name.
+fn names_its_values(candidates: &Candidates, fit: &Fit) -> bool {
+    let Some(label) = candidates.reading.spelled_otherwise.first().map(|it| it.label) else { return true };
+    let guessed = Vec::from_iter(fit.origins.iter().flatten().filter(|origin| origin.value.is_some()));
+    let has_named = candidates.slots.iter().flat_map(|slot| &slot.conditions).any(|it| it.label == label);
+    let is_each_once = IndexSet::<_>::from_iter(&guessed).len() == guessed.len();
+    is_each_once && (has_named || guessed.iter().any(|origin| origin.value != guessed[0].value))
+}
+
+/// `elsewhere` holds the values that the article's sentences name. The dictionary learns the names that the tables turn out to give the modes.
 pub fn explain(
     catalogue: &Catalogue,
     grids: &[CellGrid],
     scanner: &Scanner,
+    elsewhere: &IndexSet<Condition>,
     dictionary: &mut Dictionary,
 ) -> (Vec<Placed>, Vec<Assertion>) {
     let (study, text) = (catalogue.study, scanner.text);
-    let explained = |slots: Vec<Slot>| {
-        let candidates = Candidates::new(catalogue, &slots);
-        let mut placements = placements(&candidates, candidates.best_fit());
-        derive(study, &slots, &mut placements);
+    let explained = |slots: Vec<Slot>, context: &Context| {
+        let placements = best_placements(catalogue, &slots, context, elsewhere, dictionary);
         (slots, placements)
     };
-    let mut tables: Vec<Explained> = Vec::new();
-    for grid in grids {
-        let mut slots = slots(study, text, &Frame::of(grid, scanner, dictionary)).into_iter().peekable();
+    let contexts =
+        Vec::from_iter(grids.iter().map(|grid| Context::of(study, dictionary, text, &grid.caption, &grid.headings)));
+    let (mut tables, mut context_of) = (Vec::<Explained>::new(), Vec::new());
+    for (grid, context) in grids.iter().zip(&contexts) {
+        let mut slots =
+            slots(study, text, &Frame::of(grid, scanner, dictionary), context, dictionary).into_iter().peekable();
         while let Some(first_row) = slots.peek().map(|slot| slot.at[ROW]) {
             let part = std::iter::from_fn(|| slots.next_if(|it| it.at[ROW] < first_row + MOST_ROWS));
-            tables.push(explained(part.collect()));
+            tables.push(explained(part.collect(), context));
+            context_of.push(context);
         }
     }
     let precedents = precedents(&tables);
-    let with_precedents = |(mut slots, placements): Explained| {
+    let with_precedents = |((mut slots, placements), context): (Explained, &&Context)| {
         slots.iter_mut().for_each(|slot| slot.precedent = precedents.get(&column_name(slot)).copied().flatten());
         let is_open = |(slot, it): (&Slot, &Option<Placement>)| {
             slot.precedent.is_some() && !it.as_ref().is_some_and(Placement::is_settled)
         };
-        if slots.iter().zip(&placements).any(is_open) { explained(slots) } else { (slots, placements) }
+        if slots.iter().zip(&placements).any(is_open) { explained(slots, context) } else { (slots, placements) }
     };
-    let mut tables = Vec::from_iter(tables.into_iter().map(with_precedents));
+    let mut tables = Vec::from_iter(tables.into_iter().zip(&context_of).map(with_precedents));
     excuse_other_versions(&mut tables);
     let (mut placed, mut assertions, mut names) = (Vec::new(), Vec::new(), IndexMap::new());
-    for (slots, placements) in tables {
-        let number =
-            |(slot, placement): (&Slot, _)| Placed { numeral: slot.numeral.clone(), is_in_table: true, placement };
+    let settled = tables.iter().flat_map(|(_, it)| it.iter().flatten()).filter(|it| it.is_settled());
+    let given = foldhash::HashSet::from_iter(settled.map(|it| it.expression.clone()));
+    for ((slots, placements), context) in tables.into_iter().zip(context_of) {
+        // A table whose figures the article also gives rightly is of an earlier version, and known to be.
+        let suggested = Vec::from_iter(placements.iter().flatten());
+        let is_stale = suggested.len() > 1 && suggested.iter().all(|it| !given.contains(&it.expression));
+        let number = |(slot, placement): (&Slot, Option<Placement>)| Placed {
+            numeral: slot.numeral.clone(),
+            is_in_table: true,
+            is_out_of_date: is_stale && placement.is_some(),
+            placement,
+        };
         let numbers = Vec::from_iter(slots.iter().zip(placements).map(number));
-        assertions.extend(in_bold(study, &slots, &numbers));
+        assertions.extend(in_bold(study, &slots, &numbers, context.speaks_of_best));
         assertions.extend(of_ratios(study, &slots, &numbers));
         for (slot, number) in slots.iter().zip(&numbers).filter(|(slot, _)| slot.mode.is_none()) {
-            if let Some(expression) = number.settled().map(|it| &it.expression).filter(|it| it.against.is_none()) {
+            if let Some(expression) = number
+                .settled()
+                .map(|it| &it.expression)
+                .filter(|it| it.against.is_none() && it.term.mode != study.every_mode && !slot.words[ROW].is_empty())
+            {
                 let mode = names.entry(&text[slot.row_name.clone()]).or_insert(Some(expression.term.mode));
                 *mode = mode.filter(|mode| *mode == expression.term.mode);
             }

@@ -7,7 +7,9 @@ use std::hash::Hash;
 
 use indexmap::IndexMap;
 
+use super::records::{Reading, may_stand_for};
 use super::slots::{AXES, COLUMN, ROW, Slot};
+use crate::claims::audit::article::narrowed;
 use crate::claims::audit::catalogue::{Catalogue, Named, Way};
 use crate::claims::audit::chance::{Digits, LIKELY, cost_of_choosing, joint_evidence};
 use crate::claims::term::Recipe;
@@ -28,6 +30,8 @@ type Map<K, V> = IndexMap<K, V, foldhash::fast::FixedState>;
 pub struct BandOrigin {
     pub mode: Option<Text>,
     pub slice: usize,
+    /// Which of the reading's values its unknown name stands for.
+    pub value: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +45,9 @@ pub struct Hit {
 pub struct Candidates<'c> {
     pub catalogue: &'c Catalogue<'c>,
     pub slots: &'c [Slot],
+    pub reading: &'c Reading<'c>,
+    /// The mode that the caption or a heading names.
+    pub captioned: Option<Text>,
     pub digits: Vec<Digits>,
     pub hits: Vec<Vec<Hit>>,
 }
@@ -98,7 +105,7 @@ fn best<K>(scores: impl Iterator<Item = (K, f64)>) -> Option<K> {
 }
 
 impl<'c> Candidates<'c> {
-    pub fn new(catalogue: &'c Catalogue<'c>, slots: &'c [Slot]) -> Self {
+    pub fn new(catalogue: &'c Catalogue<'c>, slots: &'c [Slot], reading: &'c Reading, captioned: Option<Text>) -> Self {
         // Zeros at the end are rounding only where a whole column ends in them.
         let (columns, column_of) = grouped(slots.iter().map(|slot| (slot.at[COLUMN], slot.position)));
         let is_round = |slot: &usize| slots[*slot].digits.coarse().step > slots[*slot].digits.step;
@@ -106,26 +113,43 @@ impl<'c> Candidates<'c> {
         let digits =
             |(slot, column): (&Slot, usize)| if are_round[column] { slot.digits.coarse() } else { slot.digits.clone() };
         let digits: Vec<Digits> = slots.iter().zip(column_of).map(digits).collect();
-        let hits = |(slot, digits): (&Slot, &Digits)| {
-            let unnamed = catalogue.study.modes().take(if slot.mode.is_none() { MOST_MODES_TRIED } else { 0 });
-            let mut hits = Vec::new();
-            for mode in slot.mode.into_iter().chain(unnamed) {
-                let sheet = catalogue.sheet(&Named { mode, conditions: slot.conditions.clone() });
-                for (slice, way, _) in catalogue.between(&sheet, digits, digits.span()) {
-                    let probe = catalogue.probes[way.probe];
-                    let origin = BandOrigin { mode: slot.mode.is_none().then_some(mode), slice };
-                    let evidence = digits.evidence(way.unit, probe.dimension);
-                    hits.extend(slot.cues.allow(probe.recipe.statistic).then_some(Hit { origin, way, evidence }));
-                }
+        let mut this = Self { catalogue, slots, reading, captioned, digits, hits: Vec::new() };
+        this.hits = (0..slots.len()).map(|slot| this.hits_of(slot)).collect();
+        this
+    }
+
+    fn is_guessed(&self, slot: &Slot) -> bool {
+        self.reading.spelled_otherwise.first().is_some_and(|value| may_stand_for(slot, self.slots, value))
+    }
+
+    fn hits_of(&self, place: usize) -> Vec<Hit> {
+        let (catalogue, study, slot, digits) =
+            (self.catalogue, self.catalogue.study, &self.slots[place], &self.digits[place]);
+        let values = if self.is_guessed(slot) { self.reading.spelled_otherwise.len() } else { 0 };
+        let values = Vec::from_iter([None].into_iter().chain((0..values).map(Some)));
+        let tried = self.captioned.into_iter().chain(study.modes().filter(|it| Some(*it) != self.captioned));
+        let tried = tried.take(MOST_MODES_TRIED.div_ceil(values.len())).chain([study.every_mode]);
+        let modes = if slot.mode.is_some() { vec![None] } else { tried.map(Some).collect() };
+        let mut hits = Vec::new();
+        for (mode, value) in modes.into_iter().flat_map(|mode| values.iter().map(move |value| (mode, *value))) {
+            let Some(named) = self.named(place, BandOrigin { mode, value, slice: 0 }) else { continue };
+            for (slice, way, _) in catalogue.between(&catalogue.sheet(&named), digits, digits.span()) {
+                let probe = catalogue.probes[way.probe];
+                let hit = Hit {
+                    origin: BandOrigin { mode, slice, value },
+                    way,
+                    evidence: digits.evidence(way.unit, probe.dimension),
+                };
+                hits.extend((slot.inherits_cues || slot.cues.allow(probe.recipe.statistic)).then_some(hit));
             }
-            hits
-        };
-        Self { catalogue, slots, hits: slots.iter().zip(&digits).map(hits).collect(), digits }
+        }
+        hits
     }
 
     pub fn named(&self, slot: usize, origin: BandOrigin) -> Option<Named> {
-        let slot = &self.slots[slot];
-        Some(Named { mode: slot.mode.or(origin.mode)?, conditions: slot.conditions.clone() })
+        let (slot, mut fixed) = (&self.slots[slot], self.reading.fixed.clone());
+        fixed.extend(origin.value.map(|value| self.reading.spelled_otherwise[value].clone()));
+        Some(Named { mode: slot.mode.or(origin.mode)?, conditions: narrowed(&slot.conditions, &fixed) })
     }
 
     pub fn hit(&self, slot: usize, way: Way, origin: BandOrigin) -> Option<&Hit> {
@@ -143,11 +167,12 @@ impl<'c> Candidates<'c> {
     /// What it costs to have chosen this origin for a slot.
     pub fn cost(&self, slot: usize, origin: BandOrigin) -> f64 {
         let catalogue = self.catalogue;
-        let modes = origin.mode.map_or(1, |_| catalogue.study.modes().len().min(MOST_MODES_TRIED));
+        let searched = origin.mode.filter(|mode| Some(*mode) != self.captioned);
+        let modes = searched.map_or(1, |_| catalogue.study.modes().len().min(MOST_MODES_TRIED));
+        let values = origin.value.map_or(1, |_| self.reading.spelled_otherwise.len());
         let is_named = self.slots[slot].run.and_then(|run| catalogue.slice_of(run)) == Some(origin.slice);
         let sheet = self.named(slot, origin).filter(|_| !is_named).map(|named| catalogue.sheet(&named));
-        ((modes * sheet.map_or(1, |it| it.choices[usize::from(origin.slice >= catalogue.ungrouped)]).max(1)) as f64)
-            .ln()
+        ((modes * values * sheet.map_or(1, |it| it.choices).max(1)) as f64).ln()
     }
 
     /// The best of the ways to share the unknown words out between strips and bands.
@@ -168,7 +193,7 @@ impl<'c> Candidates<'c> {
         // The same names twice are two runs, or two groups, that the table tells apart in some other way.
         let mut seen = Map::<_, usize>::default();
         let (bands, band_of) = grouped(self.slots.iter().zip(&strip_of).map(|(slot, strip)| {
-            let name = (words(slot, true), slot.run, slot.mode.is_none());
+            let name = (words(slot, true), slot.run, slot.mode.is_none(), self.is_guessed(slot));
             let times = seen.entry((name, *strip, slot.mode, &slot.conditions)).or_default();
             *times += 1;
             (name, *times)
@@ -192,7 +217,7 @@ impl<'c> Candidates<'c> {
             Some(self.cost(band[0], (*origin)?).min(found.map(|hit| hit.evidence).sum()))
         };
         let costs: f64 = fit.bands.iter().zip(&fit.origins).filter_map(cost).sum();
-        fit.total = fit.evidence.iter().map(|evidence| evidence.max(0.0)).sum::<f64>() - costs;
+        fit.total = fit.evidence.iter().map(|evidence| evidence.max(0.0)).sum::<f64>() - costs - self.reading.cost;
         fit
     }
 
@@ -213,7 +238,7 @@ impl<'c> Candidates<'c> {
         let mut by_band = Map::<(Way, usize), f64>::default();
         for ((way, band, origin), sum) in summed(hits) {
             let score = by_band.entry((way, band)).or_default();
-            *score = score.max(if origin.slice < self.catalogue.ungrouped { sum } else { sum / 2.0 });
+            *score = score.max(if origin.value.is_none() { sum } else { sum / 2.0 });
         }
         let by_way = summed(by_band.into_iter().map(|((way, _), score)| (way, score)));
         best(by_way.into_iter().map(|(way, score)| (way, score + self.prior(strip[0], way))))

@@ -73,8 +73,7 @@ impl TableEntry {
     }
 
     fn labels(&self) -> impl Iterator<Item = LabelId> {
-        let meanings = self.phrase.mentions.iter().map(|mention| mention.meaning);
-        meanings.filter_map(|meaning| if let Sense::Value(label, _) = meaning { Some(label) } else { None })
+        self.phrase.mentions.iter().filter_map(|mention| Some(mention.value()?.0))
     }
 }
 
@@ -158,7 +157,7 @@ impl Frame {
             });
             let says_what = self.heads(column).any(|it| {
                 it.names_a_mode()
-                    || it.unit.is_some()
+                    || (it.unit.is_some() && (column > 0 || label.is_none()))
                     || !Cues { counts_records: false, ..Cues::of(&it.phrase.mentions) }.is_empty()
             });
             let is_rank = || {

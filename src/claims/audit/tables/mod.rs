@@ -5,6 +5,7 @@ mod derived;
 mod explain;
 mod fit;
 mod frame;
+mod records;
 mod slots;
 mod trust;
 

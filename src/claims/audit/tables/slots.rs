@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::frame::{ColumnRole, Frame, TableEntry, common_label};
 use crate::analysis::Statistic;
-use crate::claims::audit::article::{Cues, Mention, Numeral, Sense, Topic, heading_percentile, is_a_word};
+use crate::claims::audit::article::{
+    Context, Cues, Dictionary, Mention, Numeral, Sense, Topic, heading_percentile, is_a_word, only, words_of,
+};
 use crate::claims::audit::chance::Digits;
 use crate::claims::syntax::FigurePart;
 use crate::claims::term::Recipe;
@@ -30,6 +32,10 @@ pub struct Slot {
     pub conditions: Vec<Condition>,
     pub run: Option<RunId>,
     pub cues: Cues,
+    /// The cues are those of the caption or a heading, which may speak of other numbers too.
+    pub inherits_cues: bool,
+    /// The one mode that its row's unknown name resembles.
+    pub likely_mode: Option<Text>,
     /// The statistics that its row and column name, for all the numbers of its cell.
     pub headed: Vec<Statistic>,
     /// What a column of the same name turned out to be in another table.
@@ -51,7 +57,9 @@ pub struct Slot {
 struct Names {
     mentions: Vec<Mention>,
     conditions: Vec<Condition>,
-    words: String,
+    /// Those that mean nothing to us, and all.
+    unknown: Vec<String>,
+    words: Vec<String>,
     unit: Option<WrittenUnit>,
 }
 
@@ -84,7 +92,8 @@ impl Names {
             }
         }
         unknown.sort_by_key(|word| word.start);
-        self.words.extend(unknown.into_iter().map(|word| text[word].to_lowercase() + " "));
+        self.unknown.extend(unknown.into_iter().map(|word| text[word].to_lowercase()));
+        self.words.extend(words_of(&text[entry.range.clone()]));
         self.unit = self.unit.or(entry.unit);
     }
 
@@ -97,9 +106,17 @@ impl Names {
     }
 }
 
-fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    let first = items.next()?;
-    items.all(|item| item == first).then_some(first)
+/// The one mode that a row's and a column's words make up, with as few of the context's as it takes.
+fn assembled<'d>(
+    dictionary: &'d Dictionary,
+    context: &Context,
+    mut words: Vec<String>,
+) -> Option<&'d (Text, Vec<String>)> {
+    let found = [&Vec::new()].into_iter().chain(&context.words).find_map(|more| {
+        words.extend_from_slice(more);
+        Some(dictionary.modes_made_of(&words)).filter(|modes| !modes.is_empty())
+    });
+    only(found?.into_iter())
 }
 
 fn is_bold(cell: &str) -> bool {
@@ -125,7 +142,7 @@ fn shared_rank(cell: &str) -> Option<u32> {
     cell.strip_suffix('=').or_else(|| cell.strip_prefix('='))?.parse().ok()
 }
 
-pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
+pub fn slots(study: &Study, text: &str, frame: &Frame, context: &Context, dictionary: &Dictionary) -> Vec<Slot> {
     let of_role =
         |wanted: fn(&ColumnRole) -> bool| Vec::from_iter((0..frame.roles.len()).filter(|it| wanted(&frame.roles[*it])));
     let (numbered, naming) =
@@ -135,6 +152,8 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
     let of_column = |column: &usize| {
         let mut names = Names::default();
         frame.heads(*column).zip(&head_labels).for_each(|(entry, label)| names.add_head(study, text, entry, *label));
+        // Without a head, only its place tells a column from the next.
+        names.unknown.extend(frame.head.is_empty().then(|| column.to_string()));
         names
     };
     let (columns, mut slots) = (Vec::from_iter(numbered.iter().map(of_column)), Vec::new());
@@ -146,6 +165,7 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
             names.add(study, text, &line.entries[*column], label);
         }
         let row_name = naming.last().map_or(0..0, |column| line.entries[*column].range.clone());
+        let likely_mode = only(dictionary.modes_resembling(&text[row_name.clone()]).into_iter());
         let mut filled = numbered.iter().map(|it| &line.entries[*it]).filter(|it| !it.numerals.is_empty());
         let is_highlighted =
             is_bold(&text[row_name.clone()]) && numbered.len() > 1 && filled.all(|it| is_bold(&text[it.range.clone()]));
@@ -156,6 +176,15 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                 continue;
             }
             let is_qualified = has_remark(entry) || has_footnote(cell) || has_footnote(&text[row_name.clone()]);
+            let mode = only(mentions().filter_map(Mention::mode)).or_else(|| only(study.modes()));
+            let is_unnamed = mode.is_none() && mentions().all(|it| it.mode().is_none());
+            let parts =
+                is_unnamed.then(|| assembled(dictionary, context, [&names.words[..], &heads.words].concat())).flatten();
+            let is_unknown = |word: &&String| parts.is_none_or(|(_, parts)| !parts.contains(word));
+            let words = [&names, heads]
+                .map(|it| String::from_iter(it.unknown.iter().filter(is_unknown).map(|it| format!("{it} "))));
+            let own_cues = Cues::of(mentions());
+            let inherits_cues = own_cues.is_empty() && words[COLUMN].is_empty() && entry.numerals.len() == 1;
             for (position, numeral) in entry.numerals.iter().enumerate().take(4) {
                 let before = &text[entry.range.start..numeral.range.start];
                 let later =
@@ -163,8 +192,10 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                 let shared =
                     later.filter(|_| cell.contains(['±', '/']) && !cell.contains('%')).map(|it| it.quantity.unit);
                 let unit = numeral.has_unit().then_some(numeral.quantity.unit).or(shared).or(heads.unit).or(names.unit);
-                let quantity = numeral.quantity.in_unit(unit.unwrap_or(WrittenUnit::BARE));
-                let mut cues = Cues::of(mentions());
+                let quantity = numeral
+                    .quantity
+                    .in_unit(unit.or(context.unit.filter(|_| inherits_cues)).unwrap_or(WrittenUnit::BARE));
+                let mut cues = if inherits_cues { context.cues.clone() } else { own_cues.clone() };
                 cues.topics.extend((quantity.unit.kind == UnitKind::Speed).then_some(Topic::Speed));
                 let headed = cues.statistics.clone();
                 if before.trim_end().ends_with('±') {
@@ -187,13 +218,15 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
                     unit: quantity.unit,
                     at: [row, *column],
                     position,
-                    mode: only(mentions().filter_map(Mention::mode)).or_else(|| only(study.modes())),
+                    mode: mode.or(parts.map(|(mode, _)| *mode)),
+                    likely_mode,
+                    inherits_cues,
                     conditions: [&names.conditions[..], &heads.conditions].concat(),
-                    run: only(mentions().filter_map(Mention::run)),
+                    run: only(mentions().filter_map(Mention::run)).or(context.run),
                     cues,
                     headed,
                     precedent: None,
-                    words: [names.words.clone(), heads.words.clone()],
+                    words: words.clone(),
                     row_name: row_name.clone(),
                     shared_rank: shared_rank(&text[line.entries[0].range.clone()]),
                     is_bold: position == 0 && is_bold(cell) && !is_highlighted,
@@ -202,5 +235,9 @@ pub fn slots(study: &Study, text: &str, frame: &Frame) -> Vec<Slot> {
             }
         }
     }
+    // An "average" below rows of groups may be the average of their figures, and not of their records.
+    let has_groups = slots.iter().any(|slot| !slot.conditions.is_empty());
+    let is_summary = |slot: &Slot| has_groups && slot.conditions.is_empty() && slot.words[ROW].is_empty();
+    slots.iter_mut().for_each(|slot| slot.is_hedged |= is_summary(slot));
     slots
 }

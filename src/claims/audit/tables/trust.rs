@@ -3,13 +3,14 @@
 use super::fit::{BandOrigin, Candidates, Fit};
 use super::slots::AXES;
 use crate::analysis::Statistic;
-use crate::claims::audit::article::Cues;
+use crate::claims::audit::article::{Cues, only};
 use crate::claims::audit::catalogue::Way;
-use crate::claims::audit::chance::{BEYOND_DOUBT, LIKELY, SURE, size};
+use crate::claims::audit::chance::{BEYOND_DOUBT, LIKELY, SURE, evidence_beside_misses, size};
 use crate::claims::audit::placement::{NumberStatus, Placement, is_by_another_rule};
 use crate::claims::syntax::FigurePart;
 use crate::claims::term::Recipe;
 use crate::claims::unit::WrittenUnit;
+use crate::study::Text;
 
 /// How far the numbers of a strip or a band can be taken for what the fit says.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +40,7 @@ impl<'c> Assessment<'c> {
     fn of(candidates: &'c Candidates<'c>, fit: Fit) -> Self {
         let is_named = |slot: usize| {
             let (it, hit) = (&candidates.slots[slot], candidates.hit_in(&fit, slot));
-            it.mode.is_some()
+            it.mode.or(candidates.captioned).is_some()
                 && !it.cues.statistics.is_empty()
                 && hit.is_none_or(|hit| candidates.is_favoured(slot, hit.way))
         };
@@ -50,6 +51,9 @@ impl<'c> Assessment<'c> {
         }
         this.bands = (0..this.fit.bands.len()).map(|band| this.band_trust(band)).collect();
         this.follow_the_words(is_anchored);
+        for strip in 0..this.strips.len() {
+            this.strips[strip] = this.strips[strip].min(this.most_trust(strip));
+        }
         this
     }
 
@@ -86,6 +90,29 @@ impl<'c> Assessment<'c> {
         }
     }
 
+    /// Several misses may show that a strip is of a figure that only lies near the one that was fitted.
+    fn most_trust(&self, strip: usize) -> Trust {
+        let (candidates, fit) = (self.candidates, &self.fit);
+        let steps_off = |slot: &usize| {
+            let (digits, origin) = (&candidates.digits[*slot], fit.origin(*slot)?);
+            let (_, expected) =
+                self.expected(*slot, origin).filter(|_| self.bands[fit.band_of[*slot]] > Trust::None)?;
+            Some(if digits.holds(expected) { 0.0 } else { (expected - digits.number).abs() / digits.step })
+        };
+        let (matches, misses): (Vec<f64>, Vec<f64>) =
+            fit.strips[strip].iter().filter_map(steps_off).partition(|it| *it == 0.0);
+        if misses.len() < 2 || self.strips[strip] == Trust::Words {
+            return Trust::Full;
+        }
+        let is_guessed = !fit.ways[strip].is_some_and(|way| candidates.is_favoured(fit.strips[strip][0], way));
+        let has_few_digits = fit.evidence[strip] < SURE * matches.len() as f64;
+        match (is_guessed && 3 * misses.len() > matches.len(), evidence_beside_misses(matches.len(), misses) < SURE) {
+            (true, is_near) if is_near || has_few_digits => Trust::None,
+            (false, false) => Trust::Full,
+            _ => Trust::Matches,
+        }
+    }
+
     /// Whether a strip's heading names one statistic, and holds no word that might change its meaning.
     fn is_spelled_out(&self, slot: usize) -> bool {
         let slot = &self.candidates.slots[slot];
@@ -100,7 +127,7 @@ impl<'c> Assessment<'c> {
         let name = |band: usize| {
             let slot = &self.candidates.slots[fit.bands[band][0]];
             let is_understood = AXES.into_iter().all(|axis| !fit.names_bands[axis] || slot.words[axis].is_empty());
-            (slot.mode.is_some(), slot.run, is_understood)
+            (slot.mode.or(self.candidates.captioned).is_some(), slot.run, is_understood)
         };
         matches!(name(band), (true, _, true))
             && (0..fit.bands.len()).take(64).all(|other| other == band || name(other) != name(band))
@@ -114,6 +141,7 @@ impl<'c> Assessment<'c> {
         let (evidence, matched) =
             (candidates.joint(fit, &slots) - candidates.cost(slots[0], origin), self.matched(&slots));
         match () {
+            _ if origin.value.is_some() && 4 * matched < 3 * slots.len() && evidence >= SURE => Trust::Matches,
             _ if self.is_plain(band) && evidence >= LIKELY => Trust::Full,
             _ if evidence >= BEYOND_DOUBT && (2 * matched >= slots.len() || matched > 3) => Trust::Full,
             _ if (evidence >= LIKELY && 2 * matched > slots.len()) || (evidence > 0.0 && matched == slots.len()) => {
@@ -131,7 +159,10 @@ impl<'c> Assessment<'c> {
         for strip in 0..self.strips.len() {
             let first = self.fit.strips[strip][0];
             let slot = &candidates.slots[first];
-            if self.strips[strip] > Trust::None || !self.is_spelled_out(first) || slot.unit.is_bare() {
+            if self.strips[strip] > Trust::None
+                || !self.is_spelled_out(first)
+                || (slot.unit.is_bare() && !slot.cues.names_a_measure())
+            {
                 continue;
             }
             let ways = (0..catalogue.probes.len()).map(|probe| Way { probe, unit: slot.unit });
@@ -154,17 +185,33 @@ impl<'c> Assessment<'c> {
                 std::cmp::Reverse(known.iter().map(shared).max())
             };
             self.fit.ways[strip] = fitting.min_by_key(likeness);
-            self.strips[strip] = if is_anchored { Trust::Words } else { Trust::None };
+            self.strips[strip] =
+                if is_anchored && !slot.inherits_cues && !slot.unit.is_bare() { Trust::Words } else { Trust::None };
         }
+        // Where the rows that reproduce resemble the names of their modes, so does one that does not reproduce.
+        let first = |band: usize| &candidates.slots[self.fit.bands[band][0]];
+        let settled = (0..self.bands.len()).filter(|band| self.bands[*band] > Trust::None);
+        let settled = Vec::from_iter(settled.filter_map(|band| Some((self.fit.origins[band]?, first(band)))));
+        let resembling =
+            settled.iter().filter(|(origin, slot)| origin.mode.is_some() && origin.mode == slot.likely_mode);
+        let pattern = only(resembling.clone().map(|(it, _)| (it.slice, it.value))).filter(|_| resembling.count() > 1);
         for band in 0..self.bands.len() {
-            let first = self.fit.bands[band][0];
-            if self.bands[band] > Trust::None || !self.is_plain(band) {
+            let slot = &candidates.slots[self.fit.bands[band][0]];
+            let is_free = |mode: &Text| {
+                slot.mode.is_none() && settled.iter().all(|(it, own)| own.mode.or(it.mode) != Some(*mode))
+            };
+            if self.bands[band] > Trust::None {
                 continue;
+            } else if let Some((mode, (slice, value))) = slot.likely_mode.filter(is_free).zip(pattern) {
+                (self.fit.origins[band], self.bands[band]) =
+                    (Some(BandOrigin { mode: Some(mode), slice, value }), Trust::Words);
+            } else if self.is_plain(band) {
+                let slice = slot.run.and_then(|run| catalogue.slice_of(run));
+                let mode = candidates.captioned.filter(|_| slot.mode.is_none());
+                let whole = (catalogue.study.environments().len() == 1).then_some(0);
+                self.fit.origins[band] = slice.or(whole).map(|slice| BandOrigin { mode, slice, value: None });
+                self.bands[band] = if is_anchored && slice.is_some() { Trust::Words } else { Trust::None };
             }
-            let only_run = (catalogue.study.runs.len() == 1).then_some(0);
-            let slice = candidates.slots[first].run.and_then(|run| catalogue.slice_of(run));
-            self.fit.origins[band] = slice.or(only_run).map(|slice| BandOrigin { mode: None, slice });
-            self.bands[band] = if is_anchored && slice.is_some() { Trust::Words } else { Trust::None };
         }
     }
 
