@@ -111,7 +111,8 @@ fn a_stale_row_is_wrong_and_shows_both_values() {
     let (folder, fresh) = (shop(&["today"]), rows("today", MODES));
     let table = format!("{HEAD}| cached | 61.5 ms | 88.8 ms | 31.13 ms |\n{}", fresh.split_once('\n').unwrap().1);
     assert_eq!(having(&audit(&folder, &table), "wrong"), ["61.5 ms", "88.8 ms", "31.13 ms"]);
-    let line = format!("Line 3 says 61.5 ms, and the records give {:.1} ms for p50(cached)", median("cached"));
+    let line =
+        format!("Line 3 says 61.5 ms, and the records give {:.1} ms for the median time of cached", median("cached"));
     assert_has(&folder.run(&["audit", "post.md", "in"]).exits(1).stdout, &[&line]);
 }
 

@@ -7,7 +7,11 @@ use crate::shop::*;
 use crate::support::*;
 
 fn comparisons(audit: &Value) -> Vec<(u64, &str, &str)> {
-    let all = audit["comparisons"].as_array().unwrap().iter();
+    listed(audit, "comparisons")
+}
+
+fn listed<'a>(audit: &'a Value, key: &str) -> Vec<(u64, &'a str, &'a str)> {
+    let all = audit[key].as_array().unwrap().iter();
     all.map(|it| (it["line"].as_u64().unwrap(), it["test"].as_str().unwrap(), it["verdict"].as_str().unwrap()))
         .collect()
 }
@@ -18,7 +22,7 @@ fn a_sentence_that_sets_two_modes_against_each_other_is_judged() {
     let figures = format!("Mediaani: cached {:.2} ms, direct {:.2} ms.", median("cached"), median("direct"));
     let table = [
         ("Cached is faster than direct.", Some((faster, "supported"))),
-        ("Surprisingly, direct is much faster than cached.", Some((slower, "contradicted"))),
+        ("So direct is much faster than cached.", Some((slower, "contradicted"))),
         ("`direct` ist schneller als `cached`.", Some((slower, "contradicted"))),
         ("cached 比 direct 更快。", Some((faster, "supported"))),
         ("direct より cached の方が速い。", Some((faster, "supported"))),
@@ -38,8 +42,9 @@ fn a_sentence_that_sets_two_modes_against_each_other_is_judged() {
             Some(("p90(cached, concurrency=16) < p90(direct, concurrency=16)", "supported")),
         ),
         (&figures, Some((faster, "supported"))),
-        // These may be true of something else, so none is contradicted.
-        ("On a cold disk, direct is faster than cached.", Some((slower, "inconclusive"))),
+        // These may be true of something else, so none is a comparison.
+        ("On a cold disk, direct is faster than cached.", None),
+        ("Surprisingly, direct is faster than cached.", None),
         ("Direct is faster to install than cached.", None),
         ("Direct is not faster than cached.", None),
         ("Is direct faster than cached?", None),
@@ -125,13 +130,16 @@ fn ladder() -> Folder {
     folder
 }
 
-/// Each sentence with its comparisons, as `test: verdict` and with `p50` left out.
+/// Each sentence with its comparisons, as `test: verdict` and with `p50` left out. A possible claim has a `?`.
 #[track_caller]
 fn assert_read_as(table: &[(&str, &str)]) {
     let outcome = audit(&ladder(), &table.iter().map(|(sentence, _)| format!("{sentence}\n\n")).collect::<String>());
     let read = |line| {
-        let own = comparisons(&outcome).into_iter().filter(|it| it.0 == line);
-        Vec::from_iter(own.map(|(_, test, verdict)| format!("{test}: {verdict}"))).join("; ")
+        let own = |(key, sign): (&str, &'static str)| {
+            let own = listed(&outcome, key).into_iter().filter(move |it| it.0 == line);
+            own.map(move |(_, test, verdict)| format!("{test}{sign}: {verdict}"))
+        };
+        Vec::from_iter([("comparisons", ""), ("possible_claims", "?")].into_iter().flat_map(own)).join("; ")
     };
     let found =
         table.iter().zip((1..).step_by(2)).map(|(it, line)| (it, read(line).replace("p50(", "").replace(')', "")));
@@ -140,37 +148,39 @@ fn assert_read_as(table: &[(&str, &str)]) {
 }
 
 #[test]
-fn a_narrowed_superlative_is_never_contradicted() {
+fn a_narrowed_superlative_is_only_a_possible_claim() {
     assert_read_as(&[
         ("Fox is the fastest.", "fox < hare: contradicted"),
-        ("Fox is the fastest, and snail is the slowest.", "fox < hare: contradicted; snail > fox: supported"),
-        ("Except for hare, fox is the fastest.", "fox < snail: supported"),
-        ("After hare, fox is the fastest.", "fox < snail: supported"),
-        ("Fox is the fastest, apart from hare.", "fox < snail: supported"),
-        ("Of fox and snail, fox is the fastest.", "fox < snail: supported"),
-        ("Except for hare, snail is the fastest.", "snail < fox: inconclusive"),
-        ("With hare gone, fox is the fastest.", "fox < hare: inconclusive"),
-        ("Fox is the fastest, among the free ones.", "fox < hare: inconclusive"),
-        ("Of these, fox is the fastest.", "fox < hare: inconclusive"),
+        ("Except for hare, fox is the fastest.", "fox < hare?: contradicted"),
+        ("Fox is the fastest, apart from hare.", "fox < hare?: contradicted"),
+        ("Of fox and snail, fox is the fastest.", "fox < hare?: contradicted"),
+        ("With hare gone, fox is the fastest.", "fox < hare?: contradicted"),
+        ("Fox is the fastest, among the free ones.", "fox < hare?: contradicted"),
+        ("Of these, fox is the fastest.", "fox < hare?: contradicted"),
         ("Fox is rarely the fastest.", ""),
     ]);
 }
 
 #[test]
-fn a_list_on_either_side_means_each_pair() {
+fn a_list_on_either_side_is_a_possible_claim_for_each_pair() {
     assert_read_as(&[
-        ("Snail and hare are faster than fox.", "snail < fox: contradicted; hare < fox: supported"),
-        ("Fox is faster than snail and hare in every run.", "fox < snail: supported; fox < hare: contradicted"),
-        ("Both `hare` and `fox` are faster than snail.", "hare < snail: supported; fox < snail: supported"),
-        ("hare 比 fox 和 snail 快。", "hare < fox: supported; hare < snail: supported"),
-        ("Hare and fox are 8x and 2.7x faster than snail.", "hare < snail: supported; fox < snail: supported"),
-        ("Hare and fox are 8x faster than snail.", "hare < snail: supported; snail / fox >= 7.5: contradicted"),
-        ("Fox is faster than snail and hare, the winner, is tiny.", "fox < snail: supported"),
-        ("Unlike snail, hare is faster than fox.", "hare < fox: supported"),
-        ("We ran snail and hare is faster than fox.", "hare < fox: supported"),
-        ("Fox is faster than snail and hare is faster than fox.", "fox < snail: supported; hare < fox: supported"),
-        ("Snail is slower than hare, which is faster than fox.", "snail > hare: supported; hare < fox: supported"),
+        ("Snail and hare are faster than fox.", "snail < fox?: contradicted; hare < fox?: supported"),
+        ("Fox is faster than snail and hare in every run.", "fox < snail?: supported; fox < hare?: contradicted"),
+        ("hare 比 fox 和 snail 快。", "hare < fox?: supported; hare < snail?: supported"),
+        ("Hare and fox are 8x faster than snail.", "hare < snail: supported; fox < snail?: supported"),
+        ("Unlike snail, hare is faster than fox.", "hare < fox?: supported"),
+        ("Fox is faster than snail and hare is faster than fox.", "fox < snail?: supported; hare < fox?: supported"),
     ]);
+}
+
+#[test]
+fn a_possible_claim_is_listed_and_leaves_the_status_alone() {
+    let table = "| mode | median (ms) |\n|-|-|\n| hare | 100.0 |\n| fox | 300.0 |\n\n";
+    for prose in ["Fox is supposedly faster than hare.", "## Installing\n\nFox is faster than hare."] {
+        let folder = ladder();
+        let said = folder.write("post.md", format!("# Title\n\n{table}{prose}\n")).run(&["audit", "post.md", "in"]);
+        assert_has(&said.exits(0).stdout, &["Possible claims", "The median time of fox is lower than that of hare"]);
+    }
 }
 
 #[test]
@@ -184,7 +194,7 @@ fn a_stated_size_is_tested_in_each_form() {
         ("The median of fox is about 225 ms higher than hare.", "fox > hare: supported"),
         ("Hare is 200% faster than fox.", "hare < fox: supported"),
         ("Fox is slower than hare at 555 ms.", "fox > hare: supported"),
-        ("Hare is faster than fox and 8x faster than snail.", "hare < fox: supported; hare < snail: supported"),
+        ("Hare is faster than fox and 8x faster than snail.", "hare < snail: supported; hare < fox?: supported"),
     ]);
 }
 

@@ -1,6 +1,7 @@
 //! The commands, run as a user runs them.
 
 mod audit;
+mod audit_context;
 mod audit_prose;
 mod cells;
 mod claim_forms;

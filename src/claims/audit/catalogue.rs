@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::chance::Digits;
+use super::customs::{Custom, customs};
 use crate::analysis::{Evaluator, Statistic};
 use crate::claims::syntax::{Expression, FigurePart};
 use crate::claims::term::{Recipe, Term, in_run};
@@ -24,8 +25,7 @@ pub struct Probe {
     pub recipe: Recipe,
     pub part: Option<FigurePart>,
     pub dimension: Dimension,
-    /// A throughput of all the requests, as load tools give it, and not of the answers.
-    pub counts_failures: bool,
+    pub custom: Option<Custom>,
 }
 
 /// The records that the words name.
@@ -84,12 +84,13 @@ fn probes(study: &Study, named: &IndexSet<Statistic>) -> Vec<Probe> {
     }
     let in_each_variant = |(recipe, part): (Recipe, Option<FigurePart>)| {
         let dimension = part.map_or(recipe.dimension(study), |_| Dimension::Count);
-        variants(study, recipe).into_iter().map(move |recipe| Probe { recipe, part, dimension, counts_failures: false })
+        variants(study, recipe).into_iter().map(move |recipe| Probe { recipe, part, dimension, custom: None })
     };
-    let mut probes = Vec::from_iter(wanted.into_iter().flat_map(in_each_variant));
-    let speed = probes.iter().find(|it| it.recipe.statistic == throughput).copied();
-    probes.extend(speed.map(|it| Probe { counts_failures: true, ..it }));
-    probes
+    let probes = Vec::from_iter(wanted.into_iter().flat_map(in_each_variant));
+    let customary = customs(study).into_iter().flat_map(|custom| {
+        probes.iter().filter(move |it| custom.bears_on(it.recipe)).map(move |it| Probe { custom: Some(custom), ..*it })
+    });
+    probes.iter().copied().chain(customary).collect()
 }
 
 impl<'e> Catalogue<'e> {
@@ -178,9 +179,8 @@ impl<'e> Catalogue<'e> {
 
 fn value(evaluator: &Evaluator, term: &Term, probe: &Probe, runs: &[RunId]) -> Option<f64> {
     let (figure, part) = (term.figure(runs), probe.part);
-    if probe.counts_failures {
-        let counts = evaluator.counts(&figure.of).filter(|it| it.answered.k < it.records)?;
-        return Some(term.point(evaluator, runs)? * counts.records as f64 / counts.answered.k as f64);
+    if let Some(custom) = probe.custom {
+        return custom.value(evaluator, term, runs);
     } else if figure.statistic.is_of_measure() || figure.statistic == Statistic::Throughput {
         return term.point(evaluator, runs);
     }

@@ -48,10 +48,17 @@ pub struct Digits {
     stated: Option<Vec<UnitReading>>,
 }
 
-/// What one of a unit is worth. A table may give a rate as a fraction, although a claim may not.
+/// What one of a unit is worth. A table may give a rate as a fraction, although a claim may not. A measure that was
+/// recorded without a unit is in the one that the article gives it.
 pub fn size(unit: WrittenUnit, dimension: Dimension) -> Option<f64> {
     let dimension = if dimension == Dimension::Rate { Dimension::Share } else { dimension };
-    unit.size_in(dimension).and_then(|size| f64::try_from(size).ok())
+    let own = unit.size_in(dimension).and_then(|size| f64::try_from(size).ok());
+    own.or(is_lent(unit, dimension).then_some(1.0))
+}
+
+/// Whether only the article says that a figure is in this unit.
+pub fn is_lent(unit: WrittenUnit, dimension: Dimension) -> bool {
+    dimension == Dimension::Number && matches!(unit.kind, UnitKind::Time | UnitKind::Speed | UnitKind::Bytes)
 }
 
 fn readings(unit: WrittenUnit) -> Vec<UnitReading> {

@@ -4,10 +4,12 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 use regex::Regex;
 
 use super::article::Visible;
 use super::placement::{NumberStatus, Placed};
+use super::remarks::custom;
 use crate::Result;
 use crate::analysis::Evaluator;
 use crate::claims::markers;
@@ -34,8 +36,6 @@ pub fn mark(evaluator: &Evaluator, source: &str, visible: &Visible, numbers: &[P
     let (study, existing) = (evaluator.study, markers::find(source)?);
     let taken =
         Vec::from_iter(existing.iter().filter(|it| !it.directive.starts_with("claim")).map(|it| it.body.clone()));
-    let is_taken =
-        |place: usize| taken.get(taken.partition_point(|it| it.end <= place)).is_some_and(|it| it.contains(&place));
     let (mut marked, mut copied) = (Marked { markdown: String::new(), added: 0, passed_over: Vec::new() }, 0);
     let mut holding = foldhash::HashMap::<_, bool>::default();
     let names = RefCell::new(foldhash::HashMap::default());
@@ -47,11 +47,22 @@ pub fn mark(evaluator: &Evaluator, source: &str, visible: &Visible, numbers: &[P
         };
         names.borrow_mut().entry(name.to_owned()).or_insert_with(choose).clone()
     };
+    // A comment would show in mathematics, and would part a link's label from its address.
+    let options = Options::ENABLE_MATH | Options::ENABLE_TABLES;
+    let fixed = Parser::new_ext(source, options).into_offset_iter().filter_map(|(event, range)| match event {
+        Event::Start(Tag::Link { link_type: LinkType::Shortcut | LinkType::Collapsed, .. }) => Some(range),
+        Event::DisplayMath(_) | Event::InlineMath(_) => Some(range),
+        _ => None,
+    });
+    let fixed = Vec::from_iter(fixed);
+    let is_in = |ranges: &[Range<usize>], place: usize| {
+        ranges.get(ranges.partition_point(|it| it.end <= place)).is_some_and(|it| it.contains(&place))
+    };
     for number in numbers {
         let (range, Some(placement)) = (&number.numeral.range, number.with_status(NumberStatus::Reproduced)) else {
             continue;
         };
-        if visible.in_source(&(range.start..range.start + 1)).is_some_and(|first| is_taken(first.start)) {
+        if visible.in_source(&(range.start..range.start + 1)).is_some_and(|first| is_in(&taken, first.start)) {
             continue;
         }
         let mut directive = placement.expression.spelled(study, &show);
@@ -59,11 +70,14 @@ pub fn mark(evaluator: &Evaluator, source: &str, visible: &Visible, numbers: &[P
             directive += &format!(" in {}", placement.unit.symbol);
         }
         directive += if number.numeral.has_decimal_comma { " with decimal comma" } else { "" };
-        let is_safe =
-            !directive.contains(['|', '`', '\n', '\r']) && !directive.contains("-->") && !visible.is_code(range.start);
+        let is_safe = custom(evaluator, &placement.expression, placement.value).is_none()
+            && !directive.contains(['|', '`', '\n', '\r'])
+            && !directive.contains("-->")
+            && !visible.is_code(range.start);
         let place = visible.in_source(range).map(|place| with_emphasis(source, place)).filter(|place| {
             let key = (directive.clone(), &source[place.clone()]);
             is_safe
+                && !is_in(&fixed, place.start)
                 && place.start >= copied
                 && *holding.entry(key).or_insert_with_key(|(directive, body)| holds(evaluator, directive, body))
         });

@@ -3,6 +3,7 @@
 mod article;
 mod catalogue;
 mod chance;
+mod customs;
 mod mark;
 mod outcome;
 mod placement;

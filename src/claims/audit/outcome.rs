@@ -10,7 +10,7 @@ use super::chance::size;
 use super::mark::{Marked, mark};
 use super::placement::{Assertion, Grounds, NumberStatus, Placed, Placement};
 use super::prose::{Asserter, Placer, Statement};
-use super::remarks::{FigureRemark, remarks};
+use super::remarks::{FigureRemark, custom, remarks};
 use super::tables::explain;
 use super::verdicts::{AuditedComparison, Verdicts};
 use crate::Result;
@@ -225,9 +225,7 @@ fn described(evaluator: &Evaluator, visible: &Visible, placed: &[Placed]) -> Vec
                 let is_whole = dimension == Dimension::Share && (written == 0.0 || written == 1.0) && written != *value;
                 audited.remarks =
                     remarks.iter().copied().chain(is_whole.then_some(FigureRemark::RoundedToWhole)).collect();
-                let speed = expression.lone_term().filter(|term| term.recipe.statistic == Statistic::Throughput);
-                let is_of_all = speed.is_some_and(|term| term.point(evaluator, &term.runs(study)) != Some(*value));
-                audited.remarks.extend(is_of_all.then_some(FigureRemark::CountsFailures));
+                audited.remarks.extend(custom(evaluator, expression, *value));
             } else if hints.next().is_some() {
                 audited.hint = lookalike(evaluator, expression, &quantity).map(|other| other.shown(study));
             }

@@ -18,6 +18,10 @@ pub enum FigureRemark {
     LeavesOutFailures,
     /// A throughput counts the requests that failed.
     CountsFailures,
+    /// A deviation divides by n, and not by n - 1.
+    OfPopulation,
+    /// A percentile is one rank higher, or runs were pooled.
+    ByAnotherRule,
     OpenInterval,
     /// Records count as a success that hold no answer.
     SuccessWithoutAnswer,
@@ -30,6 +34,18 @@ pub enum FigureRemark {
 pub fn remarks(evaluator: &Evaluator, expression: &Expression) -> Vec<FigureRemark> {
     let terms = expression.terms().filter(|_| !expression.is_count());
     Vec::from_iter(BTreeSet::from_iter(terms.flat_map(|term| of_term(evaluator, term))))
+}
+
+/// What sets a value apart from the one that a claim of the same figure has.
+pub fn custom(evaluator: &Evaluator, expression: &Expression, value: f64) -> Option<FigureRemark> {
+    let term = expression.lone_term()?;
+    let remark = match term.recipe.statistic {
+        Statistic::Throughput => FigureRemark::CountsFailures,
+        Statistic::Deviation => FigureRemark::OfPopulation,
+        Statistic::Percentile(_) | Statistic::Mean => FigureRemark::ByAnotherRule,
+        _ => return None,
+    };
+    ((term.point(evaluator, &term.runs(evaluator.study))? - value).abs() > 1e-9 * value.abs()).then_some(remark)
 }
 
 fn of_term(evaluator: &Evaluator, term: &Term) -> Vec<FigureRemark> {

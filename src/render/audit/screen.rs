@@ -28,7 +28,6 @@ pub fn screen(view: &View, audited: &Audited, shows_all: bool) -> String {
     let mut listing = Listing { screen: Screen::default(), study, shows_all };
     listing.screen.heading(&format!("Audit of {file}"));
     listing.screen.line(&summary(study, audit));
-    provisos(view).iter().for_each(|said| listing.screen.warning(said));
     let with = |status| Vec::from_iter(audit.numbers.iter().filter(|number| number.status == status));
     let (stale, unmatched): (Vec<_>, Vec<_>) =
         with(NumberStatus::Unmatched).into_iter().partition(|it| it.is_out_of_date);
@@ -38,6 +37,11 @@ pub fn screen(view: &View, audited: &Audited, shows_all: bool) -> String {
     listing.comparisons("Possible claims, which may be about something else", &audit.possible_claims);
     listing.unmatched(unmatched);
     listing.reproduced(&with(NumberStatus::Reproduced));
+    let provisos = provisos(view);
+    if !provisos.is_empty() {
+        listing.screen.heading("About the records");
+    }
+    provisos.iter().for_each(|said| listing.screen.warning(said));
     let reading = read_with.map(|option| {
         format!(
             "The records were read with `{option}`, which fits the article's numbers. Other commands need that option."
@@ -153,7 +157,7 @@ fn marking(file: &str, marked: &Marked) -> String {
     match marked.passed_over.len() {
         0 => done,
         left => format!(
-            "{done} {} can take none ({}): a marker cannot stand in code, and needs exact rounding.",
+            "{done} {} can take none ({}): a marker cannot stand in code, mathematics or a link's label, and needs the exact figure of a claim.",
             counted(left, "number"),
             lines(marked.passed_over.iter().copied())
         ),

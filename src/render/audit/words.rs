@@ -56,6 +56,13 @@ fn records(study: &Study, term: &Term) -> String {
     if conditions.is_empty() { mode.to_owned() } else { format!("{mode} ({conditions})") }
 }
 
+/// A group that both sides share is named once.
+fn sides(study: &Study, [first, second]: &[Term; 2]) -> [String; 2] {
+    let is_shared = first.conditions == second.conditions;
+    let conditions = if is_shared { Vec::new() } else { first.conditions.clone() };
+    [records(study, &Term { conditions, ..first.clone() }), records(study, second)]
+}
+
 /// "median time".
 fn statistic(study: &Study, term: &Term) -> String {
     let measure = study.publishable(study.measure(term.recipe.measure).title_or_name());
@@ -94,7 +101,7 @@ pub fn figure(study: &Study, expression: &Expression) -> String {
 
 /// "The median time of cached is lower than that of direct".
 pub fn claim(study: &Study, comparison: &AuditedComparison) -> String {
-    let [first, second] = comparison.sides.each_ref().map(|term| records(study, term));
+    let [first, second] = sides(study, &comparison.sides);
     let side = if comparison.is_below { "lower" } else { "higher" };
     let size = if comparison.is_of_size { ", by as much as the article says" } else { "" };
     format!("The {} of {first} is {side} than that of {second}{size}", statistic(study, &comparison.sides[0]))
@@ -110,7 +117,7 @@ pub fn understood(comparison: &AuditedComparison) -> String {
 }
 
 pub fn reasoning(study: &Study, comparison: &AuditedComparison) -> String {
-    let [first, second] = comparison.sides.each_ref().map(|term| records(study, term));
+    let [first, second] = sides(study, &comparison.sides);
     let opening = match comparison.judged.verdict {
         ClaimVerdict::Supported => "The records bear it out".to_owned(),
         ClaimVerdict::Contradicted => "The records show otherwise".to_owned(),
@@ -127,6 +134,10 @@ pub fn remark(remark: FigureRemark) -> &'static str {
         FigureRemark::IncludesFailures => "It counts failed requests with the times that they were recorded with.",
         FigureRemark::LeavesOutFailures => "It leaves out the requests that got no answer.",
         FigureRemark::CountsFailures => "It counts failed requests as well as answers.",
+        FigureRemark::OfPopulation => "It divides by the number of records, and not by one fewer.",
+        FigureRemark::ByAnotherRule => {
+            "It is one rank higher than the figure that `report` gives, or pools the records of several runs."
+        }
         FigureRemark::OpenInterval => "Its interval is open: there are too few records to bound it.",
         FigureRemark::SuccessWithoutAnswer => {
             "Success means that a case went as expected. Some of these records hold no answer."

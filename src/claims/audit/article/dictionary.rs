@@ -75,6 +75,15 @@ fn squashed(name: &str) -> (String, usize) {
     (words.concat(), words.len())
 }
 
+/// `10K` for 10000, and `4 KiB` for 4096.
+fn rounded_spellings(value: &str) -> impl Iterator<Item = String> {
+    let number = value.parse::<u64>().unwrap_or_default();
+    let multiples =
+        (1..).zip(["k", "m", "g"]).flat_map(|(power, prefix)| [1000_u64, 1024].map(|base| (base.pow(power), prefix)));
+    let whole = multiples.filter(move |(size, _)| number > 0 && number.is_multiple_of(*size) && number / size < 1000);
+    whole.flat_map(move |(size, prefix)| ["", "b", "ib"].map(|unit| format!("{}{prefix}{unit}", number / size)))
+}
+
 impl Dictionary {
     pub fn new(study: &Study) -> Self {
         let mut dictionary = Self::default();
@@ -123,6 +132,9 @@ impl Dictionary {
             } else if values.iter().any(|value| study.place_of_mode(*value).is_none()) {
                 dictionary.learn(&label.name, Sense::Label(id));
                 values.iter().for_each(|value| dictionary.learn_text(study, *value, Sense::Value(id, *value)));
+                for value in &values {
+                    rounded_spellings(study.raw(*value)).for_each(|it| dictionary.learn(&it, Sense::Value(id, *value)));
+                }
                 dictionary.labels.push(values.iter().map(|it| Condition::is(id, Some(study.raw(*it)))).collect());
             }
         }
@@ -157,7 +169,7 @@ impl Dictionary {
             let mut letters = long.chars();
             short.len() > 1
                 && short.chars().next() == long.chars().next()
-                && short.chars().all(|it| letters.any(|own| own == it))
+                && short.chars().filter(|it| *it != '.').all(|it| letters.any(|own| own == it))
         };
         let name = squashed(name).0;
         let resembles = |own: &str| abbreviates(own, &name) || abbreviates(&name, own);

@@ -57,7 +57,11 @@ impl<'c> Asserter<'c> {
             let Some((term, written)) = number.comparable_term().zip(number.written(self.catalogue.study)) else {
                 continue;
             };
-            kinds.entry((term.recipe, &term.conditions)).or_default().push((written, number.numeral.range.start, term));
+            kinds.entry((term.recipe.statistic, term.recipe.measure, &term.conditions)).or_default().push((
+                written,
+                number.numeral.range.start,
+                term,
+            ));
         }
         for kind in kinds.values_mut() {
             kind.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -67,7 +71,10 @@ impl<'c> Asserter<'c> {
                 it.is_certain && it.term.recipe == a.recipe && names(a.mode) && names(b.mode)
             };
             if a.mode != b.mode && lower < higher && !found.iter().any(is_said) {
-                found.push(Assertion::new(a_place.min(b_place), Grounds::Figures, a.clone(), true, vec![b.clone()]));
+                let assertion =
+                    Assertion::new(a_place.min(b_place), Grounds::Figures, a.clone(), true, vec![b.clone()]);
+                // Failures are mostly given as a caveat, and not to rank the modes.
+                found.push(Assertion { is_certain: a.recipe.statistic != Statistic::Failed, ..assertion });
             }
         }
     }
@@ -184,7 +191,8 @@ impl<'c> Asserter<'c> {
             [] if cues.topics.contains(&Topic::Speed) => {
                 return Some(Recipe::plain(study, Statistic::Throughput));
             }
-            [only] => only,
+            // The one count of tokens that was recorded may be of any kind.
+            [only] if !cues.topics.contains(&Topic::Tokens) || !cues.measures.is_empty() => only,
             _ => {
                 let quoted = IndexSet::<_>::from_iter(tabled().map(|it| it.measure).filter(|it| measures.contains(it)));
                 let is_whole =

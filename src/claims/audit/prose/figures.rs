@@ -8,7 +8,7 @@ use super::statement::Statement;
 use crate::analysis::Statistic;
 use crate::claims::audit::article::{Cues, Mention, Numeral, Sense, narrowed, only};
 use crate::claims::audit::catalogue::{Catalogue, Named, Probe, Way};
-use crate::claims::audit::chance::{Digits, LIKELY, SURE, cost_of_choosing, size};
+use crate::claims::audit::chance::{Digits, LIKELY, SURE, cost_of_choosing, is_lent, size};
 use crate::claims::audit::placement::{NumberStatus, Placed, Placement, is_by_another_rule};
 use crate::claims::syntax::Expression;
 use crate::claims::term::{Term, on_records};
@@ -156,11 +156,12 @@ impl<'c> Placer<'c> {
     }
 
     /// Whether the sentence could mean this. Without a word for it, only the usual figures are meant.
-    fn is_meant(&self, cues: &Cues, probe: Probe) -> bool {
+    fn is_meant(&self, cues: &Cues, unit: WrittenUnit, probe: Probe) -> bool {
         let (study, recipe) = (self.catalogue.study, probe.recipe);
         let is_usual_rate = matches!(recipe.statistic, Statistic::Success | Statistic::Throughput);
         let is_usual = probe.part.is_none() && (recipe.statistic.is_central() || is_usual_rate);
         matches!(recipe.class, Class::Normal | Class::All)
+            && (!is_lent(unit, probe.dimension) || cues.measures.contains(&recipe.measure))
             && if cues.is_empty() { is_usual } else { cues.favour(study, recipe, probe.part) }
     }
 
@@ -180,14 +181,15 @@ impl<'c> Placer<'c> {
 
     fn search(&self, setting: &Setting) -> Option<Placement> {
         let (catalogue, subjects, named_slice) = (self.catalogue, self.subjects(setting), self.named_slice(setting));
-        let is_headed = |way: &Way| self.is_meant(&setting.statement.context.cues, catalogue.probes[way.probe]);
+        let is_headed =
+            |way: &Way| self.is_meant(&setting.statement.context.cues, setting.unit, catalogue.probes[way.probe]);
         let within = |digits: &Digits, span: [f64; 2]| {
             let mut found = Vec::new();
             for (subject, named) in subjects.iter().enumerate() {
                 let is_meant = |(slice, way, _): &(usize, Way, f64)| {
                     named_slice.is_none_or(|named| named == *slice)
                         && way.unit == setting.unit
-                        && (self.is_meant(&setting.cues, catalogue.probes[way.probe])
+                        && (self.is_meant(&setting.cues, setting.unit, catalogue.probes[way.probe])
                             || (setting.cues.is_empty() && is_headed(way)))
                 };
                 let near = catalogue.between(&catalogue.sheet(named), digits, span);
@@ -237,6 +239,7 @@ impl<'c> Placer<'c> {
         let value = term.point(catalogue.evaluator, &term.runs(catalogue.study))?;
         let size = size(setting.unit, term.recipe.dimension(catalogue.study))?;
         let has_room = !statement.is_understood(clause)
+            || matches!(term.recipe.statistic, Statistic::Deviation | Statistic::Throughput)
             || statement.is_doubtful
             || statement.is_hedged(clause)
             || is_by_another_rule(catalogue.evaluator, &term, setting.digits.number * size, value);
@@ -261,7 +264,7 @@ impl<'c> Placer<'c> {
             let it = catalogue.probes[*probe];
             it.recipe.statistic == *statistic
                 && it.part.is_none()
-                && self.is_meant(&setting.cues, it)
+                && self.is_meant(&setting.cues, setting.unit, it)
                 && size(unit, it.dimension).is_some()
         };
         let probes = Vec::from_iter((0..catalogue.probes.len()).filter(fits));

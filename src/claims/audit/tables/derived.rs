@@ -79,7 +79,7 @@ fn derive_along(
     let outcome = |slot: usize, operands: [usize; 2], form: Form| {
         let (a, b) = (operand(operands[0])?, operand(operands[1])?);
         let (ours, theirs) = (&a.expression.term, &b.expression.term);
-        let expression = (ours.recipe == theirs.recipe && ours != theirs)
+        let expression = (ours.recipe == theirs.recipe && (ours != theirs || operands[0] == operands[1]))
             .then(|| Expression::between(ours.clone(), form, theirs.clone()))?;
         let (value, unit) = (form.of(a.value, b.value), slots[slot].unit);
         let placement = Placement { expression, value, unit, status: NumberStatus::Reproduced };
@@ -87,7 +87,8 @@ fn derive_along(
     };
     let mut found = Vec::new();
     for line in open.values() {
-        let mut formulas = IndexMap::<Formula, Vec<Outcome>>::new();
+        // A baseline against itself is no evidence.
+        let [mut formulas, mut trivial] = [(); 2].map(|()| IndexMap::<Formula, Vec<Outcome>>::new());
         for slot in line {
             let neighbours = || beside.get(&slots[*slot].at[axis]).into_iter().flatten().copied().take(MOST_NEIGHBOURS);
             for (first, placement) in neighbours().filter_map(|first| Some((first, operand(first)?))) {
@@ -104,12 +105,13 @@ fn derive_along(
                     let operands = if is_turned { [second, first] } else { [first, second] };
                     for form in FORMS {
                         let Some(outcome) = outcome(*slot, operands, form) else { continue };
-                        formulas.entry((slots[first].at[1 - axis], other, is_turned, form)).or_default().push(outcome);
+                        let list = if first == second { &mut trivial } else { &mut formulas };
+                        list.entry((slots[first].at[1 - axis], other, is_turned, form)).or_default().push(outcome);
                     }
                 }
             }
         }
-        found.extend(judge(study, slots, placements, line, formulas));
+        found.extend(judge(study, slots, placements, line, formulas, trivial));
     }
     found
 }
@@ -120,6 +122,7 @@ fn judge(
     placements: &[Option<Placement>],
     line: &[usize],
     formulas: IndexMap<Formula, Vec<Outcome>>,
+    mut trivial: IndexMap<Formula, Vec<Outcome>>,
 ) -> Vec<(usize, Placement)> {
     let matches = |it: &Outcome| slots[it.slot].digits.holds(it.expected);
     let is_near = |it: &Outcome| {
@@ -135,7 +138,8 @@ fn judge(
         joint_evidence(outcomes.iter().filter(|it| matches(it)).map(weighed).collect(), outcomes.len()) - cost
     };
     let best = formulas.into_iter().map(|it| (evidence(&it.1), it)).reduce(|a, b| if b.0 > a.0 { b } else { a });
-    let Some((evidence, ((_, other, _, form), outcomes))) = best.filter(|(evidence, _)| *evidence >= LIKELY) else {
+    let Some((evidence, (formula @ (_, other, _, form), outcomes))) = best.filter(|(evidence, _)| *evidence >= LIKELY)
+    else {
         return Vec::new();
     };
     let matched = outcomes.iter().filter(|it| matches(it)).count();
@@ -172,5 +176,6 @@ fn judge(
         let status = if matches(&it) { NumberStatus::Reproduced } else { miss };
         (it.slot, Placement { status, ..it.placement })
     };
-    outcomes.into_iter().map(placed).collect()
+    let baselines = trivial.swap_remove(&formula).into_iter().flatten().filter(matches);
+    outcomes.into_iter().chain(baselines).map(placed).collect()
 }

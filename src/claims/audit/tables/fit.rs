@@ -167,7 +167,8 @@ impl<'c> Candidates<'c> {
     /// What it costs to have chosen this origin for a slot.
     pub fn cost(&self, slot: usize, origin: BandOrigin) -> f64 {
         let catalogue = self.catalogue;
-        let searched = origin.mode.filter(|mode| Some(*mode) != self.captioned);
+        let expected = [self.captioned, self.slots[slot].likely_mode, Some(catalogue.study.every_mode)];
+        let searched = origin.mode.filter(|mode| !expected.contains(&Some(*mode)));
         let modes = searched.map_or(1, |_| catalogue.study.modes().len().min(MOST_MODES_TRIED));
         let values = origin.value.map_or(1, |_| self.reading.spelled_otherwise.len());
         let is_named = self.slots[slot].run.and_then(|run| catalogue.slice_of(run)) == Some(origin.slice);
@@ -248,7 +249,10 @@ impl<'c> Candidates<'c> {
         let hits = band.iter().flat_map(|slot| self.hits[*slot].iter().filter(|hit| Some(hit.way) == fit.way(*slot)));
         let score = |(origin, sum): (BandOrigin, f64)| {
             let narrowness = NUDGE * origin.slice as f64 / self.catalogue.slices.len() as f64;
-            (origin, sum - self.cost(band[0], origin) - narrowness)
+            // Where the labels leave one mode, its name says more than `*`.
+            let is_pooled = origin.mode == Some(self.catalogue.study.every_mode);
+            let modes = if is_pooled { (self.catalogue.study.modes().len() as f64).ln() + NUDGE } else { 0.0 };
+            (origin, sum - self.cost(band[0], origin) - narrowness - modes)
         };
         best(summed(hits.map(|hit| (hit.origin, hit.evidence))).into_iter().map(score))
     }

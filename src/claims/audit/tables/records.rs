@@ -19,11 +19,16 @@ pub struct Reading<'a> {
     pub cost: f64,
 }
 
-/// Whether a slot may be of a value of this label that it does not spell: it has an unknown name, or is the plain
-/// one beside others that name theirs, as "time" is beside "boot time".
+/// Whether a slot may be of a value of this label that it does not spell. It has an unknown name, or stands beside
+/// a number that names its own value, or beside one whose name we read as the same.
 pub fn may_stand_for(slot: &Slot, slots: &[Slot], value: &Condition) -> bool {
-    let beside = || slots.iter().filter(|other| other.at[ROW] == slot.at[ROW]);
-    !fixes(slot, value) && (slot.words.iter().any(|it| !it.is_empty()) || beside().any(|other| fixes(other, value)))
+    let row = slots[slots.partition_point(|it| it.at[ROW] < slot.at[ROW])..].iter();
+    let mut beside = row.take_while(|it| it.at[ROW] == slot.at[ROW]).filter(|it| it.at != slot.at);
+    let is_twin = |it: &Slot| {
+        (it.mode, &it.cues, &it.conditions, &it.words) == (slot.mode, &slot.cues, &slot.conditions, &slot.words)
+    };
+    !fixes(slot, value)
+        && (slot.words.iter().any(|it| !it.is_empty()) || beside.any(|it| fixes(it, value) || is_twin(it)))
 }
 
 fn fixes(slot: &Slot, value: &Condition) -> bool {

@@ -180,6 +180,9 @@ pub fn slots(study: &Study, text: &str, frame: &Frame, context: &Context, dictio
             let is_unnamed = mode.is_none() && mentions().all(|it| it.mode().is_none());
             let parts =
                 is_unnamed.then(|| assembled(dictionary, context, [&names.words[..], &heads.words].concat())).flatten();
+            // Words that are all understood name labels, and the records of every mode that has them.
+            let parts =
+                parts.filter(|(_, parts)| names.unknown.iter().chain(&heads.unknown).any(|it| parts.contains(it)));
             let is_unknown = |word: &&String| parts.is_none_or(|(_, parts)| !parts.contains(word));
             let words = [&names, heads]
                 .map(|it| String::from_iter(it.unknown.iter().filter(is_unknown).map(|it| format!("{it} "))));

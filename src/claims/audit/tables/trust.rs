@@ -5,7 +5,7 @@ use super::slots::AXES;
 use crate::analysis::Statistic;
 use crate::claims::audit::article::{Cues, only};
 use crate::claims::audit::catalogue::Way;
-use crate::claims::audit::chance::{BEYOND_DOUBT, LIKELY, SURE, evidence_beside_misses, size};
+use crate::claims::audit::chance::{BEYOND_DOUBT, LIKELY, SURE, evidence_beside_misses, is_lent, size};
 use crate::claims::audit::placement::{NumberStatus, Placement, is_by_another_rule};
 use crate::claims::syntax::FigurePart;
 use crate::claims::term::Recipe;
@@ -141,7 +141,7 @@ impl<'c> Assessment<'c> {
         let (evidence, matched) =
             (candidates.joint(fit, &slots) - candidates.cost(slots[0], origin), self.matched(&slots));
         match () {
-            _ if origin.value.is_some() && 4 * matched < 3 * slots.len() && evidence >= SURE => Trust::Matches,
+            _ if origin.value.is_some() && 3 * matched < 2 * slots.len() && evidence >= SURE => Trust::Matches,
             _ if self.is_plain(band) && evidence >= LIKELY => Trust::Full,
             _ if evidence >= BEYOND_DOUBT && (2 * matched >= slots.len() || matched > 3) => Trust::Full,
             _ if (evidence >= LIKELY && 2 * matched > slots.len()) || (evidence > 0.0 && matched == slots.len()) => {
@@ -171,6 +171,7 @@ impl<'c> Assessment<'c> {
                 probe.recipe.statistic == slot.cues.statistics[0]
                     && candidates.is_favoured(first, *way)
                     && size(way.unit, probe.dimension).is_some()
+                    && !is_lent(way.unit, probe.dimension)
             });
             let likeness = |way: &Way| {
                 let own = catalogue.probes[way.probe].recipe;
@@ -194,7 +195,7 @@ impl<'c> Assessment<'c> {
         let settled = Vec::from_iter(settled.filter_map(|band| Some((self.fit.origins[band]?, first(band)))));
         let resembling =
             settled.iter().filter(|(origin, slot)| origin.mode.is_some() && origin.mode == slot.likely_mode);
-        let pattern = only(resembling.clone().map(|(it, _)| (it.slice, it.value))).filter(|_| resembling.count() > 1);
+        let pattern = only(resembling.map(|(it, _)| (it.slice, it.value)));
         for band in 0..self.bands.len() {
             let slot = &candidates.slots[self.fit.bands[band][0]];
             let is_free = |mode: &Text| {
@@ -270,14 +271,6 @@ impl<'c> Assessment<'c> {
         let unit = self.unit(slot, way);
         let written = digits.number * size(unit, catalogue.probes[way.probe].dimension)?;
         let (evaluator, term) = (catalogue.evaluator, &expression.term);
-        // Authors pool the records of several runs, which gives a figure somewhere among the runs' own.
-        let may_be_pooled = || {
-            let runs = term.runs(catalogue.study);
-            let own = Vec::from_iter(runs.iter().filter_map(|run| term.point(evaluator, &[*run])));
-            term.recipe.statistic.is_percentile()
-                && own.iter().any(|it| *it <= written)
-                && own.iter().any(|it| *it >= written)
-        };
         let has_other_method = || {
             candidates.hits[slot].iter().any(|hit| hit.origin == origin && candidates.is_favoured(slot, hit.way))
                 || is_by_another_rule(evaluator, term, written, value)
@@ -286,7 +279,7 @@ impl<'c> Assessment<'c> {
             Trust::None if digits.holds(expected) => return None,
             _ if digits.holds(expected) => NumberStatus::Reproduced,
             Trust::None | Trust::Matches => NumberStatus::Unmatched,
-            _ if it.is_hedged || is_cut_off || !value.is_finite() || may_be_pooled() => NumberStatus::Unmatched,
+            _ if it.is_hedged || is_cut_off || !value.is_finite() => NumberStatus::Unmatched,
             Trust::Words if has_other_method() => NumberStatus::Unmatched,
             Trust::Words | Trust::Full => NumberStatus::Wrong,
         };

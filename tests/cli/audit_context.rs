@@ -1,0 +1,141 @@
+//! `report audit` on sweeps: the article chooses the records, and our own reports pass.
+
+use rand::{RngExt, SeedableRng};
+use serde_json::json;
+
+use crate::audit::{audit, having};
+use crate::shop::percentile;
+use crate::support::*;
+
+const MODES: [&str; 3] = ["heron", "ibis", "stork"];
+
+/// Twenty invented times, in order of size.
+fn times(mode: usize, region: &str, size: u32) -> Vec<f64> {
+    let usual = (1.0 + mode as f64 * 0.37) * f64::from(size) * if region == "north" { 1.0 } else { 1.61 };
+    (0..20).map(|step| (usual * (1.0 + f64::from(step * step) / 700.0) * 100.0).round() / 100.0).collect()
+}
+
+fn sweep() -> Folder {
+    let mut lines = "mode,region,size,latency_ms\n".to_owned();
+    for (mode, name) in MODES.iter().enumerate() {
+        for (region, size) in [("north", 100), ("north", 400), ("south", 100), ("south", 400)] {
+            lines.extend(times(mode, region, size).iter().map(|time| format!("{name},{region},{size},{time}\n")));
+        }
+    }
+    let folder = Folder::new();
+    folder.write("in/run.csv", lines);
+    folder
+}
+
+/// One statistic of the north, with a row for each size.
+fn table(statistic: impl Fn(&[f64]) -> f64) -> String {
+    let cells =
+        |size| String::from_iter((0..3).map(|mode| format!(" {:.2} |", statistic(&times(mode, "north", size)))));
+    format!("| size | heron | ibis | stork |\n|-|-|-|-|\n| 100 |{}\n| 400 |{}\n", cells(100), cells(400))
+}
+
+fn medians() -> String {
+    table(|times| percentile(times, 50))
+}
+
+#[test]
+fn a_heading_a_caption_or_an_earlier_sentence_chooses_the_group() {
+    let first = format!("{:.2}", percentile(&times(0, "north", 100), 50));
+    for above in
+        ["## North\n\nMedian time (ms):", "Median time in the north (ms):", "We ran in the north.\n\n## Median (ms)"]
+    {
+        let article = format!("# Birds\n\n{above}\n\n{}", medians());
+        let outcome = audit(&sweep(), &article);
+        assert_eq!(having(&outcome, "reproduced").len(), 6, "{outcome:#}");
+        find(&outcome["numbers"], json!({"text": first, "figure": "p50(heron, region=north, size=100)"}));
+        assert_eq!(having(&audit(&sweep(), &article.replace(&first, "128.31")), "wrong"), ["128.31"]);
+    }
+}
+
+#[test]
+fn a_large_value_may_be_written_with_a_prefix() {
+    let (folder, records) = (sweep(), sweep().read("in/run.csv"));
+    folder.write("in/run.csv", records.replace(",100,", ",1000000,").replace(",400,", ",4096,"));
+    let rows = MODES
+        .iter()
+        .enumerate()
+        .map(|(mode, name)| format!("| {name} | {:.2} |\n", percentile(&times(mode, "north", 400), 50)));
+    let article = format!("## 4 KiB in the north\n\n| | median (ms) |\n|-|-|\n{}", String::from_iter(rows));
+    find(&audit(&folder, &article)["numbers"], json!({"figure": "p50(stork, region=north, size=4096)"}));
+}
+
+#[test]
+fn a_group_that_the_article_never_names_is_not_searched() {
+    let outcome = audit(&sweep(), &format!("Median time (ms):\n\n{}", medians()));
+    assert_eq!((having(&outcome, "unmatched").len(), &outcome["status"]), (6, &3.into()), "{outcome:#}");
+}
+
+#[test]
+fn a_table_of_which_nothing_matches_is_out_of_date_beside_one_that_reproduces() {
+    let (folder, old) = (sweep(), table(|times| 1.3 * percentile(times, 95)));
+    let article = format!("# North\n\nMedian (ms):\n\n{}\np95 (ms):\n\n{old}", medians());
+    let said = folder.write("post.md", article).run(&["audit", "post.md", "in"]).exits(3).stdout;
+    let today = format!("{:.2} ms for the p95 time of stork", percentile(&times(2, "north", 400), 95));
+    assert_has(&said, &["6 reproduced", "Out of date, or of another run", &today]);
+    assert!(!said.contains("p50(heron"), "{said}");
+    assert_has(&folder.run(&["audit", "post.md", "in", "--all"]).stdout, &["p50(heron, region=north, size=100)"]);
+}
+
+#[test]
+fn the_customs_of_scripts_reproduce_with_a_note() {
+    let deviation = |times: &[f64]| {
+        let mean = times.iter().sum::<f64>() / 20.0;
+        (times.iter().map(|time| (time - mean).powi(2)).sum::<f64>() / 20.0).sqrt()
+    };
+    for (caption, table, note) in
+        [("p90", table(|times| times[18]), "one rank higher"), ("Std dev", table(deviation), "one fewer")]
+    {
+        let outcome = audit(&sweep(), &format!("{caption} in the north (ms):\n\n{table}"));
+        assert_eq!(having(&outcome, "reproduced").len(), 6, "{outcome:#}");
+        assert_has(&outcome["numbers"][0]["notes"].to_string(), &[note]);
+    }
+}
+
+#[test]
+fn a_percentile_of_several_runs_in_one_heap_reproduces() {
+    let (folder, mut rows) = (Folder::new(), String::new());
+    for (run, size) in [("monday", 100), ("tuesday", 130)] {
+        let lines = |mode: usize| {
+            String::from_iter(times(mode, "north", size).iter().map(|it| format!("{},{it}\n", MODES[mode])))
+        };
+        folder.write(&format!("in/{run}.csv"), format!("mode,latency_ms\n{}", [0, 1, 2].map(lines).concat()));
+    }
+    for (mode, name) in MODES.iter().enumerate() {
+        let mut all = [times(mode, "north", 100), times(mode, "north", 130)].concat();
+        all.sort_by(f64::total_cmp);
+        rows += &format!("| {name} | {:.2} |\n", percentile(&all, 90));
+    }
+    assert_eq!(having(&audit(&folder, &format!("| | p90 (ms) |\n|-|-|\n{rows}")), "reproduced").len(), 3);
+}
+
+/// Two or three modes, some of them alike, under up to three labels, with some failures.
+fn random_study(seed: u64) -> String {
+    let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(seed);
+    let speeds =
+        Vec::from_iter((0..random.random_range(2..4)).map(|_| [1.0, 1.03, 1.5, 3.0][random.random_range(0..4)]));
+    let (rounds, failures) = ([6, 15, 30][random.random_range(0..3)], [0.0, 0.03, 0.06][random.random_range(0..3)]);
+    let mut lines = "mode,region,size,threads,elapsed_ms,success\n".to_owned();
+    for group in (0..rounds).flat_map(|_| 0..1_usize << (seed % 4)) {
+        let labels = format!("{},{},{}", ["north", "south"][group % 2], [100, 400][group / 2 % 2], [1, 8][group / 4]);
+        for (mode, speed) in MODES.iter().zip(&speeds) {
+            let time = 50.0 * speed * (1.0 + 0.7 * group as f64) * random.random_range::<f64, _>(0.8..1.3);
+            lines += &format!("{mode},{labels},{time:.3},{}\n", !random.random_bool(failures));
+        }
+    }
+    lines
+}
+
+#[test]
+fn our_own_report_of_a_random_study_has_nothing_wrong_or_unsupported() {
+    for seed in 0..12 {
+        let folder = Folder::new();
+        folder.write("in/run.csv", random_study(seed)).run(&["build", "in", "--output", "out"]).exits(0);
+        let outcome = audit(&folder, &folder.read("out/report.md"));
+        assert!(outcome["status"] == 0 && having(&outcome, "reproduced").len() >= 4, "seed {seed}: {outcome:#}");
+    }
+}
