@@ -124,12 +124,13 @@ impl<'e> Catalogue<'e> {
             let mut term = Term::new(probes[0].recipe, named.mode, [&slice[..], &named.conditions].concat());
             let runs = term.runs(evaluator.study);
             term.recipe.class = Class::All;
-            let has_records = evaluator.counts(&term.figure(&runs).of).is_some();
+            if evaluator.counts(&term.figure(&runs).of).is_none() {
+                return (false, vec![f64::NAN; probes.len()]);
+            }
             let value = |probe: &Probe| {
-                let term = has_records.then(|| Term { recipe: probe.recipe, ..term.clone() });
-                term.and_then(|term| value(evaluator, &term, probe, &runs)).unwrap_or(f64::NAN)
+                value(evaluator, &Term { recipe: probe.recipe, ..term.clone() }, probe, &runs).unwrap_or(f64::NAN)
             };
-            (has_records, probes.par_iter().with_min_len(probes.len() / 16 + 1).map(value).collect())
+            (true, probes.par_iter().with_min_len(probes.len() / 16 + 1).map(value).collect())
         };
         let (held, values): (Vec<bool>, Vec<Vec<f64>>) = self.slices.iter().map(of_slice).unzip();
         let values = values.concat();

@@ -197,7 +197,7 @@ fn excuse_unanchored(
 fn described(evaluator: &Evaluator, visible: &Visible, placed: &[Placed]) -> Vec<AuditedNumber> {
     let (study, mut hints) = (evaluator.study, 0..MOST_HINTS);
     let mut known = foldhash::HashMap::<&Expression, Vec<FigureRemark>>::default();
-    let mut numbers = Vec::new();
+    let (mut numbers, mut customs) = (Vec::new(), foldhash::HashMap::default());
     for number in placed {
         let range = &number.numeral.range;
         let mut audited = AuditedNumber {
@@ -225,7 +225,11 @@ fn described(evaluator: &Evaluator, visible: &Visible, placed: &[Placed]) -> Vec
                 let is_whole = dimension == Dimension::Share && (written == 0.0 || written == 1.0) && written != *value;
                 audited.remarks =
                     remarks.iter().copied().chain(is_whole.then_some(FigureRemark::RoundedToWhole)).collect();
-                audited.remarks.extend(custom(evaluator, expression, *value));
+                audited.remarks.extend(
+                    *customs
+                        .entry((expression, value.to_bits()))
+                        .or_insert_with(|| custom(evaluator, expression, *value)),
+                );
             } else if hints.next().is_some() {
                 audited.hint = lookalike(evaluator, expression, &quantity).map(|other| other.shown(study));
             }

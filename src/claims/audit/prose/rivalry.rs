@@ -65,6 +65,11 @@ fn by_word(statement: &Statement, mention: &Mention) -> Option<Vec<Rivalry>> {
         && !statement.has(whole, Sense::Doubt)
         && if mention.is_comparative() { rivals.len() == 1 } else { statement.modes(whole).len() == 1 };
     if subjects.is_empty() || !is_alone {
+        // In "a is faster than b and cheaper than c", b is no subject.
+        let earlier = statement.phrase.within(&(clause.start..word.start)).array_windows();
+        let opposed =
+            Vec::from_iter(earlier.filter(|[it, _]| it.meaning == Sense::Than).filter_map(|[_, it]| it.mode()));
+        subjects.retain(|it| !opposed.contains(it));
         subjects = vec![subjects.pop().or_else(|| before(whole.start).pop())?];
     }
     let rivals = Vec::from_iter(rivals.iter().copied().map(Some).chain(rivals.is_empty().then_some(None)));

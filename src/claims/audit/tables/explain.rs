@@ -32,7 +32,7 @@ fn best_placements(
     dictionary: &Dictionary,
 ) -> Vec<Option<Placement>> {
     let mut best = (f64::NEG_INFINITY, Vec::new());
-    for reading in readings(slots, context, elsewhere, &dictionary.labels) {
+    for reading in readings(catalogue, slots, context, elsewhere, &dictionary.labels) {
         let candidates = Candidates::new(catalogue, slots, &reading, context.mode);
         let fit = candidates.best_fit();
         if best.1.is_empty() || (fit.total > best.0.max(SURE) && names_its_values(&candidates, &fit)) {

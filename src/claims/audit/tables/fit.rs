@@ -15,7 +15,7 @@ use crate::claims::audit::chance::{Digits, LIKELY, cost_of_choosing, joint_evide
 use crate::claims::term::Recipe;
 use crate::study::Text;
 
-/// A row that names no mode is held against this many.
+/// A row that names no mode is held against this many, and against a tenth of them if labels are all that it names.
 const MOST_MODES_TRIED: usize = 100;
 const MOST_HABITS: usize = 32;
 /// How much more evidence a way needs that the words do not speak of.
@@ -128,7 +128,9 @@ impl<'c> Candidates<'c> {
         let values = if self.is_guessed(slot) { self.reading.spelled_otherwise.len() } else { 0 };
         let values = Vec::from_iter([None].into_iter().chain((0..values).map(Some)));
         let tried = self.captioned.into_iter().chain(study.modes().filter(|it| Some(*it) != self.captioned));
-        let tried = tried.take(MOST_MODES_TRIED.div_ceil(values.len())).chain([study.every_mode]);
+        let is_labelled = !slot.conditions.is_empty() && slot.words[ROW].is_empty();
+        let tried =
+            tried.take(if is_labelled { MOST_MODES_TRIED / 10 } else { MOST_MODES_TRIED }).chain([study.every_mode]);
         let modes = if slot.mode.is_some() { vec![None] } else { tried.map(Some).collect() };
         let mut hits = Vec::new();
         for (mode, value) in modes.into_iter().flat_map(|mode| values.iter().map(move |value| (mode, *value))) {
@@ -194,7 +196,10 @@ impl<'c> Candidates<'c> {
         // The same names twice are two runs, or two groups, that the table tells apart in some other way.
         let mut seen = Map::<_, usize>::default();
         let (bands, band_of) = grouped(self.slots.iter().zip(&strip_of).map(|(slot, strip)| {
-            let name = (words(slot, true), slot.run, slot.mode.is_none(), self.is_guessed(slot));
+            // Without an unknown name, only its column tells which value a number is of.
+            let is_understood = slot.words.iter().all(String::is_empty);
+            let guessed = self.is_guessed(slot).then_some(is_understood.then_some(slot.at[COLUMN]));
+            let name = (words(slot, true), slot.run, slot.mode.is_none(), guessed);
             let times = seen.entry((name, *strip, slot.mode, &slot.conditions)).or_default();
             *times += 1;
             (name, *times)

@@ -4,11 +4,14 @@ use indexmap::IndexSet;
 
 use super::slots::{ROW, Slot};
 use crate::claims::audit::article::{Context, narrowed};
+use crate::claims::audit::catalogue::Catalogue;
 use crate::study::Condition;
 
 const MOST_READINGS: usize = 32;
 /// The readings of a large table are fewer, so that about this many numbers are looked up in all.
 const MOST_LOOKUPS: usize = 8_000;
+/// The values of a label are tried for unknown names only if that takes up to this many figures.
+const MOST_FIGURES: usize = 60_000;
 
 /// One choice of records for a whole table.
 pub struct Reading<'a> {
@@ -25,7 +28,9 @@ pub fn may_stand_for(slot: &Slot, slots: &[Slot], value: &Condition) -> bool {
     let row = slots[slots.partition_point(|it| it.at[ROW] < slot.at[ROW])..].iter();
     let mut beside = row.take_while(|it| it.at[ROW] == slot.at[ROW]).filter(|it| it.at != slot.at);
     let is_twin = |it: &Slot| {
-        (it.mode, &it.cues, &it.conditions, &it.words) == (slot.mode, &slot.cues, &slot.conditions, &slot.words)
+        (it.mode, &it.conditions, &it.words) == (slot.mode, &slot.conditions, &slot.words)
+            && (&it.cues.statistics, &it.cues.measures, it.unit)
+                == (&slot.cues.statistics, &slot.cues.measures, slot.unit)
     };
     !fixes(slot, value)
         && (slot.words.iter().any(|it| !it.is_empty()) || beside.any(|it| fixes(it, value) || is_twin(it)))
@@ -38,6 +43,7 @@ fn fixes(slot: &Slot, value: &Condition) -> bool {
 /// First the group that the context names. Then those with a label pooled, or fixed at a value that the context
 /// mentions or the article names `elsewhere`. A value that the article never names is never fixed.
 pub fn readings<'a>(
+    catalogue: &Catalogue,
     slots: &[Slot],
     context: &Context,
     elsewhere: &IndexSet<Condition>,
@@ -64,8 +70,11 @@ pub fn readings<'a>(
         spelled_otherwise: &[],
     };
     let may_be_meant = |values: &&Vec<Condition>| {
-        let unknown = slots.iter().filter(|slot| may_stand_for(slot, slots, &values[0])).count();
-        (1..=MOST_LOOKUPS).contains(&(unknown * values.len())) && named.iter().all(|it| it.label != values[0].label)
+        let unknown = slots.iter().filter(|slot| may_stand_for(slot, slots, &values[0]));
+        let records = IndexSet::<_>::from_iter(unknown.map(|slot| (slot.mode, &slot.conditions)));
+        let modes = records.iter().map(|(mode, _)| mode.map_or(catalogue.study.modes().len(), |_| 1));
+        let figures = modes.sum::<usize>() * values.len() * catalogue.probes.len() * catalogue.slices.len();
+        (1..=MOST_FIGURES).contains(&figures) && named.iter().all(|it| it.label != values[0].label)
     };
     let labels = Vec::from_iter(labels.iter().filter(may_be_meant).take(most / 4));
     let cost = (1.0 + labels.len() as f64).ln();
