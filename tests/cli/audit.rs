@@ -135,6 +135,7 @@ fn what_may_be_of_other_records_is_never_called_wrong() {
         format!("{table}\nBefore the fix:\n\n{HEAD}| cached {other}{unchanged}"),
         format!("{table}\n{HEAD}{}", rows("yesterday", MODES)),
         with_column("Cold start"),
+        with_column("Mean"),
         with_column("Cold median"),
         with_column("p99 budget"),
     ] {

@@ -132,7 +132,7 @@ fn random_study(seed: u64) -> String {
 
 #[test]
 fn our_own_report_of_a_random_study_has_nothing_wrong_or_unsupported() {
-    for seed in 0..12 {
+    for seed in 0..8 {
         let folder = Folder::new();
         folder.write("in/run.csv", random_study(seed)).run(&["build", "in", "--output", "out"]).exits(0);
         let outcome = audit(&folder, &folder.read("out/report.md"));

@@ -31,8 +31,14 @@ fn best_placements(
     elsewhere: &IndexSet<Condition>,
     dictionary: &Dictionary,
 ) -> Vec<Option<Placement>> {
-    let mut best = (f64::NEG_INFINITY, Vec::new());
+    let mut best = (f64::NEG_INFINITY, Vec::<Option<Placement>>::new());
     for reading in readings(catalogue, slots, context, elsewhere, &dictionary.labels) {
+        // Other spellings are for the numbers that have no place yet.
+        if !reading.spelled_otherwise.is_empty()
+            && best.1.iter().all(|it| it.as_ref().is_some_and(Placement::is_settled))
+        {
+            break;
+        }
         let candidates = Candidates::new(catalogue, slots, &reading, context.mode);
         let fit = candidates.best_fit();
         if best.1.is_empty() || (fit.total > best.0.max(SURE) && names_its_values(&candidates, &fit)) {

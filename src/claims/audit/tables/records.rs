@@ -11,7 +11,7 @@ const MOST_READINGS: usize = 32;
 /// The readings of a large table are fewer, so that about this many numbers are looked up in all.
 const MOST_LOOKUPS: usize = 8_000;
 /// The values of a label are tried for unknown names only if that takes up to this many figures.
-const MOST_FIGURES: usize = 60_000;
+const MOST_FIGURES: usize = 20_000;
 
 /// One choice of records for a whole table.
 pub struct Reading<'a> {
@@ -76,7 +76,7 @@ pub fn readings<'a>(
         let figures = modes.sum::<usize>() * values.len() * catalogue.probes.len() * catalogue.slices.len();
         (1..=MOST_FIGURES).contains(&figures) && named.iter().all(|it| it.label != values[0].label)
     };
-    let labels = Vec::from_iter(labels.iter().filter(may_be_meant).take(most / 4));
+    let labels = Vec::from_iter(labels.iter().filter(may_be_meant).take(most.div_ceil(8)));
     let cost = (1.0 + labels.len() as f64).ln();
     let of_label = |values: &'a Vec<Condition>| Reading { fixed: named.clone(), spelled_otherwise: values, cost };
     groups.into_iter().map(of_group).chain(labels.into_iter().map(of_label)).collect()

@@ -101,7 +101,7 @@ impl<'c> Assessment<'c> {
         };
         let (matches, misses): (Vec<f64>, Vec<f64>) =
             fit.strips[strip].iter().filter_map(steps_off).partition(|it| *it == 0.0);
-        if misses.len() < 2 || self.strips[strip] == Trust::Words {
+        if misses.len() < 2 {
             return Trust::Full;
         }
         let is_guessed = !fit.ways[strip].is_some_and(|way| candidates.is_favoured(fit.strips[strip][0], way));
