@@ -79,7 +79,7 @@ fn no_name_commands_a_runner_or_mentions_anyone() {
 fn a_measure_that_looks_like_a_host_keeps_its_name() {
     let (folder, records) = (Folder::new(), fault("hostlike-measure/records.jsonl"));
     let summary = folder.build(&records).to_string();
-    let audit = folder.run(&["audit", &fault("hostlike-measure/post.md"), &records]).stdout;
+    let audit = folder.run(&["audit", &fault("hostlike-measure/post.md"), &records, "--all"]).stdout;
     for text in [summary, audit] {
         assert!(
             text.contains("use.local_words") && !text.contains("host-1") && !text.contains("remote-host"),

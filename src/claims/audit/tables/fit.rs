@@ -13,6 +13,7 @@ use crate::claims::audit::article::narrowed;
 use crate::claims::audit::catalogue::{Catalogue, Named, Way};
 use crate::claims::audit::chance::{Digits, LIKELY, cost_of_choosing, joint_evidence};
 use crate::claims::term::Recipe;
+use crate::claims::unit::WrittenUnit;
 use crate::study::Text;
 
 /// A row that names no mode is held against this many, and against a tenth of them if labels are all that it names.
@@ -137,11 +138,10 @@ impl<'c> Candidates<'c> {
             let Some(named) = self.named(place, BandOrigin { mode, value, slice: 0 }) else { continue };
             for (slice, way, _) in catalogue.between(&catalogue.sheet(&named), digits, digits.span()) {
                 let probe = catalogue.probes[way.probe];
-                let hit = Hit {
-                    origin: BandOrigin { mode, slice, value },
-                    way,
-                    evidence: digits.evidence(way.unit, probe.dimension),
-                };
+                let evidence = digits.evidence(way.unit, probe.dimension);
+                // A column may mix "286 ms" with "2.09 s", so a unit is part of the way only where it was guessed.
+                let way = if slot.unit.is_bare() { way } else { Way { unit: WrittenUnit::BARE, ..way } };
+                let hit = Hit { origin: BandOrigin { mode, slice, value }, way, evidence };
                 hits.extend((slot.inherits_cues || slot.cues.allow(probe.recipe.statistic)).then_some(hit));
             }
         }

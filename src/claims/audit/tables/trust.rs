@@ -185,7 +185,7 @@ impl<'c> Assessment<'c> {
                 };
                 std::cmp::Reverse(known.iter().map(shared).max())
             };
-            self.fit.ways[strip] = fitting.min_by_key(likeness);
+            self.fit.ways[strip] = fitting.min_by_key(likeness).map(|way| Way { unit: WrittenUnit::BARE, ..way });
             self.strips[strip] =
                 if is_anchored && !slot.inherits_cues && !slot.unit.is_bare() { Trust::Words } else { Trust::None };
         }
