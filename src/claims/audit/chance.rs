@@ -48,10 +48,17 @@ pub struct Digits {
     stated: Option<Vec<UnitReading>>,
 }
 
-/// What one of a unit is worth. A table may give a rate as a fraction, although a claim may not.
+/// What one of a unit is worth. A table may give a rate as a fraction, although a claim may not. A measure that was
+/// recorded without a unit is in the one that the article gives it.
 pub fn size(unit: WrittenUnit, dimension: Dimension) -> Option<f64> {
     let dimension = if dimension == Dimension::Rate { Dimension::Share } else { dimension };
-    unit.size_in(dimension).and_then(|size| f64::try_from(size).ok())
+    let own = unit.size_in(dimension).and_then(|size| f64::try_from(size).ok());
+    own.or(is_lent(unit, dimension).then_some(1.0))
+}
+
+/// Whether only the article says that a figure is in this unit.
+pub fn is_lent(unit: WrittenUnit, dimension: Dimension) -> bool {
+    dimension == Dimension::Number && matches!(unit.kind, UnitKind::Time | UnitKind::Speed | UnitKind::Bytes)
 }
 
 fn readings(unit: WrittenUnit) -> Vec<UnitReading> {
@@ -116,6 +123,14 @@ pub fn joint_evidence(mut matches: Vec<(f64, f64)>, tried: usize) -> f64 {
     matches.sort_by(|a, b| a.0.total_cmp(&b.0));
     matches.dedup_by_key(|(number, _)| *number);
     matches.iter().map(|(_, evidence)| evidence).sum::<f64>() - choices
+}
+
+/// The evidence of some matches, given by how many steps of their last digit the others miss. A figure that is
+/// mostly two steps off matches by accident one time in four.
+pub fn evidence_beside_misses(matches: usize, mut misses: Vec<f64>) -> f64 {
+    misses.sort_by(f64::total_cmp);
+    let usual = misses[(misses.len() - 1) / 2].min(f64::MAX / 2.0);
+    matches as f64 * (2.0 * usual).ln() - ln_binomial((matches + misses.len()) as u64, matches as u64)
 }
 
 /// What it costs to have chosen among these figures. Equal ones are one choice.

@@ -7,7 +7,6 @@ use super::slots::{AXES, Slot};
 use crate::claims::audit::chance::{LIKELY, SURE, joint_evidence};
 use crate::claims::audit::placement::{NumberStatus, Placement};
 use crate::claims::syntax::{Expression, Form};
-use crate::claims::term::Term;
 use crate::study::{Study, Text};
 
 /// A derived number is held against this many of its neighbours, and they against this many baselines.
@@ -23,6 +22,8 @@ enum Other {
     Beside(usize),
     /// The same figure of this mode.
     Baseline(Text),
+    /// The first figure of its kind, where that is of another group or run.
+    First,
 }
 
 /// The neighbour's place along the line, what it is set against, which comes first, and how they are joined.
@@ -52,13 +53,14 @@ fn derive_along(
     axis: usize,
 ) -> Vec<(usize, Placement)> {
     let operand = |slot: usize| {
-        let is_estimated =
-            |term: &Term| !term.recipe.statistic.is_descriptive() && term.recipe.statistic != Statistic::Failed;
-        placements[slot].as_ref().filter(|it| it.is_settled() && it.expression.lone_term().is_some_and(is_estimated))
+        placements[slot].as_ref().filter(|it| {
+            it.is_settled() && it.expression.lone_term().is_some_and(|it| it.recipe.statistic != Statistic::Failed)
+        })
     };
     // The operands of each line, those of each kind across the lines, and the numbers that are still to be explained.
     let mut beside = IndexMap::<_, Vec<usize>>::new();
     let mut alike = IndexMap::<_, Vec<usize>>::new();
+    let mut firsts = IndexMap::new();
     let mut open = IndexMap::<_, Vec<usize>>::new();
     let kin = |slot: usize, it: &Placement| {
         (slots[slot].at[1 - axis], it.expression.term.recipe, it.expression.term.conditions.clone())
@@ -67,6 +69,7 @@ fn derive_along(
         match operand(slot) {
             Some(placement) => {
                 beside.entry(it.at[axis]).or_default().push(slot);
+                firsts.entry((it.at[1 - axis], it.position)).or_insert(slot);
                 alike.entry(kin(slot, placement)).or_default().push(slot);
             }
             None if placements[slot].is_none() => open.entry((it.at[1 - axis], it.position)).or_default().push(slot),
@@ -76,7 +79,7 @@ fn derive_along(
     let outcome = |slot: usize, operands: [usize; 2], form: Form| {
         let (a, b) = (operand(operands[0])?, operand(operands[1])?);
         let (ours, theirs) = (&a.expression.term, &b.expression.term);
-        let expression = (ours.recipe == theirs.recipe && ours != theirs)
+        let expression = (ours.recipe == theirs.recipe && (ours != theirs || operands[0] == operands[1]))
             .then(|| Expression::between(ours.clone(), form, theirs.clone()))?;
         let (value, unit) = (form.of(a.value, b.value), slots[slot].unit);
         let placement = Placement { expression, value, unit, status: NumberStatus::Reproduced };
@@ -84,25 +87,31 @@ fn derive_along(
     };
     let mut found = Vec::new();
     for line in open.values() {
-        let mut formulas = IndexMap::<Formula, Vec<Outcome>>::new();
+        // A baseline against itself is no evidence.
+        let [mut formulas, mut trivial] = [(); 2].map(|()| IndexMap::<Formula, Vec<Outcome>>::new());
         for slot in line {
             let neighbours = || beside.get(&slots[*slot].at[axis]).into_iter().flatten().copied().take(MOST_NEIGHBOURS);
             for (first, placement) in neighbours().filter_map(|first| Some((first, operand(first)?))) {
                 let baselines = alike[&kin(first, placement)].iter().take(MOST_NEIGHBOURS);
                 let baselines =
                     baselines.filter_map(|it| Some((Other::Baseline(operand(*it)?.expression.term.mode), *it)));
+                let top = firsts[&(slots[first].at[1 - axis], slots[first].position)];
+                let is_apart = operand(top)
+                    .is_some_and(|it| it.expression.term.conditions != placement.expression.term.conditions);
+                let baselines = baselines.chain(is_apart.then_some((Other::First, top)));
                 let later =
                     neighbours().filter(|second| *second > first).map(|it| (Other::Beside(slots[it].at[1 - axis]), it));
                 for ((other, second), is_turned) in later.chain(baselines).flat_map(|it| [(it, false), (it, true)]) {
                     let operands = if is_turned { [second, first] } else { [first, second] };
                     for form in FORMS {
                         let Some(outcome) = outcome(*slot, operands, form) else { continue };
-                        formulas.entry((slots[first].at[1 - axis], other, is_turned, form)).or_default().push(outcome);
+                        let list = if first == second { &mut trivial } else { &mut formulas };
+                        list.entry((slots[first].at[1 - axis], other, is_turned, form)).or_default().push(outcome);
                     }
                 }
             }
         }
-        found.extend(judge(study, slots, placements, line, formulas));
+        found.extend(judge(study, slots, placements, line, formulas, trivial));
     }
     found
 }
@@ -113,6 +122,7 @@ fn judge(
     placements: &[Option<Placement>],
     line: &[usize],
     formulas: IndexMap<Formula, Vec<Outcome>>,
+    mut trivial: IndexMap<Formula, Vec<Outcome>>,
 ) -> Vec<(usize, Placement)> {
     let matches = |it: &Outcome| slots[it.slot].digits.holds(it.expected);
     let is_near = |it: &Outcome| {
@@ -128,7 +138,8 @@ fn judge(
         joint_evidence(outcomes.iter().filter(|it| matches(it)).map(weighed).collect(), outcomes.len()) - cost
     };
     let best = formulas.into_iter().map(|it| (evidence(&it.1), it)).reduce(|a, b| if b.0 > a.0 { b } else { a });
-    let Some((evidence, ((_, other, _, form), outcomes))) = best.filter(|(evidence, _)| *evidence >= LIKELY) else {
+    let Some((evidence, (formula @ (_, other, _, form), outcomes))) = best.filter(|(evidence, _)| *evidence >= LIKELY)
+    else {
         return Vec::new();
     };
     let matched = outcomes.iter().filter(|it| matches(it)).count();
@@ -147,7 +158,7 @@ fn judge(
     let is_firm = matched > 1 && 2 * matched > outcomes.len();
     // The baseline's own cell, "1.00x" or empty, bears the formula out as a match would.
     let mut rest = line.iter().filter(|slot| outcomes.iter().all(|it| it.slot != **slot));
-    let has_baseline = matches!(other, Other::Baseline(_))
+    let has_baseline = !matches!(other, Other::Beside(_))
         && 2 * matched >= outcomes.len()
         && rest.all(|slot| slots[*slot].digits.number == form.even());
     let placed = |it: Outcome| {
@@ -165,5 +176,6 @@ fn judge(
         let status = if matches(&it) { NumberStatus::Reproduced } else { miss };
         (it.slot, Placement { status, ..it.placement })
     };
-    outcomes.into_iter().map(placed).collect()
+    let baselines = trivial.swap_remove(&formula).into_iter().flatten().filter(matches);
+    outcomes.into_iter().chain(baselines).map(placed).collect()
 }
