@@ -81,7 +81,7 @@ fn reason(view: &View, scope: &Scope, run: RunId, modes: [Text; 2]) -> String {
             .then(|| format!("{} records of {}", of(counts.failed, counts.records), view.study.shown(mode)))
     });
     let failed = list_if_any(failed, 2)
-        .map(|records| format!("{records} failed, and a quick failure is recorded as a quick time."));
+        .map(|records| format!("{records} failed, and a failure is recorded with the time that it took."));
     let found = view.caveats_on(&[run], &modes, Subject::RecordedP50).first().map(|caveat| caveat.message.clone());
     let found = found.filter(|_| view.has_classes(&[run]));
     let classes = (found.is_none() && view.has_classes(&[run])).then(|| {
