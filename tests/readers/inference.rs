@@ -198,3 +198,13 @@ fn the_first_part_of_a_name_is_the_mode_however_uneven_the_last_is() {
     }
     assert_eq!(cell(&folder.build("in"), "oak", "normal")["records"], 6);
 }
+
+#[test]
+fn a_mode_that_is_typed_in_two_ways_is_pointed_out() {
+    for (other, is_alike) in [("Café", true), ("cafe\u{301}", true), ("café.", true), ("ｃafé", true), ("café+", false)]
+    {
+        let table = format!("mode,elapsed_ms\ncafé,1.5\ncafé,2.5\n{other},3.5\n");
+        let said = Folder::new().write("in/t.csv", table).run(&["build", "in"]).exits(0).stdout;
+        assert_eq!(said.contains("spelled almost alike"), is_alike, "{said}");
+    }
+}

@@ -1,6 +1,7 @@
 //! What is said of a study as a whole, wherever its figures are given.
 
 use indexmap::IndexMap;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::phrase::{count, counted, list, list_if_any, paragraph};
 use crate::render::standing::MOST_ENVIRONMENTS;
@@ -72,7 +73,20 @@ pub fn readings(study: &Study) -> Vec<String> {
         format!("Read {files} ({format}): {}.", study.publishable(reading))
     });
     let rest = list_if_any(kinds.values().skip(MOST_KINDS).flatten(), 3);
-    said.chain(rest.map(|files| format!("Read in yet other ways: {files}."))).chain(comparable(study)).collect()
+    said.chain(rest.map(|files| format!("Read in yet other ways: {files}.")))
+        .chain(comparable(study))
+        .chain(spelled_alike(study))
+        .collect()
+}
+
+/// Two modes that may be one, typed in two ways.
+fn spelled_alike(study: &Study) -> Option<String> {
+    let mut first_with = foldhash::HashMap::default();
+    study.modes().find_map(|mode| {
+        let plain = String::from_iter(study.raw(mode).trim_end_matches('.').nfkc()).to_lowercase();
+        let [first, second] = [first_with.insert(plain, mode)?, mode].map(|it| study.shown(it));
+        Some(format!("`{first}` and `{second}` are spelled almost alike, and count as two modes. If they are one, give both the same spelling in the records."))
+    })
 }
 
 /// Where there is only one mode, the labels whose values could be compared instead.
