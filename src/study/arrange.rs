@@ -50,7 +50,7 @@ impl Gathered {
         let rows: Vec<Row> = rows.map(|(row, _)| row as Row).collect();
         config.filters.iter().try_for_each(|filter| mark_meeting(filter, &mut batch))?;
         config.case_from.iter().try_for_each(|name| take_cases_from(name, &mut batch))?;
-        let labels = settle_labels(&mut batch);
+        let labels = settle_labels(&mut batch, &tasks);
         let labels = match &config.mode_from {
             Some(name) => take_modes_from(name, &mut batch, labels, &rows)?,
             None => labels,
@@ -129,8 +129,8 @@ fn label_runs(batch: &mut Batch, runs: &[Run], run_of_row: &[u32]) {
     *constant = normal;
 }
 
-/// A label is unique or not by all its values, whatever the start of a file suggested.
-fn settle_labels(batch: &mut Batch) -> Vec<Label> {
+/// A label is unique or not by all its values, whatever the start of a file suggested. A sweep need not repeat a value.
+fn settle_labels(batch: &mut Batch, tasks: &[String]) -> Vec<Label> {
     let height = batch.len();
     for column in batch.labels.values_mut() {
         let unique = |row: usize| unique_value(&column.joined, &column.ends, row as Row);
@@ -150,7 +150,8 @@ fn settle_labels(batch: &mut Batch) -> Vec<Label> {
     let label = |(place, (name, column)): (usize, (&String, &LabelColumn))| {
         let is_judged = !LabelId(place).has_meaning() || place == LabelId::CASE.0;
         let records = || column.texts.iter().filter(|text| **text != NO_TEXT).count();
-        let are_many = || distinct(&column.texts, MOST_GROUPS).is_none_or(|it| it.len() * 10 > records().max(2) * 9);
+        let hardly_repeat = |values: usize| values * 10 > records().max(2) * 9 && !tasks.contains(name);
+        let are_many = || distinct(&column.texts, MOST_GROUPS).is_none_or(|it| hardly_repeat(it.len()));
         let is_unique = !column.ends.is_empty() || (is_judged && are_many());
         let kind = if is_unique { LabelKind::Unique } else { column.kind.min(LabelKind::Detail) };
         Label { name: name.clone(), kind }

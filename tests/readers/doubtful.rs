@@ -128,3 +128,17 @@ fn files_with_one_stem_are_two_modes() {
     let median = |mode| cell(&summary, mode, "normal")["latency"]["p50"]["value"].clone();
     assert_eq!([median("api.csv"), median("api.json")], [1.0, 2.0]);
 }
+
+#[test]
+fn a_minimum_and_a_maximum_are_a_summary_and_a_maximum_flow_is_work() {
+    let folder = study(&[("a.csv", "mode,Minimum time (ms),Maximum time (ms)\noak,1,9\nelm,2,8\n")]);
+    assert_has(&folder.refusal("in"), &["no single measurements"]);
+    let folder = study(&[("a.csv", "mode,maximum_flow_ms\na,1\na,3\na,2\n")]);
+    assert_eq!(answered(&folder.build("in")), [3, 3]);
+}
+
+#[test]
+fn two_numbered_columns_of_times_are_offered_as_modes() {
+    let folder = study(&[("a.csv", "engine,time_1_ms,time_2_ms\noak,1,9\noak,2,8\nelm,3,7\nelm,4,6\n")]);
+    assert_has(&folder.run(&["build", "in"]).exits(0).stdout, &["--mode-from repeat"]);
+}

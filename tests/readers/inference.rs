@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use report::study::{LabelKind, Study};
+use serde_json::Value;
 
 use crate::reading::*;
 use crate::support::{Folder, assert_has, cell, findings};
@@ -17,7 +18,7 @@ const NAMES: [&str; 10] =
 
 /// Two modes at two or three values of a setting, which multiplies the time. Each mode has a mix of its own.
 /// Only the rows that failed have `has_error`.
-fn design(seed: u64, name: &str) -> Vec<serde_json::Value> {
+fn design(seed: u64, name: &str) -> Vec<Value> {
     let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
     let (levels, mut rows) = (dice.random_range(2..=3), Vec::new());
     for (mode, base) in [("ash", 10.0), ("yew", 12.0)] {
@@ -86,6 +87,33 @@ fn modes_that_did_different_work_have_no_winner() {
         assert_has(&findings(&folder.build("t.csv"), "different_work").concat(), &["`--pool size`"]);
         assert_eq!(compared(&["--pool", "size"]).json()["conclusions"][0]["comparison"]["winner"], "a");
     }
+}
+
+/// Who wins where `slow` only had short lists, so that its times are the lower. `row` takes a step and its size.
+fn winner_of_sweep(header: &str, (steps, repeats): (usize, usize), row: impl Fn(usize, usize) -> String) -> Value {
+    let mut text = format!("mode,{header},elapsed_ms\n");
+    for (mode, least) in [("slow", 100), ("quick", 100_000)] {
+        for (step, repeat) in (0..steps).flat_map(|step| (0..repeats).map(move |repeat| (step, repeat))) {
+            text += &format!("{mode},{},{}.{repeat}\n", row(step, least * (step + 1)), least * (step + 1) / 10);
+        }
+    }
+    let folder = Folder::new();
+    let compared = folder.write("t.csv", text).run(&["compare", "slow", "quick", "t.csv", "--json"]).exits(0).json();
+    compared["conclusions"][0]["comparison"]["winner"].clone()
+}
+
+#[test]
+fn a_sweep_that_each_mode_ran_at_sizes_of_its_own_has_no_winner() {
+    for name in ["n", "zork", "Elemente"] {
+        assert_eq!(winner_of_sweep(name, (3, 10), |_, size| size.to_string()), Value::Null, "{name}");
+    }
+    assert_eq!(winner_of_sweep("n", (20, 1), |_, size| size.to_string()), Value::Null);
+}
+
+#[test]
+fn a_number_that_follows_from_shared_work_or_counts_up_is_no_sweep() {
+    assert_eq!(winner_of_sweep("case,zork", (3, 10), |step, size| format!("c{step},{size}")), "slow");
+    assert_eq!(winner_of_sweep("zork", (3, 10), |step, size| (step + 3 * usize::from(size > 999)).to_string()), "slow");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Logs: the refusal suggests patterns, and those read the lines.
 
 use crate::home_made::{followed, medians};
+use crate::reading::{refusal, skipped, study};
 use crate::support::{Folder, assert_has, project};
 
 #[test]
@@ -96,4 +97,22 @@ fn a_line_with_a_word_for_failure_as_its_time_is_a_failed_record() {
     folder.write("in/out.txt", "name: time\noak: 2.5\noak: timeout\noak: 3.5\n");
     let records = folder.run(&["records", "in", "--format", "jsonl", "--lines", "{mode}: {elapsed_ms}"]).stdout;
     assert_eq!((records.lines().count(), records.matches(r#""success":false"#).count()), (3, 1), "{records}");
+}
+
+#[test]
+fn text_with_times_is_named_beside_a_table_and_a_note_is_not() {
+    let study = study(&[
+        ("oak.csv", "elapsed_ms\n1.5\n2.5\n"),
+        ("elm.log", "Run 1: 12.5 ms\nRun 2: 11.0 ms\n"),
+        ("yew.txt", "elapsed_ms\n3.5\n4.5\n5.5\n"),
+        ("requirements.txt", "numpy==1.26\npandas==2.2\nscipy==1.11\n"),
+    ]);
+    assert_eq!(skipped(&study), [("elm.log", None)]);
+    assert!(study.notices.iter().any(|it| study.raw(it.message).ends_with("The same goes for yew.txt")));
+}
+
+#[test]
+fn cells_between_colons_are_not_taken_for_minutes_and_seconds() {
+    assert!(!refusal(&[("out.txt", "oak:0-3:31.5\noak:0-3:32.5\nelm:0-7:12.5\n")]).contains("Run this"));
+    assert_has(&refusal(&[("out.txt", "elapsed:3:31.5\nelapsed:3:32.5\n")]), &["--lines 'elapsed:{elapsed}'"]);
 }

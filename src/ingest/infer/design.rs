@@ -7,9 +7,11 @@ use super::long::{Long, LongColumn};
 use super::mode::{Design, is_text_label, offer_of, offer_of_part, take_mode, without_modes};
 use super::parts::{count_runs, log_times, settle_part};
 use super::paths::Part;
+use super::sweeps;
 use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{NameMeaning, meaning_of};
 use crate::ingest::recipe::Use;
+use crate::ingest::unfold::Origin;
 use crate::study::{Batch, Config, LabelKind, MeasureId, Role, Row};
 use std::cell::LazyCell;
 
@@ -31,6 +33,13 @@ pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[
     let name_modes =
         Vec::from_iter(long.columns.iter_mut().map(|column| drop_mode_names(column, &known.modes, &names)));
     take_run(long, &known.modes);
+    for place in sweeps::unshared(long, &known.modes, &logs) {
+        let column = &mut long.columns[place];
+        if column.used.role.is_none() {
+            column.used = Use::of(Role::Work, "each mode was tried at values of its own");
+        }
+        design.tasks.insert(column.name.to_owned(), true);
+    }
     // Text comes first and then what names a setting, so that what only follows from those is seen to do so.
     let is_text = |column: &LongColumn| is_text_label(column) && !column.is_flag();
     let is_setting = |column: &LongColumn| meaning_of(column.name) == NameMeaning::Label(LabelKind::Work);
@@ -86,7 +95,10 @@ fn offer_work(long: &Long, parts: &[Part], modes: &Levels, design: &mut Design) 
     let is_other = |it: &Levels| (2..=MOST_VALUES).contains(&it.count()) && !modes.determines(it);
     // With one mode, the study offers all its labels itself, unless something is offered here.
     if modes.count() > 1 || !design.offers.is_empty() {
-        let columns = long.columns.iter().filter(|it| is_work(it.used.role) && it.levels().is_some_and(is_other));
+        // `time_1` and `time_2` are as often two versions as two repeats.
+        let is_pair = |it: &LongColumn| it.origin == Origin::Key && it.levels().is_some_and(|it| it.count() == 2);
+        let is_rival = |it: &&LongColumn| is_work(it.used.role) || (it.used.role == Some(Role::Detail) && is_pair(it));
+        let columns = long.columns.iter().filter(is_rival).filter(|it| it.levels().is_some_and(is_other));
         design.offers.extend(columns.map(|it| offer_of(it.name)));
         design.offers.extend(parts.iter().filter(|it| is_work(it.role)).map(offer_of_part));
     }

@@ -1,5 +1,7 @@
 //! Whether a column is a label or a measure, and of what kind, given the mode and the labels of work so far.
 
+use indexmap::IndexMap;
+
 use super::cases::{WorkName, kind_of_case, work_name};
 use super::levels::{FAR_APART, Levels};
 use super::long::LongColumn;
@@ -62,7 +64,7 @@ pub(super) fn are_few(levels: &Levels) -> bool {
         && 10 * levels.counts.iter().filter(|count| **count < 2).count() <= levels.count()
 }
 
-pub(super) fn settle(column: &mut LongColumn, known: &mut Known, config: &Config, tasks: &mut Vec<(String, bool)>) {
+pub(super) fn settle(column: &mut LongColumn, known: &mut Known, config: &Config, tasks: &mut IndexMap<String, bool>) {
     if column.used.role.is_none() {
         let (role, reason) = role_of(column, known);
         column.used = match role {
@@ -80,7 +82,7 @@ pub(super) fn settle(column: &mut LongColumn, known: &mut Known, config: &Config
         // One prompt for each mode may be what is compared.
         let is_piece = column.hints.is_of(Hint::Piece) && levels.count() > known.modes.count();
         if column.hints.is(Hint::Task) || is_piece {
-            tasks.push((column.name.to_owned(), known.modes.count() > 1 && levels.shared_by(&known.modes) == 0));
+            tasks.insert(column.name.to_owned(), known.modes.count() > 1 && levels.shared_by(&known.modes) == 0);
         }
         known.add(levels);
     }

@@ -68,7 +68,10 @@ impl<'t> Line<'t> {
     /// The values that may be its time: whether each lacks a unit, its rank and its place.
     fn times(&self) -> impl Iterator<Item = (bool, TimeRank, usize)> {
         self.tokens.iter().enumerate().filter_map(|(place, token)| {
-            let (label, has_unit) = (self.label(place), with_unit(&token.replace(',', ".")).is_some());
+            // In `oak:0-3:31.6` colons part the cells, so `3:31.6` is no three minutes.
+            let is_cut = token.contains(':') && place > 0 && [":", "-"].contains(&self.tokens[place - 1]);
+            let label = self.label(place);
+            let has_unit = with_unit(&token.replace(',', ".")).is_some() && (!is_cut || TimeName::of(label).is_some());
             let name = Name::whole(label);
             let rank = TimeName::of(label).map(|it| it.rank).or(has_unit.then_some(TimeRank::Other))?;
             let rank = if name.has(Hint::Part) { TimeRank::Part } else { rank };

@@ -17,6 +17,7 @@ mod parts;
 mod paths;
 mod siblings;
 mod signs;
+mod sweeps;
 mod time;
 mod timing;
 mod totals;

@@ -1,5 +1,7 @@
 //! Which label is the mode: the one whose values are set against each other.
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::cases::work_name;
 use super::clues::{Clue, Clues, is_work};
 use super::labels::are_few;
@@ -30,7 +32,7 @@ pub struct Design {
     /// A file holds several modes, or names its own, and so is a run by itself.
     pub files_are_runs: bool,
     /// The labels that say what work was done, and whether no value of each comes under two modes.
-    pub tasks: Vec<(String, bool)>,
+    pub tasks: IndexMap<String, bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -198,7 +200,7 @@ pub fn offer_of(column: &str) -> (String, String) {
 pub fn offer_of_part(part: &Part) -> (String, String) {
     let named = part.spelled.iter().map(String::as_str).filter(|it| !it.is_empty());
     let rest = part.spelled.iter().any(String::is_empty).then_some("the rest");
-    (list(indexmap::IndexSet::<&str>::from_iter(named.chain(rest)), 3), offer_of(&part.name).1)
+    (list(IndexSet::<&str>::from_iter(named.chain(rest)), 3), offer_of(&part.name).1)
 }
 
 /// Gives the rows' modes, and the name of each. What tells two `copies` of a table apart is hardly what was compared.
@@ -239,7 +241,7 @@ pub(super) fn take_mode(
             // `--path` overrules a column.
             let own = long.columns.iter_mut().filter(|column| column.used.role == Some(Role::Mode));
             own.for_each(|column| column.used = Use::of(Role::Work, "the path names the mode"));
-            Vec::from_iter(indexmap::IndexSet::<String>::from_iter(part.values.iter().cloned()))
+            Vec::from_iter(IndexSet::<String>::from_iter(part.values.iter().cloned()))
         }
         Source::Column(place) => {
             let (tables, column) =

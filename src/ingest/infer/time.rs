@@ -36,6 +36,13 @@ fn is_set(table: &Table, view: View) -> bool {
         && ((is_even && levels.count() <= MOST_SET_VALUES) || (!is_plain && own(table).any(tells_it)))
 }
 
+/// `Minimum time` is one beside `Maximum time`. Alone, the word may belong to the work, as in `maximum_flow_ms`.
+fn is_an_extreme(table: &Table, name: &str) -> bool {
+    let name = name.to_lowercase();
+    let others = [name.replace("minimum", "maximum"), name.replace("maximum", "minimum")];
+    others.iter().any(|other| *other != name && table.find(other).is_some())
+}
+
 /// The columns that may be the time, the likeliest first.
 pub(super) fn time_columns(table: &Table) -> Vec<(TimeRank, View<'_>)> {
     let rank_of = |view: View| {
@@ -44,6 +51,7 @@ pub(super) fn time_columns(table: &Table) -> Vec<(TimeRank, View<'_>)> {
         let is_free = || !matches!(meaning_of(name), NameMeaning::Label(_));
         let says_unit = (holds_times && is_free()) || (is_same_name(name, "value") && unit_of(table, view).is_some());
         let rank = TimeName::of(name).map(|time| time.rank).or_else(|| says_unit.then(by_cells))?;
+        let rank = if is_an_extreme(table, name) { TimeRank::Summary } else { rank };
         // A column with a plain name is the time even where its cells are wrong, so that the error names them.
         let has_digits =
             view.profile().numbers > 0 || view.words().any(|it| it.starts_with(|it: char| it.is_ascii_digit()));

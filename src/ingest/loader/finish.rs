@@ -129,7 +129,7 @@ pub(super) fn finish(
         );
         notices.push(FileNotice::finding("failures_not_recorded", 0, caveat));
     }
-    for (label, _) in design.tasks.iter().filter(|(label, is_unshared)| *is_unshared && !config.pool.contains(label)) {
+    for (label, _) in design.tasks.iter().filter(|(label, is_unshared)| **is_unshared && !config.pool.contains(label)) {
         let sentence = format!(
             "No two modes have a value of `{label}` in common, so they did different work. If that difference is what \
              you compare, add `--pool {}`.",

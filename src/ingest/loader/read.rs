@@ -10,11 +10,13 @@ use super::prepare::Opened;
 use crate::Result;
 use crate::ingest::files::{File, Progress, Stream};
 use crate::ingest::formats;
+use crate::ingest::infer::log_advice;
 use crate::ingest::reader::{
     Content, Context, FileNotice, Format, Head, Neighbours, Recording, Shared, Source, leave_out_repeats,
     leave_out_warm_up,
 };
-use crate::ingest::recipe::{Builtin, Doubt};
+use crate::ingest::recipe::{Builtin, Doubt, log_text};
+use crate::phrase::list_if_any;
 use crate::study::{Batch, Config, Traits};
 use crate::threads::in_shares;
 
@@ -33,6 +35,8 @@ pub struct Yield<'f> {
     pub tables: Vec<Opened>,
     /// The start of a file of text that gave no table, and so may be a log.
     pub text: Vec<u8>,
+    /// A file such as `.txt` that looks like records, and was not tried as a table.
+    pub is_untried: bool,
 }
 
 /// Reads the files of one side.
@@ -51,7 +55,7 @@ impl Readers<'_> {
         let is_sure = |it: &Opened| it.as_ref().map_or_else(Doubt::is_of_times, |it| it.weakness.is_none());
         let gives = |given: &Yield| matches!(given.content, Content::Records(_)) || given.tables.iter().any(is_sure);
         if yields.iter().any(gives) {
-            return Ok(yields.into_iter().map(|given| self.note_unmatched(given)).collect());
+            return Ok(self.note_untried(yields));
         }
         let is_open = |given: &Yield| given.file.is_loose() && given.format.is_empty();
         let mut notes = self
@@ -60,11 +64,19 @@ impl Readers<'_> {
         Ok(yields.into_iter().map(|given| is_open(&given).then(|| notes.next()).flatten().unwrap_or(given)).collect())
     }
 
-    /// Beside logs that `--lines` reads, one that it does not may be of a mode that prints another template.
-    fn note_unmatched<'f>(&self, given: Yield<'f>) -> Yield<'f> {
-        let is_unmatched = !self.config.lines.is_empty() && given.file.is_loose() && given.format.is_empty();
-        let why = || Content::Unusable("no line of it matches the last `--lines`".to_owned());
-        if is_unmatched { Yield { content: why(), ..given } } else { given }
+    /// One notice names the files of text that may hold times, since there may be a log for each run.
+    fn note_untried<'f>(&self, mut yields: Vec<Yield<'f>>) -> Vec<Yield<'f>> {
+        let mut untried = yields.iter_mut().filter(|given| given.is_untried);
+        if let Some(first) = untried.next() {
+            let others = list_if_any(untried.map(|given| &given.file.relative), 3);
+            let why = match self.config.lines.is_empty() {
+                true => "it may hold times, but beside other records a text file is only read if the command names it",
+                false => "no line of it matches the last `--lines`",
+            };
+            let others = others.map_or(String::new(), |others| format!(". The same goes for {others}"));
+            first.content = Content::Unusable(format!("{why}{others}"));
+        }
+        yields
     }
 
     fn read_each<'f>(&self, files: &[&'f File], tries_notes: bool) -> Result<Vec<Yield<'f>>> {
@@ -98,8 +110,9 @@ impl Readers<'_> {
     }
 
     fn read<'f>(&self, file: &'f File, is_loose: bool, usual_time: Option<&str>) -> Result<Yield<'f>> {
-        let (batch, remarks, sha256, tables, text) = Default::default();
-        let mut given = Yield { file, format: "", sha256, content: Content::Nothing, batch, remarks, tables, text };
+        let (batch, remarks, sha256, tables, text, is_untried) = Default::default();
+        let mut given =
+            Yield { file, format: "", sha256, content: Content::Nothing, batch, remarks, tables, text, is_untried };
         if let Some(why) = self.config.broken.get(&file.typed) {
             return Ok(Yield { content: Content::Unread(why.clone()), ..given });
         } else if let Some(content) = unopened(file) {
@@ -116,13 +129,16 @@ impl Readers<'_> {
         let mut formats = self.formats.iter().copied().chain(formats::of_tools().map(|it| it as &Format));
         let format = formats.find(|format| !is_log && (format.recognises)(&head, self.config));
         if format.is_none() && builtin.is_none() && !is_log && (is_loose || !head.may_hold_rows()) {
+            if is_loose {
+                // Beside logs that `--lines` reads, it may be of a mode that prints another template.
+                return Ok(Yield { is_untried: !self.config.lines.is_empty() || looks_like_records(&head), ..given });
+            }
             let content = match head.bytes().trim_ascii() {
-                _ if is_loose => Content::Nothing,
                 [] | b"[]" | b"{}" => Content::Unusable(head.why_unknown()),
                 _ if let Some(table) = head.sqlite_table() => Content::Database { why: head.why_unknown(), table },
                 _ => Content::Unread(head.why_unknown()),
             };
-            return Ok(Yield { content, text: if is_loose { Vec::new() } else { head.plain_text() }, ..given });
+            return Ok(Yield { content, text: head.plain_text(), ..given });
         }
         let mut source = self.source(&mut given, head, stream);
         let (name, content, tables) = match format {
@@ -164,6 +180,15 @@ pub fn tidy_all(yields: &mut [Yield]) {
         // Anyone may have sorted a table, or pasted two together.
         batch.describe_all(Traits { one_sitting: *format != TABLE && !is_export, ..traits });
     });
+}
+
+/// Whether it begins as a table of numbers or a log of times does.
+fn looks_like_records(head: &Head) -> bool {
+    const MOST_BYTES: usize = 8192;
+    let text = head.plain_text();
+    let start = log_text(&text[..text.len().min(MOST_BYTES)]);
+    let has_numbers = start.lines().filter(|line| line.contains(char::is_numeric)).count() > 2;
+    (has_numbers && head.may_hold_rows()) || log_advice(&[start]).is_some()
 }
 
 fn unopened(file: &File) -> Option<Content> {

@@ -103,7 +103,7 @@ pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explain
                 pattern.clone().or_else(|| names.as_pattern(&paths)),
             ));
         }
-        settled.tasks.extend(design.tasks.iter().map(|(label, _)| label.clone()));
+        settled.tasks.extend(design.tasks.keys().cloned());
         let keeps_modes = family == Family::Tools(false);
         let finish = |(place, member): (usize, Member)| {
             let (index, file) = (member.place, member.file);
