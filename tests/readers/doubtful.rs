@@ -142,3 +142,36 @@ fn two_numbered_columns_of_times_are_offered_as_modes() {
     let folder = study(&[("a.csv", "engine,time_1_ms,time_2_ms\noak,1,9\noak,2,8\nelm,3,7\nelm,4,6\n")]);
     assert_has(&folder.run(&["build", "in"]).exits(0).stdout, &["--mode-from repeat"]);
 }
+
+#[test]
+fn moments_since_1970_are_no_measure_under_the_name_of_a_time() {
+    let rows = "a,1757611956985,20\na,1757611968948,10\na,1757566041090,30\n";
+    let study = crate::reading::study(&[("a.csv", format!("mode,ready_ms,total_ms\n{rows}"))]);
+    assert!(study.measure_named("ready_ms").is_err() && study.label_named("ready_ms").is_ok());
+}
+
+#[test]
+fn a_table_of_means_and_deviations_in_any_language_is_no_mode() {
+    let records = |times: [u32; 6]| {
+        let rows = ["x", "x", "x", "y", "y", "y"].iter().zip(times).map(|(query, time)| format!("{query},{time}\n"));
+        format!("consulta,tempo_ms\n{}", String::from_iter(rows))
+    };
+    let means = "consulta,media_ms,dp_ms\nx,30,26.46\ny,60,26.46\n";
+    let files =
+        [("a.csv", &*records([1, 2, 6, 4, 5, 9])), ("b.csv", &records([10, 20, 60, 40, 50, 90])), ("c.csv", means)];
+    assert_has(&findings(&study(&files).build("in"), "skipped_input").concat(), &["sum up those of b.csv"]);
+}
+
+#[test]
+fn advice_takes_no_word_of_failure_for_success_and_no_name_for_an_option() {
+    let folder = study(&[("a.csv", "status,time_ms\nOOM-BC,1\nOOM-BC,2\nOPT,3\n")]);
+    assert_has(&folder.refusal("in"), &["--failed 'status!=OPT'"]);
+    assert_has(&study(&[("a.csv", "name,--2g--\na,1.5\nb,1.25\n")]).refusal("in"), &["--time=--2g--:UNIT"]);
+}
+
+#[test]
+fn one_unit_reads_files_of_one_column_under_any_titles() {
+    let folder = study(&[("a.csv", "-- 2g --\n1.5\n1.25\n"), ("b.csv", "-- 3g --\n2.5\n2.25\n")]);
+    assert_has(&folder.refusal("in"), &["--unit UNIT"]);
+    assert_has(&folder.run(&["records", "in", "--unit", "ms", "--format", "csv"]).exits(0).stdout, &["1.25", "2.25"]);
+}

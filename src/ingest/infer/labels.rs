@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::cases::{WorkName, kind_of_case, work_name};
+use super::clocks::is_clock;
 use super::levels::{FAR_APART, Levels};
 use super::long::LongColumn;
 use crate::ingest::fields::is_same_name;
@@ -121,6 +122,9 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         _ if says_nothing => return (Role::Ignored, "it is about the file, and no single record"),
         _ if column.count(|it| it.instants) > 0 && column.levels().is_none_or(|it| !are_few(it)) => {
             return (Role::Id, "it holds dates");
+        }
+        NameMeaning::Time(..) if column.views().all(is_clock) => {
+            return (Role::Id, "it holds moments, and no durations");
         }
         _ if is_measure && !is_setting && (is_number || is_flag) => return (Role::Measure, BY_NAME),
         // An `index` may well be `btree` or `hash`.

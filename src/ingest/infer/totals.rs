@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::levels::Levels;
 use crate::ingest::names::{Hint, Name};
-use crate::ingest::unfold::{Cell, Table, View};
+use crate::ingest::unfold::{Cell, Origin, Table, View};
 
 /// A row's word is looked for in so many cells.
 const FIRST_CELLS: usize = 3;
@@ -42,27 +42,35 @@ fn summaries<'t>(cell: Cell, others: impl Iterator<Item = Cell<'t>>) -> [bool; 3
 }
 
 /// Whether most times of the first table sum up the times that the second has for the same labels.
+/// Of stacked columns one will do, since the others may be its deviation and its bounds.
 pub fn is_summary_of<'t>((table, times): (&'t Table, View), (records, theirs): (&'t Table, View)) -> bool {
-    if !(2..=MOST_ROWS.min(records.height() / 2)).contains(&table.height()) {
-        return false;
+    let stacked = table.views().find(|it| it.column.origin == Origin::Key && it.name() == "variant");
+    let (most, mut members) = (records.height() / 2, IndexMap::<_, Vec<usize>>::new());
+    for row in (0..table.height()).take_while(|_| table.height() <= MOST_ROWS) {
+        members.entry(stacked.map(|it| it.text(row))).or_default().push(row);
     }
+    members
+        .values()
+        .any(|rows| (2..=most).contains(&rows.len()) && sum_up_records(rows, (table, times), (records, theirs)))
+}
+
+fn sum_up_records<'t>(rows: &[usize], (table, times): (&'t Table, View), (records, theirs): (&'t Table, View)) -> bool {
     let labels = table.views().filter(|view| view.name() != times.name());
     let labels = labels.filter_map(|own| Some([own, records.view(records.find(own.name())?)]));
     let is_label =
-        |[own, theirs]: &[View; 2]| own.profile().fractions == 0 || Levels::of_few(*theirs, table.height()).is_some();
+        |[own, theirs]: &[View; 2]| own.profile().fractions == 0 || Levels::of_few(*theirs, rows.len()).is_some();
     let labels = Vec::from_iter(labels.filter(is_label));
     let key =
         |labels: &[[View<'t>; 2]], side: usize, row| Vec::from_iter(labels.iter().map(|pair| pair[side].text(row)));
     let groups_by = |labels: &[[View<'t>; 2]]| {
-        let groups =
-            IndexMap::<_, Vec<usize>>::from_iter((0..table.height()).map(|row| (key(labels, 0, row), Vec::new())));
-        (groups.len() == table.height()).then_some(groups)
+        let groups = IndexMap::<_, Vec<usize>>::from_iter(rows.iter().map(|row| (key(labels, 0, *row), Vec::new())));
+        (groups.len() == rows.len()).then_some(groups)
     };
     let fits = |labels: &[[View<'t>; 2]]| {
         let Some(mut groups) = groups_by(labels) else { return false };
         (0..records.height())
             .for_each(|row| groups.get_mut(&key(labels, 1, row)).into_iter().for_each(|rows| rows.push(row)));
-        2 * groups.values().enumerate().filter(|(row, rows)| sums_up(times.cell(*row), theirs, rows)).count()
+        2 * rows.iter().zip(groups.values()).filter(|(row, group)| sums_up(times.cell(**row), theirs, group)).count()
             > groups.len()
     };
     // A script writes what it grouped by first. What follows may be averaged too, even the number of the run.

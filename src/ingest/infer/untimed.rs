@@ -113,7 +113,7 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
                 table.views().any(|it| it.column.origin == Origin::Above && Name::of(it.name()).is(Hint::Summary));
             return Ok(Timing { time: Some(time), are_means: false, weakness: (!is_summed_up).then_some(why) });
         }
-        ([only], None) if *only == "value" || !unnamed.is_empty() => {
+        ([only], None) if *only == "value" || !unnamed.is_empty() || table.columns.len() == 1 => {
             Doubt::new(likelihood, "its numbers have no unit").add("--unit", "UNIT")
         }
         ([_, others @ ..], _) => {

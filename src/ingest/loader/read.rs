@@ -185,10 +185,10 @@ pub fn tidy_all(yields: &mut [Yield]) {
 /// Whether it begins as a table of numbers or a log of times does.
 fn looks_like_records(head: &Head) -> bool {
     const MOST_BYTES: usize = 8192;
-    let text = head.plain_text();
-    let start = log_text(&text[..text.len().min(MOST_BYTES)]);
-    let has_numbers = start.lines().filter(|line| line.contains(char::is_numeric)).count() > 2;
-    (has_numbers && head.may_hold_rows()) || log_advice(&[start]).is_some()
+    let start = |text: &[u8]| log_text(&text[..text.len().min(MOST_BYTES)]);
+    let has_numbers = || start(head.bytes()).lines().filter(|line| line.contains(char::is_numeric)).count() > 2;
+    (head.may_hold_rows() && (head.is_json_lines() || has_numbers()))
+        || log_advice(&[start(&head.plain_text())]).is_some()
 }
 
 fn unopened(file: &File) -> Option<Content> {

@@ -41,20 +41,25 @@ fn trust_size_over_name(yields: &mut [Yield]) {
     }
 }
 
-/// A table of means may have any name, but has other columns than its records. One table of each shape is tried for those.
+/// A table of means may have any name, but has other columns than its records. A few tables of each shape are tried for those.
 fn summaries(tables: &[Found]) -> Vec<Option<String>> {
     fn timed(worked: &Worked) -> Option<(&Table, View<'_>)> {
         Some((&worked.table, worked.table.view(worked.table.find(&worked.time.as_ref()?.column)?)))
     }
     const MOST_SHAPES: usize = 8;
-    let mut shapes = IndexMap::new();
-    tables.iter().for_each(|found| _ = shapes.entry(Vec::from_iter(found.1.table.names())).or_insert(found));
+    const MOST_OF_A_SHAPE: usize = 3;
+    let mut shapes = IndexMap::<_, Vec<_>>::new();
+    tables.iter().for_each(|found| shapes.entry(Vec::from_iter(found.1.table.names())).or_default().push(found));
     let source_of = |own: &Worked| {
         let is_it = |other: &Worked| {
             !own.table.names().eq(other.table.names())
                 && timed(own).zip(timed(other)).is_some_and(|(own, other)| infer::is_summary_of(own, other))
         };
-        let (file, _) = shapes.values().take(MOST_SHAPES).find(|(_, other)| is_it(other))?;
+        let (file, _) = shapes
+            .values()
+            .take(MOST_SHAPES)
+            .flat_map(|it| it.iter().take(MOST_OF_A_SHAPE))
+            .find(|(_, other)| is_it(other))?;
         Some(format!("its times sum up those of {}", file.relative))
     };
     tables.iter().map(|(_, it)| it.weakness.is_none().then(|| source_of(it)).flatten()).collect()

@@ -203,7 +203,8 @@ fn as_condition(view: View, role: Role) -> Option<String> {
         Role::Status => verdict_in(text) == Some(true) || http_status(text).is_some_and(is_http_success),
         _ => flag(text) == Some(false),
     };
-    let usual = uses.iter().max_by_key(|(text, uses)| (is_good(text), **uses)).map_or("", |(text, _)| text);
+    let usual = uses.iter().max_by_key(|(text, uses)| (is_good(text), verdict_in(text) != Some(false), **uses));
+    let usual = usual.map_or("", |(text, _)| text);
     match role {
         Role::Ending => uses.keys().find(|text| verdict_in(text) == Some(false)).map(|text| format!("{name}={text}")),
         // A blank says nothing there, and would meet a `!=`.

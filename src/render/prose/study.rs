@@ -120,17 +120,21 @@ fn comparable(study: &Study) -> Option<String> {
     {
         return None;
     }
-    let has_few_values = |label: LabelId| {
+    let few_values = |label: LabelId| {
         let mut values = foldhash::HashSet::default();
-        study.rows().all(|row| !values.insert(study.table.label(label, row)) || values.len() <= MOST_VALUES)
-            && values.len() > 1
+        let are_few =
+            study.rows().all(|row| !values.insert(study.table.label(label, row)) || values.len() <= MOST_VALUES);
+        (are_few && values.len() > 1).then_some(values.len())
     };
     let is_open = |id: LabelId, kind: LabelKind| {
         id == LabelId::PHASE || id == LabelId::CASE || (!id.has_meaning() && kind.may_be_unlike_work())
     };
-    let labels =
-        study.labels().filter(|(id, label)| is_open(*id, label.kind) && study.table.varies(*id) && has_few_values(*id));
-    let options = labels.map(|(_, label)| format!("`--mode-from {}`", shell_word(&study.publishable(&label.name))));
+    let labels = study.labels().filter(|(id, label)| is_open(*id, label.kind) && study.table.varies(*id));
+    let mut labels = Vec::from_iter(labels.filter_map(|(id, label)| Some((few_values(id)?, label))));
+    // What is compared mostly has fewer values than a sweep or a count of trials.
+    labels.sort_by_key(|(values, _)| *values);
+    let options =
+        labels.iter().map(|(_, label)| format!("`--mode-from {}`", shell_word(&study.publishable(&label.name))));
     let options = Vec::from_iter(options.take(MOST_OFFERED)).join(" or ");
     (!options.is_empty())
         .then(|| format!("There is one mode, so nothing is compared. To compare the values of a label, add {options}."))

@@ -23,9 +23,11 @@ pub fn shell_word(word: &str) -> String {
 
 /// As a shell takes them. An option without a value is a flag.
 pub fn written(options: &[(&str, String)]) -> String {
-    let word = |(option, value): &(&str, String)| match value.is_empty() {
-        true => (*option).to_owned(),
-        false => format!("{option} {}", shell_word(value)),
+    let word = |(option, value): &(&str, String)| match value.chars().next() {
+        None => (*option).to_owned(),
+        // It would be taken for another option.
+        Some('-') => format!("{option}={}", shell_word(value)),
+        Some(_) => format!("{option} {}", shell_word(value)),
     };
     Vec::from_iter(options.iter().map(word)).join(" ")
 }
