@@ -57,7 +57,7 @@ impl Filter {
     fn environments(&self, study: &Study) -> Result<Vec<Option<String>>> {
         let named = |name: &String| match name.to_ascii_lowercase() {
             known if [HOSTED, LOCAL].contains(&&*known) => Ok(Some(known)),
-            _ => Ok(study.condition(LabelId::ENVIRONMENT, name)?.value),
+            _ => Ok(study.condition(LabelId::ENVIRONMENT, name)?.value.map(|it| it.to_string())),
         };
         self.environments.iter().map(named).collect()
     }

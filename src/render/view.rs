@@ -205,7 +205,7 @@ impl<'s> View<'s> {
         let named = |Condition { label, value, is_negated }: &Condition| match (self.label_name(*label), value) {
             (_, Some(value)) if *label == LabelId::MODE && !is_negated => self.study.publishable(value),
             // A condition on a range or a measure is a label of its own.
-            (label, Some(value)) if value == crate::study::MET && label.contains(['<', '>', '=']) => {
+            (label, Some(value)) if **value == *crate::study::MET && label.contains(['<', '>', '=']) => {
                 label.strip_suffix("!=").map_or(label.clone(), |name| format!("{name} is not blank"))
             }
             (label, Some(value)) => {

@@ -1,5 +1,7 @@
 //! Labels: the text that says what a record measured.
 
+use std::sync::Arc;
+
 /// A table for each of more values than this would not be read.
 pub const MOST_GROUPS: usize = 10_000;
 
@@ -56,13 +58,13 @@ pub struct Label {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Condition {
     pub label: LabelId,
-    /// As it was recorded. `None` stands for the records without the label.
-    pub value: Option<String>,
+    /// As it was recorded. `None` stands for the records without the label. Every question about a group copies it.
+    pub value: Option<Arc<str>>,
     pub is_negated: bool,
 }
 
 impl Condition {
     pub fn is(label: LabelId, value: Option<&str>) -> Self {
-        Self { label, value: value.map(str::to_owned), is_negated: false }
+        Self { label, value: value.map(Arc::from), is_negated: false }
     }
 }

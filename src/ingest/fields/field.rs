@@ -142,6 +142,17 @@ impl<'a> Field<'a> {
         self.value.plain_number().map_or_else(|| self.numeric("a number", |text| fast_float2::parse(text).ok()), Ok)
     }
 
+    /// For a search among many values of JSON, where to word an error for each would take most of the time.
+    pub fn lone_text(&self) -> Option<Cow<'a, str>> {
+        let is_lone = !matches!(self.value, Value::Null | Value::Json([b'{' | b'[', ..]));
+        is_lone.then(|| self.text().ok())?
+    }
+
+    /// As [`Self::lone_text`], for whether it is written as programs write a number.
+    pub fn is_number(&self) -> bool {
+        self.lone_text().is_some_and(|text| fast_float2::parse::<f64, _>(text.trim()).is_ok())
+    }
+
     pub fn decimal(&self) -> Result<Decimal> {
         self.numeric("a number that fits in 28 digits", numbers::decimal)
     }

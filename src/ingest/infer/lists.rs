@@ -64,7 +64,7 @@ pub(super) fn walk_all<'a>(
 /// A `runtime` may be a program's name, and `durations` a list of their own.
 fn may_be_time(cell: &Field) -> bool {
     let is_word = |text: &str| text.starts_with(char::is_alphabetic) && verdict_in(text).is_none();
-    !cell.is_list() && (cell.number().is_ok() || !cell.text().is_ok_and(|text| is_word(&text)))
+    !cell.is_list() && (cell.is_number() || !cell.lone_text().is_some_and(|text| is_word(&text)))
 }
 
 impl<'s> Search<'s> {
@@ -84,7 +84,7 @@ impl<'s> Search<'s> {
                     if !list.valued.contains(&*cell.name) && list.names.contains(&*cell.name) && may_be_time(cell) {
                         list.valued.insert(cell.name.to_string());
                     }
-                    list.has_numbers = list.has_numbers || cell.number().is_ok();
+                    list.has_numbers = list.has_numbers || cell.is_number();
                 }
                 match found.shape {
                     ListShape::Objects => {

@@ -11,7 +11,7 @@ use super::timing::{Timing, columns_listed, own, stack_as_modes};
 use super::untimed::without_name;
 use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, TimeRank, meaning_of, unit_named};
-use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs, has_units, unit_of, with_unit};
+use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs, fixed_unit, has_units, unit_of, with_unit};
 use crate::ingest::unfold::{Cell, Table, View};
 use crate::phrase::{list, list_if_any};
 use crate::study::{Recipe, TimeUnit, shell_word};
@@ -128,10 +128,8 @@ fn longest_in(view: View) -> f64 {
 }
 
 /// Whether two columns hold the same times, perhaps rounded, in two units.
-pub fn is_twin(table: &Table, one: View, other: View) -> bool {
-    let (Some(UnitIs::Fixed(own)), Some(UnitIs::Fixed(theirs))) = (unit_of(table, one), unit_of(table, other)) else {
-        return false;
-    };
+pub fn is_twin(one: View, other: View) -> bool {
+    let Some((own, theirs)) = fixed_unit(one).zip(fixed_unit(other)) else { return false };
     let step = std::cell::LazyCell::new(|| step_ms(one, own).max(step_ms(other, theirs)));
     let agree = |(a, b): (Cell, Cell)| match (a.number().map(|a| own.to_ms(a)), b.number().map(|b| theirs.to_ms(b))) {
         (Some(a), Some(b)) => (a - b).abs() <= 0.5 * a.max(b) && (a - b).abs() <= *step,
@@ -219,8 +217,7 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
         None if is_same_name(other.name(), "time") => false,
         None => *other_rank <= TimeRank::Whole && (rank > TimeRank::Usual || is_bare),
         Some(_) => {
-            *other_rank <= if is_bare { TimeRank::Other } else { rank.max(TimeRank::Usual) }
-                && !is_twin(table, best, *other)
+            *other_rank <= if is_bare { TimeRank::Other } else { rank.max(TimeRank::Usual) } && !is_twin(best, *other)
         }
     };
     if let Some((rival_rank, rival)) = times.iter().find(is_rival) {
@@ -254,7 +251,7 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
     }
     let step = |view: View| if let Some(UnitIs::Fixed(unit)) = unit(view) { step_ms(view, unit) } else { 0.0 };
     let is_finer = |view: &View| {
-        !is_same_name(best.name(), "elapsed_ms") && is_twin(table, best, *view) && step(*view) < step(best) / 2.0
+        !is_same_name(best.name(), "elapsed_ms") && is_twin(best, *view) && step(*view) < step(best) / 2.0
     };
     let finest = times.iter().map(|(_, view)| *view).find(is_finer).unwrap_or(best);
     // A deviation beside the time shows that each row sums up others.

@@ -219,8 +219,7 @@ impl Preparation<'_, '_> {
             .for_each(|(name, role)| say(name, Use::of(*role, SAID)));
         if let Some(time) = time {
             let own = table.view(table.find(&time.column).unwrap_or_default());
-            let twins =
-                table.views().filter(|view| view.column.origin == Origin::Own && infer::is_twin(table, own, *view));
+            let twins = table.views().filter(|view| view.column.origin == Origin::Own && infer::is_twin(own, *view));
             twins.for_each(|twin| say(twin.name(), Use::of(Role::Ignored, "it is the time again, in another unit")));
             say(
                 &time.column,

@@ -61,19 +61,20 @@ pub fn has_units(view: View) -> bool {
     2 * (profile.durations + uses.map(|(_, (_, uses))| uses).sum::<usize>()) > profile.filled() - profile.loose
 }
 
+/// The unit that a column's type or its name gives all its cells.
+pub fn fixed_unit(view: View) -> Option<TimeUnit> {
+    (view.profile().durations > 0).then_some(TimeUnit::Nanoseconds).or_else(|| TimeName::of(view.name())?.unit)
+}
+
 /// What the table itself says of a column's unit.
 pub fn unit_of(table: &Table, view: View) -> Option<UnitIs> {
-    if view.profile().durations > 0 {
-        return Some(UnitIs::Fixed(TimeUnit::Nanoseconds));
-    }
-    let named = TimeName::of(view.name()).and_then(|time| time.unit).map(UnitIs::Fixed);
     let in_cells = || (has_units(view) || view.profile().instants > 0).then_some(UnitIs::InCell);
     let in_column = || {
         let own = format!("{}_unit", view.name());
         let units = table.view([&own, "unit", "units", "time_unit"].into_iter().find_map(|name| table.find(name))?);
         units.words().any(|word| unit_named(word).is_some()).then(|| UnitIs::InColumn(units.name().to_owned()))
     };
-    named.or_else(in_cells).or_else(in_column)
+    fixed_unit(view).map(UnitIs::Fixed).or_else(in_cells).or_else(in_column)
 }
 
 impl Time {

@@ -106,7 +106,7 @@ impl<'a> Walk<'_, 'a> {
         let are_times = || {
             self.path.iter().rev().skip(1).any(|key| (self.is_time)(key))
                 && !self.above.iter().any(|field| (self.is_time)(&field.name))
-                && fields.iter().all(|field| field.number().is_ok())
+                && fields.iter().all(Field::is_number)
         };
         let has_time = || fields.iter().any(|field| is_single(field) && (self.is_time)(&field.name)) || are_times();
         if self.path.is_empty() || (!self.path.iter().any(|key| key == ANY) && has_time()) {
@@ -145,13 +145,14 @@ impl<'a> Walk<'_, 'a> {
     /// Reads the lists of times as one table, with the lists that are as long. Gives their places.
     fn columns(&mut self, fields: &[Field<'a>], lists: &[Option<Vec<Field<'a>>>]) -> Result<Vec<usize>> {
         let values =
-            |place: usize| lists[place].as_deref().filter(|list| list.iter().all(is_single)).unwrap_or_default();
-        let is_time = |place: &usize| !values(*place).is_empty() && (self.is_time)(&fields[*place].name);
-        let Some(height) = (0..fields.len()).filter(is_time).map(|place| values(place).len()).max() else {
+            lists.iter().map(|list| list.as_deref().filter(|list| list.iter().all(is_single)).unwrap_or_default());
+        let values = Vec::from_iter(values);
+        let is_time = |place: &usize| !values[*place].is_empty() && (self.is_time)(&fields[*place].name);
+        let Some(height) = (0..fields.len()).filter(is_time).map(|place| values[place].len()).max() else {
             return Ok(Vec::new());
         };
-        let places = Vec::from_iter((0..fields.len()).filter(|place| values(*place).len() == height || is_time(place)));
-        let cell = |place: usize, row: usize| Some(named(&fields[place].name, values(place).get(row)?));
+        let places = Vec::from_iter((0..fields.len()).filter(|place| values[*place].len() == height || is_time(place)));
+        let cell = |place: usize, row: usize| Some(named(&fields[place].name, values[place].get(row)?));
         self.found(ListShape::Columns, height, &|row| {
             Ok(places.iter().filter_map(|place| cell(*place, row)).collect())
         })?;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::text::joined;
+use super::text::{joined, object};
 use super::values::{self, computed, estimate, rate};
 use crate::analysis::{Evaluator, Figure, Lack, Scope, Selection, Statistic};
 use crate::study::{Class, MeasureId, Study, Text, Unit};
@@ -36,23 +36,23 @@ fn cell(evaluator: &Evaluator, of: &Selection, measures: &[MeasureId], took_turn
     let latency = |of| figures(evaluator, of, MeasureId::ELAPSED, &[Statistic::P50, Statistic::P95]);
     let of_measure = |measure: &MeasureId| {
         let [all, answered] = [of, &answered].map(|of| figures(evaluator, of, *measure, statistics(study, *measure)));
-        Some(joined(joined(values::measure(study, *measure), all?), json!({"answered": answered})))
+        Some(joined(joined(values::measure(study, *measure), all?), object! { "answered": answered }))
     };
     let left_out = of.runs.iter().filter_map(|run| study.records(*run, of.mode)).map(|it| it.fixtures_left_out);
     let is_whole = of.class == Class::Normal && of.conditions.is_empty();
     let throughput = Figure { measure: MeasureId::ELAPSED, statistic: Statistic::Throughput, of: of.clone() };
     let throughput = (of.class == Class::Normal && !took_turns).then(|| evaluator.figure(&throughput)).flatten();
-    Some(json!({
+    Some(object! {
         "mode": study.shown(of.mode),
-        "class": of.class,
+        "class": json!(of.class),
         "records": counts.records,
         "success": rate(counts.success),
         "answered": rate(counts.answered),
-        "agreement": counts.agreement.map(|it| json!({
+        "agreement": counts.agreement.map(|it| object! {
             "agreed": it.agreed,
             "compared": it.compared,
             "unverified": it.unverified,
-        })),
+        }),
         "agreeing_records": counts.agreement.and_then(|agreement| agreement.records).map(rate),
         "latency": latency(of),
         "latency_answered": latency(&answered),
@@ -61,12 +61,12 @@ fn cell(evaluator: &Evaluator, of: &Selection, measures: &[MeasureId], took_turn
         "failures_unknown": counts.assumes_answers,
         "throughput": throughput.map(|it| computed(it.estimate)),
         "measures": measures.iter().filter_map(of_measure).collect::<Vec<_>>(),
-    }))
+    })
 }
 
 /// `None` where no record holds the measure.
 fn figures(evaluator: &Evaluator, of: &Selection, measure: MeasureId, statistics: &[Statistic]) -> Option<Value> {
-    let mut written = json!({});
+    let mut written = object! {};
     for statistic in statistics.iter().copied() {
         let figure = evaluator.figure(&Figure { measure, statistic, of: of.clone() })?;
         if written.get("n").is_none() {
@@ -79,7 +79,7 @@ fn figures(evaluator: &Evaluator, of: &Selection, measure: MeasureId, statistics
             _ if figure.lack == Some(Lack::BatchMeans) => Value::Null,
             Statistic::Percentile(_) if figure.runs == 1 && figure.stretch.is_none() => estimate(figure.estimate),
             _ if figure.runs > 1 && figure.failed_runs > 0 => {
-                joined(computed(figure.estimate), json!({"failed_runs": figure.failed_runs}))
+                joined(computed(figure.estimate), object! { "failed_runs": figure.failed_runs })
             }
             _ => computed(figure.estimate),
         };

@@ -1,9 +1,9 @@
 //! A comparison of two modes, and how they were measured.
 
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::text::{each, joined};
+use super::text::{each, joined, object};
 use super::values::{self, computed, derived};
 use crate::analysis::{
     Comparison, Contrast, Evaluator, Lack, LeftOut, Measured, Obstacle, Scope, Split, SplitCause, Statistic,
@@ -38,13 +38,13 @@ pub fn gap(measure: &Measure, statistic: Statistic, comparison: &Comparison) -> 
     // The tail of batch means is no figure at all.
     let difference =
         comparison.difference.filter(|_| comparison.lack != Some(Lack::BatchMeans) && !comparison.have_both_failed());
-    json!({
+    object! {
         "stat": statistic.to_string(),
-        "difference": difference.map_or(json!({"value": null, "lo": null, "hi": null}), |it| computed(it.estimate)),
+        "difference": difference.map_or(object! { "value": Value::Null, "lo": Value::Null, "hi": Value::Null }, |it| computed(it.estimate)),
         "relative": difference.and_then(|it| it.relative).map(computed),
         "verdict": values::verdict(measure, comparison.verdict),
         "records_for_a_verdict": if let Some(Lack::Records(needed)) = comparison.lack { Some(needed) } else { None },
-    })
+    }
 }
 
 pub(super) fn comparison(study: &Study, contrast: &Contrast, comparison: &Comparison) -> Value {
@@ -52,9 +52,9 @@ pub(super) fn comparison(study: &Study, contrast: &Contrast, comparison: &Compar
     let modes = contrast.sides().map(|figure| study.shown(figure.of.mode));
     // Where the records of a case cannot be matched one to one, its two figures are the pair.
     let (pairs, cases) = (comparison.pairs.or(comparison.cases), comparison.cases);
-    let left_out = |side: &LeftOut| json!({"records": side.records, "cases": each(side.cases.iter().take(MOST_CASES), |it| study.shown(*it).into())});
-    let head = json!({"a": modes[0], "b": modes[1], "stat": statistic.to_string(), "pairs": pairs.map(|it| it.of)});
-    let rest = json!({
+    let left_out = |side: &LeftOut| object! { "records": side.records, "cases": each(side.cases.iter().take(MOST_CASES), |it| study.shown(*it).into()) };
+    let head = object! { "a": modes[0], "b": modes[1], "stat": statistic.to_string(), "pairs": pairs.map(|it| it.of) };
+    let rest = object! {
         "n": sides(comparison.sizes),
         "won": pairs.map(|lead| won(lead, measure.better)),
         "left_out": sides(comparison.left_out.each_ref().map(left_out)),
@@ -67,14 +67,14 @@ pub(super) fn comparison(study: &Study, contrast: &Contrast, comparison: &Compar
         "measured": measured(comparison.measured, modes),
         "like_for_like": like_for_like(study, measure.better, measure, comparison),
         "unlike_work": comparison.split.as_ref().map(|split| unlike_work(study, measure, statistic, split)),
-    });
+    };
     [gap(measure, statistic, comparison), values::measure(study, contrast.a.measure), rest]
         .into_iter()
         .fold(head, joined)
 }
 
 fn sides([a, b]: [impl Into<Value>; 2]) -> Value {
-    json!({"a": a.into(), "b": b.into()})
+    object! { "a": a.into(), "b": b.into() }
 }
 
 fn won(lead: Lead, better: Direction) -> Value {
@@ -85,15 +85,15 @@ pub fn like_for_like(study: &Study, better: Direction, measure: &Measure, compar
     let found = comparison.like_for_like.as_ref()?;
     let plus_one =
         |it: Estimate| Estimate { value: it.value + 1.0, lo: it.lo.map(|lo| lo + 1.0), hi: it.hi.map(|hi| hi + 1.0) };
-    Some(json!({
-        "ratio": found.difference.relative.map(plus_one).map_or(json!({"value": null, "lo": null, "hi": null}), derived),
+    Some(object! {
+        "ratio": found.difference.relative.map(plus_one).map_or(object! { "value": Value::Null, "lo": Value::Null, "hi": Value::Null }, derived),
         "difference": derived(found.difference.estimate),
         "cells": found.won.of,
         "labels": each(&found.labels, |label| study.publishable(&study.label(*label).name).into()),
         "won": won(found.won, better),
         "failed": sides(found.failed),
         "verdict": values::verdict(measure, comparison.verdict),
-    }))
+    })
 }
 
 fn obstacle(comparison: &Comparison) -> Value {
@@ -115,19 +115,19 @@ fn measured(measured: Measured, modes: [&str; 2]) -> Value {
         Measured::Stretches { .. } => ("stretches", None),
         Measured::Sittings { later, .. } => ("sittings", later.map(|(_, seconds)| seconds)),
     };
-    json!({"how": how, "later": measured.later().map(|side| side.of(modes)), "seconds_apart": seconds_apart})
+    object! { "how": how, "later": measured.later().map(|side| side.of(modes)), "seconds_apart": seconds_apart }
 }
 
 fn unlike_work(study: &Study, measure: &Measure, statistic: Statistic, split: &Split) -> Value {
-    json!({
+    object! {
         "labels": each(&split.labels, |label| study.publishable(&study.label(*label).name).into()),
         "cause": match split.cause {
             SplitCause::MixDiffers => "mix_differs",
             SplitCause::Reverses => "reverses",
         },
         "groups": each(&split.groups, |(group, comparison)| {
-            let head = json!({"labels": values::labels(study, group), "n": sides(comparison.sizes)});
+            let head = object! { "labels": values::labels(study, group), "n": sides(comparison.sizes) };
             joined(head, gap(measure, statistic, comparison))
         }),
-    })
+    }
 }

@@ -7,7 +7,7 @@ use super::cells::{cells, statistics};
 use super::comparisons::comparisons;
 use super::environments::environment;
 use super::findings::finding;
-use super::text::{SCHEMA_VERSION, at_depth, each, joined, with_lists};
+use super::text::{SCHEMA_VERSION, at_depth, each, joined, object, with_lists};
 use super::values;
 use crate::analysis::{Evaluator, Scope, Spend, Statistic};
 use crate::render::output::GENERATOR;
@@ -38,18 +38,18 @@ pub fn summary(view: &View, claims: Vec<Value>, more_of_run: impl Fn(RunId) -> V
         || in_shares(0..study.runs.len()).map(of_run).collect(),
         || study.environments().into_iter().map(of_environment).collect(),
     );
-    let tail = json!({
-        "runs": null,
-        "environments": null,
+    let tail = object! {
+        "runs": Value::Null,
+        "environments": Value::Null,
         "findings": each(&view.caveats, |caveat| finding(study, caveat)),
         "claims": claims,
-        "inputs": each(&study.inputs, |input| json!({
+        "inputs": each(&study.inputs, |input| object! {
             "path": study.shown(input.path),
-            "sha256": input.sha256,
+            "sha256": &*input.sha256,
             "format": input.format,
             "records": input.rows.len(),
-        })),
-    });
+        }),
+    };
     with_lists(&joined(head(study, &asked), tail), 0, [("runs", runs), ("environments", environments)]) + "\n"
 }
 
@@ -74,13 +74,13 @@ impl Asked {
 
 fn head(study: &Study, asked: &Asked) -> Value {
     let config = &study.config;
-    json!({
+    object! {
         "schema_version": SCHEMA_VERSION,
         "generator": GENERATOR,
         "title": config.title.as_ref().map(|title| study.publishable(title)),
         "simulated": study.is_simulated(),
-        "quantile": config.quantile,
-        "tolerance": config.tolerance,
+        "quantile": json!(config.quantile),
+        "tolerance": json!(config.tolerance),
         "between_runs": config.between_runs,
         "config_sha256": config.sha256(),
         "filters": values::filters(study),
@@ -88,16 +88,16 @@ fn head(study: &Study, asked: &Asked) -> Value {
         "pooled": each(&study.pooled, |label| study.publishable(&study.label(*label).name).into()),
         "measures": each(&asked.measures, |id| {
             let measure = study.measure(*id);
-            let rest = json!({"title": study.publishable(measure.title_or_name()), "batch_mean": measure.is_batch_mean});
+            let rest = object! { "title": study.publishable(measure.title_or_name()), "batch_mean": measure.is_batch_mean };
             joined(values::measure(study, *id), rest)
         }),
-    })
+    }
 }
 
 fn run(evaluator: &Evaluator, id: RunId, asked: &Asked) -> Value {
     let (study, scope, pairs) = (evaluator.study, Scope::of(&[id]), evaluator.pairs(&[id]));
     let (run, is_in_full) = (&study.runs[id], study.runs.len() <= MOST_RUNS_IN_FULL);
-    json!({
+    object! {
         "name": study.shown(run.name),
         "environment": values::environment(study, run.environment),
         "phase": run.phase.map(|phase| study.shown(phase)),
@@ -107,7 +107,7 @@ fn run(evaluator: &Evaluator, id: RunId, asked: &Asked) -> Value {
         "comparisons": comparisons(evaluator, &scope, &pairs, &asked.first, true),
         "other_comparisons": is_in_full.then(|| comparisons(evaluator, &scope, &pairs, &asked.others, false)),
         "usage": usage(study, &run.modes, asked.spent),
-    })
+    }
 }
 
 /// Empty where the run records none of it.
@@ -116,10 +116,10 @@ fn usage(study: &Study, modes: &[ModeRecords], spent: [Option<MeasureId>; 3]) ->
     let spends: Vec<[Option<Spend>; 3]> = modes.iter().map(of_mode).collect();
     let has_any = spends.iter().flatten().any(Option::is_some);
     each(modes.iter().zip(&spends).filter(|_| has_any), |(records, spends)| {
-        let mut written = json!({"mode": study.shown(records.mode)});
+        let mut written = object! { "mode": study.shown(records.mode) };
         for (measure, spend) in SPENT.iter().zip(spends) {
             written[&*measure.name] =
-                spend.map(|it| json!({"records": it.records, "total": it.total.normalize()})).into();
+                spend.map(|it| object! { "records": it.records, "total": json!(it.total.normalize()) }).into();
         }
         written
     })

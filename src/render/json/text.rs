@@ -26,6 +26,14 @@ pub fn each<T>(items: impl IntoIterator<Item = T>, write: impl FnMut(T) -> Value
     Value::Array(items.into_iter().map(write).collect())
 }
 
+/// An object of these keys and values. It moves them, where `json!` would copy all that lies inside them once more.
+macro_rules! object {
+    ($($key:literal: $value:expr),* $(,)?) => {
+        Value::Object(serde_json::Map::from_iter([$(($key.to_owned(), Value::from($value))),*]))
+    };
+}
+pub(super) use object;
+
 /// The keys of both objects, in order.
 pub fn joined(mut first: Value, second: Value) -> Value {
     if let (Some(first), Value::Object(second)) = (first.as_object_mut(), second) {

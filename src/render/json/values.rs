@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::text::each;
+use super::text::{each, object};
 use crate::analysis::Lack;
 use crate::render::figures::verdict_words;
 use crate::stats::{Estimate, Rate, Verdict};
@@ -11,7 +11,7 @@ use crate::study::{Condition, Measure, MeasureId, Study, Text, UNLABELLED};
 /// JSON has no infinity, so an infinite part is `null` with a flag beside it.
 pub fn estimate(estimate: Estimate) -> Value {
     let Estimate { value, lo, hi } = estimate;
-    let mut written = json!({"value": value, "lo": lo, "hi": hi});
+    let mut written = object! { "value": value, "lo": lo, "hi": hi };
     for (flag, part) in [("no_answer", Some(value)), ("lo_no_answer", lo), ("hi_no_answer", hi)] {
         if part.is_some_and(f64::is_infinite) {
             written[flag] = true.into();
@@ -37,7 +37,7 @@ pub(super) fn derived(it: Estimate) -> Value {
 }
 
 pub(super) fn rate(rate: Rate) -> Value {
-    json!({"k": rate.k, "n": rate.n, "lo": portable(rate.lo), "hi": portable(rate.hi)})
+    object! { "k": rate.k, "n": rate.n, "lo": portable(rate.lo), "hi": portable(rate.hi) }
 }
 
 /// `faster` or `slower` in a time or a speed, and else `lower` or `higher`.
@@ -64,7 +64,7 @@ pub fn lack(lack: Option<Lack>) -> Value {
 
 pub(super) fn measure(study: &Study, id: MeasureId) -> Value {
     let measure = study.measure(id);
-    json!({"measure": study.publishable(&measure.name), "unit": measure.unit, "better": measure.better})
+    object! { "measure": study.publishable(&measure.name), "unit": json!(measure.unit), "better": json!(measure.better) }
 }
 
 pub(super) fn environment(study: &Study, name: Option<Text>) -> &str {
@@ -85,6 +85,6 @@ fn shown_value(study: &Study, condition: &Condition) -> Value {
 pub fn filters(study: &Study) -> Value {
     each(&study.filters, |filter| {
         let label = study.publishable(&study.label(filter.label).name);
-        json!({"label": label, "value": shown_value(study, filter), "negated": filter.is_negated})
+        object! { "label": label, "value": shown_value(study, filter), "negated": filter.is_negated }
     })
 }
