@@ -116,3 +116,14 @@ fn cells_between_colons_are_not_taken_for_minutes_and_seconds() {
     assert!(!refusal(&[("out.txt", "oak:0-3:31.5\noak:0-3:32.5\nelm:0-7:12.5\n")]).contains("Run this"));
     assert_has(&refusal(&[("out.txt", "elapsed:3:31.5\nelapsed:3:32.5\n")]), &["--lines 'elapsed:{elapsed}'"]);
 }
+
+#[test]
+fn a_time_may_begin_with_its_decimal_point_and_dots_may_lead_up_to_it() {
+    for (log, expected) in [
+        ("Attempt 1: .125s\nAttempt 2: 1.5s\nAttempt 3: .25s\n", "oak 3 250"),
+        ("[1]...12 ms\n[2]...14 ms\n[3]...13 ms\n", "oak 3 13"),
+    ] {
+        let (folder, command) = followed(&[("oak.txt", log)], "s");
+        assert_eq!(medians(&folder, &command), [expected]);
+    }
+}

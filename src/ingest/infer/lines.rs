@@ -13,9 +13,10 @@ use crate::study::{TimeUnit, UNQUOTED, excerpt};
 /// A moment, a number with any unit of time, some words, or a single mark.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let moment = r"\d{4}[-/]\d\d[-/]\d\d(?:[T ][\d:.,]+Z?)?";
-    let number = r"(?:\d{1,3}(?:,\d{3})+\.\d+|\d+(?:[m:]\d+)*(?:,\d+|(?:\.\d+)*)(?:[eE][-+]?\d+)?)";
+    // `bc` writes a half as `.5`. Several dots lead up to a value.
+    let number = r"(?:\.\d+|\d{1,3}(?:,\d{3})+\.\d+|\d+(?:[m:]\d+)*(?:,\d+|(?:\.\d+)*)(?:[eE][-+]?\d+)?)";
     let unit = r"(?: ?(?:[mnuµμ]?s(?:ecs?)?|[a-z]*seconds?)\b)?";
-    Regex::new(&format!(r"{moment}|{number}{unit}|\pL[\w.+\-/]*(?: \pL[\w.+\-/]*)*|\s+|."))
+    Regex::new(&format!(r"{moment}|\.{{2,}}|{number}{unit}|\pL[\w.+\-/]*(?: \pL[\w.+\-/]*)*|\s+|."))
         .expect("the pattern is fixed")
 });
 
@@ -28,7 +29,7 @@ struct Line<'t> {
 }
 
 fn is_number(token: &str) -> bool {
-    token.starts_with(|it: char| it.is_ascii_digit())
+    matches!(token.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..])
 }
 
 fn is_words(token: &str) -> bool {

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::levels::Levels;
 use crate::ingest::names::{Hint, Name};
 use crate::ingest::unfold::{Cell, Origin, Table, View};
+use crate::stats::MIN_UNITS;
 
 /// A row's word is looked for in so many cells.
 const FIRST_CELLS: usize = 3;
@@ -78,6 +79,18 @@ fn sum_up_records<'t>(rows: &[usize], (table, times): (&'t Table, View), (record
     fits(&labels) || leading.is_some_and(fits)
 }
 
+/// Whether the last cell is the mean of the others, and shows it by decimals that none of them has.
+fn ends_in_bare_mean(view: View) -> bool {
+    let places = |cell: Cell| match cell {
+        Cell::Decimal(number, 0) if number.fract() != 0.0 => u8::MAX,
+        Cell::Decimal(_, places) => places,
+        _ => 0,
+    };
+    let Some(last) = view.height().checked_sub(1).filter(|above| *above >= MIN_UNITS) else { return false };
+    let (own, above) = (view.cell(last), view.cells().take(last));
+    above.clone().all(|cell| places(cell) < places(own)) && summaries(own, above)[1]
+}
+
 /// The rows of totals, rising.
 pub fn totals(table: &Table) -> Vec<usize> {
     // Each has a word of ours, or else, in any language, lacks the number or the name that the others have.
@@ -93,6 +106,9 @@ pub fn totals(table: &Table) -> Vec<usize> {
                 marked.entry(row).or_insert_with(|| (word_of(&view.text(row)).unwrap_or_default(), view));
             }
         }
+    }
+    if let Some(view) = table.views().find(|view| ends_in_bare_mean(*view)) {
+        marked.entry(view.height() - 1).or_insert((String::new(), view));
     }
     let plain =
         Vec::from_iter((0..table.height()).take_while(|_| !marked.is_empty()).filter(|row| !marked.contains_key(row)));

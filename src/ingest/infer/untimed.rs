@@ -10,7 +10,7 @@ use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
 use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs, unit_of, word_spans};
 use crate::ingest::unfold::{Origin, Table, UNNAMED, View};
 use crate::phrase::list;
-use crate::study::{ColumnTest, Config, TimeUnit, Unit, shell_word};
+use crate::study::{ColumnTest, Config, LabelKind, TimeUnit, Unit, shell_word};
 
 /// For a table in which no column is named as a time.
 pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> {
@@ -26,7 +26,12 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
         let words = Name::of(name);
         name.contains('%') || ["pct", "percent", "ratio", "rate"].contains(&words.last()) || words.has(Hint::Reversal)
     };
-    let is_unknown = |view: &View| meaning_of(view.name()) == NameMeaning::Unknown && !is_share(view.name());
+    let is_unknown = |view: &View| match meaning_of(view.name()) {
+        NameMeaning::Unknown => !is_share(view.name()),
+        // Under `4 cores` stands what was measured with them.
+        NameMeaning::Label(LabelKind::Work) => Name::of(view.name()).words.iter().any(|it| it.parse::<u32>().is_ok()),
+        _ => false,
+    };
     let mut open = Vec::from_iter(own(table).filter(|it| it.profile().is_numeric() && !is_clock(*it)));
     // Counters and settings are whole, and mostly rise. A fraction is measured, even under the name of a label.
     let is_label = |view: &View| matches!(meaning_of(view.name()), NameMeaning::Label(_));

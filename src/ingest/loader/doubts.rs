@@ -39,6 +39,8 @@ fn pass_over(yields: &mut [Yield], config: &Config) {
     };
     let weaknesses = kinds::tables(yields).into_iter().map(weakness).collect();
     leave_out(yields, weaknesses);
+    let quantities = weak::other_quantities(&kinds::tables(yields));
+    leave_out(yields, quantities);
     let others = kinds::other_experiments(yields, config);
     leave_out(yields, others);
 }

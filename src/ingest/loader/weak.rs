@@ -15,11 +15,9 @@ use crate::stats::MIN_RECORDS;
 /// Gives a weakness to each table that may hold no records of time at all.
 pub(super) fn mark_weak(yields: &mut [Yield]) {
     trust_size_over_name(yields);
-    for reasons_of in [summaries, other_quantities] {
-        let reasons = reasons_of(&tables(yields));
-        for (worked, reason) in yields.iter_mut().flat_map(|given| given.tables.iter_mut().flatten()).zip(reasons) {
-            worked.weakness = worked.weakness.take().or(reason);
-        }
+    let reasons = summaries(&tables(yields));
+    for (worked, reason) in yields.iter_mut().flat_map(|given| given.tables.iter_mut().flatten()).zip(reasons) {
+        worked.weakness = worked.weakness.take().or(reason);
     }
 }
 
@@ -72,22 +70,19 @@ pub(super) fn names_time(file: &File) -> bool {
         .any(|it| Hint::Duration.fits(it) || Hint::Duration.fits(it.trim_end_matches('s')))
 }
 
-/// Where the columns are named after the modes, only a file's name says what its numbers are.
-fn other_quantities(tables: &[Found]) -> Vec<Option<String>> {
-    let is_wide =
-        |it: &Worked| it.recipe.stack.is_some() && time_of(it).is_some_and(|time| TimeName::of(&time).is_none());
-    let timed = tables.iter().find(|(file, it)| is_wide(it) && names_time(file));
-    // `run3` and `rerun` name no other quantity.
-    let names_another = |file: &File| {
+/// Where the columns are named after the modes, or not at all, only a file's name says what its numbers are.
+pub(super) fn other_quantities(tables: &[Found]) -> Vec<Option<String>> {
+    let is_unnamed = |it: &Worked| time_of(it).is_some_and(|time| TimeName::of(&time).is_none());
+    let timed = tables.iter().find(|(file, it)| is_unnamed(it) && names_time(file));
+    // `run3` and `rerun` name no other quantity, and nor does a file that may be a mode.
+    let names_another = |file: &File, worked: &Worked| {
         let name = Name::whole(file.stem.trim_end_matches(|it: char| it.is_ascii_digit()));
-        !names_time(file) && !name.has(Hint::Repeat)
+        let may_be_quantity = worked.recipe.stack.is_some() || name.has(Hint::Cost) || name.has(Hint::Speed);
+        may_be_quantity && !names_time(file) && !name.has(Hint::Repeat)
     };
     let reason = |(file, worked): &Found| {
-        let (timed, _) = timed.filter(|(_, it)| it.header == worked.header && names_another(file))?;
-        worked
-            .recipe
-            .files
-            .is_empty()
+        let (timed, _) = timed.filter(|(_, it)| it.header == worked.header && names_another(file, worked))?;
+        (worked.recipe.files.is_empty() && !file.named)
             .then(|| format!("its name does not say that it holds times, as {} does", timed.relative))
     };
     tables.iter().map(reason).collect()

@@ -37,7 +37,7 @@ pub fn split_time_option(option: &str) -> (&str, Option<TimeUnit>) {
 
 /// A time that says its own unit, as `12 ms`, `1m2.5s` and `0:01:02.5` do: its number, and that unit.
 pub fn with_unit(text: &str) -> Option<(f64, TimeUnit)> {
-    text.as_bytes().first().filter(|first| first.is_ascii_digit())?;
+    text.as_bytes().first().filter(|first| matches!(first, b'0'..=b'9' | b'.'))?;
     let number = text.trim_end_matches(char::is_alphabetic);
     let (digits, unit) = (number.trim_end(), unit_named(&text[number.len()..]));
     let in_sixties =
