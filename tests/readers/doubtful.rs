@@ -175,3 +175,11 @@ fn one_unit_reads_files_of_one_column_under_any_titles() {
     assert_has(&folder.refusal("in"), &["--unit UNIT"]);
     assert_has(&folder.run(&["records", "in", "--unit", "ms", "--format", "csv"]).exits(0).stdout, &["1.25", "2.25"]);
 }
+
+#[test]
+fn the_advice_in_a_finding_quotes_no_sentence_that_was_taken_for_a_name() {
+    let prompts = "name,Tell me what my doctor said about the pills that I take\na,1.5\nb,1.25\n";
+    let folder = study(&[("a.csv", "mode,elapsed_ms\na,1\na,2\na,3\n"), ("b.csv", prompts)]);
+    let said = findings(&folder.build("in"), "skipped_input").concat();
+    assert!(said.contains("name it in the command") && !said.contains("pills"), "{said}");
+}

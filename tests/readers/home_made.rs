@@ -253,11 +253,3 @@ fn of_files_of_bare_numbers_one_of_memory_is_no_mode() {
     let (folder, command) = followed(&files, "ms");
     assert_eq!(medians(&folder, &command), ["elm 3 5", "oak_times 3 2"]);
 }
-
-#[test]
-fn of_two_times_the_one_that_the_other_tables_have_is_advised() {
-    let files =
-        [("oak.csv", "execution_time_ms,billed_duration_ms\n1.5,2\n2.5,3\n"), ("elm.csv", "execution_time_ms\n4.5\n")];
-    let (folder, command) = followed(&files, "ms");
-    assert_eq!(medians(&folder, &command), ["elm 1 4.5", "oak 2 1.5"]);
-}

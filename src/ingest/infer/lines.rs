@@ -20,6 +20,9 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is fixed")
 });
 
+/// Whether a value lacks a unit, its rank as a time, and its place in its line.
+type TimeInLine = (bool, TimeRank, usize);
+
 struct Line<'t> {
     text: &'t str,
     tokens: Vec<&'t str>,
@@ -66,9 +69,9 @@ impl<'t> Line<'t> {
         touching.or(before).filter(|it| is_words(it)).map_or("", |it| it)
     }
 
-    /// The values that may be its time: whether each lacks a unit, its rank and its place.
-    fn times(&self) -> impl Iterator<Item = (bool, TimeRank, usize)> {
-        self.tokens.iter().enumerate().filter_map(|(place, token)| {
+    /// The values that may be its time.
+    fn times(&self) -> impl Iterator<Item = TimeInLine> {
+        self.tokens.iter().enumerate().filter(|(_, token)| is_number(token)).filter_map(|(place, token)| {
             // In `oak:0-3:31.6` colons part the cells, so `3:31.6` is no three minutes.
             let is_cut = token.contains(':') && place > 0 && [":", "-"].contains(&self.tokens[place - 1]);
             let label = self.label(place);
@@ -78,11 +81,11 @@ impl<'t> Line<'t> {
             let rank = if name.has(Hint::Part) { TimeRank::Part } else { rank };
             let rank = if name.has(Hint::Summary) { TimeRank::Summary } else { rank };
             let lacks_unit = !has_unit && unit_in(label).is_none();
-            (is_number(token) && !name.has(Hint::Limit)).then_some((lacks_unit, rank, place))
+            (!name.has(Hint::Limit)).then_some((lacks_unit, rank, place))
         })
     }
 
-    fn time(&self) -> Option<(bool, TimeRank, usize)> {
+    fn time(&self) -> Option<TimeInLine> {
         let single = self.times().filter(|(_, rank, _)| *rank != TimeRank::Summary);
         single.min_by_key(|(bare, rank, at)| (*bare, *rank, Reverse(*at)))
     }
@@ -189,19 +192,28 @@ fn headings(all: &[Line], records: &[usize]) -> Vec<Vec<usize>> {
     headings.into_values().collect()
 }
 
+/// The places of the lines that have a time, by their template.
+fn timed_lines<'t>(all: &[Line<'t>]) -> IndexMap<Vec<&'t str>, Vec<(usize, TimeInLine)>> {
+    let mut timed = IndexMap::<_, Vec<_>>::new();
+    for (place, line) in all.iter().enumerate() {
+        line.time().into_iter().for_each(|time| timed.entry(line.shape()).or_default().push((place, time)));
+    }
+    timed
+}
+
+pub fn repeats_a_timed_line(text: String) -> bool {
+    timed_lines(&lines_of(&[text])).values().any(|family| family.len() > 1)
+}
+
 /// For the texts of all the files that are no tables. `None` if no lines repeat with a time.
 pub fn log_advice(texts: &[String]) -> Option<Doubt> {
     const MOST_HEADINGS: usize = 3;
     let all = lines_of(texts);
-    let mut timed = IndexMap::<_, Vec<(usize, (bool, TimeRank, usize))>>::new();
-    for (place, line) in all.iter().enumerate() {
-        line.time().into_iter().for_each(|time| timed.entry(line.shape()).or_default().push((place, time)));
-    }
+    let mut timed = timed_lines(&all);
     for family in timed.values_mut() {
         // `real` is the time where `user` and `sys` are its parts, and a total beside whole times only sums them up.
         let has_parts = family.iter().any(|(_, time)| time.1 == TimeRank::Part);
-        let is_whole =
-            |(place, time): &(usize, (bool, TimeRank, usize))| Name::whole(all[*place].label(time.2)).has(Hint::Whole);
+        let is_whole = |(place, time): &(usize, TimeInLine)| Name::whole(all[*place].label(time.2)).has(Hint::Whole);
         if family.iter().any(is_whole) && !family.iter().all(is_whole) {
             family.retain(|it| is_whole(it) == has_parts);
         }

@@ -19,7 +19,7 @@ pub(super) fn unshared<'l>(long: &Long, modes: &Levels, logs: &dyn Fn() -> &'l [
                 && levels.determines(modes)
                 && !counts_up(column, levels)
                 && was_set(column, levels, modes, logs)
-                && !shared_cells(long, modes).determines(levels)
+                && !other_cells(long, modes).determines(levels)
         })
     };
     (0..long.columns.len()).filter(|place| is_sweep(&long.columns[*place])).collect()
@@ -38,13 +38,16 @@ fn was_set<'l>(column: &LongColumn, levels: &Levels, modes: &Levels, logs: &dyn 
     is_even && (column.hints.is(Hint::Setting) || sets_time())
 }
 
-/// By the mode, the file and all that the modes have in common. What follows from these is a result, and no setting.
-fn shared_cells(long: &Long, modes: &Levels) -> Levels {
+/// By the mode, the file, the kinds that text names, and all that the modes have in common.
+/// What follows from these is a result, and no setting.
+fn other_cells(long: &Long, modes: &Levels) -> Levels {
     let is_label = |it: &&LongColumn| {
         it.used.role != Some(Role::Time)
             && !matches!(meaning_of(it.name), NameMeaning::Measure(_) | NameMeaning::Time(..))
     };
-    let shared = long.columns.iter().filter(is_label).filter_map(LongColumn::levels);
-    let shared = shared.filter(|it| 2 * it.rows_shared_by(modes) > it.codes.len());
-    shared.fold(Levels::of_tables(0..long.heights.len(), &long.heights).crossed(modes), |all, it| all.crossed(it))
+    let labels = long.columns.iter().filter(is_label).filter_map(|column| {
+        let is_shared = |it: &Levels| 2 * it.rows_shared_by(modes) > it.codes.len();
+        column.levels().filter(|it| is_shared(it) || (!column.is_numeric() && are_few(it)))
+    });
+    labels.fold(Levels::of_tables(0..long.heights.len(), &long.heights).crossed(modes), |all, it| all.crossed(it))
 }

@@ -29,7 +29,9 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
     let is_unknown = |view: &View| match meaning_of(view.name()) {
         NameMeaning::Unknown => !is_share(view.name()),
         // Under `4 cores` stands what was measured with them.
-        NameMeaning::Label(LabelKind::Work) => Name::of(view.name()).words.iter().any(|it| it.parse::<u32>().is_ok()),
+        NameMeaning::Label(LabelKind::Work) => {
+            matches!(&Name::of(view.name()).words[..], [.., number, _] if number.parse::<u32>().is_ok())
+        }
         _ => false,
     };
     let mut open = Vec::from_iter(own(table).filter(|it| it.profile().is_numeric() && !is_clock(*it)));

@@ -65,14 +65,10 @@ fn commonest<'d>(doubts: impl Iterator<Item = &'d Doubt>) -> Option<&'d Doubt> {
 
 /// A command has one `--time`, so tables of any columns are advised the one that most of them have.
 fn advise_one_time(yields: &mut [Yield]) {
-    let settled = yields.iter().flat_map(|given| &given.tables).filter_map(|it| Some(vote(it)?.1?.to_owned()));
-    let settled = Vec::from_iter(settled);
     let doubts = yields.iter_mut().flat_map(|given| &mut given.tables).filter_map(|it| it.as_mut().err());
     let doubts = Vec::from_iter(doubts.filter(|it| it.likelihood > Likelihood::Stray));
     let mut counts = IndexMap::<&String, (usize, usize)>::new();
-    let in_doubt = doubts.iter().flat_map(|doubt| doubt.times.iter().enumerate());
-    let offered = foldhash::HashSet::from_iter(in_doubt.clone().map(|(_, time)| time));
-    for (place, time) in in_doubt.chain(settled.iter().filter(|time| offered.contains(time)).map(|time| (0, time))) {
+    for (place, time) in doubts.iter().flat_map(|doubt| doubt.times.iter().enumerate()) {
         let (tables, firsts) = counts.entry(time).or_default();
         (*tables, *firsts) = (*tables + 1, *firsts + usize::from(place == 0));
     }

@@ -10,7 +10,7 @@ use super::prepare::Opened;
 use crate::Result;
 use crate::ingest::files::{File, Progress, Stream};
 use crate::ingest::formats;
-use crate::ingest::infer::log_advice;
+use crate::ingest::infer::repeats_a_timed_line;
 use crate::ingest::reader::{
     Content, Context, FileNotice, Format, Head, Neighbours, Recording, Shared, Source, leave_out_repeats,
     leave_out_warm_up,
@@ -187,8 +187,7 @@ fn looks_like_records(head: &Head) -> bool {
     const MOST_BYTES: usize = 8192;
     let start = |text: &[u8]| log_text(&text[..text.len().min(MOST_BYTES)]);
     let has_numbers = || start(head.bytes()).lines().filter(|line| line.contains(char::is_numeric)).count() > 2;
-    (head.may_hold_rows() && (head.is_json_lines() || has_numbers()))
-        || log_advice(&[start(&head.plain_text())]).is_some()
+    (head.may_hold_rows() && (head.is_json_lines() || has_numbers())) || repeats_a_timed_line(start(&head.plain_text()))
 }
 
 fn unopened(file: &File) -> Option<Content> {

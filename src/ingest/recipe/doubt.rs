@@ -5,7 +5,7 @@ use crate::Error;
 use crate::error::Advice;
 use crate::ingest::names::{TimeName, TimeRank};
 use crate::ingest::unfold::Uneven;
-use crate::study::{excerpt, written};
+use crate::study::{UNQUOTED, excerpt, written};
 
 /// How likely a file is to hold records.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,7 +92,12 @@ impl Doubt {
     /// For a finding, which is published and so holds no command with this machine's paths.
     pub fn noted(&self) -> String {
         let why = Error { line: self.line, ..Error::new(&self.why) }.to_string();
+        // Where a row was taken for the header, a column's name may be someone's prompt.
+        let quotes_text = self.advice.iter().any(|(_, value)| excerpt(value) == UNQUOTED);
         match self.is_worth_advice() {
+            true if quotes_text => {
+                format!("{}. To see how to read it, name it in the command", why.trim_end_matches('.'))
+            }
             true => format!("{}. To read it, add `{}`", why.trim_end_matches('.'), written(&self.advice)),
             false => why,
         }
