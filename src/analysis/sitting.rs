@@ -92,7 +92,7 @@ pub(super) fn sittings(study: &Study) -> Vec<usize> {
 
 /// Runs that one file tells apart stay apart, and so do two runs of one mode at the same time.
 fn continues(study: &Study, (earlier, before): (RunId, Span), (later, after): (RunId, Span)) -> bool {
-    let file = |run: RunId| study.runs[run].rows().next().map(|row| study.input_of(row).rows.start);
+    let file = |run: RunId| study.runs[run].rows().next().map(|row| study.first_file_of(row));
     let share_a_mode = || study.runs[later].modes.iter().any(|records| study.records(earlier, records.mode).is_some());
     before.adjoins(after) && file(earlier) != file(later) && (after.first >= before.last || !share_a_mode())
 }

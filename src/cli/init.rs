@@ -1,15 +1,17 @@
 //! `report init`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
+use indexmap::IndexSet;
 use toml::Value;
 use unicode_width::UnicodeWidthStr;
 
 use super::console;
-use super::study::StudyArgs;
+use super::study::{StudyArgs, StudyOptions};
 use crate::ingest::{ColumnReading, Explained, Progress, Reading};
 use crate::phrase::{counted, list, plain, shortened};
-use crate::study::{Config, Role};
+use crate::study::{Config, Role, Study, Text};
 use crate::{Error, Result};
 
 const LONGEST_VALUE: usize = 16;
@@ -45,8 +47,16 @@ impl InitArgs {
                 true => return console::print(&screen).map(|()| 0),
                 false => std::fs::File::create_new(&config_path),
             };
-        match created.and_then(|mut file| file.write_all(written(&study.config, &readings).as_bytes())) {
-            Ok(()) => console::print(&format!("{screen}\nWrote {name}\n")).map(|()| 0),
+        let write = |mut file: std::fs::File| {
+            let skipped = to_skip(&study, &written(&study.config, &readings, &[]), &self.study.paths);
+            file.write_all(written(&study.config, &readings, &skipped).as_bytes()).map(|()| skipped.len())
+        };
+        match created.and_then(write) {
+            Ok(0) => console::print(&format!("{screen}\nWrote {name}\n")).map(|()| 0),
+            Ok(skipped) => {
+                let more = format!("It lists {} that gave no records under `skip`.", counted(skipped, "file"));
+                console::print(&format!("{screen}\nWrote {name}\n{more}\n")).map(|()| 0)
+            }
             Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => {
                 let advice = "To save this reading instead, delete it and run this again.";
                 console::print(&format!("{screen}\n{name} is already there, and was left as it is. {advice}\n"))
@@ -54,6 +64,22 @@ impl InitArgs {
             }
             Err(cause) => Err(Error::io(&config_path, cause)),
         }
+    }
+}
+
+/// A recipe may fit the files that were left out too, or lack an option that set them aside. Then they must be named.
+fn to_skip<'s>(study: &'s Study, config: &str, paths: &[PathBuf]) -> Vec<&'s str> {
+    fn read(study: &Study) -> Vec<(&str, usize)> {
+        study.inputs.iter().map(|input| (study.raw(input.path), input.rows.len())).collect()
+    }
+    let inputs = foldhash::HashSet::from_iter(study.inputs.iter().map(|input| input.path));
+    let left_out =
+        IndexSet::<Text>::from_iter(study.notices.iter().map(|it| it.path).filter(|it| !inputs.contains(it)));
+    let is_same = || StudyOptions::load_under(config, paths).is_ok_and(|again| read(&again) == read(study));
+    if left_out.is_empty() || is_same() {
+        Vec::new()
+    } else {
+        left_out.into_iter().map(|path| study.raw(path)).collect()
     }
 }
 
@@ -93,7 +119,7 @@ fn key(name: &str, values: impl IntoIterator<Item = impl ToString>, is_list: boo
 }
 
 /// It holds no value of any record, since it is published with them or without.
-fn written(config: &Config, readings: &[Reading]) -> String {
+fn written(config: &Config, readings: &[Reading], skipped: &[&str]) -> String {
     let mut text = OPENING.to_owned();
     for (name, values) in
         [("by", &config.by), ("pool", &config.pool), ("where", &config.filters), ("better", &config.better)]
@@ -103,6 +129,7 @@ fn written(config: &Config, readings: &[Reading]) -> String {
     text += &(key("mode_from", &config.mode_from, false)
         + &key("case_from", &config.case_from, false)
         + &key("path", &config.path, false));
+    text += &key("skip", skipped, true);
     for Reading { recipe, columns } in readings {
         text += "\n[[table]]\n";
         text += &key("files", recipe.files.iter().filter(|_| readings.len() > 1), true);
@@ -119,7 +146,9 @@ fn written(config: &Config, readings: &[Reading]) -> String {
         let is_pinned = |it: &&ColumnReading| {
             it.role != Role::Time && (recipe.path.is_some() || it.holds != ColumnReading::OF_PATH)
         };
-        for column in columns.iter().filter(is_pinned) {
+        // A column may be named like a part of the path, and a key stands once.
+        let mut named = foldhash::HashSet::default();
+        for column in columns.iter().filter(is_pinned).filter(|it| named.insert(&it.name)) {
             let is_bare = column.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             let name = if is_bare { column.name.clone() } else { serde_json::Value::from(&*column.name).to_string() };
             text += &format!("{:<32} # {}\n", format!("{name} = \"{}\"", column.role), column.reason);

@@ -89,7 +89,7 @@ impl RecordsArgs {
             failed: self.study.options.failed.iter().any(String::is_empty),
             worst: self.slowest.map(|most| (most, measure)),
         };
-        let selected = filter.select(&study)?;
+        let mut selected = filter.select(&study)?;
         input_caveats(&study).iter().for_each(|caveat| console::complain("note", &caveat.message));
         if !study.filters.is_empty() {
             console::complain("note", &format!("only the records where {}", study.config.filters.join(" and ")));
@@ -103,6 +103,10 @@ impl RecordsArgs {
             RecordsFormat::Csv => ExportFormat::Csv,
             RecordsFormat::Parquet => ExportFormat::Parquet,
         };
+        if self.slowest.is_none() {
+            // Listed run by run, modes that were measured one after the other would seem to have taken turns.
+            selected.sort_by_key(|(_, row)| *row);
+        }
         let mut out = BufWriter::new(console::Quiet(std::io::stdout().lock()));
         export::write(&study, &selected, format, &mut out)?;
         out.flush().map(|()| 0).map_err(|cause| Error::new(cause).in_file("standard output"))

@@ -1,5 +1,6 @@
 //! The arguments of every command that reads records.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -116,6 +117,14 @@ impl StudyOptions {
 
     pub fn explain(&self, paths: &[PathBuf], progress: &Progress) -> Result<Explained> {
         self.with_request(&[paths], |request| ingest::explain(request, progress))
+    }
+
+    /// As a later command would read them, with this text as their `report.toml` and no options.
+    pub fn load_under(text: &str, paths: &[PathBuf]) -> Result<Study> {
+        let config = RefCell::new(Config::parse("report.toml", text.to_owned())?);
+        let (overrides, formats) = (&|own: &mut Config| *own = config.take(), &export::formats());
+        let request = Request { sides: &[paths], config: None, overrides, formats, leading_modes: LEADING_MODES };
+        ingest::load(&request, &Progress::default())
     }
 
     fn with_request<T>(&self, sides: &[&[PathBuf]], read: impl FnOnce(&Request) -> T) -> T {

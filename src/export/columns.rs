@@ -107,7 +107,8 @@ pub fn columns(study: &Study) -> Vec<(String, Filling)> {
     }
     let is_of_outcome = |name: &str| [CallOutcome::FAULT, CallOutcome::EXPECTED, Amounts::LABEL].contains(&name);
     for (id, it) in study.labels().filter(|(id, it)| !id.has_meaning() && !is_of_outcome(&it.name)) {
-        add(&it.name, "label", Holds::Label { label: it.kind }, (it.name != "trace_id").then(|| label(Some(id))));
+        let holds = Holds::Label { label: it.kind, task: study.tasks.contains(&id) };
+        add(&it.name, "label", holds, (it.name != "trace_id").then(|| label(Some(id))));
     }
     columns.push(("legend".to_owned(), Filling::Constant(escape_controls(json!(legend).to_string()))));
     columns

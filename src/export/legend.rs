@@ -39,6 +39,8 @@ pub enum Holds {
     Label {
         #[serde(with = "KindWord")]
         label: LabelKind,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        task: bool,
     },
     Measure {
         unit: Unit,
@@ -77,13 +79,14 @@ pub fn fixed_measures() -> [Measure; 6] {
 /// What a row without a legend holds.
 pub fn usual_legend() -> Legend {
     let measures = fixed_measures().map(|measure| (measure.name.to_string(), Holds::of_measure(&measure)));
-    let all = measures.into_iter().chain([("trace_id".to_owned(), Holds::Label { label: LabelKind::Unique })]);
+    let all =
+        measures.into_iter().chain([("trace_id".to_owned(), Holds::Label { label: LabelKind::Unique, task: false })]);
     all.map(|(column, holds)| (column, LegendEntry { name: None, holds })).collect()
 }
 
 /// What a column of the legend is read as.
 pub enum Target {
-    Label(String, LabelKind),
+    Label { name: String, kind: LabelKind, is_task: bool },
     Measure(Measure),
 }
 
@@ -94,7 +97,7 @@ pub fn targets(legend: Legend) -> Targets {
     let targets = legend.into_iter().map(|(column, entry)| {
         let name = entry.name.unwrap_or_else(|| column.clone());
         let target = match entry.holds {
-            Holds::Label { label } => Target::Label(name, label),
+            Holds::Label { label, task } => Target::Label { name, kind: label, is_task: task },
             Holds::Measure { unit, better, title, batch_mean, also } => Target::Measure(Measure {
                 title: title.into(),
                 is_batch_mean: batch_mean,

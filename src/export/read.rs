@@ -67,7 +67,10 @@ impl Reader<'_> {
             // The measures keep their order, whichever the first record holds.
             for (_, target) in targets.iter().filter(|_| legend.is_some()) {
                 match target {
-                    Target::Label(name, kind) => drop(batch.label_id(name, *kind)),
+                    Target::Label { name, kind, is_task } => {
+                        batch.label_id(name, *kind);
+                        batch.tasks.extend(is_task.then(|| name.clone()));
+                    }
                     Target::Measure(measure) => drop(batch.measure_id(measure)),
                 }
             }
@@ -140,7 +143,7 @@ impl<'a> ExportedRow<'_, 'a> {
         for (column, target) in self.reader.legend.iter().flat_map(|(_, targets)| targets) {
             let Some(field) = self.get(column) else { continue };
             match target {
-                Target::Label(name, kind) => record.label_of_kind(name, *kind, &*self.unguarded(&field)?),
+                Target::Label { name, kind, .. } => record.label_of_kind(name, *kind, &*self.unguarded(&field)?),
                 Target::Measure(it) if it.name == Measure::ELAPSED.name => {
                     record.elapsed_ms(field.time_ms(TimeUnit::Milliseconds)?)
                 }

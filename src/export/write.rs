@@ -33,8 +33,7 @@ pub fn write(study: &Study, records: &[(RunId, Row)], format: ExportFormat, out:
     let (ledger, columns, mut sittings) = (Ledger::new(study), columns(study), IndexSet::new());
     let at_once = if format == ExportFormat::Parquet { ROWS_A_GROUP } else { LINES_AT_ONCE };
     let mut batches = records.chunks(at_once).map(|batch| {
-        let sitting = |row: Row| (study.input_of(row).rows.start, study.table.traits(row).sitting);
-        let numbers = Vec::from_iter(batch.iter().map(|(_, row)| sittings.insert_full(sitting(*row)).0));
+        let numbers = Vec::from_iter(batch.iter().map(|(_, row)| sittings.insert_full(study.first_file_of(*row)).0));
         let exported = |(&(run, row), sitting): (&(RunId, Row), usize)| {
             let (outcome, traits) = (ledger.outcome(row), study.table.traits(row));
             Exported { ledger: &ledger, run: &study.runs[run], row, outcome, traits, sitting }

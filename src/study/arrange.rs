@@ -36,27 +36,26 @@ pub struct Gathered {
     pub inputs: Vec<Input>,
     pub notices: Vec<Notice>,
     pub attachments: Vec<Attachment>,
-    /// The names of [`Study::tasks`].
-    pub tasks: Vec<String>,
 }
 
 impl Gathered {
     pub const LEFT_OUT: u32 = u32::MAX;
 
     pub fn into_study(self, config: Config) -> Result<Study> {
-        let Self { mut batch, runs, run_of_row, leading_modes, inputs, notices, attachments, tasks } = self;
+        let Self { mut batch, runs, run_of_row, leading_modes, inputs, notices, attachments } = self;
         label_runs(&mut batch, &runs, &run_of_row);
         let rows = run_of_row.into_iter().enumerate().filter(|(_, run)| *run != Self::LEFT_OUT);
         let rows: Vec<Row> = rows.map(|(row, _)| row as Row).collect();
         config.filters.iter().try_for_each(|filter| mark_meeting(filter, &mut batch))?;
         config.case_from.iter().try_for_each(|name| take_cases_from(name, &mut batch))?;
-        let labels = settle_labels(&mut batch, &tasks);
+        let labels = settle_labels(&mut batch);
         let labels = match &config.mode_from {
             Some(name) => take_modes_from(name, &mut batch, labels, &rows)?,
             None => labels,
         };
         let every_mode = batch.text(EVERY_MODE);
         let measures: Vec<_> = batch.measures.values().map(|column| settled(&column.measure, &column.values)).collect();
+        let tasks = std::mem::take(&mut batch.tasks);
         let (table, texts) = RecordTable::new(batch);
         let redaction = Redaction::new(&config, &table, &labels, &measures, &inputs, &texts)?;
         let mut study = Study {
@@ -130,7 +129,7 @@ fn label_runs(batch: &mut Batch, runs: &[Run], run_of_row: &[u32]) {
 }
 
 /// A label is unique or not by all its values, whatever the start of a file suggested. A sweep need not repeat a value.
-fn settle_labels(batch: &mut Batch, tasks: &[String]) -> Vec<Label> {
+fn settle_labels(batch: &mut Batch) -> Vec<Label> {
     let height = batch.len();
     for column in batch.labels.values_mut() {
         let unique = |row: usize| unique_value(&column.joined, &column.ends, row as Row);
@@ -150,7 +149,7 @@ fn settle_labels(batch: &mut Batch, tasks: &[String]) -> Vec<Label> {
     let label = |(place, (name, column)): (usize, (&String, &LabelColumn))| {
         let is_judged = !LabelId(place).has_meaning() || place == LabelId::CASE.0;
         let records = || column.texts.iter().filter(|text| **text != NO_TEXT).count();
-        let hardly_repeat = |values: usize| values * 10 > records().max(2) * 9 && !tasks.contains(name);
+        let hardly_repeat = |values: usize| values * 10 > records().max(2) * 9 && !batch.tasks.contains(name);
         let are_many = || distinct(&column.texts, MOST_GROUPS).is_none_or(|it| hardly_repeat(it.len()));
         let is_unique = !column.ends.is_empty() || (is_judged && are_many());
         let kind = if is_unique { LabelKind::Unique } else { column.kind.min(LabelKind::Detail) };

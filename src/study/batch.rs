@@ -1,5 +1,7 @@
 //! Records as they are gathered, a column for each label and measure, before they become the table.
 
+use std::collections::BTreeSet;
+
 use foldhash::fast::FixedState;
 use indexmap::{IndexMap, IndexSet};
 use rust_decimal::Decimal;
@@ -38,6 +40,8 @@ pub(super) struct MeasureColumn {
 /// Readers push records into a batch, which also stores their strings.
 #[derive(Debug)]
 pub struct Batch {
+    /// The names of the labels that say what work was done.
+    pub tasks: BTreeSet<String>,
     pub texts: Texts,
     pub(super) labels: IndexMap<String, LabelColumn, FixedState>,
     pub(super) measures: IndexMap<String, MeasureColumn, FixedState>,
@@ -85,6 +89,7 @@ pub(super) fn traits_at(traits: &[(Row, Traits)], row: Row) -> Traits {
 impl Default for Batch {
     fn default() -> Self {
         let mut batch = Self {
+            tasks: BTreeSet::new(),
             texts: Texts::default(),
             labels: IndexMap::default(),
             measures: IndexMap::default(),
@@ -212,6 +217,7 @@ impl Batch {
     /// Adds the records of a batch that was read from further down a file, after `lines_before` lines.
     pub fn append(&mut self, other: Batch, lines_before: u32) {
         let first = self.len() as Row;
+        self.tasks.extend(other.tasks);
         let texts: Vec<u32> = other.texts.iter().map(|(_, text)| self.texts.intern(text).0).collect();
         let moved = |text: u32| texts.get(text as usize).copied().unwrap_or(NO_TEXT);
         let statuses = other.statuses.into_iter().map(|status| status.map_texts(|text| Text(moved(text.0))));

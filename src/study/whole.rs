@@ -171,6 +171,11 @@ impl Study {
         &self.inputs[self.inputs.partition_point(|input| input.rows.end <= row)]
     }
 
+    /// Tells apart the files that records were first saved in, though one export now holds them all.
+    pub fn first_file_of(&self, row: Row) -> (Row, u32) {
+        (self.input_of(row).rows.start, self.table.traits(row).sitting)
+    }
+
     /// Users may type a name as they recorded it or as the report shows it. The recorded one comes first.
     fn called(&self, what: &str, name: &str, known: impl Iterator<Item = Text> + Clone) -> Result<Text> {
         let recorded = self.texts.find(name).filter(|text| known.clone().any(|known| known == *text));

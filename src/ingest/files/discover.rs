@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use globset::Glob;
+
 use walkdir::WalkDir;
 
 use crate::study::{HOSTED, LOCAL};
@@ -36,6 +38,8 @@ pub struct File {
     pub typed: String,
     /// From the study's folder, for outputs.
     pub relative: String,
+    /// From the folder that the user gave, which in a diff is that of one side.
+    below: String,
     /// Its name without the extension, unless a neighbour has the same.
     pub stem: String,
     pub size: u64,
@@ -69,6 +73,17 @@ impl File {
     /// Met in a folder, under an extension that mostly stands for something other than records.
     pub fn is_loose(&self) -> bool {
         !self.named && extension_among(&unpacked(&self.absolute), &LOOSE_EXTENSIONS).is_some()
+    }
+
+    /// Whether one of these paths or globs of `report.toml` names it.
+    pub fn is_among(&self, globs: &[String]) -> bool {
+        let paths = [&self.relative, &self.below];
+        let matches = |glob: &String| {
+            let matcher = || Some(Glob::new(glob).ok()?.compile_matcher());
+            let matcher = glob.contains(['*', '?', '[', '{']).then(matcher).flatten();
+            paths.contains(&glob) || matcher.is_some_and(|it| paths.iter().any(|path| it.is_match(path)))
+        };
+        globs.iter().any(matches)
     }
 
     pub fn is_config(&self) -> bool {
@@ -122,6 +137,7 @@ impl<'a> Root<'a> {
         File {
             typed: self.typed_folder().join(below).display().to_string(),
             relative: relative_to(study_folder, &absolute),
+            below: relative_to(self.folder(), &absolute),
             stem: File::bare(below).file_name().unwrap_or_default().to_string_lossy().into_owned(),
             size: absolute.metadata().map_or(0, |metadata| metadata.len()),
             named: absolute == self.absolute,

@@ -75,6 +75,7 @@ pub(super) fn finish(
     let named = names.parts.iter().find(|part| part.role == Some(Role::Mode)).map(|part| &part.spelled[place]);
     let mode = named.filter(|mode| !mode.is_empty()).unwrap_or(&names.modes[place]);
     let mut notices = Vec::new();
+    batch.tasks.extend(design.tasks.keys().cloned());
     match &worked {
         Some(worked) => {
             refuse_unclear(worked, config, &mut notices)?;

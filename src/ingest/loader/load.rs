@@ -78,7 +78,7 @@ fn read(request: &Request, progress: &Progress, explains: bool) -> Result<Explai
         }
         _ => None,
     })));
-    let tables::Settled { readings, tasks } = tables::settle(&mut yields, &found, &config, explains)?;
+    let readings = tables::settle(&mut yields, &found, &config, explains)?;
     let mut joined = JoinedFiles::default();
     for (side, neighbours) in all_neighbours.into_iter().enumerate() {
         let mut own = Vec::from_iter(yields.extract_if(.., |given| given.file.side == side));
@@ -90,8 +90,7 @@ fn read(request: &Request, progress: &Progress, explains: bool) -> Result<Explai
     let (runs, run_of_row) = runs::plan(&files, &mut batch, &config, &found, &mut notices)?;
     notices.sort_by_cached_key(|notice| batch.texts.get(notice.path).to_owned());
     let leading_modes = request.leading_modes;
-    let study =
-        Gathered { batch, runs, run_of_row, leading_modes, inputs, notices, attachments, tasks }.into_study(config)?;
+    let study = Gathered { batch, runs, run_of_row, leading_modes, inputs, notices, attachments }.into_study(config)?;
     Ok(Explained { study, readings, config_path: found.config_place })
 }
 

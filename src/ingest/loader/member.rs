@@ -53,6 +53,14 @@ pub(super) fn path_names(
         &Vec::from_iter(members.iter().map(|member| names_of(member.answers.unwrap_or(member.file)))),
         &study,
     );
+    // A column `file` says what was worked on, and not which file holds the row.
+    let is_column =
+        |name: &str| members.iter().flat_map(|it| &it.worked).any(|it| it.table.names().any(|own| own == name));
+    names
+        .parts
+        .iter_mut()
+        .filter(|part| part.is_unnamed() && is_column(&part.name))
+        .for_each(|part| part.name += "_name");
     // The folders of a Parquet table, such as `mode=fast`, name their own labels.
     let decoded = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
     let mut partitions = IndexMap::<String, Vec<String>>::new();

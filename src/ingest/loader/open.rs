@@ -1,7 +1,5 @@
 //! From one file to its tables: unfolded, reshaped by their recipe, and with their time found.
 
-use globset::GlobBuilder;
-
 use super::json::{NO_FORMAT, unfold_json};
 use super::prepare::{Opened, Preparation};
 use crate::ingest::fields::is_same_name;
@@ -21,11 +19,7 @@ pub(super) const NAMED_SUMMARY: &str = "it is named as a summary";
 
 /// The recipes of `report.toml` that may be for this file.
 fn recipes_for<'c>(file: &File, config: &'c Config) -> Vec<&'c Recipe> {
-    let path = &file.relative;
-    let matches = |glob: &String| {
-        glob == path || GlobBuilder::new(glob).build().is_ok_and(|it| it.compile_matcher().is_match(path))
-    };
-    config.tables.iter().filter(|recipe| recipe.files.is_empty() || recipe.files.iter().any(matches)).collect()
+    config.tables.iter().filter(|recipe| recipe.files.is_empty() || file.is_among(&recipe.files)).collect()
 }
 
 fn line_patterns(file: &File, config: &Config) -> Result<Vec<Pattern>> {

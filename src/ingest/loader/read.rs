@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::agree::agree_on_times;
@@ -23,6 +24,10 @@ use crate::threads::in_shares;
 /// The format of a file that only a recipe gives a meaning.
 pub const TABLE: &str = "table";
 
+const SKIPPED: &str = "report.toml lists it under `skip`";
+const UNNAMED_TEXT: &str =
+    "it may hold times, but beside other records a text file is only read if the command names it";
+
 /// What a file gave.
 pub struct Yield<'f> {
     pub file: &'f File,
@@ -35,8 +40,8 @@ pub struct Yield<'f> {
     pub tables: Vec<Opened>,
     /// The start of a file of text that gave no table, and so may be a log.
     pub text: Vec<u8>,
-    /// A file such as `.txt` that looks like records, and was not tried as a table.
-    pub is_untried: bool,
+    /// Why it was not tried as a table, where that is worth saying.
+    pub untried: Option<&'static str>,
 }
 
 /// Reads the files of one side.
@@ -55,28 +60,15 @@ impl Readers<'_> {
         let is_sure = |it: &Opened| it.as_ref().map_or_else(Doubt::is_of_times, |it| it.weakness.is_none());
         let gives = |given: &Yield| matches!(given.content, Content::Records(_)) || given.tables.iter().any(is_sure);
         if yields.iter().any(gives) {
-            return Ok(self.note_untried(yields));
+            return Ok(note_untried(yields));
         }
-        let is_open = |given: &Yield| given.file.is_loose() && given.format.is_empty();
+        let is_open =
+            |given: &Yield| given.file.is_loose() && given.format.is_empty() && given.untried != Some(SKIPPED);
         let mut notes = self
             .read_each(&Vec::from_iter(yields.iter().filter(|it| is_open(it)).map(|it| it.file)), true)?
             .into_iter();
-        Ok(yields.into_iter().map(|given| is_open(&given).then(|| notes.next()).flatten().unwrap_or(given)).collect())
-    }
-
-    /// One notice names the files of text that may hold times, since there may be a log for each run.
-    fn note_untried<'f>(&self, mut yields: Vec<Yield<'f>>) -> Vec<Yield<'f>> {
-        let mut untried = yields.iter_mut().filter(|given| given.is_untried);
-        if let Some(first) = untried.next() {
-            let others = list_if_any(untried.map(|given| &given.file.relative), 3);
-            let why = match self.config.lines.is_empty() {
-                true => "it may hold times, but beside other records a text file is only read if the command names it",
-                false => "no line of it matches the last `--lines`",
-            };
-            let others = others.map_or(String::new(), |others| format!(". The same goes for {others}"));
-            first.content = Content::Unusable(format!("{why}{others}"));
-        }
-        yields
+        let tried = yields.into_iter().map(|given| is_open(&given).then(|| notes.next()).flatten().unwrap_or(given));
+        Ok(note_untried(tried.collect()))
     }
 
     fn read_each<'f>(&self, files: &[&'f File], tries_notes: bool) -> Result<Vec<Yield<'f>>> {
@@ -110,10 +102,12 @@ impl Readers<'_> {
     }
 
     fn read<'f>(&self, file: &'f File, is_loose: bool, usual_time: Option<&str>) -> Result<Yield<'f>> {
-        let (batch, remarks, sha256, tables, text, is_untried) = Default::default();
+        let (batch, remarks, sha256, tables, text, untried) = Default::default();
         let mut given =
-            Yield { file, format: "", sha256, content: Content::Nothing, batch, remarks, tables, text, is_untried };
-        if let Some(why) = self.config.broken.get(&file.typed) {
+            Yield { file, format: "", sha256, content: Content::Nothing, batch, remarks, tables, text, untried };
+        if !file.named && file.is_among(&self.config.skip) {
+            return Ok(Yield { untried: Some(SKIPPED), ..given });
+        } else if let Some(why) = self.config.broken.get(&file.typed) {
             return Ok(Yield { content: Content::Unread(why.clone()), ..given });
         } else if let Some(content) = unopened(file) {
             return Ok(Yield { content: if is_loose { Content::Nothing } else { content }, ..given });
@@ -131,7 +125,11 @@ impl Readers<'_> {
         if format.is_none() && builtin.is_none() && !is_log && (is_loose || !head.may_hold_rows()) {
             if is_loose {
                 // Beside logs that `--lines` reads, it may be of a mode that prints another template.
-                return Ok(Yield { is_untried: !self.config.lines.is_empty() || looks_like_records(&head), ..given });
+                let unmatched = (!self.config.lines.is_empty()).then_some("no line of it matches the last `--lines`");
+                return Ok(Yield {
+                    untried: unmatched.or_else(|| looks_like_records(&head).then_some(UNNAMED_TEXT)),
+                    ..given
+                });
             }
             let content = match head.bytes().trim_ascii() {
                 [] | b"[]" | b"{}" => Content::Unusable(head.why_unknown()),
@@ -180,6 +178,19 @@ pub fn tidy_all(yields: &mut [Yield]) {
         // Anyone may have sorted a table, or pasted two together.
         batch.describe_all(Traits { one_sitting: *format != TABLE && !is_export, ..traits });
     });
+}
+
+/// One notice for each reason names the files that were not tried, since there may be a log for each run.
+fn note_untried(mut yields: Vec<Yield>) -> Vec<Yield> {
+    for why in IndexSet::<&str>::from_iter(yields.iter().filter_map(|given| given.untried)) {
+        let mut alike = yields.iter_mut().filter(|given| given.untried == Some(why));
+        if let Some(first) = alike.next() {
+            let others = list_if_any(alike.map(|given| &given.file.relative), 3);
+            let others = others.map_or(String::new(), |others| format!(". The same goes for {others}"));
+            first.content = Content::Unusable(format!("{why}{others}"));
+        }
+    }
+    yields
 }
 
 /// Whether it begins as a table of numbers or a log of times does.

@@ -28,15 +28,8 @@ enum Family {
     Tools(bool),
 }
 
-#[derive(Default)]
-pub struct Settled {
-    /// Only where they were asked for.
-    pub readings: Vec<Reading>,
-    /// The labels that say what work was done.
-    pub tasks: Vec<String>,
-}
-
-pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explains: bool) -> Result<Settled> {
+/// Gives the readings only where it `explains`.
+pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explains: bool) -> Result<Vec<Reading>> {
     settle_doubts(yields, config)?;
     note_unlike_times(yields);
     refuse_unknown_signs(yields, config)?;
@@ -78,7 +71,7 @@ pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explain
         }
     }
     offer_modes(yields, &of_tools, found, config)?;
-    let mut settled = Settled::default();
+    let mut readings = Vec::new();
     for (family, mut members) in families {
         let pattern = if let Family::Tables(.., pattern) = &family { pattern } else { &config.path };
         let paths = Vec::from_iter(members.iter().map(|member| whole_path(member.file)));
@@ -97,13 +90,8 @@ pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explain
         let uses = long.into_uses();
         take_uses(&mut members, uses);
         if explains && matches!(family, Family::Tables("", ..)) {
-            settled.readings.extend(Reading::of(
-                &members,
-                &names,
-                pattern.clone().or_else(|| names.as_pattern(&paths)),
-            ));
+            readings.extend(Reading::of(&members, &names, pattern.clone().or_else(|| names.as_pattern(&paths))));
         }
-        settled.tasks.extend(design.tasks.keys().cloned());
         let keeps_modes = family == Family::Tools(false);
         let finish = |(place, member): (usize, Member)| {
             let (index, file) = (member.place, member.file);
@@ -131,7 +119,7 @@ pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explain
             }
         }
     }
-    Ok(settled)
+    Ok(readings)
 }
 
 /// Some files may lack a key of `--failed`. If all do, it is misspelt.

@@ -73,7 +73,7 @@ pub fn json(view: &View, claims: &[Judged], writeups: &[(String, Review)], statu
 pub fn unread(study: &Study) -> Option<String> {
     let files = study.notices.iter().filter(|it| it.kind == NoticeKind::Unread).map(|it| study.shown(it.path));
     let files = Vec::from_iter(files);
-    let advice = "Make it readable, move it away, or name the other files one by one";
+    let advice = "Make it readable, or list it under `skip` in report.toml";
     (!files.is_empty()).then(|| {
         format!("This cannot pass while {} went unread: {}. {advice}.", counted(files.len(), "file"), list(&files, 5))
     })

@@ -55,7 +55,11 @@ fn of_files(view: &View, diff: &Diff) -> impl Iterator<Item = Unjudged> {
         let (path, said) = (study.shown(notice.path), study.shown(notice.message));
         let (cause, message, advice) = match notice.kind {
             NoticeKind::Finding(code) => (code, format!("{path}: {said}"), "Mend that, and run it again."),
-            _ => ("unread", format!("{path} was not read: {said}."), "Make it readable, or move it away."),
+            _ => (
+                "unread",
+                format!("{path} was not read: {said}."),
+                "Make it readable, or list it under `skip` in report.toml.",
+            ),
         };
         Unjudged { cause, message, advice: advice.to_owned() }
     })

@@ -45,6 +45,9 @@ pub struct Config {
     /// Each is `MEASURE=lower` or `MEASURE=higher`, or the direction alone for the main measure.
     #[serde(deserialize_with = "one_or_many")]
     pub better: Vec<String>,
+    /// Paths or globs of the files in a folder that are not to be read.
+    #[serde(deserialize_with = "one_or_many")]
+    pub skip: Vec<String>,
     // These are as in a recipe, for all tables.
     pub time: Option<String>,
     pub unit: Option<TimeUnit>,
@@ -122,6 +125,7 @@ impl Default for Config {
             records: None,
             case_from: None,
             better: Vec::new(),
+            skip: Vec::new(),
             unit: None,
             columns: Vec::new(),
             ragged: false,
