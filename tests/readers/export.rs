@@ -198,3 +198,29 @@ fn quotes_are_not_shown_under_a_tolerance_that_contradicts_them() {
     assert_eq!(outcomes(&study(&[export.clone(), wide]), |it| it.agreed), [1]);
     assert_has(&refusal(&[export]), &["e.jsonl:1:", "`tolerance = 0.02`"]);
 }
+
+#[test]
+fn modes_that_ran_one_after_the_other_do_not_take_turns_in_an_export() {
+    let row = |at: usize| format!("{},{},{}.{at}\n", ["a", "b"][at / 30], at / 10 % 3, 100 + 3 * (at / 30));
+    let folder = Folder::new();
+    folder.write("in/t.csv", format!("mode,run,elapsed_ms\n{}", String::from_iter((0..60).map(row))));
+    assert_eq!(built_alike(&folder)["environments"][0]["comparisons"][0]["measured"]["how"], "stretches");
+}
+
+#[test]
+fn modes_that_did_different_work_have_no_winner_in_an_export() {
+    let row = |at: usize| format!("{},{},{}.{at}\n", ["a", "b"][at % 2], 10 << (at % 4), 10 + 90 * (at % 2));
+    let folder = Folder::new();
+    folder.write("in/t.csv", format!("mode,size,elapsed_ms\n{}", String::from_iter((0..48).map(row))));
+    assert_eq!(comparison(&built_alike(&folder), "b", "a")["obstacle"], "no_shared_case");
+}
+
+#[test]
+fn files_of_one_sitting_stay_one_in_an_export() {
+    let folder = Folder::new();
+    for (file, first) in [("x", 0), ("y", 20)] {
+        let rows = (first..first + 20).map(|at| format!("a,{},2026-03-02T10:00:{at:02}Z\n", 10 + at));
+        folder.write(&format!("in/{file}.csv"), format!("mode,elapsed_ms,started_at\n{}", String::from_iter(rows)));
+    }
+    assert_eq!(built_alike(&folder)["environments"][0]["cells"][0]["latency"]["p50"]["value"], 29.0);
+}

@@ -121,8 +121,9 @@ pub fn heading_unit(text: &str, range: Range<usize>) -> Option<(WrittenUnit, Ran
         let is_set_off = before.ends_with(['(', '[', '（', ',', '_']) || before.ends_with(" in");
         let is_unmistakable =
             matches!(unit.kind, UnitKind::Percent | UnitKind::Speed) || matches!(unit.symbol, "ms" | "ns" | "µs");
-        // `95%` and `4 KB` name a percentile and a size.
-        let follows_number = before.rsplit(' ').next().is_some_and(|word| word.parse::<f64>().is_ok());
+        // `95%`, `4 KB` and `sparsity=5%` name a percentile, a size and a setting.
+        let follows_number = heading[..place].ends_with(char::is_numeric)
+            || before.rsplit(' ').next().is_some_and(|word| word.parse::<f64>().is_ok());
         let is_alone = length == heading.len() && unit.symbol != "min" && length > 1 || heading == "s";
         let is_variable = heading[place + length..].trim_start().starts_with('=');
         ((is_set_off || is_unmistakable || is_alone) && !follows_number && !is_variable)

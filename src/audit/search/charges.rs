@@ -79,6 +79,10 @@ pub fn review(numbers: &mut [Number]) {
     };
     let (mut tallies, mut groupings) = (HashMap::<u64, Tally>::default(), HashSet::default());
     let (mut given, mut in_block) = (HashSet::default(), HashMap::<u64, usize>::default());
+    // The records that a table, or one of its rows, is shown to be of.
+    let (mut shown, mut rows_shown) = (HashSet::default(), HashSet::default());
+    let records = |it: &Placement| it.origin.as_ref().map(|(sheet, _)| sheet.fingerprint);
+    let is_of_its_row = |number: &Number| number.cell.as_ref().is_some_and(|cell| !cell.is_under_records);
     for (number, it) in numbers.iter().filter_map(|number| Some((number, number.placement.as_ref()?))) {
         let (digits, odds) = (number.digits, number.digits.odds(&it.scale));
         for line in AXES.map(|axis| of_line(number, axis)).into_iter().chain([of_method(number, it)]) {
@@ -95,6 +99,10 @@ pub fn review(numbers: &mut [Number]) {
         if number.is_reproduced() {
             groupings.insert((number.context.section, labels(it)));
             given.insert(key(&it.formula));
+            if let Some(records) = records(it).filter(|_| odds >= TELLING) {
+                shown.insert((number.block, records));
+                rows_shown.extend(is_of_its_row(number).then(|| of_line(number, ROW)));
+            }
         }
     }
     let is_placed = |number: &Number, table: &[Number]| {
@@ -118,7 +126,11 @@ pub fn review(numbers: &mut [Number]) {
         let is_vouched_for = number.wording.is_spelled_out
             || number.digits.odds(&it.scale) >= TELLING
             || tallies[&of_method(number, it)].log_odds >= TELLING.ln();
-        let stands = !number.is_hedged
+        // Any group has a count, and many have the same, so counts cannot bear each other's records out.
+        let is_count = number.wording.own.counts_records;
+        let needs_records = is_count || (is_of_its_row(number) && rows_shown.contains(&of_line(number, ROW)));
+        let has_records = records(it).map_or(!is_count, |it| !needs_records || shown.contains(&(number.block, it)));
+        let stands = has_records && !number.is_hedged
             && it.value.is_finite()
             && !number.digits.coarse().holds(it.value / it.scale.size)
             && AXES.into_iter().all(is_tied)

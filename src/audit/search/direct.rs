@@ -132,7 +132,12 @@ impl Search<'_> {
                 _ if number.is_reproduced() || guesses.contains_key(&number.block) => None,
                 Some((records, probe, value, scale)) => Some(self.placement(&records.sheet, *probe, *value, *scale)),
                 None => {
-                    meant.first().and_then(|(sheet, _)| self.expected(number, sheet, finding, &units[&number.unit]))
+                    let expected =
+                        |(sheet, _): &(Rc<Sheet>, f64)| self.expected(number, sheet, finding, &units[&number.unit]);
+                    meant
+                        .first()
+                        .and_then(expected)
+                        .filter(|it| !self.is_counted_otherwise(number, it, &records[place]))
                 }
             };
             found.extend(placement.map(|it| (place, it)));
@@ -329,6 +334,13 @@ impl Search<'_> {
         let status = if is_wrong { NumberStatus::Wrong } else { NumberStatus::Unmatched };
         ((is_wrong || is_suggested) && number.matches(placement.value, &scale).is_none())
             .then_some(Placement { status, ..placement })
+    }
+
+    /// Whether another way to take its words gives a count that misses. One neighbour may have chosen too few records.
+    fn is_counted_otherwise(&self, number: &Number, missed: &Placement, records: &[Records]) -> bool {
+        let value = |it: &Records| self.catalogue.value(&it.sheet, missed.origin.as_ref()?.1);
+        let mut values = records.iter().filter(|it| it.guess.is_none()).filter_map(value);
+        number.wording.own.counts_records && values.any(|value| number.matches(value, &missed.scale).is_some())
     }
 
     /// Whether a value lies between those that the rules for a percentile give.

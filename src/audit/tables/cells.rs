@@ -53,7 +53,7 @@ impl Names {
                 .any(|(cell, label)| cell.range.contains(&it.words[0]) && label.is_some_and(|own| own != it.choice.0))
         };
         let (mut sure, vague): (Vec<Naming>, Vec<_>) =
-            namings.into_iter().filter(|it| it.is_telling || !is_taken(it)).partition(|it| it.is_telling);
+            namings.into_iter().filter(|it| it.is_sure() || !is_taken(it)).partition(|it| it.is_telling);
         sure.extend(cells.iter().filter_map(|(entry, label)| entry.value(text, dictionary, (*label)?)));
         sure.sort_by_key(|it| it.words[0]);
         let is_named = |word: &Range<usize>| sure.iter().any(|it| it.words.contains(&word.start));
