@@ -1,9 +1,8 @@
 //! `report init`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use indexmap::IndexSet;
 use toml::Value;
 use unicode_width::UnicodeWidthStr;
 
@@ -11,7 +10,7 @@ use super::console;
 use super::study::{StudyArgs, StudyOptions};
 use crate::ingest::{ColumnReading, Explained, Progress, Reading};
 use crate::phrase::{counted, list, plain, shortened};
-use crate::study::{Config, Role, Study, Text};
+use crate::study::{Config, Role, Study};
 use crate::{Error, Result};
 
 const LONGEST_VALUE: usize = 16;
@@ -48,7 +47,7 @@ impl InitArgs {
                 false => std::fs::File::create_new(&config_path),
             };
         let write = |mut file: std::fs::File| {
-            let skipped = to_skip(&study, &written(&study.config, &readings, &[]), &self.study.paths);
+            let skipped = to_skip(&study, &readings, &self.study.paths);
             file.write_all(written(&study.config, &readings, &skipped).as_bytes()).map(|()| skipped.len())
         };
         match created.and_then(write) {
@@ -67,20 +66,27 @@ impl InitArgs {
     }
 }
 
-/// A recipe may fit the files that were left out too, or lack an option that set them aside. Then they must be named.
-fn to_skip<'s>(study: &'s Study, config: &str, paths: &[PathBuf]) -> Vec<&'s str> {
-    fn read(study: &Study) -> Vec<(&str, usize)> {
-        study.inputs.iter().map(|input| (study.raw(input.path), input.rows.len())).collect()
-    }
+/// The files that were left out, and that the written recipe would read or stop at. It is tried until there are no more.
+fn to_skip<'s>(study: &'s Study, readings: &[Reading], paths: &[PathBuf]) -> Vec<&'s str> {
+    const MOST_TRIALS: usize = 12;
     let inputs = foldhash::HashSet::from_iter(study.inputs.iter().map(|input| input.path));
-    let left_out =
-        IndexSet::<Text>::from_iter(study.notices.iter().map(|it| it.path).filter(|it| !inputs.contains(it)));
-    let is_same = || StudyOptions::load_under(config, paths).is_ok_and(|again| read(&again) == read(study));
-    if left_out.is_empty() || is_same() {
-        Vec::new()
-    } else {
-        left_out.into_iter().map(|path| study.raw(path)).collect()
+    let left_out = study.notices.iter().filter(|notice| !inputs.contains(&notice.path));
+    let (mut left_out, mut skipped) = (Vec::from_iter(left_out.map(|it| (study.raw(it.path), it.message))), Vec::new());
+    for _ in 0..if left_out.is_empty() { 0 } else { MOST_TRIALS } {
+        let trial = StudyOptions::load_under(&written(&study.config, readings, &skipped), paths);
+        let read = trial.iter().flat_map(|again| again.inputs.iter().map(|input| again.raw(input.path)));
+        let read = foldhash::HashSet::from_iter(read);
+        // The files that were left out for the same reason would each stop it in turn.
+        let stopped_at = trial.as_ref().err().and_then(|error| error.file.as_deref()).map(Path::new);
+        let reason = left_out.iter().find(|(path, _)| stopped_at.is_some_and(|it| it.ends_with(path))).map(|it| it.1);
+        let count = skipped.len();
+        let in_the_way = left_out.extract_if(.., |(path, why)| read.contains(path) || Some(*why) == reason);
+        skipped.extend(in_the_way.map(|(path, _)| path));
+        if skipped.len() == count {
+            break;
+        }
     }
+    skipped
 }
 
 fn shown(reading: &Reading) -> String {

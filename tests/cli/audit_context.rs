@@ -218,22 +218,20 @@ fn a_long_table_may_have_its_baseline_last_and_its_records_no_time() {
     assert_eq!(having(&outcome, "reproduced").len(), 40, "{outcome:#}");
 }
 
-/// Audits the report of these rows, and gives the numbers that it calls wrong.
-fn wrong_in_own_report(header: &str, rows: impl Iterator<Item = String>) -> Vec<String> {
-    let folder = Folder::new();
-    folder.write("in/run.csv", format!("{header}\n{}", String::from_iter(rows)));
-    folder.run(&["build", "in", "-o", "out"]).exits(0);
-    having(&audit(&folder, &folder.read("out/report.md")), "wrong").into_iter().map(str::to_owned).collect()
-}
-
 #[test]
 fn a_per_cent_in_the_name_of_a_row_is_no_unit() {
-    let row = |at: usize| format!("init={}%,{}.{at},{}\n", 5 + 10 * (at % 4), 60 + at * at % 7, 5000 + 37 * at);
-    assert_eq!(wrong_in_own_report("mode,elapsed_ms,cost", (0..20).map(row)), [""; 0]);
+    let (folder, mut article) = (Folder::new(), "| mode | Mean cost |\n|-|-|\n".to_owned());
+    let rows = (0..12).map(|at| format!("init={}%,60.{at},{}\n", 5 + 10 * (at % 4), 5000 + 37 * at));
+    folder.write("in/run.csv", format!("mode,elapsed_ms,cost\n{}", String::from_iter(rows)));
+    article.extend((0..4).map(|at| format!("| init={}% | {} |\n", 5 + 10 * at, 5000 + 37 * (at + 4))));
+    assert_eq!(having(&audit(&folder, &article), "reproduced"), ["5148", "5185", "5222", "5259"]);
 }
 
 #[test]
-fn a_count_is_not_held_against_records_that_no_other_number_bears_out() {
-    let article = "| mode | Records |\n|-|-|\n| heron | 80 |\n| ibis | 80 |\n| stork | 20 |\n";
+fn a_count_is_not_charged_in_a_row_whose_figures_are_unexplained() {
+    let article =
+        "| mode | Zeta | Records |\n|-|-|-|\n| heron | 3.14 | 80 |\n| ibis | 2.72 | 80 |\n| stork | 1.41 | 70 |\n";
     assert_eq!(having(&audit(&sweep(), article), "wrong"), [""; 0]);
+    let alone = "| mode | Records |\n|-|-|\n| heron | 80 |\n| ibis | 80 |\n| stork | 70 |\n";
+    assert_eq!(having(&audit(&sweep(), alone), "wrong"), ["70"]);
 }

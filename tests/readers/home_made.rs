@@ -243,13 +243,13 @@ fn a_rising_time_is_no_total_of_a_column_without_plain_numbers() {
 fn a_last_row_of_means_without_a_word_is_no_record_under_a_setting_for_each_column() {
     let (folder, command) = followed(&[("t.csv", "1 core,4 cores\n12,5\n10,3\n15,3\n12.333,3.667\n")], "ms");
     assert_eq!(medians(&folder, &command), ["1 core 3 12", "4 cores 3 3"]);
-    let (folder, command) = followed(&[("t.csv", "time_ms\n12\n10\n15\n12.5\n")], "ms");
-    assert_eq!(medians(&folder, &command), ["t 4 12"]);
+    let (folder, command) = followed(&[("t.csv", "time_ms\n12\n10\n15\n13\n12.5\n")], "ms");
+    assert_eq!(medians(&folder, &command), ["t 5 12.5"]);
 }
 
 #[test]
 fn of_files_of_bare_numbers_one_of_memory_is_no_mode() {
-    let files = [("oak_times.txt", "3\n1\n2\n"), ("oak_memory.txt", "512\n500\n510\n"), ("elm.txt", "6\n4\n5\n")];
+    let files = [("oak_times.txt", "3\n1\n2\n"), ("oak_memory.txt", "512\n500\n510\n"), ("in_memory.txt", "6\n4\n5\n")];
     let (folder, command) = followed(&files, "ms");
-    assert_eq!(medians(&folder, &command), ["elm 3 5", "oak_times 3 2"]);
+    assert_eq!(medians(&folder, &command), ["in_memory 3 5", "oak_times 3 2"]);
 }

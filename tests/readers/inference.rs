@@ -111,8 +111,11 @@ fn a_sweep_that_each_mode_ran_at_sizes_of_its_own_has_no_winner() {
 }
 
 #[test]
-fn a_number_that_follows_from_shared_work_or_counts_up_is_no_sweep() {
+fn a_result_a_count_or_a_way_of_working_is_no_sweep() {
     assert_eq!(winner_of_sweep("case,zork", (3, 10), |step, size| format!("c{step},{size}")), "slow");
+    assert_eq!(winner_of_sweep("threads", (3, 10), |_, size| size.to_string()), "slow");
+    assert_eq!(winner_of_sweep("nodes", (20, 1), |_, size| size.to_string()), "slow");
+    assert_eq!(winner_of_sweep("zork", (3, 10), |_, size| (1_000_000 - size).to_string()), "slow");
     assert_eq!(winner_of_sweep("preset,zork", (3, 10), |_, size| format!("p{size},{size}")), "slow");
     assert_eq!(winner_of_sweep("zork", (3, 10), |step, size| (step + 3 * usize::from(size > 999)).to_string()), "slow");
 }

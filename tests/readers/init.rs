@@ -47,7 +47,7 @@ fn it_changes_no_report_of_the_examples() {
 fn a_summary_that_the_recipe_would_fit_is_listed_under_skip() {
     let folder = Folder::new();
     folder.write("in/runs.csv", "model,task,correct\nash,x,1\nash,y,0\nyew,x,1\nyew,y,1\n");
-    folder.write("in/sizes.csv", "model,parameters\nash,7\nyew,13\n");
+    folder.write("in/sizes.csv", "model,parameters\nash,7\nyew,13\n").write("in/later.csv", "");
     let before = folder.build("in");
     assert_has(&folder.run(&["init", "in"]).exits(0).stdout, &["1 file"]);
     assert_has(&folder.read("in/report.toml"), &["skip = [\"sizes.csv\"]"]);
@@ -71,7 +71,7 @@ fn a_skipped_file_is_named_holds_no_gate_up_and_is_read_when_it_is_asked_for() {
         folder.write(&format!("{side}/monitor/1.csv"), "core,watts\nx,1.5\ny,0.5\n");
     }
     assert_has(&folder.run(&["diff", "old", "new"]).exits(3).stdout, &["`skip`"]);
-    folder.write("new/report.toml", "skip = ['monitor/*']");
+    folder.write("new/report.toml", "skip = ['./monitor/']");
     folder.run(&["diff", "old", "new"]).exits(0);
     assert_has(&findings(&folder.build("new"), "skipped_input").concat(), &["monitor/1.csv", "under `skip`"]);
     assert_has(&folder.run(&["build", "new/monitor/1.csv", "--config", "new/report.toml"]).exits(2).stderr, &["watts"]);

@@ -121,6 +121,7 @@ fn cells_between_colons_are_not_taken_for_minutes_and_seconds() {
 fn a_time_may_begin_with_its_decimal_point_and_dots_may_lead_up_to_it() {
     for (log, expected) in [
         ("Attempt 1: .125s\nAttempt 2: 1.5s\nAttempt 3: .25s\n", "oak 3 250"),
+        ("sort (1).12 ms\nsort (2).14 ms\nsort (3).13 ms\n", "oak 3 13"),
         ("[1]...12 ms\n[2]...14 ms\n[3]...13 ms\n", "oak 3 13"),
     ] {
         let (folder, command) = followed(&[("oak.txt", log)], "s");

@@ -81,6 +81,8 @@ pub fn review(numbers: &mut [Number]) {
     let (mut given, mut in_block) = (HashSet::default(), HashMap::<u64, usize>::default());
     // The records that a table, or one of its rows, is shown to be of.
     let (mut shown, mut rows_shown) = (HashSet::default(), HashSet::default());
+    let with_figures =
+        HashSet::from_iter(numbers.iter().filter(|it| !it.wording.own.counts_records).map(|it| it.block));
     let records = |it: &Placement| it.origin.as_ref().map(|(sheet, _)| sheet.fingerprint);
     let is_of_its_row = |number: &Number| number.cell.as_ref().is_some_and(|cell| !cell.is_under_records);
     for (number, it) in numbers.iter().filter_map(|number| Some((number, number.placement.as_ref()?))) {
@@ -126,10 +128,13 @@ pub fn review(numbers: &mut [Number]) {
         let is_vouched_for = number.wording.is_spelled_out
             || number.digits.odds(&it.scale) >= TELLING
             || tallies[&of_method(number, it)].log_odds >= TELLING.ln();
-        // Any group has a count, and many have the same, so counts cannot bear each other's records out.
-        let is_count = number.wording.own.counts_records;
-        let needs_records = is_count || (is_of_its_row(number) && rows_shown.contains(&of_line(number, ROW)));
-        let has_records = records(it).map_or(!is_count, |it| !needs_records || shown.contains(&(number.block, it)));
+        // Beside other figures a count is only as sure of its records as they are, since many groups have the same count.
+        let is_side_count = number.wording.own.counts_records && with_figures.contains(&number.block);
+        let is_in_shown_row = is_of_its_row(number) && rows_shown.contains(&of_line(number, ROW));
+        let has_records = match records(it) {
+            Some(records) => shown.contains(&(number.block, records)) || !(is_side_count || is_in_shown_row),
+            None => !is_side_count,
+        };
         let stands = has_records && !number.is_hedged
             && it.value.is_finite()
             && !number.digits.coarse().holds(it.value / it.scale.size)

@@ -38,8 +38,8 @@ pub struct File {
     pub typed: String,
     /// From the study's folder, for outputs.
     pub relative: String,
-    /// From the folder that the user gave, which in a diff is that of one side.
-    below: String,
+    /// The same from the folder of its side, which differs only in a diff.
+    in_side: String,
     /// Its name without the extension, unless a neighbour has the same.
     pub stem: String,
     pub size: u64,
@@ -75,13 +75,16 @@ impl File {
         !self.named && extension_among(&unpacked(&self.absolute), &LOOSE_EXTENSIONS).is_some()
     }
 
-    /// Whether one of these paths or globs of `report.toml` names it.
+    /// Whether one of these paths or globs of `report.toml` names it, or a folder that holds it.
     pub fn is_among(&self, globs: &[String]) -> bool {
-        let paths = [&self.relative, &self.below];
+        let paths = [&self.relative, &self.in_side];
         let matches = |glob: &String| {
-            let matcher = || Some(Glob::new(glob).ok()?.compile_matcher());
-            let matcher = glob.contains(['*', '?', '[', '{']).then(matcher).flatten();
-            paths.contains(&glob) || matcher.is_some_and(|it| paths.iter().any(|path| it.is_match(path)))
+            let glob = glob.trim_start_matches("./").trim_end_matches('/');
+            let is_under =
+                |path: &str| path.strip_prefix(glob).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+            let matcher = glob.contains(['*', '?', '[', '{']).then(|| Glob::new(glob).ok()).flatten();
+            let matcher = matcher.map(|it| it.compile_matcher());
+            paths.iter().any(|path| is_under(path) || matcher.as_ref().is_some_and(|it| it.is_match(path)))
         };
         globs.iter().any(matches)
     }
@@ -129,7 +132,7 @@ impl<'a> Root<'a> {
     }
 
     /// The file at `below`, a path from this root's folder.
-    fn file(&self, below: &Path, study_folder: &Path) -> File {
+    fn file(&self, below: &Path, study_folder: &Path, side_folder: &Path) -> File {
         let absolute = self.folder().join(below);
         let own_name = self.absolute.file_name().filter(|_| self.is_folder);
         let folders = own_name.into_iter().chain(below.parent().into_iter().flatten());
@@ -137,7 +140,7 @@ impl<'a> Root<'a> {
         File {
             typed: self.typed_folder().join(below).display().to_string(),
             relative: relative_to(study_folder, &absolute),
-            below: relative_to(self.folder(), &absolute),
+            in_side: relative_to(side_folder, &absolute),
             stem: File::bare(below).file_name().unwrap_or_default().to_string_lossy().into_owned(),
             size: absolute.metadata().map_or(0, |metadata| metadata.len()),
             named: absolute == self.absolute,
@@ -166,7 +169,7 @@ pub fn find(sides: &[&[PathBuf]], config: Option<&Path>) -> Result<StudyFiles> {
         (0..sides.len()).map(|side| common_folder(roots.iter().filter(|root| root.side == side))).collect();
     let mut files = Vec::new();
     for root in &roots {
-        files.extend(root.contents()?.iter().map(|below| root.file(below, &folder)));
+        files.extend(root.contents()?.iter().map(|below| root.file(below, &folder, &side_folders[root.side])));
     }
     if files.len() > MOST_FILES {
         return Err(Error::new(format!("there are {} files, which is over the limit of {MOST_FILES}", files.len())));

@@ -110,21 +110,28 @@ impl Levels {
             && self.counts.iter().all(|count| *count >= 3 && count * 10 <= self.codes.len() * 9)
     }
 
+    /// The mean of each level's finite values, or NaN if it has none.
+    pub fn means(&self, values: &[f64]) -> Vec<f64> {
+        let mut sums = vec![(0.0, 0.0); self.count()];
+        for (value, level) in values.iter().zip(&self.codes).filter(|(value, _)| value.is_finite()) {
+            let (sum, count) = &mut sums[*level as usize];
+            (*sum, *count) = (*sum + value, *count + 1.0);
+        }
+        sums.into_iter().map(|(sum, count)| sum / count).collect()
+    }
+
     /// For each level that has any, the sum and the count of how far its values lie from the mean of their cell.
     /// Then the sum of all the squares, and their degrees of freedom. NaN is a gap.
     fn residuals(&self, values: &[f64], cells: &Self) -> (Vec<(f64, f64)>, f64, f64) {
         let rows = || values.iter().zip(cells.codes.iter().zip(&self.codes)).filter(|(value, _)| value.is_finite());
-        let add = |sum: &mut (f64, f64), value: f64| *sum = (sum.0 + value, sum.1 + 1.0);
-        let (mut by_cell, mut by_level) = (vec![(0.0, 0.0); cells.count()], vec![(0.0, 0.0); self.count()]);
-        rows().for_each(|(value, (cell, _))| add(&mut by_cell[*cell as usize], *value));
-        let mut squares = 0.0;
+        let (cell_means, mut by_level, mut squares) = (cells.means(values), vec![(0.0, 0.0); self.count()], 0.0);
         for (value, (cell, level)) in rows() {
-            let residual = value - by_cell[*cell as usize].0 / by_cell[*cell as usize].1;
-            add(&mut by_level[*level as usize], residual);
-            squares += residual * residual;
+            let (residual, (sum, count)) = (value - cell_means[*cell as usize], &mut by_level[*level as usize]);
+            (*sum, *count, squares) = (*sum + residual, *count + 1.0, squares + residual * residual);
         }
         by_level.retain(|(_, count)| *count > 0.0);
-        (by_level, squares, by_cell.iter().map(|(_, count)| (count - 1.0).max(0.0)).sum())
+        let freedom = rows().count() - cell_means.iter().filter(|mean| !mean.is_nan()).count();
+        (by_level, squares, freedom as f64)
     }
 
     /// Whether the levels account for a good part of how the values differ within `cells`, beyond chance.

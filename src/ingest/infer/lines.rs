@@ -13,10 +13,10 @@ use crate::study::{TimeUnit, UNQUOTED, excerpt};
 /// A moment, a number with any unit of time, some words, or a single mark.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let moment = r"\d{4}[-/]\d\d[-/]\d\d(?:[T ][\d:.,]+Z?)?";
-    // `bc` writes a half as `.5`. Several dots lead up to a value.
+    // `bc` writes a half as `.5`. Dots after a dot or a bracket only lead up to a value.
     let number = r"(?:\.\d+|\d{1,3}(?:,\d{3})+\.\d+|\d+(?:[m:]\d+)*(?:,\d+|(?:\.\d+)*)(?:[eE][-+]?\d+)?)";
     let unit = r"(?: ?(?:[mnuµμ]?s(?:ecs?)?|[a-z]*seconds?)\b)?";
-    Regex::new(&format!(r"{moment}|\.{{2,}}|{number}{unit}|\pL[\w.+\-/]*(?: \pL[\w.+\-/]*)*|\s+|."))
+    Regex::new(&format!(r"{moment}|[.)\]]\.+|{number}{unit}|\pL[\w.+\-/]*(?: \pL[\w.+\-/]*)*|\s+|."))
         .expect("the pattern is fixed")
 });
 

@@ -1,4 +1,4 @@
-//! Finds a sweep that each mode ran at values of its own, as when a slow sort is only tried on short lists.
+//! Finds a sweep that each mode ran at sizes of its own, as when a slow sort is only tried on short lists.
 
 use super::labels::are_few;
 use super::levels::{FAR_APART, Levels};
@@ -9,16 +9,17 @@ use crate::study::Role;
 /// The places of the columns that say what work was done, and of which no two modes have a value in common.
 pub(super) fn unshared<'l>(long: &Long, modes: &Levels, logs: &dyn Fn() -> &'l [f64]) -> Vec<usize> {
     let is_sweep = |column: &LongColumn| {
-        let is_open = match column.used.role {
-            Some(role) => matches!(role, Role::Work | Role::Group),
-            None => column.hints.is(Hint::Setting) || meaning_of(column.name) == NameMeaning::Unknown,
-        };
+        // A setting such as `threads` says how the work was done, and a mode may well have its own.
+        let names_size = column.hints.is(Hint::Task) || column.hints.words == ["n"];
+        let is_open = column.used.role.is_none_or(|role| matches!(role, Role::Work | Role::Group))
+            && (names_size || meaning_of(column.name) == NameMeaning::Unknown);
         let levels = (is_open && modes.count() > 1 && column.is_whole()).then(|| column.levels()).flatten();
         levels.is_some_and(|levels| {
-            levels.count() > modes.count()
-                && levels.determines(modes)
+            let is_tried_in_order = names_size && column.count(|it| it.falls) < modes.count();
+            levels.determines(modes)
                 && !counts_up(column, levels)
-                && was_set(column, levels, modes, logs)
+                && (are_few(levels) || is_tried_in_order)
+                && is_swept_by_each(column, levels, modes, logs())
                 && !other_cells(long, modes).determines(levels)
         })
     };
@@ -30,12 +31,17 @@ fn counts_up(column: &LongColumn, levels: &Levels) -> bool {
     column.range().1 - column.range().0 < levels.count() as f64
 }
 
-/// Its values come equally often in each mode, and set the times far apart. Without repeats, only its name can tell.
-fn was_set<'l>(column: &LongColumn, levels: &Levels, modes: &Levels, logs: &dyn Fn() -> &'l [f64]) -> bool {
-    let rows_and_mode = levels.counts.iter().zip(levels.sole(modes));
-    let is_even = foldhash::HashSet::from_iter(rows_and_mode).len() == modes.count();
-    let sets_time = || are_few(levels) && levels.explains(logs(), modes) && levels.spread(logs(), modes) >= FAR_APART;
-    is_even && (column.hints.is(Hint::Setting) || sets_time())
+/// Whether every mode has each of its values equally often, and takes far longer at the greatest than at the least.
+fn is_swept_by_each(column: &LongColumn, levels: &Levels, modes: &Levels, logs: &[f64]) -> bool {
+    let (mean_logs, mut by_mode) = (levels.means(logs), vec![Vec::new(); modes.count()]);
+    for (level, mode) in levels.sole(modes).into_iter().enumerate() {
+        by_mode[mode.unwrap_or_default() as usize].push(level);
+    }
+    by_mode.into_iter().all(|mut own| {
+        own.sort_by_key(|level| column.all_values()[*level].number().map(|size| size as i64));
+        let is_even = own.iter().all(|level| levels.counts[*level] == levels.counts[own[0]]);
+        is_even && matches!(own[..], [least, .., most] if mean_logs[most] - mean_logs[least] >= FAR_APART.ln())
+    })
 }
 
 /// By the mode, the file, the kinds that text names, and all that the modes have in common.

@@ -79,7 +79,7 @@ fn sum_up_records<'t>(rows: &[usize], (table, times): (&'t Table, View), (record
     fits(&labels) || leading.is_some_and(fits)
 }
 
-/// Whether the last cell is the mean of the others, and shows it by decimals that none of them has.
+/// Whether the last cell is the mean of the others, and shows it by two decimals that none of them has.
 fn ends_in_bare_mean(view: View) -> bool {
     let places = |cell: Cell| match cell {
         Cell::Decimal(number, 0) if number.fract() != 0.0 => u8::MAX,
@@ -88,7 +88,7 @@ fn ends_in_bare_mean(view: View) -> bool {
     };
     let Some(last) = view.height().checked_sub(1).filter(|above| *above >= MIN_UNITS) else { return false };
     let (own, above) = (view.cell(last), view.cells().take(last));
-    above.clone().all(|cell| places(cell) < places(own)) && summaries(own, above)[1]
+    above.clone().all(|cell| places(cell) < places(own).saturating_sub(1)) && summaries(own, above)[1]
 }
 
 /// The rows of totals, rising.
@@ -107,7 +107,9 @@ pub fn totals(table: &Table) -> Vec<usize> {
             }
         }
     }
-    if let Some(view) = table.views().find(|view| ends_in_bare_mean(*view)) {
+    let ends_in_name =
+        table.views().any(|view| view.height() == 0 || matches!(view.cell(view.height() - 1), Cell::Text(_)));
+    if let Some(view) = table.views().find(|view| !ends_in_name && ends_in_bare_mean(*view)) {
         marked.entry(view.height() - 1).or_insert((String::new(), view));
     }
     let plain =

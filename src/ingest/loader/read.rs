@@ -62,13 +62,16 @@ impl Readers<'_> {
         if yields.iter().any(gives) {
             return Ok(note_untried(yields));
         }
-        let is_open =
-            |given: &Yield| given.file.is_loose() && given.format.is_empty() && given.untried != Some(SKIPPED);
+        let is_open = |given: &Yield| given.file.is_loose() && given.format.is_empty() && !self.skips(given.file);
         let mut notes = self
             .read_each(&Vec::from_iter(yields.iter().filter(|it| is_open(it)).map(|it| it.file)), true)?
             .into_iter();
         let tried = yields.into_iter().map(|given| is_open(&given).then(|| notes.next()).flatten().unwrap_or(given));
         Ok(note_untried(tried.collect()))
+    }
+
+    fn skips(&self, file: &File) -> bool {
+        !file.named && file.is_among(&self.config.skip)
     }
 
     fn read_each<'f>(&self, files: &[&'f File], tries_notes: bool) -> Result<Vec<Yield<'f>>> {
@@ -105,7 +108,7 @@ impl Readers<'_> {
         let (batch, remarks, sha256, tables, text, untried) = Default::default();
         let mut given =
             Yield { file, format: "", sha256, content: Content::Nothing, batch, remarks, tables, text, untried };
-        if !file.named && file.is_among(&self.config.skip) {
+        if self.skips(file) {
             return Ok(Yield { untried: Some(SKIPPED), ..given });
         } else if let Some(why) = self.config.broken.get(&file.typed) {
             return Ok(Yield { content: Content::Unread(why.clone()), ..given });

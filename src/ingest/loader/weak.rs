@@ -72,18 +72,26 @@ pub(super) fn names_time(file: &File) -> bool {
 
 /// Where the columns are named after the modes, or not at all, only a file's name says what its numbers are.
 pub(super) fn other_quantities(tables: &[Found]) -> Vec<Option<String>> {
+    const MOST_TIMED: usize = 32;
     let is_unnamed = |it: &Worked| time_of(it).is_some_and(|time| TimeName::of(&time).is_none());
-    let timed = tables.iter().find(|(file, it)| is_unnamed(it) && names_time(file));
-    // `run3` and `rerun` name no other quantity, and nor does a file that may be a mode.
-    let names_another = |file: &File, worked: &Worked| {
+    let timed = Vec::from_iter(tables.iter().filter(|(file, it)| is_unnamed(it) && names_time(file)).take(MOST_TIMED));
+    let names_another = |(file, worked): &Found, of_times: &File| {
+        // `run3` and `rerun` name no other quantity.
         let name = Name::whole(file.stem.trim_end_matches(|it: char| it.is_ascii_digit()));
-        let may_be_quantity = worked.recipe.stack.is_some() || name.has(Hint::Cost) || name.has(Hint::Speed);
-        may_be_quantity && !names_time(file) && !name.has(Hint::Repeat)
+        // Without columns for them, files are the modes: `oak_memory` is no mode beside `oak_times`, but `in_memory` may be.
+        let is_twin = || {
+            let [own, theirs] = [file, of_times].map(|it| Name::whole(&it.stem).words);
+            let is_swapped = |own: &str, theirs: &str| Hint::Cost.fits(own) && Hint::Duration.fits(theirs);
+            own.len() == theirs.len() && own.iter().zip(&theirs).all(|(a, b)| a == b || is_swapped(a, b))
+        };
+        !names_time(file) && !name.has(Hint::Repeat) && (worked.recipe.stack.is_some() || is_twin())
     };
-    let reason = |(file, worked): &Found| {
-        let (timed, _) = timed.filter(|(_, it)| it.header == worked.header && names_another(file, worked))?;
-        (worked.recipe.files.is_empty() && !file.named)
-            .then(|| format!("its name does not say that it holds times, as {} does", timed.relative))
+    let reason = |found @ (file, worked): &Found| {
+        let is_open = worked.recipe.files.is_empty() && !file.named;
+        let (timed, _) = timed
+            .iter()
+            .find(|(of_times, it)| is_open && it.header == worked.header && names_another(found, of_times))?;
+        Some(format!("its name does not say that it holds times, as {} does", timed.relative))
     };
     tables.iter().map(reason).collect()
 }
