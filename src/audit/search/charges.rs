@@ -135,7 +135,8 @@ pub fn review(numbers: &mut [Number]) {
             Some(records) => shown.contains(&(number.block, records)) || !(is_side_count || is_in_shown_row),
             None => !is_side_count,
         };
-        let stands = has_records && !number.is_hedged
+        let stands = has_records
+            && !number.is_hedged
             && it.value.is_finite()
             && !number.digits.coarse().holds(it.value / it.scale.size)
             && AXES.into_iter().all(is_tied)

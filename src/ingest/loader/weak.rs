@@ -79,12 +79,12 @@ pub(super) fn other_quantities(tables: &[Found]) -> Vec<Option<String>> {
         // `run3` and `rerun` name no other quantity.
         let name = Name::whole(file.stem.trim_end_matches(|it: char| it.is_ascii_digit()));
         // Without columns for them, files are the modes: `oak_memory` is no mode beside `oak_times`, but `in_memory` may be.
-        let is_twin = || {
+        let swaps_quantity = || {
             let [own, theirs] = [file, of_times].map(|it| Name::whole(&it.stem).words);
             let is_swapped = |own: &str, theirs: &str| Hint::Cost.fits(own) && Hint::Duration.fits(theirs);
             own.len() == theirs.len() && own.iter().zip(&theirs).all(|(a, b)| a == b || is_swapped(a, b))
         };
-        !names_time(file) && !name.has(Hint::Repeat) && (worked.recipe.stack.is_some() || is_twin())
+        !names_time(file) && !name.has(Hint::Repeat) && (worked.recipe.stack.is_some() || swaps_quantity())
     };
     let reason = |found @ (file, worked): &Found| {
         let is_open = worked.recipe.files.is_empty() && !file.named;
