@@ -253,3 +253,30 @@ fn of_files_of_bare_numbers_one_of_memory_is_no_mode() {
     let (folder, command) = followed(&files, "ms");
     assert_eq!(medians(&folder, &command), ["in_memory 3 5", "oak_times 3 2"]);
 }
+
+#[test]
+fn the_advice_for_numbered_columns_loses_none_of_a_wider_file() {
+    // Three rows, each with the times 100.5, 101.5 and so on.
+    let table = |stem: Option<&str>, width: usize| {
+        let cells = |cell: &dyn Fn(usize) -> String| Vec::from_iter((0..width).map(cell)).join(",");
+        let header = stem.map(|stem| format!("input,{}\n", cells(&|place| format!("{stem}{:02}", place + 1))));
+        let rows = ["ash", "fir", "yew"].map(|name| format!("{name},{}\n", cells(&|it| format!("{}.5", 100 + it))));
+        header.unwrap_or_default() + &rows.concat()
+    };
+    for stem in [None, Some("Prueba ")] {
+        for widths in [[5, 13], [13, 5]] {
+            let [elm, oak] = widths.map(|width| table(stem, width));
+            let (folder, options) = followed(&[("elm.csv", &elm), ("oak.csv", &oak)], "ms");
+            let expected = |mode: &str, width: usize| format!("{mode} {} {}.5", 3 * width, 100 + width / 2);
+            assert_eq!(medians(&folder, &options), [expected("elm", widths[0]), expected("oak", widths[1])]);
+        }
+    }
+}
+
+#[test]
+fn a_range_in_a_pattern_takes_all_the_digits_and_no_lower_number() {
+    let folder = Folder::new();
+    folder.write("in/t.csv", "oak0,oak1,oak10,oak11,elm0,elm12\n90.5,1.5,2.5,3.5,90.5,7.5\n");
+    let options = ["in", "--stack", "{mode}{repeat=1..}", "--unit", "ms"].map(str::to_owned);
+    assert_eq!(medians(&folder, &options), ["elm 1 7.5", "oak 3 2.5"]);
+}

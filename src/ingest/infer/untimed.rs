@@ -99,7 +99,10 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
     Err(match (&names[..], usual) {
         _ if unnamed.len() > 1 && are_repeats => {
             let why = "its columns have no names, and look like repeats. If they are not, name them with `--columns`";
-            let places = Vec::from_iter(names.iter().map(|name| name.trim_start_matches(UNNAMED))).join("|");
+            let places = Vec::from_iter(names.iter().map(|name| name.trim_start_matches(UNNAMED)));
+            // Another file may have more repeats, which a list would drop.
+            let numeric = Vec::from_iter(unnamed.iter().filter(|it| it.profile().is_numeric()).map(|it| it.name()));
+            let places = if numeric.ends_with(&names) { format!("{}..", places[0]) } else { places.join("|") };
             stacked(Doubt::new(likelihood, why), format!("{UNNAMED}{{repeat={places}}}"))
         }
         _ if unnamed.len() > 1 => {
@@ -151,8 +154,8 @@ fn stack_of(names: &[&str]) -> String {
     }));
     let stems = IndexSet::<&str>::from_iter(numbered.iter().map(|it| it.0));
     let numbers = IndexSet::<u32>::from_iter(numbered.iter().map(|it| it.1));
-    let label = if numbers.iter().copied().eq(1..=numbers.len() as u32) { "repeat" } else { "level" };
-    let hole = format!("{{{label}={}}}", Vec::from_iter(numbers.iter().map(u32::to_string)).join("|"));
+    // Another file may have other numbers, which a list would drop.
+    let hole = if numbers.iter().copied().eq(1..=numbers.len() as u32) { "{repeat=1..}" } else { "{level=0..}" };
     let first_word = |name: &str| word_spans(name).first().map(|span| name[..span.end].to_owned());
     match numbered[..] {
         [(stem, _, end), _, ..] if stems.len() == 1 => format!("{stem}{hole}{end}"),
