@@ -151,6 +151,21 @@ fn a_row_of_totals_is_no_record() {
 }
 
 #[test]
+fn a_record_of_means_is_left_out_of_json_as_of_a_sheet_but_a_task_of_that_name_is_not() {
+    for (means, count) in [([3.25, 13.25], 8), ([3.75, 13.25], 10)] {
+        let rows = [0.0, 10.0].into_iter().zip(means).flat_map(|(base, mean)| {
+            [1.5, 2.5, 3.5, 5.5].map(|time| ("run", base + time)).into_iter().chain([("summary", mean)])
+        });
+        let json = rows.clone().map(|(kind, time)| format!("{{\"type\": \"{kind}\", \"latency_ms\": {time}}}\n"));
+        let csv = String::from_iter(rows.map(|(kind, time)| format!("{kind},{time}\n")));
+        assert_eq!(times(&study(&[("t.jsonl", &String::from_iter(json))])).len(), count);
+        assert_eq!(times(&study(&[("t.csv", &format!("type,latency_ms\n{csv}"))])).len(), count);
+    }
+    let lone = ["head", "tail", "total"].map(|case| format!("{{\"case\": \"{case}\", \"latency_ms\": 7.5}}\n"));
+    assert_eq!(times(&study(&[("t.jsonl", &lone.concat())])).len(), 3);
+}
+
+#[test]
 fn rows_may_name_their_run_and_class() {
     let study = study(&[
         ("days.csv", "run,mode,class,elapsed_ms\nmon,a,normal,1\ntue,a,fault_injection,2\n"),

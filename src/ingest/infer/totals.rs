@@ -91,15 +91,15 @@ fn ends_in_bare_mean(view: View) -> bool {
     above.clone().all(|cell| places(cell) < places(own).saturating_sub(1)) && summaries(own, above)[1]
 }
 
-/// The rows of totals, rising.
-pub fn totals(table: &Table) -> Vec<usize> {
+/// The rows of totals, rising. Outside a sheet a blank cell is common, so there a row takes both a word and its sums.
+pub fn totals(table: &Table, is_sheet: bool) -> Vec<usize> {
     // Each has a word of ours, or else, in any language, lacks the number or the name that the others have.
     let mut marked = IndexMap::<usize, (String, View)>::new();
     for view in table.views().take(FIRST_CELLS) {
         let is_numeric = view.profile().is_numeric();
         let odd = view.height() - if is_numeric { view.profile().numbers } else { view.profile().filled() };
         let is_odd = |cell: Cell| if is_numeric { cell.number().is_none() } else { cell == Cell::Blank };
-        let counts = view.profile().fractions == 0 && (1..=MOST_ROWS.min(view.height() / 2)).contains(&odd);
+        let counts = is_sheet && view.profile().fractions == 0 && (1..=MOST_ROWS.min(view.height() / 2)).contains(&odd);
         if counts || view.words().any(|word| word_of(word).is_some()) {
             let is_marked = |row| word_of(&view.text(row)).is_some() || (counts && is_odd(view.cell(row)));
             for (row, _) in view.map_distinct(is_marked).enumerate().filter(|(_, is_marked)| *is_marked) {
@@ -109,7 +109,7 @@ pub fn totals(table: &Table) -> Vec<usize> {
     }
     let ends_in_name =
         table.views().any(|view| view.height() == 0 || matches!(view.cell(view.height() - 1), Cell::Text(_)));
-    if let Some(view) = table.views().find(|view| !ends_in_name && ends_in_bare_mean(*view)) {
+    if let Some(view) = table.views().find(|view| is_sheet && !ends_in_name && ends_in_bare_mean(*view)) {
         marked.entry(view.height() - 1).or_insert((String::new(), view));
     }
     let plain =
@@ -122,6 +122,8 @@ pub fn totals(table: &Table) -> Vec<usize> {
         always.iter().any(|view| view.cell(row).is_blank())
             || numbers.iter().any(|it| matches!(it.cell(row), Cell::Text(_)))
     };
+    // `summary` names a task as often as a total.
+    let is_telling = |word: &str| is_sheet && Hint::Total.fits(word);
     let adds_up = |row: usize, own: View| {
         let above = &plain[..plain.partition_point(|other| *other < row)];
         let stretch = &above[above.windows(2).rposition(|pair| pair[0] + 1 < pair[1]).map_or(0, |gap| gap + 1)..];
@@ -129,27 +131,29 @@ pub fn totals(table: &Table) -> Vec<usize> {
         let kin = Vec::from_iter(
             plain.iter().copied().filter(|other| label.is_none_or(|it| it.cell(*other) == it.cell(row))),
         );
-        // Without a word, a count may equal the middle one by chance.
+        // Without such a word, a count may equal the middle one by chance.
         let mut telling =
-            numbers.iter().filter(|it| !marked[&row].0.is_empty() || matches!(it.cell(row), Cell::Decimal(..)));
+            numbers.iter().filter(|it| is_telling(&marked[&row].0) || matches!(it.cell(row), Cell::Decimal(..)));
         telling.any(|view| [&plain, stretch, &kin].iter().any(|rows| sums_up(view.cell(row), *view, rows)))
     };
     let mut by_word = IndexMap::<&str, Vec<(usize, View)>>::new();
     marked.iter().for_each(|(row, (word, view))| by_word.entry(word).or_default().push((*row, *view)));
     let mut rows = std::collections::BTreeSet::new();
-    for (word, marks) in by_word.into_iter().filter(|(word, _)| word.is_empty() || Hint::Total.fits(word)) {
-        let is_lone_last =
-            !["", "sum", "mean", "median"].contains(&word) && matches!(marks[..], [(row, _)] if row > last_plain);
+    by_word.retain(|word, _| ["", "summary"].contains(word) || Hint::Total.fits(word));
+    for (word, marks) in by_word {
+        let is_lone_last = is_telling(word)
+            && !["sum", "mean", "median"].contains(&word)
+            && matches!(marks[..], [(row, _)] if row > last_plain);
         let are_totals = is_lone_last
             || (marks.len() < plain.len().min(MOST_ROWS) && marks.iter().all(|(row, view)| adds_up(*row, *view)));
         let is_total = |(row, view): &&(usize, View)| match word {
             "" => adds_up(*row, *view) && !plain.contains(&(row + 1)) || are_totals,
-            _ => are_totals || is_no_record(*row),
+            _ => are_totals || (is_telling(word) && is_no_record(*row)),
         };
         rows.extend(marks.iter().filter(is_total).map(|(row, _)| *row));
     }
     // A least value or a deviation may stand beside a total at the end.
-    if rows.last() > Some(&last_plain) {
+    if is_sheet && rows.last() > Some(&last_plain) {
         rows.extend(last_plain + 1..table.height());
     }
     rows.into_iter().collect()

@@ -123,7 +123,7 @@ impl Preparation<'_, '_> {
             is_kept.iter_mut().zip(rows).for_each(|(is_kept, is_met)| *is_kept &= is_met);
         }
         let is_sheet = !matches!(self.source.head.shape(), Shape::Json | Shape::Parquet(_)) && self.builtin.is_none();
-        let totals = if is_sheet { infer::totals(table) } else { Vec::new() };
+        let totals = if self.builtin.is_none() { infer::totals(table, is_sheet) } else { Vec::new() };
         let lines = Vec::from_iter(totals.iter().map(|row| table.lines[*row]));
         lines.iter().take(3).for_each(|line| self.source.leave_out(&[*line], "it is a row of totals"));
         self.source.leave_out(lines.get(3..).unwrap_or_default(), "it is a row of totals");
