@@ -280,3 +280,10 @@ fn a_range_in_a_pattern_takes_all_the_digits_and_no_lower_number() {
     let options = ["in", "--stack", "{mode}{repeat=1..}", "--unit", "ms"].map(str::to_owned);
     assert_eq!(medians(&folder, &options), ["elm 1 7.5", "oak 3 2.5"]);
 }
+
+#[test]
+fn the_advice_for_numbered_columns_takes_in_no_other_that_ends_in_digits() {
+    let table = "size,old1,old2,new1,new2,log10\n10,9.3,9.5,4.9,4.6,1\n100,18.1,19.5,8.7,8.4,2\n";
+    let (folder, options) = followed(&[("t.csv", table)], "ms");
+    assert_eq!(medians(&folder, &options), ["new 4 4.9", "old 4 9.5"]);
+}

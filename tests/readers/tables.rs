@@ -161,8 +161,17 @@ fn a_record_of_means_is_left_out_of_json_as_of_a_sheet_but_a_task_of_that_name_i
         assert_eq!(times(&study(&[("t.jsonl", &String::from_iter(json))])).len(), count);
         assert_eq!(times(&study(&[("t.csv", &format!("type,latency_ms\n{csv}"))])).len(), count);
     }
-    let lone = ["head", "tail", "total"].map(|case| format!("{{\"case\": \"{case}\", \"latency_ms\": 7.5}}\n"));
+    let lone = [("head", 1.5), ("tail", 2.25), ("total", 3.75)]
+        .map(|(case, time)| format!("{{\"case\": \"{case}\", \"latency_ms\": {time}}}\n"));
     assert_eq!(times(&study(&[("t.jsonl", &lone.concat())])).len(), 3);
+}
+
+#[test]
+fn a_clock_or_a_setting_at_its_middle_makes_no_total() {
+    let clocked = "case,time_ms,timestamp\nfilter,11.2,1700000000.25\nsum,5.1,1700000060.25\njoin,47.3,1700000120.25\n";
+    assert_eq!(times(&study(&[("t.csv", clocked)])), [11.2, 5.1, 47.3]);
+    let set = "case,time_ms,temperature\nchat,1.2,0.7\ncode,3.4,0.2\nsummary,7.9,0.7\nqa,0.8,0.7\n";
+    assert_eq!(times(&study(&[("t.csv", set)])), [1.2, 3.4, 7.9, 0.8]);
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 use indexmap::IndexMap;
 
+use super::clocks::is_clock;
 use super::levels::Levels;
-use crate::ingest::names::{Hint, Name};
+use crate::ingest::names::{Hint, Name, TimeName};
 use crate::ingest::unfold::{Cell, Origin, Table, View};
 use crate::stats::MIN_UNITS;
 
@@ -91,7 +92,7 @@ fn ends_in_bare_mean(view: View) -> bool {
     above.clone().all(|cell| places(cell) < places(own).saturating_sub(1)) && summaries(own, above)[1]
 }
 
-/// The rows of totals, rising. Outside a sheet a blank cell is common, so there a row takes both a word and its sums.
+/// The rows of totals, rising. Outside a sheet they are called `summary`, and `total` or `sum` is a stage or a task.
 pub fn totals(table: &Table, is_sheet: bool) -> Vec<usize> {
     // Each has a word of ours, or else, in any language, lacks the number or the name that the others have.
     let mut marked = IndexMap::<usize, (String, View)>::new();
@@ -124,6 +125,10 @@ pub fn totals(table: &Table, is_sheet: bool) -> Vec<usize> {
     };
     // `summary` names a task as often as a total.
     let is_telling = |word: &str| is_sheet && Hint::Total.fits(word);
+    // A setting or a clock is often at its own middle, so the time decides where it has a name.
+    let is_time = |view: &View| TimeName::of(view.name()).is_some() && !is_clock(*view);
+    let has_time = numbers.iter().any(is_time);
+    let measures = Vec::from_iter(numbers.iter().filter(|it| if has_time { is_time(it) } else { !is_clock(**it) }));
     let adds_up = |row: usize, own: View| {
         let above = &plain[..plain.partition_point(|other| *other < row)];
         let stretch = &above[above.windows(2).rposition(|pair| pair[0] + 1 < pair[1]).map_or(0, |gap| gap + 1)..];
@@ -133,13 +138,13 @@ pub fn totals(table: &Table, is_sheet: bool) -> Vec<usize> {
         );
         // Without such a word, a count may equal the middle one by chance.
         let mut telling =
-            numbers.iter().filter(|it| is_telling(&marked[&row].0) || matches!(it.cell(row), Cell::Decimal(..)));
-        telling.any(|view| [&plain, stretch, &kin].iter().any(|rows| sums_up(view.cell(row), *view, rows)))
+            measures.iter().filter(|it| is_telling(&marked[&row].0) || matches!(it.cell(row), Cell::Decimal(..)));
+        telling.any(|view| [&plain, stretch, &kin].iter().any(|rows| sums_up(view.cell(row), **view, rows)))
     };
     let mut by_word = IndexMap::<&str, Vec<(usize, View)>>::new();
     marked.iter().for_each(|(row, (word, view))| by_word.entry(word).or_default().push((*row, *view)));
     let mut rows = std::collections::BTreeSet::new();
-    by_word.retain(|word, _| ["", "summary"].contains(word) || Hint::Total.fits(word));
+    by_word.retain(|word, _| ["", "summary"].contains(word) || is_telling(word));
     for (word, marks) in by_word {
         let is_lone_last = is_telling(word)
             && !["sum", "mean", "median"].contains(&word)
