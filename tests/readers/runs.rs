@@ -143,6 +143,17 @@ fn coarse_times_that_are_alike_by_chance_are_no_copies() {
 }
 
 #[test]
+fn a_file_that_joins_the_others_holds_their_records_even_in_coarse_times() {
+    let table = |rows: &str| format!("engine,elapsed_ms\n{rows}");
+    let [oak, elm] = [("oak", "011201021110"), ("elm", "121130211012")]
+        .map(|(engine, times)| String::from_iter(times.chars().map(|time| format!("{engine},{time}\n"))));
+    let beside = |all: &str| study(&[("oak.csv", table(&oak)), ("elm.csv", table(&elm)), ("all.csv", table(all))]);
+    assert_eq!(rows(&beside(&format!("{elm}{oak}"))).len(), 24);
+    // Another run has such times too, but not in this order.
+    assert_eq!(rows(&beside(&format!("{elm}{oak}").replacen("oak,0\noak,1", "oak,1\noak,0", 1))).len(), 48);
+}
+
+#[test]
 fn small_files_with_the_same_times_by_chance_all_count() {
     let folder = Folder::new();
     for (size, times) in [(10, "1\n2\n3"), (20, "1\n2\n3"), (30, "49.123"), (40, "49.123")] {

@@ -218,10 +218,28 @@ impl Search<'_, '_> {
         suspects
     }
 
+    /// Those of these parts that were joined, one below another, to make up all of `whole`.
+    fn pieces_of(&self, whole: usize, mut unused: Vec<usize>) -> Option<Vec<usize>> {
+        let (batch, mut rest, mut pieces) = (self.batch, &self.parts[whole].rows[..], Vec::new());
+        while !rest.is_empty() {
+            let comes_next = |part: &usize| {
+                let rows = &self.parts[*part].rows;
+                rows.len() <= rest.len() && rows.iter().zip(rest).all(|(a, b)| named(batch, *a) == named(batch, *b))
+            };
+            let piece = unused.remove(unused.iter().position(comes_next)?);
+            rest = &rest[self.parts[piece].rows.len()..];
+            pieces.push(piece);
+        }
+        (pieces.len() > 1 && coincidence(batch, &self.parts[whole].rows)[1] < self.limit()).then_some(pieces)
+    }
+
     fn partial_copies(&mut self) {
         let (batch, limit) = (self.batch, self.limit());
         for suspects in self.suspects().chunk_by(|a, b| a.0 == b.0) {
-            let original = &self.parts[suspects[0].0].rows;
+            let whole = suspects[0].0;
+            let pieces = self.pieces_of(whole, suspects.iter().map(|(_, copy)| *copy).collect());
+            pieces.into_iter().flatten().for_each(|piece| self.note(piece, whole, Vec::new()));
+            let original = &self.parts[whole].rows;
             let held = counts(batch, original);
             // Good and Turing's estimate of the chance that a fresh record equals one of these.
             let chance = (original.len() - held.values().filter(|count| **count == 1).count() + 1) as f64
