@@ -53,6 +53,19 @@ fn a_spreadsheet_reads_as_the_clean_file() {
 }
 
 #[test]
+fn points_between_thousands_in_one_file_tell_what_they_are_in_its_siblings() {
+    let beside = |own: &str, sibling: &str| {
+        let table = |cells: &str| format!("mode\telapsed_ms\na\t{}\n", cells.replace(' ', "\na\t"));
+        times(&study(&[("1.tsv", table(own)), ("2.tsv", table(sibling))]))
+    };
+    assert_eq!(beside("12.345 980", "1.234.567"), [12_345.0, 980.0, 1_234_567.0]);
+    // A decimal comma says nothing of points, and these cells show their own mark.
+    assert_eq!(beside("12.345", "7,5"), [12.345, 7.5]);
+    assert_eq!(beside("12.345 0.980", "1.234.567"), [12.345, 0.98, 1_234_567.0]);
+    assert_eq!(beside("12.345 1980", "1.234.567"), [12.345, 1980.0, 1_234_567.0]);
+}
+
+#[test]
 fn a_number_that_could_be_two_is_not_guessed() {
     for (table, as_point, as_comma) in
         [("mode;elapsed_ms\na;1.234\n", 1.234, 1234.0), ("mode,elapsed_ms\na,\"1,234\"\n", 1234.0, 1.234)]

@@ -1,6 +1,6 @@
-//! Each table finds its time alone, and chance may sway it. Here the tables of a study come to one choice.
+//! Each table finds its time and its decimal mark alone, and chance may sway it. Here those of a study come to one choice.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::prepare::Opened;
 use super::read::Yield;
@@ -54,6 +54,21 @@ pub(super) fn agree_on_times(yields: &mut [Yield]) -> IndexMap<usize, String> {
     }
     advise_one_time(yields);
     again
+}
+
+/// `12.345` is over twelve thousand where a table with the same columns has `1.234.567` in that one.
+pub(super) fn agree_on_marks(yields: &mut [Yield]) {
+    let mut grouped = IndexMap::<Vec<String>, IndexSet<String>>::new();
+    for worked in yields.iter().flat_map(|given| given.tables.iter().flatten()) {
+        for view in worked.table.views().filter(|view| view.has_points_as_groups()) {
+            grouped.entry(worked.header.clone()).or_default().insert(view.name().to_owned());
+        }
+    }
+    for worked in yields.iter_mut().flat_map(|given| given.tables.iter_mut().flatten()) {
+        for name in grouped.get(&worked.header).into_iter().flatten() {
+            worked.table.find(name).into_iter().for_each(|place| worked.table.take_points_as_groups(place));
+        }
+    }
 }
 
 /// The first with the commonest advice.

@@ -7,9 +7,9 @@ use polars::prelude::{ChunkTake, IdxCa, NewChunkedArray, UInt8Chunked, UInt64Chu
 
 use super::cell::{BLANK, Cell, DURATION, INSTANT, LOOSE_TEXT, Packed, Strings, TEXT, WHOLE};
 use crate::Result;
-use crate::ingest::fields::is_same_name;
+use crate::ingest::fields::{is_same_name, mark_shown_by};
 use crate::ingest::names::is_placeholder;
-use crate::study::{Row, Text};
+use crate::study::{DecimalMark, Row, Text};
 
 /// Where a column's values stood.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -214,6 +214,23 @@ impl Table {
         }
     }
 
+    /// Reads a column such as `12.345` again, with its points between thousands, if every number of it allows that.
+    pub fn take_points_as_groups(&mut self, place: usize) {
+        let view = self.view(place);
+        let grouped = |row: usize| match view.cell(row) {
+            Cell::Decimal(number, 3) if mark_shown_by(&view.text(row)).is_none() => {
+                Some((WHOLE, (number * 1e3).round() as i64 as u64))
+            }
+            Cell::Decimal(..) => None,
+            Cell::Whole(number) if number.abs() >= 1000 => None,
+            _ => Some(view.packed(row)),
+        };
+        if let Some(cells) = (0..view.height()).map(grouped).collect() {
+            let Column { name, origin, .. } = view.column;
+            self.columns[place] = Column::new(name.clone(), *origin, cells, HashMap::default(), &self.texts);
+        }
+    }
+
     /// Keeps these rows, in this order.
     pub fn take(&mut self, rows: &[Row]) -> Result<()> {
         let places = IdxCa::from_slice("".into(), rows);
@@ -299,6 +316,12 @@ impl<'t> View<'t> {
             Cell::Text(text) => text.into(),
             cell => self.column.spellings.get(&self.packed(row).1).map_or_else(|| cell.to_string().into(), Cow::from),
         }
+    }
+
+    /// Whether some number was written as `1.234.567` or `1.234,5`.
+    pub fn has_points_as_groups(self) -> bool {
+        let is_grouped = |text: &String| text.contains('.') && mark_shown_by(text) == Some(DecimalMark::Comma);
+        self.column.spellings.values().any(is_grouped)
     }
 
     /// The distinct texts that say something, or some thousands of them.
