@@ -331,3 +331,14 @@ fn a_mode_may_be_called_mean_where_the_time_is_named() {
     folder.write("study/sobel.csv", "size,took\n1,3.5\n2,5.5\n");
     assert_has(&folder.run(&["build", "study", "--time", "took:s"]).exits(0).stdout, &["Read 2 files"]);
 }
+
+#[test]
+fn a_count_of_nodes_that_each_record_has_its_own_of_is_a_result() {
+    let table = |nodes: fn(u32, u32) -> u32| {
+        let row = |(mode, row): (u32, u32)| format!("m{mode},{},{}.5\n", nodes(mode, row), row * 7 % 13);
+        let rows = (0..1200).flat_map(|row| [(0, row), (1, row)]).map(row);
+        crate::reading::study(&[("t.csv", format!("mode,nodes,elapsed_ms\n{}", String::from_iter(rows)))])
+    };
+    assert!(table(|mode, row| 2 * (row * 7919 % 10_007) + mode).measure_named("nodes").is_ok());
+    assert!(table(|_, row| row * 7919 % 10_007).label_named("nodes").is_ok());
+}
