@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::home_made::{followed, medians};
 use crate::reading::*;
 use crate::support::assert_has;
 
@@ -61,4 +62,20 @@ fn keys_inside_objects_are_columns() {
     let study = study(&[("t.jsonl", lines([line(200), line(503)]))]);
     assert_eq!((times(&study), values(&study, "input_tokens")), (vec![5.0; 2], vec![7.0; 2]));
     assert_eq!(answered(&study), [true, false]);
+}
+
+#[test]
+fn a_document_with_two_lists_of_times_is_asked_about_and_does_not_give_way_to_a_few_plotted_points() {
+    let call = |at: u32| json!({"submit_time": at, "end_time": f64::from(at) + 0.25, "ok": true});
+    let read = |answers: u32| {
+        let (times, calls) = (Vec::from_iter(1..=answers), Vec::from_iter((0..9).map(call)));
+        let document = json!({"latencies_ms": times, "calls": calls}).to_string();
+        followed(&[("oak.json", &document), ("plot.csv", "x_ms,y\n1.5,0.5\n2.5,1\n")], "s")
+    };
+    let (folder, command) = read(11);
+    assert_eq!(medians(&folder, &command), ["oak 11 6"]);
+    let (folder, command) = read(9);
+    assert_eq!(command, ["in/oak.json", "--records", "calls"]);
+    let refusal = folder.run(&["build", "in/oak.json", "--records", "calls"]).exits(2).stderr;
+    assert_has(&refusal, &["--time end_time-submit_time:UNIT"]);
 }

@@ -128,3 +128,12 @@ fn a_time_may_begin_with_its_decimal_point_and_dots_may_lead_up_to_it() {
         assert_eq!(medians(&folder, &command), [expected]);
     }
 }
+
+#[test]
+fn the_advice_for_a_log_names_a_table_beside_it() {
+    let listing = "pid | cpu | mem\n1 | 0.5 | 2.5\n2 | 0.25 | 1.5\n3 | 0.75 | 3.5\n";
+    let mut files = Vec::from(["1.log", "2.log", "3.log"].map(|name| (name, listing)));
+    files.push(("build.log", "took 1 ms\ntook 2 ms\ntook 3 ms\n"));
+    files.push(("queries.csv", "oak;q1;1.5\nelm;q1;2.5\noak;q2;1.25\n"));
+    assert_has(&refusal(&files), &["--lines", "queries.csv: 3 rows"]);
+}

@@ -62,7 +62,12 @@ pub(super) fn clock_pair(table: &Table) -> Option<(Time, bool)> {
         is_clock(*view) || (view.profile().is_numeric() && (has(*view, Hint::Start) || has(*view, Hint::End)))
     };
     let clocks = own(table).filter(may_be_clock);
-    let pairs = clocks.clone().flat_map(|end| clocks.clone().map(move |start| (end, start)));
+    // Beside an end, a column that counts up is a start, whatever its name.
+    let ticking = |end: View| {
+        let is_end = has(end, Hint::End);
+        own(table).filter(move |it| is_end && !may_be_clock(it) && is_ticking(table, *it))
+    };
+    let pairs = clocks.clone().flat_map(|end| clocks.clone().chain(ticking(end)).map(move |start| (end, start)));
     let timed = pairs
         .filter(|(end, start)| end.name() != start.name() && is_clock(*end) == is_clock(*start))
         .filter_map(|(end, start)| {

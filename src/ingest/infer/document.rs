@@ -1,6 +1,6 @@
 //! Makes one table of the lists that hold a document's records.
 
-use super::lists::{ListId, Search, is_inside, is_warm_up, last_key, walk_all, written};
+use super::lists::{ListId, Search, is_inside, is_warm_up, last_key, walk_all};
 use crate::Result;
 use crate::ingest::fields::{Field, NumberStyle, Value};
 use crate::ingest::names::{Hint, Name, TimeRank};
@@ -53,20 +53,21 @@ pub fn records_in(
     };
     let measured = Vec::from_iter(taken.iter().copied().filter(|id| !is_warm_up(id)));
     let Some(key_columns) = search.key_columns(&measured) else {
-        let paths = IndexSet::<String>::from_iter(measured.iter().map(|id| format!("`{}`", written(&id.0))));
+        let paths = IndexSet::<String>::from_iter(measured.iter().map(|id| format!("`{}`", search.key_of(id))));
         let why = format!(
             "it has several lists that could be the records: {}",
             Vec::from_iter(paths.into_iter().take(10)).join(", ")
         );
-        let longest = measured
-            .iter()
-            .rev()
-            .max_by_key(|id| (!last_key(id).is(Hint::Bad), last_key(id).is(Hint::Container), search.lists[**id].rows))
-            .map_or(&[][..], |id| &id.0);
+        let weight = |id: &&ListId| {
+            let (key, list) = (last_key(id), &search.lists[*id]);
+            (!key.is(Hint::Bad), key.is(Hint::Container), list.rows, id.1 == ListShape::Objects)
+        };
+        let fullest = measured.iter().copied().rev().max_by_key(weight).unwrap_or(measured[0]);
         // The last key alone takes that list of every mode.
         let is_telling = |key: &&String| measured.iter().any(|id| !id.0.contains(key));
-        let key = longest.last().filter(is_telling).cloned().unwrap_or_else(|| written(longest));
-        return Ok(Err(Doubt::new(Likelihood::Perhaps, why).add("--records", key)));
+        let key = fullest.0.last().filter(is_telling).cloned().unwrap_or_else(|| search.key_of(fullest));
+        let (rows, has_times) = (search.lists[fullest].rows, search.is_timed(fullest));
+        return Ok(Err(Doubt { rows, has_times, ..Doubt::new(Likelihood::Perhaps, why).add("--records", key) }));
     };
     let (mut rows, wanted) = (Rows::default(), HashSet::<&ListId>::from_iter(taken.iter().copied()));
     walk_all(values, is_list, chosen, &mut |found| {
@@ -102,7 +103,7 @@ pub fn records_in(
     };
     unread.extend(search.lists.keys().filter(is_of_failures));
     let count = unread.iter().map(|id| search.lists[*id].rows).sum();
-    let names = IndexSet::<String>::from_iter(unread.iter().map(|id| format!("`{}`", written(&id.0))));
+    let names = IndexSet::<String>::from_iter(unread.iter().map(|id| format!("`{}`", search.key_of(id))));
     let sentence = format!("No figure counts the {} under {}.", counted(count, "item"), list(names, 6));
     let is_lone = matches!(taken[..], [(path, ListShape::Single)] if path.is_empty());
     let notice = (count > 0).then(|| FileNotice::finding("unread_lists", count, sentence));

@@ -38,8 +38,7 @@ fn rank_of(name: &str, chosen: &[&str]) -> Option<TimeRank> {
     is_chosen.then_some(TimeRank::Plain).or_else(|| Some(TimeName::of(name)?.rank))
 }
 
-/// As `--records` takes it.
-pub(super) fn written(path: &[String]) -> String {
+fn written(path: &[String]) -> String {
     Vec::from_iter(path.iter().map(String::as_str).filter(|key| *key != ANY)).join(".")
 }
 
@@ -107,6 +106,14 @@ impl<'s> Search<'s> {
         let has = |hint| names().any(|name| Name::of(name).has(hint));
         let of_clocks = || (has(Hint::Start) && has(Hint::End)).then_some(TimeRank::Other);
         names().filter_map(|name| rank_of(name, self.chosen)).chain(of_clocks()).min()
+    }
+
+    /// As `--records` takes it. Lists of values at the top have no path, and go by the name of their time.
+    pub(super) fn key_of(&self, id: &ListId) -> String {
+        let names = self.lists[id].valued.iter().filter(|_| id.1 == ListShape::Columns);
+        let time = names.min_by_key(|name| rank_of(name, self.chosen).map_or((1, None), |rank| (0, Some(rank))));
+        let path = written(&id.0);
+        time.filter(|_| path.is_empty()).cloned().unwrap_or(path)
     }
 
     fn names_chosen(&self, id: &ListId) -> bool {

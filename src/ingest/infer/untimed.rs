@@ -14,7 +14,9 @@ use crate::study::{ColumnTest, Config, LabelKind, TimeUnit, Unit, shell_word};
 
 /// For a table in which no column is named as a time.
 pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> {
-    if let Some(clock) = own(table).find(|it| TimeName::of(it.name()).is_some() && is_ticking(table, *it)) {
+    let has_clocks = clock_pair(table).is_some();
+    let is_monitors = |view: &View| !has_clocks && TimeName::of(view.name()).is_some() && is_ticking(table, *view);
+    if let Some(clock) = own(table).find(is_monitors) {
         let why = format!(
             "`{}` only counts up, as in a monitor's log, so no column is a time. If it is one, add `--time {}` instead",
             clock.name(),
@@ -59,7 +61,6 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
                     && matches!(meaning_of(view.name()), NameMeaning::Measure(_))))
     };
     let why = format!("no column is named as a time. {}", columns_listed(table));
-    let has_clocks = clock_pair(table).is_some();
     if own(table).any(is_graded)
         && table.height() > 1
         && !has_clocks

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::open::LONE;
 use super::read::Yield;
-use super::refusal::refusal;
+use super::refusal::{other_tables, refusal};
 use super::{kinds, weak};
 use crate::ingest::infer;
 use crate::ingest::reader::{Content, FileNotice};
@@ -154,5 +154,7 @@ fn refuse_logs(yields: &[Yield], config: &Config) -> Result<()> {
     let Some(doubt) = infer::log_advice(&Vec::from_iter(starts)) else { return Ok(()) };
     let unmatched = if config.typed.has("--lines") { "no line matches the last `--lines`; " } else { "" };
     let file = logs.iter().find(|it| it.file.is_loose()).unwrap_or(&logs[0]).file;
-    Err(config.typed.advise(Error::new(format!("{unmatched}{}", doubt.why)), &doubt.advice, None).in_file(&file.typed))
+    let tables = other_tables(&Vec::from_iter(yields.iter().filter(|it| !it.file.is_loose())), yields);
+    let error = Error::new(format!("{unmatched}{}{tables}", doubt.why));
+    Err(config.typed.advise(error, &doubt.advice, None).in_file(&file.typed))
 }

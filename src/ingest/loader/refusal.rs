@@ -67,7 +67,7 @@ pub(super) fn refusal(
 /// A folder often holds several experiments, and only their author knows which is meant.
 ///
 /// A first line may be no header but someone's data, so only the names of times are shown.
-fn other_tables(others: &[&Yield], all: &[Yield]) -> String {
+pub(super) fn other_tables(others: &[&Yield], all: &[Yield]) -> String {
     const MOST_KINDS: usize = 5;
     let mut kinds = IndexMap::<&[String], (Vec<&Yield>, usize)>::new();
     for (other, table) in others.iter().flat_map(|it| it.tables.iter().map(move |table| (it, table))) {
@@ -99,6 +99,12 @@ fn other_tables(others: &[&Yield], all: &[Yield]) -> String {
 
 /// Words that a shell turns into the paths of `files`, and of none of `others`.
 fn paths(files: &[&Yield], others: &[&Yield]) -> Vec<String> {
+    let mut by_depth = IndexMap::<usize, Vec<&Yield>>::new();
+    files.iter().for_each(|it| by_depth.entry(it.file.typed.matches('/').count()).or_default().push(it));
+    by_depth.values().flat_map(|files| paths_of_one_depth(files, others)).collect()
+}
+
+fn paths_of_one_depth(files: &[&Yield], others: &[&Yield]) -> Vec<String> {
     let paths = Vec::from_iter(files.iter().map(|it| Vec::from_iter(it.file.typed.split('/'))));
     let pattern = |quoted: &dyn Fn(&str) -> String| {
         let part = |depth| match Vec::from_iter(IndexSet::<&str>::from_iter(paths.iter().map(|it| it[depth])))[..] {
@@ -111,7 +117,7 @@ fn paths(files: &[&Yield], others: &[&Yield]) -> Vec<String> {
         let glob = GlobBuilder::new(&pattern(&globset::escape)).literal_separator(true).build();
         glob.map(|it| it.compile_matcher()).is_ok_and(|glob| !others.iter().any(|it| glob.is_match(&it.file.typed)))
     };
-    if files.len() > MOST_LISTED && paths.iter().all(|it| it.len() == paths[0].len()) && is_exact() {
+    if files.len() > MOST_LISTED && is_exact() {
         return vec![pattern(&|text| if text.is_empty() { String::new() } else { shell_word(text) })];
     }
     files.iter().map(|it| shell_word(&it.file.typed)).collect()
