@@ -38,7 +38,11 @@ pub(super) fn candidates(study: &Study) -> Vec<LabelId> {
 
 /// The labels of `--by`, the settings, and then each that sets some mode's values far apart within the groups of those before it.
 pub(super) fn grouping(sampler: &Sampler, runs: &[RunId]) -> Vec<LabelId> {
-    let (study, candidates, mut chosen) = (sampler.study, &sampler.labels_of_work, sampler.study.by.clone());
+    let (study, mut chosen) = (sampler.study, sampler.study.by.clone());
+    // A phase makes no cells, since each run has one, but it sets runs apart.
+    let has_phases = runs.iter().any(|run| study.runs[*run].phase != study.runs[runs[0]].phase);
+    let phase = Some(LabelId::PHASE).filter(|phase| has_phases && !study.pooled.contains(phase));
+    let candidates = &Vec::from_iter(sampler.labels_of_work.iter().copied().chain(phase));
     if candidates.iter().all(|label| chosen.contains(label)) {
         return chosen;
     }

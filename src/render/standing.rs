@@ -62,14 +62,18 @@ impl Standing {
         let mut labels: IndexSet<LabelId> = view.evaluator.grouping(&scope.runs).iter().copied().collect();
         labels.extend(splits.iter().flat_map(|(split, _)| &split.labels));
         labels.retain(|label| scope.conditions.iter().all(|fixed| fixed.label != *label || fixed.is_negated));
+        // Two runs that differ are shown side by side already.
+        let versions = Versions::of(view, &scope, measure);
+        labels.retain(|label| *label != LabelId::PHASE || versions.is_none());
         let misleads = ranking.places.len() < 2
+            || labels.contains(&LabelId::PHASE)
             || splits.iter().any(|(it, depends)| *depends || it.cause == SplitCause::MixDiffers);
         Self {
             environment: view.study.runs[scope.runs[0]].environment,
             is_unlike: misleads && !labels.is_empty(),
             labels: labels.into_iter().collect(),
             others: other_measures(view, &scope, &ranking, measure),
-            versions: Versions::of(view, &scope, measure),
+            versions,
             is_suite: comparisons.first().is_some_and(|top| is_suite(view, &scope, &ranking, measure, top)),
             scope,
             measure,

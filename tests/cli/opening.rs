@@ -223,3 +223,20 @@ fn a_mode_with_too_few_records_to_compare_does_not_share_first_place() {
     assert_eq!(ranks, ["1     oak", "2     elm", "      ash"], "{screen}");
     assert_has(&screen.replace('\n', " "), &["A row with no rank has too few records"]);
 }
+
+#[test]
+fn phases_that_lie_far_apart_are_shown_one_by_one() {
+    let phases = |cold: f64| {
+        let cells = [("cold", "oak", cold), ("cold", "elm", 2.0 * cold), ("warm", "oak", 10.0), ("warm", "elm", 20.0)];
+        let round = move |n: usize| {
+            cells.map(|(phase, mode, time)| format!("day{},{phase},{mode},{}", n % 3, time + wobble(n) / 100.0))
+        };
+        table("run,phase,mode,elapsed_ms", (0..60).flat_map(round))
+    };
+    let (screen, markdown) = opening(&phases(500.0), &[]);
+    let rows = rows(&markdown);
+    assert_has(&rows[0].join("|"), &["cold|", "|500.0", "|1,000.0"]);
+    assert_has(&rows[1].join("|"), &["warm|", "|10.0", "|20.0"]);
+    assert_has(&screen, &["Averaged over the phases, the median time is 70.7 ms against 141 ms"]);
+    assert_has(&opening(&phases(11.0), &[]).0, &["Fastest first over 6 runs", "The median time is 10.5 ms"]);
+}

@@ -17,7 +17,7 @@ const NEAR: f64 = 0.3;
 pub fn values(terms: &Terms, comparison: &Comparison) -> Option<String> {
     let values = comparison.difference?.figures;
     let [a, b] = values.map(|value| written(terms.unit, value));
-    Some(match values.iter().position(|value| value.is_infinite()) {
+    let said = match values.iter().position(|value| value.is_infinite()) {
         Some(side) => {
             let (failing, other, value) = (&terms.names[side], &terms.names[1 - side], &[a, b][1 - side]);
             format!("the {} of {other} is {value}, while {failing} failed too often to have one", terms.figure)
@@ -33,7 +33,8 @@ pub fn values(terms: &Terms, comparison: &Comparison) -> Option<String> {
             }
             _ => format!("the {} is {a} against {b}", terms.figure),
         },
-    })
+    };
+    Some(if terms.spans_phases { format!("averaged over the phases, {said}") } else { said })
 }
 
 /// Whether the like-for-like gap is other than that of the pooled figures. With one cell, or means of even ones, it is not.

@@ -6,7 +6,7 @@ use crate::render::caveat::Subject;
 use crate::render::notation::Notation;
 use crate::render::view::View;
 use crate::stats::{Difference, Lead, Verdict};
-use crate::study::{Direction, Unit};
+use crate::study::{Direction, LabelId, Unit};
 
 /// A name with more characters is said once in a sentence.
 const LONG_NAME: usize = 24;
@@ -26,6 +26,8 @@ pub struct Terms {
     /// " in time to first token", where "faster" alone would be taken for the main measure.
     pub aspect: String,
     pub quality: Quality,
+    /// The figures are averages of phases that lie far apart, and so may be like no record.
+    pub spans_phases: bool,
 }
 
 /// What the figure says of a side, which decides the verb.
@@ -80,6 +82,8 @@ impl Terms {
                 Verdict::Lower
             },
             wins: if measure.better == Direction::Unknown && is_of_measure { "is lower" } else { "wins" },
+            spans_phases: study.table.varies(LabelId::PHASE)
+                && view.pooled_labels(&figure.of).contains(&LabelId::PHASE),
             aspect: if is_aside { format!(" in {title}") } else { String::new() },
         }
     }
