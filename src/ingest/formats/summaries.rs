@@ -22,6 +22,8 @@ const SUMMARIES: &[Summary] = &[
     ("oha's summary", &["summary", "latencyPercentiles"], &[], "run it with `--output-format csv`"),
     ("hey or oha's summary", &[], &["Summary:", "Slowest:", "Response time histogram:"],
         "run hey with `-o csv`, or oha with `--output-format csv`"),
+    ("Fortio's summary", &["RunType", "ActualQPS", "DurationHistogram"], &[],
+        "run it with `-access-log-file FILE`"),
     ("JMeter's summary", &["Label", "# Samples", "Average", "Error %"], &[], "run it with `-l FILE.jtl`"),
     ("JMeter's summary", &["Total"], &["\"meanResTime\""], "run it with `-l FILE.jtl`"),
     ("JMeter's XML", &[], &["<testResults"], "run it with `-Jjmeter.save.saveservice.output_format=csv`"),

@@ -4,11 +4,12 @@ use crate::reading::*;
 use crate::support::{Folder, assert_has};
 
 /// A file's name and content, its tool, and what that must be told.
-const SUMMARIES: [[&str; 4]; 15] = [
+const SUMMARIES: [[&str; 4]; 16] = [
     ["s.csv", "Type,Name,Median Response Time,Requests/s,50%\nGET,/,3,9.5,3\n", "Locust", "events.request"],
     ["s.json", r#"{"root_group": {}, "metrics": {"http_req_duration": {"avg": 3}}}"#, "k6", "--out json"],
     ["s.csv", "command,mean,stddev,median,user,system,min,max\nx,1,0,1,0,0,1,1\n", "hyperfine", "--export-json"],
     ["s.json", r#"{"latencies": {"mean": 5}, "bytes_in": {}, "status_codes": {}}"#, "vegeta", "vegeta encode"],
+    ["s.json", r#"{"RunType": "HTTP", "ActualQPS": 8, "DurationHistogram": {}}"#, "Fortio", "-access-log-file"],
     ["s.json", r#"{"summary": {}, "latencyPercentiles": {}}"#, "oha", "--output-format csv"],
     ["s.txt", "Summary:\n  Slowest:\t1 secs\n\nResponse time histogram:\n", "hey", "-o csv"],
     ["s.csv", "Label,# Samples,Average,Error %\nHome,9,30,0%\n", "JMeter", "-l FILE"],
