@@ -128,3 +128,10 @@ fn a_small_table_among_the_notes_does_not_displace_one_that_needs_an_option() {
     let (folder, command) = followed(&[("t.csv", &TIMES.replace("load_time", "durata")), ("notes.txt", notes)], "ms");
     assert_eq!(medians(&folder, &command), BOTH);
 }
+
+#[test]
+fn a_table_of_scores_for_some_of_the_same_modes_is_not_stacked_with_the_times() {
+    let times = "oak,elm,ash\n1.5,7.5,3\n4.5,9.9,5.5\n2.5,8.5,4\n";
+    let (folder, command) = followed(&[("times.csv", times), ("recall.csv", "elm,oak\n0.5,0.25\n0.75,0.5\n")], "ms");
+    assert_eq!(medians(&folder, &command), ["ash 3 4", "elm 3 8.5", "oak 3 2.5"]);
+}
