@@ -157,7 +157,9 @@ impl<'s> View<'s> {
 
     /// The labels whose groups lie far apart, and which this selection counts together.
     pub fn pooled_labels(&self, of: &Selection) -> Vec<LabelId> {
-        let is_free = |label: &LabelId| of.conditions.iter().all(|fixed| fixed.label != *label);
+        // Tables keep phases apart by their runs.
+        let is_free =
+            |label: &LabelId| *label != LabelId::PHASE && of.conditions.iter().all(|fixed| fixed.label != *label);
         self.evaluator.grouping(&of.runs).iter().copied().filter(is_free).collect()
     }
 

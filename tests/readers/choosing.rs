@@ -2,6 +2,7 @@
 
 use crate::home_made::{followed, medians};
 use crate::reading::refusal;
+use crate::support::Folder;
 use crate::support::assert_has;
 
 const BOTH: [&str; 2] = ["elm 3 8.5", "oak 3 2.5"];
@@ -130,8 +131,20 @@ fn a_small_table_among_the_notes_does_not_displace_one_that_needs_an_option() {
 }
 
 #[test]
-fn a_table_of_scores_for_some_of_the_same_modes_is_not_stacked_with_the_times() {
+fn advice_to_stack_leaves_out_scores_of_some_of_the_same_modes() {
     let times = "oak,elm,ash\n1.5,7.5,3\n4.5,9.9,5.5\n2.5,8.5,4\n";
     let (folder, command) = followed(&[("times.csv", times), ("recall.csv", "elm,oak\n0.5,0.25\n0.75,0.5\n")], "ms");
     assert_eq!(medians(&folder, &command), ["ash 3 4", "elm 3 8.5", "oak 3 2.5"]);
+}
+
+#[test]
+fn a_table_that_only_its_name_sets_aside_holds_up_a_gate() {
+    let (folder, table) = (Folder::new(), "oak,elm\n1.5,7.5\n1.625,7.75\n1.75,7.25\n");
+    for path in ["old/times.csv", "new/times.csv"] {
+        folder.write(path, table);
+    }
+    let gate = || folder.run(&["diff", "old", "new", "--stack", "{mode}", "--unit", "ms"]);
+    gate().exits(0);
+    folder.write("old/large.csv", table.replace('.', "0.")).write("new/large.csv", table.replace('.', "00."));
+    assert_has(&gate().exits(3).stdout, &["large.csv"]);
 }

@@ -66,7 +66,7 @@ fn keys_inside_objects_are_columns() {
 
 #[test]
 fn a_document_with_two_lists_of_times_is_asked_about_and_does_not_give_way_to_a_few_plotted_points() {
-    let call = |at: u32| json!({"submit_time": at, "end_time": f64::from(at) + 0.25, "ok": true});
+    let call = |at: u32| json!({"id": at, "submit_time": 2 * at, "end_time": f64::from(2 * at) + 0.25, "ok": true});
     let read = |answers: u32| {
         let (times, calls) = (Vec::from_iter(1..=answers), Vec::from_iter((0..9).map(call)));
         let document = json!({"latencies_ms": times, "calls": calls}).to_string();

@@ -333,12 +333,14 @@ fn a_mode_may_be_called_mean_where_the_time_is_named() {
 }
 
 #[test]
-fn a_count_of_nodes_that_each_record_has_its_own_of_is_a_result() {
-    let table = |nodes: fn(u32, u32) -> u32| {
-        let row = |(mode, row): (u32, u32)| format!("m{mode},{},{}.5\n", nodes(mode, row), row * 7 % 13);
-        let rows = (0..1200).flat_map(|row| [(0, row), (1, row)]).map(row);
-        crate::reading::study(&[("t.csv", format!("mode,nodes,elapsed_ms\n{}", String::from_iter(rows)))])
-    };
-    assert!(table(|mode, row| 2 * (row * 7919 % 10_007) + mode).measure_named("nodes").is_ok());
-    assert!(table(|_, row| row * 7919 % 10_007).label_named("nodes").is_ok());
+fn a_mode_that_stopped_early_in_a_sweep_is_compared_at_its_own_sizes() {
+    for (name, repeats) in [("size", 1), ("size", 3), ("fanout", 3)] {
+        let sizes = (1..=80).map(|size| ("quick", size, size)).chain((1..=20).map(|size| ("slow", size, 2 * size)));
+        let sizes = sizes.filter(|(_, size, _)| repeats == 1 || size % 4 == 0);
+        let rows =
+            sizes.flat_map(|(mode, size, time)| (0..repeats).map(move |at| format!("{mode},{size}0,{time}.{at}1\n")));
+        let folder = Folder::new();
+        folder.write("in/t.csv", format!("mode,{name},elapsed_ms\n{}", String::from_iter(rows)));
+        assert_has(&folder.run(&["compare", "quick", "slow", "in"]).stdout, &["quick is faster than slow"]);
+    }
 }

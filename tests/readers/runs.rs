@@ -148,7 +148,11 @@ fn a_file_that_joins_the_others_holds_their_records_even_in_coarse_times() {
     let [oak, elm] = [("oak", "011201021110"), ("elm", "121130211012")]
         .map(|(engine, times)| String::from_iter(times.chars().map(|time| format!("{engine},{time}\n"))));
     let beside = |all: &str| study(&[("oak.csv", table(&oak)), ("elm.csv", table(&elm)), ("all.csv", table(all))]);
-    assert_eq!(rows(&beside(&format!("{elm}{oak}"))).len(), 24);
+    let joined = beside(&format!("{elm}{oak}"));
+    assert_eq!((rows(&joined).len(), skipped(&joined)), (24, vec![("all.csv", None)]));
+    let (ones, twos) = ("oak,1\n".repeat(10), "elm,2\n".repeat(10));
+    let steady = [("a.csv", table(&ones)), ("b.csv", table(&twos)), ("c.csv", table(&format!("{ones}{twos}")))];
+    assert_eq!(rows(&study(&steady)).len(), 40);
     // Another run has such times too, but not in this order.
     assert_eq!(rows(&beside(&format!("{elm}{oak}").replacen("oak,0\noak,1", "oak,1\noak,0", 1))).len(), 48);
 }

@@ -59,6 +59,8 @@ fn points_between_thousands_in_one_file_tell_what_they_are_in_its_siblings() {
         times(&study(&[("1.tsv", table(own)), ("2.tsv", table(sibling))]))
     };
     assert_eq!(beside("12.345 980", "1.234.567"), [12_345.0, 980.0, 1_234_567.0]);
+    let foreign = [("1.csv", "mode,elapsed_ms\na,12.345\n"), ("2.csv", "mode;elapsed_ms\na;1.234,5\n")];
+    assert_eq!(times(&study(&foreign)), [12.345, 1234.5]);
     // A decimal comma says nothing of points, and these cells show their own mark.
     assert_eq!(beside("12.345", "7,5"), [12.345, 7.5]);
     assert_eq!(beside("12.345 0.980", "1.234.567"), [12.345, 0.98, 1_234_567.0]);

@@ -62,11 +62,11 @@ pub(super) fn clock_pair(table: &Table) -> Option<(Time, bool)> {
         is_clock(*view) || (view.profile().is_numeric() && (has(*view, Hint::Start) || has(*view, Hint::End)))
     };
     let clocks = own(table).filter(may_be_clock);
-    // Beside an end, a column that counts up is a start, whatever its name.
-    let ticking = |end: View| {
-        let is_end = has(end, Hint::End);
-        own(table).filter(move |it| is_end && !may_be_clock(it) && is_ticking(table, *it))
-    };
+    // Beside an `end_time`, a time that counts up is a start, whatever else its name says.
+    let is_start = |it: &View| has(*it, Hint::Duration) && !may_be_clock(it) && is_ticking(table, *it);
+    let starts = std::cell::LazyCell::new(|| Vec::from_iter(own(table).filter(is_start)));
+    let ticking =
+        |end: View| if has(end, Hint::End) && has(end, Hint::Duration) { starts.to_vec() } else { Vec::new() };
     let pairs = clocks.clone().flat_map(|end| clocks.clone().chain(ticking(end)).map(move |start| (end, start)));
     let timed = pairs
         .filter(|(end, start)| end.name() != start.name() && is_clock(*end) == is_clock(*start))

@@ -137,21 +137,18 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
     }
     let Some(levels) = column.levels() else {
         let counts_rows = column.is_whole() && column.count(|it| it.falls) == 0;
-        // Of `nodes` in a search, say, each record has a number of its own.
-        let was_set = || {
-            10 * column.count(|it| it.falls) < column.filled()
-                || column.levels_up_to(usize::MAX).is_some_and(|(levels, _)| known.is_shared(&levels))
-        };
         return match meaning {
             NameMeaning::Unknown if is_number && !counts_rows => (Role::Measure, "it has many numbers"),
-            _ if is_setting && column.is_whole() && was_set() => (Role::Work, "it names a setting"),
-            _ if is_number && (is_setting || !column.is_whole()) => (Role::Measure, "it has many numbers"),
+            _ if is_setting && column.is_whole() => (Role::Work, "it names a setting"),
+            _ if is_number && !column.is_whole() => (Role::Measure, "it has many numbers"),
             _ => (Role::Id, "it has too many values for a group"),
         };
     };
     // One mode may have been tried at some odd sizes too.
     let is_mostly_shared = || 2 * levels.rows_shared_by(&known.modes) > levels.codes.len();
+    let was_cut_short = || (is_setting || levels.crossed(&known.modes).is_balanced()) && levels.is_nested(&known.modes);
     let is_shared = known.is_shared(levels)
+        || (column.is_whole() && was_cut_short())
         || (is_setting && column.is_whole() && levels.count() <= MOST_SETTINGS && is_mostly_shared());
     // A long sweep has many values, and every mode has each.
     let is_sweep =

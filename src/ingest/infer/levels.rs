@@ -88,6 +88,15 @@ impl Levels {
         self.sole(modes).iter().zip(&self.counts).filter(|(sole, _)| sole.is_none()).map(|(_, rows)| rows).sum()
     }
 
+    /// Whether some mode has several levels and shares them all, as a slow one does that stopped early in a sweep.
+    pub fn is_nested(&self, modes: &Self) -> bool {
+        const FEWEST: usize = 3;
+        let mut counts = vec![0; modes.count()];
+        self.crossed(modes).sole(modes).into_iter().flatten().for_each(|mode| counts[mode as usize] += 1);
+        self.sole(modes).into_iter().flatten().for_each(|mode| counts[mode as usize] = 0);
+        counts.into_iter().any(|count| count >= FEWEST)
+    }
+
     /// Whether the levels have about as many rows each, as those of a plan do.
     pub fn is_balanced(&self) -> bool {
         self.counts.iter().max().copied().unwrap_or(0) * 4 <= self.counts.iter().min().copied().unwrap_or(0) * 5

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::prepare::Opened;
 use super::read::Yield;
-use crate::ingest::recipe::{Doubt, Likelihood};
+use crate::ingest::recipe::{Doubt, Likelihood, Worked};
 
 /// A table's columns, and the one that it takes for its time unless it is in doubt. `None` if it has no say.
 fn vote(opened: &Opened) -> Option<(&[String], Option<&str>)> {
@@ -56,16 +56,18 @@ pub(super) fn agree_on_times(yields: &mut [Yield]) -> IndexMap<usize, String> {
     again
 }
 
-/// `12.345` is over twelve thousand where a table with the same columns has `1.234.567` in that one.
+/// `12.345` is over twelve thousand where a file with the same header and separator has `1.234.567` in that column.
 pub(super) fn agree_on_marks(yields: &mut [Yield]) {
-    let mut grouped = IndexMap::<Vec<String>, IndexSet<String>>::new();
+    let mut grouped = IndexMap::<(Vec<String>, u8), IndexSet<String>>::new();
+    let layout = |worked: &Worked| Some((worked.header.clone(), worked.separator?));
     for worked in yields.iter().flat_map(|given| given.tables.iter().flatten()) {
         for view in worked.table.views().filter(|view| view.has_points_as_groups()) {
-            grouped.entry(worked.header.clone()).or_default().insert(view.name().to_owned());
+            layout(worked).into_iter().for_each(|it| _ = grouped.entry(it).or_default().insert(view.name().to_owned()));
         }
     }
-    for worked in yields.iter_mut().flat_map(|given| given.tables.iter_mut().flatten()) {
-        for name in grouped.get(&worked.header).into_iter().flatten() {
+    for worked in yields.iter_mut().flat_map(|given| given.tables.iter_mut().flatten()).filter(|_| !grouped.is_empty())
+    {
+        for name in layout(worked).and_then(|it| grouped.get(&it)).into_iter().flatten() {
             worked.table.find(name).into_iter().for_each(|place| worked.table.take_points_as_groups(place));
         }
     }

@@ -13,10 +13,10 @@ use crate::study::Config;
 use crate::{Error, Result};
 
 /// `reasons` has an entry for each table that can be read.
-fn leave_out(yields: &mut [Yield], reasons: Vec<Option<String>>) {
+fn leave_out(yields: &mut [Yield], reasons: Vec<Option<String>>, likelihood: Likelihood) {
     let readable = yields.iter_mut().flat_map(|given| &mut given.tables).filter(|it| it.is_ok());
     for (opened, why) in readable.zip(reasons) {
-        why.into_iter().for_each(|why| *opened = Err(Doubt::new(Likelihood::Stray, why)));
+        why.into_iter().for_each(|why| *opened = Err(Doubt::new(likelihood, why)));
     }
 }
 
@@ -38,11 +38,13 @@ fn pass_over(yields: &mut [Yield], config: &Config) {
         worked.weakness.clone().filter(gives_way)
     };
     let weaknesses = kinds::tables(yields).into_iter().map(weakness).collect();
-    leave_out(yields, weaknesses);
+    leave_out(yields, weaknesses, Likelihood::Stray);
     let quantities = weak::other_quantities(&kinds::tables(yields));
-    leave_out(yields, quantities);
+    // Only a name says that they hold no times, and a gate must not pass on that.
+    let is_gate = yields.iter().any(|given| given.file.side > 0);
+    leave_out(yields, quantities, if is_gate { Likelihood::Perhaps } else { Likelihood::Stray });
     let others = kinds::other_experiments(yields, config);
-    leave_out(yields, others);
+    leave_out(yields, others, Likelihood::Stray);
 }
 
 /// What speaks for the tables that share one advice.

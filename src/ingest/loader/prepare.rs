@@ -65,7 +65,9 @@ impl Preparation<'_, '_> {
         }
         self.find_signs(&mut table);
         let uses = self.uses(&mut table, time.as_ref())?;
-        Ok(Ok(Worked { table, header, uses, time, recipe: self.recipe.clone(), builtin: self.builtin, weakness }))
+        let separator = if let Shape::Delimited(it) = self.source.head.shape() { Some(it.separator) } else { None };
+        let (recipe, builtin) = (self.recipe.clone(), self.builtin);
+        Ok(Ok(Worked { table, header, separator, uses, time, recipe, builtin, weakness }))
     }
 
     /// Looks for the columns of `--failed`. JSON may have such a key only in the records that failed, and so in none.

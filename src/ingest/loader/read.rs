@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::agree::{agree_on_marks, agree_on_times};
+use super::agree::agree_on_times;
 use super::open::{is_log, open};
 use super::prepare::Opened;
 use crate::Result;
@@ -18,7 +18,7 @@ use crate::ingest::reader::{
 };
 use crate::ingest::recipe::{Builtin, Doubt, log_text};
 use crate::phrase::list_if_any;
-use crate::study::{Batch, Config, DecimalMark, Traits};
+use crate::study::{Batch, Config, Traits};
 use crate::threads::in_shares;
 
 /// The format of a file that only a recipe gives a meaning.
@@ -89,9 +89,6 @@ impl Readers<'_> {
         for (place, time) in agree_on_times(&mut yields) {
             let file = yields[place].file;
             yields[place] = self.read(file, false, Some(&time)).map_err(|error| error.in_file(&file.typed))?;
-        }
-        if self.config.decimal_mark != Some(DecimalMark::Point) {
-            agree_on_marks(&mut yields);
         }
         while yields.iter().any(|given| matches!(given.content, Content::Later(_))) {
             for given in &mut yields {

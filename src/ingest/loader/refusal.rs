@@ -44,7 +44,11 @@ pub(super) fn refusal(
     });
     // Beside a table that the advice may happen to fit, a `.txt` file is only read if it is named.
     let must_be_named = given.file.is_loose() && doubt.likelihood < Likelihood::Sure;
-    let is_rival = |it: &Yield| must_be_named && !it.tables.is_empty();
+    // `--stack` would take the scores of the same modes for times too.
+    let is_stacked = names_time(given.file) && doubt.advice.iter().any(|(option, _)| *option == "--stack");
+    let is_like = |it: &Doubt| it.header != doubt.header && it.header.iter().any(|name| doubt.header.contains(name));
+    let has_scores = |it: &Yield| !names_time(it.file) && it.tables.iter().any(|it| it.as_ref().is_err_and(is_like));
+    let is_rival = |it: &Yield| (must_be_named && !it.tables.is_empty()) || (is_stacked && has_scores(it));
     let is_in_the_way = |it: &&&Yield| is_for_rest || is_read(it) || it.file.named || is_rival(it);
     let in_the_way = Vec::from_iter(others.iter().filter(is_in_the_way));
     let mut error = Error { line: doubt.line, ..Error::new(&doubt.why) }.in_file(&given.file.typed);

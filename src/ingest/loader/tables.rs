@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use super::agree::agree_on_marks;
 use super::doubts::settle_doubts;
 use super::explain::Reading;
 use super::finish::finish;
@@ -15,7 +16,7 @@ use crate::ingest::infer::{self, Design, Long};
 use crate::ingest::reader::{Content, RunIs};
 use crate::ingest::recipe::{self, Use, Worked};
 use crate::ingest::unfold::{Origin, Table};
-use crate::study::{Batch, ColumnTest, Config, LabelId, Offered, Role};
+use crate::study::{Batch, ColumnTest, Config, DecimalMark, LabelId, Offered, Role};
 use crate::threads::in_shares;
 use crate::{Error, Result};
 
@@ -30,6 +31,9 @@ enum Family {
 
 /// Gives the readings only where it `explains`.
 pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explains: bool) -> Result<Vec<Reading>> {
+    if config.decimal_mark != Some(DecimalMark::Point) {
+        agree_on_marks(yields);
+    }
     settle_doubts(yields, config)?;
     note_unlike_times(yields);
     refuse_unknown_signs(yields, config)?;

@@ -88,14 +88,9 @@ pub(super) fn other_quantities(tables: &[Found]) -> Vec<Option<String>> {
     };
     let reason = |found @ (file, worked): &Found| {
         let is_open = worked.recipe.files.is_empty() && !file.named;
-        // A table with a column for each mode may lack some modes, or have them in another order.
-        let is_like = |it: &Worked| {
-            let shared = || worked.header.iter().filter(|name| it.header.contains(name)).count();
-            it.header == worked.header
-                || (worked.recipe.stack.is_some() && is_unnamed(worked) && 2 * shared() > worked.header.len())
-        };
-        let (timed, _) =
-            timed.iter().find(|(of_times, it)| is_open && is_like(it) && names_another(found, of_times))?;
+        let (timed, _) = timed
+            .iter()
+            .find(|(of_times, it)| is_open && it.header == worked.header && names_another(found, of_times))?;
         Some(format!("its name does not say that it holds times, as {} does", timed.relative))
     };
     tables.iter().map(reason).collect()

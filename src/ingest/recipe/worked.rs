@@ -33,6 +33,8 @@ pub struct Worked {
     pub table: Table,
     /// Its columns as its file has them.
     pub header: Vec<String>,
+    /// What stands between its cells, if it is text.
+    pub separator: Option<u8>,
     /// For each of the table's columns.
     pub uses: Vec<Use>,
     pub time: Option<Time>,

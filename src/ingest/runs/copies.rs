@@ -1,6 +1,6 @@
 //! Finds the records that were saved in two files. Coarse times are alike by chance, so each kind needs its own proof.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::hash::BuildHasher;
 use std::path::Path;
 
@@ -24,8 +24,8 @@ pub struct Repeated<'f> {
     pub file: &'f File,
     pub original: &'f File,
     pub records: usize,
-    /// It holds as many records as the original.
-    pub is_whole: bool,
+    /// How many records it holds, against the original.
+    pub extent: Ordering,
 }
 
 /// A record without its mode: what a copy keeps, under another file name or in another format.
@@ -125,7 +125,7 @@ impl Search<'_, '_> {
             file: part.source.file,
             original,
             records,
-            is_whole: records >= whole && own_rows.is_empty(),
+            extent: if own_rows.is_empty() { records.cmp(&whole) } else { Ordering::Less },
         });
         if (&part.key.environment, &part.key.phase) == (&key.environment, &key.phase) {
             part.key = key;
@@ -230,15 +230,27 @@ impl Search<'_, '_> {
             rest = &rest[self.parts[piece].rows.len()..];
             pieces.push(piece);
         }
-        (pieces.len() > 1 && coincidence(batch, &self.parts[whole].rows)[1] < self.limit()).then_some(pieces)
+        let in_order: f64 = pieces.iter().map(|piece| coincidence(batch, &self.parts[*piece].rows)[1]).sum();
+        (pieces.len() > 1 && in_order < self.limit()).then_some(pieces)
+    }
+
+    /// The pieces tell the runs apart, so they stay unless the whole has a label that they lack.
+    fn keep_whole_or_pieces(&mut self, whole: usize, pieces: Vec<usize>) {
+        let has = |label, part: usize| self.batch.label(label, self.parts[part].rows[0]).is_some();
+        if self.batch.label_ids().any(|label| has(label, whole) && !has(label, pieces[0])) {
+            pieces.into_iter().for_each(|piece| self.note(piece, whole, Vec::new()));
+        } else {
+            self.note(whole, pieces[0], Vec::new());
+        }
     }
 
     fn partial_copies(&mut self) {
         let (batch, limit) = (self.batch, self.limit());
         for suspects in self.suspects().chunk_by(|a, b| a.0 == b.0) {
             let whole = suspects[0].0;
-            let pieces = self.pieces_of(whole, suspects.iter().map(|(_, copy)| *copy).collect());
-            pieces.into_iter().flatten().for_each(|piece| self.note(piece, whole, Vec::new()));
+            if let Some(pieces) = self.pieces_of(whole, suspects.iter().map(|(_, copy)| *copy).collect()) {
+                self.keep_whole_or_pieces(whole, pieces);
+            }
             let original = &self.parts[whole].rows;
             let held = counts(batch, original);
             // Good and Turing's estimate of the chance that a fresh record equals one of these.

@@ -1,5 +1,7 @@
 //! Decides which run each record belongs to.
 
+use std::cmp::Ordering;
+
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -31,9 +33,13 @@ pub fn plan(
         parts.extend(split(source, configured, batch, config).map_err(|error| error.in_file(&source.file.typed))?);
     }
     for copy in copies::leave_out(&mut parts, batch) {
-        let whose = if copy.is_whole { "the" } else { "some" };
-        let message =
-            batch.text(&format!("it repeats {whose} records of {}, which count once", copy.original.relative));
+        let (whose, others) = match copy.extent {
+            Ordering::Less => ("some", ""),
+            Ordering::Equal => ("the", ""),
+            Ordering::Greater => ("the", " and of other files"),
+        };
+        let original = &copy.original.relative;
+        let message = batch.text(&format!("it repeats {whose} records of {original}{others}, which count once"));
         let (path, kind) = (batch.text(&copy.file.relative), NoticeKind::LeftOut);
         notices.push(Notice { kind, path, line: None, records: copy.records, message });
     }

@@ -83,7 +83,12 @@ impl Terms {
             },
             wins: if measure.better == Direction::Unknown && is_of_measure { "is lower" } else { "wins" },
             spans_phases: study.table.varies(LabelId::PHASE)
-                && view.pooled_labels(&figure.of).contains(&LabelId::PHASE),
+                && view
+                    .evaluator
+                    .verdict(contrast)
+                    .runs
+                    .iter()
+                    .any(|runs| view.evaluator.grouping(runs).contains(&LabelId::PHASE)),
             aspect: if is_aside { format!(" in {title}") } else { String::new() },
         }
     }
