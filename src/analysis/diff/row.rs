@@ -171,7 +171,15 @@ impl RowJudge<'_> {
             None if facing.rows[1].is_empty() => Change::Removed,
             None => Change::Added,
         };
-        let worst = comparison.as_ref().map_or(f64::INFINITY, |it| Worsening::of(it, better).most);
+        // Nothing is worse than a figure that is a failure, so the later side is held against the answers before.
+        let is_masked = values[0].is_some_and(f64::is_infinite) && comparison.is_some() && change != Change::Better;
+        let of_answers = is_masked.then(|| {
+            let [mut b, a] = facing.sides.clone().map(|of| Figure { measure, statistic, of });
+            b.of.answered_only = true;
+            Worsening::of(&evaluator.compare(&Contrast { a, b, level: self.level }), better)
+        });
+        let worsening = of_answers.or(comparison.as_ref().map(|it| Worsening::of(it, better)));
+        let worst = worsening.map_or(f64::INFINITY, |it| it.most);
         let row = DiffRow {
             modes: facing.sides.each_ref().map(|side| side.mode),
             group: facing.sides[0].conditions.clone(),
@@ -186,16 +194,21 @@ impl RowJudge<'_> {
             comparison,
             change,
         };
-        let doubt = if row.fails() { None } else { self.doubt(facing, &row) };
+        let hidden = of_answers.filter(|it| it.measured > self.far_beyond()).map(|_| Doubt::Suspect);
+        let doubt = if row.fails() { None } else { self.doubt(facing, &row).or(hidden) };
         DiffRow { doubt, worst: if doubt == Some(Doubt::RecordsMissing) { f64::INFINITY } else { row.worst }, ..row }
+    }
+
+    /// A change above this share is more than two sittings explain.
+    fn far_beyond(&self) -> f64 {
+        self.allowed + self.evaluator.study.config.between_runs
     }
 
     fn doubt(&self, facing: &Facing, row: &DiffRow) -> Option<Doubt> {
         let Some(comparison) = &row.comparison else {
             return (row.change == Change::Removed).then_some(Doubt::Missing);
         };
-        let study = self.evaluator.study;
-        let far_beyond = self.allowed + study.config.between_runs;
+        let (study, far_beyond) = (self.evaluator.study, self.far_beyond());
         let [before, after] = [0, 1].map(|side| facing.rows[side].len() as f64 / facing.sides[side].runs.len() as f64);
         let is_silent = facing.sides[1].runs.iter().any(|run| self.flaws.silent.contains(run));
         let is_suspect = || match row.change {
@@ -249,6 +262,7 @@ fn worse(better: Direction) -> Verdict {
 }
 
 /// How much worse a figure got, as shares of what it was.
+#[derive(Clone, Copy)]
 struct Worsening {
     least: f64,
     measured: f64,
