@@ -25,6 +25,7 @@ const GAP_DEGREES: f64 = 2.0;
 
 /// Units that do not overlap differ by at least the distance between them, less an unmeasured gap of this share.
 const SEPARATION: f64 = 0.1;
+const UNORDERED_SEPARATIONS: f64 = 3.0;
 
 /// What varies independently in an experiment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,9 +105,11 @@ impl Design {
             Vec::from_iter(figures.iter().map(|figure| scale.of(*figure)))
         });
         // One unit that lies far out inflates the variance, but must not cost a clear gap its verdict.
-        let is_separable = self.units.are_shared() && self.units != Units::UnorderedRuns && fewest >= BLOCKS;
+        let is_separable = self.units.are_shared() && fewest >= BLOCKS;
         let ([a_least, a_most], [b_least, b_most]) = (extremes(&a), extremes(&b));
-        let margin = if is_separable { size * self.separation(level) } else { f64::INFINITY };
+        // A few runs in a row lie apart by drift far more often than blocks do.
+        let times = if self.units == Units::UnorderedRuns { UNORDERED_SEPARATIONS } else { 1.0 };
+        let margin = if is_separable { times * size * self.separation(level) } else { f64::INFINITY };
         let [a, b] = [capped(a)?, capped(b)?];
         let (centre, reach) = (mean(&a) - mean(&b), self.half_width(&a, &b, size, level)?);
         Some(((centre - reach).max(a_least - b_most - margin), (centre + reach).min(a_most - b_least + margin)))

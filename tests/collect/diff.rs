@@ -280,3 +280,19 @@ fn one_broken_case_among_hundreds_of_three_records_does_not_pass() {
     assert_eq!(find(&found["rows"], json!({"unjudged": "suspect"}))["labels"], json!({"case": "q299"}));
     diff(&sides(suite(100.0, 1.0), suite(100.2, 1.0)), &[]).exits(0);
 }
+
+#[test]
+fn a_run_that_mostly_failed_before_hides_no_slowdown() {
+    let mut broken = timed("a", 98.0);
+    broken.iter_mut().take(12).for_each(|record| record["success"] = false.into());
+    let old = [timed("a", 100.0), timed("a", 101.0), timed("a", 99.0), timed("a", 102.0), broken];
+    let new = |ms: f64| [1.0, 1.01, 0.99, 1.02, 0.98].map(|it| timed("a", it * ms));
+    assert_eq!(as_json(&sides(old.clone(), new(1000.0)), &[], 3)["rows"][0]["unjudged"], "suspect");
+    assert_has(&diff(&sides(old, new(100.5)), &[]).exits(0).stdout, &["could have gone unseen"]);
+}
+
+#[test]
+fn one_run_that_is_slower_still_does_not_excuse_the_others() {
+    let runs = |times: [f64; 3]| times.map(|ms| timed("a", ms));
+    diff(&sides(runs([100.0, 101.0, 99.0]), runs([200.0, 202.0, 600.0])), &[]).exits(1);
+}
