@@ -15,6 +15,8 @@ pub struct Sample {
     pub(super) sittings: Vec<usize>,
     /// For throughput, how long each value was counted over.
     pub(super) span_s: Option<f64>,
+    /// For throughput, whether much of that time was another mode's turn.
+    pub(super) stood_idle: bool,
     /// Each value is of a whole case, and its row only names that case.
     pub(super) is_of_cases: bool,
     /// The values with the cells of some labels as their cases, and single cells by their number.
@@ -31,6 +33,7 @@ impl Sample {
             values,
             sittings: vec![sitting],
             span_s: None,
+            stood_idle: false,
             is_of_cases: false,
             by_cell: Cache::default(),
             cells: Cache::default(),
@@ -85,7 +88,8 @@ impl Sample {
             runs.push((sample.sittings[0], values.len()));
         }
         let span_s = samples.iter().filter_map(|it| it.span_s).reduce(f64::min);
-        Arc::new(Self::in_runs(RowSet::new(table, rows), values, runs, span_s))
+        let stood_idle = samples.iter().any(|it| it.stood_idle);
+        Arc::new(Self { stood_idle, ..Self::in_runs(RowSet::new(table, rows), values, runs, span_s) })
     }
 
     /// Each run is a sitting, and the place where its values end.

@@ -12,7 +12,7 @@ use super::grouping;
 use super::row_set::RowSet;
 use super::sample::Sample;
 use super::schedule::Measured;
-use super::sitting::sittings;
+use super::sitting::{sittings, stood_idle};
 use super::statistic::Statistic;
 use crate::cache::Cache;
 use crate::stats::{Level, MIN_RECORDS, Method, Percentile, finite_extremes, recorded_step};
@@ -266,7 +266,10 @@ impl<'s> Sampler<'s> {
                 Some(rows.iter().map(|row| counted(table.status(*row)).map_or(f64::NAN, f64::from)).collect())
             }
             (_, Statistic::Throughput) => match self.throughput(&rows) {
-                Some((values, span_s)) => return Sample::of_spans(rows, values, sitting, span_s),
+                Some((values, span_s)) => {
+                    let stood_idle = stood_idle(self.study, &figure.of, &rows);
+                    return Sample { stood_idle, ..Sample::of_spans(rows, values, sitting, span_s) };
+                }
                 None => None,
             },
             _ => self.of_measure(figure, &rows),
@@ -400,6 +403,7 @@ impl<'s> Sampler<'s> {
                 sample.rows.assumes_answers().then_some(Lack::FailureUnknown)
             }
             Statistic::Throughput if sample.rows.len() < MIN_RECORDS => Some(Lack::Records(MIN_RECORDS)),
+            Statistic::Throughput if sample.stood_idle => Some(Lack::TookTurns),
             Statistic::Percentile(it) if it != Percentile::P50 && self.study.measure(figure.measure).is_batch_mean => {
                 Some(Lack::BatchMeans)
             }

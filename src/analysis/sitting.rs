@@ -1,9 +1,13 @@
 //! Tells which runs are only pieces of one sitting, as when a file was split or a log rotated.
 
-use crate::study::{FIRST_DATE_NS, MeasureId, Row, RunId, Study};
+use super::figure::Selection;
+use crate::study::{Class, FIRST_DATE_NS, MeasureId, Row, RunId, Study};
 
 /// A pause ends a sitting if it is this many times the longest one within it, and the mean time between starts.
 const PAUSE: i64 = 2;
+/// A mode that waits for another for one part in so many of its time has no throughput of its own.
+const IDLE_ONE_IN: i64 = 10;
+const NS_IN_MS: i64 = 1_000_000;
 
 /// When some records started, in ns.
 #[derive(Clone, Copy)]
@@ -20,9 +24,7 @@ impl Span {
     pub fn of(study: &Study, rows: &[Row]) -> Option<Self> {
         let start = |row: &Row| study.table.starts()[*row as usize];
         let (first, last) = rows.first().zip(rows.last()).filter(|_| study.table.have_starts(rows))?;
-        let end = |row: &Row| {
-            start(row).saturating_add((study.table.value(MeasureId::ELAPSED, *row).unwrap_or(0.0) * 1e6) as i64)
-        };
+        let end = |row: &Row| end_of(study, *row);
         let usual = start(last).saturating_sub(start(first)) / (rows.len() as i64 - 1).max(1);
         let pause = |two: &[Row]| start(&two[1]).saturating_sub(start(&two[0]));
         // Most pauses are too short to need the record's own time taken off.
@@ -95,4 +97,37 @@ fn continues(study: &Study, (earlier, before): (RunId, Span), (later, after): (R
     let file = |run: RunId| study.runs[run].rows().next().map(|row| study.first_file_of(row));
     let share_a_mode = || study.runs[later].modes.iter().any(|records| study.records(earlier, records.mode).is_some());
     before.adjoins(after) && file(earlier) != file(later) && (after.first >= before.last || !share_a_mode())
+}
+
+/// Whether another mode took turns with these rows of the selection, and filled much of their time.
+pub(super) fn stood_idle(study: &Study, selection: &Selection, own: &[Row]) -> bool {
+    let Some(span) = Span::of(study, own).filter(|_| selection.mode != study.every_mode) else { return false };
+    let start = |row: &Row| study.table.started_ns(*row).unwrap_or(i64::MIN);
+    let waited_for = |others: &[Row]| {
+        let after = |others: &[Row], moment: i64| others.partition_point(|row| start(row) <= moment);
+        let (mut others, mut busy_until, mut idle) = (&others[after(others, span.first)..], span.first, 0);
+        for row in own {
+            let Some(next) = others.first().map(start).filter(|next| *next < span.last) else { break };
+            if next < start(row) {
+                // Modes that overlap ran side by side. Clocks are often rounded to the ms.
+                if next.saturating_add(NS_IN_MS) < busy_until {
+                    return false;
+                }
+                idle += start(row).saturating_sub(busy_until).max(0);
+                if idle > span.end.saturating_sub(span.first) / IDLE_ONE_IN {
+                    return true;
+                }
+                others = &others[after(others, start(row))..];
+            }
+            busy_until = busy_until.max(end_of(study, *row));
+        }
+        false
+    };
+    let modes = selection.runs.iter().flat_map(|run| &study.runs[*run].modes);
+    modes.filter(|it| it.mode != selection.mode).any(|it| waited_for(it.rows(Class::Normal)))
+}
+
+fn end_of(study: &Study, row: Row) -> i64 {
+    let time = study.table.value(MeasureId::ELAPSED, row).unwrap_or(0.0);
+    study.table.starts()[row as usize].saturating_add((time * NS_IN_MS as f64) as i64)
 }

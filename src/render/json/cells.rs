@@ -59,7 +59,7 @@ fn cell(evaluator: &Evaluator, of: &Selection, measures: &[MeasureId], took_turn
         "fixtures_only": counts.fixtures_only,
         "fixtures_left_out": if is_whole { left_out.sum() } else { 0 },
         "failures_unknown": counts.assumes_answers,
-        "throughput": throughput.map(|it| computed(it.estimate)),
+        "throughput": throughput.filter(|it| it.lack != Some(Lack::TookTurns)).map(|it| computed(it.estimate)),
         "measures": measures.iter().filter_map(of_measure).collect::<Vec<_>>(),
     })
 }
