@@ -4,9 +4,10 @@ use foldhash::{HashMap, HashSet};
 use statrs::function::factorial::ln_binomial;
 
 use super::lines::key;
+use crate::audit::article::Choice;
 use crate::audit::figures::Formula;
 use crate::audit::number::{AXES, Number, NumberStatus, Placement, ROW, Wording};
-use crate::study::Class;
+use crate::study::{Class, LabelId};
 
 /// A match with lower odds against an accident vouches for nothing.
 pub const TELLING: f64 = 30.0;
@@ -135,7 +136,12 @@ pub fn review(numbers: &mut [Number]) {
             Some(records) => shown.contains(&(number.block, records)) || !(is_side_count || is_in_shown_row),
             None => !is_side_count,
         };
+        // A sentence that names no mode may be of any that the article has spoken of.
+        let is_named =
+            |mode: &Choice| number.options.named().contains(mode) || number.context.options.usual.contains(mode);
+        let mut modes = it.origin.iter().flat_map(|(sheet, _)| &sheet.choices).filter(|it| it.0 == LabelId::MODE);
         let stands = has_records
+            && (number.cell.is_some() || modes.all(is_named))
             && !number.is_hedged
             && it.value.is_finite()
             && !number.digits.coarse().holds(it.value / it.scale.size)
