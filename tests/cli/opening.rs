@@ -240,3 +240,18 @@ fn phases_that_lie_far_apart_are_shown_one_by_one() {
     assert_has(&screen, &["Averaged over the phases, the median time is 70.7 ms against 141 ms"]);
     assert_has(&opening(&phases(11.0), &[]).0, &["Fastest first over 6 runs", "The median time is 10.5 ms"]);
 }
+
+#[test]
+fn a_ranking_says_where_its_figures_cover_other_runs_than_its_ratios() {
+    let cells = [("mon", 100.0), ("tue", 101.0), ("wed", 99.0), ("thu", 300.0)];
+    let round = |n: usize| {
+        let row = move |(run, time): (&str, f64), mode: &str, factor: f64| {
+            format!("{run},{mode},{}", factor * time + wobble(n))
+        };
+        cells.into_iter().flat_map(move |cell| [row(cell, "oak", 1.0), row(cell, "elm", 1.2)])
+    };
+    let all = || (0..20).flat_map(round);
+    let said = |rows: Vec<String>| opening(&table("run,mode,elapsed_ms", rows), &[]).1.contains("Not every run has");
+    assert!(said(all().filter(|row| !row.starts_with("thu,elm")).collect()));
+    assert!(!said(all().collect()));
+}

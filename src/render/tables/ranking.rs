@@ -16,6 +16,8 @@ use crate::study::{Direction, MeasureId, Unit};
 pub const MOST_RANKED: usize = 24;
 pub const RANK_MEANS: &str = "A rank is 1 plus the number that are shown to be better.";
 const UNRANKED_MEANS: &str = "A row with no rank has too few records that can be compared with the first row's.";
+const UNEVEN_RUNS: &str =
+    "Not every run has every mode. A figure is of all of its mode's runs, and a ratio of the runs that have both.";
 pub const P95_MEANS: &str = "One record in 20 is slower than the p95.";
 /// With fewer records the p95 is only the slowest of them.
 const FEWEST_FOR_P95: u64 = 20;
@@ -92,7 +94,12 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
     } else {
         view.in_runs(&scope.runs)
     };
-    grid.finish(format!("{order}{runs}, with 95% intervals"), [sized, none_failed, rest])
+    let is_on_fewer = |place: &Place| {
+        let used = place.against_best.as_ref().map(|it| [it.runs[0].len(), it.runs[1].len()]);
+        used.is_some_and(|[own, first]| own < place.figure.runs || first < places[0].figure.runs)
+    };
+    let uneven = (has_ratio && places.iter().any(is_on_fewer)).then(|| UNEVEN_RUNS.to_owned());
+    grid.finish(format!("{order}{runs}, with 95% intervals"), [sized, none_failed, uneven, rest])
 }
 
 /// What a reader must know of the figures in an opening table.
