@@ -207,7 +207,9 @@ impl<'c> Comparer<'c> {
         };
         match pooled.verdict {
             own if own == verdict || !own.is_settled() => pooled,
-            _ if verdict.is_settled() => Difference { verdict, ..pooled.undecided() },
+            _ if verdict.is_settled() && comparison.like_for_like.is_some() => {
+                Difference { verdict, ..pooled.undecided() }
+            }
             _ => pooled.undecided(),
         }
     }

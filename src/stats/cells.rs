@@ -106,7 +106,7 @@ pub fn over_sampled_cells(cells: &[Cell], by_cell: [&Series; 2], design: Design,
     }
     let (lo, hi) = if method.aggregate == Aggregate::Share {
         let records = by_cell[0].len().min(by_cell[1].len());
-        ends_of_shares(centre, &parts, SQRT_2 / records as f64, records, level)
+        ends_of_shares(centre, &parts, SQRT_2 / records as f64, by_cell, level)
     } else {
         let half_width =
             level.t((parts.len() - 1) as f64) * standard_error(&parts) * widening(by_cell, design, method, scale);

@@ -7,6 +7,7 @@ use super::gap::Gap;
 use super::level::Level;
 use super::method::{Aggregate, MIN_RECORDS, Method};
 use super::moments::{skewed_interval, standard_error};
+use super::percentile::Rule;
 use super::scale::Scaling;
 use super::series::Series;
 use super::single::Single;
@@ -82,7 +83,7 @@ impl<'a> Pair<'a> {
             let parts: Vec<f64> = ours.iter().zip(&*theirs).map(|(a, b)| a * a_weight - b * b_weight).collect();
             let centre = scale.between([a.centre, b.centre]);
             if a.method.aggregate == Aggregate::Share {
-                let (lo, hi) = ends_of_shares(centre, &parts, a_weight.hypot(b_weight), a.len().min(b.len()), level);
+                let (lo, hi) = ends_of_shares(centre, &parts, a_weight.hypot(b_weight), [a.values, b.values], level);
                 return if scale == Scaling::Plain { (lo.max(-1.0), hi.min(1.0)) } else { (lo, hi) };
             }
             let interval = skewed_interval(centre, &parts, level);
@@ -94,8 +95,23 @@ impl<'a> Pair<'a> {
 /// As in Bonett and Price (2012), each side is granted one more win, so that agreement is never certain.
 ///
 /// `parts` are what each unit adds to the error of `centre`, and `of_wins` is what those two wins add.
-pub(super) fn ends_of_shares(centre: f64, parts: &[f64], of_wins: f64, records: usize, level: Level) -> (f64, f64) {
+pub(super) fn ends_of_shares(
+    centre: f64,
+    parts: &[f64],
+    of_wins: f64,
+    sides: [&Series; 2],
+    level: Level,
+) -> (f64, f64) {
+    let records = sides[0].len().min(sides[1].len());
     let middle = centre * records as f64 / (records + 2) as f64;
-    let half_width = level.t((parts.len() - 1) as f64) * standard_error(parts).hypot(of_wins);
+    // Repeats that all agree are worth one record, so there the wins are of whole cases.
+    let steady = |side: &Series| {
+        let shares = side.by_case(Aggregate::Share, Rule::default()).filter(|it| it.len() < side.len())?;
+        Some(shares.iter().filter(|share| **share == 0.0 || **share == 1.0).count() as f64 / shares.len() as f64)
+    };
+    let of_cases =
+        steady(sides[0]).zip(steady(sides[1])).map_or(0.0, |(a, b)| a.min(b) * records as f64 / parts.len() as f64);
+    let error = standard_error(parts).hypot(of_wins).max(of_wins * of_cases);
+    let half_width = level.t((parts.len() - 1) as f64) * error;
     (middle - half_width, middle + half_width)
 }

@@ -176,3 +176,56 @@ fn the_sentence_owns_up_to_failures_unshared_cases_and_a_tail_that_goes_the_othe
     assert_has(&with_b(mode("a", |_| 10.0).split_off(20)), &["leaving out 20 records of cases that one lacks"]);
     assert_has(&with_b(vec![record("a", "elsewhere", 1.5)]), &["they did no work in common"]);
 }
+
+#[test]
+fn repeats_that_all_agree_say_no_more_than_one_try_a_case() {
+    let interval = |tries: usize| {
+        let both = |n: usize| ["a", "b"].map(|mode| format!("{mode},q{},{}", n % 10, usize::from(n % 10 < 8)));
+        let said = sentence(&table("mode,case,correct", (0..10 * tries).flat_map(both)), &[]);
+        said.split(['(', ')']).nth(1).unwrap().to_owned()
+    };
+    // Student's 2.262 for 10 cases, times the root of 2 over 10.
+    assert_eq!([interval(1), interval(50)], ["95% interval -32 to +32"; 2]);
+}
+
+#[test]
+fn a_mean_over_sizes_that_one_mode_lacks_supports_neither_order() {
+    let cells = [("a", 1), ("a", 10), ("a", 100), ("a", 1000), ("b", 1), ("b", 10)];
+    let row = |n: usize, (mode, size): (&str, u32)| {
+        format!("{mode},{size},{}", f64::from(size) * (if mode == "a" { 1.0 } else { 4.0 } + wobble(n) / 50.0))
+    };
+    let folder = table("mode,size,elapsed_ms", (0..12).flat_map(|n| cells.map(|cell| row(n, cell))));
+    for (claim, status) in [("mean(a) < mean(b)", 3), ("mean(a) > mean(b)", 3), ("ratio(a, b) < 1", 0)] {
+        folder.run(&["check", "in", "--claim", claim]).exits(status);
+    }
+}
+
+#[test]
+fn a_mode_that_waited_for_another_has_no_throughput() {
+    let throughput = |blocks: [&str; 4]| {
+        let row = |n: usize| format!("{},100,{}", blocks[n / 20], 1_772_442_000_000 + 100 * n);
+        let folder = table("mode,elapsed_ms,started_at", (0..80).map(row));
+        cell(&folder.build("in"), "a", "normal")["throughput"]["value"].as_f64()
+    };
+    assert_eq!(throughput(["a", "b", "b", "a"]), None);
+    assert_eq!(throughput(["a", "b", "a", "b"]), None);
+    assert!(throughput(["a", "a", "b", "b"]).is_some_and(|rate| (rate - 10.0).abs() < 1e-6));
+}
+
+#[test]
+fn failures_that_keep_their_scores_are_not_said_to_count_as_the_worst() {
+    let said = |own: &'static str| {
+        let scored = |n: usize| if n % 2 == 0 { format!("true,{}", 80.0 + wobble(n)) } else { format!("false,{own}") };
+        let both = |n: usize| [format!("a,q{n},{}", scored(n)), format!("b,q{n},true,{}", 10.0 + wobble(n))];
+        sentence(&table("mode,case,success,score", (0..20).flat_map(both)), &[])
+    };
+    assert_has(&said("80"), &["failures at their own score"]);
+    assert_has(&said(""), &["failures as the worst score"]);
+}
+
+#[test]
+fn sizes_that_never_vary_get_no_empty_interval() {
+    let both = |n: usize| [format!("a,{},1000000", 5.0 + wobble(n)), format!("b,{},2000000", 5.0 + wobble(n))];
+    let folder = table("mode,elapsed_ms,peak_rss_bytes", (0..20).flat_map(both));
+    assert_has(&sentence(&folder, &["--measure", "peak_rss_bytes"]), &["1 MB against 2 MB, or 50% less."]);
+}

@@ -37,7 +37,13 @@ pub fn of_answers(view: &View, terms: &Terms, contrast: &Contrast, overall: &Com
     }
     let answers =
         view.evaluator.comparison(&Contrast { a: answered(&contrast.a), b: answered(&contrast.b), ..*contrast });
+    let is_own_score = |(row, value)| value > 0.0 && !view.study.table.status(row).is_full_answer();
+    let has_own_score =
+        |side: &Figure| side.of.runs.iter().any(|run| view.evaluator.sample(side, *run).each().any(is_own_score));
     let worst = match terms.unit {
+        _ if measure.is_score() && !statistic.is_pass() && contrast.sides().into_iter().any(has_own_score) => {
+            "at their own score, or the worst if they have none"
+        }
         Unit::Flag if measure.is_score() => "as wrong",
         Unit::Usd => "at what they cost",
         _ => "as the worst score",

@@ -71,6 +71,8 @@ pub fn effect(view: &View, terms: &Terms, level: Level, comparison: &Comparison)
 fn gap(terms: &Terms, level: Level, comparison: &Comparison, apart: bool) -> Option<String> {
     let estimate = comparison.headline().map(|it| it.estimate).filter(|it| it.value.is_finite())?;
     let interval = format!("{}% interval", (level.confidence() * 1e4).round() / 1e2);
+    // Values that never vary have no interval to give.
+    let bracketed = |ends: &str| if ends.is_empty() { String::new() } else { format!(" ({interval} {ends})") };
     let is_closed = |it: &Estimate| [it.lo, it.hi].iter().all(|end| end.is_some_and(f64::is_finite));
     let share = comparison.relative().filter(|share| terms.unit != Unit::Flag && (is_closed(share) || apart));
     let joined = |after: &'static str, alone: &str| if apart { alone.to_owned() } else { after.to_owned() };
@@ -86,11 +88,7 @@ fn gap(terms: &Terms, level: Level, comparison: &Comparison, apart: bool) -> Opt
         }
         (None, _) => {
             let difference = Notation::new(terms.unit, [reach(estimate)]).difference(estimate);
-            let ends = if difference.detail.is_empty() {
-                String::new()
-            } else {
-                format!(" ({interval} {})", difference.detail)
-            };
+            let ends = bracketed(&difference.detail);
             format!("{} {}{ends}", joined("a difference of", "the difference is"), difference.text)
         }
         (Some(share), Verdict::Inconclusive) if reach(share) <= NEAR => {
@@ -99,7 +97,7 @@ fn gap(terms: &Terms, level: Level, comparison: &Comparison, apart: bool) -> Opt
             let step = 0.1_f64.powi(decimals as i32);
             let bound = fixed((reach(share) * 100.0 / step).ceil() * step, decimals);
             let ends = relative(comparison).detail;
-            format!("{}they are within {bound}% of each other ({interval} {ends})", joined("and ", ""))
+            format!("{}they are within {bound}% of each other{}", joined("and ", ""), bracketed(&ends))
         }
         (Some(share), Verdict::Inconclusive) => {
             let is_wide = share.hi.is_some_and(|hi| hi >= 1.0);
@@ -119,7 +117,7 @@ fn gap(terms: &Terms, level: Level, comparison: &Comparison, apart: bool) -> Opt
                 _ => "much",
             };
             let ratio = ratio(comparison);
-            format!("{}{} times as {much} ({interval} {})", joined("or ", &subject), ratio.text, ratio.detail)
+            format!("{}{} times as {much}{}", joined("or ", &subject), ratio.text, bracketed(&ratio.detail))
         }
         (Some(share), verdict) => {
             let (sign, word) = if verdict == Verdict::Lower { (-100.0, "less") } else { (100.0, "more") };
@@ -130,7 +128,7 @@ fn gap(terms: &Terms, level: Level, comparison: &Comparison, apart: bool) -> Opt
             let decimals = decimals_for(size.value, 2).max(size.lo.map_or(0, |lo| decimals_for(lo, 1)));
             let decimals = decimals.max(decimals_for(100.0 - size.value, 1));
             let (value, ends) = told_apart(size, decimals, |it, decimals| fixed(it, decimals) + "%");
-            format!("{}{value} {word} ({interval} {ends})", joined("or ", &subject))
+            format!("{}{value} {word}{}", joined("or ", &subject), bracketed(&ends))
         }
     })
 }
