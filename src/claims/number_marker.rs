@@ -87,6 +87,13 @@ impl NumberMarker<'_> {
             return Ok(None);
         }
         let written = quantity.value(dimension);
+        // "35 percentage points" must not become "0.4 percentage points".
+        let words = body[end..].trim_matches(|letter: char| !letter.is_alphabetic());
+        let is_far_off = |value: f64| value.is_finite() && (value / written).abs().log10().abs() > 1.0;
+        if quantity.unit.is_bare() && !words.is_empty() && dimension.has_units() && value.is_some_and(is_far_off) {
+            let words = study.publishable(words);
+            return Err(Error::new(format!("`{words}` is no unit that report knows; {}", dimension.advice())));
+        }
         let is_anothers =
             |alias: &&Alias| value.is_some_and(|it| fits_a_rival(evaluator, &expression, **alias, written, it));
         if let Some(alias) = aliases.iter().find(is_anothers) {

@@ -150,6 +150,11 @@ impl WrittenUnit {
 }
 
 impl Dimension {
+    /// Whether its numbers may be bare, and may also be in a unit of another size.
+    pub fn has_units(self) -> bool {
+        matches!(self, Self::Speed | Self::Bytes | Self::Money | Self::Share | Self::Points)
+    }
+
     /// How its numbers are written, for an error.
     pub fn advice(self) -> &'static str {
         match self {

@@ -183,3 +183,14 @@ fn sync_keeps_a_link_and_the_permissions() {
     assert_eq!(folder.read("real.md"), marked("p50(fast)", "111 ms"));
     assert_eq!(folder.path("real.md").metadata().unwrap().permissions().mode() & 0o777, 0o664);
 }
+
+#[test]
+fn a_number_in_an_unknown_unit_is_not_rewritten_in_another() {
+    let folder = crate::compare::table("mode,elapsed_ms,cost_usd", (0..12).map(|n| format!("a,{n}.5,0.25")));
+    let post = marked("mean(a, measure=cost_usd)", "25 cents");
+    folder.write("post.md", &post);
+    assert_has(&sync(&folder).exits(2).stderr, &["post.md:1", "`cents` is no unit"]);
+    assert_eq!(folder.read("post.md"), post);
+    sync(folder.write("post.md", marked("mean(a, measure=cost_usd)", "0.31 a call"))).exits(0);
+    assert_has(&folder.read("post.md"), &["0.25 a call"]);
+}
