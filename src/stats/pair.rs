@@ -104,14 +104,13 @@ pub(super) fn ends_of_shares(
 ) -> (f64, f64) {
     let records = sides[0].len().min(sides[1].len());
     let middle = centre * records as f64 / (records + 2) as f64;
-    // Repeats that all agree are worth one record, so there the wins are of whole cases.
-    let steady = |side: &Series| {
-        let shares = side.by_case(Aggregate::Share, Rule::default()).filter(|it| it.len() < side.len())?;
-        Some(shares.iter().filter(|share| **share == 0.0 || **share == 1.0).count() as f64 / shares.len() as f64)
+    // Where no repeat ever differs, a case is worth one record, and the wins are of whole cases.
+    let is_steady = |side: &&Series| {
+        let shares = side.by_case(Aggregate::Share, Rule::default()).filter(|shares| shares.len() < side.len());
+        shares.is_some_and(|shares| shares.iter().all(|share| *share == 0.0 || *share == 1.0))
     };
-    let of_cases =
-        steady(sides[0]).zip(steady(sides[1])).map_or(0.0, |(a, b)| a.min(b) * records as f64 / parts.len() as f64);
-    let error = standard_error(parts).hypot(of_wins).max(of_wins * of_cases);
+    let repeats = if sides.iter().all(is_steady) { records as f64 / parts.len() as f64 } else { 1.0 };
+    let error = standard_error(parts).hypot(of_wins).max(of_wins * repeats);
     let half_width = level.t((parts.len() - 1) as f64) * error;
     (middle - half_width, middle + half_width)
 }

@@ -296,3 +296,33 @@ fn one_run_that_is_slower_still_does_not_excuse_the_others() {
     let runs = |times: [f64; 3]| times.map(|ms| timed("a", ms));
     diff(&sides(runs([100.0, 101.0, 99.0]), runs([200.0, 202.0, 600.0])), &[]).exits(1);
 }
+
+#[test]
+fn endpoints_that_never_fail_hide_no_rise_in_the_failures_of_the_others() {
+    let run = |failures: u32| {
+        let record = move |at: u32| {
+            let success = at % 10 < 3 || at / 10 >= failures;
+            json!({"mode": "a", "case": format!("e{}", at % 10), "elapsed_ms": 100 + at * 7 % 11, "success": success})
+        };
+        [Vec::from_iter((0..1000).map(record))]
+    };
+    assert_has(&diff(&sides(run(2), run(6)), &[]).exits(1).stdout, &["Failures rose"]);
+}
+
+/// One run of 30 cases, each with these fields.
+fn of_cases(fields: impl Fn(f64) -> Value) -> [Vec<Value>; 1] {
+    [Vec::from_iter((0..30).map(|at| with(json!({"mode": "a", "case": format!("c{at}")}), fields(f64::from(at)))))]
+}
+
+#[test]
+fn without_a_time_a_speed_is_judged_wherever_its_column_stands() {
+    let run = |speed: f64| of_cases(|at| json!({"peak_rss_bytes": 1e6 + at, "tokens_per_s": speed + at / 10.0}));
+    diff(&sides(run(100.0), run(50.0)), &[]).exits(1);
+}
+
+#[test]
+fn a_cost_that_tripled_in_every_case_does_not_pass_because_two_cases_are_dear() {
+    let cost = |at: f64| if at < 2.0 { 2.0 + at } else { 0.01 + at / 1e4 };
+    let run = |times: f64| of_cases(|at| json!({"elapsed_ms": 10.0 + at, "cost_usd": times * cost(at)}));
+    diff(&sides(run(1.0), run(3.0)), &["--measure", "cost_usd"]).exits(3);
+}

@@ -128,8 +128,12 @@ impl Gate {
         if self.measures.is_empty() {
             let directed = study.measures().filter(|(_, measure)| measure.better != Direction::Unknown);
             let first = [usual].into_iter().chain(directed.map(|(id, _)| id)).find(is_held);
-            let scores = study.measures().filter(|(id, it)| Some(*id) != first && is_score(it)).map(|(id, _)| id);
-            held.extend(first.into_iter().chain(scores.filter(is_held)));
+            // Without a time, the order of the columns must not decide whether a speed is judged.
+            let is_speed = |it: &Measure| {
+                first != Some(MeasureId::ELAPSED) && it.unit == Unit::PerSecond && it.better == Direction::Higher
+            };
+            let others = study.measures().filter(|(id, it)| Some(*id) != first && (is_score(it) || is_speed(it)));
+            held.extend(first.into_iter().chain(others.map(|(id, _)| id).filter(is_held)));
         }
         // A row with no values may still show failures.
         if held.is_empty() { vec![usual] } else { held }

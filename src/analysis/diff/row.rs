@@ -2,11 +2,11 @@
 
 use super::flaws::Flaws;
 use super::matching::{self, Facing};
-use crate::analysis::comparison::Comparison;
+use crate::analysis::comparison::{Comparison, LikeForLike};
 use crate::analysis::evaluator::Evaluator;
-use crate::analysis::figure::{Contrast, Figure, Lack};
+use crate::analysis::figure::{Contrast, Figure, Lack, Selection};
 use crate::analysis::statistic::Statistic;
-use crate::stats::{Level, Percentile, Verdict, count_rose};
+use crate::stats::{Level, MIN_CASES, Percentile, Verdict, count_rose};
 use crate::study::{Condition, Direction, LabelId, MeasureId, RunId, Text, Unit};
 
 /// So many times the share that failed in the worst run before is no burst of the same trouble.
@@ -171,11 +171,11 @@ impl RowJudge<'_> {
             None if facing.rows[1].is_empty() => Change::Removed,
             None => Change::Added,
         };
-        // Nothing is worse than a figure that is a failure, so the later side is held against the answers before.
+        // Nothing is worse than a figure that is a failure, so there the answers are compared.
         let is_masked = values[0].is_some_and(f64::is_infinite) && comparison.is_some() && change != Change::Better;
         let of_answers = is_masked.then(|| {
-            let [mut b, a] = facing.sides.clone().map(|of| Figure { measure, statistic, of });
-            b.of.answered_only = true;
+            let answered = |of| Figure { measure, statistic, of: Selection { answered_only: true, ..of } };
+            let [b, a] = facing.sides.clone().map(answered);
             Worsening::of(&evaluator.compare(&Contrast { a, b, level: self.level }), better)
         });
         let worsening = of_answers.or(comparison.as_ref().map(|it| Worsening::of(it, better)));
@@ -211,6 +211,9 @@ impl RowJudge<'_> {
         let (study, far_beyond) = (self.evaluator.study, self.far_beyond());
         let [before, after] = [0, 1].map(|side| facing.rows[side].len() as f64 / facing.sides[side].runs.len() as f64);
         let is_silent = facing.sides[1].runs.iter().any(|run| self.flaws.silent.contains(run));
+        let is_all_worse = |LikeForLike { won, .. }: &LikeForLike| {
+            won.of >= MIN_CASES && won.of == if row.better == Direction::Higher { won.a } else { won.b }
+        };
         let is_suspect = || match row.change {
             // A p95 jumps about far more than a median does, so its bare value is no evidence.
             Change::Unjudged if row.statistic == Statistic::P95 => {
@@ -220,6 +223,12 @@ impl RowJudge<'_> {
                 ends.is_some_and(|(most, least)| least > most * (1.0 + far_beyond))
             }
             Change::Unjudged => true,
+            // A few dear cases leave a mean undecided, however surely each case got worse.
+            Change::Inconclusive
+                if row.statistic == Statistic::Mean && comparison.over_cells().is_some_and(is_all_worse) =>
+            {
+                true
+            }
             _ => {
                 let alone =
                     Self { level: self.lenient, ..*self }.judged(facing, row.measure, row.statistic, row.better);
