@@ -7,7 +7,8 @@ use crate::study::{Class, FIRST_DATE_NS, MeasureId, Row, RunId, Study};
 const PAUSE: i64 = 2;
 /// A mode that waits for another for one part in so many of its time has no throughput of its own.
 const IDLE_ONE_IN: i64 = 10;
-const NS_IN_MS: i64 = 1_000_000;
+/// Among random arrivals, one gap in 30,000 is this many times the median.
+const LONG_PAUSE: i64 = 15;
 
 /// When some records started, in ns.
 #[derive(Clone, Copy)]
@@ -99,35 +100,32 @@ fn continues(study: &Study, (earlier, before): (RunId, Span), (later, after): (R
     before.adjoins(after) && file(earlier) != file(later) && (after.first >= before.last || !share_a_mode())
 }
 
-/// Whether another mode took turns with these rows of the selection, and filled much of their time.
+/// Whether these rows of the selection paused for much of their time, while another mode had its turn.
 pub(super) fn stood_idle(study: &Study, selection: &Selection, own: &[Row]) -> bool {
     let Some(span) = Span::of(study, own).filter(|_| selection.mode != study.every_mode) else { return false };
     let start = |row: &Row| study.table.started_ns(*row).unwrap_or(i64::MIN);
-    let waited_for = |others: &[Row]| {
-        let after = |others: &[Row], moment: i64| others.partition_point(|row| start(row) <= moment);
-        let (mut others, mut busy_until, mut idle) = (&others[after(others, span.first)..], span.first, 0);
-        for row in own {
-            let Some(next) = others.first().map(start).filter(|next| *next < span.last) else { break };
-            if next < start(row) {
-                // Modes that overlap ran side by side. Clocks are often rounded to the ms.
-                if next.saturating_add(NS_IN_MS) < busy_until {
-                    return false;
-                }
-                idle += start(row).saturating_sub(busy_until).max(0);
-                if idle > span.end.saturating_sub(span.first) / IDLE_ONE_IN {
-                    return true;
-                }
-                others = &others[after(others, start(row))..];
-            }
-            busy_until = busy_until.max(end_of(study, *row));
-        }
-        false
+    let mut gaps = Vec::from_iter(own.windows(2).map(|two| start(&two[1]).saturating_sub(start(&two[0]))));
+    let middle = gaps.len() / 2;
+    let median = if gaps.is_empty() { 0 } else { *gaps.select_nth_unstable(middle).1 };
+    // Under a coarse clock most gaps are 0.
+    let usual = if median > 0 { median } else { span.last.saturating_sub(span.first) / own.len() as i64 };
+    let is_filled = |from: i64, to: i64| {
+        let modes = selection.runs.iter().flat_map(|run| &study.runs[*run].modes);
+        let mut others = modes.filter(|it| it.mode != selection.mode).map(|it| it.rows(Class::Normal));
+        others.any(|rows| rows.get(rows.partition_point(|row| start(row) < from)).is_some_and(|row| start(row) < to))
     };
-    let modes = selection.runs.iter().flat_map(|run| &study.runs[*run].modes);
-    modes.filter(|it| it.mode != selection.mode).any(|it| waited_for(it.rows(Class::Normal)))
+    let (mut busy_until, mut idle) = (span.first, 0);
+    for row in own {
+        let pause = start(row).saturating_sub(busy_until);
+        if pause > usual.saturating_mul(LONG_PAUSE) && is_filled(busy_until, start(row)) {
+            idle += pause;
+        }
+        busy_until = busy_until.max(end_of(study, *row));
+    }
+    idle > span.end.saturating_sub(span.first) / IDLE_ONE_IN
 }
 
 fn end_of(study: &Study, row: Row) -> i64 {
     let time = study.table.value(MeasureId::ELAPSED, row).unwrap_or(0.0);
-    study.table.starts()[row as usize].saturating_add((time * NS_IN_MS as f64) as i64)
+    study.table.starts()[row as usize].saturating_add((time * 1e6) as i64)
 }

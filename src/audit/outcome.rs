@@ -85,7 +85,9 @@ impl Audit {
         let mut is_listed = vec![true; placed.len()];
         for (statement, own) in statements {
             assertions.extend(asserter.assertions(&statement, follows_doubt, &mut placed[own.clone()]));
-            follows_doubt = statement.doubts_an_order();
+            // A doubt covers the next sentence, and the rest of that one's line.
+            let line_goes_on = !statement.text[statement.range.end..].trim_start_matches(' ').starts_with('\n');
+            follows_doubt = statement.doubts_an_order() || (follows_doubt && line_goes_on);
             own.for_each(|it| {
                 is_listed[it] = placed[it].settled().is_some() || may_be_result(&catalogue, &placed[it], &statement)
             });

@@ -209,6 +209,10 @@ fn a_mode_that_waited_for_another_has_no_throughput() {
     };
     assert_eq!(throughput(["a", "b", "b", "a"]), None);
     assert_eq!(throughput(["a", "b", "a", "b"]), None);
+    // Two steady streams, side by side.
+    let row = |n: usize| format!("{},5,{}", ["a", "a", "b"][n % 3], 1_772_442_000_000 + 50 * n);
+    let summary = table("mode,elapsed_ms,started_at", (0..90).map(row)).build("in");
+    assert_close(&cell(&summary, "a", "normal")["throughput"]["value"], 60.0 / 4.405, 0.01);
     assert!(throughput(["a", "a", "b", "b"]).is_some_and(|rate| (rate - 10.0).abs() < 1e-6));
 }
 

@@ -67,3 +67,15 @@ fn slow_first_records_are_cold_starts_and_slow_later_ones_are_not() {
     assert!(cold_starts(|place| if [5, 31].contains(&place) { 900.0 } else { 100.0 }, with_pause).is_empty());
     assert!(cold_starts(|place| if place % 3 == 0 { 900.0 } else { 100.0 }, |place| place).is_empty());
 }
+
+#[test]
+fn a_mode_that_fails_the_dear_cases_is_not_plainly_the_cheaper() {
+    let both = |n: usize| {
+        let (case, cost) = (n % 20, f64::from(1 + n as u32 % 20).powi(2) / 1e3);
+        let own = if case < 10 { format!(",true,{}", 1.3 * cost) } else { "timeout,,".to_owned() };
+        [format!("a,q{case},5,,true,{cost}"), format!("b,q{case},5,{own}")]
+    };
+    let folder = crate::compare::table("mode,case,elapsed_ms,error,correct,cost_usd", (0..60).flat_map(both));
+    let said = folder.run(&["compare", "b", "a", "in", "--measure", "cost_usd", "--per", "correct"]).stdout;
+    assert_has(said.lines().last().unwrap(), &["Of the answers alone", "the failures make the difference"]);
+}

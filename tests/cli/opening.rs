@@ -251,7 +251,7 @@ fn a_ranking_says_where_its_figures_cover_other_runs_than_its_ratios() {
         cells.into_iter().flat_map(move |cell| [row(cell, "oak", 1.0), row(cell, "elm", 1.2)])
     };
     let all = || (0..20).flat_map(round);
-    let said = |rows: Vec<String>| opening(&table("run,mode,elapsed_ms", rows), &[]).1.contains("Not every run has");
+    let said = |rows: Vec<String>| opening(&table("run,mode,elapsed_ms", rows), &[]).1.contains("a ratio leaves out");
     assert!(said(all().filter(|row| !row.starts_with("thu,elm")).collect()));
     assert!(!said(all().collect()));
 }

@@ -158,6 +158,20 @@ fn a_file_that_joins_the_others_holds_their_records_even_in_coarse_times() {
 }
 
 #[test]
+fn a_joined_file_stays_if_it_adds_a_measure_and_a_part_of_it_never_counts_again() {
+    let table = |days: std::ops::Range<u32>, more: [&str; 2]| {
+        let row = |at: u32| format!("{},{}.{at}3{}\n", ["oak", "elm"][at as usize % 2], 10 + at * 7 % 13, more[1]);
+        format!("engine,elapsed_ms{}\n{}", more[0], String::from_iter((10 * days.start..10 * days.end).map(row)))
+    };
+    let beside = |name: &'static str, content: String, all: [&str; 2]| {
+        let days = [("a.csv", 0..1), ("b.csv", 1..2), ("c.csv", 2..3)].map(|(name, days)| (name, table(days, [""; 2])));
+        study(&[&days[..], &[("all.csv", table(0..3, all)), (name, content)]].concat())
+    };
+    assert_eq!(rows(&beside("later.csv", table(1..3, [""; 2]), [""; 2])).len(), 30);
+    assert_eq!(values(&beside("notes.md", String::new(), [",score", ",0.5"]), "score").len(), 30);
+}
+
+#[test]
 fn small_files_with_the_same_times_by_chance_all_count() {
     let folder = Folder::new();
     for (size, times) in [(10, "1\n2\n3"), (20, "1\n2\n3"), (30, "49.123"), (40, "49.123")] {

@@ -206,7 +206,9 @@ pub fn numbers(
     };
     let (columns, mut numbers) = (Vec::from_iter(numbered.iter().map(of_column)), Vec::new());
     let mut most_named = 0;
-    let is_interval = |it: &TableEntry| it.numerals.len() > 1 && text[it.range.clone()].contains(" to ");
+    let is_interval = |it: &TableEntry| {
+        it.numerals.len() > 1 && [" to ", " or more", " or less"].iter().any(|end| text[it.range.clone()].contains(end))
+    };
     let has_interval = frame.body.iter().flat_map(|line| &line.entries).any(is_interval);
     for (row, line) in frame.body.iter().enumerate() {
         let naming = line.entries.iter().zip(&frame.roles).filter_map(|(entry, role)| match role {

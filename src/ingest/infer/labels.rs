@@ -146,7 +146,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
     };
     // One mode may have been tried at some odd sizes too.
     let is_mostly_shared = || 2 * levels.rows_shared_by(&known.modes) > levels.codes.len();
-    let was_cut_short = || (is_setting || levels.crossed(&known.modes).is_balanced()) && levels.is_nested(&known.modes);
+    let was_cut_short = || levels.crossed(&known.modes).is_balanced() && levels.is_nested(&known.modes);
     let is_shared = known.is_shared(levels)
         || (column.is_whole() && was_cut_short())
         || (is_setting && column.is_whole() && levels.count() <= MOST_SETTINGS && is_mostly_shared());

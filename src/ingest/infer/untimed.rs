@@ -14,8 +14,10 @@ use crate::study::{ColumnTest, Config, LabelKind, TimeUnit, Unit, shell_word};
 
 /// For a table in which no column is named as a time.
 pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> {
-    let has_clocks = clock_pair(table).is_some();
-    let is_monitors = |view: &View| !has_clocks && TimeName::of(view.name()).is_some() && is_ticking(table, *view);
+    let clocks = clock_pair(table).map(|(time, _)| time);
+    let has_clocks = clocks.is_some();
+    let is_paired = |name: &str| clocks.iter().any(|it| it.column == name || it.start.as_deref() == Some(name));
+    let is_monitors = |it: &View| TimeName::of(it.name()).is_some() && !is_paired(it.name()) && is_ticking(table, *it);
     if let Some(clock) = own(table).find(is_monitors) {
         let why = format!(
             "`{}` only counts up, as in a monitor's log, so no column is a time. If it is one, add `--time {}` instead",

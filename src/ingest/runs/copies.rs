@@ -234,10 +234,14 @@ impl Search<'_, '_> {
         (pieces.len() > 1 && in_order < self.limit()).then_some(pieces)
     }
 
-    /// The pieces tell the runs apart, so they stay unless the whole has a label that they lack.
+    /// The pieces tell the runs apart, so they stay unless the whole has a column that one of them lacks.
     fn keep_whole_or_pieces(&mut self, whole: usize, pieces: Vec<usize>) {
-        let has = |label, part: usize| self.batch.label(label, self.parts[part].rows[0]).is_some();
-        if self.batch.label_ids().any(|label| has(label, whole) && !has(label, pieces[0])) {
+        let batch = self.batch;
+        let rows = || self.parts[whole].rows.iter().zip(pieces.iter().flat_map(|piece| &self.parts[*piece].rows));
+        let adds = |has: &dyn Fn(Row) -> bool| rows().any(|(own, piece)| has(*own) && !has(*piece));
+        if batch.label_ids().any(|label| adds(&|row| batch.label(label, row).is_some()))
+            || batch.measure_ids().any(|measure| adds(&|row| batch.value(measure, row).is_some()))
+        {
             pieces.into_iter().for_each(|piece| self.note(piece, whole, Vec::new()));
         } else {
             self.note(whole, pieces[0], Vec::new());
@@ -248,15 +252,14 @@ impl Search<'_, '_> {
         let (batch, limit) = (self.batch, self.limit());
         for suspects in self.suspects().chunk_by(|a, b| a.0 == b.0) {
             let whole = suspects[0].0;
-            if let Some(pieces) = self.pieces_of(whole, suspects.iter().map(|(_, copy)| *copy).collect()) {
-                self.keep_whole_or_pieces(whole, pieces);
-            }
+            let pieces = self.pieces_of(whole, suspects.iter().map(|(_, copy)| *copy).collect());
+            let is_piece = |copy: &usize| pieces.as_ref().is_some_and(|pieces| pieces.contains(copy));
             let original = &self.parts[whole].rows;
             let held = counts(batch, original);
             // Good and Turing's estimate of the chance that a fresh record equals one of these.
             let chance = (original.len() - held.values().filter(|count| **count == 1).count() + 1) as f64
                 / (original.len() + 1) as f64;
-            for (original, copy) in suspects.iter().copied() {
+            for (original, copy) in suspects.iter().copied().filter(|(_, copy)| !is_piece(copy)) {
                 let rows = &self.parts[copy].rows;
                 let (shared, own): (Vec<Row>, Vec<Row>) =
                     rows.iter().partition(|row| held.contains_key(&named(batch, **row)));
@@ -271,6 +274,7 @@ impl Search<'_, '_> {
                     self.note(copy, original, if have_starts { own } else { Vec::new() });
                 }
             }
+            pieces.into_iter().for_each(|pieces| self.keep_whole_or_pieces(whole, pieces));
         }
     }
 

@@ -29,7 +29,7 @@ pub fn of_answers(view: &View, terms: &Terms, contrast: &Contrast, overall: &Com
     let measure = view.study.measure(*measure);
     let is_score_or_cost = measure.better != Direction::Unknown
         && !measure.is_pace()
-        && (*statistic == Statistic::Mean || statistic.is_pass());
+        && (*statistic == Statistic::Mean || statistic.joins_runs());
     let has_failures = || contrast.sides().iter().any(|side| view.has_failures(&side.of));
     let has_no_mean = overall.lack == Some(Lack::MeanOfFailures);
     if !is_score_or_cost || of.answered_only || (overall.lack.is_some() && !has_no_mean) || !has_failures() {
@@ -41,10 +41,11 @@ pub fn of_answers(view: &View, terms: &Terms, contrast: &Contrast, overall: &Com
     let has_own_score =
         |side: &Figure| side.of.runs.iter().any(|run| view.evaluator.sample(side, *run).each().any(is_own_score));
     let worst = match terms.unit {
-        _ if measure.is_score() && !statistic.is_pass() && contrast.sides().into_iter().any(has_own_score) => {
+        _ if measure.is_score() && *statistic == Statistic::Mean && contrast.sides().into_iter().any(has_own_score) => {
             "at their own score, or the worst if they have none"
         }
         Unit::Flag if measure.is_score() => "as wrong",
+        _ if matches!(statistic, Statistic::Per(_)) => "as they were recorded",
         Unit::Usd => "at what they cost",
         _ => "as the worst score",
     };

@@ -13,7 +13,7 @@ pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, comparison: &Co
     let facts = [
         Some(size(view, contrast, comparison)),
         runs(view, contrast, comparison),
-        unshared(comparison),
+        unshared(contrast, comparison),
         set_aside.map(|runs| format!("not counting {runs}")),
         order_is_inferred(view, contrast, comparison).then(|| "order as in the file".to_owned()),
         (comparison.assumes_answers && comparison.failed == [0, 0])
@@ -125,8 +125,11 @@ fn failures(terms: &Terms, comparison: &Comparison) -> Option<String> {
     Some(format!("{failed} failed{}", if terms.is_pace() { ", counted as slowest" } else { "" }))
 }
 
-fn unshared(comparison: &Comparison) -> Option<String> {
+fn unshared(contrast: &Contrast, comparison: &Comparison) -> Option<String> {
     let of_cases: usize = comparison.left_out.iter().map(|side| side.records).sum();
+    if contrast.a.statistic.is_pass() {
+        return (of_cases > 0).then(|| format!("leaving out {} that one tried too seldom", counted(of_cases, "case")));
+    }
     let of_cells = comparison.like_for_like.as_ref().map_or(0, |found| found.left_out);
     let work = if of_cells > 0 { "work that one lacks or hardly did" } else { "cases that one lacks" };
     (of_cases + of_cells > 0).then(|| format!("leaving out {} of {work}", counted(of_cases + of_cells, "record")))

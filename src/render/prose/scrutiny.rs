@@ -20,17 +20,19 @@ pub fn as_recorded(view: &View, contrast: &Contrast) -> Option<Item> {
 
 pub fn points(view: &View, contrast: &Contrast, comparison: &Comparison) -> Vec<Item> {
     let terms = Terms::of(view, contrast);
-    let points = [left_out(view, &terms, comparison), repeats(&terms, &view.evaluator.by_run(contrast))];
+    let points = [left_out(view, &terms, contrast, comparison), repeats(&terms, &view.evaluator.by_run(contrast))];
     points.into_iter().flatten().collect()
 }
 
-fn left_out(view: &View, terms: &Terms, comparison: &Comparison) -> Option<Item> {
+fn left_out(view: &View, terms: &Terms, contrast: &Contrast, comparison: &Comparison) -> Option<Item> {
     let lacks = (0..2).filter_map(|side| {
         // Only those that are named get redacted, and there may be a million.
         let shown = |&case| std::fmt::from_fn(move |out| out.write_str(view.study.shown(case)));
         let cases = list_if_any(comparison.left_out[side].cases.iter().map(shown), 5)?;
-        let (records, other) = (counted(comparison.left_out[side].records, "record"), &terms.names[1 - side]);
-        Some(format!("{records} of {}, since {other} lacks {cases}.", terms.names[side]))
+        let (noun, why) =
+            if contrast.a.statistic.is_pass() { ("case", "has too few tries at") } else { ("record", "lacks") };
+        let (records, other) = (counted(comparison.left_out[side].records, noun), &terms.names[1 - side]);
+        Some(format!("{records} of {}, since {other} {why} {cases}.", terms.names[side]))
     });
     Some(paragraph(lacks.map(Some))).filter(|said| !said.is_empty()).map(|said| Item::new("Left out", said))
 }

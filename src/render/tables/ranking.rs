@@ -17,7 +17,7 @@ pub const MOST_RANKED: usize = 24;
 pub const RANK_MEANS: &str = "A rank is 1 plus the number that are shown to be better.";
 const UNRANKED_MEANS: &str = "A row with no rank has too few records that can be compared with the first row's.";
 const UNEVEN_RUNS: &str =
-    "Not every run has every mode. A figure is of all of its mode's runs, and a ratio of the runs that have both.";
+    "A figure is of its own mode's runs, but a ratio leaves out those that have too little of either mode.";
 pub const P95_MEANS: &str = "One record in 20 is slower than the p95.";
 /// With fewer records the p95 is only the slowest of them.
 const FEWEST_FOR_P95: u64 = 20;
