@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::audit::{HEAD, audit, having, rows};
+use crate::compare::{table, wobble};
 use crate::shop::*;
 use crate::support::*;
 
@@ -259,10 +260,33 @@ fn what_the_tool_writes_is_not_accused() {
     let figures = format!("The median is {:.1} ms against {:.1} ms.", median("direct"), median("proxy"));
     let article = format!("{HEAD}{}\nWe cannot tell which is faster. {figures}\n", rows("today", MODES));
     assert_eq!(comparisons(&audit(&folder, &article)), []);
+    let later = format!("{HEAD}{}\nWe cannot tell which is faster.\n\nIt is close. {figures}\n", rows("today", MODES));
+    assert_eq!(comparisons(&audit(&folder, &later)), []);
+    let open = |mode| {
+        let (own, change) = (median(mode), 100.0 * (median(mode) / median("cached") - 1.0));
+        format!("| {mode} | {own:.1} | {change:+.1}% (-20% or more) |\n")
+    };
+    let table = format!("| mode | median (ms) | change |\n|-|-|-|\n{}", String::from_iter(MODES.map(open)));
+    assert_eq!(comparisons(&audit(&folder, &table)), []);
+    assert_ne!(comparisons(&audit(&folder, &table.replace(" (-20% or more)", ""))), []);
 
     // The lower ends of these intervals are the least times, but for the last.
     let rows =
         "| hare | 100.0 (90.0 to 103.1) |\n| fox | 300.0 (290.0 to 303.1) |\n| snail | 800.0 (791.3 to 803.1) |\n";
     let outcome = audit(&ladder(), &format!("| mode | median (ms) |\n|-|-|\n{rows}"));
     assert_eq!((having(&outcome, "reproduced"), &outcome["status"]), (vec!["100.0", "300.0", "800.0"], &0.into()));
+}
+
+#[test]
+fn a_sentence_that_names_no_mode_is_not_charged() {
+    let round = |n: usize| {
+        [("oak", 500.0), ("elm", 400.0), ("fir", 300.0)].map(|(mode, ms)| format!("{mode},{}", ms + wobble(n)))
+    };
+    let folder = table("mode,elapsed_ms", (0..33).flat_map(round));
+    let wrong = |subject: &str| {
+        let table = "| mode | median (ms) |\n|-|-|\n| oak | 500.5 |\n| fir | 300.5 |";
+        let said = format!("The median time{subject} is 342.2 ms, and the p95 is 401.0 ms.");
+        having(&audit(&folder, &format!("# Trees\n\nWe tried oak, elm and fir.\n\n{table}\n\n{said}\n")), "wrong").len()
+    };
+    assert_eq!([wrong(""), wrong(" of elm")], [0, 1]);
 }

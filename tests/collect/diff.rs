@@ -326,3 +326,14 @@ fn a_cost_that_tripled_in_every_case_does_not_pass_because_two_cases_are_dear() 
     let run = |times: f64| of_cases(|at| json!({"elapsed_ms": 10.0 + at, "cost_usd": times * cost(at)}));
     diff(&sides(run(1.0), run(3.0)), &["--measure", "cost_usd"]).exits(3);
 }
+
+#[test]
+fn a_case_that_was_mended_hides_no_slowdown_of_the_others() {
+    let runs = |ms: f64, works: bool| {
+        let run =
+            |jitter: f64| of_cases(|at| json!({"elapsed_ms": ms * (1.0 + at) + jitter, "success": works || at > 0.0}));
+        [run(0.125), run(0.375)].concat()
+    };
+    diff(&sides(runs(10.0, false), runs(30.0, true)), &[]).exits(3);
+    diff(&sides(runs(10.0, false), runs(10.01, true)), &[]).exits(0);
+}

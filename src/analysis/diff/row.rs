@@ -172,7 +172,10 @@ impl RowJudge<'_> {
             None => Change::Added,
         };
         // Nothing is worse than a figure that is a failure, so there the answers are compared.
-        let is_masked = values[0].is_some_and(f64::is_infinite) && comparison.is_some() && change != Change::Better;
+        let is_masked = comparison.as_ref().is_some_and(|it| match values[0].is_some_and(f64::is_infinite) {
+            true => change != Change::Better,
+            false => it.headline().is_some_and(|by_cell| by_cell.figures[1].is_infinite()),
+        });
         let of_answers = is_masked.then(|| {
             let answered = |of| Figure { measure, statistic, of: Selection { answered_only: true, ..of } };
             let [b, a] = facing.sides.clone().map(answered);
