@@ -1,6 +1,7 @@
 //! Tells which runs are only pieces of one sitting, as when a file was split or a log rotated.
 
 use super::figure::Selection;
+use crate::stats::MIN_RECORDS;
 use crate::study::{Class, FIRST_DATE_NS, MeasureId, Row, RunId, Study};
 
 /// A pause ends a sitting if it is this many times the longest one within it, and the mean time between starts.
@@ -111,18 +112,23 @@ pub(super) fn stood_idle(study: &Study, selection: &Selection, own: &[Row]) -> b
     let usual = if median > 0 { median } else { span.last.saturating_sub(span.first) / own.len() as i64 };
     let is_filled = |from: i64, to: i64| {
         let modes = selection.runs.iter().flat_map(|run| &study.runs[*run].modes);
-        let mut others = modes.filter(|it| it.mode != selection.mode).map(|it| it.rows(Class::Normal));
-        others.any(|rows| rows.get(rows.partition_point(|row| start(row) < from)).is_some_and(|row| start(row) < to))
+        let busy = |rows: &[Row]| {
+            let [first, after] = [from, to].map(|moment| rows.partition_point(|row| start(row) < moment));
+            if first < after { end_of(study, rows[after - 1]).saturating_sub(start(&rows[first])) } else { 0 }
+        };
+        let others = modes.filter(|it| it.mode != selection.mode).map(|it| busy(it.rows(Class::Normal)));
+        others.fold(0, i64::saturating_add) > (to - from) / 2
     };
-    let (mut busy_until, mut idle) = (span.first, 0);
+    let (mut busy_until, mut idle, mut turns) = (span.first, 0, 1);
     for row in own {
         let pause = start(row).saturating_sub(busy_until);
         if pause > usual.saturating_mul(LONG_PAUSE) && is_filled(busy_until, start(row)) {
-            idle += pause;
+            (idle, turns) = (idle + pause, turns + 1);
         }
         busy_until = busy_until.max(end_of(study, *row));
     }
-    idle > span.end.saturating_sub(span.first) / IDLE_ONE_IN
+    // Short bursts are a pace of its own.
+    idle > span.end.saturating_sub(span.first) / IDLE_ONE_IN && own.len() >= turns * MIN_RECORDS
 }
 
 fn end_of(study: &Study, row: Row) -> i64 {

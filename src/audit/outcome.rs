@@ -81,13 +81,14 @@ impl Audit {
         let mut placed = search.numbers;
         let mut assertions =
             Vec::from_iter(placed[..cells].chunk_by(|a, b| a.block == b.block).flat_map(tables::assertions));
-        let (asserter, mut follows_doubt) = (Asserter::new(evaluator, placed.iter()), false);
+        let (asserter, mut follows_doubt, mut lingers) = (Asserter::new(evaluator, placed.iter()), false, false);
         let mut is_listed = vec![true; placed.len()];
         for (statement, own) in statements {
-            assertions.extend(asserter.assertions(&statement, follows_doubt, &mut placed[own.clone()]));
-            // A doubt covers the next sentence, and the rest of that one's line.
-            let line_goes_on = !statement.text[statement.range.end..].trim_start_matches(' ').starts_with('\n');
-            follows_doubt = statement.doubts_an_order() || (follows_doubt && line_goes_on);
+            // A doubt covers the next sentence, and then those of that line that name no mode.
+            let is_doubted = follows_doubt || (lingers && statement.modes(&statement.range).is_empty());
+            assertions.extend(asserter.assertions(&statement, is_doubted, &mut placed[own.clone()]));
+            lingers = is_doubted && !statement.text[statement.range.end..].trim_start_matches(' ').starts_with('\n');
+            follows_doubt = statement.doubts_an_order();
             own.for_each(|it| {
                 is_listed[it] = placed[it].settled().is_some() || may_be_result(&catalogue, &placed[it], &statement)
             });

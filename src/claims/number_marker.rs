@@ -15,6 +15,8 @@ use crate::{Error, Result};
 
 /// A stale number is held against this many other aliased modes.
 const MOST_RIVALS: usize = 50;
+/// A number that is this many times off is likelier in another unit than stale.
+const UNITS_APART: f64 = 40.0;
 
 /// What has become of a marker. Its strings are the ones that may be shown.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -87,9 +89,9 @@ impl NumberMarker<'_> {
             return Ok(None);
         }
         let written = quantity.value(dimension);
-        // "35 percentage points" must not become "0.4 percentage points".
+        // "3,000 tokens/min" must not become "50 tokens/min".
         let words = body[end..].trim_matches(|letter: char| !letter.is_alphabetic());
-        let is_far_off = |value: f64| value.is_finite() && (value / written).abs().log10().abs() > 1.0;
+        let is_far_off = |value: f64| (UNITS_APART.ln()..f64::INFINITY).contains(&(value / written).abs().ln().abs());
         if quantity.unit.is_bare() && !words.is_empty() && dimension.has_units() && value.is_some_and(is_far_off) {
             let words = study.publishable(words);
             return Err(Error::new(format!("`{words}` is no unit that report knows; {}", dimension.advice())));

@@ -50,7 +50,7 @@ pub struct WrittenUnit {
 }
 
 /// Each unit's size, and its spellings with the usual one first.
-const UNITS: [(UnitKind, &str, &str); 19] = [
+const UNITS: [(UnitKind, &str, &str); 20] = [
     (UnitKind::Time, "0.000001", "ns nsec nanosecond nanoseconds нс 纳秒 ナノ秒"),
     (UnitKind::Time, "0.001", "µs μs us usec microsecond microseconds мкс 微秒 マイクロ秒"),
     (
@@ -62,19 +62,23 @@ const UNITS: [(UnitKind, &str, &str); 19] = [
     (UnitKind::Time, "60000", "min mins minute minutes Minuten minutos мин 分钟"),
     (UnitKind::Time, "3600000", "h hr hrs hour hours"),
     (UnitKind::Percent, "0.01", "% ％ percent Prozent"),
-    (UnitKind::Points, "0.01", "points point pp"),
+    (UnitKind::Points, "0.01", "points point pp pts"),
     (UnitKind::Times, "1", "x × X times -fold -mal mal -fach fois veces vezes volte раза раз 倍 배"),
     (UnitKind::Speed, "1", "/s rps RPS qps QPS tps TPS"),
     (UnitKind::Money, "1", "USD $ dollars 美元"),
+    (UnitKind::Money, "0.01", "cents cent ¢"),
     (UnitKind::Bytes, "1", "B byte bytes"),
-    (UnitKind::Bytes, "1000", "kB KB"),
-    (UnitKind::Bytes, "1000000", "MB"),
-    (UnitKind::Bytes, "1000000000", "GB"),
+    (UnitKind::Bytes, "1000", "kB KB kilobytes"),
+    (UnitKind::Bytes, "1000000", "MB megabytes"),
+    (UnitKind::Bytes, "1000000000", "GB gigabytes"),
     (UnitKind::Bytes, "1024", "KiB"),
     (UnitKind::Bytes, "1048576", "MiB"),
     (UnitKind::Bytes, "1073741824", "GiB"),
     (UnitKind::Bare, "1", ""),
 ];
+
+/// Spellings of two words, each with the usual one.
+const PHRASES: [(&str, &str); 3] = [("per cent", "%"), ("percentage points", "points"), ("percentage point", "points")];
 
 /// Anything a second, as in `req/s` and `tokens per second`.
 static PER_SECOND: LazyLock<Regex> =
@@ -86,7 +90,9 @@ static SPELLINGS: LazyLock<Vec<(&str, WrittenUnit)>> = LazyLock::new(|| {
         let unit = WrittenUnit { kind: *kind, symbol, size };
         spellings.split_whitespace().map(move |spelling| (spelling, unit))
     };
-    UNITS.iter().flat_map(spelled).collect()
+    let words = Vec::from_iter(UNITS.iter().flat_map(spelled));
+    let phrased = |(phrase, usual)| Some((phrase, words.iter().find(|(word, _)| *word == usual)?.1));
+    PHRASES.into_iter().filter_map(phrased).chain(words.iter().copied()).collect()
 });
 
 /// Whether a letter or digit belongs to a script whose words have spaces between them.
@@ -142,6 +148,7 @@ impl WrittenUnit {
     /// A number with this unit.
     pub fn around(self, number: &str) -> String {
         match self.kind {
+            UnitKind::Money if self.size < Decimal::ONE => format!("{number} {}", self.symbol),
             UnitKind::Money => number.strip_prefix('-').map_or(format!("${number}"), |size| format!("-${size}")),
             UnitKind::Time | UnitKind::Bytes | UnitKind::Points => format!("{number} {}", self.symbol),
             _ => format!("{number}{}", self.symbol),

@@ -209,6 +209,11 @@ fn a_mode_that_waited_for_another_has_no_throughput() {
     };
     assert_eq!(throughput(["a", "b", "b", "a"]), None);
     assert_eq!(throughput(["a", "b", "a", "b"]), None);
+    // Ten users each call a, then b, and sleep for a second.
+    let row =
+        |n: usize| format!("{},5,{}", ["a", "b"][n % 20 / 10], 1_772_442_000_000 + 1000 * (n / 20) + 2 * (n % 20));
+    let summary = table("mode,elapsed_ms,started_at", (0..200).map(row)).build("in");
+    assert_close(&cell(&summary, "a", "normal")["throughput"]["value"], 100.0 / 9.023, 0.01);
     // Two steady streams, side by side.
     let row = |n: usize| format!("{},5,{}", ["a", "a", "b"][n % 3], 1_772_442_000_000 + 50 * n);
     let summary = table("mode,elapsed_ms,started_at", (0..90).map(row)).build("in");

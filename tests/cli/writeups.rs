@@ -185,12 +185,18 @@ fn sync_keeps_a_link_and_the_permissions() {
 }
 
 #[test]
-fn a_number_in_an_unknown_unit_is_not_rewritten_in_another() {
-    let folder = crate::compare::table("mode,elapsed_ms,cost_usd", (0..12).map(|n| format!("a,{n}.5,0.25")));
-    let post = marked("mean(a, measure=cost_usd)", "25 cents");
-    folder.write("post.md", &post);
-    assert_has(&sync(&folder).exits(2).stderr, &["post.md:1", "`cents` is no unit"]);
+fn a_number_keeps_a_unit_that_is_spelled_out_and_is_not_rewritten_in_an_unknown_one() {
+    let row = |n: usize| format!("a,{n}.5,0.25,50,{}", usize::from(n % 4 > 0));
+    let folder = crate::compare::table("mode,elapsed_ms,cost_usd,tokens_per_s,correct", (0..12).map(row));
+    for (measure, was, now) in [
+        ("cost_usd", "2 cents", "25 cents"),
+        ("cost_usd", "0.00 a call", "0.25 a call"),
+        ("correct", "8 per cent", "75 per cent"),
+    ] {
+        sync(folder.write("post.md", marked(&format!("mean(a, measure={measure})"), was))).exits(0);
+        assert_has(&folder.read("post.md"), &[&format!(">{now}<")]);
+    }
+    let post = marked("mean(a, measure=tokens_per_s)", "3,000 tokens/min");
+    assert_has(&sync(folder.write("post.md", &post)).exits(2).stderr, &["post.md:1", "`tokens/min` is no unit"]);
     assert_eq!(folder.read("post.md"), post);
-    sync(folder.write("post.md", marked("mean(a, measure=cost_usd)", "0.31 a call"))).exits(0);
-    assert_has(&folder.read("post.md"), &["0.25 a call"]);
 }

@@ -128,11 +128,11 @@ impl Gate {
         if self.measures.is_empty() {
             let directed = study.measures().filter(|(_, measure)| measure.better != Direction::Unknown);
             let first = [usual].into_iter().chain(directed.map(|(id, _)| id)).find(is_held);
-            // Without a time, the order of the columns must not decide whether a speed is judged.
-            let is_speed = |it: &Measure| {
-                first != Some(MeasureId::ELAPSED) && it.unit == Unit::PerSecond && it.better == Direction::Higher
-            };
-            let others = study.measures().filter(|(id, it)| Some(*id) != first && (is_score(it) || is_speed(it)));
+            // Without a time a speed stands in for it, wherever its column stands.
+            let speeds =
+                study.measures().filter(|(_, it)| (it.unit, it.better) == (Unit::PerSecond, Direction::Higher));
+            let speed = speeds.map(|(id, _)| id).find(is_held).filter(|_| first != Some(MeasureId::ELAPSED));
+            let others = study.measures().filter(|(id, it)| Some(*id) != first && (is_score(it) || Some(*id) == speed));
             held.extend(first.into_iter().chain(others.map(|(id, _)| id).filter(is_held)));
         }
         // A row with no values may still show failures.

@@ -197,7 +197,7 @@ impl RowJudge<'_> {
             comparison,
             change,
         };
-        let hidden = of_answers.filter(|it| it.measured > self.far_beyond()).map(|_| Doubt::Suspect);
+        let hidden = of_answers.filter(|it| it.least > self.far_beyond()).map(|_| Doubt::Suspect);
         let doubt = if row.fails() { None } else { self.doubt(facing, &row).or(hidden) };
         DiffRow { doubt, worst: if doubt == Some(Doubt::RecordsMissing) { f64::INFINITY } else { row.worst }, ..row }
     }
