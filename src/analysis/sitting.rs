@@ -127,7 +127,7 @@ pub(super) fn stood_idle(study: &Study, selection: &Selection, own: &[Row]) -> b
         }
         busy_until = busy_until.max(end_of(study, *row));
     }
-    // Short bursts are a pace of its own.
+    // A mode that sends short bursts keeps a pace of its own.
     idle > span.end.saturating_sub(span.first) / IDLE_ONE_IN && own.len() >= turns * MIN_RECORDS
 }
 

@@ -224,7 +224,8 @@ fn a_mode_that_waited_for_another_has_no_throughput() {
 #[test]
 fn failures_that_keep_their_scores_are_not_said_to_count_as_the_worst() {
     let said = |own: &'static str| {
-        let scored = |n: usize| if n % 2 == 0 { format!("true,{}", 80.0 + wobble(n)) } else { format!("false,{own}") };
+        let scored =
+            |n: usize| if n.is_multiple_of(2) { format!("true,{}", 80.0 + wobble(n)) } else { format!("false,{own}") };
         let both = |n: usize| [format!("a,q{n},{}", scored(n)), format!("b,q{n},true,{}", 10.0 + wobble(n))];
         sentence(&table("mode,case,success,score", (0..20).flat_map(both)), &[])
     };

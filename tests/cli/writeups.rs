@@ -186,7 +186,7 @@ fn sync_keeps_a_link_and_the_permissions() {
 
 #[test]
 fn a_number_keeps_a_unit_that_is_spelled_out_and_is_not_rewritten_in_an_unknown_one() {
-    let row = |n: usize| format!("a,{n}.5,0.25,50,{}", usize::from(n % 4 > 0));
+    let row = |n: usize| format!("a,{n}.5,0.25,50,{}", usize::from(!n.is_multiple_of(4)));
     let folder = crate::compare::table("mode,elapsed_ms,cost_usd,tokens_per_s,correct", (0..12).map(row));
     for (measure, was, now) in [
         ("cost_usd", "2 cents", "25 cents"),
