@@ -96,6 +96,10 @@ impl Selection {
     pub fn in_runs(&self, runs: &[RunId]) -> Self {
         Self { runs: runs.to_vec(), conditions: self.conditions.clone(), ..*self }
     }
+
+    pub fn answered(&self) -> Self {
+        Self { answered_only: true, ..self.clone() }
+    }
 }
 
 impl Figure {

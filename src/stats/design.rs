@@ -25,6 +25,7 @@ const GAP_DEGREES: f64 = 2.0;
 
 /// Units that do not overlap differ by at least the distance between them, less an unmeasured gap of this share.
 const SEPARATION: f64 = 0.1;
+/// A few runs in a row lie apart by drift far more often than blocks do, so their gap is so many times as wide.
 const UNORDERED_SEPARATIONS: f64 = 3.0;
 
 /// What varies independently in an experiment.
@@ -107,7 +108,6 @@ impl Design {
         // One unit that lies far out inflates the variance, but must not cost a clear gap its verdict.
         let is_separable = self.units.are_shared() && fewest >= BLOCKS;
         let ([a_least, a_most], [b_least, b_most]) = (extremes(&a), extremes(&b));
-        // A few runs in a row lie apart by drift far more often than blocks do.
         let times = if self.units == Units::UnorderedRuns { UNORDERED_SEPARATIONS } else { 1.0 };
         let margin = if is_separable { times * size * self.separation(level) } else { f64::INFINITY };
         let [a, b] = [capped(a)?, capped(b)?];

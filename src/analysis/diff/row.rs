@@ -4,7 +4,7 @@ use super::flaws::Flaws;
 use super::matching::{self, Facing};
 use crate::analysis::comparison::{Comparison, LikeForLike};
 use crate::analysis::evaluator::Evaluator;
-use crate::analysis::figure::{Contrast, Figure, Lack, Selection};
+use crate::analysis::figure::{Contrast, Figure, Lack};
 use crate::analysis::statistic::Statistic;
 use crate::stats::{Level, MIN_CASES, Percentile, Verdict, count_rose};
 use crate::study::{Condition, Direction, LabelId, MeasureId, RunId, Text, Unit};
@@ -177,8 +177,7 @@ impl RowJudge<'_> {
             false => it.headline().is_some_and(|by_cell| by_cell.figures[1].is_infinite()),
         });
         let of_answers = is_masked.then(|| {
-            let answered = |of| Figure { measure, statistic, of: Selection { answered_only: true, ..of } };
-            let [b, a] = facing.sides.clone().map(answered);
+            let [b, a] = facing.sides.each_ref().map(|side| Figure { measure, statistic, of: side.answered() });
             Worsening::of(&evaluator.compare(&Contrast { a, b, level: self.level }), better)
         });
         let worsening = of_answers.or(comparison.as_ref().map(|it| Worsening::of(it, better)));

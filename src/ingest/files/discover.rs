@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use globset::Glob;
-
 use walkdir::WalkDir;
 
 use crate::study::{HOSTED, LOCAL};
@@ -39,7 +38,7 @@ pub struct File {
     /// From the study's folder, for outputs.
     pub relative: String,
     /// The same from the folder of its side, which differs only in a diff.
-    in_side: String,
+    pub in_side: String,
     /// Its name without the extension, unless a neighbour has the same.
     pub stem: String,
     pub size: u64,

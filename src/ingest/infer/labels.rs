@@ -145,7 +145,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         };
     };
     // One mode may have been tried at some odd sizes too.
-    let is_mostly_shared = || 2 * levels.rows_shared_by(&known.modes) > levels.codes.len();
+    let is_mostly_shared = || levels.is_mostly_shared_by(&known.modes);
     let was_cut_short = || levels.crossed(&known.modes).is_balanced() && levels.is_nested(&known.modes);
     let is_shared = known.is_shared(levels)
         || (column.is_whole() && was_cut_short())
@@ -154,8 +154,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
     let is_sweep =
         || column.is_whole() && known.modes.count() > 1 && levels.count() > 1 && is_planned(levels, &known.modes);
     let is_few = are_few(levels) || is_sweep();
-    let counts_up =
-        column.is_whole() && column.range().0 <= 1.0 && column.range().1 - column.range().0 < levels.count() as f64;
+    let counts_up = column.is_whole() && column.range().0 <= 1.0 && column.has_no_gaps(levels);
     let is_block =
         name.is_of(Hint::Block) && is_few && levels.crossed(&known.cells).count() * MIN_RECORDS <= levels.codes.len();
     let is_of_failure = || {

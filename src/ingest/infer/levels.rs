@@ -83,9 +83,10 @@ impl Levels {
         self.sole(modes).iter().filter(|sole| sole.is_none()).count()
     }
 
-    /// How many rows have such a level.
-    pub fn rows_shared_by(&self, modes: &Self) -> usize {
-        self.sole(modes).iter().zip(&self.counts).filter(|(sole, _)| sole.is_none()).map(|(_, rows)| rows).sum()
+    /// Whether more than half of the rows have such a level.
+    pub fn is_mostly_shared_by(&self, modes: &Self) -> bool {
+        let shared = self.sole(modes).into_iter().zip(&self.counts).filter(|(sole, _)| sole.is_none());
+        2 * shared.map(|(_, rows)| rows).sum::<usize>() > self.codes.len()
     }
 
     /// Whether some mode has several levels and shares them all, as a slow one does that stopped early in a sweep.

@@ -103,6 +103,12 @@ impl<'t> LongColumn<'t> {
         ranges.fold((f64::INFINITY, f64::NEG_INFINITY), |all, own| (all.0.min(own.0), all.1.max(own.1)))
     }
 
+    /// Whether its levels fill its range of whole numbers, as the numbers of rows or of processes do.
+    pub fn has_no_gaps(&self, levels: &Levels) -> bool {
+        let (least, greatest) = self.range();
+        greatest - least < levels.count() as f64
+    }
+
     pub fn words(&self) -> impl Iterator<Item = &'t str> + Clone {
         self.views().flat_map(View::words)
     }

@@ -140,8 +140,7 @@ fn relate(found: &mut [Candidate], long: &Long) {
     let of_path = of_path.rev().max_by_key(|it| it.clues.points());
     let related = |own: &Candidate| {
         let work = others.iter().filter(|other| !own.levels.determines(other));
-        let shares_work =
-            work.map(|it| 2 * it.rows_shared_by(&own.levels) > it.codes.len()).reduce(|all, it| all && it);
+        let shares_work = work.map(|it| it.is_mostly_shared_by(&own.levels)).reduce(|all, it| all && it);
         let is_finer = |it: &Candidate| it.levels.count() > own.levels.count() && it.levels.determines(&own.levels);
         let names = found.iter().filter(|it| it.levels.restates(&own.levels)).map(|it| it.clues);
         let plain = names.filter(|it| !it.has(Clue::Incidental)).reduce(Clues::and);

@@ -1,5 +1,7 @@
 //! Finds a sweep that each mode ran at sizes of its own, as when a slow sort is only tried on short lists.
 
+use std::cell::LazyCell;
+
 use super::labels::are_few;
 use super::levels::{FAR_APART, Levels};
 use super::long::{Long, LongColumn};
@@ -8,6 +10,7 @@ use crate::study::Role;
 
 /// The places of the columns that say what work was done, and of which no two modes have a value in common.
 pub(super) fn unshared<'l>(long: &Long, modes: &Levels, logs: &dyn Fn() -> &'l [f64]) -> Vec<usize> {
+    let cells = LazyCell::new(|| other_cells(long, modes));
     let is_sweep = |column: &LongColumn| {
         // A setting such as `threads` says how the work was done, and a mode may well have its own.
         let names_size = column.hints.is(Hint::Task) || column.hints.words == ["n"];
@@ -17,18 +20,13 @@ pub(super) fn unshared<'l>(long: &Long, modes: &Levels, logs: &dyn Fn() -> &'l [
         levels.is_some_and(|levels| {
             let is_tried_in_order = names_size && column.count(|it| it.falls) < modes.count();
             levels.determines(modes)
-                && !counts_up(column, levels)
+                && !column.has_no_gaps(levels)
                 && (are_few(levels) || is_tried_in_order)
                 && is_swept_by_each(column, levels, modes, logs())
-                && !other_cells(long, modes).determines(levels)
+                && !cells.determines(levels)
         })
     };
     (0..long.columns.len()).filter(|place| is_sweep(&long.columns[*place])).collect()
-}
-
-/// As the number of a row or of a process does.
-fn counts_up(column: &LongColumn, levels: &Levels) -> bool {
-    column.range().1 - column.range().0 < levels.count() as f64
 }
 
 /// Whether every mode has each of its values equally often, and takes far longer at the greatest than at the least.
@@ -52,8 +50,7 @@ fn other_cells(long: &Long, modes: &Levels) -> Levels {
             && !matches!(meaning_of(it.name), NameMeaning::Measure(_) | NameMeaning::Time(..))
     };
     let labels = long.columns.iter().filter(is_label).filter_map(|column| {
-        let is_shared = |it: &Levels| 2 * it.rows_shared_by(modes) > it.codes.len();
-        column.levels().filter(|it| is_shared(it) || (!column.is_numeric() && are_few(it)))
+        column.levels().filter(|it| it.is_mostly_shared_by(modes) || (!column.is_numeric() && are_few(it)))
     });
     labels.fold(Levels::of_tables(0..long.heights.len(), &long.heights).crossed(modes), |all, it| all.crossed(it))
 }

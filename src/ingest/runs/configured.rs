@@ -28,9 +28,8 @@ pub fn match_runs(files: &[RecordFile], config: &Config, found: &StudyFiles) -> 
         let places = paths.iter().flat_map(|path| globs.matches(Path::new(path))).map(|glob| glob / GLOBS_A_RUN);
         places.inspect(|place| is_used[*place] = true).min()
     };
-    let in_side = |source: &RecordFile| relative_to(&found.side_folders[source.file.side], &source.file.absolute);
     let configured: Vec<_> =
-        files.iter().map(|source| first_match(&[&source.file.relative, &in_side(source)])).collect();
+        files.iter().map(|source| first_match(&[&source.file.relative, &source.file.in_side])).collect();
     // The user may have asked for some of the study's files only.
     if configured.iter().flatten().collect::<foldhash::HashSet<_>>().len() < config.runs.len() {
         for folder in &found.side_folders {

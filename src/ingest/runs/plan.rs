@@ -1,7 +1,6 @@
 //! Decides which run each record belongs to.
 
 use std::cmp::Ordering;
-
 use std::path::Path;
 
 use indexmap::IndexMap;

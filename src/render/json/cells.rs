@@ -32,7 +32,7 @@ pub(super) fn cells(evaluator: &Evaluator, scope: &Scope, classes: &[Class], mea
 
 fn cell(evaluator: &Evaluator, of: &Selection, measures: &[MeasureId], took_turns: bool) -> Option<Value> {
     let (study, counts) = (evaluator.study, evaluator.counts(of)?);
-    let answered = Selection { answered_only: true, ..of.clone() };
+    let answered = of.answered();
     let latency = |of| figures(evaluator, of, MeasureId::ELAPSED, &[Statistic::P50, Statistic::P95]);
     let of_measure = |measure: &MeasureId| {
         let [all, answered] = [of, &answered].map(|of| figures(evaluator, of, *measure, statistics(study, *measure)));

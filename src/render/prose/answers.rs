@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::terms::Terms;
-use crate::analysis::{Comparison, Contrast, Figure, Lack, Selection, Statistic};
+use crate::analysis::{Comparison, Contrast, Figure, Lack, Statistic};
 use crate::phrase::count;
 use crate::render::notation::written;
 use crate::render::view::View;
@@ -20,7 +20,7 @@ pub struct OfAnswers {
 }
 
 fn answered(figure: &Figure) -> Figure {
-    Figure { of: Selection { answered_only: true, ..figure.of.clone() }, ..*figure }
+    Figure { of: figure.of.answered(), ..*figure }
 }
 
 /// `None` unless it is of a score or a cost, and some of its records failed.

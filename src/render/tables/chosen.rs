@@ -24,7 +24,7 @@ pub fn table(view: &View, exhibit: &Exhibit, measure: MeasureId, rows: Option<Ve
             ExhibitColumn::Records => grid.add_records(),
             ExhibitColumn::Figure(statistic @ Statistic::Percentile(_), measure) if exhibit.name == "answered" => {
                 let title = format!("{}, answered only", grid.title(measure, statistic));
-                grid.add_figure_of(&title, measure, statistic, |row| Selection { answered_only: true, ..row.clone() });
+                grid.add_figure_of(&title, measure, statistic, Selection::answered);
             }
             ExhibitColumn::Figure(statistic, measure) => grid.add_figure(measure, statistic),
         }

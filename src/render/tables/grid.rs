@@ -168,17 +168,16 @@ impl<'v> FigureGrid<'v> {
 
     /// Where failures change a mean, the mean without them.
     fn add_score_of_answers(&mut self, measure: MeasureId) {
-        let answered = |row: &Selection| Selection { answered_only: true, ..row.clone() };
         let (view, statistic) = (self.view, self.view.evaluator.usual(measure));
         let mean = |of| view.evaluator.point(&Figure { measure, statistic, of }, view.study.config.quantile);
-        let differs = |row: &Selection| view.has_failures(row) && mean(row.clone()) != mean(answered(row));
+        let differs = |row: &Selection| view.has_failures(row) && mean(row.clone()) != mean(row.answered());
         let of = view.study.measure(measure);
         if of.ranks_failures_worst() && !of.is_pace() && statistic == Statistic::Mean && self.rows.iter().any(differs) {
             self.add_figure_of(
                 &format!("{}, answered only", self.title(measure, statistic)),
                 measure,
                 statistic,
-                answered,
+                Selection::answered,
             );
         }
     }

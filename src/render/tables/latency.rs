@@ -135,7 +135,7 @@ fn answered_rows(
     let answered = |row: &Selection| view.evaluator.counts(row).map(|it| Cell::new(of(it.answered.k, it.records)));
     let mut grid = FigureGrid::of_modes(view, rows, labels);
     grid.add_cells("Answered", grid.rows.iter().map(|row| answered(row).unwrap_or_default()).collect());
-    add_percentiles(&mut grid, view, measure, "", |row| Selection { answered_only: true, ..row.clone() });
+    add_percentiles(&mut grid, view, measure, "", Selection::answered);
     let what =
         format!("The {} of the answered records alone{}", view.measure_title(measure), view.in_runs(&scope.runs));
     let warning = "Leaving failures out flatters whatever fails, so no verdict rests on these.";
