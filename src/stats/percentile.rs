@@ -29,6 +29,8 @@ pub enum Rule {
 }
 
 impl Percentile {
+    /// The 5th percentile.
+    pub const P5: Self = Self(5 * PER_CENT);
     /// The median.
     pub const P50: Self = Self(50 * PER_CENT);
     /// The 95th percentile.

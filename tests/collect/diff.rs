@@ -253,15 +253,19 @@ fn a_score_is_judged_beside_the_time_and_a_case_that_is_gone_does_not_pass() {
 
 #[test]
 fn a_slow_tail_cannot_hide_behind_the_median() {
-    for (records, status) in [(100, 3), (600, 1)] {
+    let measures = [("elapsed_ms", 1, "p95"), ("tokens_per_second", -1, "p5")];
+    for ((records, status), (measure, power, tail)) in
+        [(100, 3), (600, 1)].into_iter().flat_map(|it| measures.map(|of| (it, of)))
+    {
         let side = |factor: f64| {
-            let time =
-                |place: u32| (100.0 + f64::from(place * 7 % 11)) * if place.is_multiple_of(3) { factor } else { 1.0 };
-            [(0..records).map(|place| json!({"mode": "a", "elapsed_ms": time(place)})).collect()]
+            let value = |place: u32| {
+                (100.0 + f64::from(place * 7 % 11)) * if place.is_multiple_of(3) { factor.powi(power) } else { 1.0 }
+            };
+            [(0..records).map(|place| json!({"mode": "a", measure: value(place)})).collect()]
         };
         let found = diff(&sides(side(1.0), side(50.0)), &["--format", "json"]);
         assert!([status, 1].contains(&found.status), "{}", found.stdout);
-        find(&found.json()["rows"], json!({"stat": "p95"}));
+        find(&found.json()["rows"], json!({"stat": tail}));
         assert_eq!(as_json(&sides(side(1.0), side(1.01)), &[], 0)["rows"].as_array().unwrap().len(), 1);
     }
 }

@@ -1,12 +1,14 @@
 //! Decides what a diff judges, at what level, and what its rows come to. Pairs are `[before, after]`.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
 use super::flaws::Flaws;
 use super::matching::{self, Circumstance, Facing};
 use super::row::{Change, DiffRow, RowJudge};
 use crate::analysis::evaluator::Evaluator;
-use crate::stats::Level;
+use crate::stats::{Level, Percentile};
 use crate::study::{Direction, Measure, MeasureId, Text, Unit};
 use crate::{Error, Result};
 
@@ -35,8 +37,8 @@ pub struct Diff {
     pub missing: Vec<Text>,
     /// The places among the study's notices of those that keep it from passing.
     pub flaws: Vec<usize>,
-    /// Whether any row had the records for a p95, which is listed only if it does not pass.
-    pub judged_tails: bool,
+    /// The slow tails that some row had the records for. One is listed only if it does not pass.
+    pub judged_tails: BTreeSet<Percentile>,
     pub circumstances: Vec<Circumstance>,
 }
 
@@ -76,7 +78,7 @@ impl Diff {
         let level = gate.level.shared_among(compared).with_outliers(compared.div_ceil(2));
         let flaws = Flaws::of(evaluator.study);
         let judge = RowJudge { evaluator, flaws: &flaws, level, lenient: Level::STANDARD, allowed: gate.allowed };
-        let judged_tails = asked.iter().any(|(facing, measure, _)| judge.has_tail(facing, *measure));
+        let judged_tails = asked.iter().filter_map(|(facing, measure, _)| judge.slow_tail(facing, *measure)).collect();
         let rows = asked.into_par_iter().flat_map_iter(|(facing, measure, better)| judge.rows(facing, measure, better));
         let (rows, circumstances) = (rows.collect(), matching::circumstances(evaluator));
         Ok(Self { rows, level, allowed: gate.allowed, missing, flaws: flaws.notices, judged_tails, circumstances })

@@ -94,7 +94,7 @@ pub(super) struct RowJudge<'e> {
 }
 
 impl RowJudge<'_> {
-    /// The row and, if that does not fail, those of its parts that do not pass: its p95, and each of its cells.
+    /// The row and, if that does not fail, those of its parts that do not pass: its slow tail, and each of its cells.
     ///
     /// A median does not move when a few cases break, or a third of the requests.
     pub fn rows(&self, facing: &Facing, measure: MeasureId, better: Direction) -> Vec<DiffRow> {
@@ -103,15 +103,15 @@ impl RowJudge<'_> {
         let Some(comparison) = whole.comparison.as_ref().filter(|_| !whole.fails()) else { return vec![whole] };
         let labels = comparison.like_for_like.as_ref().map_or(&[][..], |found| &found.labels);
         let cells = matching::by_cell(self.evaluator, facing, labels);
-        let tail = self.has_tail(facing, measure).then_some((facing, Statistic::P95));
+        let tail = self.slow_tail(facing, measure).map(|tail| (facing, Statistic::Percentile(tail)));
         let parts = Vec::from_iter(tail.into_iter().chain(cells.iter().map(|cell| (cell, usual))));
         // Among thousands of cells, chance alone would always put one in doubt.
         let level = self.level.shared_among(parts.len() + 1);
         let judge = Self { level, lenient: level.with_outliers(1), ..*self };
-        let is_news = |row: &DiffRow| match row.statistic {
-            // A p95 that is a failure says only what the count of failures does.
-            Statistic::P95 if row.values.iter().flatten().any(|value| value.is_infinite()) => false,
-            _ => row.fails() || (row.doubt.is_some() && whole.doubt.is_none()),
+        let is_news = |row: &DiffRow| {
+            // A tail that is a failure says only what the count of failures does.
+            let is_failed_tail = row.statistic != usual && row.values.iter().flatten().any(|value| value.is_infinite());
+            !is_failed_tail && (row.fails() || (row.doubt.is_some() && whole.doubt.is_none()))
         };
         let judged = parts.into_iter().map(|(part, statistic)| judge.row(part, measure, statistic, better));
         let (listed, others): (Vec<DiffRow>, Vec<DiffRow>) = judged.partition(is_news);
@@ -120,11 +120,16 @@ impl RowJudge<'_> {
         std::iter::once(DiffRow { worst_in_a_cell, ..whole }).chain(listed).collect()
     }
 
-    /// Whether both sides have enough single times to bound a p95.
-    pub fn has_tail(&self, facing: &Facing, measure: MeasureId) -> bool {
-        let (measure, needed) =
-            (self.evaluator.study.measure(measure), Percentile::P95.records_to_close(Level::STANDARD));
-        measure.unit == Unit::Time && !measure.is_batch_mean && facing.rows.iter().all(|rows| rows.len() >= needed)
+    /// The p95 of single times or the p5 of single speeds, where both sides have enough to bound it.
+    pub fn slow_tail(&self, facing: &Facing, measure: MeasureId) -> Option<Percentile> {
+        let measure = self.evaluator.study.measure(measure);
+        let tail = match (measure.unit, measure.better) {
+            (Unit::Time, _) => Percentile::P95,
+            (Unit::PerSecond, Direction::Higher) => Percentile::P5,
+            _ => return None,
+        };
+        let needed = tail.records_to_close(Level::STANDARD);
+        (!measure.is_batch_mean && facing.rows.iter().all(|rows| rows.len() >= needed)).then_some(tail)
     }
 
     fn compare(&self, facing: &Facing, measure: MeasureId, statistic: Statistic, level: Level) -> Comparison {
@@ -217,11 +222,12 @@ impl RowJudge<'_> {
             won.of >= MIN_CASES && won.of == if row.better == Direction::Higher { won.a } else { won.b }
         };
         let is_suspect = || match row.change {
-            // A p95 jumps about far more than a median does, so its bare value is no evidence.
-            Change::Unjudged if row.statistic == Statistic::P95 => {
+            // A tail jumps about far more than a median does, so its bare value is no evidence.
+            Change::Unjudged if !row.statistic.is_central() => {
                 let figure = |of| self.evaluator.figure(&Figure { measure: row.measure, statistic: row.statistic, of });
                 let [before, after] = facing.sides.clone().map(figure);
-                let ends = before.and_then(|it| it.estimate.hi).zip(after.and_then(|it| it.estimate.lo));
+                let [lower, higher] = if row.better == Direction::Higher { [after, before] } else { [before, after] };
+                let ends = lower.and_then(|it| it.estimate.hi).zip(higher.and_then(|it| it.estimate.lo));
                 ends.is_some_and(|(most, least)| least > most * (1.0 + far_beyond))
             }
             Change::Unjudged => true,

@@ -110,8 +110,8 @@ fn method(view: &View, diff: &Diff) -> Option<String> {
         1 => "The interval holds at 95%.".to_owned(),
         rows => format!("The {} intervals hold together at 95%.", count(rows)),
     };
-    if diff.judged_tails {
-        said += " The p95 was checked too, and has a row only where it did not pass.";
+    for tail in &diff.judged_tails {
+        said += &format!(" The slow end ({tail}) was checked too, and has a row only where it did not pass.");
     }
     let found = || compared(diff).filter_map(|row| row.comparison.as_ref()?.like_for_like.as_ref());
     if found().any(|it| !it.labels.is_empty()) {
