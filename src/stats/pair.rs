@@ -6,7 +6,7 @@ use super::bootstrap;
 use super::gap::Gap;
 use super::level::Level;
 use super::method::{Aggregate, MIN_RECORDS, Method};
-use super::moments::{skewed_interval, standard_error};
+use super::moments::{count_over, skewed_interval, standard_error};
 use super::percentile::Rule;
 use super::scale::Scaling;
 use super::series::Series;
@@ -104,13 +104,14 @@ pub(super) fn ends_of_shares(
 ) -> (f64, f64) {
     let records = sides[0].len().min(sides[1].len());
     let middle = centre * records as f64 / (records + 2) as f64;
-    // Where no repeat ever differs, a case is worth one record, and the wins are of whole cases.
-    let is_steady = |side: &&Series| {
+    // A case whose repeats all agree is worth one record. As far as the cases are such, the wins are of whole cases.
+    let [a, b] = sides.map(|side| {
         let shares = side.by_case(Aggregate::Share, Rule::default()).filter(|shares| shares.len() < side.len());
-        shares.is_some_and(|shares| shares.iter().all(|share| *share == 0.0 || *share == 1.0))
-    };
-    let repeats = if sides.iter().all(is_steady) { records as f64 / parts.len() as f64 } else { 1.0 };
-    let error = standard_error(parts).hypot(of_wins).max(of_wins * repeats);
-    let half_width = level.t((parts.len() - 1) as f64) * error;
-    (middle - half_width, middle + half_width)
+        shares.map_or(0.0, |it| count_over(&it, &it, |share, _| share == 0.0 || share == 1.0) as f64 / it.len() as f64)
+    });
+    let repeats = a.min(b) * records as f64 / parts.len() as f64;
+    let (error, t) = (standard_error(parts).hypot(of_wins), level.t((parts.len() - 1) as f64));
+    // That bounds how alike two sides are shown to be. It takes no winner away, since such cases lean neither way.
+    let reach = |lead: f64| t * if lead > t * error { error } else { error.max(of_wins * repeats) };
+    (middle - reach(middle), middle + reach(-middle))
 }

@@ -179,13 +179,16 @@ fn the_sentence_owns_up_to_failures_unshared_cases_and_a_tail_that_goes_the_othe
 
 #[test]
 fn repeats_that_all_agree_say_no_more_than_one_try_a_case() {
-    let interval = |tries: usize| {
-        let both = |n: usize| ["a", "b"].map(|mode| format!("{mode},q{},{}", n % 10, usize::from(n % 10 < 8)));
+    let interval = |tries: usize, slips: usize| {
+        let both =
+            |n: usize| ["a", "b"].map(|mode| format!("{mode},q{},{}", n % 10, usize::from(n % 10 < 8 && n >= slips)));
         let said = sentence(&table("mode,case,correct", (0..10 * tries).flat_map(both)), &[]);
         said.split(['(', ')']).nth(1).unwrap().to_owned()
     };
     // Student's 2.262 for 10 cases, times the root of 2 over 10.
-    assert_eq!([interval(1), interval(50)], ["95% interval -32 to +32"; 2]);
+    assert_eq!([interval(1, 0), interval(50, 0)], ["95% interval -32 to +32"; 2]);
+    // Nine tenths of that, where the repeats of one case differ.
+    assert_eq!(interval(50, 1), "95% interval -29 to +29");
 }
 
 #[test]
