@@ -196,6 +196,10 @@ impl<'c> Comparer<'c> {
                 return Difference { verdict: comparison.verdict, ..pooled };
             }
             Some(_) => comparison.verdict,
+            None if let Statistic::Per(per) = self.figure.statistic => {
+                let even = self.sampler.with_even_tries(self.figure, per, sides);
+                even.map_or(pooled, |even| self.pooled(&even, None)).verdict
+            }
             None if pooled.verdict.is_settled()
                 && !self.sampler.cells_between(sides.samples.each_ref().map(|it| &**it)).uneven.is_empty() =>
             {

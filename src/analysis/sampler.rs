@@ -15,7 +15,7 @@ use super::schedule::Measured;
 use super::sitting::{sittings, stood_idle};
 use super::statistic::Statistic;
 use crate::cache::Cache;
-use crate::stats::{Level, MIN_RECORDS, Method, Percentile, finite_extremes, recorded_step};
+use crate::stats::{Level, MIN_RECORDS, Method, Percentile, finite_extremes, linearised_ratio, recorded_step};
 use crate::study::{
     Class, Condition, Direction, LabelId, LabelKind, MeasureId, ModeRecords, Row, Run, RunId, Study, Text, Unit,
 };
@@ -261,7 +261,7 @@ impl<'s> Sampler<'s> {
         let table = &self.study.table;
         let values = match (figure.statistic.counted(), figure.statistic) {
             (_, Statistic::PassAny(_) | Statistic::PassAll(_)) => return self.sample_of_cases(figure, &rows, sitting),
-            (_, Statistic::Per(per)) => self.values_per(figure, per, &rows),
+            (_, Statistic::Per(per)) => self.pairs_per(figure, per, &rows).and_then(|it| linearised_ratio(&it)),
             (Some(counted), _) => {
                 Some(rows.iter().map(|row| counted(table.status(*row)).map_or(f64::NAN, f64::from)).collect())
             }

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::cells::merged;
 use super::evaluator::Evaluator;
 use super::figure::{Figure, Scope};
 use super::row_set::RowSet;
 use super::sample::Sample;
 use super::sampler::Sampler;
+use super::sides::Sides;
 use super::statistic::Statistic;
 use crate::stats::{linearised_ratio, pass_all, pass_any};
 use crate::study::{LabelId, MeasureId, Row, Unit};
@@ -64,14 +66,35 @@ impl Sampler<'_> {
     }
 
     /// A failure adds what it is recorded to have taken, and nothing to the divisor that it is not recorded to have.
-    pub fn values_per(&self, figure: &Figure, per: MeasureId, rows: &Arc<RowSet>) -> Option<Vec<f64>> {
+    pub fn pairs_per(&self, figure: &Figure, per: MeasureId, rows: &RowSet) -> Option<Vec<[f64; 2]>> {
         let [above, below] = [figure.measure, per].map(|measure| self.study.table.values_of(measure, rows));
         above.iter().find(|value| !value.is_nan())?;
         let mut pairs = Vec::from_iter(above.into_iter().zip(below).map(<[f64; 2]>::from));
         for place in &rows.failed {
             pairs[*place] = pairs[*place].map(|value| if value.is_nan() { 0.0 } else { value });
         }
-        linearised_ratio(&pairs)
+        Some(pairs)
+    }
+
+    /// The sides of a quotient as if neither had tried a cell more often than the other. `None` where neither has.
+    pub fn with_even_tries(&self, figure: &Figure, per: MeasureId, sides: &Sides) -> Option<Sides> {
+        let samples = sides.samples.each_ref().map(|side| &**side);
+        let labels = &self.cells_between(samples).labels;
+        let cells = samples.map(|side| self.cases_of(&side.rows, labels));
+        let mut weights = cells.each_ref().map(|cells| vec![0.0; cells.count()]);
+        for numbers in merged([&cells[0], &cells[1]]).filter_map(|[a, b]| Some([a?, b?])) {
+            let sizes = [0, 1].map(|side| cells[side].sizes()[numbers[side]] as f64);
+            (0..2).for_each(|side| weights[side][numbers[side]] = sizes[0].min(sizes[1]) / sizes[side]);
+        }
+        weights.iter().flatten().find(|weight| **weight != 1.0)?;
+        let [a, b] = [0, 1].map(|side| {
+            let (rows, weight) = (&samples[side].rows, |place: usize| weights[side][cells[side].number_at(place)]);
+            let pairs = self.pairs_per(figure, per, rows).unwrap_or_default().into_iter().enumerate();
+            let values =
+                linearised_ratio(&Vec::from_iter(pairs.map(|(place, pair)| pair.map(|it| it * weight(place)))));
+            samples[side].beside(Arc::clone(rows), values.unwrap_or_else(|| vec![f64::INFINITY; rows.len()]))
+        });
+        Some(Sides::matched(&self.study.table, [&a, &b]))
     }
 }
 

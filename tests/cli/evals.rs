@@ -79,3 +79,21 @@ fn a_mode_that_fails_the_dear_cases_is_not_plainly_the_cheaper() {
     let said = folder.run(&["compare", "b", "a", "in", "--measure", "cost_usd", "--per", "correct"]).stdout;
     assert_has(said.lines().last().unwrap(), &["Of the answers alone", "the failures make the difference"]);
 }
+
+#[test]
+fn more_tries_at_the_hard_cases_do_not_make_right_answers_dearer() {
+    // Both are right in every try at an even case and in a quarter of those at an odd one. `keen` is 2% cheaper.
+    let record = |mode: &str, case: usize, attempt: usize, cost: f64| json!({"mode": mode, "case": format!("c{case}"), "correct": case.is_multiple_of(2) || attempt.is_multiple_of(4), "cost_usd": cost});
+    let verdict = |tries_at_odd: usize, cost: f64| {
+        let tries = |case: usize| if case.is_multiple_of(2) { 8 } else { tries_at_odd };
+        let keen = (0..60).flat_map(|case| (0..tries(case)).map(move |attempt| record("keen", case, attempt, cost)));
+        let plain = (0..60).flat_map(|case| (0..8).map(move |attempt| record("plain", case, attempt, 0.05)));
+        let folder = Folder::new();
+        folder.write_lines("in/all.jsonl", keen.chain(plain));
+        let asked = ["compare", "keen", "plain", "in", "--measure", "cost_usd", "--per", "correct", "--json"];
+        folder.run(&asked).exits(0).json()["runs"][0]["comparisons"][0]["verdict"].clone()
+    };
+    assert_eq!(verdict(8, 0.049), "lower");
+    assert_eq!(verdict(12, 0.049), "inconclusive");
+    assert_eq!(verdict(12, 0.1), "higher");
+}
