@@ -49,10 +49,15 @@ fn named(batch: &Batch, row: Row) -> u64 {
     FixedState::default().hash_one((nameless(batch, row), batch.label(LabelId::MODE, row)))
 }
 
-fn counts(batch: &Batch, rows: &[Row]) -> HashMap<u64, u32> {
+/// What a record is known by in another file.
+type Identity = fn(&Batch, Row) -> u64;
+
+/// Some records, with Good and Turing's estimate of the chance that a fresh one equals any of them.
+fn held(batch: &Batch, rows: &[Row], identity: Identity) -> (HashMap<u64, u32>, f64) {
     let mut counts = HashMap::default();
-    rows.iter().for_each(|row| *counts.entry(named(batch, *row)).or_default() += 1);
-    counts
+    rows.iter().for_each(|row| *counts.entry(identity(batch, *row)).or_default() += 1);
+    let lone = counts.values().filter(|count| **count == 1).count();
+    (counts, (rows.len() - lone + 1) as f64 / (rows.len() + 1) as f64)
 }
 
 /// The logarithm of the chance that a fresh run has the times of these rows: in any order, and in theirs.
@@ -193,15 +198,23 @@ impl Search<'_, '_> {
         }
     }
 
+    /// Whether a part's times are too fine to come again by chance, so that they are known under any mode's name.
+    /// A table that joins files often gains a column for what their names said.
+    fn has_telling_times(&self, part: usize) -> bool {
+        let [in_any_order, _] = coincidence(self.batch, &self.parts[part].rows);
+        in_any_order.is_finite() && in_any_order < self.limit()
+    }
+
     /// For each part, the earlier one that holds the most of its probes.
-    fn suspects(&self) -> Vec<(usize, usize)> {
-        let probes = |part: &RunPart| {
-            Vec::from_iter(part.rows.iter().step_by(part.rows.len() / PROBES + 1).map(|row| named(self.batch, *row)))
+    fn suspects(&self, identities: &[Identity]) -> Vec<(usize, usize)> {
+        let probes = |(part, identity): (&RunPart, &Identity)| {
+            Vec::from_iter(part.rows.iter().step_by(part.rows.len() / PROBES + 1).map(|row| identity(self.batch, *row)))
         };
-        let probes: Vec<Vec<u64>> = self.parts.iter().map(probes).collect();
+        let probes: Vec<Vec<u64>> = self.parts.iter().zip(identities).map(probes).collect();
         let wanted: HashSet<u64> = probes.iter().flatten().copied().collect();
         let held = |part: &RunPart| {
-            HashSet::from_iter(part.rows.iter().map(|row| named(self.batch, *row)).filter(|it| wanted.contains(it)))
+            let both = |row: &Row| [nameless, named].map(|identity| identity(self.batch, *row));
+            HashSet::from_iter(part.rows.iter().flat_map(both).filter(|it| wanted.contains(it)))
         };
         let mut first_with = HashMap::default();
         for (place, held) in self.parts.par_iter().map(held).collect::<Vec<_>>().into_iter().enumerate() {
@@ -219,12 +232,12 @@ impl Search<'_, '_> {
     }
 
     /// Those of these parts that were joined, one below another, to make up all of `whole`.
-    fn pieces_of(&self, whole: usize, mut unused: Vec<usize>) -> Option<Vec<usize>> {
+    fn pieces_of(&self, whole: usize, mut unused: Vec<usize>, identities: &[Identity]) -> Option<Vec<usize>> {
         let (batch, mut rest, mut pieces) = (self.batch, &self.parts[whole].rows[..], Vec::new());
         while !rest.is_empty() {
             let comes_next = |part: &usize| {
-                let rows = &self.parts[*part].rows;
-                rows.len() <= rest.len() && rows.iter().zip(rest).all(|(a, b)| named(batch, *a) == named(batch, *b))
+                let (rows, identity) = (&self.parts[*part].rows, |row: &Row| identities[*part](batch, *row));
+                rows.len() <= rest.len() && rows.iter().zip(rest).all(|(a, b)| identity(a) == identity(b))
             };
             let piece = unused.remove(unused.iter().position(comes_next)?);
             rest = &rest[self.parts[piece].rows.len()..];
@@ -234,12 +247,13 @@ impl Search<'_, '_> {
         (pieces.len() > 1 && in_order < self.limit()).then_some(pieces)
     }
 
-    /// The pieces tell the runs apart, so they stay unless the whole has a column that one of them lacks.
+    /// The pieces tell the runs apart, so they stay unless the whole has other modes, or a column that one of them lacks.
     fn keep_whole_or_pieces(&mut self, whole: usize, pieces: Vec<usize>) {
         let batch = self.batch;
         let rows = || self.parts[whole].rows.iter().zip(pieces.iter().flat_map(|piece| &self.parts[*piece].rows));
         let adds = |has: &dyn Fn(Row) -> bool| rows().any(|(own, piece)| has(*own) && !has(*piece));
-        if batch.label_ids().any(|label| adds(&|row| batch.label(label, row).is_some()))
+        if rows().any(|(own, piece)| batch.label(LabelId::MODE, *own) != batch.label(LabelId::MODE, *piece))
+            || batch.label_ids().any(|label| adds(&|row| batch.label(label, row).is_some()))
             || batch.measure_ids().any(|measure| adds(&|row| batch.value(measure, row).is_some()))
         {
             pieces.into_iter().for_each(|piece| self.note(piece, whole, Vec::new()));
@@ -250,22 +264,25 @@ impl Search<'_, '_> {
 
     fn partial_copies(&mut self) {
         let (batch, limit) = (self.batch, self.limit());
-        for suspects in self.suspects().chunk_by(|a, b| a.0 == b.0) {
+        let are_telling: Vec<bool> =
+            (0..self.parts.len()).into_par_iter().map(|it| self.has_telling_times(it)).collect();
+        let kinds: [Identity; 2] = [named, nameless];
+        let identities = Vec::from_iter(are_telling.iter().map(|it| kinds[usize::from(*it)]));
+        for suspects in self.suspects(&identities).chunk_by(|a, b| a.0 == b.0) {
             let whole = suspects[0].0;
-            let pieces = self.pieces_of(whole, suspects.iter().map(|(_, copy)| *copy).collect());
+            let pieces = self.pieces_of(whole, suspects.iter().map(|(_, copy)| *copy).collect(), &identities);
             let is_piece = |copy: &usize| pieces.as_ref().is_some_and(|pieces| pieces.contains(copy));
-            let original = &self.parts[whole].rows;
-            let held = counts(batch, original);
-            // Good and Turing's estimate of the chance that a fresh record equals one of these.
-            let chance = (original.len() - held.values().filter(|count| **count == 1).count() + 1) as f64
-                / (original.len() + 1) as f64;
+            let mut known = [None, None];
             for (original, copy) in suspects.iter().copied().filter(|(_, copy)| !is_piece(copy)) {
-                let rows = &self.parts[copy].rows;
+                let (rows, identity) = (&self.parts[copy].rows, identities[copy]);
+                let (held, chance) = known[usize::from(are_telling[copy])]
+                    .get_or_insert_with(|| held(batch, &self.parts[whole].rows, identity));
                 let (shared, own): (Vec<Row>, Vec<Row>) =
-                    rows.iter().partition(|row| held.contains_key(&named(batch, **row)));
+                    rows.iter().partition(|row| held.contains_key(&identity(batch, **row)));
                 let is_timed =
                     |row: &&Row| batch.status(**row).is_answered() && batch.value(MeasureId::ELAPSED, **row).is_some();
-                let proofs = shared.iter().filter(is_timed).map(|row| named(batch, *row)).collect::<HashSet<_>>().len();
+                let proofs =
+                    shared.iter().filter(is_timed).map(|row| identity(batch, *row)).collect::<HashSet<_>>().len();
                 let have_starts = shared.iter().all(|row| batch.started_ns(*row).is_some());
                 // Without start times only the last record may differ, as when the copy was cut inside it.
                 let is_within =
