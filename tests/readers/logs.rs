@@ -137,3 +137,17 @@ fn the_advice_for_a_log_names_a_table_beside_it() {
     files.push(("queries.csv", "oak;q1;1.5\nelm;q1;2.5\noak;q2;1.25\n"));
     assert_has(&refusal(&files), &["--lines", "queries.csv: 3 rows"]);
 }
+
+#[test]
+fn a_note_in_brackets_belongs_to_the_name_before_it() {
+    let block = |wall: &str| {
+        format!(
+            "\tUser time (seconds): 9.5\n\tSystem time (seconds): 0.5\n\tElapsed (wall clock) time (m:ss): {wall}\n"
+        )
+    };
+    let log = |walls: [&str; 3]| walls.map(block).concat();
+    let files =
+        [("oak.txt", &*log(["0:02.50", "0:02.25", "0:03.00"])), ("elm.txt", &log(["1:02.50", "1:01.00", "1:04.00"]))];
+    let (folder, command) = followed(&files, "s");
+    assert_eq!(medians(&folder, &command), ["elm 3 62500", "oak 3 2500"]);
+}

@@ -65,8 +65,21 @@ impl<'t> Line<'t> {
             return self.header.get(values(&self.tokens[..place])).unwrap_or(&"");
         }
         let touching = self.tokens.get(place + 1).filter(|it| is_words(it));
-        let before = self.tokens[..place].iter().rev().find(|it| is_words(it) || is_number(it));
-        touching.or(before).filter(|it| is_words(it)).map_or("", |it| it)
+        touching.map_or_else(|| self.words_before(place), |it| it)
+    }
+
+    /// The last words before a place, if no number comes after them. A note in brackets stays with its words.
+    fn words_before(&self, place: usize) -> &'t str {
+        let (tokens, start_of) = (&self.tokens[..place], |place: usize| self.tokens[..place].concat().len());
+        let last = |end: usize| tokens[..end].iter().rposition(|it| is_words(it) || is_number(it));
+        let Some(own) = last(place).filter(|own| is_words(tokens[*own])) else { return "" };
+        let annotated = || {
+            let opening =
+                tokens[..own].iter().rposition(|it| *it == "(").filter(|_| tokens.get(own + 1) == Some(&")"))?;
+            last(opening)
+                .filter(|first| is_words(tokens[*first]) && tokens[first + 1..opening].concat().trim().is_empty())
+        };
+        annotated().map_or(tokens[own], |first| &self.text[start_of(first)..start_of(own + 2)])
     }
 
     /// The values that may be its time.
