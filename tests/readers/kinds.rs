@@ -290,3 +290,44 @@ fn an_average_of_stages_or_of_versions_makes_no_repeats() {
     let (folder, command) = followed(&[("t.csv", "query,v1_ms,v2_ms,v3_ms,avg_ms\nq,1.5,2.5,5.0,3.0\n")], "ms");
     assert_eq!(medians(&folder, &command), ["v1 1 1.5", "v2 1 2.5", "v3 1 5"]);
 }
+
+#[test]
+fn a_table_with_numbers_in_the_place_of_the_modes_is_another_experiment() {
+    let table = |column: &str, modes: &[(&str, f64)]| {
+        let lines = String::from_iter(rows(modes).lines().map(|line| format!("{line},1\n")));
+        format!("{column},time_ms,attempt\n{lines}")
+    };
+    let engines = table("engine", &[("oak", 1.5), ("elm", 7.5), ("ash", 20.5)]);
+    let memory = table("megabytes", &[("512", 100.5), ("1024", 50.5)]);
+    let (folder, command) = followed(&[("a.csv", &engines), ("b.csv", &memory)], "ms");
+    assert_eq!(medians(&folder, &command), ["ash 6 22.5", "elm 6 9.5", "oak 6 3.5"]);
+    let screen = folder.run(&["build", "in/a.csv", "in/b.csv"]).exits(0).stdout;
+    assert_has(&screen, &["a.csv (table): mode from `engine`", "b.csv (table): mode from the file's name"]);
+}
+
+#[test]
+fn a_table_that_joins_files_under_other_names_counts_once() {
+    let times = |first: f64| (0..12).map(move |step| first + f64::from(step * 7 % 12) * 0.137);
+    let own = |first: f64| format!("time_ms\n{}", String::from_iter(times(first).map(|ms| format!("{ms:.3}\n"))));
+    let named = |mode: &str, first: f64| String::from_iter(times(first).map(|ms| format!("{mode},{ms:.3}\n")));
+    // With and without a mode that no other file has.
+    for (more, last) in [(String::new(), "oak 12 10.685"), (named("yew", 30.0), "yew 12 30.685")] {
+        let all = format!("engine,time_ms\n{}{}{more}", named("oak", 10.0), named("elm", 20.0));
+        let (folder, command) =
+            followed(&[("all.csv", &all), ("first.csv", &own(10.0)), ("second.csv", &own(20.0))], "ms");
+        let found = medians(&folder, &command);
+        assert_eq!(found[..2], ["elm 12 20.685", "oak 12 10.685"]);
+        assert_eq!(found.last().unwrap(), last);
+    }
+}
+
+#[test]
+fn a_file_that_is_passed_over_gets_its_cause_and_no_list_of_its_columns() {
+    let runs = format!("engine,time_ms\n{}", rows(&[("oak", 1.5), ("elm", 7.5)]));
+    let (folder, _) = followed(&[("runs.csv", &runs), ("shapes.csv", "width,height\n1.5,2.5\n3.5,1.5\n")], "ms");
+    let screen = folder.run(&["build", "in"]).exits(0).stdout;
+    assert!(
+        screen.contains("shapes.csv was left out: no column is named as a time") && !screen.contains("Its columns"),
+        "{screen}"
+    );
+}

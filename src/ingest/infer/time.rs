@@ -205,8 +205,7 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
         *rank == TimeRank::Plain || (*rank == TimeRank::Usual && (names_records || unit_of(table, *view).is_some()))
     };
     let likelihood = if times.iter().any(is_telling) { Likelihood::Sure } else { Likelihood::Perhaps };
-    let doubt =
-        |why: String| Doubt { has_times: true, ..Doubt::new(likelihood, format!("{why}. {}", columns_listed(table))) };
+    let doubt = |why: String| Doubt { has_times: true, help: columns_listed(table), ..Doubt::new(likelihood, why) };
     let Some((rank, best)) = times.iter().copied().find(|(_, view)| unit(*view).is_some()) else {
         return Err(doubt(format!("the column `{}` has no unit", first.name())).add("--unit", "UNIT"));
     };
@@ -221,14 +220,15 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
         }
     };
     if let Some((rival_rank, rival)) = times.iter().find(is_rival) {
-        // Of two of a rank, the one that is of nothing in particular is likelier the whole, or else the longer.
+        // Of two of a rank, the one that is of nothing in particular is likelier the whole, or else a total, or else the longer.
         let is_general = Name::whole(best.name())
             .words
             .iter()
             .all(|it| Hint::Duration.fits(it) || unit_named(it).is_some() || it == "in");
         let rivals = [best].into_iter().chain(times.iter().filter(is_rival).map(|it| it.1));
         let alike = times.iter().filter(|(own, view)| !is_general && *own == rank && unit(*view) == unit(best));
-        let longest = alike.map(|it| it.1).rev().max_by(|a, b| longest_in(*a).total_cmp(&longest_in(*b)));
+        let weight = |view: &View| (Name::whole(view.name()).has_word("total"), longest_in(*view).max(0.0).to_bits());
+        let longest = alike.map(|it| it.1).rev().max_by_key(weight);
         let why = format!("each of {} could be the time", list(rivals.clone().map(|it| format!("`{}`", it.name())), 8));
         let is_mixed = best.profile().numbers > 0 && has_units(best);
         let likeliest = if is_mixed || *rival_rank < rank { *rival } else { longest.unwrap_or(best) };
@@ -245,7 +245,7 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
             unit(best).filter(|own| rivals.clone().all(|it| unit(it).as_ref() == Some(own)))
         {
             let option = stack_as_modes(&Vec::from_iter(rivals.clone().map(View::name)), own);
-            doubt.why += &format!(" If they are what you compare, add `{option}`.");
+            doubt.help += &format!(" If they are what you compare, add `{option}`.");
         }
         return Err(doubt.with_times([likeliest].into_iter().chain(others).map(option).collect()));
     }

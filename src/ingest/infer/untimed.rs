@@ -62,7 +62,7 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
                 || (Name::of(view.name()).has(Hint::Score)
                     && matches!(meaning_of(view.name()), NameMeaning::Measure(_))))
     };
-    let why = format!("no column is named as a time. {}", columns_listed(table));
+    let why = "no column is named as a time".to_owned();
     if own(table).any(is_graded)
         && table.height() > 1
         && !has_clocks
@@ -77,7 +77,7 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
     let has_measure = !open.is_empty() || own(table).any(|it| it.profile().is_numeric() && !is_label(&it));
     let likelihood =
         if table.height() > 1 && (has_clocks || has_measure) { Likelihood::Perhaps } else { Likelihood::Stray };
-    let doubt = |more: &str| Doubt::new(likelihood, format!("{why}{more}"));
+    let doubt = |more: &str| Doubt { help: columns_listed(table) + more, ..Doubt::new(likelihood, &why) };
     let names = Vec::from_iter(open.iter().map(|view| view.name()));
     // What was measured goes up and down. Of that, a time is above 0 and mostly comes first.
     let most_falls = open.iter().map(|view| view.profile().falls).max().unwrap_or(0);

@@ -166,7 +166,9 @@ pub(super) fn finish(
     if has_failures && worked.recipe.failed.is_empty() && !judges.is_empty() && !judges.iter().any(is_ours) {
         offers.extend(Offered::NoFailure.each([(format!("`{}`", judges.join("` or `")), "--failed none".to_owned())]));
     }
-    let reading = format!("{}mode from {}, {time}, {failure}", String::from_iter(stacked), design.mode);
+    let lacks_column = named.is_none() && config.mode_from.is_none() && worked.first_as(Role::Mode).is_none();
+    let source = if lacks_column { "the file's name" } else { &design.mode };
+    let reading = format!("{}mode from {source}, {time}, {failure}", String::from_iter(stacked));
     let recording =
         Recording { run_is: if is_run { RunIs::File } else { RunIs::Folder }, reading, offers, ..Recording::default() };
     Ok((batch, Some(recording), notices))

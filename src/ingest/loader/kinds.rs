@@ -82,7 +82,14 @@ fn are_akin(one: &Worked, other: &Worked) -> bool {
     let is_one_record = one.table.height() == 1 || other.table.height() == 1;
     let (shared, fewest) =
         (one.table.names().filter(|it| is_shared(it)).count(), one.table.columns.len().min(other.table.columns.len()));
-    let are_alike = 2 * shared > fewest && !(has_own_label(one) && has_own_label(other));
+    // What stands in the place of a column of modes is what that table compares, even if it holds numbers.
+    let replaces_modes = |named: &Worked, bare: &Worked| {
+        labels(named).any(|view| !is_shared(view.name()) && names_modes(&Name::of(view.name())))
+            && bare.table.names().any(|name| !is_shared(name))
+    };
+    let have_own_labels =
+        (has_own_label(one) && has_own_label(other)) || replaces_modes(one, other) || replaces_modes(other, one);
+    let are_alike = 2 * shared > fewest && !have_own_labels;
     subject(&own_time) == subject(&their_time) && (shares_mode || is_one_record || are_alike)
 }
 

@@ -51,7 +51,7 @@ pub(super) fn refusal(
     let is_rival = |it: &Yield| (must_be_named && !it.tables.is_empty()) || (is_stacked && has_scores(it));
     let is_in_the_way = |it: &&&Yield| is_for_rest || is_read(it) || it.file.named || is_rival(it);
     let in_the_way = Vec::from_iter(others.iter().filter(is_in_the_way));
-    let mut error = Error { line: doubt.line, ..Error::new(&doubt.why) }.in_file(&given.file.typed);
+    let mut error = Error { line: doubt.line, ..Error::new(doubt.in_full()) }.in_file(&given.file.typed);
     error.message +=
         &other_tables(&Vec::from_iter(others.iter().copied().filter(|it| !advised.contains(&it.file.typed))), yields);
     match () {

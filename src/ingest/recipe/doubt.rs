@@ -20,6 +20,8 @@ pub enum Likelihood {
 #[derive(Debug, Clone)]
 pub struct Doubt {
     pub why: String,
+    /// Sentences that help to choose options. Only a refusal has room for them.
+    pub help: String,
     pub line: Option<u32>,
     pub advice: Advice,
     pub likelihood: Likelihood,
@@ -36,9 +38,10 @@ pub struct Doubt {
 
 impl Doubt {
     pub fn new(likelihood: Likelihood, why: impl Into<String>) -> Self {
-        let (advice, header, times) = Default::default();
+        let (help, advice, header, times) = Default::default();
         Self {
             why: why.into(),
+            help,
             line: None,
             advice,
             likelihood,
@@ -87,6 +90,10 @@ impl Doubt {
     pub fn add(mut self, option: &'static str, value: impl Into<String>) -> Self {
         self.advice.push((option, value.into()));
         self
+    }
+
+    pub fn in_full(&self) -> String {
+        if self.help.is_empty() { self.why.clone() } else { format!("{}. {}", self.why, self.help) }
     }
 
     /// For a finding, which is published and so holds no command with this machine's paths.
