@@ -332,3 +332,19 @@ fn a_rate_that_shares_words_with_a_measure_is_not_held_against_the_records_that_
         "| method | mean (ms) | Recoveries success |\n|-|-|-|\n| oak | 32.75 | 33.3% |\n| recovery | 82.75 | — |\n";
     assert!(having(&audit(&folder, table), "wrong").is_empty());
 }
+
+#[test]
+fn a_column_of_one_bare_number_is_a_setting_and_no_ratio() {
+    let record = |(place, mode): (u32, &str), size: u32, repeat: u32| json!({"mode": mode, "size": size, "elapsed_ms": f64::from(size * (100 + 17 * place + repeat % 3))});
+    let modes = (0..).zip(["oak", "elm", "ash", "yew", "fir"]);
+    let folder = Folder::new();
+    let records = modes.clone().flat_map(|mode| (0..18).map(move |it| record(mode, [4, 48][it % 2], it as u32)));
+    folder.write_lines("in/runs.jsonl", records);
+    // Each mode takes 12 times as long at the larger size.
+    for (cell, reproduced) in [("12x", 5), ("12", 0)] {
+        let rows = String::from_iter(modes.clone().map(|(_, mode)| format!("| {mode} | {cell} |\n")));
+        folder.write("post.md", format!("From size 4 to size 48:\n\n| | workers |\n|-|-|\n{rows}"));
+        let outcome = folder.run(&["audit", "post.md", "in", "--json"]).json();
+        assert_eq!(having(&outcome, "reproduced").len(), reproduced, "{outcome:#}");
+    }
+}

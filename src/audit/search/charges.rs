@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use statrs::function::factorial::ln_binomial;
 
-use super::lines::key;
+use super::lines::{constant, key};
 use crate::audit::article::Choice;
 use crate::audit::figures::Formula;
 use crate::audit::number::{AXES, Number, NumberStatus, Placement, ROW, Wording};
@@ -43,7 +43,6 @@ impl Tally {
 fn is_tied_by_place(number: &Number, it: &Placement, table: &[Number]) -> bool {
     let line =
         |axis: usize| table.iter().filter(move |it| (it.at[axis], it.position) == (number.at[axis], number.position));
-    let is_setting = |axis| line(axis).count() > 2 && line(axis).all(|it| it.digits.number == number.digits.number);
     let is_far_off = (number.digits.number * it.scale.size / it.value).log10().abs() > 1.0
         && 2 * table.iter().filter(|it| it.is_reproduced()).count() < table.len();
     // Of all the arithmetic that is tried, some fits a few numbers of any long line by accident.
@@ -53,7 +52,7 @@ fn is_tied_by_place(number: &Number, it: &Placement, table: &[Number]) -> bool {
         let others_open = line(axis).filter(|it| it.placement.is_none() && it.digits.number != 1.0).count();
         matches.filter(|found| found.method == it.method).count() >= (MATCHES_FOR_A_MISS * others_open).max(1)
     };
-    !is_far_off && !AXES.into_iter().any(is_setting) && (it.origin.is_some() || AXES.into_iter().any(is_borne_out))
+    !is_far_off && (it.origin.is_some() || AXES.into_iter().any(is_borne_out))
 }
 
 /// `None` unless its words spell a statistic out.
@@ -108,9 +107,12 @@ pub fn review(numbers: &mut [Number]) {
             }
         }
     }
+    let is_constant = constant(numbers);
     let is_placed = |number: &Number, table: &[Number]| {
+        let is_tied =
+            |it| !AXES.into_iter().any(|axis| is_constant(number, axis)) && is_tied_by_place(number, it, table);
         let it = number.with_status(NumberStatus::Wrong).filter(|_| number.cell.is_some());
-        it.is_none_or(|it| is_as_spelled(number, it).unwrap_or_else(|| is_tied_by_place(number, it, table)))
+        it.is_none_or(|it| is_as_spelled(number, it).unwrap_or_else(|| is_tied(it)))
     };
     let tables = numbers.chunk_by(|a, b| a.block == b.block);
     let are_placed = Vec::from_iter(tables.flat_map(|table| table.iter().map(|number| is_placed(number, table))));

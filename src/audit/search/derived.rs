@@ -3,12 +3,13 @@
 use foldhash::HashMap;
 
 use super::Search;
+use super::charges::TELLING;
 use super::lines::{self, key};
 use super::operands::{Operand, Operands, Pair, Pick};
 use super::pooling::{Clues, Hit, infer};
 use crate::audit::digits::{Scale, scales};
 use crate::audit::figures::{Formula, Operation};
-use crate::audit::number::{Number, NumberStatus, Placement, ROW};
+use crate::audit::number::{COLUMN, Number, NumberStatus, Placement, ROW};
 use crate::claims::syntax::Form;
 use crate::claims::unit::Dimension;
 
@@ -98,7 +99,12 @@ impl Search<'_> {
         // A cell whose names and neighbours say which figure it is, is no arithmetic.
         let is_figure =
             |it: &Number| it.unknown[ROW].is_empty() && it.placement.as_ref().is_some_and(|it| it.origin.is_some());
-        let may_be = |it: &Number| if it.cell.is_some() { !is_figure(it) } else { !is_fitted && !it.unit.is_bare() };
+        // Nor is a column of one bare number, unless that is a baseline's own 1.
+        let is_constant = lines::constant(&self.numbers);
+        let is_setting = |it: &Number| it.unit.is_bare() && it.digits.number != 1.0 && is_constant(it, COLUMN);
+        let may_be = |it: &Number| {
+            if it.cell.is_some() { !is_figure(it) && !is_setting(it) } else { !is_fitted && !it.unit.is_bare() }
+        };
         let open = Vec::from_iter(self.open().filter(|(_, it)| may_be(it)));
         let factors = is_fitted.then(|| factors(&open, &operands));
         let candidates = |place: usize, is_wanted: &dyn Fn(f64) -> bool| {
@@ -214,7 +220,8 @@ fn factors(open: &[(usize, &Number)], operands: &Operands) -> Factors {
         // The factor takes up the best match, and the size that all the numbers have in common.
         let (least, greatest) = (numbers.first()?, numbers.last()?);
         let most = (greatest.number - least.number) / greatest.step.max(least.step);
-        let is_shared = numbers.len() >= FEWEST_FITTED && 4 * fitting.len() > 3 * line.len();
+        // A few small whole numbers are in proportion to anything that grows.
+        let is_shared = numbers.len() >= FEWEST_FITTED && most >= TELLING && 4 * fitting.len() > 3 * line.len();
         is_shared.then_some((method, [(lo + hi) / 2.0, most.recip().min(1.0), most]))
     };
     lines.into_iter().filter_map(fitted).collect()

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 
 use super::pooling::Line;
-use crate::audit::number::{COLUMN, Number, ROW};
+use crate::audit::number::{AXES, COLUMN, Number, ROW};
 
 pub fn key(of: impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(of)
@@ -42,6 +42,17 @@ pub fn of_measure(it: &Number) -> Vec<Line> {
 
 pub fn of_arithmetic(it: &Number) -> Vec<Line> {
     with_the_same(it, (&it.wording.own, it.wording.shape, it.unit.kind, it.position), !it.wording.own.is_empty())
+}
+
+/// Tells whether a cell's whole row or column is that one number, as a setting's is.
+pub fn constant(numbers: &[Number]) -> impl Fn(&Number, usize) -> bool + use<> {
+    let line = |it: &Number, axis: usize| (it.block, axis, it.at[axis], it.position);
+    let mut lines = foldhash::HashMap::<_, (usize, Option<f64>)>::default();
+    for (it, axis) in numbers.iter().filter(|it| it.cell.is_some()).flat_map(|it| AXES.map(|axis| (it, axis))) {
+        let (count, only) = lines.entry(line(it, axis)).or_insert((0, Some(it.digits.number)));
+        (*count, *only) = (*count + 1, only.filter(|only| *only == it.digits.number));
+    }
+    move |it, axis| matches!(lines.get(&line(it, axis)), Some((3.., Some(_))))
 }
 
 /// For what the caption and the headings mean.
