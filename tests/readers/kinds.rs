@@ -331,3 +331,25 @@ fn a_file_that_is_passed_over_gets_its_cause_and_no_list_of_its_columns() {
         "{screen}"
     );
 }
+
+#[test]
+fn copies_in_a_second_format_are_no_modes_and_leave_the_names_to_the_rest() {
+    let times = |first: f64| (0..12).map(move |step| (step, first + f64::from(step * 7 % 12) / 7.0));
+    let table = |first| format!("time_ms\n{}", String::from_iter(times(first).map(|(_, ms)| format!("{ms}\n"))));
+    let line = |(step, ms)| format!("{}\n", json!({"ts": format!("2026-03-01T10:00:{step:02}Z"), "time_ms": ms}));
+    let [oak, elm] = [10.0, 20.0].map(|first| String::from_iter(times(first).map(line)));
+    let files = [
+        ("log_oak.csv", &*table(10.0)),
+        ("log_elm.csv", &table(20.0)),
+        ("replies_oak.jsonl", &oak),
+        ("replies_elm.jsonl", &elm),
+    ];
+    let (folder, _) = followed(&files, "ms");
+    let summary = folder.build("in");
+    for (mode, first) in [("log_oak", 10.0), ("log_elm", 20.0)] {
+        let cell = cell(&summary, mode, "normal");
+        assert_eq!(cell["records"], 12);
+        assert_close(&cell["latency"]["p50"]["value"], first + 5.0 / 7.0, 1e-6);
+    }
+    assert_eq!(findings(&summary, "skipped_input").len(), 2);
+}

@@ -42,7 +42,7 @@ pub(super) enum Clue {
     Gaps,
     /// It would pool files whose names say more, as `a` does `a` and `a_tuned`.
     Coarse,
-    /// The files that it tells apart are copies of each other, or measure different things.
+    /// The files that it tells apart measure different things.
     UnlikeFiles,
     Flag,
 }

@@ -12,7 +12,7 @@ use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{NameMeaning, meaning_of};
 use crate::ingest::recipe::Use;
 use crate::ingest::unfold::Origin;
-use crate::study::{Batch, Config, LabelKind, MeasureId, Role, Row};
+use crate::study::{Batch, Config, LabelKind, Role};
 use std::cell::LazyCell;
 
 /// `batches` hold the records of the long table's tables, and `sides` say which side of a diff each is on.
@@ -24,7 +24,7 @@ pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[
         let named = long.columns.iter_mut().filter(|column| is_same_name(column.name, name));
         named.for_each(|column| column.used = Use::of(Role::Case, "it was named as the case"));
     }
-    let (mut design, modes, names) = take_mode(long, parts, &copies(batches, sides), config);
+    let (mut design, modes, names) = take_mode(long, parts, config);
     let work = Levels::of(vec![0; modes.codes.len()]);
     let is_piece = |it: &&LongColumn| it.used.role == Some(Role::Case) || work_name(&it.hints).is_some();
     let has_open_text = long.columns.iter().any(is_text_label);
@@ -67,25 +67,6 @@ pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[
         offer_work(long, parts, &known.modes, &mut design);
     }
     design
-}
-
-/// Pairs of tables of which the first begins with times that the second has too, in the same order.
-fn copies(batches: &[&Batch], sides: &[usize]) -> Vec<[usize; 2]> {
-    const PROOF: usize = 8;
-    let times = |table: usize, from: usize| {
-        let rows = from..batches[table].len().min(from + PROOF);
-        rows.filter_map(move |row| batches[table].value(MeasureId::ELAPSED, row as Row).map(f64::to_bits))
-    };
-    let are_varied = |table: &usize| foldhash::HashSet::from_iter(times(*table, 0)).len() == PROOF;
-    let tables = (0..batches.len()).filter(|table| batches.len() > 1 && are_varied(table));
-    let starts = foldhash::HashMap::from_iter(tables.filter_map(|table| Some((times(table, 0).next()?, table))));
-    let rows = (0..batches.len()).take_while(|_| !starts.is_empty());
-    let rows = rows.flat_map(|table| (0..batches[table].len()).map(move |row| (table, row)));
-    let copy = |(table, row): (usize, usize)| {
-        let own = *starts.get(&times(table, row).next()?)?;
-        (own != table && sides[own] == sides[table] && times(own, 0).eq(times(table, row))).then_some([own, table])
-    };
-    rows.filter_map(copy).collect()
 }
 
 /// Any label of work may be what was compared, as a number of threads often is.

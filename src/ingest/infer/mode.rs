@@ -100,7 +100,7 @@ pub fn has_own_modes(long: &Long) -> bool {
 }
 
 /// Each label with the clues that it gives by itself. `asked` is the one that `--mode-from` names.
-fn candidates(long: &Long, parts: &[Part], asked: Option<&str>, copies: &[[usize; 2]]) -> Vec<Candidate> {
+fn candidates(long: &Long, parts: &[Part], asked: Option<&str>) -> Vec<Candidate> {
     let is_said = |name: &str, role: Option<Role>| {
         role == Some(Role::Mode)
             || (asked.is_some_and(|it| is_same_name(it, name)) && role.is_none_or(|role| role > Role::Phase))
@@ -112,7 +112,6 @@ fn candidates(long: &Long, parts: &[Part], asked: Option<&str>, copies: &[[usize
         let levels = (is_said || part.role.is_none()).then(|| Levels::of_tables(part.values.iter(), &long.heights))?;
         let clues = Clues::of_part(part, &levels)
             .with(Clue::Leads, leading == Some(place))
-            .with(Clue::UnlikeFiles, copies.iter().any(|[one, other]| part.values[*one] != part.values[*other]))
             .with(Clue::UnlikeFiles, parts.len() > 1 && subjects.determines(&Levels::by(part.values.iter())));
         Some(Candidate { source: Source::Part(place), is_said, clues, levels })
     });
@@ -155,8 +154,8 @@ fn relate(found: &mut [Candidate], long: &Long) {
 }
 
 /// The labels that may be the mode, the likeliest first.
-fn ranked(long: &Long, parts: &[Part], asked: Option<&str>, copies: &[[usize; 2]]) -> Vec<Candidate> {
-    let mut found = candidates(long, parts, asked, copies);
+fn ranked(long: &Long, parts: &[Part], asked: Option<&str>) -> Vec<Candidate> {
+    let mut found = candidates(long, parts, asked);
     let own = foldhash::HashMap::from_iter(found.iter().map(|it| (it.source, it.clues)));
     if !found.iter().any(|it| it.is_said) {
         relate(&mut found, long);
@@ -202,14 +201,9 @@ pub fn offer_of_part(part: &Part) -> (String, String) {
     (list(IndexSet::<&str>::from_iter(named.chain(rest)), 3), offer_of(&part.name).1)
 }
 
-/// Gives the rows' modes, and the name of each. What tells two `copies` of a table apart is hardly what was compared.
-pub(super) fn take_mode(
-    long: &mut Long,
-    parts: &mut [Part],
-    copies: &[[usize; 2]],
-    config: &Config,
-) -> (Design, Levels, Vec<String>) {
-    let found = ranked(long, parts, config.mode_from.as_deref(), copies);
+/// Gives the rows' modes, and the name of each.
+pub(super) fn take_mode(long: &mut Long, parts: &mut [Part], config: &Config) -> (Design, Levels, Vec<String>) {
+    let found = ranked(long, parts, config.mode_from.as_deref());
     let keeps_apart = |it: &Candidate| it.clues.has(Clue::KeepsApart);
     let least = if found.len() == 1 || found.iter().any(keeps_apart) { LEAST } else { ENOUGH };
     let chosen = found.iter().find(|it| it.is_said || keeps_apart(it) || it.clues.points() >= least);

@@ -8,12 +8,12 @@ use super::join::JoinedFiles;
 use super::read::{Readers, TABLE};
 use super::tables;
 use crate::ingest::fields::is_same_name;
-use crate::ingest::files::{self, Progress, read_text};
+use crate::ingest::files::{self, Progress, StudyFiles, read_text};
 use crate::ingest::formats::name_benchmarks;
 use crate::ingest::reader::{Content, Format, Neighbours};
 use crate::ingest::recipe::split_time_option;
-use crate::ingest::runs;
-use crate::study::{Batch, Config, Gathered, MeasureId, Study};
+use crate::ingest::runs::{self, LeftCopy, Plan};
+use crate::study::{Batch, Config, Gathered, MeasureId, Notice, NoticeKind, Study};
 use crate::{Error, Result};
 
 pub struct Request<'a> {
@@ -46,7 +46,17 @@ pub fn explain(request: &Request, progress: &Progress) -> Result<Explained> {
 }
 
 fn read(request: &Request, progress: &Progress, explains: bool) -> Result<Explained> {
-    let found = files::find(request.sides, request.config)?;
+    read_without(request, progress, explains, files::find(request.sides, request.config)?, Vec::new())
+}
+
+/// `copies` are the files that an earlier reading left out of `found`.
+fn read_without(
+    request: &Request,
+    progress: &Progress,
+    explains: bool,
+    mut found: StudyFiles,
+    mut copies: Vec<LeftCopy>,
+) -> Result<Explained> {
     progress.total.store(found.files.iter().map(|file| file.size).sum(), Ordering::Relaxed);
     let mut config = match &found.config {
         Some(path) => Config::parse(&path.display().to_string(), read_text(path)?)?,
@@ -87,7 +97,25 @@ fn read(request: &Request, progress: &Progress, explains: bool) -> Result<Explai
     }
     let JoinedFiles { mut batch, files, inputs, mut notices, attachments } = joined;
     refuse_unused_time(&config, &batch)?;
-    let (runs, run_of_row) = runs::plan(&files, &mut batch, &config, &found, &mut notices)?;
+    let Plan { runs, run_of_row, copies: new } = runs::plan(&files, &mut batch, &config, &found)?;
+    // A copy among the files swayed what their names and columns were taken for. A pipe cannot be read again.
+    let misleading = foldhash::HashSet::from_iter(new.iter().filter(|it| it.has_misled).map(|it| &it.path));
+    if copies.is_empty() && !misleading.is_empty() && found.files.iter().all(|file| file.absolute.is_file()) {
+        drop((batch, files, yields));
+        found.files.retain(|file| !misleading.contains(&file.relative));
+        return read_without(
+            request,
+            progress,
+            explains,
+            found,
+            new.iter().filter(|it| it.has_misled).cloned().collect(),
+        );
+    }
+    copies.extend(new);
+    for LeftCopy { path, message, records, .. } in copies {
+        let (path, message) = (batch.text(&path), batch.text(&message));
+        notices.push(Notice { kind: NoticeKind::LeftOut, path, line: None, records, message });
+    }
     notices.sort_by_cached_key(|notice| batch.texts.get(notice.path).to_owned());
     let leading_modes = request.leading_modes;
     let study = Gathered { batch, runs, run_of_row, leading_modes, inputs, notices, attachments }.into_study(config)?;

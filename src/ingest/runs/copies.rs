@@ -26,6 +26,8 @@ pub struct Repeated<'f> {
     pub records: usize,
     /// How many records it holds, against the original.
     pub extent: Ordering,
+    /// Its records are of another mode than the original's.
+    pub is_renamed: bool,
 }
 
 /// A record without its mode: what a copy keeps, under another file name or in another format.
@@ -50,14 +52,20 @@ fn named(batch: &Batch, row: Row) -> u64 {
 }
 
 /// What a record is known by in another file.
-type Identity = fn(&Batch, Row) -> u64;
+#[derive(Clone, Copy, PartialEq)]
+enum Identity {
+    Whole,
+    /// A table that joins files often gains a mode from their names, and another format may lack the starts.
+    Time,
+}
 
-/// Some records, with Good and Turing's estimate of the chance that a fresh one equals any of them.
-fn held(batch: &Batch, rows: &[Row], identity: Identity) -> (HashMap<u64, u32>, f64) {
-    let mut counts = HashMap::default();
-    rows.iter().for_each(|row| *counts.entry(identity(batch, *row)).or_default() += 1);
-    let lone = counts.values().filter(|count| **count == 1).count();
-    (counts, (rows.len() - lone + 1) as f64 / (rows.len() + 1) as f64)
+impl Identity {
+    fn of(self, batch: &Batch, row: Row) -> u64 {
+        match self {
+            Self::Whole => named(batch, row),
+            Self::Time => batch.value(MeasureId::ELAPSED, row).map_or(u64::MAX, f64::to_bits),
+        }
+    }
 }
 
 /// The logarithm of the chance that a fresh run has the times of these rows: in any order, and in theirs.
@@ -99,7 +107,8 @@ pub fn leave_out<'f>(parts: &mut [RunPart<'f>], batch: &Batch) -> Vec<Repeated<'
         let mut search = Search { parts, batch, found: &mut found };
         search.whole_copies();
         search.rounded_copies();
-        search.partial_copies();
+        search.partial_copies(Identity::Whole);
+        search.partial_copies(Identity::Time);
         search.exports();
     }
     // A file of several runs gets one notice.
@@ -107,6 +116,7 @@ pub fn leave_out<'f>(parts: &mut [RunPart<'f>], batch: &Batch) -> Vec<Repeated<'
     found.dedup_by(|later, first| {
         std::ptr::eq(later.file, first.file) && {
             first.records += later.records;
+            first.is_renamed |= later.is_renamed;
             true
         }
     });
@@ -123,6 +133,8 @@ impl Search<'_, '_> {
     /// Leaves the copy only these rows, which join the original's run.
     fn note(&mut self, copy: usize, original: usize, own_rows: Vec<Row>) {
         let (key, whole) = (self.parts[original].key.clone(), self.parts[original].rows.len());
+        let modes = |part: usize| self.parts[part].rows.iter().map(|row| self.batch.label(LabelId::MODE, *row));
+        let is_renamed = modes(copy).next().is_some_and(|own| modes(original).all(|theirs| theirs != own));
         let original = self.parts[original].source.file;
         let part = &mut self.parts[copy];
         let records = part.rows.len() - own_rows.len();
@@ -130,6 +142,7 @@ impl Search<'_, '_> {
             file: part.source.file,
             original,
             records,
+            is_renamed,
             extent: if own_rows.is_empty() { records.cmp(&whole) } else { Ordering::Less },
         });
         if (&part.key.environment, &part.key.phase) == (&key.environment, &key.phase) {
@@ -198,23 +211,21 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Whether a part's times are too fine to come again by chance, so that they are known under any mode's name.
-    /// A table that joins files often gains a column for what their names said.
-    fn has_telling_times(&self, part: usize) -> bool {
-        let [in_any_order, _] = coincidence(self.batch, &self.parts[part].rows);
-        in_any_order.is_finite() && in_any_order < self.limit()
-    }
-
     /// For each part, the earlier one that holds the most of its probes.
-    fn suspects(&self, identities: &[Identity]) -> Vec<(usize, usize)> {
-        let probes = |(part, identity): (&RunPart, &Identity)| {
-            Vec::from_iter(part.rows.iter().step_by(part.rows.len() / PROBES + 1).map(|row| identity(self.batch, *row)))
+    fn suspects(&self, identity: Identity) -> Vec<(usize, usize)> {
+        let probes = |part: &RunPart| {
+            let is_timed = part.rows.iter().any(|row| self.batch.value(MeasureId::ELAPSED, *row).is_some());
+            let is_known =
+                identity == Identity::Whole || (is_timed && coincidence(self.batch, &part.rows)[0] < self.limit());
+            let rows = part.rows.iter().step_by(part.rows.len() / PROBES + 1).filter(|_| is_known);
+            Vec::from_iter(rows.map(|row| identity.of(self.batch, *row)))
         };
-        let probes: Vec<Vec<u64>> = self.parts.iter().zip(identities).map(probes).collect();
+        let probes: Vec<Vec<u64>> = self.parts.par_iter().map(probes).collect();
         let wanted: HashSet<u64> = probes.iter().flatten().copied().collect();
         let held = |part: &RunPart| {
-            let both = |row: &Row| [nameless, named].map(|identity| identity(self.batch, *row));
-            HashSet::from_iter(part.rows.iter().flat_map(both).filter(|it| wanted.contains(it)))
+            HashSet::from_iter(
+                part.rows.iter().map(|row| identity.of(self.batch, *row)).filter(|it| wanted.contains(it)),
+            )
         };
         let mut first_with = HashMap::default();
         for (place, held) in self.parts.par_iter().map(held).collect::<Vec<_>>().into_iter().enumerate() {
@@ -232,12 +243,13 @@ impl Search<'_, '_> {
     }
 
     /// Those of these parts that were joined, one below another, to make up all of `whole`.
-    fn pieces_of(&self, whole: usize, mut unused: Vec<usize>, identities: &[Identity]) -> Option<Vec<usize>> {
+    fn pieces_of(&self, whole: usize, mut unused: Vec<usize>, identity: Identity) -> Option<Vec<usize>> {
         let (batch, mut rest, mut pieces) = (self.batch, &self.parts[whole].rows[..], Vec::new());
         while !rest.is_empty() {
             let comes_next = |part: &usize| {
-                let (rows, identity) = (&self.parts[*part].rows, |row: &Row| identities[*part](batch, *row));
-                rows.len() <= rest.len() && rows.iter().zip(rest).all(|(a, b)| identity(a) == identity(b))
+                let rows = &self.parts[*part].rows;
+                rows.len() <= rest.len()
+                    && rows.iter().zip(rest).all(|(a, b)| identity.of(batch, *a) == identity.of(batch, *b))
             };
             let piece = unused.remove(unused.iter().position(comes_next)?);
             rest = &rest[self.parts[piece].rows.len()..];
@@ -247,12 +259,13 @@ impl Search<'_, '_> {
         (pieces.len() > 1 && in_order < self.limit()).then_some(pieces)
     }
 
-    /// The pieces tell the runs apart, so they stay unless the whole has other modes, or a column that one of them lacks.
+    /// The pieces tell the runs apart, so they stay unless the whole tells modes apart by other names, or has a column that one of them lacks.
     fn keep_whole_or_pieces(&mut self, whole: usize, pieces: Vec<usize>) {
         let batch = self.batch;
         let rows = || self.parts[whole].rows.iter().zip(pieces.iter().flat_map(|piece| &self.parts[*piece].rows));
         let adds = |has: &dyn Fn(Row) -> bool| rows().any(|(own, piece)| has(*own) && !has(*piece));
-        if rows().any(|(own, piece)| batch.label(LabelId::MODE, *own) != batch.label(LabelId::MODE, *piece))
+        let mode = |row: &Row| batch.label(LabelId::MODE, *row);
+        if rows().any(|(own, piece)| mode(own) != mode(piece) && mode(own) != mode(&self.parts[whole].rows[0]))
             || batch.label_ids().any(|label| adds(&|row| batch.label(label, row).is_some()))
             || batch.measure_ids().any(|measure| adds(&|row| batch.value(measure, row).is_some()))
         {
@@ -262,28 +275,27 @@ impl Search<'_, '_> {
         }
     }
 
-    fn partial_copies(&mut self) {
+    fn partial_copies(&mut self, identity: Identity) {
         let (batch, limit) = (self.batch, self.limit());
-        let are_telling: Vec<bool> =
-            (0..self.parts.len()).into_par_iter().map(|it| self.has_telling_times(it)).collect();
-        let kinds: [Identity; 2] = [named, nameless];
-        let identities = Vec::from_iter(are_telling.iter().map(|it| kinds[usize::from(*it)]));
-        for suspects in self.suspects(&identities).chunk_by(|a, b| a.0 == b.0) {
+        for suspects in self.suspects(identity).chunk_by(|a, b| a.0 == b.0) {
             let whole = suspects[0].0;
-            let pieces = self.pieces_of(whole, suspects.iter().map(|(_, copy)| *copy).collect(), &identities);
+            let pieces = self.pieces_of(whole, suspects.iter().map(|(_, copy)| *copy).collect(), identity);
             let is_piece = |copy: &usize| pieces.as_ref().is_some_and(|pieces| pieces.contains(copy));
-            let mut known = [None, None];
+            let (original, mut held) = (&self.parts[whole].rows, HashMap::<u64, u32>::default());
+            original.iter().for_each(|row| *held.entry(identity.of(batch, *row)).or_default() += 1);
+            // Good and Turing's estimate of the chance that a fresh record equals one of these.
+            let chance = (original.len() - held.values().filter(|count| **count == 1).count() + 1) as f64
+                / (original.len() + 1) as f64;
             for (original, copy) in suspects.iter().copied().filter(|(_, copy)| !is_piece(copy)) {
-                let (rows, identity) = (&self.parts[copy].rows, identities[copy]);
-                let (held, chance) = known[usize::from(are_telling[copy])]
-                    .get_or_insert_with(|| held(batch, &self.parts[whole].rows, identity));
+                let rows = &self.parts[copy].rows;
                 let (shared, own): (Vec<Row>, Vec<Row>) =
-                    rows.iter().partition(|row| held.contains_key(&identity(batch, **row)));
+                    rows.iter().partition(|row| held.contains_key(&identity.of(batch, **row)));
                 let is_timed =
                     |row: &&Row| batch.status(**row).is_answered() && batch.value(MeasureId::ELAPSED, **row).is_some();
                 let proofs =
-                    shared.iter().filter(is_timed).map(|row| identity(batch, *row)).collect::<HashSet<_>>().len();
-                let have_starts = shared.iter().all(|row| batch.started_ns(*row).is_some());
+                    shared.iter().filter(is_timed).map(|row| identity.of(batch, *row)).collect::<HashSet<_>>().len();
+                let have_starts =
+                    identity == Identity::Whole && shared.iter().all(|row| batch.started_ns(*row).is_some());
                 // Without start times only the last record may differ, as when the copy was cut inside it.
                 let is_within =
                     if have_starts { shared.len() > own.len() } else { own.iter().all(|row| Some(row) == rows.last()) };

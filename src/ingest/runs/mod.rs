@@ -8,4 +8,4 @@ mod plan;
 mod rounded;
 
 pub use part::RecordFile;
-pub use plan::plan;
+pub use plan::{LeftCopy, Plan, plan};

@@ -7,42 +7,52 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::configured::match_runs;
-use super::copies;
+use super::copies::{self, Repeated};
 use super::naming::{self, RunKey, RunOrigin};
 use super::part::{RecordFile, RunPart};
 use crate::ingest::files::{File, StudyFiles};
 use crate::ingest::reader::RunIs;
-use crate::study::{
-    self, Batch, Config, Gathered, HOSTED, LOCAL, LabelId, Notice, NoticeKind, Row, Run, RunConfig, UNLABELLED,
-};
+use crate::study::{self, Batch, Config, Gathered, HOSTED, LOCAL, LabelId, Row, Run, RunConfig, UNLABELLED};
 use crate::{Error, Result};
 
 const MOST_RUNS: usize = 50_000;
 
-/// The runs, and each record's place among them.
-pub fn plan(
-    files: &[RecordFile],
-    batch: &mut Batch,
-    config: &Config,
-    found: &StudyFiles,
-    notices: &mut Vec<Notice>,
-) -> Result<(Vec<Run>, Vec<u32>)> {
+pub struct Plan {
+    pub runs: Vec<Run>,
+    /// Each record's place among them.
+    pub run_of_row: Vec<u32>,
+    /// The files that repeat records of others.
+    pub copies: Vec<LeftCopy>,
+}
+
+#[derive(Clone)]
+pub struct LeftCopy {
+    pub path: String,
+    pub message: String,
+    pub records: usize,
+    /// All of it was left out, and it had passed for a mode of its own.
+    pub has_misled: bool,
+}
+
+pub fn plan(files: &[RecordFile], batch: &mut Batch, config: &Config, found: &StudyFiles) -> Result<Plan> {
     let mut parts = Vec::new();
     for (source, configured) in files.iter().zip(match_runs(files, config, found)?) {
         parts.extend(split(source, configured, batch, config).map_err(|error| error.in_file(&source.file.typed))?);
     }
-    for copy in copies::leave_out(&mut parts, batch) {
+    let repeated = copies::leave_out(&mut parts, batch);
+    parts.retain(|part| !part.rows.is_empty());
+    let kept = foldhash::HashSet::from_iter(parts.iter().map(|part| &part.source.file.relative));
+    let left_out = |copy: Repeated| {
         let (whose, others) = match copy.extent {
             Ordering::Less => ("some", ""),
             Ordering::Equal => ("the", ""),
             Ordering::Greater => ("the", " and of other files"),
         };
-        let original = &copy.original.relative;
-        let message = batch.text(&format!("it repeats {whose} records of {original}{others}, which count once"));
-        let (path, kind) = (batch.text(&copy.file.relative), NoticeKind::LeftOut);
-        notices.push(Notice { kind, path, line: None, records: copy.records, message });
-    }
-    parts.retain(|part| !part.rows.is_empty());
+        let (path, original) = (copy.file.relative.clone(), &copy.original.relative);
+        let message = format!("it repeats {whose} records of {original}{others}, which count once");
+        LeftCopy { has_misled: copy.is_renamed && !kept.contains(&path), path, message, records: copy.records }
+    };
+    let copies = repeated.into_iter().map(left_out).collect();
     let names = naming::name_runs(parts.iter().map(|part| &part.key), &found.folder);
     if names.len() > MOST_RUNS {
         return Err(too_many_runs());
@@ -62,7 +72,7 @@ pub fn plan(
         part.rows.iter().for_each(|row| run_of_row[*row as usize] = run as u32);
         runs[run].simulated |= some_are_simulated && part.rows.iter().any(|row| batch.traits(*row).simulated);
     }
-    Ok((runs, run_of_row))
+    Ok(Plan { runs, run_of_row, copies })
 }
 
 fn too_many_runs() -> Error {
