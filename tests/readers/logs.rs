@@ -151,3 +151,14 @@ fn a_note_in_brackets_belongs_to_the_name_before_it() {
     let (folder, command) = followed(&files, "s");
     assert_eq!(medians(&folder, &command), ["elm 3 62500", "oak 3 2500"]);
 }
+
+#[test]
+fn each_file_may_word_its_lines_in_its_own_way() {
+    let files = [
+        ("oak.log", "reply: bytes=32 time=8ms\nreply: bytes=32 time=9ms\nreply: bytes=32 time=7ms\n"),
+        ("elm.log", "reply: time=18ms\nreply: time=19ms\n"),
+        ("setup.log", "[1] copied in 5 s\n[2] copied in 6 s\n"),
+    ];
+    let (folder, command) = followed(&files, "ms");
+    assert_eq!(medians(&folder, &command), ["elm 2 18", "oak 3 8"]);
+}

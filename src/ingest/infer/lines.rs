@@ -205,8 +205,40 @@ fn headings(all: &[Line], records: &[usize]) -> Vec<Vec<usize>> {
     headings.into_values().collect()
 }
 
-/// The places of the lines that have a time, by their template.
-fn timed_lines<'t>(all: &[Line<'t>]) -> IndexMap<Vec<&'t str>, Vec<(usize, TimeInLine)>> {
+/// The places of the lines of one template, each with its time.
+type Family = Vec<(usize, TimeInLine)>;
+
+/// The place of the time in these lines, unless another could be it.
+fn sole_time(family: &Family, all: &[Line]) -> Option<usize> {
+    let (first, (lacks_unit, _, time)) = family[0];
+    Some(time).filter(|time| !all[first].has_rival(*time, lacks_unit))
+}
+
+/// Each mode's program may word its lines in its own way. So files without a line of `main` add the template
+/// whose time has a like name.
+fn with_kin<'f>(main: &'f Family, timed: &'f IndexMap<Vec<&str>, Family>, all: &[Line]) -> Vec<&'f Family> {
+    const MOST_TEMPLATES: usize = 4;
+    let name = |family: &Family| Some(Name::whole(all[family[0].0].label(sole_time(family, all)?)));
+    let is_kin = |other: &&Family| {
+        let share_a_word = |(ours, theirs): (Name, Name)| ours.words.iter().any(|word| theirs.has_word(word));
+        let [(_, (ours, our_rank, _)), (_, (theirs, their_rank, _))] = [main[0], other[0]];
+        other.len() > 1
+            && (ours, our_rank) == (theirs, their_rank)
+            && name(main).zip(name(other)).is_some_and(share_a_word)
+    };
+    let (mut kin, mut files) = (Vec::from_iter(timed.values().filter(is_kin)), foldhash::HashSet::default());
+    kin.sort_by_key(|it| Reverse(it.len()));
+    kin.insert(0, main);
+    kin.retain(|family| {
+        let is_new = family.iter().all(|it| !files.contains(&all[it.0].file));
+        files.extend(family.iter().filter(|_| is_new).map(|it| all[it.0].file));
+        is_new
+    });
+    kin.truncate(MOST_TEMPLATES);
+    kin
+}
+
+fn timed_lines<'t>(all: &[Line<'t>]) -> IndexMap<Vec<&'t str>, Family> {
     let mut timed = IndexMap::<_, Vec<_>>::new();
     for (place, line) in all.iter().enumerate() {
         line.time().into_iter().for_each(|time| timed.entry(line.shape()).or_default().push((place, time)));
@@ -234,20 +266,28 @@ pub fn log_advice(texts: &[String]) -> Option<Doubt> {
     let repeated = timed.values().filter(|family| family.len() > 1);
     // Records outnumber the lines that sum them up.
     let family = repeated.min_by_key(|it| (it[0].1.1 == TimeRank::Part, Reverse(it.len()), it[0].1.0, it[0].1.1))?;
-    let (first, (lacks_unit, _, time)) = family[0];
+    let (first, (lacks_unit, ..)) = family[0];
     let such_as = |line: &Line| {
         Some(excerpt(line.text)).filter(|it| it != UNQUOTED).map_or(String::new(), |it| format!(", such as `{it}`"))
     };
     let why = format!("it is a log, whose lines with a time can be read{}", such_as(&all[first]));
-    let time = Some(time).filter(|time| !all[first].has_rival(*time, lacks_unit));
     let (mut doubt, mut names) = (Doubt::new(Likelihood::Perhaps, why), IndexSet::from(["elapsed".to_owned()]));
-    let records = Vec::from_iter(family.iter().map(|it| it.0));
-    for places in headings(&all, &records).iter().take(MOST_HEADINGS).chain([&records]) {
+    let pattern = |places: &[usize], time, names: &mut IndexSet<String>| {
         let (own, others): (Vec<_>, Vec<_>) = (0..all.len()).partition(|it| places.binary_search(it).is_ok());
         let [own, others] = [own, others].map(|places| Vec::from_iter(places.into_iter().map(|it| &all[it])));
-        doubt = doubt.add("--lines", pattern_of(&own, &others, time.filter(|_| *places == records), &mut names));
+        pattern_of(&own, &others, time, names)
+    };
+    let families = with_kin(family, &timed, &all);
+    let mut records = Vec::from_iter(families.iter().copied().flatten().map(|it| it.0));
+    records.sort_unstable();
+    for places in headings(&all, &records).iter().take(MOST_HEADINGS) {
+        doubt = doubt.add("--lines", pattern(places, None, &mut names));
     }
-    if let Some(other) = timed.values().find(|it| it.len() > 1 && it[0].0 != first) {
+    for family in families.iter().rev() {
+        let places = Vec::from_iter(family.iter().map(|it| it.0));
+        doubt = doubt.add("--lines", pattern(&places, sole_time(family, &all), &mut names.clone()));
+    }
+    if let Some(other) = timed.values().find(|it| it.len() > 1 && records.binary_search(&it[0].0).is_err()) {
         doubt.why +=
             &format!(". Other lines hold times too{}. For those, change the last pattern", such_as(&all[other[0].0]));
     }

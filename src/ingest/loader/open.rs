@@ -8,7 +8,7 @@ use crate::ingest::infer::{self, Listed};
 use crate::ingest::names::{Hint, Name, TimeName};
 use crate::ingest::reader::{Head, Shape, Source};
 use crate::ingest::recipe::{
-    Builtin, Doubt, Likelihood, Pattern, Time, log_lines, log_text, split_time_option, unfold_log,
+    Builtin, Doubt, Likelihood, Pattern, Time, first_of_records, log_lines, log_text, split_time_option, unfold_log,
 };
 use crate::ingest::unfold::{self, Table};
 use crate::study::{Config, Recipe};
@@ -30,7 +30,8 @@ fn line_patterns(file: &File, config: &Config) -> Result<Vec<Pattern>> {
 /// Whether `--lines` finds a record in the start of the file.
 pub fn is_log(head: &Head, file: &File, config: &Config) -> Result<bool> {
     let has_record = |it: &Pattern| log_lines(&log_text(head.bytes())).any(|(_, line)| it.values(line).is_some());
-    Ok(line_patterns(file, config)?.last().is_some_and(has_record))
+    let patterns = line_patterns(file, config)?;
+    Ok(patterns[first_of_records(&patterns)..].iter().any(has_record))
 }
 
 /// The file's tables. Only a workbook has several. `usual_time` is that of the other files with their columns.

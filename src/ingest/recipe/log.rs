@@ -26,10 +26,17 @@ fn is_record(pattern: &Pattern, values: &[&str]) -> bool {
     })
 }
 
-/// The last pattern is that of a record. What an earlier one finds holds until it, or one before it, matches again.
+/// The place of the first pattern of a record. Those are the last one, and any just before it that share its `{elapsed}`.
+pub fn first_of_records(patterns: &[Pattern]) -> usize {
+    let is_timed = |it: &&Pattern| it.names.iter().any(|name| name.split('_').next() == Some("elapsed"));
+    patterns.len().saturating_sub(patterns.iter().rev().take_while(is_timed).count().max(1))
+}
+
+/// What the pattern of a heading finds holds until it, or one before it, matches again.
 pub fn unfold_log(source: &mut Source, patterns: &[Pattern]) -> Result<Table> {
     let (bytes, mut rows, mut others) = (source.text()?, Rows::default(), Vec::new());
     let (text, mut held) = (log_text(&bytes), vec![Vec::new(); patterns.len()]);
+    let first = first_of_records(patterns);
     let style = |cell: &str| match source.context.config.decimal_mark {
         Some(DecimalMark::Comma) => NumberStyle::Comma,
         None if cell.contains(',') => NumberStyle::Undecided,
@@ -37,15 +44,15 @@ pub fn unfold_log(source: &mut Source, patterns: &[Pattern]) -> Result<Table> {
     };
     for (number, line) in log_lines(&text) {
         let matched = |(place, pattern): (usize, &Pattern)| {
-            Some((place, pattern.values(line).filter(|it| place + 1 < patterns.len() || is_record(pattern, it))?))
+            Some((place, pattern.values(line).filter(|it| place < first || is_record(pattern, it))?))
         };
         let Some((place, values)) = patterns.iter().enumerate().rev().find_map(matched) else {
             others.extend(line.contains(|it: char| it.is_ascii_digit()).then_some(number));
             continue;
         };
-        held[place..].fill(Vec::new());
+        held[place.min(first)..].fill(Vec::new());
         held[place] = values;
-        if place + 1 == patterns.len() {
+        if place >= first {
             rows.add_row(number);
             for (name, cell) in patterns.iter().zip(&held).flat_map(|(it, values)| it.names.iter().zip(values)) {
                 rows.place(name, Origin::Own).map(|place| rows.set(place, Value::Cell(cell, style(cell))))?;

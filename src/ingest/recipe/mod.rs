@@ -17,7 +17,7 @@ pub use builtin::Builtin;
 pub use collected::roles_of_run;
 pub use doubt::{Doubt, Likelihood};
 pub use failure::{judge, meeting};
-pub use log::{log_lines, log_text, unfold_log};
+pub use log::{first_of_records, log_lines, log_text, unfold_log};
 pub use pattern::Pattern;
 pub use records::{fill, label_name, price, without_mode};
 pub use stack::{stack, word_spans};
