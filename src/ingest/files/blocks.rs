@@ -12,8 +12,6 @@ use crate::{Error, Result};
 
 /// Room is made for a file's records at once, since growing copies every column again and again.
 const MOST_ROWS_FORESEEN: usize = 20_000_000;
-/// For each thread.
-const ROWS_UNDER_WAY: usize = 1 << 18;
 /// Enough that a helper does not run out while the reading thread parses.
 const BLOCKS_AHEAD: usize = 2;
 
@@ -106,12 +104,7 @@ pub fn in_parts<P: Part>(
         let tally = parse(part, &mut batch).map(|()| Tally::default());
         Parsed { batch, has_content: true, expected, tally }
     };
-    // Parts wait to be merged in order, so only a few are under way at once.
-    let at_once =
-        rayon::current_num_threads() * (ROWS_UNDER_WAY / parts.first().map_or(1, |it| it.len().max(1))).max(1);
-    parts.chunks(at_once).try_for_each(|some| {
-        merged((&mut *batch, 0), some.iter().cloned(), (some.len() - 1, some.len()), parse).map(drop)
-    })
+    merged((batch, 0), parts.iter().cloned(), (parts.len().saturating_sub(1), 1), parse).map(drop)
 }
 
 /// Reading and hashing cannot be shared out, so this thread does them. It parses only when it is `lead` blocks ahead
