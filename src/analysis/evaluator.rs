@@ -191,12 +191,12 @@ impl<'s> Evaluator<'s> {
 
     /// The labels to show apart: those of `--by`, the settings, and those that set the main measure far apart.
     ///
-    /// Cases have a table of their own, so they do not cut up the groups of other labels.
+    /// Cases have a table of their own, so they do not cut up the groups that were asked for.
     pub fn grouping(&self, runs: &[RunId]) -> Arc<[LabelId]> {
         let finest = self.sampler.grouping(runs);
         let is_asked =
             |label: &LabelId| self.study.by.contains(label) || self.study.label(*label).kind == LabelKind::Setting;
-        let is_shown = |label: &&LabelId| **label != LabelId::CASE || is_asked(label) || finest.len() == 1;
+        let is_shown = |label: &&LabelId| **label != LabelId::CASE || is_asked(label) || !finest.iter().any(is_asked);
         finest.iter().filter(is_shown).copied().collect()
     }
 

@@ -21,12 +21,12 @@ const MOST_LOOKED_AT: usize = 4096;
 
 /// The labels of work. A case that pairs is not among them: it makes cells, but no groups to show.
 pub(super) fn candidates(study: &Study) -> Vec<LabelId> {
+    let are_unpaired = |rows: &[Row]| {
+        let table = &study.table;
+        table.traits_of(rows).iter().any(|it| !it.cases_pair) && rows.iter().any(|row| table.case(*row).is_some())
+    };
     let has_unpaired_cases =
-        || {
-            study.runs.iter().flat_map(|run| &run.modes).any(|records| {
-                study.table.traits_of(records.rows(Class::Normal)).iter().any(|traits| !traits.cases_pair)
-            })
-        };
+        || study.runs.iter().flat_map(|run| &run.modes).any(|it| are_unpaired(it.rows(Class::Normal)));
     let is_work = |id: LabelId| study.label(id).kind.may_be_unlike_work();
     let is_open = |id: LabelId| !id.has_meaning() || (id == LabelId::CASE && has_unpaired_cases());
     let ids = study.labels().map(|(id, _)| id).filter(|id| study.table.varies(*id) && !study.pooled.contains(id));

@@ -69,11 +69,11 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
         Some(definitions(view, standing)),
         cells.map(|found| {
             let what = if has_ratio { "The order and the ratios come" } else { "The order comes" };
-            format!(
-                "{what} from comparing the modes within {} {}, not from their overall figures.",
-                if found.won.of == 1 { "the" } else { "each of the" },
-                counted_cells(view, found)
-            )
+            let cells = match found.won.of {
+                1 => "on the work that they share".to_owned(),
+                _ => format!("within each of the {}", counted_cells(view, found)),
+            };
+            format!("{what} from comparing the modes {cells}, not from their overall figures.")
         }),
         (is_race && places.iter().any(is_shared)).then(|| RANK_MEANS.to_owned()),
         (is_race && places.iter().any(|it| earned(it).is_none())).then(|| UNRANKED_MEANS.to_owned()),
