@@ -353,3 +353,14 @@ fn copies_in_a_second_format_are_no_modes_and_leave_the_names_to_the_rest() {
     }
     assert_eq!(findings(&summary, "skipped_input").len(), 2);
 }
+
+#[test]
+fn a_file_without_cases_turns_those_of_the_others_into_no_groups() {
+    let row = |mode: &str, step: u32| format!("{mode},q{},{}.5\n", step % 12, 10 * (1 + step % 12) + step / 12);
+    let cased =
+        format!("mode,case,elapsed_ms\n{}", String::from_iter((0..48).flat_map(|it| [row("oak", it), row("elm", it)])));
+    let bare = format!("mode,elapsed_ms\n{}", rows(&[("ash", 1.5), ("yew", 7.5)]));
+    let (folder, _) = followed(&[("a.csv", &cased), ("b.csv", &bare)], "ms");
+    let environment = folder.build("in")["environments"][0].clone();
+    assert_eq!((environment["cells"].as_array().unwrap().len(), &environment["groups"]), (4, &json!([])));
+}

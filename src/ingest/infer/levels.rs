@@ -164,3 +164,9 @@ impl Levels {
         (effects.clone().fold(0.0, f64::max) - effects.fold(0.0, f64::min)).exp()
     }
 }
+
+/// Whether a column has a few values that come one after another, as those of a setting do.
+pub fn comes_in_stretches(view: View) -> bool {
+    const MOST_VALUES: usize = 64;
+    Levels::of_few(view, MOST_VALUES).is_some_and(|levels| levels.is_blocked())
+}

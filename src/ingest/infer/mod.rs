@@ -26,6 +26,7 @@ mod untimed;
 pub use clocks::refuse_clock;
 pub use design::design;
 pub use document::{Listed, records_in, rows_are_records};
+pub use levels::comes_in_stretches;
 pub use lines::{log_advice, repeats_a_timed_line};
 pub use long::Long;
 pub use mode::{Design, has_own_modes, names_modes, offer_of, offer_of_part};

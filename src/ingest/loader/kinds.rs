@@ -34,8 +34,8 @@ fn subject(time: &str) -> Vec<String> {
     words
 }
 
-fn labels(worked: &Worked) -> impl Iterator<Item = View<'_>> {
-    worked.table.views().filter(|view| view.profile().texts() == view.height() && view.words().nth(1).is_some())
+fn is_text_label(view: &View) -> bool {
+    view.profile().texts() == view.height() && view.words().nth(1).is_some()
 }
 
 /// Whether every row has an error, or says that it did not succeed.
@@ -76,20 +76,16 @@ fn are_akin(one: &Worked, other: &Worked) -> bool {
         }
         both => both.is_some() || name == own_time,
     };
-    let has_own_label = |it: &Worked| labels(it).any(|view| !is_shared(view.name()));
+    let has_own_label = |it: &Worked| {
+        let mut own = it.table.views().filter(|view| !is_shared(view.name()));
+        own.any(|view| is_text_label(&view) || infer::comes_in_stretches(view))
+    };
     let shares_mode = own_time == their_time && has_mode_column;
     // The record of a failure has few of the keys of an answer.
     let is_one_record = one.table.height() == 1 || other.table.height() == 1;
     let (shared, fewest) =
         (one.table.names().filter(|it| is_shared(it)).count(), one.table.columns.len().min(other.table.columns.len()));
-    // What stands in the place of a column of modes is what that table compares, even if it holds numbers.
-    let replaces_modes = |named: &Worked, bare: &Worked| {
-        labels(named).any(|view| !is_shared(view.name()) && names_modes(&Name::of(view.name())))
-            && bare.table.names().any(|name| !is_shared(name))
-    };
-    let have_own_labels =
-        (has_own_label(one) && has_own_label(other)) || replaces_modes(one, other) || replaces_modes(other, one);
-    let are_alike = 2 * shared > fewest && !have_own_labels;
+    let are_alike = 2 * shared > fewest && !(has_own_label(one) && has_own_label(other));
     subject(&own_time) == subject(&their_time) && (shares_mode || is_one_record || are_alike)
 }
 
@@ -141,7 +137,11 @@ fn is_asked_for((file, worked): &Found, config: &Config) -> bool {
     let has_role = |view: View| roles.keys().any(|name| is_same_name(name, view.name()));
     file.named
         || !files.is_empty()
-        || if roles.is_empty() { *time != config.time } else { labels(worked).all(has_role) }
+        || if roles.is_empty() {
+            *time != config.time
+        } else {
+            worked.table.views().filter(is_text_label).all(has_role)
+        }
 }
 
 /// For each table, why it is of another experiment than the one that is read.
