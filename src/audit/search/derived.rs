@@ -99,9 +99,11 @@ impl Search<'_> {
         // A cell whose names and neighbours say which figure it is, is no arithmetic.
         let is_figure =
             |it: &Number| it.unknown[ROW].is_empty() && it.placement.as_ref().is_some_and(|it| it.origin.is_some());
-        // Nor is a column of one bare number, unless that is a baseline's own 1.
+        // Nor is a column of one bare whole number, unless it is a baseline's own 1.
         let is_constant = lines::constant(&self.numbers);
-        let is_setting = |it: &Number| it.unit.is_bare() && it.digits.number != 1.0 && is_constant(it, COLUMN);
+        let is_setting = |it: &Number| {
+            it.unit.is_bare() && it.digits.number != 1.0 && it.digits.step >= 1.0 && is_constant(it, COLUMN)
+        };
         let may_be = |it: &Number| {
             if it.cell.is_some() { !is_figure(it) && !is_setting(it) } else { !is_fitted && !it.unit.is_bare() }
         };
