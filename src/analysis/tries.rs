@@ -12,7 +12,7 @@ use super::sample::Sample;
 use super::sampler::Sampler;
 use super::sides::Sides;
 use super::statistic::Statistic;
-use crate::stats::{linearised_ratio, pass_all, pass_any};
+use crate::stats::{MIN_UNITS, linearised_ratio, pass_all, pass_any};
 use crate::study::{LabelId, MeasureId, Row, Unit};
 
 /// The tries at one case.
@@ -29,6 +29,15 @@ pub struct Tries {
     pub score: MeasureId,
     /// Every mode tried most of its cases this often.
     pub k: u16,
+}
+
+/// Whether each case was tried until it was right. Those with too few tries for a figure are then the easy ones.
+fn stop_when_right(cases: &[Case]) -> bool {
+    let most = cases.iter().map(|case| case.tries).max().unwrap_or(0);
+    let (right, wrong): (Vec<&Case>, Vec<&Case>) =
+        cases.iter().filter(|it| it.tries < most).partition(|it| it.right > 0);
+    // A few may have been cut short by something else.
+    cases.iter().all(|case| case.right <= 1) && right.len() >= MIN_UNITS * (1 + wrong.len())
 }
 
 impl Sampler<'_> {
@@ -56,12 +65,19 @@ impl Sampler<'_> {
 
     /// A value for each case with enough tries.
     pub fn sample_of_cases(&self, figure: &Figure, rows: &RowSet, sitting: usize) -> Sample {
+        let cases = self.cases(figure, rows);
+        let has_stopped = stop_when_right(&cases);
         let estimate = |Case { row, tries, right }| match figure.statistic {
+            // The tries show when the first right answer came, and nothing after it.
+            Statistic::PassAny(k) | Statistic::PassAll(k @ 1) if has_stopped => {
+                (right > 0 || tries >= k.into()).then_some((row, f64::from(right > 0 && tries <= k.into())))
+            }
+            _ if has_stopped => None,
             Statistic::PassAny(k) => Some((row, pass_any(right, tries, k.into())?)),
             Statistic::PassAll(k) => Some((row, pass_all(right, tries, k.into())?)),
             _ => None,
         };
-        let (rows, values): (Vec<Row>, _) = self.cases(figure, rows).into_iter().filter_map(estimate).unzip();
+        let (rows, values): (Vec<Row>, _) = cases.into_iter().filter_map(estimate).unzip();
         Sample { is_of_cases: true, ..Sample::of(RowSet::new(&self.study.table, rows), values, sitting) }
     }
 

@@ -97,3 +97,18 @@ fn more_tries_at_the_hard_cases_do_not_make_right_answers_dearer() {
     assert_eq!(verdict(12, 0.049), "inconclusive");
     assert_eq!(verdict(12, 0.1), "higher");
 }
+
+#[test]
+fn tries_that_stop_at_a_right_answer_count_the_cases_solved_by_then() {
+    // A fifth of the cases each are solved at the first, second, third and fourth try, and the rest never.
+    let tries = |case: usize| {
+        (0..=(case % 5).min(3))
+            .map(move |it| json!({"mode": "a", "case": format!("c{case}"), "correct": it == case % 5}))
+    };
+    let folder = Folder::new();
+    folder.write_lines("in/all.jsonl", (0..50).flat_map(tries));
+    for claim in ["pass@1(a) = 20%", "pass@2(a) = 40%", "pass@4(a) = 80%"] {
+        folder.run(&["check", "in", "--claim", claim]).exits(0);
+    }
+    assert!(!folder.run(&["build", "in"]).exits(0).stdout.contains("pass^"));
+}

@@ -20,11 +20,12 @@ pub fn evals(view: &View, standing: &Standing) -> Option<Table> {
     if let Some(Tries { score, k }) = tries {
         grid.add_figure(score, Statistic::PassAny(k));
         grid.add_figure(score, Statistic::PassAll(k));
-        remarks.push(format!(
-            "pass@{k} is the chance that any of {k} tries at a case is right, and pass^{k} that all are."
-        ));
         let figure =
-            |row: usize, k| Figure { measure: score, statistic: Statistic::PassAll(k), of: grid.rows[row].clone() };
+            |row: usize, k| Figure { measure: score, statistic: Statistic::PassAny(k), of: grid.rows[row].clone() };
+        let has_all = |row| evaluator.figure(&Figure { statistic: Statistic::PassAll(k), ..figure(row, k) }).is_some();
+        let all =
+            if (0..grid.rows.len()).any(has_all) { format!(", and pass^{k} that all are") } else { String::new() };
+        remarks.push(format!("pass@{k} is the chance that any of {k} tries at a case is right{all}."));
         let cases = |row, k| evaluator.figure(&figure(row, k)).map(|it| it.n);
         let counts = Vec::from_iter((0..grid.rows.len()).filter_map(|row| cases(row, k).zip(cases(row, 1))));
         let fewest = counts.iter().min_by_key(|(enough, all)| (enough == all, *enough));
