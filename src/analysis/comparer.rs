@@ -196,13 +196,12 @@ impl<'c> Comparer<'c> {
                 return Difference { verdict: comparison.verdict, ..pooled };
             }
             Some(_) => comparison.verdict,
+            None if !pooled.verdict.is_settled() => pooled.verdict,
             None if let Statistic::Per(per) = self.figure.statistic => {
                 let even = self.sampler.with_even_tries(self.figure, per, sides);
                 even.map_or(pooled, |even| self.pooled(&even, None)).verdict
             }
-            None if pooled.verdict.is_settled()
-                && !self.sampler.cells_between(sides.samples.each_ref().map(|it| &**it)).uneven.is_empty() =>
-            {
+            None if !self.sampler.cells_between(sides.samples.each_ref().map(|it| &**it)).uneven.is_empty() => {
                 let statistic = Statistic::usual(self.sampler.study.measure(self.figure.measure));
                 let usual = Figure { statistic, ..self.figure.clone() };
                 Comparer::new(self.sampler, &usual, self.method.level, sides).verdict(sides).verdict

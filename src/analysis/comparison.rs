@@ -2,7 +2,7 @@
 
 use super::figure::{Lack, Side};
 use super::schedule::Measured;
-use crate::stats::{Design, Difference, Estimate, Lead, Level, Verdict};
+use crate::stats::{Design, Difference, Estimate, Lead, Level, MIN_CASES, Verdict};
 use crate::study::{Condition, Direction, LabelId, Measure, RunId, Text};
 
 #[derive(Debug, Clone)]
@@ -142,6 +142,11 @@ impl LikeForLike {
         let is_shown =
             |verdict| self.difference.verdict == verdict || self.named.iter().any(|(_, it)| it.verdict == verdict);
         is_shown(Verdict::Lower) && is_shown(Verdict::Higher)
+    }
+
+    /// Whether the interval comes from the spread of the cells.
+    pub(super) fn is_sampled(&self) -> bool {
+        self.won.of >= MIN_CASES || self.named.iter().any(|(_, cell)| cell.verdict == Verdict::InsufficientData)
     }
 
     /// Whether this verdict names a side, and no cell leans the other way.

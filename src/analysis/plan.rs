@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::comparer::Comparer;
-use super::comparison::LikeForLike;
 use super::evaluator::Evaluator;
 use super::figure::Contrast;
 use super::schedule::Measured;
@@ -71,7 +70,7 @@ impl Evaluator<'_> {
             Units::PairedRuns | Units::Runs if own > noise => {
                 (Shortage::Runs, runs, stats::runs_needed(runs, own, wanted, method.level)?)
             }
-            _ if is_sampled(found) => {
+            _ if found.is_sampled() => {
                 let samples = sides.samples.each_ref().map(|side| &**side);
                 let within = self
                     .sampler
@@ -101,9 +100,4 @@ impl Evaluator<'_> {
         let each = if short == Shortage::Records { 1 } else { records.div_ceil(now) as u64 };
         Some(Plan { short, count, records: count.saturating_mul(each), shuffle, rough: records < ROUGH_BELOW })
     }
-}
-
-/// Whether the interval comes from the spread of the cells.
-fn is_sampled(found: &LikeForLike) -> bool {
-    found.won.of >= MIN_CASES || found.named.iter().any(|(_, cell)| cell.verdict == Verdict::InsufficientData)
 }

@@ -341,3 +341,13 @@ fn a_case_that_was_mended_hides_no_slowdown_of_the_others() {
     diff(&sides(runs(10.0, false), runs(30.0, true)), &[]).exits(3);
     diff(&sides(runs(10.0, false), runs(10.01, true)), &[]).exits(0);
 }
+
+#[test]
+fn a_short_sweep_of_single_records_that_measured_far_worse_does_not_pass() {
+    let sweep = |factor: f64| {
+        let record = |power: i32| json!({"mode": "a", "size": 10_i32.pow(power as u32), "elapsed_ms": 1.37 * 10_f64.powi(power) * if power > 4 { factor } else { 1.0 }});
+        [(1..=6).map(record).collect()]
+    };
+    diff(&sides(sweep(1.0), sweep(4.2)), &[]).exits(3);
+    diff(&sides(sweep(1.0), sweep(1.05)), &[]).exits(0);
+}

@@ -231,6 +231,12 @@ impl RowJudge<'_> {
                 ends.is_some_and(|(most, least)| least > most * (1.0 + far_beyond))
             }
             Change::Unjudged => true,
+            // A few cells of a record or two have no intervals, and their spread is no noise.
+            Change::Inconclusive
+                if comparison.over_cells().is_some_and(|it| it.won.of < MIN_CASES && it.is_sampled()) =>
+            {
+                true
+            }
             // A few dear cases leave a mean undecided, however surely each case got worse.
             Change::Inconclusive
                 if row.statistic == Statistic::Mean && comparison.over_cells().is_some_and(is_all_worse) =>
