@@ -242,3 +242,11 @@ fn sizes_that_never_vary_get_no_empty_interval() {
     let folder = table("mode,elapsed_ms,peak_rss_bytes", (0..20).flat_map(both));
     assert_has(&sentence(&folder, &["--measure", "peak_rss_bytes"]), &["1 MB against 2 MB, or 50% less."]);
 }
+
+#[test]
+fn no_mode_leads_in_a_measure_without_a_direction() {
+    let both =
+        |n: usize| [("a", 9.5), ("b", 4.5)].map(|(mode, it)| format!("{mode},q{n},{},{}", 10 + n, it + wobble(n)));
+    let said = sentence(&table("mode,case,elapsed_ms,girth", (0..30).flat_map(both)), &["--measure", "girth"]);
+    assert_has(&said, &["b is lower in all 30 cases"]);
+}

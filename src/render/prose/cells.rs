@@ -23,21 +23,21 @@ pub fn counted_cells(view: &View, found: &LikeForLike) -> String {
 /// "zstd leads in 12 of the 13 cases, and trails the most at case=a.bin (by 14%)". `leader` is 0 for `a`.
 pub fn tally(view: &View, terms: &Terms, found: &LikeForLike, leader: Option<usize>) -> String {
     let (won, cells, side) = (terms.won(found.won), counted_cells(view, found), leader.unwrap_or(0));
-    let (name, other) = (&terms.again[side], &terms.again[1 - side]);
+    let (name, other, leads) = (&terms.again[side], &terms.again[1 - side], terms.leads);
     let mut said = match (&found.named[..], won[side]) {
         ([(only, _)], _) if found.won.of == 1 => {
             format!("that is with {}, the only work that both did", view.group_name(only))
         }
-        _ if won == [0, 0] => format!("neither leads in any of the {cells}"),
-        (_, 2) if found.won.of == 2 => format!("{name} leads in both {}", cells.trim_start_matches("2 ")),
-        (_, all) if all == found.won.of => format!("{name} leads in all {cells}"),
+        _ if won == [0, 0] => format!("neither {leads} in any of the {cells}"),
+        (_, 2) if found.won.of == 2 => format!("{name} {leads} in both {}", cells.trim_start_matches("2 ")),
+        (_, all) if all == found.won.of => format!("{name} {leads} in all {cells}"),
         // Right or wrong, most cases are ties, and no one loss is the worst.
         (_, some) if leader.is_none() || terms.unit == Unit::Flag => {
-            format!("{name} leads in {} of the {cells} and {other} in {}", count(some), count(won[1 - side]))
+            format!("{name} {leads} in {} of the {cells} and {other} in {}", count(some), count(won[1 - side]))
         }
         (_, some) => {
             let losses = losses(view, terms, found, side).map(|losses| format!(", and {losses}"));
-            format!("{name} leads in {} of the {cells}{}", count(some), losses.unwrap_or_default())
+            format!("{name} {leads} in {} of the {cells}{}", count(some), losses.unwrap_or_default())
         }
     };
     let failed = (0..2).filter(|side| found.failed[*side] > 0);
@@ -58,5 +58,5 @@ pub fn losses(view: &View, terms: &Terms, found: &LikeForLike, side: usize) -> O
         format!("{}{}", view.group_name(cell), margin(*it).map(|by| format!(" (by {by})")).unwrap_or_default())
     });
     let most = if terms.won(found.won)[1 - side] > MOST_LOSSES { " the most" } else { "" };
-    list_if_any(named, MOST_LOSSES).map(|named| format!("trails{most} at {named}"))
+    list_if_any(named, MOST_LOSSES).map(|named| format!("{}{most} at {named}", terms.trails))
 }

@@ -40,7 +40,8 @@ pub fn conclusion(view: &View, terms: &Terms, found: &LikeForLike) -> (String, S
             format!("{} {} {}{by}", terms.names[side], terms.wins, at(cells, deciding))
         }
     };
-    let leads = format!("{a} leads in {} of the {}", count(terms.won(found.won)[0]), counted_cells(view, found));
+    let leads =
+        format!("{a} {} in {} of the {}", terms.leads, count(terms.won(found.won)[0]), counted_cells(view, found));
     let on = label.clone().unwrap_or_else(|| view.label_names(&found.labels, MOST_NAMED));
     (
         format!("between {a} and {b}, which {}{} depends on {on}", terms.predicate(terms.good), terms.aspect),

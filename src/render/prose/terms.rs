@@ -23,6 +23,9 @@ pub struct Terms {
     pub good: Verdict,
     /// "wins", or "is lower" where neither way is the better.
     pub wins: &'static str,
+    /// The same for "leads" and "trails".
+    pub leads: &'static str,
+    pub trails: &'static str,
     /// " in time to first token", where "faster" alone would be taken for the main measure.
     pub aspect: String,
     pub quality: Quality,
@@ -59,6 +62,10 @@ impl Terms {
         let is_quotient = matches!(figure.statistic, Statistic::Per(_));
         let is_aside = is_of_measure && !is_quotient && measure.is_pace() && figure.measure != study.main_measure();
         let names = [name(&contrast.a.of, &contrast.b.of), name(&contrast.b.of, &contrast.a.of)];
+        let [wins, leads, trails] = match measure.better == Direction::Unknown && is_of_measure {
+            true => ["is lower", "is lower", "is higher"],
+            false => ["wins", "leads", "trails"],
+        };
         let are_long = names.iter().any(|name| name.chars().count() > LONG_NAME);
         Self {
             again: if are_long { ["the first", "the second"].map(str::to_owned) } else { names.clone() },
@@ -81,7 +88,9 @@ impl Terms {
             } else {
                 Verdict::Lower
             },
-            wins: if measure.better == Direction::Unknown && is_of_measure { "is lower" } else { "wins" },
+            wins,
+            leads,
+            trails,
             spans_phases: study.table.varies(LabelId::PHASE)
                 && view
                     .evaluator
