@@ -77,11 +77,12 @@ pub fn over_fixed_cells(
 ///
 /// `by_cell` holds each side's values with their cells as cases. There is a cell, and no cell that both sides failed.
 pub fn over_sampled_cells(cells: &[Cell], by_cell: [&Series; 2], design: Design, method: Method) -> Difference {
-    // A time of 0 is one that the clock was too coarse for. As half a step it keeps the cells on logarithms. Two such
-    // times may be in any ratio, so their cell says nothing.
+    // A time of 0 is one that the clock was too coarse for. As half the least other figure it keeps the cells on
+    // logarithms, and claims no more than they show. Two such times may be in any ratio, so their cell says nothing.
     let is_too_quick = |cell: &&Cell| cell.figures == [0.0; 2];
-    let is_lifted = method.drifts && method.rounding() > 0.0 && cells.iter().filter(|it| !is_too_quick(it)).count() > 1;
-    let lifted = |figure: f64| if is_lifted && figure == 0.0 { method.rounding() / 2.0 } else { figure };
+    let least = cells.iter().flat_map(|cell| cell.figures).filter(|it| *it > 0.0).fold(f64::INFINITY, f64::min);
+    let is_lifted = method.drifts && least.is_finite() && cells.iter().filter(|it| !is_too_quick(it)).count() > 1;
+    let lifted = |figure: f64| if is_lifted && figure == 0.0 { least / 2.0 } else { figure };
     let telling = cells.iter().filter(|cell| !(is_lifted && is_too_quick(cell)));
     let cells = &Vec::from_iter(telling.map(|cell| Cell { figures: cell.figures.map(lifted), ..*cell }));
     let (scale, level) = (scale_for(cells.iter().map(|cell| cell.figures), method), method.level);
