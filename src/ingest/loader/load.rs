@@ -49,13 +49,13 @@ fn read(request: &Request, progress: &Progress, explains: bool) -> Result<Explai
     read_without(request, progress, explains, files::find(request.sides, request.config)?, Vec::new())
 }
 
-/// `copies` are the files that an earlier reading left out of `found`.
+/// `left_out` are the copies that a first reading took out of `found`.
 fn read_without(
     request: &Request,
     progress: &Progress,
     explains: bool,
     mut found: StudyFiles,
-    mut copies: Vec<LeftCopy>,
+    left_out: Vec<LeftCopy>,
 ) -> Result<Explained> {
     progress.total.store(found.files.iter().map(|file| file.size).sum(), Ordering::Relaxed);
     let mut config = match &found.config {
@@ -97,22 +97,16 @@ fn read_without(
     }
     let JoinedFiles { mut batch, files, inputs, mut notices, attachments } = joined;
     refuse_unused_time(&config, &batch)?;
-    let Plan { runs, run_of_row, copies: new } = runs::plan(&files, &mut batch, &config, &found)?;
-    // A copy among the files swayed what their names and columns were taken for. A pipe cannot be read again.
-    let misleading = foldhash::HashSet::from_iter(new.iter().filter(|it| it.has_misled).map(|it| &it.path));
-    if copies.is_empty() && !misleading.is_empty() && found.files.iter().all(|file| file.absolute.is_file()) {
+    let Plan { runs, run_of_row, copies } = runs::plan(&files, &mut batch, &config, &found)?;
+    // Such a copy swayed what the names and columns were taken for. The files are read once more, unless one is a pipe.
+    let misleading = Vec::from_iter(copies.iter().filter(|copy| copy.has_misled).cloned());
+    if left_out.is_empty() && !misleading.is_empty() && found.files.iter().all(|file| file.absolute.is_file()) {
         drop((batch, files, yields));
-        found.files.retain(|file| !misleading.contains(&file.relative));
-        return read_without(
-            request,
-            progress,
-            explains,
-            found,
-            new.iter().filter(|it| it.has_misled).cloned().collect(),
-        );
+        let paths = foldhash::HashSet::from_iter(misleading.iter().map(|copy| &copy.path));
+        found.files.retain(|file| !paths.contains(&file.relative));
+        return read_without(request, progress, explains, found, misleading);
     }
-    copies.extend(new);
-    for LeftCopy { path, message, records, .. } in copies {
+    for LeftCopy { path, message, records, .. } in left_out.into_iter().chain(copies) {
         let (path, message) = (batch.text(&path), batch.text(&message));
         notices.push(Notice { kind: NoticeKind::LeftOut, path, line: None, records, message });
     }

@@ -13,7 +13,7 @@ use super::part::RunPart;
 use super::rounded;
 use crate::ingest::files::File;
 use crate::stats::MIN_UNITS;
-use crate::study::{Batch, LabelId, MeasureId, Row};
+use crate::study::{Batch, LabelId, MeasureId, Row, Text};
 
 /// So many of a part's records are looked for in the others.
 const PROBES: usize = 8;
@@ -133,8 +133,7 @@ impl Search<'_, '_> {
     /// Leaves the copy only these rows, which join the original's run.
     fn note(&mut self, copy: usize, original: usize, own_rows: Vec<Row>) {
         let (key, whole) = (self.parts[original].key.clone(), self.parts[original].rows.len());
-        let modes = |part: usize| self.parts[part].rows.iter().map(|row| self.batch.label(LabelId::MODE, *row));
-        let is_renamed = modes(copy).next().is_some_and(|own| modes(original).all(|theirs| theirs != own));
+        let is_renamed = self.modes_of(&[copy]).is_disjoint(&self.modes_of(&[original]));
         let original = self.parts[original].source.file;
         let part = &mut self.parts[copy];
         let records = part.rows.len() - own_rows.len();
@@ -259,13 +258,30 @@ impl Search<'_, '_> {
         (pieces.len() > 1 && in_order < self.limit()).then_some(pieces)
     }
 
-    /// The pieces tell the runs apart, so they stay unless the whole tells modes apart by other names, or has a column that one of them lacks.
-    fn keep_whole_or_pieces(&mut self, whole: usize, pieces: Vec<usize>) {
+    fn rows_of<'p>(&'p self, parts: &'p [usize]) -> impl Iterator<Item = Row> + Clone {
+        parts.iter().flat_map(|part| self.parts[*part].rows.iter().copied())
+    }
+
+    fn modes_of(&self, parts: &[usize]) -> HashSet<Option<Text>> {
+        self.rows_of(parts).map(|row| self.batch.label(LabelId::MODE, row)).collect()
+    }
+
+    /// Whether these parts have more modes than `whole`, or failures or a measure where it has none.
+    fn know_more(&self, parts: &[usize], whole: usize) -> bool {
         let batch = self.batch;
-        let rows = || self.parts[whole].rows.iter().zip(pieces.iter().flat_map(|piece| &self.parts[*piece].rows));
-        let adds = |has: &dyn Fn(Row) -> bool| rows().any(|(own, piece)| has(*own) && !has(*piece));
-        let mode = |row: &Row| batch.label(LabelId::MODE, *row);
-        if rows().any(|(own, piece)| mode(own) != mode(piece) && mode(own) != mode(&self.parts[whole].rows[0]))
+        let add = |has: &dyn Fn(Row) -> bool| self.rows_of(parts).any(has) && !self.rows_of(&[whole]).any(has);
+        self.modes_of(parts).len() > self.modes_of(&[whole]).len()
+            || add(&|row| !batch.status(row).is_answered())
+            || batch.measure_ids().any(|measure| add(&|row| batch.value(measure, row).is_some()))
+    }
+
+    /// The pieces tell the runs apart, so they stay unless the whole has a column that one of them lacks.
+    fn keep_whole_or_pieces(&mut self, whole: usize, pieces: Vec<usize>) {
+        let (batch, modes) = (self.batch, self.modes_of(&[whole]));
+        let rows = || self.parts[whole].rows.iter().copied().zip(self.rows_of(&pieces));
+        let adds = |has: &dyn Fn(Row) -> bool| rows().any(|(own, piece)| has(own) && !has(piece));
+        let names_modes = modes.len() > 1 && modes != self.modes_of(&pieces);
+        if names_modes
             || batch.label_ids().any(|label| adds(&|row| batch.label(label, row).is_some()))
             || batch.measure_ids().any(|measure| adds(&|row| batch.value(measure, row).is_some()))
         {
@@ -286,7 +302,8 @@ impl Search<'_, '_> {
             // Good and Turing's estimate of the chance that a fresh record equals one of these.
             let chance = (original.len() - held.values().filter(|count| **count == 1).count() + 1) as f64
                 / (original.len() + 1) as f64;
-            for (original, copy) in suspects.iter().copied().filter(|(_, copy)| !is_piece(copy)) {
+            let mut copies = Vec::new();
+            for copy in suspects.iter().map(|(_, copy)| *copy).filter(|copy| !is_piece(copy)) {
                 let rows = &self.parts[copy].rows;
                 let (shared, own): (Vec<Row>, Vec<Row>) =
                     rows.iter().partition(|row| held.contains_key(&identity.of(batch, **row)));
@@ -300,9 +317,18 @@ impl Search<'_, '_> {
                 let is_within =
                     if have_starts { shared.len() > own.len() } else { own.iter().all(|row| Some(row) == rows.last()) };
                 if is_within && proofs as f64 * chance.ln() + (own.len() as f64) < limit {
-                    self.note(copy, original, if have_starts { own } else { Vec::new() });
+                    copies.push((copy, if have_starts { own } else { Vec::new() }));
                 }
             }
+            let all = Vec::from_iter(copies.iter().map(|(copy, _)| *copy).chain(pieces.iter().flatten().copied()));
+            // A table for a chart may hold every time, and nothing else that the files say.
+            if identity == Identity::Time && self.know_more(&all, whole) {
+                let theirs = HashSet::from_iter(self.rows_of(&all).map(|row| identity.of(batch, row)));
+                let own = self.rows_of(&[whole]).filter(|row| !theirs.contains(&identity.of(batch, *row))).collect();
+                self.note(whole, all[0], own);
+                continue;
+            }
+            copies.into_iter().for_each(|(copy, own)| self.note(copy, whole, own));
             pieces.into_iter().for_each(|pieces| self.keep_whole_or_pieces(whole, pieces));
         }
     }
