@@ -1,6 +1,6 @@
 //! Settles the design of a study: its mode, its runs and cases, and which other columns are labels or measures.
 
-use super::cases::{kind_of_case, take_case, take_run, work_name};
+use super::cases::{WorkName, kind_of_case, take_case, take_run, work_name};
 use super::labels::{Known, details, settle};
 use super::levels::Levels;
 use super::long::{Long, LongColumn};
@@ -26,9 +26,10 @@ pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[
     }
     let (mut design, modes, names) = take_mode(long, parts, config);
     let work = Levels::of(vec![0; modes.codes.len()]);
-    let is_piece = |it: &&LongColumn| it.used.role == Some(Role::Case) || work_name(&it.hints).is_some();
-    let has_open_text = long.columns.iter().any(is_text_label);
-    let pieces = long.columns.iter().filter(|it| has_open_text && is_piece(it)).find_map(LongColumn::levels).cloned();
+    let is_piece = |it: &&LongColumn| {
+        it.used.role == Some(Role::Case) || work_name(&it.hints).is_some_and(|name| name != WorkName::Bare)
+    };
+    let pieces = long.columns.iter().filter(is_piece).find_map(LongColumn::levels).cloned();
     let mut known = Known { cells: modes.clone(), modes, work, pieces, logs: &logs };
     let name_modes =
         Vec::from_iter(long.columns.iter_mut().map(|column| drop_mode_names(column, &known.modes, &names)));

@@ -199,6 +199,9 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         {
             (Role::Measure, "it follows from the mode and the work, as a result does")
         }
+        () if is_number && !is_piece && is_few && known.is_answer(levels) => {
+            (Role::Measure, "it differs between the modes for the same case, as a result does")
+        }
         () if name.is(Hint::Task) && is_few && column.origin != Origin::Above => (Role::Work, "it names the work"),
         () if !(is_open && (is_number || is_flag)) && known.modes.determines(levels) => {
             (Role::Detail, "it is the same in all of a mode's records")
@@ -282,6 +285,7 @@ fn is_setting_too(column: &LongColumn, known: &Known) -> bool {
             && known.is_shared(levels)
             && !Known::is_told_by(&known.cells, levels)
             && known.bears_on_time(levels)
+            && !known.is_answer(levels)
     })
 }
 
