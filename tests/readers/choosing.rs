@@ -68,7 +68,7 @@ fn a_heading_has_records_of_its_own_and_an_unmatched_log_is_named() {
     assert_eq!(command, ["in", "--lines", "== {name} ==", "--lines", "took {elapsed_ms} ms"]);
     let words = Vec::from_iter(["build", "-o", "out"].into_iter().chain(command.iter().map(String::as_str)));
     let printed = folder.run(&words).stdout.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_has(&printed, &["b.log was left out: no line of it matches"]);
+    assert_has(&printed, &["b.log was left out: no line of it is a record"]);
 }
 
 #[test]

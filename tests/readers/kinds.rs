@@ -364,3 +364,65 @@ fn a_file_without_cases_turns_those_of_the_others_into_no_groups() {
     let environment = folder.build("in")["environments"][0].clone();
     assert_eq!((environment["cells"].as_array().unwrap().len(), &environment["groups"]), (4, &json!([])));
 }
+
+#[test]
+fn a_table_of_all_the_times_gives_way_to_files_that_say_more() {
+    let times = |first: f64| (0..12).map(move |step| first + f64::from(step * 7 % 12) * 0.137);
+    let lines = |first: f64, row: &dyn Fn(usize, f64) -> String| {
+        String::from_iter(times(first).enumerate().map(|(at, ms)| row(at, ms)))
+    };
+    let bare = |first: f64| lines(first, &|_, ms| format!("{ms:.3}\n"));
+    let sorted = format!(
+        "time_ms\n{}",
+        String::from_iter(std::collections::BTreeSet::from_iter((bare(10.0) + &bare(20.0)).split_inclusive('\n')))
+    );
+    let [oak, elm] = [10.0, 20.0].map(|first| format!("time_ms\n{}", bare(first)));
+    let (folder, command) = followed(&[("all.csv", &sorted), ("oak.csv", &oak), ("elm.csv", &elm)], "ms");
+    assert_eq!(medians(&folder, &command), ["elm 12 20.685", "oak 12 10.685"]);
+
+    let judged = |mode: &str, first| {
+        format!("engine,time_ms,success\n{}", lines(first, &|at, ms| format!("{mode},{ms:.3},{}\n", at > 2)))
+    };
+    let titled = |mode: &str, first| lines(first, &|_, ms| format!("{mode} DB,{ms:.3}\n"));
+    let chart = format!("engine,time_ms\n{}{}", titled("Oak", 10.0), titled("Elm", 20.0));
+    let (folder, _) =
+        followed(&[("chart.csv", &chart), ("oak.csv", &judged("oak", 10.0)), ("elm.csv", &judged("elm", 20.0))], "ms");
+    assert_eq!(cell(&folder.build("in"), "oak", "normal")["success"]["k"], 9);
+}
+
+#[test]
+fn a_time_of_zero_is_refused_where_no_clock_explains_it() {
+    let table = |least: f64| format!("engine,time_ms\n{}oak,0\n", rows(&[("oak", 2.0 * least), ("elm", least)]));
+    let folder = Folder::new();
+    folder.write("odd/r.csv", table(100.25)).write("ticks/r.csv", table(15.625));
+    assert_has(&folder.refusal("odd"), &["r.csv:14", "--failed time_ms=0", "--where 'time_ms>0'"]);
+    for options in [["--failed", "time_ms=0"], ["--failed", "none"], ["--where", "time_ms>0"]] {
+        folder.run(&[&["build", "odd"], &options[..]].concat()).exits(0);
+    }
+    folder.run(&["build", "ticks"]).exits(0);
+}
+
+#[test]
+fn a_count_that_differs_between_modes_for_one_case_is_a_result() {
+    // Each step of oak's takes 10 s, and of elm's 9 s. elm needs more of them, but for every eighth task.
+    let steps = |mode: &str, task: u32| {
+        1 + task * 5 % 4 + if mode == "oak" || task.is_multiple_of(8) { 0 } else { 1 + task % 5 }
+    };
+    let row = |(mode, each): (&str, u32), task: u32| {
+        format!("{mode},t{task},{},{}.5\n", steps(mode, task), each * steps(mode, task))
+    };
+    let rows = (0..40).flat_map(|task| [("oak", 10), ("elm", 9)].map(|mode| row(mode, task)));
+    let folder = Folder::new();
+    folder.write("in/r.csv", format!("agent,task,steps,duration_s\n{}", String::from_iter(rows)));
+    for claim in ["ratio(oak, elm) < 0.7", "wins(oak, elm).n = 40"] {
+        folder.run(&["check", "in", "--claim", claim]).exits(0);
+    }
+}
+
+#[test]
+fn of_unknown_statuses_only_the_one_that_names_a_failure_is_advised() {
+    let lines = String::from_iter(["sat", "unsat", "sat", "timeout"].map(|it| format!("oak,1.5,{it}\nelm,2.5,{it}\n")));
+    let folder = Folder::new();
+    folder.write("in/r.csv", format!("solver,time_s,status\n{lines}"));
+    assert_has(&folder.refusal("in"), &["--failed status=timeout"]);
+}

@@ -162,3 +162,14 @@ fn each_file_may_word_its_lines_in_its_own_way() {
     let (folder, command) = followed(&files, "ms");
     assert_eq!(medians(&folder, &command), ["elm 2 18", "oak 3 8"]);
 }
+
+#[test]
+fn a_unit_in_brackets_is_part_of_its_template_and_other_times_stay_out() {
+    let files = [
+        ("oak.log", "Time (ms): 104.5\nTime (ms): 105.5\nTime (ms): 106.5\n"),
+        ("elm.log", "Time (s): 0.25\nTime (s): 0.5\n"),
+        ("train.log", "Epoch 1 training time: 9 s\nEpoch 2 training time: 8 s\n"),
+    ];
+    let (folder, command) = followed(&files, "ms");
+    assert_eq!(medians(&folder, &command), ["elm 2 250", "oak 3 105.5"]);
+}

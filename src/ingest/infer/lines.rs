@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 
-use crate::ingest::names::{Hint, Name, TimeName, TimeRank};
+use crate::ingest::names::{Hint, Name, TimeName, TimeRank, unit_named};
 use crate::ingest::recipe::{Doubt, Likelihood, Pattern, log_lines, with_unit};
 use crate::study::{TimeUnit, UNQUOTED, excerpt};
 
@@ -214,34 +214,39 @@ fn sole_time(family: &Family, all: &[Line]) -> Option<usize> {
     Some(time).filter(|time| !all[first].has_rival(*time, lacks_unit))
 }
 
-/// Each mode's program may word its lines in its own way. So files without a line of `main` add the template
-/// whose time has a like name.
+/// What the time of these lines is of, as `sorting` is in `Sorting time (ms)`. `None` unless all say the same.
+fn subject(family: &Family, all: &[Line]) -> Option<Vec<String>> {
+    let label = all[family[0].0].label(sole_time(family, all)?);
+    let words = Name::whole(label).words.into_iter().filter(|it| !Hint::Duration.fits(it) && unit_named(it).is_none());
+    family.iter().all(|(line, _)| all[*line].text.contains(label)).then(|| words.collect())
+}
+
+/// Each mode's program may word its lines in its own way. So files without a line of `main` add a template that
+/// times the same thing.
 fn with_kin<'f>(main: &'f Family, timed: &'f IndexMap<Vec<&str>, Family>, all: &[Line]) -> Vec<&'f Family> {
-    const MOST_TEMPLATES: usize = 4;
-    let name = |family: &Family| Some(Name::whole(all[family[0].0].label(sole_time(family, all)?)));
-    let is_kin = |other: &&Family| {
-        let share_a_word = |(ours, theirs): (Name, Name)| ours.words.iter().any(|word| theirs.has_word(word));
-        let [(_, (ours, our_rank, _)), (_, (theirs, their_rank, _))] = [main[0], other[0]];
-        other.len() > 1
-            && (ours, our_rank) == (theirs, their_rank)
-            && name(main).zip(name(other)).is_some_and(share_a_word)
-    };
-    let (mut kin, mut files) = (Vec::from_iter(timed.values().filter(is_kin)), foldhash::HashSet::default());
-    kin.sort_by_key(|it| Reverse(it.len()));
-    kin.insert(0, main);
-    kin.retain(|family| {
-        let is_new = family.iter().all(|it| !files.contains(&all[it.0].file));
-        files.extend(family.iter().filter(|_| is_new).map(|it| all[it.0].file));
-        is_new
-    });
-    kin.truncate(MOST_TEMPLATES);
+    const MOST_TEMPLATES: usize = 8;
+    let files_of = |family: &Family| foldhash::HashSet::from_iter(family.iter().map(|(line, _)| all[*line].file));
+    let (mut kin, mut files, ours) = (vec![main], files_of(main), subject(main, all));
+    let is_alike =
+        |(ours, theirs): (&Vec<String>, Vec<String>)| *ours == theirs || ours.iter().any(|it| theirs.contains(it));
+    let mut others = Vec::from_iter(timed.values().filter(|other| other.len() > 1));
+    others.sort_by_key(|other| Reverse(other.len()));
+    for other in others.into_iter().filter(|other| ours.as_ref().zip(subject(other, all)).is_some_and(is_alike)) {
+        if kin.len() < MOST_TEMPLATES && files.is_disjoint(&files_of(other)) {
+            files.extend(files_of(other));
+            kin.push(other);
+        }
+    }
     kin
 }
 
+/// Lines whose times are named with unlike units are of two templates.
 fn timed_lines<'t>(all: &[Line<'t>]) -> IndexMap<Vec<&'t str>, Family> {
     let mut timed = IndexMap::<_, Vec<_>>::new();
     for (place, line) in all.iter().enumerate() {
-        line.time().into_iter().for_each(|time| timed.entry(line.shape()).or_default().push((place, time)));
+        let Some(time @ (.., at)) = line.time() else { continue };
+        let template = line.shape().into_iter().chain(unit_in(line.label(at)).map(TimeUnit::as_str));
+        timed.entry(template.collect()).or_default().push((place, time));
     }
     timed
 }
@@ -266,7 +271,7 @@ pub fn log_advice(texts: &[String]) -> Option<Doubt> {
     let repeated = timed.values().filter(|family| family.len() > 1);
     // Records outnumber the lines that sum them up.
     let family = repeated.min_by_key(|it| (it[0].1.1 == TimeRank::Part, Reverse(it.len()), it[0].1.0, it[0].1.1))?;
-    let (first, (lacks_unit, ..)) = family[0];
+    let (first, _) = family[0];
     let such_as = |line: &Line| {
         Some(excerpt(line.text)).filter(|it| it != UNQUOTED).map_or(String::new(), |it| format!(", such as `{it}`"))
     };
@@ -291,5 +296,6 @@ pub fn log_advice(texts: &[String]) -> Option<Doubt> {
         doubt.why +=
             &format!(". Other lines hold times too{}. For those, change the last pattern", such_as(&all[other[0].0]));
     }
+    let lacks_unit = families.iter().any(|family| matches!(family[0], (_, (true, ..))));
     Some(if lacks_unit { doubt.add("--unit", "UNIT") } else { doubt })
 }

@@ -227,8 +227,9 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
             .all(|it| Hint::Duration.fits(it) || unit_named(it).is_some() || it == "in");
         let rivals = [best].into_iter().chain(times.iter().filter(is_rival).map(|it| it.1));
         let alike = times.iter().filter(|(own, view)| !is_general && *own == rank && unit(*view) == unit(best));
-        let weight = |view: &View| (Name::whole(view.name()).has_word("total"), longest_in(*view).max(0.0).to_bits());
-        let longest = alike.map(|it| it.1).rev().max_by_key(weight);
+        let is_total = |view: &View| Name::whole(view.name()).has_word("total");
+        let order = |a: &View, b: &View| is_total(a).cmp(&is_total(b)).then(longest_in(*a).total_cmp(&longest_in(*b)));
+        let longest = alike.map(|it| it.1).rev().max_by(order);
         let why = format!("each of {} could be the time", list(rivals.clone().map(|it| format!("`{}`", it.name())), 8));
         let is_mixed = best.profile().numbers > 0 && has_units(best);
         let likeliest = if is_mixed || *rival_rank < rank { *rival } else { longest.unwrap_or(best) };

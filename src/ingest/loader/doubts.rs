@@ -154,7 +154,7 @@ fn refuse_logs(yields: &[Yield], config: &Config) -> Result<()> {
     let logs = Vec::from_iter(yields.iter().filter(|given| !given.text.is_empty()));
     let starts = logs.iter().map(|it| log_text(&it.text[..it.text.len().min(MOST_BYTES / logs.len() + 999)]));
     let Some(doubt) = infer::log_advice(&Vec::from_iter(starts)) else { return Ok(()) };
-    let unmatched = if config.typed.has("--lines") { "no line matches the last `--lines`; " } else { "" };
+    let unmatched = if config.typed.has("--lines") { "no line is a record by `--lines`; " } else { "" };
     let file = logs.iter().find(|it| it.file.is_loose()).unwrap_or(&logs[0]).file;
     let tables = other_tables(&Vec::from_iter(yields.iter().filter(|it| !it.file.is_loose())), yields);
     let error = Error::new(format!("{unmatched}{}{tables}", doubt.why));

@@ -128,7 +128,7 @@ impl Readers<'_> {
         if format.is_none() && builtin.is_none() && !is_log && (is_loose || !head.may_hold_rows()) {
             if is_loose {
                 // Beside logs that `--lines` reads, it may be of a mode that prints another template.
-                let unmatched = (!self.config.lines.is_empty()).then_some("no line of it matches the last `--lines`");
+                let unmatched = (!self.config.lines.is_empty()).then_some("no line of it is a record by `--lines`");
                 return Ok(Yield {
                     untried: unmatched.or_else(|| looks_like_records(&head).then_some(UNNAMED_TEXT)),
                     ..given

@@ -3,7 +3,7 @@
 use super::pattern::Pattern;
 use crate::Result;
 use crate::ingest::fields::{NumberStyle, Value};
-use crate::ingest::names::{TimeName, verdict_in};
+use crate::ingest::names::{TimeName, unit_named, verdict_in};
 use crate::ingest::reader::Source;
 use crate::ingest::unfold::{Origin, Rows, Table};
 use crate::study::DecimalMark;
@@ -26,9 +26,11 @@ fn is_record(pattern: &Pattern, values: &[&str]) -> bool {
     })
 }
 
-/// The place of the first pattern of a record. Those are the last one, and any just before it that share its `{elapsed}`.
+/// The place of the first pattern of a record. Those are the last one, or all at the end that have an `{elapsed}`.
 pub fn first_of_records(patterns: &[Pattern]) -> usize {
-    let is_timed = |it: &&Pattern| it.names.iter().any(|name| name.split('_').next() == Some("elapsed"));
+    let is_timed = |it: &&Pattern| {
+        it.names.iter().any(|name| name == "elapsed" || name.strip_prefix("elapsed_").and_then(unit_named).is_some())
+    };
     patterns.len().saturating_sub(patterns.iter().rev().take_while(is_timed).count().max(1))
 }
 
