@@ -33,11 +33,12 @@ pub struct Tries {
 
 /// Whether each case was tried until it was right. Those with too few tries for a figure are then the easy ones.
 fn stop_when_right(cases: &[Case]) -> bool {
-    let most = cases.iter().map(|case| case.tries).max().unwrap_or(0);
-    let (right, wrong): (Vec<&Case>, Vec<&Case>) =
-        cases.iter().filter(|it| it.tries < most).partition(|it| it.right > 0);
-    // A few may have been cut short by something else.
-    cases.iter().all(|case| case.right <= 1) && right.len() >= MIN_UNITS * (1 + wrong.len())
+    let tries = |is_meant: fn(&&Case) -> bool| cases.iter().filter(is_meant).map(|case| case.tries).max();
+    let limit = tries(|case| case.right == 0).or(tries(|_| true)).unwrap_or(0);
+    let stopped = cases.iter().filter(|case| case.right == 1 && case.tries < limit).count();
+    // A few may have been cut short by something else, or run again.
+    let odd = cases.iter().filter(|case| case.right > 1 || (case.right == 0 && case.tries < limit)).count();
+    stopped >= MIN_UNITS * (1 + odd)
 }
 
 impl Sampler<'_> {
