@@ -227,8 +227,10 @@ fn with_kin<'f>(main: &'f Family, timed: &'f IndexMap<Vec<&str>, Family>, all: &
     const MOST_TEMPLATES: usize = 8;
     let files_of = |family: &Family| foldhash::HashSet::from_iter(family.iter().map(|(line, _)| all[*line].file));
     let (mut kin, mut files, ours) = (vec![main], files_of(main), subject(main, all));
-    let is_alike =
-        |(ours, theirs): (&Vec<String>, Vec<String>)| *ours == theirs || ours.iter().any(|it| theirs.contains(it));
+    let is_within = |some: &[String], all: &[String]| some.iter().all(|word| all.contains(word));
+    let is_alike = |(ours, theirs): (&Vec<String>, Vec<String>)| {
+        ours.is_empty() == theirs.is_empty() && (is_within(ours, &theirs) || is_within(&theirs, ours))
+    };
     let mut others = Vec::from_iter(timed.values().filter(|other| other.len() > 1));
     others.sort_by_key(|other| Reverse(other.len()));
     for other in others.into_iter().filter(|other| ours.as_ref().zip(subject(other, all)).is_some_and(is_alike)) {
