@@ -324,8 +324,10 @@ impl Search<'_, '_> {
             // A table for a chart may hold every time, and nothing else that the files say.
             if identity == Identity::Time && self.know_more(&all, whole) {
                 let theirs = HashSet::from_iter(self.rows_of(&all).map(|row| identity.of(batch, row)));
-                let own = self.rows_of(&[whole]).filter(|row| !theirs.contains(&identity.of(batch, *row))).collect();
-                self.note(whole, all[0], own);
+                // If it holds more, either may be the source, so neither is cut.
+                if self.rows_of(&[whole]).all(|row| theirs.contains(&identity.of(batch, row))) {
+                    self.note(whole, all[0], Vec::new());
+                }
                 continue;
             }
             copies.into_iter().for_each(|(copy, own)| self.note(copy, whole, own));
