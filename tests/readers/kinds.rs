@@ -400,6 +400,10 @@ fn a_time_of_zero_is_refused_where_no_clock_explains_it() {
         folder.run(&[&["build", "odd"], &options[..]].concat()).exits(0);
     }
     folder.run(&["build", "ticks"]).exits(0);
+    // The clock shows in any of the files.
+    folder.write("odd/s.csv", "engine,time_ms\nash,0.25\n").run(&["build", "odd"]).exits(0);
+    folder.write("none/oak.csv", "time_ms\n0\n0\n").write("none/elm.csv", "time_ms\n100.25\n101.5\n103\n");
+    assert_has(&folder.refusal("none"), &["oak.csv:2"]);
 }
 
 #[test]
@@ -420,9 +424,23 @@ fn a_count_that_differs_between_modes_for_one_case_is_a_result() {
 }
 
 #[test]
-fn of_unknown_statuses_only_the_one_that_names_a_failure_is_advised() {
-    let lines = String::from_iter(["sat", "unsat", "sat", "timeout"].map(|it| format!("oak,1.5,{it}\nelm,2.5,{it}\n")));
-    let folder = Folder::new();
-    folder.write("in/r.csv", format!("solver,time_s,status\n{lines}"));
-    assert_has(&folder.refusal("in"), &["--failed status=timeout"]);
+fn a_setting_stays_one_where_a_mode_was_tried_at_fewer_of_its_values() {
+    for name in ["threads", "lanes"] {
+        let row = |(mode, ms): (&str, f64), query: u32, power: u32, repeat: u32| {
+            format!(
+                "{mode},q{query},{},{}\n",
+                1 << power,
+                ms * f64::from(10 + query) / f64::from(1 << power) + f64::from(repeat) / 8.0
+            )
+        };
+        let sweep = |mode, powers: u32| {
+            String::from_iter((0..36 * powers).map(|it| row(mode, it / 3 / powers, it / 3 % powers, it % 3)))
+        };
+        let folder = Folder::new();
+        folder.write(
+            "in/r.csv",
+            format!("engine,query,{name},time_ms\n{}{}", sweep(("oak", 100.0), 3), sweep(("elm", 150.0), 6)),
+        );
+        folder.run(&["check", "in", "--claim", "ratio(oak, elm) < 1"]).exits(0);
+    }
 }

@@ -49,7 +49,9 @@ impl Known<'_> {
             .is_some_and(|pieces| {
                 let (own, both) = (pieces.crossed(levels), pieces.crossed(&self.modes));
                 let all = both.crossed(levels).count();
-                all * pieces.count() < both.count() * own.count() && 4 * all <= 3 * both.count() * levels.count()
+                // In a sweep each piece has all the values of its mode, however early that mode stopped.
+                let in_a_sweep = both.count() * self.modes.crossed(levels).count() / self.modes.count();
+                all * pieces.count() < both.count() * own.count() && 4 * all <= 3 * in_a_sweep
             })
     }
 
@@ -199,7 +201,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         {
             (Role::Measure, "it follows from the mode and the work, as a result does")
         }
-        () if is_number && !is_piece && is_few && known.is_answer(levels) => {
+        () if is_number && !is_setting && !is_piece && is_few && known.is_answer(levels) => {
             (Role::Measure, "it differs between the modes for the same case, as a result does")
         }
         () if name.is(Hint::Task) && is_few && column.origin != Origin::Above => (Role::Work, "it names the work"),

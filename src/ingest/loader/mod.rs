@@ -16,6 +16,7 @@ mod refusal;
 mod tables;
 mod tool_offers;
 mod weak;
+mod zeros;
 
 pub use explain::{ColumnReading, Reading};
 pub use load::{Explained, Request, explain, load};

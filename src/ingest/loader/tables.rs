@@ -11,6 +11,7 @@ use super::kinds::{self, note_unlike_times, split_by_outcome};
 use super::member::{Member, path_names, whole_path};
 use super::read::Yield;
 use super::tool_offers::offer_modes;
+use super::zeros::refuse_odd_zero;
 use crate::ingest::files::StudyFiles;
 use crate::ingest::infer::{self, Design, Long};
 use crate::ingest::reader::{Content, RunIs};
@@ -81,6 +82,7 @@ pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explain
         let paths = Vec::from_iter(members.iter().map(|member| whole_path(member.file)));
         let mut names = path_names(&members, found, pattern.as_deref(), &paths)?;
         judge(&mut members, config)?;
+        refuse_odd_zero(&members, config)?;
         // What is in the records by now makes room for the rest, unless something may yet ask for its cells.
         if !explains && config.filters.is_empty() {
             members.iter_mut().filter_map(|member| member.worked.as_mut()).for_each(|it| it.clear_judged(config));

@@ -6,8 +6,7 @@ use crate::ingest::fields::{flag, is_http_success, is_one_of};
 use crate::ingest::names::{http_status, verdict_in};
 use crate::ingest::unfold::{Cell, Table, View};
 use crate::phrase::list;
-use crate::stats::{Series, recorded_step};
-use crate::study::{Batch, ColumnTest, Config, Measure, Role, Status, StatusId, excerpt, shell_word};
+use crate::study::{Batch, ColumnTest, Config, Measure, Role, Status, StatusId, excerpt};
 use crate::{Error, Result};
 
 /// What one cell says of its row.
@@ -129,11 +128,7 @@ pub fn judge(worked: &Worked, config: &Config) -> Result<Batch> {
     };
     let (signs, times) = rayon::join(|| signs_of(worked, &judges, &mut batch), read_times);
     let (mut signs, mut times) = (signs?, times.unwrap_or_default());
-    // A row that `--where` leaves out need not make sense.
-    let mut is_wanted = vec![true; table.height()];
-    for rows in config.filters.iter().filter_map(|filter| meeting(table, ColumnTest::parse(filter).ok()?)) {
-        is_wanted.iter_mut().zip(rows).for_each(|(is_wanted, is_met)| *is_wanted &= is_met);
-    }
+    let is_wanted = wanted_rows(table, config);
     let advised = |mut error: Error, advice: Option<(&'static str, String)>| {
         if let Some(advice) = advice {
             // `--failed` replaces what was inferred, so the advice must say that as well.
@@ -177,17 +172,6 @@ pub fn judge(worked: &Worked, config: &Config) -> Result<Batch> {
                 }
             }
         }
-        let is_unsaid = worked.recipe.time.is_none() || config.typed.has("--time");
-        let is_open = is_unsaid && judges.is_empty() && worked.recipe.failed.is_empty() && time.start.is_none();
-        if let Some(row) = is_open.then(|| odd_zero(&times, &is_wanted)).flatten() {
-            let name = column.name();
-            let error = Error::new(format!(
-                "`{name}` is 0, far below its other times, which mostly marks a row that was not measured. To leave \
-                 such rows out, add `--where {}` instead. If 0 is a real time, add `--failed none`",
-                shell_word(&format!("{name}>0"))
-            ));
-            return Err(advised(error.at_line(table.lines[row]), Some(("--failed", format!("{name}=0")))));
-        }
         for (time, count) in times.iter_mut().zip(per.into_iter().flat_map(|per| table.view(per).cells())) {
             *time /= count.number().filter(|count| *count > 0.0).unwrap_or(f64::NAN);
         }
@@ -217,20 +201,11 @@ fn as_condition(view: View, role: Role) -> Option<String> {
     };
     let usual = uses.iter().max_by_key(|(text, uses)| (is_good(text), verdict_in(text) != Some(false), **uses));
     let usual = usual.map_or("", |(text, _)| text);
-    let bad = Vec::from_iter(uses.keys().filter(|text| verdict_in(text) == Some(false)));
     match role {
-        Role::Ending => bad.first().map(|text| format!("{name}={text}")),
+        Role::Ending => uses.keys().find(|text| verdict_in(text) == Some(false)).map(|text| format!("{name}={text}")),
         // A blank says nothing there, and would meet a `!=`.
         Role::Failed if let Some(text) = uses.keys().find(|text| flag(text) == Some(true)) => {
             Some(format!("{name}={text}"))
-        }
-        // Beside `timeout`, both `sat` and `unsat` may be answers.
-        Role::Status
-            if !is_good(usual)
-                && uses.len() > 2
-                && let [bad] = bad[..] =>
-        {
-            Some(format!("{name}={bad}"))
         }
         Role::Failed if is_good(usual) => None,
         Role::Error if !is_good(usual) => Some(format!("{name}!=")),
@@ -238,16 +213,11 @@ fn as_condition(view: View, role: Role) -> Option<String> {
     }
 }
 
-/// The first wanted row whose time is 0, unless a coarse clock explains that.
-fn odd_zero(times_ms: &[f64], is_wanted: &[bool]) -> Option<usize> {
-    /// Where work is too quick for the clock, other times lie within so many steps of their last digit.
-    const NEAR: f64 = 100.0;
-    /// Clocks that give all the digits of a float still tick: within this, or as those of Windows do.
-    const FINE_TICK_MS: f64 = 0.001;
-    const COARSE_TICKS_MS: [f64; 2] = [1.0, 15.6];
-    let row = times_ms.iter().zip(is_wanted).position(|(time, is_wanted)| *time == 0.0 && *is_wanted)?;
-    let others = Vec::from_iter(times_ms.iter().copied().filter(|time| *time > 0.0));
-    let least = others.iter().copied().reduce(f64::min)?;
-    let is_tick = COARSE_TICKS_MS.iter().any(|tick| (0.9..=1.02).contains(&(least / tick)));
-    (!is_tick && least >= NEAR * recorded_step(&[&Series::new(others, None)]).max(FINE_TICK_MS)).then_some(row)
+/// Whether each row meets `--where`. One that does not need not make sense.
+pub fn wanted_rows(table: &Table, config: &Config) -> Vec<bool> {
+    let mut is_wanted = vec![true; table.height()];
+    for rows in config.filters.iter().filter_map(|filter| meeting(table, ColumnTest::parse(filter).ok()?)) {
+        is_wanted.iter_mut().zip(rows).for_each(|(is_wanted, is_met)| *is_wanted &= is_met);
+    }
+    is_wanted
 }

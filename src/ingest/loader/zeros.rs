@@ -1,0 +1,48 @@
+//! Tells a time of 0 that was too short for the clock from one that stands for no measurement.
+
+use super::member::Member;
+use crate::ingest::recipe::wanted_rows;
+use crate::stats::{Series, recorded_step};
+use crate::study::{Config, MeasureId, Role, Row, shell_word};
+use crate::{Error, Result};
+
+/// Where work is too quick for the clock, other times lie within so many steps of their last digit.
+const NEAR: f64 = 100.0;
+/// Clocks that give all the digits of a float still tick: within this, or as those of Windows do.
+const FINE_TICK_MS: f64 = 0.001;
+const COARSE_TICKS_MS: [f64; 2] = [1.0, 15.6];
+
+/// A mode would win by the work that it skipped. The files of a study are taken to share their clock.
+pub(super) fn refuse_odd_zero(members: &[Member], config: &Config) -> Result<()> {
+    let Some((member, name, line)) = members.iter().find_map(|member| first_zero(member, config)) else {
+        return Ok(());
+    };
+    let times = members.iter().flat_map(|Member { batch, .. }| {
+        (0..batch.len() as Row).filter_map(|row| batch.value(MeasureId::ELAPSED, row))
+    });
+    let others = Vec::from_iter(times.filter(|time| *time > 0.0));
+    let Some(least) = others.iter().copied().reduce(f64::min) else { return Ok(()) };
+    let is_tick = COARSE_TICKS_MS.iter().any(|tick| (0.9..=1.03).contains(&(least / tick)));
+    if is_tick || least < NEAR * recorded_step(&[&Series::new(others, None)]).max(FINE_TICK_MS) {
+        return Ok(());
+    }
+    let error = Error::new(format!(
+        "`{name}` is 0, far below all the other times, which mostly marks a row that was not measured. To leave such \
+         rows out, add `--where {}` instead. If 0 is a real time, add `--failed none`",
+        shell_word(&format!("{name}>0"))
+    ));
+    let advice = vec![("--failed", format!("{name}=0"))];
+    Err(config.typed.advise(error, &advice, None).at_line(line).in_file(&member.file.typed))
+}
+
+/// With the name of its time and its line, in a table where neither a column nor a recipe says what a 0 means.
+fn first_zero<'m, 'f>(member: &'m Member<'f>, config: &Config) -> Option<(&'m Member<'f>, &'m str, u32)> {
+    let worked = member.worked.as_ref()?;
+    let (table, time) = (&worked.table, worked.time.as_ref().filter(|time| time.start.is_none())?);
+    let is_said = (worked.recipe.time.is_some() && !config.typed.has("--time"))
+        || !worked.recipe.failed.is_empty()
+        || worked.with_role(Role::tells_failure).next().is_some();
+    (!is_said && table.view(table.find(&time.column)?).profile().range.0 <= 0.0).then_some(())?;
+    let is_zero = |(row, is_wanted): (Row, bool)| is_wanted && member.batch.value(MeasureId::ELAPSED, row) == Some(0.0);
+    Some((member, &time.column, table.lines[(0..).zip(wanted_rows(table, config)).position(is_zero)?]))
+}
