@@ -444,3 +444,45 @@ fn a_setting_stays_one_where_a_mode_was_tried_at_fewer_of_its_values() {
         folder.run(&["check", "in", "--claim", "ratio(oak, elm) < 1"]).exits(0);
     }
 }
+
+#[test]
+fn a_length_that_files_of_one_record_repeat_is_not_taken_for_the_time() {
+    let record = |(model, speed): (&str, f64), (clip, length): (&str, f64)| {
+        let record = json!({"model": model, "clip": clip, "duration_s": length, "inference_time_s": length * speed});
+        (format!("{model}_{clip}.json"), record.to_string())
+    };
+    let clips = [("memo", 2.5), ("call", 10.25), ("talk", 60.5)];
+    let files = [("oak", 0.5), ("elm", 0.25)].map(|model| clips.map(|clip| record(model, clip))).concat();
+    let (folder, command) = followed(&Vec::from_iter(files.iter().map(|(name, text)| (&**name, &**text))), "s");
+    assert_eq!(medians(&folder, &command), ["elm 3 2562.5", "oak 3 5125"]);
+}
+
+#[test]
+fn a_label_that_sorts_the_cases_gives_way_as_the_mode() {
+    let mut table = "solver_name,solver_version,problem_name,problem_library,time_ms\n".to_owned();
+    for (problem, library) in ["p1", "p2", "p3", "p4", "p5", "p6"].into_iter().zip(["netlib", "dimacs"].repeat(3)) {
+        let version = u8::from(problem > "p3");
+        table += &format!("oak,a{version},{problem},{library},1.5\nelm,b{version},{problem},{library},7.5\n");
+    }
+    let (folder, command) = followed(&[("t.csv", &table)], "ms");
+    assert_eq!(medians(&folder, &command), ["elm 6 7.5", "oak 6 1.5"]);
+}
+
+#[test]
+fn an_id_with_a_row_for_each_phase_is_no_run() {
+    let phases = ["load", "compile", "witness", "prove", "verify", "export"];
+    let row = |it: usize| {
+        format!("{},{},{},{}.5\n", ["oak", "elm"][it / 60], it / 6, phases[it % 6], 10 + it / 60 * 10 + it % 7)
+    };
+    let folder = Folder::new();
+    folder.write("in/r.csv", format!("engine,run_id,phase,time_ms\n{}", String::from_iter((0..120).map(row))));
+    assert_eq!(folder.build("in")["runs"].as_array().unwrap().len(), phases.len());
+}
+
+#[test]
+fn a_count_with_thousands_of_values_that_no_mode_shares_is_no_setting() {
+    let row = |it: usize| format!("{},{},{}.5\n", ["oak", "elm"][it % 2], it * 7919 % 10007, 10 + it % 2 * 10 + it % 3);
+    let folder = Folder::new();
+    folder.write("in/r.csv", format!("engine,PrunedNodes,time_ms\n{}", String::from_iter((0..2400).map(row))));
+    folder.run(&["check", "in", "--claim", "ratio(oak, elm) < 0.6"]).exits(0);
+}

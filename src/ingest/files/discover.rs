@@ -236,10 +236,9 @@ pub fn kinds_of_files(folder: &Path) -> Vec<String> {
         .into_iter()
         .filter_entry(|it| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.'));
     for entry in entries.flatten().filter(|entry| entry.file_type().is_file()).take(MOST_FILES) {
-        let kind = entry
-            .path()
-            .extension()
-            .map_or("without an extension".to_owned(), |it| format!(".{}", it.to_string_lossy()));
+        let extension =
+            entry.path().extension().and_then(OsStr::to_str).filter(|it| it.chars().all(char::is_alphanumeric));
+        let kind = extension.map_or("without an extension".to_owned(), |it| format!(".{it}"));
         *counts.entry(kind).or_default() += 1;
     }
     counts.sort_by_key(|_, count| std::cmp::Reverse(*count));

@@ -73,7 +73,11 @@ pub(super) fn kind_of_case(column: &LongColumn) -> LabelKind {
 
 /// A column of numbers counts repeats, unless they are dates or each has many rows.
 pub(super) fn take_run(long: &mut Long, modes: &Levels) {
-    let tables = std::cell::LazyCell::new(|| Levels::of_tables(0..long.heights.len(), &long.heights));
+    // A run has one phase, so an id with a row for each of many phases would make a run of every row.
+    let parts = std::cell::LazyCell::new(|| {
+        let phases = long.columns.iter().filter(|it| it.used.role == Some(Role::Phase)).filter_map(LongColumn::levels);
+        phases.fold(Levels::of_tables(0..long.heights.len(), &long.heights).crossed(modes), |all, it| all.crossed(it))
+    });
     let is_run = |column: &LongColumn| {
         let is_own = column.hints.words == ["run"];
         let is_named = Hint::Run.fits(column.hints.subject())
@@ -82,9 +86,8 @@ pub(super) fn take_run(long: &mut Long, modes: &Levels) {
         if column.used.role.is_some() || !is_named || !Hint::Run.fits(&column.hints.words[0]) || column.filled() == 0 {
             return false;
         }
-        let has_many_rows = |levels: &Levels| {
-            levels.count() > 1 && levels.crossed(modes).crossed(&tables).count() * ROWS_A_RUN <= levels.codes.len()
-        };
+        let has_many_rows =
+            |levels: &Levels| levels.count() > 1 && levels.crossed(&parts).count() * ROWS_A_RUN <= levels.codes.len();
         let are_counts = column.count(|it| it.numbers) == column.filled() && column.range().1 < 1e7;
         (is_own && !are_counts)
             || ((is_own || column.filled() == modes.codes.len()) && column.levels().is_some_and(has_many_rows))

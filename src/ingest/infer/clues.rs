@@ -19,7 +19,7 @@ pub(super) enum Clue {
     Planned,
     /// Under its values, the same work was done.
     SharesWork,
-    /// The files that it tells apart hold different work.
+    /// Under its values, different work was done.
     OwnWork,
     /// It begins the files' names.
     Leads,

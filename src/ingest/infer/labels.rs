@@ -93,6 +93,7 @@ pub(super) fn settle(column: &mut LongColumn, known: &mut Known, config: &Config
 
 fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
     const BY_NAME: &str = "its name says so";
+    const UNSHARED: &str = "the modes have no numbers of it in common, as they would of a setting";
     let name = &column.hints;
     let meaning = match meaning_of(column.name) {
         // Around the records there are no measures, and a whole `latency_ms` there may be a delay that was set.
@@ -139,9 +140,11 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
     }
     let Some(levels) = column.levels() else {
         let counts_rows = column.is_whole() && column.count(|it| it.falls) == 0;
+        let is_swept = || column.levels_up_to(usize::MAX).is_some_and(|(levels, _)| known.is_shared(&levels));
         return match meaning {
             NameMeaning::Unknown if is_number && !counts_rows => (Role::Measure, "it has many numbers"),
-            _ if is_setting && column.is_whole() => (Role::Work, "it names a setting"),
+            _ if is_setting && column.is_whole() && is_swept() => (Role::Work, "it names a setting"),
+            _ if is_setting && column.is_whole() => (Role::Measure, UNSHARED),
             _ if is_number && !column.is_whole() => (Role::Measure, "it has many numbers"),
             _ => (Role::Id, "it has too many values for a group"),
         };
@@ -212,9 +215,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
             (Role::Detail, "it tells the records that failed from the others")
         }
         // So `compressed_size` and a measured `qps` are results, whatever their names suggest.
-        () if is_setting && is_number && !is_flag && is_result => {
-            (Role::Measure, "the modes have no numbers of it in common, as they would of a setting")
-        }
+        () if is_setting && is_number && !is_flag && is_result => (Role::Measure, UNSHARED),
         () if !is_number && 10 * levels.count() > 9 * levels.codes.len() => {
             (Role::Id, "nearly every record has its own")
         }

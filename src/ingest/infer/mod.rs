@@ -34,7 +34,7 @@ pub use parts::find_work_of_tools;
 pub use paths::{Part, PathNames};
 pub use siblings::stack_pattern;
 pub use signs::signs;
-pub use time::{has_repeats, is_twin, refuse_odd_unit, time_of};
+pub use time::{has_repeats, is_twin, refuse_odd_unit, set_in_each, time_of};
 pub use timing::{Timing, columns_listed, stack_as_modes};
 pub use totals::{is_summary_of, totals};
 pub use untimed::refuse_mixed_values;

@@ -135,19 +135,23 @@ fn relate(found: &mut [Candidate], long: &Long) {
     let settings = long.columns.iter().filter(is_setting).filter_map(LongColumn::levels);
     let others = found.iter().filter(|it| !it.clues.has(Clue::Flag)).map(|it| &it.levels).chain(settings);
     let others = Vec::from_iter(others.filter(|it| 2 * it.count() <= it.codes.len()));
+    let cases = long.columns.iter().filter(|it| it.used.role == Some(Role::Case) || it.hints.is_of(Hint::Piece));
+    let cases = Vec::from_iter(cases.filter_map(LongColumn::levels).filter(|it| 2 * it.count() <= it.codes.len()));
     let of_path = found.iter().filter(|it| matches!(it.source, Source::Part(_)));
     let of_path = of_path.rev().max_by_key(|it| it.clues.points());
     let related = |own: &Candidate| {
         let work = others.iter().filter(|other| !own.levels.determines(other));
         let shares_work = work.map(|it| it.is_mostly_shared_by(&own.levels)).reduce(|all, it| all && it);
-        let is_finer = |it: &Candidate| it.levels.count() > own.levels.count() && it.levels.determines(&own.levels);
+        let is_finer = |it: &Levels| it.count() > own.levels.count() && it.determines(&own.levels);
+        // A column may have settings of its own, such as versions, so only the cases count against it.
+        let has_own_work = || matches!(own.source, Source::Part(_)) || cases.iter().copied().any(is_finer);
         let names = found.iter().filter(|it| it.levels.restates(&own.levels)).map(|it| it.clues);
         let plain = names.filter(|it| !it.has(Clue::Incidental)).reduce(Clues::and);
         plain
             .unwrap_or(own.clues)
             .with(Clue::SharesWork, shares_work == Some(true))
-            .with(Clue::OwnWork, shares_work == Some(false) && matches!(own.source, Source::Part(_)))
-            .with(Clue::Coarse, of_path.is_some_and(is_finer))
+            .with(Clue::OwnWork, shares_work == Some(false) && has_own_work())
+            .with(Clue::Coarse, of_path.is_some_and(|it| is_finer(&it.levels)))
     };
     let clues = Vec::from_iter(found.iter().map(related));
     found.iter_mut().zip(clues).for_each(|(it, clues)| it.clues = clues);

@@ -36,6 +36,25 @@ fn is_set(table: &Table, view: View) -> bool {
         && ((is_even && levels.count() <= MOST_SET_VALUES) || (!is_plain && own(table).any(tells_it)))
 }
 
+/// The same doubt for tables of one row each, where `time` repeats to the last digit and another time does not.
+pub fn set_in_each(rows: &[&Table], time: &str) -> Option<Doubt> {
+    let views = |name: &str| Vec::from_iter(rows.iter().filter_map(|table| Some(table.view(table.find(name)?))));
+    let values = |name: &str| foldhash::HashSet::from_iter(views(name).iter().map(|view| view.text(0))).len();
+    let repeats = |name: &str| 2 * values(name) <= rows.len();
+    // A coarse clock repeats whole numbers too.
+    let is_exact = values(time) == 1 || views(time).iter().any(|view| view.profile().fractions > 0);
+    let others = time_columns(rows[0])
+        .into_iter()
+        .filter(|(rank, view)| *rank < TimeRank::Part && unit_of(rows[0], *view).is_some() && !repeats(view.name()));
+    let others = Vec::from_iter(others.map(|(_, view)| view.name().to_owned()));
+    (is_exact && repeats(time) && !others.is_empty()).then(|| {
+        let named = list(others.iter().map(|it| format!("`{it}`")), 8);
+        let why =
+            format!("`{time}` repeats from file to file, as a length that was set does, and {named} could be the time");
+        Doubt { has_times: true, ..Doubt::new(Likelihood::Sure, why) }.with_times(others)
+    })
+}
+
 /// `Minimum time` is one beside `Maximum time`. Alone, the word may belong to the work, as in `maximum_flow_ms`.
 fn is_an_extreme(table: &Table, name: &str) -> bool {
     let name = name.to_lowercase();

@@ -4,6 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::prepare::Opened;
 use super::read::Yield;
+use crate::ingest::infer::set_in_each;
 use crate::ingest::recipe::{Doubt, Likelihood, Worked};
 
 /// A table's columns, and the one that it takes for its time unless it is in doubt. `None` if it has no say.
@@ -22,6 +23,7 @@ fn vote(opened: &Opened) -> Option<(&[String], Option<&str>)> {
 
 /// Tables with the same columns follow their majority. Gives the files to read again, each with its time.
 pub(super) fn agree_on_times(yields: &mut [Yield]) -> IndexMap<usize, String> {
+    doubt_set_times(yields);
     let mut votes = IndexMap::<&[String], IndexMap<Option<&str>, Vec<(usize, usize)>>>::new();
     for (file, given) in yields.iter().enumerate() {
         for (sheet, (header, time)) in given.tables.iter().enumerate().filter_map(|(at, it)| Some((at, vote(it)?))) {
@@ -54,6 +56,25 @@ pub(super) fn agree_on_times(yields: &mut [Yield]) -> IndexMap<usize, String> {
     }
     advise_one_time(yields);
     again
+}
+
+/// One row cannot show that a duration was set, as a clip's length is. Files of a row each show it by repeating it.
+fn doubt_set_times(yields: &mut [Yield]) {
+    const FEWEST_FILES: usize = 4;
+    let mut kinds = IndexMap::<(Vec<String>, String), Vec<&mut Opened>>::new();
+    for opened in yields.iter_mut().flat_map(|given| &mut given.tables) {
+        if let Ok(Worked { table, header, time: Some(time), recipe, builtin: None, .. }) = opened
+            && table.height() == 1
+            && recipe.time.is_none()
+        {
+            kinds.entry((header.clone(), time.column.clone())).or_default().push(opened);
+        }
+    }
+    for ((header, time), tables) in kinds.into_iter().filter(|(_, tables)| tables.len() >= FEWEST_FILES) {
+        let rows = Vec::from_iter(tables.iter().filter_map(|it| Some(&it.as_ref().ok()?.table)));
+        let Some(doubt) = set_in_each(&rows, &time) else { continue };
+        tables.into_iter().for_each(|it| *it = Err(Doubt { header: header.clone(), rows: 1, ..doubt.clone() }));
+    }
 }
 
 /// `12.345` is over twelve thousand where a file with the same header and separator has `1.234.567` in that column.

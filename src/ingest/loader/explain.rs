@@ -87,7 +87,7 @@ impl Reading {
             let of_columns = columns.into_iter().map(|(name, (views, role, reason))| {
                 let values =
                     a_few(views.iter().flat_map(|view| (0..view.height()).map(|row| view.text(row).into_owned())));
-                let fullest = views.iter().max_by_key(|view| view.profile().filled());
+                let fullest = views.iter().max_by_key(|view| (view.profile().fractions > 0, view.profile().filled()));
                 ColumnReading {
                     name: name.to_owned(),
                     holds: fullest.map_or("nothing", |view| type_of(*view)),
