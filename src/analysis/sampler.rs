@@ -35,7 +35,7 @@ pub(super) const FEWEST_KEPT: usize = 256;
 /// Rows by the values that they have for some labels.
 pub(super) type Parts = IndexMap<Vec<Option<Text>>, Arc<[Row]>, FixedState>;
 
-type RunsByValue = foldhash::HashMap<Option<Text>, Arc<[RunId]>>;
+type RunsByGroup = foldhash::HashMap<Vec<Option<Text>>, Vec<RunId>>;
 
 /// A figure's records in one sitting, which is mostly one run.
 pub(super) struct Sitting {
@@ -53,7 +53,7 @@ pub(super) struct Sampler<'s> {
     /// The grouping of all the runs.
     pub far_apart: Cache<(), Arc<[LabelId]>>,
     groupings: Cache<Vec<RunId>, Arc<[LabelId]>>,
-    runs_by_value: Cache<LabelId, Arc<RunsByValue>>,
+    runs_by_group: Cache<Vec<LabelId>, Arc<RunsByGroup>>,
     sitting_of_run: OnceLock<Vec<usize>>,
     /// One split serves every group, where selecting each would read all the rows again.
     parts: Cache<(Selection, Vec<LabelId>), Arc<Parts>>,
@@ -67,14 +67,6 @@ pub(super) struct Sampler<'s> {
     worst_values: Cache<MeasureId, f64>,
 }
 
-/// The one figure that stands for all with the same values in these runs: every statistic of a measure shares them.
-fn same_values(figure: &Figure, runs: &[RunId]) -> Figure {
-    let (mut same, is_of_measure) = (figure.in_runs(runs), figure.statistic.is_of_measure());
-    same.statistic = if is_of_measure && !figure.statistic.joins_runs() { Statistic::Mean } else { same.statistic };
-    same.of.answered_only &= is_of_measure;
-    same
-}
-
 impl<'s> Sampler<'s> {
     pub fn new(study: &'s Study) -> Self {
         let records = study.runs.iter().map(Run::records).sum::<usize>();
@@ -86,7 +78,7 @@ impl<'s> Sampler<'s> {
             cell_ids: Cache::default(),
             far_apart: Cache::default(),
             groupings: Cache::default(),
-            runs_by_value: Cache::default(),
+            runs_by_group: Cache::default(),
             sitting_of_run: OnceLock::new(),
             parts: Cache::default(),
             row_sets: rooms.map(|room| Cache::limited(room, |rows: &Arc<RowSet>| rows.len())),
@@ -200,24 +192,26 @@ impl<'s> Sampler<'s> {
         runs.iter().copied().filter(|run| self.study.records(*run, selection.mode).is_some()).collect()
     }
 
-    /// Those of `runs` that have the rarest value which the conditions ask for. Each run may be a group of its own.
+    /// Those of `runs` that have records of the group which the conditions name. Each run may be a group of its own.
     pub fn runs_meeting<'r>(&self, runs: &'r [RunId], conditions: &[Condition]) -> Cow<'r, [RunId]> {
-        let having = |condition: &Condition| {
-            let index = || {
-                let mut index = foldhash::HashMap::<_, Vec<RunId>>::default();
-                for (id, run) in self.study.runs.iter().enumerate() {
-                    let parts = self.study.table.partition(&Vec::from_iter(run.rows()), &[condition.label]);
-                    parts.iter().for_each(|(values, _)| index.entry(values[0]).or_default().push(id));
-                }
-                Arc::new(index.into_iter().map(|(value, runs)| (value, runs.into())).collect())
-            };
-            let index: Arc<RunsByValue> = self.runs_by_value.get(&condition.label, index);
-            self.value_of(condition).and_then(|value| index.get(&value).cloned()).unwrap_or_default()
+        let group = Vec::from_iter(conditions.iter().filter(|it| self.names_a_group(it)));
+        if runs.len() < 2 || group.is_empty() {
+            return runs.into();
+        }
+        let labels = Vec::from_iter(group.iter().map(|it| it.label));
+        let index = || {
+            let mut index = foldhash::HashMap::<_, Vec<RunId>>::default();
+            for (id, run) in self.study.runs.iter().enumerate() {
+                let parts = self.study.table.partition(&Vec::from_iter(run.rows()), &labels);
+                parts.into_iter().for_each(|(values, _)| index.entry(values).or_default().push(id));
+            }
+            Arc::new(index)
         };
-        let groups = conditions.iter().filter(|it| runs.len() > 1 && self.names_a_group(it));
-        match groups.map(having).min_by_key(|having| having.len()).filter(|having| having.len() < runs.len()) {
-            Some(having) => having.iter().copied().filter(|run| runs.binary_search(run).is_ok()).collect(),
-            None => runs.into(),
+        let index = self.runs_by_group.get(&labels, index);
+        let values = group.iter().map(|it| self.value_of(it)).collect::<Option<Vec<_>>>();
+        match values.and_then(|values| index.get(&values)) {
+            Some(having) if having.len() >= runs.len() => runs.into(),
+            having => having.into_iter().flatten().copied().filter(|run| runs.binary_search(run).is_ok()).collect(),
         }
     }
 
@@ -244,10 +238,26 @@ impl<'s> Sampler<'s> {
         Counts::of(&tally, verifies, assumes_answers)
     }
 
+    /// The one figure that stands for all with the same values in these runs: every statistic of a measure shares them.
+    fn same_values(&self, figure: &Figure, runs: &[RunId]) -> Figure {
+        let (mut same, is_of_measure) = (figure.in_runs(runs), figure.statistic.is_of_measure());
+        if is_of_measure && !figure.statistic.joins_runs() && !self.is_share_right(figure) {
+            same.statistic = Statistic::Total;
+        }
+        same.of.answered_only &= is_of_measure;
+        same
+    }
+
+    fn is_share_right(&self, figure: &Figure) -> bool {
+        figure.statistic == Statistic::Mean
+            && figure.of.class == Class::Normal
+            && self.study.measure(figure.measure).is_right_or_wrong()
+    }
+
     /// The figure's sample in some runs of one sitting.
     pub fn sample(&self, figure: &Figure, runs: &[RunId]) -> Arc<Sample> {
         let (figure, rows) =
-            (same_values(figure, runs), self.in_time_order(runs.iter().map(|run| self.rows(&figure.of, *run))));
+            (self.same_values(figure, runs), self.in_time_order(runs.iter().map(|run| self.rows(&figure.of, *run))));
         let is_kept = rows.len() >= FEWEST_KEPT;
         let anew = || Arc::new(self.sample_of(&figure, self.row_set(&figure.of, rows), self.sitting_of(runs[0])));
         if is_kept { self.samples[usize::from(figure.of.is_headline())].get(&figure, anew) } else { anew() }
@@ -259,6 +269,9 @@ impl<'s> Sampler<'s> {
 
     pub fn sample_of(&self, figure: &Figure, rows: Arc<RowSet>, sitting: usize) -> Sample {
         let table = &self.study.table;
+        if let Some((rows, values)) = self.is_share_right(figure).then(|| self.until_right(figure, &rows)).flatten() {
+            return Sample::of(RowSet::new(table, rows), values, sitting);
+        }
         let values = match (figure.statistic.counted(), figure.statistic) {
             (_, Statistic::PassAny(_) | Statistic::PassAll(_)) => return self.sample_of_cases(figure, &rows, sitting),
             (_, Statistic::Per(per)) => self.pairs_per(figure, per, &rows).and_then(|it| linearised_ratio(&it)),
@@ -283,7 +296,7 @@ impl<'s> Sampler<'s> {
     /// Those that hold any of the figure's values, in time order.
     pub fn sittings(&self, figure: &Figure) -> Arc<[Sitting]> {
         let mut runs = self.runs(&figure.of);
-        let (question, is_kept) = (same_values(figure, &runs), runs.len() > 1);
+        let (question, is_kept) = (self.same_values(figure, &runs), runs.len() > 1);
         let mut anew = || {
             // The tries at a case may each lie in a run of their own.
             let sitting_of = |run: RunId| if figure.statistic.joins_runs() { 0 } else { self.sitting_of(run) };
@@ -303,7 +316,7 @@ impl<'s> Sampler<'s> {
     pub fn joined(&self, figure: &Figure, sittings: &[&Sitting]) -> Arc<Sample> {
         let anew = || Sample::joined(&self.study.table, sittings.iter().map(|sitting| &sitting.sample));
         let runs = Vec::from_iter(sittings.iter().flat_map(|sitting| sitting.runs.iter().copied()));
-        if sittings.len() > 1 { self.joined.get(&same_values(figure, &runs), anew) } else { anew() }
+        if sittings.len() > 1 { self.joined.get(&self.same_values(figure, &runs), anew) } else { anew() }
     }
 
     /// NaN for a record that lacks the measure, and `None` where all do.

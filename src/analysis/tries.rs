@@ -31,14 +31,17 @@ pub struct Tries {
     pub k: u16,
 }
 
-/// Whether each case was tried until it was right. Those with too few tries for a figure are then the easy ones.
-fn stop_when_right(cases: &[Case]) -> bool {
-    let tries = |is_meant: fn(&&Case) -> bool| cases.iter().filter(is_meant).map(|case| case.tries).max();
-    let limit = tries(|case| case.right == 0).or(tries(|_| true)).unwrap_or(0);
-    let stopped = cases.iter().filter(|case| case.right == 1 && case.tries < limit).count();
-    // A few may have been cut short by something else, or run again.
-    let odd = cases.iter().filter(|case| case.right > 1 || (case.right == 0 && case.tries < limit)).count();
-    stopped >= MIN_UNITS * (1 + odd)
+/// The most tries that a case had, where each was tried until it was right. Those with few tries are then the easy ones.
+fn budget_of_tries(cases: &[Case]) -> Option<usize> {
+    let (unsolved, solved): (Vec<&Case>, Vec<_>) = cases.iter().partition(|case| case.right == 0);
+    let most = |cases: &[&Case]| cases.iter().map(|case| case.tries).max();
+    let limit = most(&unsolved).or(most(&solved))?;
+    let short = |cases: &[&Case]| cases.iter().filter(|case| case.right < 2 && case.tries < limit).count();
+    // A few may have been run again. Others were given up, but tries that are lost at random shorten both kinds alike.
+    let again = solved.iter().filter(|case| case.right > 1).count();
+    let has_stopped = short(&solved) >= MIN_UNITS * (1 + again)
+        && short(&solved) * unsolved.len() >= 2 * short(&unsolved) * solved.len();
+    has_stopped.then_some(if unsolved.is_empty() { usize::MAX } else { limit })
 }
 
 impl Sampler<'_> {
@@ -48,8 +51,9 @@ impl Sampler<'_> {
         [LabelId::CASE].into_iter().chain(tasks.copied()).collect()
     }
 
-    fn cases(&self, figure: &Figure, rows: &RowSet) -> Vec<Case> {
-        let (table, labels) = (&self.study.table, self.labels_of_case());
+    /// `apart` keeps the tries under each of its values apart.
+    fn cases(&self, figure: &Figure, rows: &RowSet, apart: Option<LabelId>) -> Vec<Case> {
+        let (table, labels) = (&self.study.table, Vec::from_iter(self.labels_of_case().into_iter().chain(apart)));
         let Some(scores) = rows.cases.as_ref().and_then(|_| self.of_measure(figure, rows)) else { return Vec::new() };
         let (ids, mut cases) =
             (self.cases_of(rows, &labels), IndexMap::<usize, Case, foldhash::fast::FixedState>::default());
@@ -66,20 +70,41 @@ impl Sampler<'_> {
 
     /// A value for each case with enough tries.
     pub fn sample_of_cases(&self, figure: &Figure, rows: &RowSet, sitting: usize) -> Sample {
-        let cases = self.cases(figure, rows);
-        let has_stopped = stop_when_right(&cases);
         let estimate = |Case { row, tries, right }| match figure.statistic {
-            // The tries show when the first right answer came, and nothing after it.
-            Statistic::PassAny(k) | Statistic::PassAll(k @ 1) if has_stopped => {
-                (right > 0 || tries >= k.into()).then_some((row, f64::from(right > 0 && tries <= k.into())))
-            }
-            _ if has_stopped => None,
             Statistic::PassAny(k) => Some((row, pass_any(right, tries, k.into())?)),
             Statistic::PassAll(k) => Some((row, pass_all(right, tries, k.into())?)),
             _ => None,
         };
-        let (rows, values): (Vec<Row>, _) = cases.into_iter().filter_map(estimate).unzip();
+        let of_all_tries = || self.cases(figure, rows, None).into_iter().filter_map(estimate).unzip();
+        let (rows, values) = self.until_right(figure, rows).unwrap_or_else(of_all_tries);
         Sample { is_of_cases: true, ..Sample::of(RowSet::new(&self.study.table, rows), values, sitting) }
+    }
+
+    /// The budget and the tries, where they stopped at a right answer in all the runs together, or else in each.
+    fn stopped(&self, figure: &Figure, rows: &RowSet) -> Option<(usize, Vec<Case>)> {
+        rows.cases.as_ref().filter(|cases| cases.count() < rows.len())?;
+        [None].into_iter().chain((figure.of.runs.len() > 1).then_some(Some(LabelId::RUN))).find_map(|apart| {
+            let cases = self.cases(figure, rows, apart);
+            Some((budget_of_tries(&cases)?, cases))
+        })
+    }
+
+    /// A row and a value for each case, where the tries stopped at a right answer. They then show when that came, and
+    /// nothing after it. Hard cases have the most tries, so a mean is that of the first ones.
+    pub fn until_right(&self, figure: &Figure, rows: &RowSet) -> Option<(Vec<Row>, Vec<f64>)> {
+        let (budget, cases) = self.stopped(figure, rows)?;
+        let k = match figure.statistic {
+            Statistic::PassAny(k) if usize::from(k) <= budget => usize::from(k),
+            Statistic::Mean | Statistic::PassAll(1) => 1,
+            _ => return Some(Default::default()),
+        };
+        let (labels, mut solved) = (self.labels_of_case(), IndexMap::<_, (Row, f64, f64)>::new());
+        for Case { row, tries, right } in cases {
+            let case = Vec::from_iter(labels.iter().map(|label| self.study.table.label(*label, row)));
+            let (_, sum, runs) = solved.entry(case).or_insert((row, 0.0, 0.0));
+            (*sum, *runs) = (*sum + f64::from(right > 0 && tries <= k), *runs + 1.0);
+        }
+        Some(solved.into_values().map(|(row, sum, runs)| (row, sum / runs)).unzip())
     }
 
     /// A failure adds what it is recorded to have taken, and nothing to the divisor that it is not recorded to have.
@@ -121,7 +146,11 @@ impl Evaluator<'_> {
         let (score, _) = self.study.measures().find(|(_, measure)| measure.is_right_or_wrong())?;
         let usual_tries = |mode| {
             let figure = scope.of_mode(self.study, mode).figure(mode, score, Statistic::Mean);
-            let cases = self.sampler.cases(&figure, &self.sampler.row_set_of(&figure.of, &figure.of.runs));
+            let rows = self.sampler.row_set_of(&figure.of, &figure.of.runs);
+            if let Some((budget, cases)) = self.sampler.stopped(&figure, &rows) {
+                return cases.iter().map(|case| case.tries.min(budget)).max();
+            }
+            let cases = self.sampler.cases(&figure, &rows, None);
             let mut tries = Vec::from_iter(cases.iter().map(|case| case.tries));
             tries.sort_unstable();
             // One case is no sample of cases.

@@ -98,17 +98,39 @@ fn more_tries_at_the_hard_cases_do_not_make_right_answers_dearer() {
     assert_eq!(verdict(12, 0.1), "higher");
 }
 
+/// Up to four tries at a case, which stop at the right one. They count from 0.
+fn tries_at(case: usize, right: usize) -> impl Iterator<Item = serde_json::Value> {
+    (0..=right.min(3)).map(move |it| json!({"mode": "a", "case": format!("c{case}"), "correct": it == right}))
+}
+
 #[test]
 fn tries_that_stop_at_a_right_answer_count_the_cases_solved_by_then() {
     // A fifth of the cases each are solved at the first, second, third and fourth try, and the rest never.
-    let tries = |case: usize| {
-        (0..=(case % 5).min(3))
-            .map(move |it| json!({"mode": "a", "case": format!("c{case}"), "correct": it == case % 5}))
-    };
     let folder = Folder::new();
-    folder.write_lines("in/all.jsonl", (0..50).flat_map(tries));
+    folder.write_lines("in/all.jsonl", (0..50).flat_map(|case| tries_at(case, case % 5)));
     for claim in ["pass@1(a) = 20%", "pass@2(a) = 40%", "pass@4(a) = 80%"] {
         folder.run(&["check", "in", "--claim", claim]).exits(0);
     }
-    assert!(!folder.run(&["build", "in"]).exits(0).stdout.contains("pass^"));
+    let screen = folder.run(&["build", "in"]).exits(0).stdout;
+    assert!(!screen.contains("pass^") && screen.contains("stopped_when_right"), "{screen}");
+    // No case had a fifth try, and the solved ones alone would give 100%.
+    folder.run(&["check", "in", "--claim", "pass@5(a) > 50%"]).exits(3);
+    // A second run solves each case a try later, or not at all.
+    folder.write_lines("in/later.jsonl", (0..50).flat_map(|case| tries_at(case, case % 5 + 1)));
+    for claim in ["pass@1(a) = 10%", "pass@2(a) = 30%", "pass@4(a) = 70%"] {
+        folder.run(&["check", "in", "--claim", claim]).exits(0);
+    }
+}
+
+#[test]
+fn a_mode_that_retries_until_it_is_right_is_judged_by_its_first_tries() {
+    let retries = (0..100).flat_map(|case| tries_at(case, case % 5));
+    let once = (0..100).map(|case| json!({"mode": "b", "case": format!("c{case}"), "correct": case % 5 == 0}));
+    let folder = Folder::new();
+    folder.write_lines("in/all.jsonl", retries.chain(once));
+    assert_has(&folder.run(&["compare", "a", "b", "in"]).stdout, &["cannot tell", "20% for both"]);
+    // 80 of its 280 tries were right.
+    for claim in ["mean(a, measure=correct, class=all) = 28.6%", "total(a, measure=correct) = 80"] {
+        folder.run(&["check", "in", "--claim", claim]).exits(0);
+    }
 }

@@ -45,6 +45,8 @@ pub enum Fact {
         process_ms: f64,
         printed_ms: f64,
     },
+    /// Each case was tried until it was right.
+    StoppedWhenRight,
     /// Nothing in the file can say that a record failed.
     FailureUnknown,
     /// Pairs of modes whose pooled figures would mislead.

@@ -11,7 +11,7 @@ use crate::study::{Study, Text, shell_word};
 const COMPARED: &[Subject] = &[Subject::Comparison];
 
 /// In the order that reports list them. The codes of single formats come between the last two.
-const CODES: [&str; 13] = [
+const CODES: [&str; 14] = [
     "fixture_in_hosted_run",
     "fixture_latency",
     "percentile_is_failure",
@@ -21,6 +21,7 @@ const CODES: [&str; 13] = [
     "serial_dependence",
     "cold_start",
     "untimed_work",
+    "stopped_when_right",
     "smoke_only",
     "failures_unknown",
     "warm_up",
@@ -130,6 +131,12 @@ impl Wording<'_> {
                 ),
             )
             .advising("If the rest is a wait before a retry, compare with `--measure process_ms`."),
+            Fact::StoppedWhenRight => Caveat::new(
+                "stopped_when_right",
+                "Each case was tried until it was right, so the hard ones have the most tries.",
+                COMPARED,
+                format!("For {}, the share of right answers counts only the first try at each case.", self.modes()),
+            ),
             Fact::FailureUnknown => Caveat::new(
                 "failures_unknown",
                 "Nothing in the records says whether one failed.",
