@@ -64,6 +64,7 @@ impl<'c> Comparer<'c> {
             failed: samples.map(|side| side.rows.failed.len()),
             assumes_answers: samples.iter().any(|side| side.rows.assumes_answers()),
             measured: self.sampler.schedule(samples),
+            step: self.method.step,
             runs: sides.runs.clone(),
             left_out: sides.left_out.clone(),
             pairs: None,

@@ -21,6 +21,8 @@ pub struct Comparison {
     /// Some are from a file that cannot say that a record failed.
     pub assumes_answers: bool,
     pub measured: Measured,
+    /// The last digit that the times or speeds are recorded to, or else 0.
+    pub step: f64,
     /// The runs behind each side, in order.
     pub runs: [Vec<RunId>; 2],
     pub left_out: [LeftOut; 2],

@@ -351,3 +351,26 @@ fn a_short_sweep_of_single_records_that_measured_far_worse_does_not_pass() {
     diff(&sides(sweep(1.0), sweep(4.2)), &[]).exits(3);
     diff(&sides(sweep(1.0), sweep(1.05)), &[]).exits(0);
 }
+
+#[test]
+fn a_long_sweep_does_not_pass_where_its_largest_sizes_got_far_worse() {
+    let sweep = |factors: [f64; 3]| {
+        let factor = |power: usize| power.checked_sub(13).map_or(1.0, |it| factors[it]);
+        let record =
+            |it: usize| json!({"mode": "a", "size": 1 << it, "elapsed_ms": 1.37 * f64::from(1 << it) * factor(it)});
+        [(1..16).map(record).collect()]
+    };
+    let screen = diff(&sides(sweep([1.0; 3]), sweep([1.0, 10.0, 10.0])), &[]).exits(3).stdout;
+    assert_has(&screen, &["size=16384", "size=32768", "+900%"]);
+    // One record may be a hiccup, and so may two where the other side had one too.
+    diff(&sides(sweep([1.0; 3]), sweep([1.0, 1.0, 10.0])), &[]).exits(0);
+    diff(&sides(sweep([8.0, 1.0, 1.0]), sweep([1.0, 10.0, 10.0])), &[]).exits(0);
+}
+
+#[test]
+fn a_tick_of_the_clock_holds_up_no_gate() {
+    let sweep = |times: [u32; 5]| {
+        [(0..5).map(|it| json!({"mode": "a", "size": 10_u32.pow(it as u32), "elapsed_ms": times[it]})).collect()]
+    };
+    diff(&sides(sweep([0, 1, 11, 97, 831]), sweep([1, 2, 11, 98, 835])), &[]).exits(0);
+}

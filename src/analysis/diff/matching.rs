@@ -62,10 +62,15 @@ pub(super) fn facing(evaluator: &Evaluator, pairs: &[[Text; 2]]) -> Vec<Vec<Faci
     modes.into_par_iter().map(of_mode).collect()
 }
 
-/// Each cell that both sides repeat often enough to be judged alone, and each such that only before has.
+/// Each cell that both sides repeat often enough to be judged alone, each such that only before has, and `strays`.
 ///
 /// `of_cells` are the labels of the like-for-like comparison. A case makes a cell even where it pairs no records.
-pub(super) fn by_cell(evaluator: &Evaluator, whole: &Facing, of_cells: &[LabelId]) -> Vec<Facing> {
+pub(super) fn by_cell(
+    evaluator: &Evaluator,
+    whole: &Facing,
+    of_cells: &[LabelId],
+    strays: &[&[Condition]],
+) -> Vec<Facing> {
     let study = evaluator.study;
     let has_cases = !study.pooled.contains(&LabelId::CASE) && study.label(LabelId::CASE).kind != LabelKind::Unique;
     let case = Some(LabelId::CASE).filter(|case| has_cases && study.table.varies(*case) && !of_cells.contains(case));
@@ -81,8 +86,10 @@ pub(super) fn by_cell(evaluator: &Evaluator, whole: &Facing, of_cells: &[LabelId
     let are_several = cells.len() > 1;
     // Labels that share no value only say which side a record is on, so no work is missing by them.
     let is_lost = |after: &[_]| after.is_empty() && case.is_none();
-    cells.retain(|_, [before, after]| {
-        are_several && before.len() >= MIN_UNITS && (after.len() >= MIN_UNITS || is_lost(after))
+    let is_stray = |values: &[Option<Text>]| strays.iter().any(|it| **it == conditions(study, &labels, values));
+    cells.retain(|values, [before, after]| {
+        let is_repeated = before.len() >= MIN_UNITS && (after.len() >= MIN_UNITS || is_lost(after));
+        are_several && (is_repeated || is_stray(values))
     });
     let faced = |(values, sides): (Vec<Option<Text>>, Sides)| {
         let conditions = [whole.sides[0].conditions.clone(), conditions(study, &labels, &values)].concat();

@@ -6,11 +6,14 @@ use crate::analysis::comparison::{Comparison, LikeForLike};
 use crate::analysis::evaluator::Evaluator;
 use crate::analysis::figure::{Contrast, Figure, Lack};
 use crate::analysis::statistic::Statistic;
-use crate::stats::{Level, MIN_CASES, Percentile, Verdict, count_rose};
+use crate::stats::{Difference, Level, MIN_CASES, Percentile, Verdict, count_rose};
 use crate::study::{Condition, Direction, LabelId, MeasureId, RunId, Text, Unit};
 
 /// So many times the share that failed in the worst run before is no burst of the same trouble.
 const FAR_MORE_FAILURES: f64 = 3.0;
+/// A cell without an interval stands out if it got worse by this factor, and by this power of the largest gain of any.
+const STRAY_FACTOR: f64 = 2.0;
+const STRAY_POWER: i32 = 3;
 
 #[derive(Debug)]
 pub struct DiffRow {
@@ -102,7 +105,7 @@ impl RowJudge<'_> {
         let whole = self.row(facing, measure, usual, better);
         let Some(comparison) = whole.comparison.as_ref().filter(|_| !whole.fails()) else { return vec![whole] };
         let labels = comparison.like_for_like.as_ref().map_or(&[][..], |found| &found.labels);
-        let cells = matching::by_cell(self.evaluator, facing, labels);
+        let cells = matching::by_cell(self.evaluator, facing, labels, &self.strays(comparison, better));
         let tail = self.slow_tail(facing, measure).map(|tail| (facing, Statistic::Percentile(tail)));
         let parts = Vec::from_iter(tail.into_iter().chain(cells.iter().map(|cell| (cell, usual))));
         // Among thousands of cells, chance alone would always put one in doubt.
@@ -118,6 +121,19 @@ impl RowJudge<'_> {
         let cells = others.iter().filter(|row| row.statistic == usual && row.comparison.is_some());
         let worst_in_a_cell = cells.map(|row| row.worst).reduce(f64::max);
         std::iter::once(DiffRow { worst_in_a_cell, ..whole }).chain(listed).collect()
+    }
+
+    /// The cells that got far worse than any other got better. Chance would move them both ways alike, so this needs
+    /// no interval. One record may be a hiccup, so it takes two.
+    fn strays<'c>(&self, comparison: &'c Comparison, better: Direction) -> Vec<&'c [Condition]> {
+        let Some(found) = comparison.over_cells().filter(|it| it.is_sampled()) else { return Vec::new() };
+        let factor = |cell: &Difference, direction| least_factor(cell, direction, comparison.step);
+        let opposite = if better == Direction::Higher { Direction::Lower } else { Direction::Higher };
+        let gain = found.named.iter().map(|(_, cell)| factor(cell, opposite)).fold(1.0, f64::max);
+        let limit = gain.powi(STRAY_POWER).max(STRAY_FACTOR) * (1.0 + self.allowed);
+        let strays = found.named.iter().filter(|(_, cell)| (limit..f64::INFINITY).contains(&factor(cell, better)));
+        let strays = Vec::from_iter(strays.map(|(conditions, _)| &conditions[..]));
+        if strays.len() * comparison.sizes[0] >= 2 * found.won.of { strays } else { Vec::new() }
     }
 
     /// The p95 of single times or the p5 of single speeds, where both sides have enough to bound it.
@@ -231,11 +247,13 @@ impl RowJudge<'_> {
                 ends.is_some_and(|(most, least)| least > most * (1.0 + far_beyond))
             }
             Change::Unjudged => true,
-            // A few cells of a record or two have no intervals, and their spread is no noise.
+            // A few cells of a record or two have no intervals, and their spread is no noise. A tick of the clock is.
             Change::Inconclusive
-                if comparison.over_cells().is_some_and(|it| it.won.of < MIN_CASES && it.is_sampled()) =>
+                if let Some(found) = comparison.over_cells().filter(|it| it.won.of < MIN_CASES && it.is_sampled()) =>
             {
-                true
+                let worst = found.named.iter().filter(|(_, cell)| least_factor(cell, row.better, 0.0) > 1.0);
+                let factors = Vec::from_iter(worst.map(|(_, cell)| least_factor(cell, row.better, comparison.step)));
+                factors.iter().product::<f64>() > (1.0 + far_beyond).powf(factors.len() as f64)
             }
             // A few dear cases leave a mean undecided, however surely each case got worse.
             Change::Inconclusive
@@ -282,6 +300,13 @@ impl RowJudge<'_> {
 
 fn worse(better: Direction) -> Verdict {
     if better == Direction::Higher { Verdict::Lower } else { Verdict::Higher }
+}
+
+/// How many times worse a cell's figure got, less what one step of the clock explains.
+fn least_factor(cell: &Difference, better: Direction, step: f64) -> f64 {
+    let [after, before] = cell.figures;
+    let [higher, lower] = if better == Direction::Higher { [before, after] } else { [after, before] };
+    higher / (lower + step)
 }
 
 /// How much worse a figure got, as shares of what it was.
