@@ -249,9 +249,7 @@ impl<'s> Sampler<'s> {
     }
 
     fn is_share_right(&self, figure: &Figure) -> bool {
-        figure.statistic == Statistic::Mean
-            && figure.of.class == Class::Normal
-            && self.study.measure(figure.measure).is_right_or_wrong()
+        figure.statistic == Statistic::Mean && self.study.measure(figure.measure).is_right_or_wrong()
     }
 
     /// The figure's sample in some runs of one sitting.

@@ -6,14 +6,14 @@ use indexmap::IndexMap;
 
 use super::cells::merged;
 use super::evaluator::Evaluator;
-use super::figure::{Figure, Scope};
+use super::figure::{Figure, Scope, Selection};
 use super::row_set::RowSet;
 use super::sample::Sample;
 use super::sampler::Sampler;
 use super::sides::Sides;
 use super::statistic::Statistic;
 use crate::stats::{MIN_UNITS, linearised_ratio, pass_all, pass_any};
-use crate::study::{LabelId, MeasureId, Row, Unit};
+use crate::study::{LabelId, MeasureId, Row, RunId, Text, Unit};
 
 /// The tries at one case.
 struct Case {
@@ -158,6 +158,18 @@ impl Evaluator<'_> {
         };
         let k = self.modes(scope).into_iter().filter_map(usual_tries).min().filter(|k| *k > 1)?;
         Some(Tries { score, k: k.try_into().unwrap_or(u16::MAX) })
+    }
+
+    /// Those that tried each case of this run until it was right.
+    pub fn modes_that_retry(&self, run: RunId) -> Vec<Text> {
+        let Some((measure, _)) = self.study.measures().find(|(_, it)| it.is_right_or_wrong()) else {
+            return Vec::new();
+        };
+        let retries = |mode: &Text| {
+            let figure = Figure { of: Selection::new(*mode, &[run]), measure, statistic: Statistic::Mean };
+            self.sampler.stopped(&figure, &self.sampler.row_set_of(&figure.of, &[run])).is_some()
+        };
+        self.study.runs[run].modes.iter().map(|records| records.mode).filter(retries).collect()
     }
 
     /// The measure and the statistic, where the study has a cost and a right-or-wrong score.

@@ -130,7 +130,10 @@ fn a_mode_that_retries_until_it_is_right_is_judged_by_its_first_tries() {
     folder.write_lines("in/all.jsonl", retries.chain(once));
     assert_has(&folder.run(&["compare", "a", "b", "in"]).stdout, &["cannot tell", "20% for both"]);
     // 80 of its 280 tries were right.
-    for claim in ["mean(a, measure=correct, class=all) = 28.6%", "total(a, measure=correct) = 80"] {
-        folder.run(&["check", "in", "--claim", claim]).exits(0);
+    folder.run(&["check", "in", "--claim", "total(a, measure=correct) = 80"]).exits(0);
+    // An author may have worked out either.
+    for share in ["20.0%", "28.6%"] {
+        folder.write("post.md", format!("| mode | accuracy |\n|---|---|\n| a | {share} |\n| b | 20.0% |\n"));
+        assert_has(&folder.run(&["audit", "post.md", "in"]).exits(0).stdout, &["2 reproduced"]);
     }
 }

@@ -2,8 +2,7 @@
 
 use super::finding::{Affected, Fact, Finding};
 use crate::analysis::evaluator::Evaluator;
-use crate::analysis::figure::{Figure, Selection};
-use crate::analysis::statistic::Statistic;
+use crate::analysis::figure::Selection;
 use crate::stats::{MIN_RECORDS, MIN_UNITS};
 use crate::study::{Class, Direction, MeasureId, ModeRecords, Row, Run, RunId, Study, Text};
 
@@ -24,22 +23,12 @@ pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> V
         study.measures().filter(|(id, it)| *id != measure && it.better != Direction::Unknown).map(|(id, _)| id);
     let gaps =
         [measure].into_iter().chain(judged).map(|id| (Fact::Unmeasured(id), unmeasured(study, run, id, id == measure)));
-    let found =
-        [(Fact::FailureUnknown, assumed), (Fact::StoppedWhenRight, stopped(evaluator, run))].into_iter().chain(gaps);
-    found.filter_map(|(fact, affected)| Some((fact, affected.if_any()?))).collect()
-}
-
-fn stopped(evaluator: &Evaluator, run: RunId) -> Affected {
-    let (study, sampler, mut found) = (evaluator.study, &evaluator.sampler, Affected::default());
-    let Some((measure, _)) = study.measures().find(|(_, it)| it.is_right_or_wrong()) else { return found };
-    for records in &study.runs[run].modes {
-        let figure = Figure { of: Selection::new(records.mode, &[run]), measure, statistic: Statistic::Mean };
-        let rows = sampler.row_set_of(&figure.of, &[run]);
-        if sampler.until_right(&figure, &rows).is_some() {
-            found.add(records.mode, rows.iter().copied());
-        }
+    let mut retried = Affected::default();
+    for mode in evaluator.modes_that_retry(run) {
+        retried.add(mode, evaluator.rows(&Selection::new(mode, &[run]), run).iter().copied());
     }
-    found
+    let found = [(Fact::FailureUnknown, assumed), (Fact::StoppedWhenRight, retried)].into_iter().chain(gaps);
+    found.filter_map(|(fact, affected)| Some((fact, affected.if_any()?))).collect()
 }
 
 fn unmeasured(study: &Study, run: RunId, measure: MeasureId, is_main: bool) -> Affected {

@@ -48,6 +48,8 @@ pub struct Catalogue<'e> {
     whole: Rc<Sheet>,
     /// By row. `None` for a fixture that stays out of the normal class.
     classes: Vec<Option<Class>>,
+    /// Cases were tried until they were right, so a share of right answers is no plain mean.
+    has_retries: bool,
     known: RefCell<HashMap<u64, Rc<OnceCell<Values>>>>,
 }
 
@@ -75,8 +77,9 @@ impl<'e> Catalogue<'e> {
         }
         let (rows, values) = (study.rows().collect(), Rc::default());
         let whole = Rc::new(Sheet { choices: Vec::new(), fingerprint: 0, rows, parts: RefCell::default(), values });
-        let (probes, work, known) = (probes(study, statistics, measures), Cell::new(0), RefCell::default());
-        Self { evaluator, study, probes, work, whole, classes, known }
+        let has_retries = (0..study.runs.len()).any(|run| !evaluator.modes_that_retry(run).is_empty());
+        let probes = probes(study, statistics, measures, has_retries);
+        Self { evaluator, study, probes, work: Cell::new(0), whole, classes, has_retries, known: RefCell::default() }
     }
 
     /// `None` where no record has them all.
@@ -232,7 +235,9 @@ impl<'e> Catalogue<'e> {
         }
         let plain = match statistic {
             _ if sorted.is_empty() => return None,
-            Statistic::Percentile(_) | Statistic::Mean if runs.len() > 1 && probe.custom.is_none() => {
+            Statistic::Percentile(_) | Statistic::Mean
+                if (runs.len() > 1 || self.has_retries) && probe.custom.is_none() =>
+            {
                 is_printed.then(claimed)??
             }
             Statistic::Percentile(percentile) => stats::point(sorted, Aggregate::Percentile(percentile), rule)?,

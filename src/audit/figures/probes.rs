@@ -31,7 +31,12 @@ impl Probe {
 }
 
 /// The usual ones and those that the article has `named`: measure by measure, and the plainest first.
-pub fn probes(study: &Study, named: &IndexSet<Statistic>, spoken_of: &IndexSet<MeasureId>) -> Vec<Probe> {
+pub fn probes(
+    study: &Study,
+    named: &IndexSet<Statistic>,
+    spoken_of: &IndexSet<MeasureId>,
+    has_retries: bool,
+) -> Vec<Probe> {
     let tails = ["p95", "p99", "p90"].iter().filter_map(|name| Statistic::named(name)).chain(named.iter().copied());
     let usual =
         [Statistic::P50, Statistic::Mean, Statistic::Min, Statistic::Max, Statistic::Deviation, Statistic::Total];
@@ -52,7 +57,7 @@ pub fn probes(study: &Study, named: &IndexSet<Statistic>, spoken_of: &IndexSet<M
             .filter(|it| it.check(study, measure).is_ok() && (about.unit != Unit::Flag || suits_flags(**it)));
         wanted.extend(suitable.map(|statistic| (Definition { measure, ..plain(*statistic) }, None)));
     }
-    let has_runs = study.runs.len() > 1;
+    let has_runs = study.runs.len() > 1 || has_retries;
     let has_classes = study.runs.iter().flat_map(|run| &run.modes).any(|it| it.has_classes());
     let mut probes = Vec::new();
     for (definition, part) in wanted {

@@ -164,7 +164,7 @@ pub fn remark(remark: FigureRemark) -> &'static str {
         FigureRemark::CountsFailures => "It counts failed requests as well as answers.",
         FigureRemark::OfPopulation => "It divides by the number of records, and not by one fewer.",
         FigureRemark::ByAnotherRule => {
-            "It is one rank higher or lower than the figure that `report` gives, or pools the records of several runs."
+            "It is one rank higher or lower than the figure that `report` gives, or pools several runs or tries."
         }
         FigureRemark::Fitted => {
             "It is in proportion to a figure beside it. The factor is not in the records, so that was not checked."

@@ -123,7 +123,8 @@ impl<'v> FigureGrid<'v> {
             let (fewest, size) = held.filter(|(held, size)| held < size).min()?;
             let of_row =
                 if sizes.iter().all(|it| *it == size) { String::new() } else { format!(" of a row's {}", count(size)) };
-            let title = self.view.measure_title(*measure);
+            let is_grade = self.view.evaluator.study.measure(*measure).is_right_or_wrong();
+            let title = if is_grade { "share right".into() } else { self.view.measure_title(*measure) };
             Some(format!("the {title} on as few as {}{of_row}", counted(fewest, "record")))
         };
         let fewer = list_if_any(self.measures.iter().filter_map(fewest), usize::MAX);
