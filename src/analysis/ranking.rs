@@ -50,10 +50,12 @@ impl Evaluator<'_> {
         let level = Level::of_every_pair(modes.len());
         let compare = |a: Text, b: Text| self.verdict(&Contrast { a: of(a), b: of(b), level });
 
-        // The pooled figures choose a yardstick and break ties. The like-for-like gaps to it give the order.
+        // The like-for-like gaps to a yardstick give the order, and the pooled figures break ties.
         modes.sort_by(|(_, a), (_, b)| (sign * a.estimate.value).total_cmp(&(sign * b.estimate.value)));
-        let gap = |(mode, _): &(Text, FigureValue)| match compare(*mode, modes[0].0).headline() {
-            _ if *mode == modes[0].0 => 0.0,
+        // It has the most records: one that did only some of the work would order the others by that part alone.
+        let yardstick = modes.iter().rev().max_by_key(|(_, it)| (it.estimate.value.is_finite(), it.n));
+        let gap = |(mode, _): &(Text, FigureValue)| match yardstick.and_then(|it| compare(*mode, it.0).headline()) {
+            _ if yardstick.is_some_and(|it| it.0 == *mode) => 0.0,
             Some(gap) => sign * gap.relative.unwrap_or(gap.estimate).value + 0.0,
             None => f64::INFINITY,
         };

@@ -36,6 +36,7 @@ pub fn ratio(comparison: &Comparison) -> Cell {
         estimate.value,
         if [1.0..1.95, 10.0..19.5].iter().any(|it| it.contains(&estimate.value)) { 3 } else { 2 },
     );
+    let digits = estimate.lo.map_or(digits, |lo| digits.max(decimals_for(lo, 1)));
     // An end that leaves out 1 must not read as 1.
     let ends = estimate.lo.into_iter().chain(estimate.hi).filter(|_| comparison.is_settled());
     let decimals = ends.map(|end| decimals_for(end - 1.0, 1).min(4)).fold(digits, usize::max);

@@ -400,8 +400,11 @@ fn a_time_of_zero_is_refused_where_no_clock_explains_it() {
         folder.run(&[&["build", "odd"], &options[..]].concat()).exits(0);
     }
     folder.run(&["build", "ticks"]).exits(0);
+    let whole = "engine,size,time_ms\noak,9,120\noak,9,131\nelm,9,90\nelm,9,95\n";
+    assert_has(&folder.write("whole/r.csv", format!("{whole}oak,9,0\n")).refusal("whole"), &["r.csv:6"]);
+    folder.write("whole/r.csv", format!("{whole}oak,1,0\nelm,1,0\n")).run(&["build", "whole"]).exits(0);
     // The clock shows in any of the files.
-    folder.write("odd/s.csv", "engine,time_ms\nash,0.25\n").run(&["build", "odd"]).exits(0);
+    folder.write("odd/s.csv", "engine,time_ms\nash,0.05\n").run(&["build", "odd"]).exits(0);
     folder.write("none/oak.csv", "time_ms\n0\n0\n").write("none/elm.csv", "time_ms\n100.25\n101.5\n103\n");
     assert_has(&folder.refusal("none"), &["oak.csv:2"]);
 }
@@ -417,9 +420,12 @@ fn a_count_that_differs_between_modes_for_one_case_is_a_result() {
     };
     let rows = (0..40).flat_map(|task| [("oak", 10), ("elm", 9)].map(|mode| row(mode, task)));
     let folder = Folder::new();
-    folder.write("in/r.csv", format!("agent,task,steps,duration_s\n{}", String::from_iter(rows)));
-    for claim in ["ratio(oak, elm) < 0.7", "wins(oak, elm).n = 40"] {
-        folder.run(&["check", "in", "--claim", claim]).exits(0);
+    let rows = String::from_iter(rows);
+    for name in ["steps", "nodes"] {
+        folder.write("in/r.csv", format!("agent,task,{name},duration_s\n{rows}"));
+        for claim in ["ratio(oak, elm) < 0.7", "wins(oak, elm).n = 40"] {
+            folder.run(&["check", "in", "--claim", claim]).exits(0);
+        }
     }
 }
 
@@ -485,4 +491,58 @@ fn a_count_with_thousands_of_values_that_no_mode_shares_is_no_setting() {
     let folder = Folder::new();
     folder.write("in/r.csv", format!("engine,PrunedNodes,time_ms\n{}", String::from_iter((0..2400).map(row))));
     folder.run(&["check", "in", "--claim", "ratio(oak, elm) < 0.6"]).exits(0);
+}
+
+#[test]
+fn modes_that_each_had_their_own_amount_of_work_get_no_winner() {
+    let status = |name: &str, [ours, theirs]: [u32; 2]| {
+        let row = |it: u32| format!("oak,{ours},{}.5\nelm,{theirs},{}.5\n", 50 + it % 3, 10 + it % 3);
+        let folder = Folder::new();
+        folder.write("in/r.csv", format!("engine,{name},time_ms\n{}", String::from_iter((0..100).map(row))));
+        folder.run(&["check", "in", "--claim", "ratio(elm, oak) < 1"]).status
+    };
+    assert_eq!([status("rows", [100_000, 10_000]), status("n", [4096, 1024])], [3, 3]);
+    // What a mode found, and how it worked, are no amounts of work.
+    assert_eq!([status("rows", [100_312, 10_077]), status("threads", [128, 256])], [0, 0]);
+}
+
+#[test]
+fn the_same_replies_under_two_graders_are_no_copies() {
+    let graded = |right_in: u32| {
+        let row = |it: u32| format!("q{it},{}.{},{}\n", 100 + it * 37 % 61, 100 + it * 7, u8::from(it % right_in == 0));
+        format!("case,time_ms,correct\n{}", String::from_iter((0..40).map(row)))
+    };
+    let folder = Folder::new();
+    folder.write("in/strict.csv", graded(4)).write("in/lenient.csv", graded(2));
+    for claim in ["mean(strict, measure=correct) = 25%", "mean(lenient, measure=correct) = 50%"] {
+        folder.run(&["check", "in", "--claim", claim]).exits(0);
+    }
+}
+
+#[test]
+fn a_log_may_give_each_time_a_unit_of_its_own() {
+    let (folder, command) = followed(&[("out.log", &"oak took 12.5 ms\nelm took 1.75 s\n".repeat(3))], "ms");
+    assert_eq!(medians(&folder, &command), ["elm 3 1750", "oak 3 12.5"]);
+}
+
+#[test]
+fn unnamed_columns_that_rise_in_every_row_are_not_advised_as_repeats() {
+    let rows = (0..12).map(|it| format!("{},{},{}\n", 70 + it * 5 % 7, 90 + it * 3 % 7, 120 + it * 2 % 7));
+    let folder = Folder::new();
+    assert_has(&folder.write("in/oak.csv", String::from_iter(rows)).refusal("in"), &["--columns time_UNIT,NAME2"]);
+}
+
+#[test]
+fn a_mode_that_did_only_the_small_cases_does_not_set_the_order() {
+    // ash is the quicker on the small cases alone, and bubble did no others.
+    let time = |mode: &str, case: u32| match (mode, case < 3) {
+        ("bubble", is_small) => is_small.then_some(9.5),
+        ("ash", true) | ("oak", true) => Some(if mode == "ash" { 1.5 } else { 2.5 }),
+        _ => Some(if mode == "ash" { 110.5 } else { 100.5 } + f64::from(case)),
+    };
+    let row = |case| ["ash", "oak", "bubble"].map(|mode| time(mode, case).map(|ms| format!("{mode},q{case},{ms}\n")));
+    let folder = Folder::new();
+    folder.write("in/r.csv", format!("mode,case,time_ms\n{}", String::from_iter((0..24).flat_map(row).flatten())));
+    let screen = folder.run(&["build", "in"]).exits(0).stdout;
+    assert!(screen.find("oak") < screen.find("ash"), "{screen}");
 }

@@ -132,6 +132,7 @@ fn pattern_of(lines: &[&Line], others: &[&Line], time: Option<usize>, names: &mu
                 Some((_, unit)) if values.iter().all(|it| it.ends_with(&format!(" {unit}"))) => {
                     format!("{{elapsed_{unit}}} {unit}")
                 }
+                Some(_) if values.iter().all(|it| it.contains(' ')) => "{elapsed} {unit}".to_owned(),
                 _ => unit_in(first.label(place)).map_or("{elapsed}".to_owned(), |unit| format!("{{elapsed_{unit}}}")),
             },
             () if is_number(token) => {

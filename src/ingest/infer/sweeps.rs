@@ -6,6 +6,7 @@ use super::labels::are_few;
 use super::levels::{FAR_APART, Levels};
 use super::long::{Long, LongColumn};
 use crate::ingest::names::{Hint, NameMeaning, meaning_of};
+use crate::ingest::unfold::Cell;
 use crate::study::Role;
 
 /// The places of the columns that say what work was done, and of which no two modes have a value in common.
@@ -26,7 +27,24 @@ pub(super) fn unshared<'l>(long: &Long, modes: &Levels, logs: &dyn Fn() -> &'l [
                 && !cells.determines(levels)
         })
     };
-    (0..long.columns.len()).filter(|place| is_sweep(&long.columns[*place])).collect()
+    let is_unshared = |column: &LongColumn| is_sweep(column) || is_amount_of_each(column, modes);
+    (0..long.columns.len()).filter(|place| is_unshared(&long.columns[*place])).collect()
+}
+
+/// Whether it counts things, and each mode has one round number of them, as when a slow one is given fewer rows.
+fn is_amount_of_each(column: &LongColumn, modes: &Levels) -> bool {
+    const FEWEST: f64 = 100.0;
+    let name = &column.hints;
+    let counts_things = name.words == ["n"] || name.last().strip_suffix('s').is_some_and(|it| Hint::Thing.fits(it));
+    let is_open = counts_things && column.used.role.is_none() && !name.has(Hint::Count) && column.is_whole();
+    let is_round = |amount: f64| amount.log2().fract() == 0.0 || amount % 10_f64.powf(amount.log10().floor()) == 0.0;
+    is_open.then(|| column.levels()).flatten().is_some_and(|levels| {
+        // It may also say how many records the mode has.
+        let is_set = |(amount, records): (&Cell, &usize)| {
+            amount.number().is_some_and(|it| it >= FEWEST && is_round(it) && it != *records as f64)
+        };
+        modes.count() > 1 && levels.restates(modes) && column.all_values().iter().zip(&levels.counts).all(is_set)
+    })
 }
 
 /// Whether every mode has each of its values equally often, and takes far longer at the greatest than at the least.

@@ -10,6 +10,7 @@ use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
 use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs, unit_of, word_spans};
 use crate::ingest::unfold::{Origin, Table, UNNAMED, View};
 use crate::phrase::list;
+use crate::stats::MIN_RECORDS;
 use crate::study::{ColumnTest, Config, LabelKind, TimeUnit, Unit, shell_word};
 
 /// For a table in which no column is named as a time.
@@ -98,7 +99,11 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
         let values = open.iter().filter_map(|it| it.cell(row).number());
         values.clone().fold(0.0, f64::max) <= 2.0 * values.fold(f64::MAX, f64::min)
     };
-    let are_repeats = open.len() > 2 && 2 * (0..table.height()).filter(|row| is_close(*row)).count() > table.height();
+    // Repeats come in any order, where the stages of one record add up.
+    let rises = |row: usize| open.iter().filter_map(|it| it.cell(row).number()).is_sorted_by(|a, b| a < b);
+    let are_repeats = open.len() > 2
+        && 2 * (0..table.height()).filter(|row| is_close(*row)).count() > table.height()
+        && !(table.height() >= MIN_RECORDS && (0..table.height()).all(rises));
     Err(match (&names[..], usual) {
         _ if unnamed.len() > 1 && are_repeats => {
             let why = "its columns have no names, and look like repeats. If they are not, name them with `--columns`";

@@ -82,7 +82,6 @@ pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explain
         let paths = Vec::from_iter(members.iter().map(|member| whole_path(member.file)));
         let mut names = path_names(&members, found, pattern.as_deref(), &paths)?;
         judge(&mut members, config)?;
-        refuse_odd_zero(&members, config)?;
         // What is in the records by now makes room for the rest, unless something may yet ask for its cells.
         if !explains && config.filters.is_empty() {
             members.iter_mut().filter_map(|member| member.worked.as_mut()).for_each(|it| it.clear_judged(config));
@@ -95,6 +94,7 @@ pub fn settle(yields: &mut [Yield], found: &StudyFiles, config: &Config, explain
         };
         let uses = long.into_uses();
         take_uses(&mut members, uses);
+        refuse_odd_zero(&members, config)?;
         if explains && matches!(family, Family::Tables("", ..)) {
             readings.extend(Reading::of(&members, &names, pattern.clone().or_else(|| names.as_pattern(&paths))));
         }

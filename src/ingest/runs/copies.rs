@@ -2,6 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::hash::BuildHasher;
+use std::ops::Add;
 use std::path::Path;
 
 use foldhash::quality::FixedState;
@@ -134,6 +135,9 @@ impl Search<'_, '_> {
     fn note(&mut self, copy: usize, original: usize, own_rows: Vec<Row>) {
         let (key, whole) = (self.parts[original].key.clone(), self.parts[original].rows.len());
         let is_renamed = self.modes_of(&[copy]).is_disjoint(&self.modes_of(&[original]));
+        if is_renamed && self.differ_in_a_measure([copy, original]) {
+            return;
+        }
         let original = self.parts[original].source.file;
         let part = &mut self.parts[copy];
         let records = part.rows.len() - own_rows.len();
@@ -148,6 +152,17 @@ impl Search<'_, '_> {
             part.key = key;
         }
         part.rows = own_rows;
+    }
+
+    /// As the same replies do under two graders. Rounding moves a total by less.
+    fn differ_in_a_measure(&self, parts: [usize; 2]) -> bool {
+        let [ours, theirs] = parts.map(|part| &self.parts[part].rows);
+        let total =
+            |rows: &[Row], measure| rows.iter().filter_map(|row| self.batch.value(measure, *row)).reduce(f64::add);
+        let differs = |measure| {
+            total(ours, measure).zip(total(theirs, measure)).is_some_and(|(a, b)| (a - b).abs() > 0.01 * a.abs())
+        };
+        ours.len() == theirs.len() && self.batch.measure_ids().filter(|it| *it != MeasureId::ELAPSED).any(differs)
     }
 
     fn are_apart(&self, one: usize, other: usize) -> bool {
