@@ -235,3 +235,18 @@ fn a_count_is_not_charged_in_a_row_whose_figures_are_unexplained() {
     let alone = "| mode | Records |\n|-|-|\n| heron | 80 |\n| ibis | 80 |\n| stork | 70 |\n";
     assert_eq!(having(&audit(&sweep(), alone), "wrong"), ["70"]);
 }
+
+#[test]
+fn the_spread_of_a_ratio_follows_from_those_of_its_means() {
+    // Each mode's three times are its mean and that plus and minus its deviation.
+    let modes = [("oak", 412.5, 16.5), ("elm", 1031.25, 30.9375), ("ash", 2062.5, 154.6875)];
+    let rows = modes.map(|(mode, mean, sd)| format!("{mode},{}\n{mode},{mean}\n{mode},{}\n", mean - sd, mean + sd));
+    let folder = Folder::new();
+    folder.write("in/run.csv", format!("mode,elapsed_ms\n{}", rows.concat()));
+    // 4% and 3% give 5% of 2.5, and 4% and 7.5% give 8.5% of 5, where the article has more.
+    let article = "| Command | Mean [ms] | Relative |\n|-|-|-|\n| oak | 412.5 ± 16.5 | 1.00 |\n\
+                   | elm | 1031.3 ± 30.9 | 2.500 ± 0.125 |\n| ash | 2062.5 ± 154.7 | 5.000 ± 0.510 |\n";
+    let outcome = audit(&folder, article);
+    assert!(having(&outcome, "reproduced").contains(&"0.125"), "{outcome:#}");
+    assert_eq!(having(&outcome, "unmatched"), ["0.510"]);
+}

@@ -13,6 +13,8 @@ pub enum Formula {
     /// A factor that the records do not hold, and that a whole column fits.
     Fitted(String),
     Joined(Operation, Box<[Formula; 2]>),
+    /// The deviation of a ratio, from those of its sides.
+    Propagated(Box<Formula>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -75,6 +77,7 @@ impl Formula {
                 return custom.map_or("{}", Custom::spelling).replace("{}", &expression.shown(study));
             }
             Self::Setting(value) | Self::Fitted(value) => return value.clone(),
+            Self::Propagated(ratio) => return format!("the propagated sd of {}", ratio.shown(study)),
             Self::Joined(operation, sides) => (operation, sides),
         };
         let [a, b] = sides.each_ref().map(|side| match side {

@@ -8,6 +8,7 @@ mod operands;
 mod parts;
 mod pooling;
 mod repeats;
+mod spreads;
 mod wording;
 
 use std::cell::RefCell;
@@ -47,6 +48,7 @@ impl<'c> Search<'c> {
         if self.open().count() < before {
             self.find_arithmetic(false);
         }
+        self.find_spreads();
         self.find_arithmetic(true);
     }
 
@@ -57,6 +59,7 @@ impl<'c> Search<'c> {
         self.find_figures(&[]);
         self.find_repeats();
         self.find_arithmetic(false);
+        self.find_spreads();
         self.find_repeats();
     }
 

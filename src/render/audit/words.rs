@@ -85,6 +85,7 @@ pub fn figure(study: &Study, formula: &Formula) -> String {
     let (expression, custom) = match formula {
         Formula::Figure(expression, custom) => (expression, custom),
         Formula::Setting(value) | Formula::Fitted(value) => return value.clone(),
+        Formula::Propagated(ratio) => return format!("the spread of {}", figure(study, ratio)),
         Formula::Joined(operation, sides) => {
             let link = match operation {
                 Operation::Claimed(Form::Ratio) => "divided by",
