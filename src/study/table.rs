@@ -53,7 +53,8 @@ impl RecordTable {
         }
         let (mut measures, mut exact) = (Vec::new(), Vec::new());
         for measure in batch.measures.into_values() {
-            measures.push(column::<Float64Type>(measure.values, f64::NAN, height));
+            let values = if measure.values.iter().all(|value| value.is_nan()) { Vec::new() } else { measure.values };
+            measures.push(column::<Float64Type>(values, f64::NAN, height));
             exact.push(measure.exact);
         }
         let Batch { texts, statuses, status, line, started_ns, traits, .. } = batch;
@@ -169,7 +170,7 @@ impl RecordTable {
 
     /// Whether any record holds this measure.
     pub fn holds(&self, measure: MeasureId) -> bool {
-        self.measures[measure.0].values().iter().any(|value| !value.is_nan())
+        !self.measures[measure.0].values().is_empty()
     }
 
     #[inline]
