@@ -52,14 +52,23 @@ impl Evaluator<'_> {
 
         // The like-for-like gaps to a yardstick give the order, and the pooled figures break ties.
         modes.sort_by(|(_, a), (_, b)| (sign * a.estimate.value).total_cmp(&(sign * b.estimate.value)));
-        // It has the most records: one that did only some of the work would order the others by that part alone.
-        let yardstick = modes.iter().rev().max_by_key(|(_, it)| (it.estimate.value.is_finite(), it.n));
-        let gap = |(mode, _): &(Text, FigureValue)| match yardstick.and_then(|it| compare(*mode, it.0).headline()) {
-            _ if yardstick.is_some_and(|it| it.0 == *mode) => 0.0,
-            Some(gap) => sign * gap.relative.unwrap_or(gap.estimate).value + 0.0,
-            None => f64::INFINITY,
+        let against = |yardstick: Text| -> Vec<Option<Comparison>> {
+            modes.par_iter().map(|(mode, _)| (*mode != yardstick).then(|| compare(*mode, yardstick))).collect()
         };
-        let mut order: Vec<(f64, usize)> = modes.par_iter().map(gap).zip(0..modes.len()).collect();
+        let mut gaps = modes.first().map_or(Vec::new(), |(first, _)| against(*first));
+        // A first that did only some of the work would order the others by that part alone.
+        let beyond = |it: &Comparison| Some((it.left_out[0].cases.len(), it.like_for_like.as_ref()?.left_out));
+        let widest = gaps.iter().zip(&modes).filter(|(_, (_, it))| it.estimate.value.is_finite());
+        let widest = widest.filter_map(|(gap, (mode, _))| Some((beyond(gap.as_ref()?)?, *mode)));
+        if let Some((_, mode)) = widest.rev().max_by_key(|(beyond, _)| *beyond).filter(|(it, _)| *it > (0, 0)) {
+            gaps = against(mode);
+        }
+        let gap = |it: &Option<Comparison>| match it.as_ref().map(Comparison::headline) {
+            None => 0.0,
+            Some(Some(gap)) => sign * gap.relative.unwrap_or(gap.estimate).value + 0.0,
+            Some(None) => f64::INFINITY,
+        };
+        let mut order = Vec::from_iter(gaps.iter().map(gap).zip(0..modes.len()));
         order.sort_by(|(a, _), (b, _)| a.total_cmp(b));
         let modes = Vec::from_iter(order.into_iter().map(|(_, place)| modes[place]));
 

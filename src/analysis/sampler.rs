@@ -216,7 +216,9 @@ impl<'s> Sampler<'s> {
     }
 
     fn names_a_group(&self, condition: &Condition) -> bool {
-        !condition.is_negated && self.study.label(condition.label).kind != LabelKind::Unique
+        // A diff asks for each case, however many there are.
+        let is_case = condition.label == LabelId::CASE;
+        !condition.is_negated && (is_case || self.study.label(condition.label).kind != LabelKind::Unique)
     }
 
     /// `None` if no record has it.

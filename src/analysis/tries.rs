@@ -31,16 +31,18 @@ pub struct Tries {
     pub k: u16,
 }
 
-/// The most tries that a case had, where each was tried until it was right. Those with few tries are then the easy ones.
+/// The tries that a case was allowed, where each was tried until it was right. Those with fewer are then the easy ones.
 fn budget_of_tries(cases: &[Case]) -> Option<usize> {
-    let (unsolved, solved): (Vec<&Case>, Vec<_>) = cases.iter().partition(|case| case.right == 0);
-    let most = |cases: &[&Case]| cases.iter().map(|case| case.tries).max();
-    let limit = most(&unsolved).or(most(&solved))?;
-    let short = |cases: &[&Case]| cases.iter().filter(|case| case.right < 2 && case.tries < limit).count();
-    // A few may have been run again. Others were given up, but tries that are lost at random shorten both kinds alike.
+    let (mut unsolved, solved): (Vec<&Case>, Vec<_>) = cases.iter().partition(|case| case.right == 0);
+    // A few may have had a try more after an error, or been run again.
+    unsolved.sort_unstable_by_key(|case| case.tries);
+    let limit = unsolved.get(unsolved.len() / 2).or(solved.iter().max_by_key(|case| case.tries))?.tries;
     let again = solved.iter().filter(|case| case.right > 1).count();
+    // Others were given up, but tries that are lost at random shorten both kinds alike.
+    let short = |cases: &[&Case]| cases.iter().filter(|case| case.right < 2 && case.tries < limit).count();
     let has_stopped = short(&solved) >= MIN_UNITS * (1 + again)
-        && short(&solved) * unsolved.len() >= 2 * short(&unsolved) * solved.len();
+        && short(&solved) * unsolved.len() >= 2 * short(&unsolved) * solved.len()
+        && solved.iter().any(|case| case.tries == 1);
     has_stopped.then_some(if unsolved.is_empty() { usize::MAX } else { limit })
 }
 
@@ -80,10 +82,10 @@ impl Sampler<'_> {
         Sample { is_of_cases: true, ..Sample::of(RowSet::new(&self.study.table, rows), values, sitting) }
     }
 
-    /// The budget and the tries, where they stopped at a right answer in all the runs together, or else in each.
+    /// The budget and the tries, where they stopped at a right answer in each run, or else in all together.
     fn stopped(&self, figure: &Figure, rows: &RowSet) -> Option<(usize, Vec<Case>)> {
         rows.cases.as_ref().filter(|cases| cases.count() < rows.len())?;
-        [None].into_iter().chain((figure.of.runs.len() > 1).then_some(Some(LabelId::RUN))).find_map(|apart| {
+        (figure.of.runs.len() > 1).then_some(Some(LabelId::RUN)).into_iter().chain([None]).find_map(|apart| {
             let cases = self.cases(figure, rows, apart);
             Some((budget_of_tries(&cases)?, cases))
         })

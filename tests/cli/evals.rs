@@ -115,6 +115,9 @@ fn tries_that_stop_at_a_right_answer_count_the_cases_solved_by_then() {
     assert!(!screen.contains("pass^") && screen.contains("stopped_when_right"), "{screen}");
     // No case had a fifth try, and the solved ones alone would give 100%.
     folder.run(&["check", "in", "--claim", "pass@5(a) > 50%"]).exits(3);
+    // One unsolved case that was tried again changes nothing.
+    folder.write_lines("odd/all.jsonl", (0..50).flat_map(|case| tries_at(case, case % 5)).chain(tries_at(4, 4)));
+    folder.run(&["check", "odd", "--claim", "pass@2(a) = 40%"]).exits(0);
     // A second run solves each case a try later, or not at all.
     folder.write_lines("in/later.jsonl", (0..50).flat_map(|case| tries_at(case, case % 5 + 1)));
     for claim in ["pass@1(a) = 10%", "pass@2(a) = 30%", "pass@4(a) = 70%"] {

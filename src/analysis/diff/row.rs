@@ -14,6 +14,8 @@ const FAR_MORE_FAILURES: f64 = 3.0;
 /// A cell without an interval stands out if it got worse by this factor, and by this power of the largest gain of any.
 const STRAY_FACTOR: f64 = 2.0;
 const STRAY_POWER: i32 = 3;
+/// One record in so many may be far slower for no reason.
+const HICCUP_ONE_IN: usize = 50;
 
 #[derive(Debug)]
 pub struct DiffRow {
@@ -28,7 +30,7 @@ pub struct DiffRow {
     pub change: Change,
     /// The largest share by which it may have got worse, as far as the records tell. Infinite where they set no bound.
     pub worst: f64,
-    /// The same for any one of its cells, where they were judged alone and are not listed.
+    /// The same for any one of its cells, that are not listed. Infinite where some are too small to judge.
     pub worst_in_a_cell: Option<f64>,
     /// `None` where a side cannot say that a record failed.
     pub failures: Option<Failures>,
@@ -105,7 +107,11 @@ impl RowJudge<'_> {
         let whole = self.row(facing, measure, usual, better);
         let Some(comparison) = whole.comparison.as_ref().filter(|_| !whole.fails()) else { return vec![whole] };
         let labels = comparison.like_for_like.as_ref().map_or(&[][..], |found| &found.labels);
-        let cells = matching::by_cell(self.evaluator, facing, labels, &self.strays(comparison, better));
+        // One answer that flips halves a case's score.
+        let is_score = self.evaluator.study.measure(measure).is_score();
+        let strays = if is_score { Vec::new() } else { self.strays(comparison, better) };
+        let cells = matching::by_cell(self.evaluator, facing, labels, &strays);
+        let has_thin_cells = !is_score && comparison.over_cells().is_some_and(|it| it.won.of > cells.len());
         let tail = self.slow_tail(facing, measure).map(|tail| (facing, Statistic::Percentile(tail)));
         let parts = Vec::from_iter(tail.into_iter().chain(cells.iter().map(|cell| (cell, usual))));
         // Among thousands of cells, chance alone would always put one in doubt.
@@ -119,12 +125,13 @@ impl RowJudge<'_> {
         let judged = parts.into_iter().map(|(part, statistic)| judge.row(part, measure, statistic, better));
         let (listed, others): (Vec<DiffRow>, Vec<DiffRow>) = judged.partition(is_news);
         let cells = others.iter().filter(|row| row.statistic == usual && row.comparison.is_some());
-        let worst_in_a_cell = cells.map(|row| row.worst).reduce(f64::max);
+        let worst_in_a_cell =
+            cells.map(|row| row.worst).chain(has_thin_cells.then_some(f64::INFINITY)).reduce(f64::max);
         std::iter::once(DiffRow { worst_in_a_cell, ..whole }).chain(listed).collect()
     }
 
     /// The cells that got far worse than any other got better. Chance would move them both ways alike, so this needs
-    /// no interval. One record may be a hiccup, so it takes two.
+    /// no interval. A single record may be a hiccup, so it takes several.
     fn strays<'c>(&self, comparison: &'c Comparison, better: Direction) -> Vec<&'c [Condition]> {
         let Some(found) = comparison.over_cells().filter(|it| it.is_sampled()) else { return Vec::new() };
         let factor = |cell: &Difference, direction| least_factor(cell, direction, comparison.step);
@@ -133,7 +140,8 @@ impl RowJudge<'_> {
         let limit = gain.powi(STRAY_POWER).max(STRAY_FACTOR) * (1.0 + self.allowed);
         let strays = found.named.iter().filter(|(_, cell)| (limit..f64::INFINITY).contains(&factor(cell, better)));
         let strays = Vec::from_iter(strays.map(|(conditions, _)| &conditions[..]));
-        if strays.len() * comparison.sizes[0] >= 2 * found.won.of { strays } else { Vec::new() }
+        let are_repeated = comparison.sizes[0] >= 2 * found.won.of;
+        if are_repeated || strays.len() > 1 + found.won.of / HICCUP_ONE_IN { strays } else { Vec::new() }
     }
 
     /// The p95 of single times or the p5 of single speeds, where both sides have enough to bound it.

@@ -45,8 +45,7 @@ impl Known<'_> {
     fn is_answer(&self, levels: &Levels) -> bool {
         self.pieces
             .as_ref()
-            .filter(|_| self.is_shared(levels) || levels.is_mostly_shared_by(&self.modes))
-            .filter(|it| !levels.is_blocked() && !it.determines(levels))
+            .filter(|it| self.is_shared(levels) && !levels.is_blocked() && !it.determines(levels))
             .is_some_and(|pieces| {
                 let (own, both) = (pieces.crossed(levels), pieces.crossed(&self.modes));
                 let all = both.crossed(levels).count();
@@ -192,7 +191,6 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         4 * levels.counts.iter().filter(|it| **it == 1 || 4 * **it * levels.count() < levels.codes.len()).count()
             > levels.count()
     };
-    let is_tally = || column.is_whole() && column.has_no_gaps(levels) && !levels.is_balanced();
     let is_mixed = !is_number && !is_flag && 4 * column.count(|it| it.numbers) > column.filled();
     match () {
         () if is_number && !is_flag && !is_few && (is_open || (!is_setting && !column.is_whole())) => {
@@ -206,7 +204,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         {
             (Role::Measure, "it follows from the mode and the work, as a result does")
         }
-        () if is_number && !is_piece && (if is_setting { is_tally() } else { is_few }) && known.is_answer(levels) => {
+        () if is_number && !is_setting && !is_piece && is_few && known.is_answer(levels) => {
             (Role::Measure, "it differs between the modes for the same case, as a result does")
         }
         () if name.is(Hint::Task) && is_few && column.origin != Origin::Above => (Role::Work, "it names the work"),

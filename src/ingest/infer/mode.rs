@@ -136,14 +136,15 @@ fn relate(found: &mut [Candidate], long: &Long) {
     let others = found.iter().filter(|it| !it.clues.has(Clue::Flag)).map(|it| &it.levels).chain(settings);
     let others = Vec::from_iter(others.filter(|it| 2 * it.count() <= it.codes.len()));
     let cases = long.columns.iter().filter(|it| it.used.role == Some(Role::Case) || it.hints.is_of(Hint::Piece));
-    let cases = Vec::from_iter(cases.filter_map(LongColumn::levels).filter(|it| 2 * it.count() <= it.codes.len()));
+    let is_shared = |case: &&Levels| found.iter().any(|it| case.is_mostly_shared_by(&it.levels));
+    let cases = Vec::from_iter(cases.filter_map(LongColumn::levels).filter(is_shared));
     let of_path = found.iter().filter(|it| matches!(it.source, Source::Part(_)));
     let of_path = of_path.rev().max_by_key(|it| it.clues.points());
     let related = |own: &Candidate| {
         let work = others.iter().filter(|other| !own.levels.determines(other));
         let shares_work = work.map(|it| it.is_mostly_shared_by(&own.levels)).reduce(|all, it| all && it);
         let is_finer = |it: &Levels| it.count() > own.levels.count() && it.determines(&own.levels);
-        // A column may have settings of its own, such as versions, so only the cases count against it.
+        // A column may have settings of its own, such as versions, so only cases that another label shares count against it.
         let has_own_work = || matches!(own.source, Source::Part(_)) || cases.iter().copied().any(is_finer);
         let names = found.iter().filter(|it| it.levels.restates(&own.levels)).map(|it| it.clues);
         let plain = names.filter(|it| !it.has(Clue::Incidental)).reduce(Clues::and);

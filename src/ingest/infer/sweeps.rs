@@ -6,7 +6,6 @@ use super::labels::are_few;
 use super::levels::{FAR_APART, Levels};
 use super::long::{Long, LongColumn};
 use crate::ingest::names::{Hint, NameMeaning, meaning_of};
-use crate::ingest::unfold::Cell;
 use crate::study::Role;
 
 /// The places of the columns that say what work was done, and of which no two modes have a value in common.
@@ -27,23 +26,29 @@ pub(super) fn unshared<'l>(long: &Long, modes: &Levels, logs: &dyn Fn() -> &'l [
                 && !cells.determines(levels)
         })
     };
-    let is_unshared = |column: &LongColumn| is_sweep(column) || is_amount_of_each(column, modes);
+    let is_unshared = |column: &LongColumn| is_sweep(column) || is_amount_of_each(column, modes, logs);
     (0..long.columns.len()).filter(|place| is_unshared(&long.columns[*place])).collect()
 }
 
-/// Whether it counts things, and each mode has one round number of them, as when a slow one is given fewer rows.
-fn is_amount_of_each(column: &LongColumn, modes: &Levels) -> bool {
+/// Whether each mode was given one round amount of work, and those that were given more took longer.
+fn is_amount_of_each<'l>(column: &LongColumn, modes: &Levels, logs: &dyn Fn() -> &'l [f64]) -> bool {
     const FEWEST: f64 = 100.0;
-    let name = &column.hints;
-    let counts_things = name.words == ["n"] || name.last().strip_suffix('s').is_some_and(|it| Hint::Thing.fits(it));
-    let is_open = counts_things && column.used.role.is_none() && !name.has(Hint::Count) && column.is_whole();
-    let is_round = |amount: f64| amount.log2().fract() == 0.0 || amount % 10_f64.powf(amount.log10().floor()) == 0.0;
-    is_open.then(|| column.levels()).flatten().is_some_and(|levels| {
+    // `batch_rows` and `max_items` say how the work was done.
+    let is_amount = match &column.hints.words[..] {
+        [only] => Hint::Amount.fits(only),
+        [first, last] => (first == "n" || Hint::Naming.fits(first)) && Hint::Amount.fits(last),
+        _ => false,
+    };
+    let levels = (is_amount && column.used.role.is_none() && column.is_whole()).then(|| column.levels()).flatten();
+    levels.filter(|it| it.count() > 1 && modes.determines(it)).is_some_and(|levels| {
+        let amounts = column.all_values().iter().map(|it| it.number().unwrap_or_default());
+        let mut each = Vec::from_iter(amounts.zip(levels.means(logs())).zip(&levels.counts));
+        each.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
+        let is_round = |it: f64| it.log2().fract() == 0.0 || it % 10_f64.powf(it.log10().floor() - 1.0) == 0.0;
         // It may also say how many records the mode has.
-        let is_set = |(amount, records): (&Cell, &usize)| {
-            amount.number().is_some_and(|it| it >= FEWEST && is_round(it) && it != *records as f64)
-        };
-        modes.count() > 1 && levels.restates(modes) && column.all_values().iter().zip(&levels.counts).all(is_set)
+        each.iter()
+            .all(|((amount, _), records)| *amount >= FEWEST && is_round(*amount) && *amount > 2.0 * **records as f64)
+            && each[0].0.1 < each[each.len() - 1].0.1
     })
 }
 

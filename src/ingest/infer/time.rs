@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use foldhash::quality::FixedState;
 
 use super::clocks::{clock_pair, is_clock, is_running_total, is_ticking};
-use super::levels::Levels;
+use super::levels::{FAR_APART, Levels};
 use super::mode::names_modes;
 use super::timing::{Timing, columns_listed, own, stack_as_modes};
 use super::untimed::without_name;
@@ -41,13 +41,16 @@ pub fn set_in_each(rows: &[&Table], time: &str) -> Option<Doubt> {
     let views = |name: &str| Vec::from_iter(rows.iter().filter_map(|table| Some(table.view(table.find(name)?))));
     let values = |name: &str| foldhash::HashSet::from_iter(views(name).iter().map(|view| view.text(0))).len();
     let repeats = |name: &str| 2 * values(name) <= rows.len();
-    // A coarse clock repeats whole numbers too.
-    let is_exact = values(time) == 1 || views(time).iter().any(|view| view.profile().fractions > 0);
+    // A coarse clock repeats too, but in neighbouring ticks.
+    let mut lengths = Vec::from_iter(views(time).iter().filter_map(|view| view.cell(0).number()));
+    lengths.sort_by(f64::total_cmp);
+    let is_plain = TimeName::of(time).is_some_and(|it| it.rank == TimeRank::Plain);
+    let may_be_set = !is_plain && lengths.windows(2).all(|it| it[0] == it[1] || it[1] > FAR_APART * it[0]);
     let others = time_columns(rows[0])
         .into_iter()
         .filter(|(rank, view)| *rank < TimeRank::Part && unit_of(rows[0], *view).is_some() && !repeats(view.name()));
     let others = Vec::from_iter(others.map(|(_, view)| view.name().to_owned()));
-    (is_exact && repeats(time) && !others.is_empty()).then(|| {
+    (may_be_set && repeats(time) && !others.is_empty()).then(|| {
         let named = list(others.iter().map(|it| format!("`{it}`")), 8);
         let why =
             format!("`{time}` repeats from file to file, as a length that was set does, and {named} could be the time");

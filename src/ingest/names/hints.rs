@@ -15,6 +15,8 @@ pub enum Hint {
     Setting,
     /// A setting that says what work was done, where another says how.
     Task,
+    /// How much work was done, unless it is how much came of it.
+    Amount,
     /// A piece of work, which may be the case.
     Piece,
     /// A kind of work, as a value or as a part of a name.
@@ -88,6 +90,7 @@ const HINTS: &[(Hint, &str)] = &[
                      n k tp rate qps requestrate maxtokens maxnewtokens topp inputlen outputlen workload scenario \
                      dataset operation endpoint category cache cached stream"),
     (Hint::Task, "size inputsize datasize filesize problemsize scale dataset workload operation"),
+    (Hint::Amount, "rows items records elements"),
     (Hint::Piece, "prompt question task problem query instance example item test doc document testcase case"),
     (Hint::Work, "tiny small medium large huge short long light heavy easy hard simple complex cold warm read write \
                   get put post set insert select update delete scan search encode decode serialize deserialize \

@@ -55,8 +55,10 @@ pub(super) fn remarks(view: &View, diff: &Diff) -> Vec<Item> {
 
 /// The largest comes first.
 fn unseen(view: &View, diff: &Diff) -> Option<String> {
+    /// A bound of a hundredfold or more says nothing.
+    const NO_BOUND: f64 = 100.0;
     let (rows, is_lone) = (diff.unseen(), compared(diff).count() == 1);
-    let (bounded, open) = rows.split_at(rows.partition_point(|row| row.worst.is_finite()));
+    let (bounded, open) = rows.split_at(rows.partition_point(|row| row.worst < NO_BOUND));
     let any_size = list_if_any(open.iter().map(|row| full_name(view, diff, row)), MOST_NAMED);
     let any_size = any_size.map(|rows| format!("A regression of any size could have gone unseen in {rows}."));
     let others =
