@@ -122,6 +122,10 @@ impl Comparison {
         self.like_for_like.as_ref().filter(|found| !found.labels.is_empty())
     }
 
+    pub fn is_of_the_same_cells(&self) -> bool {
+        self.left_out.iter().all(|it| it.records == 0) && self.like_for_like.as_ref().is_some_and(|it| it.left_out == 0)
+    }
+
     pub fn is_settled(&self) -> bool {
         self.verdict.is_settled()
     }

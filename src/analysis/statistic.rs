@@ -93,8 +93,13 @@ impl Statistic {
         let (measure, name) = (study.measure(measure), |it: &Measure| study.publishable(&it.name));
         match self {
             _ if self.is_pass() && !measure.is_right_or_wrong() => Err(Error::new(format!(
-                "{self} needs a score that is always 0 or 1, such as a column `correct`, and `{}` is not one",
-                name(measure)
+                "{self} needs a score that is always 0 or 1, and {} is not one. Name its column `correct`: one such \
+                 as `passed` or `success` says whether a record failed",
+                if measure.title.is_empty() {
+                    format!("`{}`", name(measure))
+                } else {
+                    format!("the {}", measure.title)
+                }
             ))),
             Self::Per(_) if matches!(measure.unit, Unit::Flag | Unit::PerSecond) => Err(Error::new(format!(
                 "`per` divides a total, such as a cost or a time, and `{}` has none",

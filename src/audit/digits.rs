@@ -30,6 +30,10 @@ pub struct Scale {
 /// without a unit may be in any, and a kB may be 1,024 bytes.
 pub fn scales(unit: WrittenUnit, dimension: Dimension) -> Vec<Scale> {
     use Dimension as D;
+    // An author may have converted it in either way.
+    if let D::SizeIn(_) = dimension {
+        return scales(unit, D::Number).into_iter().map(|it| Scale { dimension, ..it }).collect();
+    }
     let fitting = match (dimension, unit.kind) {
         (D::Rate, _) => D::Share,
         (D::Ratio | D::Points, UnitKind::Percent) | (D::Change, UnitKind::Bare) => D::Share,

@@ -1,8 +1,12 @@
 //! Holds one marked number against the records.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::aliases::Alias;
+use super::pattern::pattern;
 use super::quantity::{Convention, Quantity, Spotted, freshly_written};
 use super::reading::Reading;
 use super::syntax::Expression;
@@ -17,6 +21,9 @@ use crate::{Error, Result};
 const MOST_RIVALS: usize = 50;
 /// A number that is this many times off is likelier in another unit than stale.
 const UNITS_APART: f64 = 40.0;
+
+static OTHER_CURRENCY: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"[\p{Sc}--[$¢]]|\b(?:EUR|GBP|JPY|CNY|RMB|INR|CHF|(?i:euros?|pounds?|yen|yuan))\b"));
 
 /// What has become of a marker. Its strings are the ones that may be shown.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -76,6 +83,9 @@ impl NumberMarker<'_> {
         // Two failed records differ by no number at all.
         let value = if reading.lack == Some(Lack::NoAnswers) { Some(f64::INFINITY) } else { reading.value() };
         let (fresh, dimension) = (reading.written(value), reading.dimension);
+        if let Some(currency) = OTHER_CURRENCY.find(body).filter(|_| dimension == Dimension::Money) {
+            return Err(Error::new(format!("this figure is in US dollars, and not in `{}`", currency.as_str())));
+        }
         let Some(Spotted { quantity, number, end }) = spotted else {
             let range = placeholder(body)
                 .ok_or_else(|| Error::new(format!("`{was}` holds no number; write one, or leave the marker empty")))?;

@@ -207,6 +207,7 @@ pub fn freshly_written(value: f64, dimension: Dimension) -> String {
         Dimension::Ratio => with("x", value),
         Dimension::Money => with("$", value),
         Dimension::Bytes => with("B", value),
+        Dimension::SizeIn(symbol) => with(symbol, value),
         Dimension::Speed | Dimension::Number | Dimension::Count => phrase::number(value),
     }
 }

@@ -4,7 +4,7 @@ use super::quantity::freshly_written;
 use super::syntax::{Basis, Expression, FigurePart, Form};
 use super::term::Term;
 use super::unit::Dimension;
-use crate::analysis::{Agreement, Comparison, Contrast, Evaluator, FigureValue, Lack, Statistic};
+use crate::analysis::{Agreement, Comparison, Contrast, Evaluator, Figure, FigureValue, Lack, Statistic};
 use crate::phrase::{NO_ANSWER, OPEN, UNBOUNDED};
 use crate::stats::{Estimate, Level};
 use crate::study::{Direction, RunId, Study};
@@ -38,6 +38,18 @@ impl Reading {
     pub fn of(evaluator: &Evaluator, expression: &Expression, runs: &[Vec<RunId>; 2]) -> Option<Self> {
         let study = evaluator.study;
         let mut whole = match &expression.against {
+            Some((form, other)) if expression.term.definition.statistic.is_descriptive() => {
+                let figures = [expression.term.figure(&runs[0]), other.figure(&runs[1])];
+                let [a, b] = figures.map(|it| Figure { statistic: evaluator.usual(it.measure), ..it });
+                let comparison = evaluator.verdict(&Contrast { a, b, level: Level::STANDARD });
+                // A mode that skipped some of the suite would gain by it.
+                comparison.is_of_the_same_cells().then_some(())?;
+                let (ours, theirs) =
+                    (Self::single(evaluator, &expression.term, &runs[0])?, Self::single(evaluator, other, &runs[1])?);
+                let value = Some(form.of(ours.value()?, theirs.value()?)).filter(|it| it.is_finite())?;
+                let estimate = Some(Estimate { value, lo: None, hi: None });
+                Self { dimension: expression.dimension(study), estimate, lack: ours.lack.or(theirs.lack), ..ours }
+            }
             Some((_, other)) => {
                 let (a, b) = (expression.term.figure(&runs[0]), other.figure(&runs[1]));
                 Self::compared(study, expression, &evaluator.comparison(&Contrast { a, b, level: Level::STANDARD }))?

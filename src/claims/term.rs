@@ -42,6 +42,10 @@ impl Definition {
     pub fn dimension(self, study: &Study) -> Dimension {
         let measure = study.measure(self.measure);
         let is_in_per_cent = || ["%", "pct", "percent"].iter().any(|sign| measure.name.to_lowercase().contains(sign));
+        let size = || {
+            let last = measure.name.rsplit(|it: char| !it.is_alphanumeric()).find(|it| !it.is_empty())?;
+            ["kB", "MB", "GB", "KiB", "MiB", "GiB"].into_iter().find(|it| it.eq_ignore_ascii_case(last))
+        };
         match self.statistic.unit(measure) {
             _ if self.statistic.is_rate() => Dimension::Rate,
             Unit::PerSecond => Dimension::Speed,
@@ -50,6 +54,7 @@ impl Definition {
             Unit::Usd => Dimension::Money,
             Unit::Flag if self.statistic == Statistic::Mean || self.statistic.is_pass() => Dimension::Share,
             Unit::Number if is_in_per_cent() => Dimension::Percentage,
+            Unit::Number if let Some(symbol) = size() => Dimension::SizeIn(symbol),
             Unit::Flag | Unit::Number => Dimension::Number,
         }
     }

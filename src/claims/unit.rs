@@ -12,6 +12,8 @@ pub enum Dimension {
     Time,
     Speed,
     Bytes,
+    /// A size that was recorded in `kB`, `MB` or `GB`. Scripts count those by 1,000 or by 1,024, so it takes no other.
+    SizeIn(&'static str),
     Money,
     /// A share of the records, which is always written in per cent.
     Rate,
@@ -130,7 +132,8 @@ impl WrittenUnit {
     pub fn size_in(self, dimension: Dimension) -> Option<Decimal> {
         use {Dimension as D, UnitKind as U};
         match (dimension, self.kind) {
-            (D::Percentage, U::Percent) => Some(Decimal::ONE),
+            (D::Percentage, U::Percent) | (D::SizeIn(_), U::Bare) => Some(Decimal::ONE),
+            (D::SizeIn(own), U::Bytes) => self.symbol[..1].eq_ignore_ascii_case(&own[..1]).then_some(Decimal::ONE),
             (D::Time, U::Time)
             | (D::Speed, U::Speed | U::Bare)
             | (D::Bytes, U::Bytes | U::Bare)
@@ -159,7 +162,7 @@ impl WrittenUnit {
 impl Dimension {
     /// Whether its numbers may be bare, and may also be in a unit of another size.
     pub fn has_units(self) -> bool {
-        matches!(self, Self::Speed | Self::Bytes | Self::Money | Self::Share | Self::Points)
+        matches!(self, Self::Speed | Self::Bytes | Self::SizeIn(_) | Self::Money | Self::Share | Self::Points)
     }
 
     /// How its numbers are written, for an error.
@@ -168,6 +171,7 @@ impl Dimension {
             Self::Time => "a time needs its unit, as in `1.87 s` or `286 ms`",
             Self::Speed => "a speed is written as in `400` or `400/s`",
             Self::Bytes => "a size is written as in `512 B` or `1.5 MB`",
+            Self::SizeIn(_) => "write it in the unit that its column names, which may count by 1,000 or by 1,024",
             Self::Money => "a cost is written as in `$0.08`",
             Self::Rate | Self::Share | Self::Percentage => "a rate is written in per cent, as in `96.8%`",
             Self::Points => "two rates differ by `5 points`, or by `5%` of the second",

@@ -200,3 +200,32 @@ fn a_number_keeps_a_unit_that_is_spelled_out_and_is_not_rewritten_in_an_unknown_
     assert_has(&sync(folder.write("post.md", &post)).exits(2).stderr, &["post.md:1", "`tokens/min` is no unit"]);
     assert_eq!(folder.read("post.md"), post);
 }
+
+#[test]
+fn a_number_takes_the_unit_of_its_column_and_no_other_currency() {
+    let folder = crate::compare::table("mode,elapsed_ms,cost_usd,rss_mb", (0..12).map(|n| format!("a,{n}.5,0.25,896")));
+    for (was, now) in [("", "896 MB"), ("1 MB", "896 MB"), ("1 MiB", "896 MiB"), ("1", "896")] {
+        sync(folder.write("post.md", marked("p50(a, measure=rss_mb)", was))).exits(0);
+        assert_has(&folder.read("post.md"), &[&format!(">{now}<")]);
+    }
+    for (measure, was, cause) in [
+        ("rss_mb", "0.9 GB", "column names"),
+        ("cost_usd", "€0.25", "US dollars"),
+        ("cost_usd", "0.1 euros", "US dollars"),
+    ] {
+        let post = marked(&format!("mean(a, measure={measure})"), was);
+        assert_has(&sync(folder.write("post.md", &post)).exits(2).stderr, &["post.md:1", cause]);
+    }
+}
+
+#[test]
+fn two_totals_of_a_suite_have_a_ratio_where_both_modes_did_all_of_it() {
+    let rows = ["a,x,1,100", "a,y,2,900", "b,x,1,50", "b,y,2,700", "c,x,1,60"];
+    let folder = crate::compare::table("mode,case,elapsed_ms,out_bytes", rows.repeat(3).into_iter().map(str::to_owned));
+    let saving = |mode: &str| format!("1 - suite_total({mode}, measure=out_bytes) / suite_total(a, measure=out_bytes)");
+    sync(folder.write("post.md", marked(&saving("b"), "1%"))).exits(0);
+    assert_has(&folder.read("post.md"), &[">25%<"]);
+    sync(folder.write("post.md", marked(&saving("c"), "1%"))).exits(2);
+    let bound = format!("{} > 10%", saving("b"));
+    assert_has(&folder.run(&["check", "in", "--claim", &bound]).exits(2).stderr, &["no interval"]);
+}

@@ -22,6 +22,8 @@ const RELATIONS: [(&str, bool, bool); 6] = [
     (">", false, false),
 ];
 
+const NO_INTERVAL: &str = "this figure has no interval; compare a percentile or the mean, or write ratio(a, b)";
+
 /// The figures of two modes that are written as one call.
 pub const BASES: [(&str, Basis); 2] = [("ratio", Basis::LikeForLike), ("wins", Basis::Wins)];
 
@@ -116,8 +118,8 @@ fn partner(cursor: &mut Cursor, first: &mut Term) -> Result<Term> {
         _ if a.statistic != b.statistic => "both sides must be the same figure",
         _ if a.measure != b.measure => "both sides must have the same `measure`",
         _ if a != b => "both sides must have the same `class`, `of` and `quantile`",
-        _ if a.statistic.is_descriptive() => {
-            "this figure has no interval; compare a percentile or the mean, or write ratio(a, b)"
+        _ if a.statistic.is_descriptive() && !matches!(a.statistic, Statistic::Geomean | Statistic::SuiteTotal) => {
+            NO_INTERVAL
         }
         _ if first.mode != second.mode && [first.mode, second.mode].contains(&cursor.study.every_mode) => {
             "`*` holds the other side's records too; name two modes"
@@ -231,5 +233,9 @@ fn whole_test(cursor: &mut Cursor) -> Result<Test> {
             Demand::Bounded(relation, quantity(cursor, &mut expression)?)
         }
     };
+    let is_bare_quotient = expression.against.is_some() && expression.term.definition.statistic.is_descriptive();
+    if is_bare_quotient && !matches!(demand, Demand::Equals(_)) {
+        return Err(Error::new(NO_INTERVAL));
+    }
     Ok(Test { expression, demand })
 }
