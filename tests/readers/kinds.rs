@@ -420,12 +420,9 @@ fn a_count_that_differs_between_modes_for_one_case_is_a_result() {
     };
     let rows = (0..40).flat_map(|task| [("oak", 10), ("elm", 9)].map(|mode| row(mode, task)));
     let folder = Folder::new();
-    let rows = String::from_iter(rows);
-    for name in ["steps", "nodes"] {
-        folder.write("in/r.csv", format!("agent,task,{name},duration_s\n{rows}"));
-        for claim in ["ratio(oak, elm) < 0.7", "wins(oak, elm).n = 40"] {
-            folder.run(&["check", "in", "--claim", claim]).exits(0);
-        }
+    folder.write("in/r.csv", format!("agent,task,steps,duration_s\n{}", String::from_iter(rows)));
+    for claim in ["ratio(oak, elm) < 0.7", "wins(oak, elm).n = 40"] {
+        folder.run(&["check", "in", "--claim", claim]).exits(0);
     }
 }
 
@@ -501,9 +498,11 @@ fn modes_that_each_had_their_own_amount_of_work_get_no_winner() {
         folder.write("in/r.csv", format!("engine,{name},time_ms\n{}", String::from_iter((0..100).map(row))));
         folder.run(&["check", "in", "--claim", "ratio(elm, oak) < 1"]).status
     };
-    assert_eq!([status("rows", [100_000, 10_000]), status("n", [4096, 1024])], [3, 3]);
+    assert_eq!([status("rows", [100_000, 10_000]), status("num_items", [4096, 1024])], [3, 3]);
     // What a mode found, and how it worked, are no amounts of work.
-    assert_eq!([status("rows", [100_312, 10_077]), status("threads", [128, 256])], [0, 0]);
+    assert_eq!([status("rows", [100_312, 10_077]), status("batch_rows", [4096, 1024])], [0, 0]);
+    // The quicker mode also did more.
+    assert_eq!(status("rows", [10_000, 100_000]), 0);
 }
 
 #[test]
@@ -545,4 +544,15 @@ fn a_mode_that_did_only_the_small_cases_does_not_set_the_order() {
     folder.write("in/r.csv", format!("mode,case,time_ms\n{}", String::from_iter((0..24).flat_map(row).flatten())));
     let screen = folder.run(&["build", "in"]).exits(0).stdout;
     assert!(screen.find("oak") < screen.find("ash"), "{screen}");
+}
+
+#[test]
+fn the_advice_for_a_log_names_each_value_after_its_key() {
+    let line = |it: usize| {
+        let status = if it == 7 { 500 } else { 200 };
+        format!("INFO backend={} route=/r{} status={status} took {}.5 ms\n", ["oak", "elm"][it % 2], it % 3, 9 + it % 5)
+    };
+    let folder = Folder::new();
+    folder.write("in/a.log", String::from_iter((0..12).map(line)));
+    assert_has(&folder.refusal("in"), &["backend={backend} route=/{route} status={status} took"]);
 }

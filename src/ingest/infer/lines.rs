@@ -123,8 +123,11 @@ fn pattern_of(lines: &[&Line], others: &[&Line], time: Option<usize>, names: &mu
             line.tokens.iter().filter(|it| !it.trim().is_empty()).nth(solid).map(|it| it.to_string())
         };
         let values = Vec::from_iter(IndexSet::<String>::from_iter(lines.iter().filter_map(at)));
+        let is_key = |word: &&str| !word.is_empty() && lines.iter().all(|line| line.text.contains(&format!("{word}=")));
         let label = Some(first.label(place))
             .filter(|it| !it.is_empty() && lines.iter().all(|line| line.text.contains(it) || line.header.contains(it)));
+        // In `backend=oak status=200`, the words before the number begin with another value.
+        let label = label.or_else(|| first.label(place).rsplit(' ').next().filter(is_key));
         let label = label.and_then(|it| if unit_in(it).is_some() { Some(it) } else { it.rsplit(' ').next() });
         let piece = match () {
             () if is_number(token) && token.contains(['-', '/']) && token.contains(':') => "*".to_owned(),

@@ -1,5 +1,7 @@
 //! `--lines`: the lines of a log that match a pattern become rows.
 
+use rayon::prelude::*;
+
 use super::pattern::Pattern;
 use crate::Result;
 use crate::ingest::fields::{NumberStyle, Value};
@@ -7,6 +9,9 @@ use crate::ingest::names::{TimeName, unit_named, verdict_in};
 use crate::ingest::reader::Source;
 use crate::ingest::unfold::{Origin, Rows, Table};
 use crate::study::DecimalMark;
+
+/// So many lines are matched at once, on every core.
+const BLOCK: usize = 1 << 14;
 
 /// A log without its colours.
 pub fn log_text(bytes: &[u8]) -> String {
@@ -44,11 +49,16 @@ pub fn unfold_log(source: &mut Source, patterns: &[Pattern]) -> Result<Table> {
         None if cell.contains(',') => NumberStyle::Undecided,
         _ => NumberStyle::Point,
     };
-    for (number, line) in log_lines(&text) {
-        let matched = |(place, pattern): (usize, &Pattern)| {
+    let matched = |(number, line)| {
+        let values = |(place, pattern): (usize, &Pattern)| {
             Some((place, pattern.values(line).filter(|it| place < first || is_record(pattern, it))?))
         };
-        let Some((place, values)) = patterns.iter().enumerate().rev().find_map(matched) else {
+        (number, line, patterns.iter().enumerate().rev().find_map(values))
+    };
+    let mut lines = log_lines(&text).peekable();
+    let blocks = std::iter::from_fn(|| lines.peek().is_some().then(|| Vec::from_iter(lines.by_ref().take(BLOCK))));
+    for (number, line, found) in blocks.flat_map(|block| block.into_par_iter().map(matched).collect::<Vec<_>>()) {
+        let Some((place, values)) = found else {
             others.extend(line.contains(|it: char| it.is_ascii_digit()).then_some(number));
             continue;
         };

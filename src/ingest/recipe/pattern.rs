@@ -12,6 +12,8 @@ pub struct Pattern {
     /// For each hole that takes a range of numbers, where that begins.
     starts: Vec<Option<u64>>,
     regex: Regex,
+    /// The same with one word in each hole, which most lines of a log match without any backtracking.
+    of_words: Regex,
 }
 
 /// The 2 of `name=2..`.
@@ -59,13 +61,16 @@ impl Pattern {
             rest = after;
         }
         literals.push(rest.to_owned());
-        let regex = Regex::new(&format!("{regex}{}$", literal(rest))).map_err(|_| malformed())?;
-        if names.is_empty() { Err(malformed()) } else { Ok(Self { names, literals, starts, regex }) }
+        let whole = format!("{regex}{}$", literal(rest));
+        let of_words = whole.replace("(.+)", r"(\S+)").replace(r"(\S.*)", r"(\S+)");
+        let [regex, of_words] = [whole, of_words].map(|it| Regex::new(&it).map_err(|_| malformed()));
+        let pattern = Self { names, literals, starts, regex: regex?, of_words: of_words? };
+        if pattern.names.is_empty() { Err(malformed()) } else { Ok(pattern) }
     }
 
     /// What stands in each hole.
     pub fn values<'t>(&self, text: &'t str) -> Option<Vec<&'t str>> {
-        let found = self.regex.captures(text)?;
+        let found = self.of_words.captures(text).or_else(|| self.regex.captures(text))?;
         let values = found.iter().skip(1).map(|value| value.map_or("", |it| it.as_str().trim()));
         let is_below = |value: &str, start: u64| value.parse().is_ok_and(|number: u64| number < start);
         let in_range = |(value, start): (&'t str, &Option<u64>)| {

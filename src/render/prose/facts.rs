@@ -141,7 +141,16 @@ impl Wording<'_> {
                 "failures_unknown",
                 "Nothing in the records says whether one failed.",
                 &[Subject::Success],
-                format!("No column marks failures, so all {} of {} count as successes.", counted(records, "record"), self.modes()),
+                match records {
+                    1 => {
+                        format!("No column marks failures, so the one record of {} counts as a success.", self.modes())
+                    }
+                    _ => format!(
+                        "No column marks failures, so all {} of {} count as successes.",
+                        counted(records, "record"),
+                        self.modes()
+                    ),
+                },
             )
             .advising("Add a column such as `success`, `error` or `status`."),
             Fact::UnlikeWork { pairs, labels, cause } => {
@@ -174,8 +183,9 @@ impl Wording<'_> {
                 "Slow records came together, so they say less than as many independent ones would.",
                 Subject::EVERY_TIME,
                 format!(
-                    "The times of {} had slow and fast stretches, so their intervals are up to {widest:.1} times as wide.",
-                    self.modes()
+                    "The times of {} had slow and fast stretches, so their intervals are up to {:.1} times as wide.",
+                    self.modes(),
+                    widest.max(1.1)
                 ),
             )
             .advising("Run for longer, or on a quieter machine."),

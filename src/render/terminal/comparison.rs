@@ -1,7 +1,7 @@
 //! What `compare` prints.
 
 use super::preface::opened;
-use crate::analysis::{Contrast, Figure};
+use crate::analysis::{Contrast, Figure, Lack};
 use crate::phrase::capitalised;
 use crate::render::caveat::Caveat;
 use crate::render::document::{Item, Supplement, Table, Topic};
@@ -42,6 +42,8 @@ pub fn compare(view: &View, question: &Question, supplement: &Supplement) -> Str
                 ..item
             });
             screen.items(&Vec::from_iter(added));
+        } else if comparison.lack == Some(Lack::SharedCases) {
+            screen.items(confounds(view, contrast).as_slice());
         }
     }
     screen.gap();
