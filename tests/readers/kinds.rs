@@ -508,7 +508,9 @@ fn modes_that_each_had_their_own_amount_of_work_get_no_winner() {
 #[test]
 fn the_same_replies_under_two_graders_are_no_copies() {
     let graded = |right_in: u32| {
-        let row = |it: u32| format!("q{it},{}.{},{}\n", 100 + it * 37 % 61, 100 + it * 7, u8::from(it % right_in == 0));
+        let row = |it: u32| {
+            format!("q{it},{}.{},{}\n", 100 + it * 37 % 61, 100 + it * 7, u8::from(it.is_multiple_of(right_in)))
+        };
         format!("case,time_ms,correct\n{}", String::from_iter((0..40).map(row)))
     };
     let folder = Folder::new();

@@ -65,7 +65,7 @@ impl<'t> Line<'t> {
             return self.header.get(values(&self.tokens[..place])).unwrap_or(&"");
         }
         let touching = self.tokens.get(place + 1).filter(|it| is_words(it));
-        touching.map_or_else(|| self.words_before(place), |it| it)
+        touching.copied().unwrap_or_else(|| self.words_before(place))
     }
 
     /// The last words before a place, if no number comes after them. A note in brackets stays with its words.

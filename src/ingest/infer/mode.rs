@@ -83,6 +83,7 @@ fn rival_levels<'c>(column: &'c LongColumn) -> Option<&'c Levels> {
         _ if is_key || names_modes(name) => true,
         _ if work_name(name).is_some() || name.is_of(Hint::Piece) => is_few,
         NameMeaning::Unknown | NameMeaning::Label(LabelKind::Work) => true,
+        NameMeaning::Measure(_) if name.is_of(Hint::Score) => false,
         _ => {
             column.is_flag()
                 || (is_few && levels.is_balanced() && !name.is_of(Hint::Repeat) && !name.is_of(Hint::Block))

@@ -227,7 +227,8 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
         *rank == TimeRank::Plain || (*rank == TimeRank::Usual && (names_records || unit_of(table, *view).is_some()))
     };
     let likelihood = if times.iter().any(is_telling) { Likelihood::Sure } else { Likelihood::Perhaps };
-    let doubt = |why: String| Doubt { has_times: true, help: columns_listed(table), ..Doubt::new(likelihood, why) };
+    let doubt =
+        |why: String| Doubt { has_times: true, help: columns_listed(table).into(), ..Doubt::new(likelihood, why) };
     let Some((rank, best)) = times.iter().copied().find(|(_, view)| unit(*view).is_some()) else {
         return Err(doubt(format!("the column `{}` has no unit", first.name())).add("--unit", "UNIT"));
     };
@@ -268,7 +269,7 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
             unit(best).filter(|own| rivals.clone().all(|it| unit(it).as_ref() == Some(own)))
         {
             let option = stack_as_modes(&Vec::from_iter(rivals.clone().map(View::name)), own);
-            doubt.help += &format!(" If they are what you compare, add `{option}`.");
+            doubt.help = format!("{} If they are what you compare, add `{option}`.", doubt.help).into();
         }
         return Err(doubt.with_times([likeliest].into_iter().chain(others).map(option).collect()));
     }

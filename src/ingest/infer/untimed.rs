@@ -78,7 +78,7 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
     let has_measure = !open.is_empty() || own(table).any(|it| it.profile().is_numeric() && !is_label(&it));
     let likelihood =
         if table.height() > 1 && (has_clocks || has_measure) { Likelihood::Perhaps } else { Likelihood::Stray };
-    let doubt = |more: &str| Doubt { help: columns_listed(table) + more, ..Doubt::new(likelihood, &why) };
+    let doubt = |more: &str| Doubt { help: (columns_listed(table) + more).into(), ..Doubt::new(likelihood, &why) };
     let names = Vec::from_iter(open.iter().map(|view| view.name()));
     // What was measured goes up and down. Of that, a time is above 0 and mostly comes first.
     let most_falls = open.iter().map(|view| view.profile().falls).max().unwrap_or(0);

@@ -73,7 +73,7 @@ fn doubt_set_times(yields: &mut [Yield]) {
     for ((header, time), tables) in kinds.into_iter().filter(|(_, tables)| tables.len() >= FEWEST_FILES) {
         let rows = Vec::from_iter(tables.iter().filter_map(|it| Some(&it.as_ref().ok()?.table)));
         let Some(doubt) = set_in_each(&rows, &time) else { continue };
-        tables.into_iter().for_each(|it| *it = Err(Doubt { header: header.clone(), rows: 1, ..doubt.clone() }));
+        tables.into_iter().for_each(|it| *it = Err(Doubt { header: header.clone().into(), rows: 1, ..doubt.clone() }));
     }
 }
 

@@ -35,7 +35,7 @@ impl Preparation<'_, '_> {
                 "two columns are named `{name}`. Give each its own name. If several tables stand side by side, \
                  give each a sheet or a file, named after its mode"
             );
-            return Ok(Err(Doubt { header, ..Doubt::new(Likelihood::Sure, why) }));
+            return Ok(Err(Doubt { header: header.into(), ..Doubt::new(Likelihood::Sure, why) }));
         }
         self.take_rows(&mut table)?;
         if table.height() == 0 {
@@ -57,7 +57,7 @@ impl Preparation<'_, '_> {
         let timing = self.time(&table, stacked).and_then(|timing| infer::refuse_odd_unit(&table, timing, &self.recipe));
         let Timing { time, are_means, weakness } = match timing {
             Ok(timing) => timing,
-            Err(doubt) => return Ok(Err(Doubt { header, ..doubt })),
+            Err(doubt) => return Ok(Err(Doubt { header: header.into(), ..doubt })),
         };
         self.recipe.means |= are_means;
         if let Some(sheet) = sheet {

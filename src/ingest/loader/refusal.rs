@@ -76,8 +76,8 @@ pub(super) fn other_tables(others: &[&Yield], all: &[Yield]) -> String {
     let mut kinds = IndexMap::<&[String], (Vec<&Yield>, usize)>::new();
     for (other, table) in others.iter().flat_map(|it| it.tables.iter().map(move |table| (it, table))) {
         let (header, rows) = match table {
-            Ok(worked) => (&worked.header, worked.table.height()),
-            Err(doubt) => (&doubt.header, if doubt.advice.is_empty() { 0 } else { doubt.rows }),
+            Ok(worked) => (&worked.header[..], worked.table.height()),
+            Err(doubt) => (&doubt.header[..], if doubt.advice.is_empty() { 0 } else { doubt.rows }),
         };
         if rows > 1 && !other.file.named {
             let (files, height) = kinds.entry(header).or_default();

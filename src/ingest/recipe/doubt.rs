@@ -21,15 +21,15 @@ pub enum Likelihood {
 pub struct Doubt {
     pub why: String,
     /// Sentences that help to choose options. Only a refusal has room for them.
-    pub help: String,
+    pub help: Box<str>,
     pub line: Option<u32>,
     pub advice: Advice,
     pub likelihood: Likelihood,
     pub rows: usize,
     /// The table's columns as its file has them, if it has rows.
-    pub header: Vec<String>,
+    pub header: Box<[String]>,
     /// What `--time` could take, where the advice has only the likeliest.
-    pub times: Vec<String>,
+    pub times: Box<[String]>,
     /// Its names or its cells say that some columns are times.
     pub has_times: bool,
     /// The table cannot follow an option that was typed.
@@ -56,7 +56,7 @@ impl Doubt {
     /// Advises the first of these as the time.
     pub fn with_times(self, times: Vec<String>) -> Self {
         let first = times[0].clone();
-        Self { times, ..self.add("--time", first) }
+        Self { times: times.into(), ..self.add("--time", first) }
     }
 
     pub fn advised_time(&self) -> Option<&str> {

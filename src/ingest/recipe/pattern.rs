@@ -62,7 +62,9 @@ impl Pattern {
         }
         literals.push(rest.to_owned());
         let whole = format!("{regex}{}$", literal(rest));
-        let of_words = whole.replace("(.+)", r"(\S+)").replace(r"(\S.*)", r"(\S+)");
+        // Unicode's spaces begin with the same bytes as some letters, which would need backtracking again.
+        let narrowed = [("(.+)", "([^ \t]+)"), (r"(\S.*)", "([^ \t]+)"), (r"\s+", "[ \t]+"), (r"\s*", "[ \t]*")];
+        let of_words = narrowed.iter().fold(whole.clone(), |all, (wide, narrow)| all.replace(wide, narrow));
         let [regex, of_words] = [whole, of_words].map(|it| Regex::new(&it).map_err(|_| malformed()));
         let pattern = Self { names, literals, starts, regex: regex?, of_words: of_words? };
         if pattern.names.is_empty() { Err(malformed()) } else { Ok(pattern) }
