@@ -134,7 +134,7 @@ impl Wording<'_> {
             Fact::StoppedWhenRight => Caveat::new(
                 "stopped_when_right",
                 "Each case was tried until it was right, so the hard ones have the most tries.",
-                COMPARED,
+                &[Subject::Success],
                 format!("For {}, the share of right answers counts only the first try at each case.", self.modes()),
             ),
             Fact::FailureUnknown => Caveat::new(
