@@ -46,7 +46,8 @@ impl Reading {
                 comparison.is_of_the_same_cells().then_some(())?;
                 let (ours, theirs) =
                     (Self::single(evaluator, &expression.term, &runs[0])?, Self::single(evaluator, other, &runs[1])?);
-                let value = Some(form.of(ours.value()?, theirs.value()?)).filter(|it| it.is_finite())?;
+                let [a, b] = [&ours, &theirs].map(|it| it.value().filter(|value| value.is_finite()));
+                let value = Some(form.of(a?, b?)).filter(|it| it.is_finite())?;
                 let estimate = Some(Estimate { value, lo: None, hi: None });
                 Self { dimension: expression.dimension(study), estimate, lack: ours.lack.or(theirs.lack), ..ours }
             }

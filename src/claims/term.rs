@@ -43,7 +43,10 @@ impl Definition {
         let measure = study.measure(self.measure);
         let is_in_per_cent = || ["%", "pct", "percent"].iter().any(|sign| measure.name.to_lowercase().contains(sign));
         let size = || {
-            let last = measure.name.rsplit(|it: char| !it.is_alphanumeric()).find(|it| !it.is_empty())?;
+            let name = measure.name.to_lowercase();
+            let mut words = name.rsplit(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
+            let is_quotient = name.contains('/') || matches!(self.statistic, Statistic::Per(_));
+            let last = words.next().filter(|_| !is_quotient && words.all(|word| word != "per"))?;
             ["kB", "MB", "GB", "KiB", "MiB", "GiB"].into_iter().find(|it| it.eq_ignore_ascii_case(last))
         };
         match self.statistic.unit(measure) {

@@ -12,7 +12,7 @@ pub enum Dimension {
     Time,
     Speed,
     Bytes,
-    /// A size that was recorded in `kB`, `MB` or `GB`. Scripts count those by 1,000 or by 1,024, so it takes no other.
+    /// A size that was recorded in this unit. Scripts count a `MB` by 1,000 or by 1,024, so only a `MiB` converts.
     SizeIn(&'static str),
     Money,
     /// A share of the records, which is always written in per cent.
@@ -133,6 +133,7 @@ impl WrittenUnit {
         use {Dimension as D, UnitKind as U};
         match (dimension, self.kind) {
             (D::Percentage, U::Percent) | (D::SizeIn(_), U::Bare) => Some(Decimal::ONE),
+            (D::SizeIn(own), U::Bytes) if own.contains('i') => self.size.checked_div(Self::named(own)?.size),
             (D::SizeIn(own), U::Bytes) => self.symbol[..1].eq_ignore_ascii_case(&own[..1]).then_some(Decimal::ONE),
             (D::Time, U::Time)
             | (D::Speed, U::Speed | U::Bare)

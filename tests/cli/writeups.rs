@@ -208,6 +208,12 @@ fn a_number_takes_the_unit_of_its_column_and_no_other_currency() {
         sync(folder.write("post.md", marked("p50(a, measure=rss_mb)", was))).exits(0);
         assert_has(&folder.read("post.md"), &[&format!(">{now}<")]);
     }
+    let exact =
+        crate::compare::table("mode,elapsed_ms,vram_gib,cost_per_gb", (0..12).map(|n| format!("a,{n}.5,7,0.25")));
+    for (measure, was, now) in [("vram_gib", "1.0 GB", "7.5 GB"), ("cost_per_gb", "$0.01", "$0.25")] {
+        sync(exact.write("post.md", marked(&format!("mean(a, measure={measure})"), was))).exits(0);
+        assert_has(&exact.read("post.md"), &[&format!(">{now}<")]);
+    }
     for (measure, was, cause) in [
         ("rss_mb", "0.9 GB", "column names"),
         ("cost_usd", "€0.25", "US dollars"),

@@ -44,9 +44,10 @@ fn statistic(word: &str) -> Result<Statistic> {
 fn term(cursor: &mut Cursor) -> Result<Term> {
     let definition = Definition::plain(cursor.study, statistic(cursor.word())?);
     cursor.expect("(")?;
-    let is_every_mode = cursor.study.mode_named(EVERY_MODE).is_err()
-        && cursor.rest().strip_prefix(EVERY_MODE).is_some_and(|rest| rest.trim_start().starts_with([',', ')']))
-        && cursor.eat(EVERY_MODE);
+    let is_every_mode =
+        cursor.rest().strip_prefix(EVERY_MODE).is_some_and(|rest| rest.trim_start().starts_with([',', ')']))
+            && cursor.study.mode_named(EVERY_MODE).is_err()
+            && cursor.eat(EVERY_MODE);
     let mode = if is_every_mode { cursor.study.every_mode } else { cursor.mode()? };
     // In a study with a label `per`, that option selects by it.
     let (keys, has_label_per) =
