@@ -558,3 +558,40 @@ fn the_advice_for_a_log_names_each_value_after_its_key() {
     folder.write("in/a.log", String::from_iter((0..12).map(line)));
     assert_has(&folder.refusal("in"), &["backend={backend} route=/{route} status={status} took"]);
 }
+
+#[test]
+fn the_advice_on_failure_takes_no_blank_for_one_where_another_column_speaks() {
+    let table = "engine,status,success,time_ms\noak,stopped,true,1.5\noak,stopped,false,9.5\noak,stopped,,2.5\n\
+                 elm,completed,,7.5\nelm,failed,,8.5\n";
+    let refusal = Folder::new().write("in/r.csv", table).refusal("in");
+    assert_has(&refusal, &["--failed status=failed --failed success=false"]);
+}
+
+#[test]
+fn what_a_reply_says_of_its_server_is_no_mode_where_failures_lack_it() {
+    let record = |it: usize| {
+        let headers = if it == 5 { json!({}) } else { json!({"server": format!("v{}", it % 2)}) };
+        json!({"host_kind": (["oak", "elm"][it % 2]), "headers": headers, "ok": it != 5, "time_ms": 1.5 + it as f64})
+    };
+    let folder = Folder::new();
+    folder.write_lines("in/r.jsonl", (0..12).map(record));
+    assert_eq!(cell(&folder.build("in"), "elm", "normal")["success"]["k"], 5);
+}
+
+#[test]
+fn a_flag_in_the_place_of_a_label_makes_no_other_experiment() {
+    let table = |last: &str, values: [&str; 2], ms: f64| {
+        format!(
+            "matrix,time_ms,{last}\na,{ms},{}\nb,{},{}\nc,{},{}\n",
+            values[0],
+            ms + 1.0,
+            values[1],
+            ms + 2.0,
+            values[0]
+        )
+    };
+    let (oak, elm) = (table("algorithm", ["lu", "qr"], 1.5), table("is_lu", ["True", "False"], 7.5));
+    let folder = Folder::new();
+    folder.write("in/oak.csv", &oak).write("in/elm.csv", &elm);
+    assert_eq!(medians(&folder, &typed(&["in", "--path", "{mode}"])), ["elm 3 8.5", "oak 3 2.5"]);
+}

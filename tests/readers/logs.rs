@@ -173,3 +173,11 @@ fn a_unit_in_brackets_is_part_of_its_template_and_other_times_stay_out() {
     let (folder, command) = followed(&files, "ms");
     assert_eq!(medians(&folder, &command), ["elm 2 250", "oak 3 105.5"]);
 }
+
+#[test]
+fn a_hole_before_a_star_takes_all_the_words_that_it_can() {
+    let folder = Folder::new();
+    folder.write("in/a.log", "gzip fast #1 took 1.5 ms\ngzip best #2 took 7.5 ms\n".repeat(2));
+    let options = ["in", "--lines", "{mode} * took {elapsed_ms} ms"].map(str::to_owned);
+    assert_eq!(medians(&folder, &options), ["gzip best 2 7.5", "gzip fast 2 1.5"]);
+}

@@ -129,7 +129,8 @@ impl<'a> Field<'a> {
         let notation = if let Value::Cell(_, notation) = self.value { notation } else { NumberStyle::Plain };
         let text = self.trimmed().map_err(|_| self.refuse(wanted))?;
         let plain = notation.plain(&text).ok_or_else(|| {
-            let advice = "write `decimal_mark = \",\"` or `decimal_mark = \".\"` at the top of report.toml";
+            let advice = "write the mark of your decimals, as `decimal_mark = \",\"` or `decimal_mark = \".\"`, at the top of a file \
+                          report.toml in the folder of the records";
             let message = format!("`{}` is `{text}`, which may have decimals or thousands: {advice}", self.name);
             Error::new(message).at_line(self.line)
         })?;

@@ -151,6 +151,7 @@ impl Clues {
             || (column.origin == Origin::Above && ["name", "label"].contains(&column.name));
         let is_mixed = !column.is_numeric() && 4 * column.count(|it| it.numbers) > column.filled();
         let is_detail = !is_work(column) && meaning_of(column.name) != NameMeaning::Unknown;
+        let has_gaps = column.filled() < levels.codes.len();
         let may_come_once = is_key || (clues.has(Clue::NamedAsMode) && !clues.has(Clue::Many));
         clues
             .with(Clue::KeepsApart, is_key)
@@ -161,11 +162,11 @@ impl Clues {
             .with(Clue::Numbered, is_key && column.name.starts_with("level"))
             .with(
                 Clue::Incidental,
-                column.origin == Origin::Own && column.name.matches('.').count() > usize::from(is_named),
+                column.origin == Origin::Own && column.name.matches('.').count() > usize::from(is_named && !has_gaps),
             )
             .with(Clue::Incidental, !is_named && values.iter().any(|it| it.len() > LONGEST_NAME))
             .with(Clue::Unrepeated, !may_come_once && 2 * levels.count() > levels.codes.len())
-            .with(Clue::Gaps, column.filled() < levels.codes.len())
+            .with(Clue::Gaps, has_gaps)
             .with(Clue::Flag, column.is_flag() && !is_key)
     }
 }

@@ -77,7 +77,8 @@ fn are_akin(one: &Worked, other: &Worked) -> bool {
         both => both.is_some() || name == own_time,
     };
     let has_own_label = |it: &Worked| {
-        let mut own = it.table.views().filter(|view| !is_shared(view.name()));
+        let is_flag = |view: &View| view.profile().numbers == 0 && view.words().all(|word| flag(word).is_some());
+        let mut own = it.table.views().filter(|view| !is_shared(view.name()) && !is_flag(view));
         own.any(|view| is_text_label(&view) || infer::comes_in_stretches(view))
     };
     let shares_mode = own_time == their_time && has_mode_column;

@@ -64,6 +64,8 @@ impl Pattern {
         let whole = format!("{regex}{}$", literal(rest));
         // Unicode's spaces begin with the same bytes as some letters, which would need backtracking again.
         let narrowed = [("(.+)", "([^ \t]+)"), (r"(\S.*)", "([^ \t]+)"), (r"\s+", "[ \t]+"), (r"\s*", "[ \t]*")];
+        // A later `*` would take the other words of a hole.
+        let narrowed = if pattern.trim_start_matches('*').contains('*') { &[] } else { &narrowed[..] };
         let of_words = narrowed.iter().fold(whole.clone(), |all, (wide, narrow)| all.replace(wide, narrow));
         let [regex, of_words] = [whole, of_words].map(|it| Regex::new(&it).map_err(|_| malformed()));
         let pattern = Self { names, literals, starts, regex: regex?, of_words: of_words? };
