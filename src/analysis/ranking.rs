@@ -57,7 +57,12 @@ impl Evaluator<'_> {
         };
         let mut gaps = modes.first().map_or(Vec::new(), |(first, _)| against(*first));
         // A first that did only some of the work would order the others by that part alone.
-        let beyond = |it: &Comparison| Some((it.left_out[0].cases.len(), it.like_for_like.as_ref()?.left_out));
+        // Then one that did that part and the most beyond it takes its place.
+        let most_shared = gaps.iter().filter_map(|it| Some(it.as_ref()?.like_for_like.as_ref()?.won.of)).max();
+        let beyond = |it: &Comparison| {
+            let found = it.like_for_like.as_ref().filter(|found| Some(found.won.of) == most_shared)?;
+            it.left_out[1].cases.is_empty().then_some((it.left_out[0].cases.len(), found.left_out))
+        };
         let widest = gaps.iter().zip(&modes).filter(|(_, (_, it))| it.estimate.value.is_finite());
         let widest = widest.filter_map(|(gap, (mode, _))| Some((beyond(gap.as_ref()?)?, *mode)));
         if let Some((_, mode)) = widest.rev().max_by_key(|(beyond, _)| *beyond).filter(|(it, _)| *it > (0, 0)) {

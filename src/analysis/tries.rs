@@ -12,7 +12,7 @@ use super::sample::Sample;
 use super::sampler::Sampler;
 use super::sides::Sides;
 use super::statistic::Statistic;
-use crate::stats::{MIN_UNITS, linearised_ratio, pass_all, pass_any};
+use crate::stats::{MIN_CASES, MIN_UNITS, linearised_ratio, pass_all, pass_any};
 use crate::study::{LabelId, MeasureId, Row, RunId, Text, Unit};
 
 /// The tries at one case.
@@ -42,7 +42,8 @@ fn budget_of_tries(cases: &[Case]) -> Option<usize> {
     let short = |cases: &[&Case]| cases.iter().filter(|case| case.right < 2 && case.tries < limit).count();
     let has_stopped = short(&solved) >= MIN_UNITS * (1 + again)
         && short(&solved) * unsolved.len() >= 2 * short(&unsolved) * solved.len()
-        && solved.iter().any(|case| case.tries == 1);
+        // Else they are several such runs in one heap.
+        && (solved.len() < 2 * MIN_CASES || solved.iter().any(|case| case.tries == 1));
     has_stopped.then_some(if unsolved.is_empty() { usize::MAX } else { limit })
 }
 
@@ -72,12 +73,18 @@ impl Sampler<'_> {
 
     /// A value for each case with enough tries.
     pub fn sample_of_cases(&self, figure: &Figure, rows: &RowSet, sitting: usize) -> Sample {
-        let estimate = |Case { row, tries, right }| match figure.statistic {
-            Statistic::PassAny(k) => Some((row, pass_any(right, tries, k.into())?)),
-            Statistic::PassAll(k) => Some((row, pass_all(right, tries, k.into())?)),
-            _ => None,
+        let of_all_tries = || {
+            let cases = self.cases(figure, rows, None);
+            // Too few may have stopped at a right answer to show the rule, and they must not be left out for it.
+            let fewest = cases.iter().filter(|it| it.right != 1).map(|it| it.tries).min().unwrap_or(0);
+            let estimate = |Case { row, tries, right }| match figure.statistic {
+                Statistic::PassAny(k) if tries < k.into() && fewest >= k.into() => Some((row, 1.0)),
+                Statistic::PassAny(k) => Some((row, pass_any(right, tries, k.into())?)),
+                Statistic::PassAll(k) => Some((row, pass_all(right, tries, k.into())?)),
+                _ => None,
+            };
+            cases.into_iter().filter_map(estimate).unzip()
         };
-        let of_all_tries = || self.cases(figure, rows, None).into_iter().filter_map(estimate).unzip();
         let (rows, values) = self.until_right(figure, rows).unwrap_or_else(of_all_tries);
         Sample { is_of_cases: true, ..Sample::of(RowSet::new(&self.study.table, rows), values, sitting) }
     }

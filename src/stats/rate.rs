@@ -42,6 +42,11 @@ pub fn count_rose(k: [u64; 2], n: [u64; 2], level: Level) -> bool {
     k[1] > 0 && dealt.is_ok_and(|dealt| dealt.sf(k[1] - 1) <= level.tail())
 }
 
+/// Whether `k` or more in `n` may come by chance, where each comes at this rate.
+pub fn may_be_chance(k: u64, n: u64, rate: f64, level: Level) -> bool {
+    k > 0 && lower_tail((n - k) as f64, n as f64, 1.0 - rate) > level.tail()
+}
+
 /// The Clopper-Pearson interval of `k` in `n`, neither of which need be whole.
 pub(super) fn exact_ends(k: f64, n: f64, level: Level) -> (f64, f64) {
     thread_local!(static ENDS: Cache<([u64; 2], Level), (f64, f64)> = Cache::of_recent());

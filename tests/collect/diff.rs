@@ -374,3 +374,20 @@ fn a_tick_of_the_clock_holds_up_no_gate() {
     };
     diff(&sides(sweep([0, 1, 11, 97, 831]), sweep([1, 2, 11, 98, 835])), &[]).exits(0);
 }
+
+#[test]
+fn a_case_whose_failures_chance_explains_fails_no_gate() {
+    // Of 200 cases with three records each, `lost` fail in the first case, and one in every so many of the others.
+    let suite = |every: usize, lost: usize| {
+        let record = |it: usize| {
+            let (case, repeat) = (it % 200, it / 200);
+            let fails = if case == 0 { repeat < lost } else { repeat == 0 && case % every == 0 };
+            json!({"mode": "a", "case": format!("c{case}"), "elapsed_ms": 10.5 + (case + repeat) as f64, "success": !fails})
+        };
+        [(0..600).map(record).collect()]
+    };
+    // At 19 in 600, two of three fail in one case of 340, and all three in one of 31,000.
+    diff(&sides(suite(10, 0), suite(10, 2)), &[]).exits(0);
+    diff(&sides(suite(10, 0), suite(10, 3)), &[]).exits(1);
+    diff(&sides(suite(999, 0), suite(999, 2)), &[]).exits(3);
+}

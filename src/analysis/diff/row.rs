@@ -6,13 +6,13 @@ use crate::analysis::comparison::{Comparison, LikeForLike};
 use crate::analysis::evaluator::Evaluator;
 use crate::analysis::figure::{Contrast, Figure, Lack};
 use crate::analysis::statistic::Statistic;
-use crate::stats::{Difference, Level, MIN_CASES, Percentile, Verdict, count_rose};
+use crate::stats::{Difference, Level, MIN_CASES, Percentile, Verdict, count_rose, may_be_chance};
 use crate::study::{Condition, Direction, LabelId, MeasureId, RunId, Text, Unit};
 
 /// So many times the share that failed in the worst run before is no burst of the same trouble.
 const FAR_MORE_FAILURES: f64 = 3.0;
 /// A cell without an interval stands out if it got worse by this factor, and by this power of the largest gain of any.
-const STRAY_FACTOR: f64 = 2.0;
+const STRAY_FACTOR: f64 = 5.0;
 const STRAY_POWER: i32 = 3;
 /// One record in so many may be far slower for no reason.
 const HICCUP_ONE_IN: usize = 50;
@@ -117,13 +117,18 @@ impl RowJudge<'_> {
         // Among thousands of cells, chance alone would always put one in doubt.
         let level = self.level.shared_among(parts.len() + 1);
         let judge = Self { level, lenient: level.with_outliers(1), ..*self };
+        let judged =
+            Vec::from_iter(parts.into_iter().map(|(part, statistic)| judge.row(part, measure, statistic, better)));
+        let flaky = flaky_share(judged.iter().filter(|row| row.statistic == usual));
         let is_news = |row: &DiffRow| {
+            // Where requests fail at random, some cell of many loses its median to them.
+            let is_unlucky = row.values[1].is_some_and(f64::is_infinite)
+                && row.failures.is_some_and(|it| may_be_chance(it.failed[1], it.records[1], flaky, level));
             // A tail that is a failure says only what the count of failures does.
             let is_failed_tail = row.statistic != usual && row.values.iter().flatten().any(|value| value.is_infinite());
-            !is_failed_tail && (row.fails() || (row.doubt.is_some() && whole.doubt.is_none()))
+            !is_failed_tail && !is_unlucky && (row.fails() || (row.doubt.is_some() && whole.doubt.is_none()))
         };
-        let judged = parts.into_iter().map(|(part, statistic)| judge.row(part, measure, statistic, better));
-        let (listed, others): (Vec<DiffRow>, Vec<DiffRow>) = judged.partition(is_news);
+        let (listed, others): (Vec<DiffRow>, Vec<DiffRow>) = judged.into_iter().partition(is_news);
         let cells = others.iter().filter(|row| row.statistic == usual && row.comparison.is_some());
         let worst_in_a_cell =
             cells.map(|row| row.worst).chain(has_thin_cells.then_some(f64::INFINITY)).reduce(f64::max);
@@ -304,6 +309,14 @@ impl RowJudge<'_> {
         };
         Some(Failures { failed, records, rose })
     }
+}
+
+/// The share of the records that failed before, in the cells that did not always fail.
+fn flaky_share<'r>(cells: impl Iterator<Item = &'r DiffRow>) -> f64 {
+    let counts = cells.filter_map(|cell| cell.failures).filter(|it| it.failed[0] < it.records[0]);
+    let (failed, records) =
+        counts.fold((0, 0), |(failed, records), it| (failed + it.failed[0], records + it.records[0]));
+    failed as f64 / records.max(1) as f64
 }
 
 fn worse(better: Direction) -> Verdict {
