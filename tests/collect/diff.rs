@@ -391,3 +391,13 @@ fn a_case_whose_failures_chance_explains_fails_no_gate() {
     diff(&sides(suite(10, 0), suite(10, 3)), &[]).exits(1);
     diff(&sides(suite(999, 0), suite(999, 2)), &[]).exits(3);
 }
+
+#[test]
+fn a_failure_before_hides_no_slowdown_of_the_answers() {
+    let run = |factor: f64, failed: u32| {
+        let record = |it: u32| json!({"mode": "a", "elapsed_ms": factor * (10.0 + f64::from(it) / 8.0), "success": it != failed});
+        [(0..3).map(record).collect()]
+    };
+    diff(&sides(run(1.0, 1), run(1.5, 9)), &[]).exits(3);
+    diff(&sides(run(1.0, 1), run(1.01, 9)), &[]).exits(0);
+}

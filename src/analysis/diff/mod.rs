@@ -4,6 +4,7 @@ mod flaws;
 mod gate;
 mod history;
 mod matching;
+mod parts;
 mod row;
 
 pub use gate::{Diff, DiffOutcome, Gate};

@@ -1,21 +1,16 @@
 //! Judges one row of a diff: its change, its failures, and what keeps it from passing. Pairs are `[before, after]`.
 
 use super::flaws::Flaws;
-use super::matching::{self, Facing};
+use super::matching::Facing;
 use crate::analysis::comparison::{Comparison, LikeForLike};
 use crate::analysis::evaluator::Evaluator;
 use crate::analysis::figure::{Contrast, Figure, Lack};
 use crate::analysis::statistic::Statistic;
-use crate::stats::{Difference, Level, MIN_CASES, Percentile, Verdict, count_rose, may_be_chance};
+use crate::stats::{Difference, Level, MIN_CASES, Verdict, count_rose};
 use crate::study::{Condition, Direction, LabelId, MeasureId, RunId, Text, Unit};
 
 /// So many times the share that failed in the worst run before is no burst of the same trouble.
 const FAR_MORE_FAILURES: f64 = 3.0;
-/// A cell without an interval stands out if it got worse by this factor, and by this power of the largest gain of any.
-const STRAY_FACTOR: f64 = 5.0;
-const STRAY_POWER: i32 = 3;
-/// One record in so many may be far slower for no reason.
-const HICCUP_ONE_IN: usize = 50;
 
 #[derive(Debug)]
 pub struct DiffRow {
@@ -96,71 +91,11 @@ pub(super) struct RowJudge<'e> {
     /// The level at which a regression is a reason to measure again.
     pub lenient: Level,
     pub allowed: f64,
+    /// It judges a row's cells and tail, of which some would always measure worse by chance.
+    pub is_of_parts: bool,
 }
 
 impl RowJudge<'_> {
-    /// The row and, if that does not fail, those of its parts that do not pass: its slow tail, and each of its cells.
-    ///
-    /// A median does not move when a few cases break, or a third of the requests.
-    pub fn rows(&self, facing: &Facing, measure: MeasureId, better: Direction) -> Vec<DiffRow> {
-        let usual = self.evaluator.usual(measure);
-        let whole = self.row(facing, measure, usual, better);
-        let Some(comparison) = whole.comparison.as_ref().filter(|_| !whole.fails()) else { return vec![whole] };
-        let labels = comparison.like_for_like.as_ref().map_or(&[][..], |found| &found.labels);
-        // One answer that flips halves a case's score.
-        let is_score = self.evaluator.study.measure(measure).is_score();
-        let strays = if is_score { Vec::new() } else { self.strays(comparison, better) };
-        let cells = matching::by_cell(self.evaluator, facing, labels, &strays);
-        let has_thin_cells = !is_score && comparison.over_cells().is_some_and(|it| it.won.of > cells.len());
-        let tail = self.slow_tail(facing, measure).map(|tail| (facing, Statistic::Percentile(tail)));
-        let parts = Vec::from_iter(tail.into_iter().chain(cells.iter().map(|cell| (cell, usual))));
-        // Among thousands of cells, chance alone would always put one in doubt.
-        let level = self.level.shared_among(parts.len() + 1);
-        let judge = Self { level, lenient: level.with_outliers(1), ..*self };
-        let judged =
-            Vec::from_iter(parts.into_iter().map(|(part, statistic)| judge.row(part, measure, statistic, better)));
-        let flaky = flaky_share(judged.iter().filter(|row| row.statistic == usual));
-        let is_news = |row: &DiffRow| {
-            // Where requests fail at random, some cell of many loses its median to them.
-            let is_unlucky = row.values[1].is_some_and(f64::is_infinite)
-                && row.failures.is_some_and(|it| may_be_chance(it.failed[1], it.records[1], flaky, level));
-            // A tail that is a failure says only what the count of failures does.
-            let is_failed_tail = row.statistic != usual && row.values.iter().flatten().any(|value| value.is_infinite());
-            !is_failed_tail && !is_unlucky && (row.fails() || (row.doubt.is_some() && whole.doubt.is_none()))
-        };
-        let (listed, others): (Vec<DiffRow>, Vec<DiffRow>) = judged.into_iter().partition(is_news);
-        let cells = others.iter().filter(|row| row.statistic == usual && row.comparison.is_some());
-        let worst_in_a_cell =
-            cells.map(|row| row.worst).chain(has_thin_cells.then_some(f64::INFINITY)).reduce(f64::max);
-        std::iter::once(DiffRow { worst_in_a_cell, ..whole }).chain(listed).collect()
-    }
-
-    /// The cells that got far worse than any other got better. Chance would move them both ways alike, so this needs
-    /// no interval. A single record may be a hiccup, so it takes several.
-    fn strays<'c>(&self, comparison: &'c Comparison, better: Direction) -> Vec<&'c [Condition]> {
-        let Some(found) = comparison.over_cells().filter(|it| it.is_sampled()) else { return Vec::new() };
-        let factor = |cell: &Difference, direction| least_factor(cell, direction, comparison.step);
-        let opposite = if better == Direction::Higher { Direction::Lower } else { Direction::Higher };
-        let gain = found.named.iter().map(|(_, cell)| factor(cell, opposite)).fold(1.0, f64::max);
-        let limit = gain.powi(STRAY_POWER).max(STRAY_FACTOR) * (1.0 + self.allowed);
-        let strays = found.named.iter().filter(|(_, cell)| (limit..f64::INFINITY).contains(&factor(cell, better)));
-        let strays = Vec::from_iter(strays.map(|(conditions, _)| &conditions[..]));
-        let are_repeated = comparison.sizes[0] >= 2 * found.won.of;
-        if are_repeated || strays.len() > 1 + found.won.of / HICCUP_ONE_IN { strays } else { Vec::new() }
-    }
-
-    /// The p95 of single times or the p5 of single speeds, where both sides have enough to bound it.
-    pub fn slow_tail(&self, facing: &Facing, measure: MeasureId) -> Option<Percentile> {
-        let measure = self.evaluator.study.measure(measure);
-        let tail = match (measure.unit, measure.better) {
-            (Unit::Time, _) => Percentile::P95,
-            (Unit::PerSecond, Direction::Higher) => Percentile::P5,
-            _ => return None,
-        };
-        let needed = tail.records_to_close(Level::STANDARD);
-        (!measure.is_batch_mean && facing.rows.iter().all(|rows| rows.len() >= needed)).then_some(tail)
-    }
-
     fn compare(&self, facing: &Facing, measure: MeasureId, statistic: Statistic, level: Level) -> Comparison {
         let [b, a] = facing.sides.clone().map(|of| Figure { measure, statistic, of });
         self.evaluator.compare(&Contrast { a, b, level })
@@ -192,7 +127,7 @@ impl RowJudge<'_> {
         }
     }
 
-    fn row(&self, facing: &Facing, measure: MeasureId, statistic: Statistic, better: Direction) -> DiffRow {
+    pub fn row(&self, facing: &Facing, measure: MeasureId, statistic: Statistic, better: Direction) -> DiffRow {
         let evaluator = self.evaluator;
         let comparison = facing.is_matched().then(|| self.judged(facing, measure, statistic, better));
         let alone = |of| evaluator.point(&Figure { measure, statistic, of }, evaluator.study.config.quantile);
@@ -210,7 +145,11 @@ impl RowJudge<'_> {
             true => change != Change::Better,
             false => it.headline().is_some_and(|by_cell| by_cell.figures[1].is_infinite()),
         });
-        let of_answers = is_masked.then(|| {
+        // A few failures before leave the interval of a small sample open.
+        let is_blurred = |it: &Comparison| {
+            change == Change::Inconclusive && it.failed[1] > 0 && Worsening::of(it, better).measured > self.far_beyond()
+        };
+        let of_answers = (is_masked || comparison.as_ref().is_some_and(is_blurred)).then(|| {
             let [b, a] = facing.sides.each_ref().map(|side| Figure { measure, statistic, of: side.answered() });
             Worsening::of(&evaluator.compare(&Contrast { a, b, level: self.level }), better)
         });
@@ -230,7 +169,8 @@ impl RowJudge<'_> {
             comparison,
             change,
         };
-        let hidden = of_answers.filter(|it| it.least > self.far_beyond()).map(|_| Doubt::Suspect);
+        let least = |it: &Worsening| if it.least.is_finite() || self.is_of_parts { it.least } else { it.measured };
+        let hidden = of_answers.filter(|it| least(it) > self.far_beyond()).map(|_| Doubt::Suspect);
         let doubt = if row.fails() { None } else { self.doubt(facing, &row).or(hidden) };
         DiffRow { doubt, worst: if doubt == Some(Doubt::RecordsMissing) { f64::INFINITY } else { row.worst }, ..row }
     }
@@ -311,20 +251,12 @@ impl RowJudge<'_> {
     }
 }
 
-/// The share of the records that failed before, in the cells that did not always fail.
-fn flaky_share<'r>(cells: impl Iterator<Item = &'r DiffRow>) -> f64 {
-    let counts = cells.filter_map(|cell| cell.failures).filter(|it| it.failed[0] < it.records[0]);
-    let (failed, records) =
-        counts.fold((0, 0), |(failed, records), it| (failed + it.failed[0], records + it.records[0]));
-    failed as f64 / records.max(1) as f64
-}
-
 fn worse(better: Direction) -> Verdict {
     if better == Direction::Higher { Verdict::Lower } else { Verdict::Higher }
 }
 
 /// How many times worse a cell's figure got, less what one step of the clock explains.
-fn least_factor(cell: &Difference, better: Direction, step: f64) -> f64 {
+pub(super) fn least_factor(cell: &Difference, better: Direction, step: f64) -> f64 {
     let [after, before] = cell.figures;
     let [higher, lower] = if better == Direction::Higher { [before, after] } else { [after, before] };
     higher / (lower + step)

@@ -1,0 +1,86 @@
+//! The parts of a row that a diff also judges alone: its cells and its slow tail.
+
+use super::matching::{self, Facing};
+use super::row::{DiffRow, RowJudge, least_factor};
+use crate::analysis::comparison::Comparison;
+use crate::analysis::statistic::Statistic;
+use crate::stats::{Difference, Level, Percentile, may_be_chance};
+use crate::study::{Condition, Direction, MeasureId, Unit};
+
+/// A cell without an interval stands out if it got worse by this factor, and by this power of the largest gain of any.
+const STRAY_FACTOR: f64 = 5.0;
+const STRAY_POWER: i32 = 3;
+/// One record in so many may be far slower for no reason.
+const HICCUP_ONE_IN: usize = 50;
+
+impl RowJudge<'_> {
+    /// The row and, if that does not fail, those of its parts that do not pass: its slow tail, and each of its cells.
+    ///
+    /// A median does not move when a few cases break, or a third of the requests.
+    pub fn rows(&self, facing: &Facing, measure: MeasureId, better: Direction) -> Vec<DiffRow> {
+        let usual = self.evaluator.usual(measure);
+        let whole = self.row(facing, measure, usual, better);
+        let Some(comparison) = whole.comparison.as_ref().filter(|_| !whole.fails()) else { return vec![whole] };
+        let labels = comparison.like_for_like.as_ref().map_or(&[][..], |found| &found.labels);
+        // One answer that flips halves a case's score.
+        let is_score = self.evaluator.study.measure(measure).is_score();
+        let strays = if is_score { Vec::new() } else { self.strays(comparison, better) };
+        let cells = matching::by_cell(self.evaluator, facing, labels, &strays);
+        let has_thin_cells = !is_score && comparison.over_cells().is_some_and(|it| it.won.of > cells.len());
+        let tail = self.slow_tail(facing, measure).map(|tail| (facing, Statistic::Percentile(tail)));
+        let parts = Vec::from_iter(tail.into_iter().chain(cells.iter().map(|cell| (cell, usual))));
+        // Among thousands of cells, chance alone would always put one in doubt.
+        let level = self.level.shared_among(parts.len() + 1);
+        let judge = Self { level, lenient: level.with_outliers(1), is_of_parts: true, ..*self };
+        let judged =
+            Vec::from_iter(parts.into_iter().map(|(part, statistic)| judge.row(part, measure, statistic, better)));
+        let flaky = flaky_share(judged.iter().filter(|row| row.statistic == usual));
+        let is_news = |row: &DiffRow| {
+            // Where requests fail at random, some cell of many loses its median to them.
+            let is_unlucky = row.values[1].is_some_and(f64::is_infinite)
+                && row.failures.is_some_and(|it| may_be_chance(it.failed[1], it.records[1], flaky, level));
+            // A tail that is a failure says only what the count of failures does.
+            let is_failed_tail = row.statistic != usual && row.values.iter().flatten().any(|value| value.is_infinite());
+            !is_failed_tail && !is_unlucky && (row.fails() || (row.doubt.is_some() && whole.doubt.is_none()))
+        };
+        let (listed, others): (Vec<DiffRow>, Vec<DiffRow>) = judged.into_iter().partition(is_news);
+        let cells = others.iter().filter(|row| row.statistic == usual && row.comparison.is_some());
+        let worst_in_a_cell =
+            cells.map(|row| row.worst).chain(has_thin_cells.then_some(f64::INFINITY)).reduce(f64::max);
+        std::iter::once(DiffRow { worst_in_a_cell, ..whole }).chain(listed).collect()
+    }
+
+    /// The cells that got far worse than any other got better. Chance would move them both ways alike, so this needs
+    /// no interval. A single record may be a hiccup, so it takes several.
+    fn strays<'c>(&self, comparison: &'c Comparison, better: Direction) -> Vec<&'c [Condition]> {
+        let Some(found) = comparison.over_cells().filter(|it| it.is_sampled()) else { return Vec::new() };
+        let factor = |cell: &Difference, direction| least_factor(cell, direction, comparison.step);
+        let opposite = if better == Direction::Higher { Direction::Lower } else { Direction::Higher };
+        let gain = found.named.iter().map(|(_, cell)| factor(cell, opposite)).fold(1.0, f64::max);
+        let limit = gain.powi(STRAY_POWER).max(STRAY_FACTOR) * (1.0 + self.allowed);
+        let strays = found.named.iter().filter(|(_, cell)| (limit..f64::INFINITY).contains(&factor(cell, better)));
+        let strays = Vec::from_iter(strays.map(|(conditions, _)| &conditions[..]));
+        let are_repeated = comparison.sizes[0] >= 2 * found.won.of;
+        if are_repeated || strays.len() > 1 + found.won.of / HICCUP_ONE_IN { strays } else { Vec::new() }
+    }
+
+    /// The p95 of single times or the p5 of single speeds, where both sides have enough to bound it.
+    pub fn slow_tail(&self, facing: &Facing, measure: MeasureId) -> Option<Percentile> {
+        let measure = self.evaluator.study.measure(measure);
+        let tail = match (measure.unit, measure.better) {
+            (Unit::Time, _) => Percentile::P95,
+            (Unit::PerSecond, Direction::Higher) => Percentile::P5,
+            _ => return None,
+        };
+        let needed = tail.records_to_close(Level::STANDARD);
+        (!measure.is_batch_mean && facing.rows.iter().all(|rows| rows.len() >= needed)).then_some(tail)
+    }
+}
+
+/// The share of the records that failed before, in the cells that did not always fail.
+fn flaky_share<'r>(cells: impl Iterator<Item = &'r DiffRow>) -> f64 {
+    let counts = cells.filter_map(|cell| cell.failures).filter(|it| it.failed[0] < it.records[0]);
+    let (failed, records) =
+        counts.fold((0, 0), |(failed, records), it| (failed + it.failed[0], records + it.records[0]));
+    failed as f64 / records.max(1) as f64
+}
