@@ -12,7 +12,7 @@ use super::sample::Sample;
 use super::sampler::Sampler;
 use super::sides::Sides;
 use super::statistic::Statistic;
-use crate::stats::{MIN_CASES, MIN_UNITS, linearised_ratio, pass_all, pass_any};
+use crate::stats::{Level, MIN_CASES, MIN_UNITS, count_rose, linearised_ratio, pass_all, pass_any};
 use crate::study::{LabelId, MeasureId, Row, RunId, Text, Unit};
 
 /// The tries at one case.
@@ -40,10 +40,14 @@ fn budget_of_tries(cases: &[Case]) -> Option<usize> {
     let again = solved.iter().filter(|case| case.right > 1).count();
     // Others were given up, but tries that are lost at random shorten both kinds alike.
     let short = |cases: &[&Case]| cases.iter().filter(|case| case.right < 2 && case.tries < limit).count();
+    let (shorts, all) =
+        ([&unsolved, &solved].map(|it| short(it) as u64), [unsolved.len(), solved.len()].map(|it| it as u64));
+    let at_once = solved.iter().filter(|case| case.tries == 1).count();
     let has_stopped = short(&solved) >= MIN_UNITS * (1 + again)
-        && short(&solved) * unsolved.len() >= 2 * short(&unsolved) * solved.len()
+        && shorts[1] * all[0] >= 2 * shorts[0] * all[1]
+        && (shorts[0] == 0 || at_once >= MIN_UNITS || count_rose(shorts, all, Level::STANDARD.shared_among(MIN_CASES)))
         // Else they are several such runs in one heap.
-        && (solved.len() < 2 * MIN_CASES || solved.iter().any(|case| case.tries == 1));
+        && (solved.len() < 2 * MIN_CASES || at_once > 0);
     has_stopped.then_some(if unsolved.is_empty() { usize::MAX } else { limit })
 }
 

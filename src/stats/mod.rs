@@ -47,7 +47,7 @@ pub use pair::partners;
 pub use percentile::{Percentile, Rule};
 pub use plan::{half_width_to_find, runs_needed, units_needed};
 pub use ranks::Ranks;
-pub use rate::{Rate, count_rose, may_be_chance};
+pub use rate::{Rate, at_least, count_rose};
 pub use series::{Series, point, recorded_step};
 pub use single::{estimate, estimate_in_cells};
 pub use tries::{linearised_ratio, pass_all, pass_any};

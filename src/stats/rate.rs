@@ -42,9 +42,9 @@ pub fn count_rose(k: [u64; 2], n: [u64; 2], level: Level) -> bool {
     k[1] > 0 && dealt.is_ok_and(|dealt| dealt.sf(k[1] - 1) <= level.tail())
 }
 
-/// Whether `k` or more in `n` may come by chance, where each comes at this rate.
-pub fn may_be_chance(k: u64, n: u64, rate: f64, level: Level) -> bool {
-    k > 0 && lower_tail((n - k) as f64, n as f64, 1.0 - rate) > level.tail()
+/// The chance of `k` or more in `n`, where each comes at this rate.
+pub fn at_least(k: u64, n: u64, rate: f64) -> f64 {
+    n.checked_sub(k).map_or(0.0, |others| lower_tail(others as f64, n as f64, 1.0 - rate))
 }
 
 /// The Clopper-Pearson interval of `k` in `n`, neither of which need be whole.

@@ -398,6 +398,20 @@ fn a_failure_before_hides_no_slowdown_of_the_answers() {
         let record = |it: u32| json!({"mode": "a", "elapsed_ms": factor * (10.0 + f64::from(it) / 8.0), "success": it != failed});
         [(0..3).map(record).collect()]
     };
-    diff(&sides(run(1.0, 1), run(1.5, 9)), &[]).exits(3);
-    diff(&sides(run(1.0, 1), run(1.01, 9)), &[]).exits(0);
+    diff(&sides(run(1.0, 1), run(2.5, 9)), &[]).exits(3);
+    diff(&sides(run(1.0, 1), run(1.15, 9)), &[]).exits(0);
+}
+
+#[test]
+fn several_cases_that_broke_are_no_chance() {
+    // One record in ten fails, and so all three of one case in 1,000.
+    let suite = |broken: usize| {
+        let record = |it: usize| {
+            let (case, repeat) = (it % 30, it / 30);
+            let fails = case < broken || (case > 20 && repeat == case % 3);
+            json!({"mode": "a", "case": format!("c{case}"), "elapsed_ms": 10.5 + (case + repeat) as f64, "success": !fails})
+        };
+        [(0..90).map(record).collect()]
+    };
+    assert_has(&diff(&sides(suite(0), suite(3)), &[]).exits(1).stdout, &["case=c0", "case=c1", "case=c2"]);
 }

@@ -560,14 +560,6 @@ fn the_advice_for_a_log_names_each_value_after_its_key() {
 }
 
 #[test]
-fn the_advice_on_failure_takes_no_blank_for_one_where_another_column_speaks() {
-    let table = "engine,status,success,time_ms\noak,stopped,true,1.5\noak,stopped,false,9.5\noak,stopped,,2.5\n\
-                 elm,completed,,7.5\nelm,failed,,8.5\n";
-    let refusal = Folder::new().write("in/r.csv", table).refusal("in");
-    assert_has(&refusal, &["--failed status=failed --failed success=false"]);
-}
-
-#[test]
 fn what_a_reply_says_of_its_server_is_no_mode_where_failures_lack_it() {
     let record = |it: usize| {
         let headers = if it == 5 { json!({}) } else { json!({"server": format!("v{}", it % 2)}) };

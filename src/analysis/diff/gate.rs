@@ -77,14 +77,7 @@ impl Diff {
         // Only half of the gaps between sittings point the way that fails a gate.
         let level = gate.level.shared_among(compared).with_outliers(compared.div_ceil(2));
         let flaws = Flaws::of(evaluator.study);
-        let judge = RowJudge {
-            evaluator,
-            flaws: &flaws,
-            level,
-            lenient: Level::STANDARD,
-            allowed: gate.allowed,
-            is_of_parts: false,
-        };
+        let judge = RowJudge { evaluator, flaws: &flaws, level, lenient: Level::STANDARD, allowed: gate.allowed };
         let judged_tails = asked.iter().filter_map(|(facing, measure, _)| judge.slow_tail(facing, *measure)).collect();
         let rows = asked.into_par_iter().flat_map_iter(|(facing, measure, better)| judge.rows(facing, measure, better));
         let (rows, circumstances) = (rows.collect(), matching::circumstances(evaluator));

@@ -1,10 +1,10 @@
 //! The parts of a row that a diff also judges alone: its cells and its slow tail.
 
 use super::matching::{self, Facing};
-use super::row::{DiffRow, RowJudge, least_factor};
+use super::row::{DiffRow, Failures, RowJudge, least_factor};
 use crate::analysis::comparison::Comparison;
 use crate::analysis::statistic::Statistic;
-use crate::stats::{Difference, Level, Percentile, may_be_chance};
+use crate::stats::{Difference, Level, Percentile, at_least};
 use crate::study::{Condition, Direction, MeasureId, Unit};
 
 /// A cell without an interval stands out if it got worse by this factor, and by this power of the largest gain of any.
@@ -31,17 +31,14 @@ impl RowJudge<'_> {
         let parts = Vec::from_iter(tail.into_iter().chain(cells.iter().map(|cell| (cell, usual))));
         // Among thousands of cells, chance alone would always put one in doubt.
         let level = self.level.shared_among(parts.len() + 1);
-        let judge = Self { level, lenient: level.with_outliers(1), is_of_parts: true, ..*self };
+        let judge = Self { level, lenient: level.with_outliers(1), ..*self };
         let judged =
             Vec::from_iter(parts.into_iter().map(|(part, statistic)| judge.row(part, measure, statistic, better)));
-        let flaky = flaky_share(judged.iter().filter(|row| row.statistic == usual));
+        let is_unlucky = unlucky(&judged, usual, self.level);
         let is_news = |row: &DiffRow| {
-            // Where requests fail at random, some cell of many loses its median to them.
-            let is_unlucky = row.values[1].is_some_and(f64::is_infinite)
-                && row.failures.is_some_and(|it| may_be_chance(it.failed[1], it.records[1], flaky, level));
             // A tail that is a failure says only what the count of failures does.
             let is_failed_tail = row.statistic != usual && row.values.iter().flatten().any(|value| value.is_infinite());
-            !is_failed_tail && !is_unlucky && (row.fails() || (row.doubt.is_some() && whole.doubt.is_none()))
+            !is_failed_tail && !is_unlucky(row) && (row.fails() || (row.doubt.is_some() && whole.doubt.is_none()))
         };
         let (listed, others): (Vec<DiffRow>, Vec<DiffRow>) = judged.into_iter().partition(is_news);
         let cells = others.iter().filter(|row| row.statistic == usual && row.comparison.is_some());
@@ -77,10 +74,22 @@ impl RowJudge<'_> {
     }
 }
 
-/// The share of the records that failed before, in the cells that did not always fail.
-fn flaky_share<'r>(cells: impl Iterator<Item = &'r DiffRow>) -> f64 {
-    let counts = cells.filter_map(|cell| cell.failures).filter(|it| it.failed[0] < it.records[0]);
+/// Whether a cell lost its median to failures by chance. Where requests fail at random, some cells of many do.
+///
+/// The chance is that of so many cells faring as badly, at the share that failed before in cells that ever answered.
+fn unlucky(parts: &[DiffRow], usual: Statistic, level: Level) -> impl Fn(&DiffRow) -> bool + use<> {
+    let cells = parts.iter().filter(|row| row.statistic == usual);
+    let counts = Vec::from_iter(cells.filter_map(|cell| cell.failures).filter(|it| it.failed[0] < it.records[0]));
     let (failed, records) =
-        counts.fold((0, 0), |(failed, records), it| (failed + it.failed[0], records + it.records[0]));
-    failed as f64 / records.max(1) as f64
+        counts.iter().fold((0, 0), |(failed, all), it| (failed + it.failed[0], all + it.records[0]));
+    let chance = move |it: &Failures| at_least(it.failed[1], it.records[1], failed as f64 / records.max(1) as f64);
+    let mut chances = Vec::from_iter(counts.iter().map(chance));
+    chances.sort_by(f64::total_cmp);
+    move |row| {
+        let own = row.failures.filter(|_| row.values[1].is_some_and(f64::is_infinite)).map(|it| chance(&it));
+        own.is_some_and(|own| {
+            let as_bad = chances.partition_point(|it| *it <= own).max(1);
+            at_least(as_bad as u64, chances.len() as u64, own) > 1.0 - level.confidence()
+        })
+    }
 }

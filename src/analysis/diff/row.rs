@@ -91,8 +91,6 @@ pub(super) struct RowJudge<'e> {
     /// The level at which a regression is a reason to measure again.
     pub lenient: Level,
     pub allowed: f64,
-    /// It judges a row's cells and tail, of which some would always measure worse by chance.
-    pub is_of_parts: bool,
 }
 
 impl RowJudge<'_> {
@@ -153,7 +151,7 @@ impl RowJudge<'_> {
             let [b, a] = facing.sides.each_ref().map(|side| Figure { measure, statistic, of: side.answered() });
             Worsening::of(&evaluator.compare(&Contrast { a, b, level: self.level }), better)
         });
-        let worsening = of_answers.or(comparison.as_ref().map(|it| Worsening::of(it, better)));
+        let worsening = of_answers.filter(|_| is_masked).or(comparison.as_ref().map(|it| Worsening::of(it, better)));
         let worst = worsening.map_or(f64::INFINITY, |it| it.most);
         let row = DiffRow {
             modes: facing.sides.each_ref().map(|side| side.mode),
@@ -169,8 +167,12 @@ impl RowJudge<'_> {
             comparison,
             change,
         };
-        let least = |it: &Worsening| if it.least.is_finite() || self.is_of_parts { it.least } else { it.measured };
-        let hidden = of_answers.filter(|it| least(it) > self.far_beyond()).map(|_| Doubt::Suspect);
+        // Too few answers for an interval must have taken twice as long.
+        let is_worse = |it: &Worsening| match it.least.is_finite() {
+            true => it.least > self.far_beyond(),
+            false => it.measured > 1.0 + self.allowed,
+        };
+        let hidden = of_answers.filter(is_worse).map(|_| Doubt::Suspect);
         let doubt = if row.fails() { None } else { self.doubt(facing, &row).or(hidden) };
         DiffRow { doubt, worst: if doubt == Some(Doubt::RecordsMissing) { f64::INFINITY } else { row.worst }, ..row }
     }

@@ -132,8 +132,8 @@ pub fn judge(worked: &Worked, config: &Config) -> Result<Batch> {
     let advised = |mut error: Error, advice: Option<(&'static str, String)>| {
         if let Some(advice) = advice {
             // `--failed` replaces what was inferred, so the advice must say that as well.
-            let others = judges.iter().filter(|(view, _)| advice.0 == "--failed" && !advice.1.starts_with(view.name()));
-            let inferred = others.flat_map(|(view, role)| as_conditions(*view, *role));
+            let inferred =
+                judges.iter().filter(|_| advice.0 == "--failed").filter_map(|(view, role)| as_condition(*view, *role));
             let advice =
                 indexmap::IndexSet::<_>::from_iter(inferred.map(|it| ("--failed", it)).chain([advice.clone()]));
             error = config.typed.advise(error, &Vec::from_iter(advice), None);
@@ -152,12 +152,7 @@ pub fn judge(worked: &Worked, config: &Config) -> Result<Batch> {
         };
         let error =
             Error::new(format!("`{}` is {text}, which does not say whether the row failed{choice}", view.name()));
-        // Where another column speaks for such rows, a blank is no sign of failure.
-        let is_covered = view.cell(row).is_blank()
-            && judges.iter().any(|it| it.0.name() != view.name() && it.0.profile().filled() == table.height());
-        let own = is_covered.then(|| as_conditions(view, role)).filter(|it| it.len() == 1).and_then(|mut it| it.pop());
-        let advice = own.or_else(|| as_condition(view, role));
-        return Err(advised(error.at_line(table.lines[row]), advice.map(|it| ("--failed", it))));
+        return Err(advised(error.at_line(table.lines[row]), as_condition(view, role).map(|it| ("--failed", it))));
     }
     if let Some(time) = &worked.time {
         let per = worked.recipe.per.as_ref().and_then(|per| table.find(per));
@@ -191,19 +186,6 @@ pub fn judge(worked: &Worked, config: &Config) -> Result<Batch> {
     }
     expected::hold_to_expectations(worked, &mut batch)?;
     Ok(batch)
-}
-
-/// The conditions under which a column was taken to tell of a failure. Its blanks and unknown words were not.
-fn as_conditions(view: View, role: Role) -> Vec<String> {
-    const MOST: usize = 4;
-    let (mut batch, mut bad, mut is_clear) = (Batch::default(), indexmap::IndexSet::new(), true);
-    let signs = view.map_distinct(|row| match sign_of(view, role, row, &mut batch) {
-        Sign::Bad(_) | Sign::Refused(_) => _ = bad.insert(format!("{}={}", view.name(), view.text(row))),
-        sign => is_clear &= sign != Sign::Unclear,
-    });
-    signs.for_each(drop);
-    let is_listed = !is_clear && bad.len() <= MOST && bad.iter().all(|it| excerpt(it) == *it);
-    if is_listed { Vec::from_iter(bad) } else { Vec::from_iter(as_condition(view, role)) }
 }
 
 /// The condition under which this column most likely tells of a failure.
