@@ -181,3 +181,11 @@ fn a_hole_before_a_star_takes_all_the_words_that_it_can() {
     let options = ["in", "--lines", "{mode} * took {elapsed_ms} ms"].map(str::to_owned);
     assert_eq!(medians(&folder, &options), ["gzip best 2 7.5", "gzip fast 2 1.5"]);
 }
+
+#[test]
+fn a_pattern_of_bare_holes_takes_no_comment_for_a_record() {
+    let folder = Folder::new();
+    folder.write("in/oak.txt", "# Platforms found: 1\n42 1.5 0.25\n84 2.5 0.5\n168 4.5 0.75\n");
+    let options = ["in", "--lines", "{n} {elapsed_ms} {speed}"].map(str::to_owned);
+    assert_eq!(medians(&folder, &options), ["oak 3 2.5"]);
+}

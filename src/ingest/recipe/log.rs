@@ -23,9 +23,17 @@ pub fn log_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
     (1..).zip(text.lines()).flat_map(|(number, line)| line.split('\r').map(move |part| (number, part.trim())))
 }
 
+fn is_elapsed(name: &str) -> bool {
+    name == "elapsed" || name.strip_prefix("elapsed_").and_then(unit_named).is_some()
+}
+
 /// A record has a number, or a word for failure in the place of its time. A header has neither.
+///
+/// A pattern of nothing but holes matches prose too, so there the number must be the time.
 fn is_record(pattern: &Pattern, values: &[&str]) -> bool {
-    pattern.names.iter().zip(values).any(|(name, value)| {
+    let is_loose =
+        pattern.literals.iter().all(|it| it.trim().is_empty()) && pattern.names.iter().any(|it| is_elapsed(it));
+    pattern.names.iter().zip(values).filter(|(name, _)| !is_loose || is_elapsed(name)).any(|(name, value)| {
         value.split_whitespace().any(|it| it.trim_start_matches(['-', '+', '.']).starts_with(char::is_numeric))
             || (verdict_in(value) == Some(false) && TimeName::of(name).is_some())
     })
@@ -33,9 +41,7 @@ fn is_record(pattern: &Pattern, values: &[&str]) -> bool {
 
 /// The place of the first pattern of a record. Those are the last one, or all at the end that have an `{elapsed}`.
 pub fn first_of_records(patterns: &[Pattern]) -> usize {
-    let is_timed = |it: &&Pattern| {
-        it.names.iter().any(|name| name == "elapsed" || name.strip_prefix("elapsed_").and_then(unit_named).is_some())
-    };
+    let is_timed = |it: &&Pattern| it.names.iter().any(|name| is_elapsed(name));
     patterns.len().saturating_sub(patterns.iter().rev().take_while(is_timed).count().max(1))
 }
 
