@@ -2,7 +2,6 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::hash::BuildHasher;
-use std::ops::Add;
 use std::path::Path;
 
 use foldhash::quality::FixedState;
@@ -13,7 +12,7 @@ use super::naming::RunOrigin;
 use super::part::RunPart;
 use super::rounded;
 use crate::ingest::files::File;
-use crate::stats::MIN_UNITS;
+use crate::stats::{MIN_UNITS, Series, recorded_step};
 use crate::study::{Batch, LabelId, MeasureId, Row, Text};
 
 /// So many of a part's records are looked for in the others.
@@ -154,15 +153,22 @@ impl Search<'_, '_> {
         part.rows = own_rows;
     }
 
-    /// As the same replies do under two graders. Rounding moves a total by less.
+    /// Whether some record does, by more than rounding explains, as the same replies do under two graders.
     fn differ_in_a_measure(&self, parts: [usize; 2]) -> bool {
-        let [ours, theirs] = parts.map(|part| &self.parts[part].rows);
-        let total =
-            |rows: &[Row], measure| rows.iter().filter_map(|row| self.batch.value(measure, *row)).reduce(f64::add);
+        let (batch, sides) = (self.batch, parts.map(|part| &self.parts[part].rows));
         let differs = |measure| {
-            total(ours, measure).zip(total(theirs, measure)).is_some_and(|(a, b)| (a - b).abs() > 0.01 * a.abs())
+            let [ours, theirs] = sides.map(|rows| {
+                let time = |row: Row| Identity::Time.of(batch, row);
+                let mut pairs =
+                    Vec::from_iter(rows.iter().filter_map(|row| Some((time(*row), batch.value(measure, *row)?))));
+                pairs.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+                Series::new(pairs.into_iter().map(|(_, value)| value).collect(), None)
+            });
+            let step = recorded_step(&[&ours]).max(recorded_step(&[&theirs]));
+            let is_apart = |(a, b): (&f64, &f64)| (a - b).abs() >= step && (a - b).abs() > 0.01 * a.abs();
+            ours.len() == theirs.len() && ours.iter().zip(theirs.iter()).any(is_apart)
         };
-        ours.len() == theirs.len() && self.batch.measure_ids().filter(|it| *it != MeasureId::ELAPSED).any(differs)
+        sides[0].len() == sides[1].len() && batch.measure_ids().filter(|it| *it != MeasureId::ELAPSED).any(differs)
     }
 
     fn are_apart(&self, one: usize, other: usize) -> bool {
