@@ -250,7 +250,7 @@ impl<'s> Sampler<'s> {
         same
     }
 
-    fn is_share_right(&self, figure: &Figure) -> bool {
+    pub fn is_share_right(&self, figure: &Figure) -> bool {
         figure.statistic == Statistic::Mean && self.study.measure(figure.measure).is_right_or_wrong()
     }
 
@@ -299,7 +299,8 @@ impl<'s> Sampler<'s> {
         let (question, is_kept) = (self.same_values(figure, &runs), runs.len() > 1);
         let mut anew = || {
             // The tries at a case may each lie in a run of their own.
-            let sitting_of = |run: RunId| if figure.statistic.joins_runs() { 0 } else { self.sitting_of(run) };
+            let joins_runs = figure.statistic.joins_runs() || (is_kept && self.retries_in_later_runs(figure));
+            let sitting_of = |run: RunId| if joins_runs { 0 } else { self.sitting_of(run) };
             runs.sort_by_key(|run| sitting_of(*run));
             let sitting = |runs: &[RunId]| Sitting {
                 id: sitting_of(runs[0]),

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::cells::merged;
 use super::evaluator::Evaluator;
-use super::figure::{Figure, Scope, Selection};
+use super::figure::{Figure, Scope};
 use super::row_set::RowSet;
 use super::sample::Sample;
 use super::sampler::Sampler;
@@ -102,6 +102,15 @@ impl Sampler<'_> {
         })
     }
 
+    /// Whether it is a share right, and each of its runs tried again what the ones before got wrong.
+    pub fn retries_in_later_runs(&self, figure: &Figure) -> bool {
+        self.is_share_right(figure) && {
+            let rows = self.row_set_of(&figure.of, &figure.of.runs);
+            let stops = |apart| budget_of_tries(&self.cases(figure, &rows, apart)).is_some();
+            stops(None) && !stops(Some(LabelId::RUN))
+        }
+    }
+
     /// A row and a value for each case, where the tries stopped at a right answer. They then show when that came, and
     /// nothing after it. Hard cases have the most tries, so a mean is that of the first ones.
     pub fn until_right(&self, figure: &Figure, rows: &RowSet) -> Option<(Vec<Row>, Vec<f64>)> {
@@ -173,16 +182,19 @@ impl Evaluator<'_> {
         Some(Tries { score, k: k.try_into().unwrap_or(u16::MAX) })
     }
 
-    /// Those that tried each case of this run until it was right.
-    pub fn modes_that_retry(&self, run: RunId) -> Vec<Text> {
+    /// Those that tried each case until it was right: within the one run, or from each of several to the next.
+    pub fn modes_that_retry(&self, runs: &[RunId]) -> Vec<Text> {
         let Some((measure, _)) = self.study.measures().find(|(_, it)| it.is_right_or_wrong()) else {
             return Vec::new();
         };
         let retries = |mode: &Text| {
-            let figure = Figure { of: Selection::new(*mode, &[run]), measure, statistic: Statistic::Mean };
-            self.sampler.stopped(&figure, &self.sampler.row_set_of(&figure.of, &[run])).is_some()
+            let figure = Scope::of(runs).of_mode(self.study, *mode).figure(*mode, measure, Statistic::Mean);
+            match runs {
+                [_] => self.sampler.stopped(&figure, &self.sampler.row_set_of(&figure.of, runs)).is_some(),
+                _ => self.sampler.retries_in_later_runs(&figure),
+            }
         };
-        self.study.runs[run].modes.iter().map(|records| records.mode).filter(retries).collect()
+        self.modes(&Scope::of(runs)).into_iter().filter(retries).collect()
     }
 
     /// The measure and the statistic, where the study has a cost and a right-or-wrong score.

@@ -126,6 +126,20 @@ fn tries_that_stop_at_a_right_answer_count_the_cases_solved_by_then() {
 }
 
 #[test]
+fn a_file_for_each_attempt_gives_the_share_right_of_the_first() {
+    let folder = Folder::new();
+    for attempt in 0..4 {
+        let tries = (0..50).filter_map(|case| tries_at(case, case % 5).nth(attempt));
+        folder.write_lines(&format!("in/attempt{attempt}.jsonl"), tries);
+    }
+    // All the tries together would give 40 of 140.
+    for claim in ["mean(a, measure=correct, run=all) = 20%", "pass@1(a) = 20%", "pass@4(a) = 80%"] {
+        folder.run(&["check", "in", "--claim", claim]).exits(0);
+    }
+    assert_has(&folder.run(&["build", "in"]).exits(0).stdout, &["stopped_when_right"]);
+}
+
+#[test]
 fn a_mode_that_retries_until_it_is_right_is_judged_by_its_first_tries() {
     let retries = (0..100).flat_map(|case| tries_at(case, case % 5));
     let once = (0..100).map(|case| json!({"mode": "b", "case": format!("c{case}"), "correct": case % 5 == 0}));

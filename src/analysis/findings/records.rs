@@ -23,12 +23,24 @@ pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> V
         study.measures().filter(|(id, it)| *id != measure && it.better != Direction::Unknown).map(|(id, _)| id);
     let gaps =
         [measure].into_iter().chain(judged).map(|id| (Fact::Unmeasured(id), unmeasured(study, run, id, id == measure)));
-    let mut retried = Affected::default();
-    for mode in evaluator.modes_that_retry(run) {
-        retried.add(mode, evaluator.rows(&Selection::new(mode, &[run]), run).iter().copied());
+    let found = [(Fact::FailureUnknown, assumed), (Fact::StoppedWhenRight, retried(evaluator, &[run]))];
+    found.into_iter().chain(gaps).filter_map(|(fact, affected)| Some((fact, affected.if_any()?))).collect()
+}
+
+/// Tries that go on from run to run. The finding goes with the first run that it is about.
+pub(super) fn across_runs(evaluator: &Evaluator, runs: &[RunId]) -> Option<Finding> {
+    let affected = (runs.len() > 1).then(|| retried(evaluator, runs))?.if_any()?;
+    let run = runs.iter().copied().find(|run| evaluator.study.records(*run, affected.modes[0]).is_some());
+    Some(Finding { run, fact: Fact::StoppedWhenRight, affected })
+}
+
+fn retried(evaluator: &Evaluator, runs: &[RunId]) -> Affected {
+    let mut found = Affected::default();
+    for mode in evaluator.modes_that_retry(runs) {
+        let of_mode = runs.iter().filter_map(|run| evaluator.study.records(*run, mode));
+        found.add(mode, of_mode.flat_map(|records| records.rows(Class::Normal)).copied());
     }
-    let found = [(Fact::FailureUnknown, assumed), (Fact::StoppedWhenRight, retried)].into_iter().chain(gaps);
-    found.filter_map(|(fact, affected)| Some((fact, affected.if_any()?))).collect()
+    found
 }
 
 fn unmeasured(study: &Study, run: RunId, measure: MeasureId, is_main: bool) -> Affected {

@@ -26,7 +26,10 @@ pub fn findings(evaluator: &Evaluator) -> Vec<Finding> {
         found.into_iter().map(move |(fact, affected)| Finding { run: Some(run), fact, affected })
     };
     let mut found: Vec<Finding> = in_shares(0..study.runs.len()).flat_map_iter(of_run).collect();
-    found.extend(study.environments().iter().flat_map(|(_, runs)| comparisons::across_runs(evaluator, runs, measure)));
+    for (_, runs) in study.environments().iter() {
+        found.extend(comparisons::across_runs(evaluator, runs, measure));
+        found.extend(records::across_runs(evaluator, runs));
+    }
     found.extend(records::smoke_tests(study));
     found.extend(inputs::input_findings(study));
     found

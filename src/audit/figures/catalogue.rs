@@ -77,7 +77,7 @@ impl<'e> Catalogue<'e> {
         }
         let (rows, values) = (study.rows().collect(), Rc::default());
         let whole = Rc::new(Sheet { choices: Vec::new(), fingerprint: 0, rows, parts: RefCell::default(), values });
-        let has_retries = (0..study.runs.len()).any(|run| !evaluator.modes_that_retry(run).is_empty());
+        let has_retries = (0..study.runs.len()).any(|run| !evaluator.modes_that_retry(&[run]).is_empty());
         let probes = probes(study, statistics, measures, has_retries);
         Self { evaluator, study, probes, work: Cell::new(0), whole, classes, has_retries, known: RefCell::default() }
     }
