@@ -499,6 +499,7 @@ fn modes_that_each_had_their_own_amount_of_work_get_no_winner() {
         folder.run(&["check", "in", "--claim", "ratio(elm, oak) < 1"]).status
     };
     assert_eq!([status("rows", [100_000, 10_000]), status("num_items", [4096, 1024])], [3, 3]);
+    assert_eq!(status("n", [100_000, 1000]), 3);
     // What a mode found, and how it worked, are no amounts of work.
     assert_eq!([status("rows", [100_312, 10_077]), status("batch_rows", [4096, 1024])], [0, 0]);
     // The quicker mode also did more.
@@ -517,6 +518,13 @@ fn the_same_replies_under_two_graders_are_no_copies() {
     folder.write("in/strict.csv", graded(4)).write("in/lenient.csv", graded(2));
     for claim in ["mean(strict, measure=correct) = 25%", "mean(lenient, measure=correct) = 50%"] {
         folder.run(&["check", "in", "--claim", claim]).exits(0);
+    }
+    // This one finds as many right, and they are the others.
+    let flip = |row: &str| row.strip_suffix(",1").map_or(row.replace(",0", ",1"), |start| format!("{start},0")) + "\n";
+    let contrary = String::from_iter(graded(2).lines().map(flip));
+    folder.write("even/lenient.csv", graded(2)).write("even/contrary.csv", contrary);
+    for mode in ["lenient", "contrary"] {
+        folder.run(&["check", "even", "--claim", &format!("mean({mode}, measure=correct) = 50%")]).exits(0);
     }
 }
 
@@ -586,4 +594,46 @@ fn a_flag_in_the_place_of_a_label_makes_no_other_experiment() {
     let folder = Folder::new();
     folder.write("in/oak.csv", &oak).write("in/elm.csv", &elm);
     assert_eq!(medians(&folder, &typed(&["in", "--path", "{mode}"])), ["elm 3 8.5", "oak 3 2.5"]);
+}
+
+#[test]
+fn a_setting_that_changes_with_the_mode_is_named_unless_the_modes_names_say_it() {
+    let screen = |column: &str, [ours, theirs]: [&str; 2]| {
+        let row = |it: u32| format!("{ours},1,{}.5\n{theirs},32,{}.5\n", 10 + it % 3, 40 + it % 3);
+        let folder = Folder::new();
+        folder.write("in/r.csv", format!("engine,{column},time_ms\n{}", String::from_iter((0..30).map(row))));
+        folder.run(&["build", "in"]).exits(0).stdout
+    };
+    for column in ["concurrency", "num_threads", "batch_size"] {
+        assert_has(&screen(column, ["oak", "elm"]), &[&format!("differ in `{column}` too (1 and 32)")]);
+    }
+    for quiet in [screen("threads", ["serial", "pool32"]), screen("compressed_size", ["oak", "elm"])] {
+        assert!(!quiet.contains("different_settings"), "{quiet}");
+    }
+}
+
+#[test]
+fn a_count_that_each_mode_repeats_for_each_case_is_a_measure_though_named_like_a_setting() {
+    let row = |it: u32| {
+        let (case, nodes) = (it % 15, 100 + it % 15 * 74);
+        format!("oak,i{case},{nodes},{}.5\nelm,i{case},{},{}.5\n", nodes + it % 2, 2 * nodes + 1, 2 * nodes + it % 2)
+    };
+    let folder = Folder::new();
+    folder.write("in/r.csv", format!("solver,instance,nodes,time_ms\n{}", String::from_iter((0..45).map(row))));
+    // The middle one of the 15 cases has 100 + 7 * 74 nodes.
+    folder.run(&["check", "in", "--claim", "p50(oak, measure=nodes) = 618"]).exits(0);
+}
+
+#[test]
+fn passed_is_a_grade_where_it_does_not_tell_failure() {
+    let row = |it: u32| format!("oak,t{it},{},9{it}.5\nelm,t{it},{},8{it}.5\n", it % 4 < 1, it % 4 < 3);
+    let timed = format!("model,task,passed,time_ms\n{}", String::from_iter((0..40).map(row)));
+    let untimed = String::from_iter(timed.lines().map(|line| format!("{}\n", line.rsplit_once(',').unwrap().0)));
+    let folder = Folder::new();
+    folder.write("timed/r.csv", timed).write("untimed/r.csv", untimed);
+    assert_has(&folder.run(&["build", "timed"]).exits(0).stdout, &["`--failed none`"]);
+    assert_has(&folder.refusal("untimed"), &["--time none"]);
+    for [study, option] in [["timed", "--failed"], ["untimed", "--time"]] {
+        folder.run(&["check", study, option, "none", "--claim", "mean(elm, measure=passed) = 75%"]).exits(0);
+    }
 }

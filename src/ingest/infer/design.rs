@@ -9,7 +9,7 @@ use super::parts::{count_runs, log_times, settle_part};
 use super::paths::Part;
 use super::sweeps;
 use crate::ingest::fields::is_same_name;
-use crate::ingest::names::{NameMeaning, meaning_of};
+use crate::ingest::names::{Hint, NameMeaning, meaning_of};
 use crate::ingest::recipe::Use;
 use crate::ingest::unfold::Origin;
 use crate::study::{Batch, Config, LabelKind, Role};
@@ -64,10 +64,28 @@ pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[
     for (column, names_mode) in long.columns.iter_mut().zip(name_modes) {
         column.used = Use { names_mode, ..details(column, &known, config) };
     }
+    let others = long.columns.iter().filter(|column| !design.tasks.contains_key(column.name));
+    design.confounders = others.filter_map(|column| confounder(column, &known.modes, &names)).collect();
     if !design.is_said {
         offer_work(long, parts, &known.modes, &mut design);
     }
     design
+}
+
+/// The name and the values of a setting, if each mode has one number for it that its name leaves unsaid.
+fn confounder(column: &LongColumn, modes: &Levels, names: &[String]) -> Option<(String, Vec<String>)> {
+    let is_setting = match &column.hints.words[..] {
+        [first, last] if first == "n" || Hint::Naming.fits(first) => Hint::Setting.fits(last),
+        _ => column.hints.is(Hint::Setting),
+    };
+    let is_open = is_setting && matches!(column.used.role, Some(Role::Detail | Role::Work)) && column.is_numeric();
+    let levels = is_open.then(|| column.levels()).flatten().filter(|it| it.count() > 1)?;
+    let own = Option::<Vec<u32>>::from_iter(modes.sole(levels))?;
+    let value = |level: &u32| column.all_values()[*level as usize].to_string();
+    // A plain `serial` beside `pool8` needs no 1.
+    let are_said = names.iter().zip(own.iter().map(value)).all(|(name, value)| value == "1" || name.contains(&value));
+    let values = Vec::from_iter(column.values().filter(|it| !it.is_blank()).map(|it| it.to_string()));
+    (!are_said && values.len() > 1).then(|| (column.name.to_owned(), values))
 }
 
 /// Any label of work may be what was compared, as a number of threads often is.

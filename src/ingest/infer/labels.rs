@@ -191,17 +191,17 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         4 * levels.counts.iter().filter(|it| **it == 1 || 4 * **it * levels.count() < levels.codes.len()).count()
             > levels.count()
     };
+    let follows_from_work = || {
+        let pieces = known.pieces.as_ref().filter(|it| !it.determines(levels) && !name.is(Hint::Task));
+        (known.work.count() > 1 && Known::is_told_by(&known.cells, levels))
+            || pieces.is_some_and(|it| Known::is_told_by(&it.crossed(&known.modes), levels))
+    };
     let is_mixed = !is_number && !is_flag && 4 * column.count(|it| it.numbers) > column.filled();
     match () {
         () if is_number && !is_flag && !is_few && (is_open || (!is_setting && !column.is_whole())) => {
             (Role::Measure, "its numbers are many, or do not come again")
         }
-        () if is_number
-            && !is_shared
-            && known.work.count() > 1
-            && !known.modes.determines(levels)
-            && Known::is_told_by(&known.cells, levels) =>
-        {
+        () if is_number && !is_shared && !known.modes.determines(levels) && follows_from_work() => {
             (Role::Measure, "it follows from the mode and the work, as a result does")
         }
         () if is_number && !is_setting && !is_piece && is_few && known.is_answer(levels) => {

@@ -33,7 +33,7 @@ pub use mode::{Design, has_own_modes, names_modes, offer_of, offer_of_part};
 pub use parts::find_work_of_tools;
 pub use paths::{Part, PathNames};
 pub use siblings::stack_pattern;
-pub use signs::signs;
+pub use signs::{may_be_grade, signs};
 pub use time::{has_repeats, is_twin, refuse_odd_unit, set_in_each, time_of};
 pub use timing::{Timing, columns_listed, stack_as_modes};
 pub use totals::{is_summary_of, totals};

@@ -1,18 +1,23 @@
 //! The columns that mean something of ours, such as a sign of failure. Their values must bear their names out.
 
+use indexmap::IndexSet;
+
 use super::long::{Long, LongColumn};
-use crate::ingest::fields::{is_one_of, is_same_name};
+use crate::ingest::fields::{flag, is_one_of, is_same_name};
 use crate::ingest::names::{Hint, Name, NameMeaning, http_status, meaning_of, unit_named, verdict_in};
-use crate::ingest::recipe::{Use, epoch_unit};
+use crate::ingest::recipe::{Use, Worked, epoch_unit};
 use crate::ingest::unfold::{Origin, View};
-use crate::study::{Class, ColumnTest, Expected, KnownColumn, LabelKind, Role};
+use crate::study::{Class, ColumnTest, Expected, KnownColumn, LabelKind, Measure, Role, Unit};
 
 const BY_NAME: &str = "its name says so";
 const BY_BOTH: &str = "its name and its values say so";
 
-/// `are_means`: a row stands for many operations, so a count of errors does not fail it. `failed` are the
-/// conditions of the recipes.
-pub fn signs(long: &mut Long, are_means: bool, failed: &[ColumnTest]) {
+pub fn signs(long: &mut Long, tables: &[&Worked]) {
+    // A row then stands for many operations, so a count of errors does not fail it.
+    let are_means = tables.iter().all(|it| it.recipe.means);
+    let conditions = IndexSet::<_>::from_iter(tables.iter().flat_map(|it| &it.recipe.failed));
+    let failed = Vec::from_iter(conditions.iter().flat_map(|it| ColumnTest::parse(it)));
+    let measures_nothing = || tables.iter().all(|it| it.time.is_none() && !it.table.views().any(is_score_or_speed));
     for column in long.columns.iter_mut().filter(|it| it.used.role.is_none()) {
         // Where the other rows share one value, it would set the failures apart as work of their own.
         let only_tells = |test: &ColumnTest| {
@@ -50,21 +55,37 @@ pub fn signs(long: &mut Long, are_means: bool, failed: &[ColumnTest]) {
         let expects_it = |other: &LongColumn| {
             other.hints.has(Hint::Expected) && other.words().any(|word| column.words().take(100).any(|own| own == word))
         };
-        let is_answer_key =
-            |other: &LongColumn| column.hints.words[0].starts_with("pass") && other.hints.has(Hint::Expected);
+        let is_answer_key = |other: &LongColumn| other.hints.has(Hint::Expected);
         long.columns[place].used = match found.role {
             Some(Role::Status) if long.columns.iter().filter(is_beside).any(expects_it) => {
                 Use::of(Role::Detail, "it holds the same values as the expected answer, so it is an answer")
             }
-            Some(Role::Success) if long.columns.iter().filter(is_beside).any(is_answer_key) => {
-                Use::of(Role::Higher, "it stands beside the expected answer, so it is a grade")
-            }
+            Some(Role::Success) if may_be_grade(column.name) => match () {
+                () if long.columns.iter().filter(is_beside).any(is_answer_key) => {
+                    Use::of(Role::Higher, "it stands beside the expected answer, so it is a grade")
+                }
+                () if !conditions.is_empty() => Use::of(Role::Higher, "`--failed` tells failure, so it is a grade"),
+                () if measures_nothing() => Use::of(Role::Higher, "nothing else is measured, so it is a grade"),
+                () => found,
+            },
             // A row that says that it succeeded may have done so after some errors.
             Some(Role::ErrorCount) if has(Some(Role::Success)) => continue,
             Some(role) if !role.tells_failure() && !role.is_label() && has(found.role) => continue,
             _ => found,
         };
     }
+}
+
+/// `passed` is said of a request that worked, and of an answer that was right.
+pub fn may_be_grade(name: &str) -> bool {
+    Name::of(name).words.first().is_some_and(|word| word.starts_with("pass"))
+}
+
+pub(super) fn is_score_or_speed(view: View) -> bool {
+    let holds_values =
+        view.profile().is_numeric() || (view.profile().filled() > 0 && view.words().all(|it| flag(it).is_some()));
+    let is_named_so = |measure: &Measure| measure.unit == Unit::PerSecond || Name::of(view.name()).has(Hint::Score);
+    holds_values && (is_grade(view) || matches!(meaning_of(view.name()), NameMeaning::Measure(it) if is_named_so(&it)))
 }
 
 /// Whether its words are `right` and `wrong`, or the like.

@@ -3,15 +3,15 @@
 use indexmap::IndexSet;
 
 use super::clocks::{clock_pair, is_clock, is_ticking, with_clock_pair};
-use super::signs::is_grade;
+use super::signs::{is_grade, is_score_or_speed, may_be_grade};
 use super::timing::{Timing, columns_listed, own};
-use crate::ingest::fields::{flag, is_same_name};
+use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
 use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs, unit_of, word_spans};
 use crate::ingest::unfold::{Origin, Table, UNNAMED, View};
 use crate::phrase::list;
 use crate::stats::MIN_RECORDS;
-use crate::study::{ColumnTest, Config, LabelKind, TimeUnit, Unit, shell_word};
+use crate::study::{ColumnTest, Config, LabelKind, TimeUnit, shell_word};
 
 /// For a table in which no column is named as a time.
 pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> {
@@ -53,18 +53,8 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
             open.retain(sign);
         }
     }
-    let is_graded = |view: View| {
-        let holds_values =
-            view.profile().is_numeric() || (view.profile().filled() > 0 && view.words().all(|it| flag(it).is_some()));
-        let is_speed = matches!(meaning_of(view.name()), NameMeaning::Measure(it) if it.unit == Unit::PerSecond);
-        holds_values
-            && (is_speed
-                || is_grade(view)
-                || (Name::of(view.name()).has(Hint::Score)
-                    && matches!(meaning_of(view.name()), NameMeaning::Measure(_))))
-    };
     let why = "no column is named as a time".to_owned();
-    if own(table).any(is_graded)
+    if own(table).any(is_score_or_speed)
         && table.height() > 1
         && !has_clocks
         && open.iter().all(|it| it.profile().fractions == 0)
@@ -148,7 +138,9 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
                 false => stacked(doubt(&format!("{why}. If each holds times, stack them")), stack),
             }
         }
-        ([], _) if likelihood == Likelihood::Perhaps => doubt(" It can be read without one").add("--time", "none"),
+        ([], _) if likelihood == Likelihood::Perhaps || table.names().any(may_be_grade) => {
+            doubt(" It can be read without one").add("--time", "none")
+        }
         ([], _) => doubt(""),
     })
 }

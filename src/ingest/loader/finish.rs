@@ -2,11 +2,12 @@
 
 use super::member::{Member, is_a_part};
 use crate::ingest::fields::{flag, is_same_name};
-use crate::ingest::infer::{Design, PathNames, stack_as_modes};
+use crate::ingest::infer::{Design, PathNames, may_be_grade, stack_as_modes};
 use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, TimeRank, meaning_of};
 use crate::ingest::reader::{FileNotice, Recording, RunIs};
 use crate::ingest::recipe::{self, Pattern, Time, UnitIs, Worked, label_name};
 use crate::ingest::unfold::{Cell, View};
+use crate::phrase::list;
 use crate::study::{Batch, Config, KnownColumn, LabelId, LabelKind, Offer, Offered, Role, Traits, shell_word};
 use crate::{Error, Result};
 
@@ -138,6 +139,12 @@ pub(super) fn finish(
         );
         notices.push(FileNotice::finding("different_work", 0, sentence));
     }
+    for (label, values) in design.confounders.iter().filter(|(label, _)| !config.pool.contains(label)) {
+        let values = list(values.iter().cloned(), 4);
+        let sentence =
+            format!("The modes differ in `{label}` too ({values}), so a gap between them may come from that.");
+        notices.push(FileNotice::finding("different_settings", 0, sentence));
+    }
     let traits = Traits {
         // A tool that times batches stops at the first failure.
         assumes_answers: judges.is_empty()
@@ -161,8 +168,9 @@ pub(super) fn finish(
     let mut offers = Offered::Mode.each(design.offers.clone());
     offers.extend(other_choices(&worked, (!traits.assumes_answers, has_modes), config));
     // A `judge_status` may grade the answer.
-    let is_ours =
-        |name: &&str| KnownColumn::ALL.iter().flat_map(|it| it.names()).any(|known| is_same_name(known, name));
+    let is_ours = |name: &&str| {
+        !may_be_grade(name) && KnownColumn::ALL.iter().flat_map(|it| it.names()).any(|known| is_same_name(known, name))
+    };
     if has_failures && worked.recipe.failed.is_empty() && !judges.is_empty() && !judges.iter().any(is_ours) {
         offers.extend(Offered::NoFailure.each([(format!("`{}`", judges.join("` or `")), "--failed none".to_owned())]));
     }

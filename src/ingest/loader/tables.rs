@@ -157,10 +157,7 @@ fn take_uses(members: &mut [Member], uses: Vec<(usize, usize, Use)>) {
 fn judge(members: &mut [Member], config: &Config) -> Result<()> {
     let tables = || members.iter().map(|member| member.worked.as_ref());
     let mut long = Long::of(tables().map(|worked| (worked, worked.map_or(0, |it| it.table.height()))));
-    let failed = tables().flatten().flat_map(|worked| &worked.recipe.failed);
-    let failed =
-        Vec::from_iter(indexmap::IndexSet::<_>::from_iter(failed).into_iter().flat_map(|it| ColumnTest::parse(it)));
-    infer::signs(&mut long, tables().flatten().all(|worked| worked.recipe.means), &failed);
+    infer::signs(&mut long, &Vec::from_iter(tables().flatten()));
     let uses = long.into_uses();
     take_uses(members, uses);
     let judge = |member: &mut Member| {

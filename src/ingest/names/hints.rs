@@ -86,7 +86,7 @@ const HINTS: &[(Hint, &str)] = &[
     (Hint::Contender, "tool lib db database runtime server language lang method technique agent solver compiler \
                        codec protocol platform policy scheduler config configuration condition arm"),
     (Hint::Setting, "concurrency parallelism size scale threads workers clients users vus connections cores cpus \
-                     gpus procs processes nodes replicas shards batch temperature version level depth dim dims load \
+                     gpus procs processes nodes replicas shards batch batchsize temperature version level depth dim dims load \
                      n k tp rate qps requestrate maxtokens maxnewtokens topp inputlen outputlen workload scenario \
                      dataset operation endpoint category cache cached stream"),
     (Hint::Task, "size inputsize datasize filesize problemsize scale dataset workload operation"),
