@@ -174,3 +174,25 @@ fn what_is_no_table_is_called_what_it_is() {
     folder.write("in/a.txt", "latency_ms\n1\n").write("in/b.txt", "latency_ms\n2\n");
     assert_eq!(times(&load(&folder, "in").unwrap()), [1.0, 2.0]);
 }
+
+/// What `time.time()` gives for about a second: a whole number of ticks of 238 ns.
+fn clocked(place: u32) -> f64 {
+    f64::from(4_000_000 + place * 7_919 % 100_003) / f64::from(1 << 22)
+}
+
+#[test]
+fn a_workbook_that_keeps_fewer_digits_is_a_copy_of_the_csv_beside_it() {
+    let table = |digits: usize| {
+        let rows = (0..200).map(|it| format!("{},{:.digits$}\n", ["oak", "elm"][it as usize % 2], clocked(it)));
+        format!("engine,time_s\n{}", String::from_iter(rows))
+    };
+    let files = [("r.csv", table(17).into_bytes()), ("r.xlsx", workbook(&[("Sheet1", &table(15))]))];
+    assert_eq!(times(&study(&files)).len(), 200);
+}
+
+#[test]
+fn files_of_one_record_are_no_copies_for_a_time_that_the_clock_gave_twice() {
+    let names = Vec::from_iter((0..40).map(|it| format!("run{it}.csv")));
+    let file = |it: usize| (&*names[it], format!("mode,time_s\noak,{}\n", clocked(it as u32 % 39)));
+    assert_eq!(times(&study(&Vec::from_iter((0..40).map(file)))).len(), 40);
+}

@@ -30,14 +30,20 @@ pub struct Repeated<'f> {
     pub is_renamed: bool,
 }
 
+/// In single precision, since a workbook keeps fewer digits than a CSV file of the same numbers. A clock's binary
+/// fractions often lie just between two of those, and the irrational factor moves them off.
+fn bits(batch: &Batch, measure: MeasureId, row: Row) -> Option<u64> {
+    batch.value(measure, row).map(|value| ((value * std::f64::consts::FRAC_1_PI) as f32).to_bits().into())
+}
+
 /// A record without its mode: what a copy keeps, under another file name or in another format.
 fn nameless(batch: &Batch, row: Row) -> u64 {
-    let (hasher, time) = (FixedState::default(), batch.value(MeasureId::ELAPSED, row).map(f64::to_bits));
+    let (hasher, time) = (FixedState::default(), bits(batch, MeasureId::ELAPSED, row));
     let others = || {
         batch
             .measure_ids()
-            .filter_map(|measure| batch.value(measure, row))
-            .fold(0, |sum, value| hasher.hash_one((sum, value.to_bits())))
+            .filter_map(|measure| bits(batch, measure, row))
+            .fold(0, |sum, value| hasher.hash_one((sum, value)))
     };
     hasher.hash_one((
         time.unwrap_or_else(others),
@@ -63,7 +69,7 @@ impl Identity {
     fn of(self, batch: &Batch, row: Row) -> u64 {
         match self {
             Self::Whole => named(batch, row),
-            Self::Time => batch.value(MeasureId::ELAPSED, row).map_or(u64::MAX, f64::to_bits),
+            Self::Time => bits(batch, MeasureId::ELAPSED, row).unwrap_or(u64::MAX),
         }
     }
 }
@@ -73,6 +79,8 @@ fn coincidence(batch: &Batch, rows: &[Row]) -> [f64; 2] {
     const TELLING: usize = 256;
     /// Repeats of the same work are taken to spread over this share of its time.
     const SPREAD: f64 = 0.05;
+    /// The clock's tick, as a share of a time, where the digits show none: `time.time()` has 17 and ticks every 238 ns.
+    const FINEST: f64 = 1e-4;
     let mut times = Vec::from_iter(rows.iter().take(TELLING).filter_map(|row| batch.value(MeasureId::ELAPSED, *row)));
     if times.is_empty() && rows.len() > 1 {
         return [f64::NEG_INFINITY; 2];
@@ -80,7 +88,8 @@ fn coincidence(batch: &Batch, rows: &[Row]) -> [f64; 2] {
     times.sort_unstable_by(f64::total_cmp);
     let step = rounded::step(batch, rows);
     times.chunk_by(|a, b| a == b).fold([0.0; 2], |[any_order, in_order], alike| {
-        let (share, digits) = ((alike.len() as f64 / times.len() as f64).ln(), (step / (SPREAD * alike[0])).ln());
+        let share = (alike.len() as f64 / times.len() as f64).ln();
+        let digits = ((step / alike[0]).max(FINEST) / SPREAD).ln();
         [any_order + share.min(digits), in_order + (share * alike.len() as f64).min(digits)]
     })
 }
@@ -175,8 +184,10 @@ impl Search<'_, '_> {
         !std::ptr::eq(self.parts[one].source, self.parts[other].source)
     }
 
+    /// Any two parts may be alike by chance.
     fn limit(&self) -> f64 {
-        (BY_CHANCE / self.parts.len() as f64).ln()
+        let parts = self.parts.len() as f64;
+        (BY_CHANCE / (parts * (parts - 1.0) / 2.0).max(parts)).ln()
     }
 
     fn whole_copies(&mut self) {
@@ -191,7 +202,7 @@ impl Search<'_, '_> {
             // A renamed copy of a file that is one mode has another mode.
             let is_one_mode =
                 batch.label(LabelId::MODE, rows[0]).is_some_and(|mode| batch.texts.get(mode) == source.file.stem);
-            let time = |row: &Row| batch.value(MeasureId::ELAPSED, *row).map(f64::to_bits);
+            let time = |row: &Row| bits(batch, MeasureId::ELAPSED, *row);
             let are_varied = rows.iter().any(|row| time(row) != time(&rows[0]));
             let mode = |row: &Row| batch.label(LabelId::MODE, *row).filter(|_| !(is_one_mode && are_varied));
             // A copy in another format may lack the starts and the cases.
