@@ -65,9 +65,12 @@ pub(super) fn grouping(sampler: &Sampler, runs: &[RunId]) -> Vec<LabelId> {
             chosen.push(*label);
         }
     }
-    // One label's effect may show only once that of a later one is taken out.
-    for label in candidates.iter().chain(candidates) {
-        if !chosen.contains(label) && samples.iter().any(|sample| lies_far_apart(study, sample, &chosen, *label)) {
+    // One label's effect may show only once that of a later one is taken out, and two may hide each other's.
+    let turns = if candidates.len() > 1 { 3 } else { 1 };
+    for (turn, label) in (0..turns).flat_map(|turn| candidates.iter().map(move |label| (turn, label))) {
+        let others = Vec::from_iter(candidates.iter().copied().filter(|it| it != label));
+        let fixed = if turn == 1 { &others } else { &chosen };
+        if !chosen.contains(label) && samples.iter().any(|sample| lies_far_apart(study, sample, fixed, *label)) {
             chosen.push(*label);
         }
     }
