@@ -637,3 +637,42 @@ fn passed_is_a_grade_where_it_does_not_tell_failure() {
         folder.run(&["check", study, option, "none", "--claim", "mean(elm, measure=passed) = 75%"]).exits(0);
     }
 }
+
+#[test]
+fn one_line_of_many_numbers_is_advised_as_repeats() {
+    let (folder, command) = followed(
+        &[("oak.csv", "90,11,13,12,11,14,12,13,11,12,15\n"), ("elm.csv", "21,23,22,21,24,22,23,21,22,25,400\n")],
+        "ms",
+    );
+    assert_eq!(medians(&folder, &command), ["elm 11 22", "oak 11 12"]);
+}
+
+#[test]
+fn a_size_in_a_plan_is_not_advised_as_the_time_and_a_log_beside_the_table_is_named() {
+    let rows = (0..24).map(|it| format!("f{},{},{}\n", it / 12, [100, 200, 400][it % 3], 50 + it * 37 % 41));
+    let log = String::from_iter((0..20).map(|it| format!("Durata este {it} secunde\n")));
+    let folder = Folder::new();
+    folder.write("in/r.csv", format!("funcao,tamanho,demora\n{}", String::from_iter(rows))).write("in/saida.txt", log);
+    assert_has(&folder.refusal("in"), &["--time demora:UNIT", "lines of text in saida.txt"]);
+}
+
+#[test]
+fn two_labels_that_hide_each_others_effect_both_make_cells() {
+    let mut rows = "compiler,kernel,n,time_ms\n".to_owned();
+    for (kernel, factor) in [("blas", 1), ("tuned", 3), ("plain", 9), ("naive", 27)] {
+        for size in [100, 1000, 10_000] {
+            let time = factor * size + 1;
+            rows += &format!("oak,{kernel},{size},{time}\nelm,{kernel},{size},{}\n", 2 * time + factor);
+        }
+    }
+    let folder = Folder::new();
+    folder.write("in/r.csv", rows).run(&["check", "in", "--claim", "wins(oak, elm).n = 12"]).exits(0);
+}
+
+#[test]
+fn a_moment_without_a_unit_is_no_measure() {
+    let row = |it: u32| format!("{},{}.5,1{it}.5\n", ["oak", "elm"][it as usize / 15], 1_782_068_000 + it);
+    let folder = Folder::new();
+    folder.write("in/r.csv", format!("engine,send_time,latency_ms\n{}", String::from_iter((0..30).map(row))));
+    folder.run(&["check", "in", "--claim", "mean(oak, measure=send_time) > 0"]).exits(2);
+}

@@ -7,7 +7,7 @@ use super::clocks::is_clock;
 use super::levels::{FAR_APART, Levels};
 use super::long::LongColumn;
 use crate::ingest::fields::is_same_name;
-use crate::ingest::names::{Hint, Name, NameMeaning, meaning_of};
+use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
 use crate::ingest::recipe::{Use, has_units};
 use crate::ingest::unfold::{Cell, Origin};
 use crate::stats::{MIN_CASES, MIN_RECORDS};
@@ -126,7 +126,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         _ if column.count(|it| it.instants) > 0 && column.levels().is_none_or(|it| !are_few(it)) => {
             return (Role::Id, "it holds dates");
         }
-        NameMeaning::Time(..) if column.views().all(is_clock) => {
+        _ if is_measure && TimeName::of(column.name).is_some() && column.views().all(is_clock) => {
             return (Role::Id, "it holds moments, and no durations");
         }
         _ if is_measure && !is_setting && (is_number || is_flag) => return (Role::Measure, BY_NAME),

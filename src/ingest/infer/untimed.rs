@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::clocks::{clock_pair, is_clock, is_ticking, with_clock_pair};
+use super::levels::Levels;
 use super::signs::{is_grade, is_score_or_speed, may_be_grade};
 use super::timing::{Timing, columns_listed, own};
 use crate::ingest::fields::is_same_name;
@@ -10,7 +11,7 @@ use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
 use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs, unit_of, word_spans};
 use crate::ingest::unfold::{Origin, Table, UNNAMED, View};
 use crate::phrase::list;
-use crate::stats::MIN_RECORDS;
+use crate::stats::{MIN_RECORDS, MIN_UNITS};
 use crate::study::{ColumnTest, Config, LabelKind, TimeUnit, shell_word};
 
 /// For a table in which no column is named as a time.
@@ -70,9 +71,12 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
         if table.height() > 1 && (has_clocks || has_measure) { Likelihood::Perhaps } else { Likelihood::Stray };
     let doubt = |more: &str| Doubt { help: (columns_listed(table) + more).into(), ..Doubt::new(likelihood, &why) };
     let names = Vec::from_iter(open.iter().map(|view| view.name()));
-    // What was measured goes up and down. Of that, a time is above 0 and mostly comes first.
+    // What was measured goes up and down, in no planned way. Of that, a time is above 0 and mostly comes first.
     let most_falls = open.iter().map(|view| view.profile().falls).max().unwrap_or(0);
-    let likeliest = open.iter().min_by_key(|it| (2 * it.profile().falls < most_falls, it.profile().range.0 <= 0.0));
+    let is_planned = |it: View| Levels::of_few(it, table.height() / MIN_UNITS).is_some_and(|it| it.is_balanced());
+    let likeliest = open
+        .iter()
+        .min_by_key(|it| (2 * it.profile().falls < most_falls, is_planned(**it), it.profile().range.0 <= 0.0));
     let likeliest = likeliest.map_or("", |view| view.name());
     let unit = if usual.is_some() { "" } else { ":UNIT" };
     let unnamed = Vec::from_iter(
@@ -86,8 +90,11 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
     };
     // Repeats of one measurement lie close together in each row.
     let is_close = |row: usize| {
-        let values = open.iter().filter_map(|it| it.cell(row).number());
-        values.clone().fold(0.0, f64::max) <= 2.0 * values.fold(f64::MAX, f64::min)
+        let mut values = Vec::from_iter(open.iter().filter_map(|it| it.cell(row).number()));
+        values.sort_by(f64::total_cmp);
+        // Among many, some stray.
+        let strays = if values.len() < MIN_RECORDS { 0 } else { values.len() / 4 };
+        values.is_empty() || values[values.len() - 1 - strays] <= 2.0 * values[strays]
     };
     // Repeats come in any order, where the stages of one record add up.
     let rises = |row: usize| open.iter().filter_map(|it| it.cell(row).number()).is_sorted_by(|a, b| a < b);
@@ -101,6 +108,7 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
             // Another file may have more repeats, which a list would drop.
             let numeric = Vec::from_iter(unnamed.iter().filter(|it| it.profile().is_numeric()).map(|it| it.name()));
             let places = if numeric.ends_with(&names) { format!("{}..", places[0]) } else { places.join("|") };
+            let likelihood = if open.len() < MIN_RECORDS { likelihood } else { Likelihood::Perhaps };
             stacked(Doubt::new(likelihood, why), format!("{UNNAMED}{{repeat={places}}}"))
         }
         _ if unnamed.len() > 1 => {

@@ -12,7 +12,8 @@ use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{TimeName, TimeRank};
 use crate::ingest::reader::Content;
 use crate::ingest::recipe::{Doubt, Likelihood, Worked, split_time_option};
-use crate::phrase::{counted, list};
+use crate::phrase::{counted, list, list_if_any};
+use crate::stats::MIN_RECORDS;
 use crate::study::{Config, excerpt, shell_word};
 
 /// More paths than this are written as a pattern.
@@ -54,6 +55,11 @@ pub(super) fn refusal(
     let mut error = Error { line: doubt.line, ..Error::new(doubt.in_full()) }.in_file(&given.file.typed);
     error.message +=
         &other_tables(&Vec::from_iter(others.iter().copied().filter(|it| !advised.contains(&it.file.typed))), yields);
+    let logs = others.iter().filter(|it| !has_read && may_be_log(it)).map(|it| &it.file.relative);
+    let logs = list_if_any(logs, 3);
+    error
+        .message
+        .extend(logs.map(|logs| format!("\nIf the times are lines of text in {logs}, `--lines` reads those.")));
     match () {
         () if suited.is_empty() => error,
         () if in_the_way.is_empty() || (doubt.suits_all() && !must_be_named) => {
@@ -66,6 +72,12 @@ pub(super) fn refusal(
             config.typed.advise(error, &doubt.advice, Some(&paths(&suited, &others)))
         }
     }
+}
+
+fn may_be_log(given: &Yield) -> bool {
+    let mut with_digits = given.text.split(|byte| *byte == b'\n').filter(|line| line.iter().any(u8::is_ascii_digit));
+    let is_table = given.tables.iter().any(|it| it.as_ref().map_or_else(Doubt::is_worth_advice, |_| true));
+    given.file.is_loose() && !is_table && with_digits.nth(MIN_RECORDS).is_some()
 }
 
 /// A folder often holds several experiments, and only their author knows which is meant.

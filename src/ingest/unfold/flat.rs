@@ -96,7 +96,7 @@ pub fn unfold_delimited(
     if is_log {
         header = Header { offset: 0, separator: b'\t', known: 0 };
     } else if let Some(rows) =
-        header.rows_below(head).filter(|it| given != names.len() && it.names(head).len() == given)
+        header.rows_below(head).filter(|it| given > 0 && given != names.len() && it.names(head).len() == given)
     {
         // The given names fit the rows, where the header's own do not.
         (header, names) = (rows, numbered(given));
