@@ -65,12 +65,18 @@ pub(super) fn grouping(sampler: &Sampler, runs: &[RunId]) -> Vec<LabelId> {
             chosen.push(*label);
         }
     }
-    // One label's effect may show only once that of a later one is taken out, and two may hide each other's.
-    let turns = if candidates.len() > 1 { 3 } else { 1 };
-    for (turn, label) in (0..turns).flat_map(|turn| candidates.iter().map(move |label| (turn, label))) {
+    // One label's effect may show only once that of a later one is taken out.
+    for label in candidates.iter().chain(candidates) {
         let others = Vec::from_iter(candidates.iter().copied().filter(|it| it != label));
-        let fixed = if turn == 1 { &others } else { &chosen };
-        if !chosen.contains(label) && samples.iter().any(|sample| lies_far_apart(study, sample, fixed, *label)) {
+        // Two may hide each other's. The cells of all the others can be too small for a test.
+        let shows = |sample: &Vec<(Row, f64)>| {
+            let groups = groups_within(study, sample, &chosen, *label);
+            are_very_far_apart(&groups)
+                || are_far_apart(&groups)
+                || (others.iter().any(|it| !chosen.contains(it))
+                    && are_very_far_apart(&groups_within(study, sample, &others, *label)))
+        };
+        if !chosen.contains(label) && samples.iter().any(shows) {
             chosen.push(*label);
         }
     }
@@ -93,7 +99,8 @@ fn median(values: &[f64]) -> f64 {
     nearest_rank(values, Percentile::P50)
 }
 
-fn lies_far_apart(study: &Study, sample: &[(Row, f64)], chosen: &[LabelId], label: LabelId) -> bool {
+/// For each value of the label, the values over the median of their cell of `chosen`. The lowest group comes first.
+fn groups_within(study: &Study, sample: &[(Row, f64)], chosen: &[LabelId], label: LabelId) -> Vec<Vec<f64>> {
     let table = &study.table;
     let mut cells = IndexMap::<Vec<Option<Text>>, Vec<(Option<Text>, f64)>>::new();
     for (row, value) in sample {
@@ -107,9 +114,16 @@ fn lies_far_apart(study: &Study, sample: &[(Row, f64)], chosen: &[LabelId], labe
     }
     let mut groups: Vec<Vec<f64>> = groups.into_values().filter(|group| group.len() >= MIN_IN_GROUP).collect();
     groups.sort_by_cached_key(|group| median(group).to_bits());
-    let [low, .., high] = &groups[..] else { return false };
-    let gap = high.iter().copied().fold(f64::INFINITY, f64::min) / low.iter().copied().fold(0.0, f64::max);
-    gap >= VERY_FAR_APART || (median(high) / median(low) >= FAR_APART && sets_apart(&groups))
+    groups
+}
+
+fn are_very_far_apart(groups: &[Vec<f64>]) -> bool {
+    let [low, .., high] = groups else { return false };
+    high.iter().copied().fold(f64::INFINITY, f64::min) / low.iter().copied().fold(0.0, f64::max) >= VERY_FAR_APART
+}
+
+fn are_far_apart(groups: &[Vec<f64>]) -> bool {
+    matches!(groups, [low, .., high] if median(high) / median(low) >= FAR_APART && sets_apart(groups))
 }
 
 /// Numbers by their size, and other values as people sort names. A missing value comes last.

@@ -1,5 +1,6 @@
 //! The samples of pass@k, pass^k and `per=`, and the tries that a study has.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -96,18 +97,40 @@ impl Sampler<'_> {
     /// The budget and the tries, where they stopped at a right answer in each run, or else in all together.
     fn stopped(&self, figure: &Figure, rows: &RowSet) -> Option<(usize, Vec<Case>)> {
         rows.cases.as_ref().filter(|cases| cases.count() < rows.len())?;
-        (figure.of.runs.len() > 1).then_some(Some(LabelId::RUN)).into_iter().chain([None]).find_map(|apart| {
-            let cases = self.cases(figure, rows, apart);
-            Some((budget_of_tries(&cases)?, cases))
-        })
+        let has_runs = figure.of.runs.len() > 1;
+        let by_run = self.cases(figure, rows, has_runs.then_some(LabelId::RUN));
+        match budget_of_tries(&by_run) {
+            Some(budget) => Some((budget, by_run)),
+            None => has_runs.then(|| self.stopped_across_runs(figure, rows, by_run))?,
+        }
+    }
+
+    /// Each run is then smaller than the one before, and lacks the cases that were solved.
+    fn stopped_across_runs(&self, figure: &Figure, rows: &RowSet, mut by_run: Vec<Case>) -> Option<(usize, Vec<Case>)> {
+        /// One later try in so many may be at a solved case by mistake.
+        const SLIP_ONE_IN: usize = 100;
+        let cases = self.cases(figure, rows, None);
+        let budget = budget_of_tries(&cases)?;
+        let (table, labels) = (&self.study.table, self.labels_of_case());
+        let mut sizes = foldhash::HashMap::<_, usize>::default();
+        by_run.iter().for_each(|case| *sizes.entry(table.label(LabelId::RUN, case.row)).or_default() += 1);
+        by_run.sort_by_key(|case| Reverse(sizes[&table.label(LabelId::RUN, case.row)]));
+        let mut solved = foldhash::HashMap::default();
+        let was_solved = |case: &&Case| {
+            let name = Vec::from_iter(labels.iter().map(|label| table.label(*label, case.row)));
+            let is_solved: &mut bool = solved.entry(name).or_default();
+            std::mem::replace(is_solved, *is_solved || case.right > 0)
+        };
+        (by_run.iter().filter(was_solved).count() * SLIP_ONE_IN <= by_run.len() - cases.len())
+            .then_some((budget, cases))
     }
 
     /// Whether it is a share right, and each of its runs tried again what the ones before got wrong.
     pub fn retries_in_later_runs(&self, figure: &Figure) -> bool {
         self.is_share_right(figure) && {
             let rows = self.row_set_of(&figure.of, &figure.of.runs);
-            let stops = |apart| budget_of_tries(&self.cases(figure, &rows, apart)).is_some();
-            stops(None) && !stops(Some(LabelId::RUN))
+            let by_run = self.cases(figure, &rows, Some(LabelId::RUN));
+            budget_of_tries(&by_run).is_none() && self.stopped_across_runs(figure, &rows, by_run).is_some()
         }
     }
 

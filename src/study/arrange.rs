@@ -55,7 +55,7 @@ impl Gathered {
         };
         let every_mode = batch.text(EVERY_MODE);
         let measures: Vec<_> = batch.measures.values().map(|column| settled(&column.measure, &column.values)).collect();
-        let tasks = std::mem::take(&mut batch.tasks);
+        let named = [&mut batch.tasks, &mut batch.confounders].map(std::mem::take);
         let (table, texts) = RecordTable::new(batch);
         let redaction = Redaction::new(&config, &table, &labels, &measures, &inputs, &texts)?;
         let mut study = Study {
@@ -69,6 +69,7 @@ impl Gathered {
             by: Vec::new(),
             pooled: Vec::new(),
             tasks: Vec::new(),
+            confounders: Vec::new(),
             filters: Vec::new(),
             filtered_out: 0,
             inputs,
@@ -78,7 +79,8 @@ impl Gathered {
             redaction,
             is_redacted: false,
         };
-        study.tasks = tasks.iter().filter_map(|name| study.label_named(name).ok()).collect();
+        [study.tasks, study.confounders] =
+            named.map(|names| names.iter().filter_map(|name| study.label_named(name).ok()).collect());
         study.by = study.config.by.iter().map(|name| study.group_label_named(name)).collect::<Result<_>>()?;
         study.pooled = study.config.pool.iter().map(|name| study.label_named(name)).collect::<Result<_>>()?;
         study.filters = study.config.filters.iter().map(|text| filter(&study, text)).collect::<Result<_>>()?;

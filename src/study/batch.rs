@@ -42,6 +42,8 @@ pub(super) struct MeasureColumn {
 pub struct Batch {
     /// The names of the labels that say what work was done.
     pub tasks: BTreeSet<String>,
+    /// The names of the other settings that change with the mode.
+    pub confounders: BTreeSet<String>,
     pub texts: Texts,
     pub(super) labels: IndexMap<String, LabelColumn, FixedState>,
     pub(super) measures: IndexMap<String, MeasureColumn, FixedState>,
@@ -90,6 +92,7 @@ impl Default for Batch {
     fn default() -> Self {
         let mut batch = Self {
             tasks: BTreeSet::new(),
+            confounders: BTreeSet::new(),
             texts: Texts::default(),
             labels: IndexMap::default(),
             measures: IndexMap::default(),
@@ -218,6 +221,7 @@ impl Batch {
     pub fn append(&mut self, other: Batch, lines_before: u32) {
         let first = self.len() as Row;
         self.tasks.extend(other.tasks);
+        self.confounders.extend(other.confounders);
         let texts: Vec<u32> = other.texts.iter().map(|(_, text)| self.texts.intern(text).0).collect();
         let moved = |text: u32| texts.get(text as usize).copied().unwrap_or(NO_TEXT);
         let statuses = other.statuses.into_iter().map(|status| status.map_texts(|text| Text(moved(text.0))));

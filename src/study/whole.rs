@@ -25,6 +25,8 @@ pub struct Study {
     pub(super) measures: Vec<Measure>,
     /// The labels that say what work was done. Modes that share no value of one cannot be compared.
     pub tasks: Vec<LabelId>,
+    /// The other settings that change with the mode.
+    pub confounders: Vec<LabelId>,
     /// What `--by`, `--pool` and `--where` ask for.
     pub by: Vec<LabelId>,
     pub pooled: Vec<LabelId>,

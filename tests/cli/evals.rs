@@ -140,6 +140,17 @@ fn a_file_for_each_attempt_gives_the_share_right_of_the_first() {
 }
 
 #[test]
+fn a_second_run_of_the_hard_cases_is_no_retry_of_the_wrong_ones() {
+    let record = |mode: &str, case: usize, is_right: bool| json!({"mode": mode, "case": format!("c{case}"), "correct": is_right});
+    let full = (0..500).flat_map(|case| ["a", "b"].map(|mode| record(mode, case, case >= 150 || case % 10 == 0)));
+    let folder = Folder::new();
+    folder.write_lines("in/full.jsonl", full);
+    folder.write_lines("in/hard.jsonl", (0..150).map(|case| record("a", case, case % 10 == 1)));
+    let screen = folder.run(&["compare", "a", "b", "in"]).stdout;
+    assert!(screen.contains("cannot tell") && !screen.contains("first try"), "{screen}");
+}
+
+#[test]
 fn a_mode_that_retries_until_it_is_right_is_judged_by_its_first_tries() {
     let retries = (0..100).flat_map(|case| tries_at(case, case % 5));
     let once = (0..100).map(|case| json!({"mode": "b", "case": format!("c{case}"), "correct": case % 5 == 0}));

@@ -499,7 +499,6 @@ fn modes_that_each_had_their_own_amount_of_work_get_no_winner() {
         folder.run(&["check", "in", "--claim", "ratio(elm, oak) < 1"]).status
     };
     assert_eq!([status("rows", [100_000, 10_000]), status("num_items", [4096, 1024])], [3, 3]);
-    assert_eq!(status("n", [100_000, 1000]), 3);
     // What a mode found, and how it worked, are no amounts of work.
     assert_eq!([status("rows", [100_312, 10_077]), status("batch_rows", [4096, 1024])], [0, 0]);
     // The quicker mode also did more.
@@ -525,6 +524,13 @@ fn the_same_replies_under_two_graders_are_no_copies() {
     folder.write("even/lenient.csv", graded(2)).write("even/contrary.csv", contrary);
     for mode in ["lenient", "contrary"] {
         folder.run(&["check", "even", "--claim", &format!("mean({mode}, measure=correct) = 50%")]).exits(0);
+    }
+    // One step of a scale is a difference, and a blank grade does not hide it.
+    let scored = |high: &str| graded(2).replace("correct", "score").replace(",1\n", high).replace(",0\n", ",0.3\n");
+    let [low, high] = [",0.8\n", ",0.9\n"].map(|it| scored(it).replacen(",0.3\n", ",0.1\n", 1));
+    folder.write("steps/low.csv", low).write("steps/high.csv", high.replacen(",0.3\n", ",\n", 1));
+    for claim in ["max(low, measure=score) = 0.8", "max(high, measure=score) = 0.9"] {
+        folder.run(&["check", "steps", "--claim", claim]).exits(0);
     }
 }
 
@@ -605,7 +611,7 @@ fn a_setting_that_changes_with_the_mode_is_named_unless_the_modes_names_say_it()
         folder.run(&["build", "in"]).exits(0).stdout
     };
     for column in ["concurrency", "num_threads", "batch_size"] {
-        assert_has(&screen(column, ["oak", "elm"]), &[&format!("differ in `{column}` too (1 and 32)")]);
+        assert_has(&screen(column, ["oak", "elm"]), &[&format!("`{column}` was 32 (elm) and 1 (oak)")]);
     }
     for quiet in [screen("threads", ["serial", "pool32"]), screen("compressed_size", ["oak", "elm"])] {
         assert!(!quiet.contains("different_settings"), "{quiet}");
@@ -641,7 +647,10 @@ fn passed_is_a_grade_where_it_does_not_tell_failure() {
 #[test]
 fn one_line_of_many_numbers_is_advised_as_repeats() {
     let (folder, command) = followed(
-        &[("oak.csv", "90,11,13,12,11,14,12,13,11,12,15\n"), ("elm.csv", "21,23,22,21,24,22,23,21,22,25,400\n")],
+        &[
+            ("oak.csv", "90,11.5,13,12,11.5,14,12,13.5,11.5,12,15\n"),
+            ("elm.csv", "21,23,22,21,24,22,23,21,22,25,400\n"),
+        ],
         "ms",
     );
     assert_eq!(medians(&folder, &command), ["elm 11 22", "oak 11 12"]);

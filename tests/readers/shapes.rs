@@ -195,4 +195,16 @@ fn files_of_one_record_are_no_copies_for_a_time_that_the_clock_gave_twice() {
     let names = Vec::from_iter((0..40).map(|it| format!("run{it}.csv")));
     let file = |it: usize| (&*names[it], format!("mode,time_s\noak,{}\n", clocked(it as u32 % 39)));
     assert_eq!(times(&study(&Vec::from_iter((0..40).map(file)))).len(), 40);
+    // With its name too, such a file is a copy.
+    let backups = Vec::from_iter(names.iter().map(|name| format!("backup/{name}")));
+    let both = (0..39).flat_map(|it| [file(it), (&*backups[it], file(it).1)]);
+    assert_eq!(times(&study(&Vec::from_iter(both))).len(), 39);
+}
+
+#[test]
+fn json_with_ten_decimals_is_a_copy_of_the_csv_beside_it() {
+    let time = |it: u32| clocked(it) / 997.0;
+    let csv = String::from_iter((0..500).map(|it| format!("oak,{}\n", time(it))));
+    let json = String::from_iter((0..500).map(|it| format!("{{\"mode\":\"oak\",\"time_s\":{:.10}}}\n", time(it))));
+    assert_eq!(times(&study(&[("r.csv", format!("mode,time_s\n{csv}")), ("r.jsonl", json)])).len(), 500);
 }

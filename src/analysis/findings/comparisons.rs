@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use super::finding::{Affected, Fact, Finding, Succession};
@@ -12,7 +12,7 @@ use crate::analysis::figure::Scope;
 use crate::analysis::schedule::Measured;
 use crate::analysis::statistic::Statistic;
 use crate::stats::MIN_RECORDS;
-use crate::study::{Class, LabelId, MeasureId, RunId, Text};
+use crate::study::{Class, LabelId, MeasureId, Row, RunId, Text};
 use crate::threads::in_shares;
 
 type Pair = ((Text, Text), Arc<Comparison>);
@@ -44,6 +44,48 @@ pub(super) fn across_runs(evaluator: &Evaluator, runs: &[RunId], measure: Measur
         Finding { run: runs.iter().copied().find(has_it), fact, affected }
     };
     gap.into_iter().chain(unlike_work(&judged)).map(placed).collect()
+}
+
+/// The settings that change with the mode, unless the modes' names say so. Each goes with the first run of every mode.
+pub(super) fn unlike_settings(evaluator: &Evaluator, runs: &[RunId]) -> Vec<Finding> {
+    let study = evaluator.study;
+    // A diff sets no mode against another.
+    if study.confounders.is_empty() || study.runs.iter().any(|run| run.side > 0) {
+        return Vec::new();
+    }
+    let mut firsts = IndexMap::<Text, (RunId, Row)>::new();
+    for (run, records) in runs.iter().flat_map(|run| study.runs[*run].modes.iter().map(|it| (*run, it))) {
+        records
+            .rows(Class::All)
+            .first()
+            .into_iter()
+            .for_each(|row| _ = firsts.entry(records.mode).or_insert((run, *row)));
+    }
+    let mut found = Vec::new();
+    for label in study.confounders.iter().filter(|label| !study.pooled.contains(label)) {
+        let mut by_value = IndexMap::<Text, Vec<Text>>::new();
+        for (mode, (_, row)) in &firsts {
+            study
+                .table
+                .label(*label, *row)
+                .into_iter()
+                .for_each(|value| by_value.entry(value).or_default().push(*mode));
+        }
+        // A plain `serial` beside `pool8` needs no 1.
+        let is_said = |(value, modes): (&Text, &Vec<Text>)| {
+            study.raw(*value) == "1" || modes.iter().all(|mode| study.raw(*mode).contains(study.raw(*value)))
+        };
+        if by_value.len() > 1 && !by_value.iter().all(is_said) {
+            let fact = Fact::UnlikeSettings(*label, by_value.into_iter().collect());
+            let runs = IndexSet::<RunId>::from_iter(firsts.values().map(|(run, _)| *run));
+            found.extend(runs.into_iter().map(|run| Finding {
+                run: Some(run),
+                fact: fact.clone(),
+                affected: Affected::default(),
+            }));
+        }
+    }
+    found
 }
 
 fn modes_of(pairs: &[(Text, Text)]) -> Affected {

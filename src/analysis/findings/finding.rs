@@ -55,6 +55,8 @@ pub enum Fact {
         labels: Vec<LabelId>,
         cause: SplitCause,
     },
+    /// Each value of a setting, with the modes that had it.
+    UnlikeSettings(LabelId, Vec<(Text, Vec<Text>)>),
     FixedOrder(Vec<Succession>),
     /// Pairs that would have a winner but for the gap between sittings.
     SittingGap(Vec<(Text, Text)>),

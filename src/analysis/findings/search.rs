@@ -28,6 +28,7 @@ pub fn findings(evaluator: &Evaluator) -> Vec<Finding> {
     let mut found: Vec<Finding> = in_shares(0..study.runs.len()).flat_map_iter(of_run).collect();
     for (_, runs) in study.environments().iter() {
         found.extend(comparisons::across_runs(evaluator, runs, measure));
+        found.extend(comparisons::unlike_settings(evaluator, runs));
         found.extend(records::across_runs(evaluator, runs));
     }
     found.extend(records::smoke_tests(study));

@@ -65,27 +65,21 @@ pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[
         column.used = Use { names_mode, ..details(column, &known, config) };
     }
     let others = long.columns.iter().filter(|column| !design.tasks.contains_key(column.name));
-    design.confounders = others.filter_map(|column| confounder(column, &known.modes, &names)).collect();
+    design.confounders = others.filter(|it| is_confounder(it, &known.modes)).map(|it| it.name.to_owned()).collect();
     if !design.is_said {
         offer_work(long, parts, &known.modes, &mut design);
     }
     design
 }
 
-/// The name and the values of a setting, if each mode has one number for it that its name leaves unsaid.
-fn confounder(column: &LongColumn, modes: &Levels, names: &[String]) -> Option<(String, Vec<String>)> {
+/// Whether it is named as a setting, and each mode has one number for it.
+fn is_confounder(column: &LongColumn, modes: &Levels) -> bool {
     let is_setting = match &column.hints.words[..] {
         [first, last] if first == "n" || Hint::Naming.fits(first) => Hint::Setting.fits(last),
-        _ => column.hints.is(Hint::Setting),
+        _ => column.hints.is(Hint::Setting) && !column.hints.has_word("version"),
     };
     let is_open = is_setting && matches!(column.used.role, Some(Role::Detail | Role::Work)) && column.is_numeric();
-    let levels = is_open.then(|| column.levels()).flatten().filter(|it| it.count() > 1)?;
-    let own = Option::<Vec<u32>>::from_iter(modes.sole(levels))?;
-    let value = |level: &u32| column.all_values()[*level as usize].to_string();
-    // A plain `serial` beside `pool8` needs no 1.
-    let are_said = names.iter().zip(own.iter().map(value)).all(|(name, value)| value == "1" || name.contains(&value));
-    let values = Vec::from_iter(column.values().filter(|it| !it.is_blank()).map(|it| it.to_string()));
-    (!are_said && values.len() > 1).then(|| (column.name.to_owned(), values))
+    is_open && column.levels().is_some_and(|it| it.count() > 1 && modes.determines(it))
 }
 
 /// Any label of work may be what was compared, as a number of threads often is.

@@ -120,13 +120,18 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
     let is_piece = work_name(name).is_some_and(|it| it != WorkName::Bare);
     let says_nothing = column.origin == Origin::Above
         && (name.is_clock() || Name::whole(column.name).has(Hint::Summary) || name.last() == "index");
+    // Without a unit only their rise tells moments from times in ns, and a few may rise by chance.
+    let holds_moments = || {
+        TimeName::of(column.name).is_some_and(|it| it.unit.is_some() || column.filled() >= 2 * MIN_RECORDS)
+            && column.views().all(is_clock)
+    };
     match meaning {
         _ if column.filled() == 0 => return (Role::Ignored, "it is empty"),
         _ if says_nothing => return (Role::Ignored, "it is about the file, and no single record"),
         _ if column.count(|it| it.instants) > 0 && column.levels().is_none_or(|it| !are_few(it)) => {
             return (Role::Id, "it holds dates");
         }
-        _ if is_measure && TimeName::of(column.name).is_some() && column.views().all(is_clock) => {
+        _ if is_measure && holds_moments() => {
             return (Role::Id, "it holds moments, and no durations");
         }
         _ if is_measure && !is_setting && (is_number || is_flag) => return (Role::Measure, BY_NAME),

@@ -33,8 +33,8 @@ pub struct Design {
     pub files_are_runs: bool,
     /// The labels that say what work was done, and whether no value of each comes under two modes.
     pub tasks: IndexMap<String, bool>,
-    /// The other settings that change with the mode, though its name does not say so, and their values.
-    pub confounders: Vec<(String, Vec<String>)>,
+    /// The other settings that change with the mode.
+    pub confounders: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

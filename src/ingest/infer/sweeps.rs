@@ -35,7 +35,7 @@ fn is_amount_of_each<'l>(column: &LongColumn, modes: &Levels, logs: &dyn Fn() ->
     const FEWEST: f64 = 100.0;
     // `batch_rows` and `max_items` say how the work was done.
     let is_amount = match &column.hints.words[..] {
-        [only] => only == "n" || Hint::Amount.fits(only),
+        [only] => Hint::Amount.fits(only),
         [first, last] => (first == "n" || Hint::Naming.fits(first)) && Hint::Amount.fits(last),
         _ => false,
     };

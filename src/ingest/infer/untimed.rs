@@ -49,8 +49,10 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
     open.retain(|it| !it.name().split_once('.').is_some_and(|(outer, _)| Name::whole(outer).is(Hint::Context)));
     let (has_fractions, falls) = (|it: &View| it.profile().fractions > 0, |it: &View| it.profile().falls > 0);
     let is_measured: &dyn Fn(&View) -> bool = if open.iter().any(has_fractions) { &has_fractions } else { &falls };
+    // One line of numbers may have a whole one by chance.
+    let is_list = table.height() == 1 && open.len() >= MIN_RECORDS && table.names().all(|it| it.starts_with(UNNAMED));
     for sign in [is_measured, &is_unknown] {
-        if open.iter().any(sign) {
+        if open.iter().any(sign) && !is_list {
             open.retain(sign);
         }
     }

@@ -7,7 +7,6 @@ use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, TimeRank, meaning_
 use crate::ingest::reader::{FileNotice, Recording, RunIs};
 use crate::ingest::recipe::{self, Pattern, Time, UnitIs, Worked, label_name};
 use crate::ingest::unfold::{Cell, View};
-use crate::phrase::list;
 use crate::study::{Batch, Config, KnownColumn, LabelId, LabelKind, Offer, Offered, Role, Traits, shell_word};
 use crate::{Error, Result};
 
@@ -77,6 +76,7 @@ pub(super) fn finish(
     let mode = named.filter(|mode| !mode.is_empty()).unwrap_or(&names.modes[place]);
     let mut notices = Vec::new();
     batch.tasks.extend(design.tasks.keys().cloned());
+    batch.confounders.extend(design.confounders.iter().cloned());
     match &worked {
         Some(worked) => {
             refuse_unclear(worked, config, &mut notices)?;
@@ -138,12 +138,6 @@ pub(super) fn finish(
             shell_word(label)
         );
         notices.push(FileNotice::finding("different_work", 0, sentence));
-    }
-    for (label, values) in design.confounders.iter().filter(|(label, _)| !config.pool.contains(label)) {
-        let values = list(values.iter().cloned(), 4);
-        let sentence =
-            format!("The modes differ in `{label}` too ({values}), so a gap between them may come from that.");
-        notices.push(FileNotice::finding("different_settings", 0, sentence));
     }
     let traits = Traits {
         // A tool that times batches stops at the first failure.

@@ -75,9 +75,10 @@ pub(super) fn refusal(
 }
 
 fn may_be_log(given: &Yield) -> bool {
-    let mut with_digits = given.text.split(|byte| *byte == b'\n').filter(|line| line.iter().any(u8::is_ascii_digit));
+    let has_number = |line: &&[u8]| line.windows(2).any(|pair| pair[0] == b' ' && pair[1].is_ascii_digit());
+    let mut with_numbers = given.text.split(|byte| *byte == b'\n').filter(has_number);
     let is_table = given.tables.iter().any(|it| it.as_ref().map_or_else(Doubt::is_worth_advice, |_| true));
-    given.file.is_loose() && !is_table && with_digits.nth(MIN_RECORDS).is_some()
+    given.file.is_loose() && !is_table && with_numbers.nth(MIN_RECORDS).is_some()
 }
 
 /// A folder often holds several experiments, and only their author knows which is meant.

@@ -19,6 +19,8 @@ use crate::study::{Batch, LabelId, MeasureId, Row, Text};
 const PROBES: usize = 8;
 /// How often, in a whole study, chance may pass for a partial copy.
 const BY_CHANCE: f64 = 1e-4;
+/// Digits beyond this share of a time are the noise of floats, and no ticks of a clock.
+const FINEST: f64 = 1e-6;
 
 pub struct Repeated<'f> {
     pub file: &'f File,
@@ -79,8 +81,6 @@ fn coincidence(batch: &Batch, rows: &[Row]) -> [f64; 2] {
     const TELLING: usize = 256;
     /// Repeats of the same work are taken to spread over this share of its time.
     const SPREAD: f64 = 0.05;
-    /// The clock's tick, as a share of a time, where the digits show none: `time.time()` has 17 and ticks every 238 ns.
-    const FINEST: f64 = 1e-4;
     let mut times = Vec::from_iter(rows.iter().take(TELLING).filter_map(|row| batch.value(MeasureId::ELAPSED, *row)));
     if times.is_empty() && rows.len() > 1 {
         return [f64::NEG_INFINITY; 2];
@@ -116,6 +116,7 @@ pub fn leave_out<'f>(parts: &mut [RunPart<'f>], batch: &Batch) -> Vec<Repeated<'
         let mut search = Search { parts, batch, found: &mut found };
         search.whole_copies();
         search.rounded_copies();
+        search.near_copies();
         search.partial_copies(Identity::Whole);
         search.partial_copies(Identity::Time);
         search.exports();
@@ -165,37 +166,51 @@ impl Search<'_, '_> {
     /// Whether some record does, by more than rounding explains, as the same replies do under two graders.
     fn differ_in_a_measure(&self, parts: [usize; 2]) -> bool {
         let (batch, sides) = (self.batch, parts.map(|part| &self.parts[part].rows));
+        let times = HashSet::from_iter(sides[0].iter().map(|row| Identity::Time.of(batch, *row)));
         let differs = |measure| {
-            let [ours, theirs] = sides.map(|rows| {
-                let time = |row: Row| Identity::Time.of(batch, row);
-                let mut pairs =
-                    Vec::from_iter(rows.iter().filter_map(|row| Some((time(*row), batch.value(measure, *row)?))));
-                pairs.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-                Series::new(pairs.into_iter().map(|(_, value)| value).collect(), None)
+            let [ours, mut theirs] = sides.map(|rows| {
+                let pair = |row: &Row| Some((Identity::Time.of(batch, *row), batch.value(measure, *row)?));
+                Vec::from_iter(rows.iter().filter_map(pair).filter(|(time, _)| times.contains(time)))
             });
-            let step = recorded_step(&[&ours]).max(recorded_step(&[&theirs]));
-            let is_apart = |(a, b): (&f64, &f64)| (a - b).abs() >= step && (a - b).abs() > 0.01 * a.abs();
-            ours.len() == theirs.len() && ours.iter().zip(theirs.iter()).any(is_apart)
+            theirs.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+            let step =
+                |pairs: &[(u64, f64)]| recorded_step(&[&Series::new(pairs.iter().map(|it| it.1).collect(), None)]);
+            let rounding = 0.99 * step(&ours).max(step(&theirs));
+            ours.iter().any(|(time, value)| {
+                let alike =
+                    &theirs[theirs.partition_point(|it| it.0 < *time)..theirs.partition_point(|it| it.0 <= *time)];
+                let room = rounding.max(0.01 * value.abs());
+                let nearest = alike.get(alike.partition_point(|it| it.1 < value - room));
+                !alike.is_empty() && nearest.is_none_or(|it| it.1 > value + room)
+            })
         };
-        sides[0].len() == sides[1].len() && batch.measure_ids().filter(|it| *it != MeasureId::ELAPSED).any(differs)
+        batch.measure_ids().filter(|it| *it != MeasureId::ELAPSED).any(differs)
     }
 
     fn are_apart(&self, one: usize, other: usize) -> bool {
         !std::ptr::eq(self.parts[one].source, self.parts[other].source)
     }
 
-    /// Any two parts may be alike by chance.
     fn limit(&self) -> f64 {
-        let parts = self.parts.len() as f64;
-        (BY_CHANCE / (parts * (parts - 1.0) / 2.0).max(parts)).ln()
+        (BY_CHANCE / self.parts.len() as f64).ln()
     }
 
     fn whole_copies(&mut self) {
-        let (batch, limit, hasher) = (self.batch, self.limit(), FixedState::default());
+        // Any two of the files that are set against each other may be alike by chance.
+        let among = |files: usize| (BY_CHANCE / (files * (files - 1) / 2).max(1) as f64).ln();
+        let (batch, limit, hasher) = (self.batch, among(self.parts.len()), FixedState::default());
+        let without_folder = |path: &str| path.rsplit('/').next().unwrap_or(path).to_owned();
+        let mut namesakes = HashMap::<String, usize>::default();
+        for part in self.parts.iter() {
+            *namesakes.entry(without_folder(&original_name(part.source.file))).or_default() += 1;
+        }
         let fingerprints = |RunPart { source, rows, .. }: &RunPart| {
             let has_start = batch.started_ns(rows[0]).is_some();
-            // Where the records prove nothing, the names must.
-            let name = |chance: f64| (!has_start && chance >= limit).then(|| original_name(source.file));
+            // What the records do not prove, the names must: that of the file, and else that of its folder too.
+            let name = |chance: f64| {
+                let path = (!has_start && chance >= limit).then(|| original_name(source.file))?;
+                Some(Some(without_folder(&path)).filter(|own| chance < among(namesakes[own])).unwrap_or(path))
+            };
             let chances = coincidence(batch, rows);
             let [for_any_order, for_order] = chances.map(|chance| hasher.hash_one(name(chance)));
             let in_any_order = rows.iter().fold(for_any_order, |sum, row| sum.wrapping_add(named(batch, *row)));
@@ -238,6 +253,33 @@ impl Search<'_, '_> {
                 if let Some(original) = alike.iter().take_while(|it| it.1 < step).map(|it| it.2).find(is_original) {
                     self.note(copy, original, Vec::new());
                 }
+            }
+        }
+    }
+
+    /// Those that lost only noise, as in single precision or with the ten decimals that pandas gives to JSON.
+    fn near_copies(&mut self) {
+        let batch = self.batch;
+        let time = |row: &Row| batch.value(MeasureId::ELAPSED, *row);
+        let of_part =
+            |(place, part): (usize, &RunPart)| Some((part.rows.len(), part.rows.iter().find_map(time)?, place));
+        let mut parts =
+            Vec::from_iter(self.parts.iter().enumerate().filter_map(of_part).filter(|it| it.0 >= MIN_UNITS));
+        parts.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let agree = |(a, b): (&Row, &Row)| {
+            batch.label(LabelId::MODE, *a) == batch.label(LabelId::MODE, *b)
+                && time(a).zip(time(b)).map_or(time(a) == time(b), |(a, b)| (a - b).abs() <= FINEST * a)
+        };
+        for pair in parts.windows(2) {
+            let (original, copy) = (pair[0].2.min(pair[1].2), pair[0].2.max(pair[1].2));
+            let [theirs, ours] = [original, copy].map(|place| &self.parts[place].rows);
+            if self.are_apart(original, copy)
+                && !ours.is_empty()
+                && ours.len() == theirs.len()
+                && ours.iter().zip(theirs).all(agree)
+                && coincidence(batch, ours)[1] < 2.0 * self.limit()
+            {
+                self.note(copy, original, Vec::new());
             }
         }
     }

@@ -11,11 +11,12 @@ use crate::study::{Study, Text, shell_word};
 const COMPARED: &[Subject] = &[Subject::Comparison];
 
 /// In the order that reports list them. The codes of single formats come between the last two.
-const CODES: [&str; 14] = [
+const CODES: [&str; 15] = [
     "fixture_in_hosted_run",
     "fixture_latency",
     "percentile_is_failure",
     "unlike_work",
+    "different_settings",
     "fixed_order",
     "separate_sittings",
     "serial_dependence",
@@ -156,6 +157,22 @@ impl Wording<'_> {
             Fact::UnlikeWork { pairs, labels, cause } => {
                 let names = Vec::from_iter(labels.iter().map(|label| study.publishable(&study.label(*label).name)));
                 self.unlike_work(pairs, &names, *cause)
+            }
+            Fact::UnlikeSettings(label, values) => {
+                let name = study.publishable(&study.label(*label).name);
+                let each = values.iter().map(|(value, modes)| {
+                    format!("{} ({})", study.shown(*value), list(modes.iter().map(|mode| study.shown(*mode)), 3))
+                });
+                Caveat::new(
+                    "different_settings",
+                    "A gap between two modes may come from a setting in which they differ.",
+                    COMPARED,
+                    format!("`{name}` was {}.", list(each, 4)),
+                )
+                .advising(format!(
+                    "Measure them at one setting. If it is part of what you compare, add `--pool {}`.",
+                    shell_word(&name)
+                ))
             }
             Fact::FixedOrder(orders) => Caveat::new(
                 "fixed_order",
