@@ -290,3 +290,12 @@ fn a_sentence_that_names_no_mode_is_not_charged() {
     };
     assert_eq!([wrong(""), wrong(" of elm")], [0, 1]);
 }
+
+#[test]
+fn a_factor_in_brackets_is_of_whichever_mode_the_numbers_show() {
+    let (cached, direct) = (median("cached"), median("direct"));
+    let sentence =
+        format!("Cached took {cached:.2} ms vs. {direct:.2} ms for direct ({:.2}x faster).", direct / cached);
+    let found = audit(&shop(&["today"]), &sentence);
+    assert!(matches!(comparisons(&found)[..], [(1, _, "supported")]), "{found}");
+}

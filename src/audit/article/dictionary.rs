@@ -155,6 +155,11 @@ impl Dictionary {
             let meaning =
                 if let (LabelId::MODE, Some(mode)) = choice { Sense::Mode(*mode) } else { Sense::Value(id, *text) };
             self.learn_text(study, *text, meaning);
+            // `SF10` names the value 10 of `sf`.
+            if study.raw(*text).parse::<u64>().is_ok() {
+                let entry = Entry { meaning, tokens: Some(1), spelling: String::new() };
+                self.entries.entry(squashed(name).0 + study.raw(*text)).or_default().push(entry);
+            }
         }
         self.lexicon.learn(study, &values);
         if values.len() > 1 && values[0].1.0 == id {

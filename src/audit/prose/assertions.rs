@@ -135,7 +135,12 @@ impl<'c> Asserter<'c> {
             ..Assertion::new(rivalry.word.start, grounds, term, is_below, rivals)
         };
         if let Some(rival) = weigh_gap(self.evaluator, statement, rivalry, numbers, &mut assertion) {
-            return Some(Assertion { rivals: vec![rival], is_certain: true, ..assertion });
+            // In "1 s for a against 9 s for b (9x faster)", only the numbers say which one is meant.
+            let named = Some(statement.modes(&own)).filter(|it| !it.is_empty());
+            let is_open = rivalry.rival.is_none()
+                && named.unwrap_or_else(|| statement.modes(&statement.range)).contains(&rival.mode);
+            let is_meant = !is_open || is_below == (self.value(&assertion.term)? < self.value(&rival)?);
+            return is_meant.then(|| Assertion { rivals: vec![rival], is_certain: true, ..assertion });
         }
         rivalry.leaning.map(|_| assertion)
     }
