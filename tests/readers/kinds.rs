@@ -685,3 +685,15 @@ fn a_moment_without_a_unit_is_no_measure() {
     folder.write("in/r.csv", format!("engine,send_time,latency_ms\n{}", String::from_iter((0..30).map(row))));
     folder.run(&["check", "in", "--claim", "mean(oak, measure=send_time) > 0"]).exits(2);
 }
+
+#[test]
+fn steps_that_a_serial_baseline_does_not_climb_are_work_and_an_article_may_join_them_to_their_name() {
+    let row = |(mode, workers): (&str, u32), it: u32| format!("{mode},{workers},{}.{}\n", 8888 / workers, 11 + it);
+    let steps = [("serial", 1), ("pool", 1), ("pool", 2), ("pool", 4), ("pool", 8)];
+    let rows = String::from_iter(steps.into_iter().flat_map(|step| (0..5).map(move |it| row(step, it))));
+    let folder = Folder::new();
+    folder.write("in/r.csv", format!("engine,np,time_ms\n{rows}"));
+    folder.run(&["check", "in", "--claim", "p50(pool, np=4) = 2222.13 ms"]).exits(0);
+    folder.write("post.md", "| median ms | NP2 | NP8 |\n|---|---|---|\n| pool | 4444.13 | 1111.13 |\n");
+    assert_has(&folder.run(&["audit", "post.md", "in", "--all"]).stdout, &["p50(pool, np=2)", "p50(pool, np=8)"]);
+}

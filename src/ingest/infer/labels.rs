@@ -157,8 +157,15 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
     // One mode may have been tried at some odd sizes too.
     let is_mostly_shared = || levels.is_mostly_shared_by(&known.modes);
     let was_cut_short = || levels.crossed(&known.modes).is_balanced() && levels.is_nested(&known.modes);
+    // A serial baseline has only the first of the steps that the others climb.
+    let has_baseline = || {
+        is_ladder(column)
+            && levels.shared_by(&known.modes) > 0
+            && !known.cells.determines(levels)
+            && levels.crossed(&known.cells).is_balanced()
+    };
     let is_shared = known.is_shared(levels)
-        || (column.is_whole() && was_cut_short())
+        || (column.is_whole() && (was_cut_short() || (are_few(levels) && has_baseline())))
         || (is_setting && column.is_whole() && levels.count() <= MOST_SETTINGS && is_mostly_shared());
     // A long sweep has many values, and every mode has each.
     let is_sweep =
