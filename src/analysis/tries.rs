@@ -1,8 +1,8 @@
 //! The samples of pass@k, pass^k and `per=`, and the tries that a study has.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::cells::merged;
@@ -105,24 +105,28 @@ impl Sampler<'_> {
         }
     }
 
-    /// Each run is then smaller than the one before, and lacks the cases that were solved.
-    fn stopped_across_runs(&self, figure: &Figure, rows: &RowSet, mut by_run: Vec<Case>) -> Option<(usize, Vec<Case>)> {
+    /// The cases that one run solved then have the same number of tries, and no later run has them.
+    fn stopped_across_runs(&self, figure: &Figure, rows: &RowSet, by_run: Vec<Case>) -> Option<(usize, Vec<Case>)> {
         /// One later try in so many may be at a solved case by mistake.
-        const SLIP_ONE_IN: usize = 100;
-        let cases = self.cases(figure, rows, None);
+        const SLIP_ONE_IN: usize = 20;
+        let mut cases = self.cases(figure, rows, None);
         let budget = budget_of_tries(&cases)?;
         let (table, labels) = (&self.study.table, self.labels_of_case());
-        let mut sizes = foldhash::HashMap::<_, usize>::default();
-        by_run.iter().for_each(|case| *sizes.entry(table.label(LabelId::RUN, case.row)).or_default() += 1);
-        by_run.sort_by_key(|case| Reverse(sizes[&table.label(LabelId::RUN, case.row)]));
-        let mut solved = foldhash::HashMap::default();
-        let was_solved = |case: &&Case| {
-            let name = Vec::from_iter(labels.iter().map(|label| table.label(*label, case.row)));
-            let is_solved: &mut bool = solved.entry(name).or_default();
-            std::mem::replace(is_solved, *is_solved || case.right > 0)
-        };
-        (by_run.iter().filter(was_solved).count() * SLIP_ONE_IN <= by_run.len() - cases.len())
-            .then_some((budget, cases))
+        let name = |case: &Case| Vec::from_iter(labels.iter().map(|label| table.label(*label, case.row)));
+        let places = HashMap::from_iter(cases.iter().map(name).zip(0..));
+        let mut solved_by_run = HashMap::<_, Vec<(usize, usize)>>::default();
+        for (case, place) in by_run.iter().filter(|it| it.right > 0).map(|it| (it, places[&name(it)])) {
+            solved_by_run.entry(table.label(LabelId::RUN, case.row)).or_default().push((cases[place].tries, place));
+        }
+        let mut slips = 0;
+        for mut solved in solved_by_run.into_values() {
+            solved.sort_unstable();
+            let (usual, _) = solved[(solved.len() - 1) / 2];
+            for (_, place) in solved.into_iter().filter(|(tries, _)| *tries > usual) {
+                (cases[place].tries, slips) = (cases[place].tries.min(usual), slips + 1);
+            }
+        }
+        (slips <= 1 + (by_run.len() - cases.len()) / SLIP_ONE_IN).then_some((budget, cases))
     }
 
     /// Whether it is a share right, and each of its runs tried again what the ones before got wrong.

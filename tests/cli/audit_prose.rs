@@ -298,4 +298,6 @@ fn a_factor_in_brackets_is_of_whichever_mode_the_numbers_show() {
         format!("Cached took {cached:.2} ms vs. {direct:.2} ms for direct ({:.2}x faster).", direct / cached);
     let found = audit(&shop(&["today"]), &sentence);
     assert!(matches!(comparisons(&found)[..], [(1, _, "supported")]), "{found}");
+    let untrue = format!("We replaced cached with direct, which is {:.2}x faster.", direct / cached);
+    assert_eq!(audit(&shop(&["today"]), &untrue)["status"], 1);
 }

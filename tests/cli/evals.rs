@@ -137,6 +137,15 @@ fn a_file_for_each_attempt_gives_the_share_right_of_the_first() {
         folder.run(&["check", "in", "--claim", claim]).exits(0);
     }
     assert_has(&folder.run(&["build", "in"]).exits(0).stdout, &["stopped_when_right"]);
+    // The first attempt lies in shards, each smaller than the second, and one solved case was run again.
+    for (name, attempt, cases) in [("a", 0, 0..25), ("b", 0, 25..50), ("c", 1, 0..50), ("d", 2, 0..50), ("e", 3, 0..50)]
+    {
+        let tries = cases.filter_map(|case| tries_at(case, case % 5).nth(attempt));
+        folder.write_lines(&format!("odd/{name}.jsonl"), tries.chain(tries_at(0, 0).filter(|_| attempt == 2)));
+    }
+    for claim in ["pass@1(a) = 20%", "pass@3(a) = 60%"] {
+        folder.run(&["check", "odd", "--claim", claim]).exits(0);
+    }
 }
 
 #[test]

@@ -71,9 +71,10 @@ pub(super) fn unlike_settings(evaluator: &Evaluator, runs: &[RunId]) -> Vec<Find
                 .into_iter()
                 .for_each(|value| by_value.entry(value).or_default().push(*mode));
         }
-        // A plain `serial` beside `pool8` needs no 1.
+        // As `threads=8` does. The 8 of `int8` is another.
         let is_said = |(value, modes): (&Text, &Vec<Text>)| {
-            study.raw(*value) == "1" || modes.iter().all(|mode| study.raw(*mode).contains(study.raw(*value)))
+            let (value, name) = (study.raw(*value), &*study.label(*label).name);
+            modes.iter().map(|it| study.raw(*it)).all(|it| it == value || (it.contains(value) && it.contains(name)))
         };
         if by_value.len() > 1 && !by_value.iter().all(is_said) {
             let fact = Fact::UnlikeSettings(*label, by_value.into_iter().collect());

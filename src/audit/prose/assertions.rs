@@ -136,9 +136,13 @@ impl<'c> Asserter<'c> {
         };
         if let Some(rival) = weigh_gap(self.evaluator, statement, rivalry, numbers, &mut assertion) {
             // In "1 s for a against 9 s for b (9x faster)", only the numbers say which one is meant.
-            let named = Some(statement.modes(&own)).filter(|it| !it.is_empty());
+            let before = &statement.text[statement.range.start..rivalry.word.start];
+            let aside = before.rfind('(').filter(|open| !before[*open..].contains(')'));
             let is_open = rivalry.rival.is_none()
-                && named.unwrap_or_else(|| statement.modes(&statement.range)).contains(&rival.mode);
+                && aside.is_some_and(|open| {
+                    statement.modes(&(statement.range.start + open..rivalry.word.start)).is_empty()
+                })
+                && statement.modes(&(statement.range.start..rivalry.word.start)).contains(&rival.mode);
             let is_meant = !is_open || is_below == (self.value(&assertion.term)? < self.value(&rival)?);
             return is_meant.then(|| Assertion { rivals: vec![rival], is_certain: true, ..assertion });
         }

@@ -78,7 +78,9 @@ fn is_confounder(column: &LongColumn, modes: &Levels) -> bool {
         [first, last] if first == "n" || Hint::Naming.fits(first) => Hint::Setting.fits(last),
         _ => column.hints.is(Hint::Setting) && !column.hints.has_word("version"),
     };
-    let is_open = is_setting && matches!(column.used.role, Some(Role::Detail | Role::Work)) && column.is_numeric();
+    // A `qps` of 812.5 was measured, and a `temperature` of 0.7 set.
+    let may_be_set = column.is_whole() || (column.is_numeric() && column.range().1 < 10.0);
+    let is_open = is_setting && may_be_set && matches!(column.used.role, Some(Role::Detail | Role::Work));
     is_open && column.levels().is_some_and(|it| it.count() > 1 && modes.determines(it))
 }
 

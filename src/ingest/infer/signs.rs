@@ -60,7 +60,7 @@ pub fn signs(long: &mut Long, tables: &[&Worked]) {
             Some(Role::Status) if long.columns.iter().filter(is_beside).any(expects_it) => {
                 Use::of(Role::Detail, "it holds the same values as the expected answer, so it is an answer")
             }
-            Some(Role::Success) if may_be_grade(column.name) => match () {
+            Some(Role::Success) if may_be_grade(column.name) && column.is_flag() => match () {
                 () if long.columns.iter().filter(is_beside).any(is_answer_key) => {
                     Use::of(Role::Higher, "it stands beside the expected answer, so it is a grade")
                 }

@@ -2,6 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::hash::BuildHasher;
+use std::ops::Add;
 use std::path::Path;
 
 use foldhash::quality::FixedState;
@@ -12,7 +13,7 @@ use super::naming::RunOrigin;
 use super::part::RunPart;
 use super::rounded;
 use crate::ingest::files::File;
-use crate::stats::{MIN_UNITS, Series, recorded_step};
+use crate::stats::MIN_UNITS;
 use crate::study::{Batch, LabelId, MeasureId, Row, Text};
 
 /// So many of a part's records are looked for in the others.
@@ -32,10 +33,8 @@ pub struct Repeated<'f> {
     pub is_renamed: bool,
 }
 
-/// In single precision, since a workbook keeps fewer digits than a CSV file of the same numbers. A clock's binary
-/// fractions often lie just between two of those, and the irrational factor moves them off.
 fn bits(batch: &Batch, measure: MeasureId, row: Row) -> Option<u64> {
-    batch.value(measure, row).map(|value| ((value * std::f64::consts::FRAC_1_PI) as f32).to_bits().into())
+    batch.value(measure, row).map(f64::to_bits)
 }
 
 /// A record without its mode: what a copy keeps, under another file name or in another format.
@@ -163,28 +162,28 @@ impl Search<'_, '_> {
         part.rows = own_rows;
     }
 
-    /// Whether some record does, by more than rounding explains, as the same replies do under two graders.
+    /// As the same replies do under two graders: in a total, which rounding moves by less, or in a whole grade of one.
     fn differ_in_a_measure(&self, parts: [usize; 2]) -> bool {
-        let (batch, sides) = (self.batch, parts.map(|part| &self.parts[part].rows));
-        let times = HashSet::from_iter(sides[0].iter().map(|row| Identity::Time.of(batch, *row)));
+        let (batch, sides @ [ours, theirs]) = (self.batch, parts.map(|part| &self.parts[part].rows));
         let differs = |measure| {
-            let [ours, mut theirs] = sides.map(|rows| {
+            let [own, mut other] = sides.map(|rows| {
                 let pair = |row: &Row| Some((Identity::Time.of(batch, *row), batch.value(measure, *row)?));
-                Vec::from_iter(rows.iter().filter_map(pair).filter(|(time, _)| times.contains(time)))
+                Vec::from_iter(rows.iter().filter_map(pair))
             });
-            theirs.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-            let step =
-                |pairs: &[(u64, f64)]| recorded_step(&[&Series::new(pairs.iter().map(|it| it.1).collect(), None)]);
-            let rounding = 0.99 * step(&ours).max(step(&theirs));
-            ours.iter().any(|(time, value)| {
-                let alike =
-                    &theirs[theirs.partition_point(|it| it.0 < *time)..theirs.partition_point(|it| it.0 <= *time)];
-                let room = rounding.max(0.01 * value.abs());
+            other.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+            let room = own.iter().chain(&other).map(|(_, value)| value.abs() / 2.0).fold(0.0, f64::max);
+            let is_flipped = |(time, value): &(u64, f64)| {
+                let alike = &other[other.partition_point(|it| it.0 < *time)..other.partition_point(|it| it.0 <= *time)];
                 let nearest = alike.get(alike.partition_point(|it| it.1 < value - room));
                 !alike.is_empty() && nearest.is_none_or(|it| it.1 > value + room)
-            })
+            };
+            let [a, b] = [&own, &other].map(|pairs| pairs.iter().map(|(_, value)| *value).reduce(f64::add));
+            let totals = a.zip(b).filter(|_| ours.len() == theirs.len());
+            totals.is_some_and(|(a, b)| (a - b).abs() > 0.01 * a.abs()) || own.iter().any(is_flipped)
         };
-        batch.measure_ids().filter(|it| *it != MeasureId::ELAPSED).any(differs)
+        // A grader may skip a few.
+        10 * ours.len().abs_diff(theirs.len()) < theirs.len()
+            && batch.measure_ids().filter(|it| *it != MeasureId::ELAPSED).any(differs)
     }
 
     fn are_apart(&self, one: usize, other: usize) -> bool {
@@ -257,7 +256,7 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Those that lost only noise, as in single precision or with the ten decimals that pandas gives to JSON.
+    /// Those that lost only noise: in a workbook, in single precision, or to the ten decimals that pandas gives JSON.
     fn near_copies(&mut self) {
         let batch = self.batch;
         let time = |row: &Row| batch.value(MeasureId::ELAPSED, *row);
@@ -267,8 +266,20 @@ impl Search<'_, '_> {
             Vec::from_iter(self.parts.iter().enumerate().filter_map(of_part).filter(|it| it.0 >= MIN_UNITS));
         parts.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         let agree = |(a, b): (&Row, &Row)| {
+            let is_near = |measure| {
+                let values = batch.value(measure, *a).zip(batch.value(measure, *b));
+                values.is_none_or(|(a, b)| (a - b).abs() <= FINEST * a.abs().max(1e-3))
+            };
+            let starts = batch.started_ns(*a).zip(batch.started_ns(*b));
             batch.label(LabelId::MODE, *a) == batch.label(LabelId::MODE, *b)
-                && time(a).zip(time(b)).map_or(time(a) == time(b), |(a, b)| (a - b).abs() <= FINEST * a)
+                && starts.is_none_or(|(a, b)| a.abs_diff(b) < 1_000_000_000)
+                && time(a).is_some() == time(b).is_some()
+                && batch.measure_ids().all(is_near)
+        };
+        // Tests of a set length are as near as that every time.
+        let vary = |rows: &[Row]| {
+            let times = rows.iter().filter_map(time);
+            times.clone().fold(0.0, f64::max) > (1.0 + 1000.0 * FINEST) * times.fold(f64::MAX, f64::min)
         };
         for pair in parts.windows(2) {
             let (original, copy) = (pair[0].2.min(pair[1].2), pair[0].2.max(pair[1].2));
@@ -277,6 +288,7 @@ impl Search<'_, '_> {
                 && !ours.is_empty()
                 && ours.len() == theirs.len()
                 && ours.iter().zip(theirs).all(agree)
+                && vary(ours)
                 && coincidence(batch, ours)[1] < 2.0 * self.limit()
             {
                 self.note(copy, original, Vec::new());
