@@ -697,3 +697,18 @@ fn steps_that_a_serial_baseline_does_not_climb_are_work_and_an_article_may_join_
     folder.write("post.md", "| median ms | NP2 | NP8 |\n|---|---|---|\n| pool | 4444.13 | 1111.13 |\n");
     assert_has(&folder.run(&["audit", "post.md", "in", "--all"]).stdout, &["p50(pool, np=2)", "p50(pool, np=8)"]);
 }
+
+#[test]
+fn a_list_of_sizes_beside_lists_of_times_is_their_label_and_no_mode() {
+    let lists = r#""oak": [0.1, 0.2, 0.5, 1.1], "elm": [0.3, 0.9, 2.5, 8.5]"#;
+    for document in [
+        format!(r#"{{"sizes": [10, 20, 50, 100], {lists}}}"#),
+        format!(r#"{{"results": {{{lists}}}, "sizes": [10, 20, 50, 100]}}"#),
+    ] {
+        let (folder, command) = followed(&[("r.json", &document)], "s");
+        assert_eq!(medians(&folder, &command), ["elm 4 900", "oak 4 200"]);
+        folder.run(&["check", "in", "--unit", "s", "--claim", "p50(elm, sizes=50) = 2.5 s"]).exits(0);
+    }
+    let (folder, command) = followed(&[("r.json", r#"{"cached": [11, 12, 14], "direct": [31, 33, 32]}"#)], "ms");
+    assert_eq!(medians(&folder, &command), ["cached 3 12", "direct 3 32"]);
+}

@@ -88,6 +88,7 @@ pub fn records_in(
                 };
                 set(name, Origin::Key, Value::Cell(text, NumberStyle::Plain))?;
             }
+            found.axis.iter().try_for_each(|axis| set(&axis[row].name, Origin::Key, axis[row].value))?;
             if is_warm_up(&id) {
                 set(WARM_UP, Origin::Key, Value::Cell("true", NumberStyle::Plain))?;
             }

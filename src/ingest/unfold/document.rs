@@ -31,6 +31,8 @@ pub struct Found<'f, 'a> {
     pub shape: ListShape,
     /// The single values of the objects around the list, outermost first, and its place in each list around it.
     pub above: &'f [Field<'a>],
+    /// A list further out that says what each of its rows was measured at.
+    pub axis: Option<&'f [Field<'a>]>,
     pub length: usize,
     /// Gives a row's cells.
     pub row: &'f dyn Fn(usize) -> Result<Vec<Field<'a>>>,
@@ -41,6 +43,7 @@ struct Walk<'w, 'a> {
     visit: &'w mut dyn FnMut(Found<'_, 'a>) -> Result<()>,
     path: Vec<String>,
     above: Vec<Field<'a>>,
+    axes: Vec<Vec<Field<'a>>>,
 }
 
 /// `values` are a file's own, or those of its outermost list. Lists lie side by side if one of them `is_time`.
@@ -50,7 +53,7 @@ pub fn walk<'a>(
     is_time: &dyn Fn(&str) -> bool,
     visit: &mut dyn FnMut(Found<'_, 'a>) -> Result<()>,
 ) -> Result<()> {
-    let mut walk = Walk { is_time, visit, path: Vec::new(), above: Vec::new() };
+    let mut walk = Walk { is_time, visit, path: Vec::new(), above: Vec::new(), axes: Vec::new() };
     match values {
         [only] if !is_list && only.is_object() => walk.object(only),
         _ => walk.list(values, &[]),
@@ -95,9 +98,25 @@ fn elements_of<'a>(field: &Field<'a>) -> Result<Option<Vec<Field<'a>>>> {
     Ok((inner.len() > 1 && inner.iter().enumerate().all(is_numbered)).then_some(inner))
 }
 
+/// Whether a list holds the steps of a sweep, as `"sizes": [10, 100, 1000]` does for a chart.
+fn is_axis(name: &str, elements: &[Field]) -> bool {
+    let names_setting = |word: &String| {
+        let forms = [word, word.trim_end_matches('s'), &format!("{word}s")].map(str::to_owned);
+        forms.iter().any(|it| Hint::Setting.fits(it) || Hint::Amount.fits(it))
+    };
+    // A mode may be called `cached`, and have rising times. Those are not round.
+    let is_round = |it: &u64| it.is_multiple_of(4) || it.is_multiple_of(5) || *it < 10;
+    let steps = || Option::<Vec<u64>>::from_iter(elements.iter().map(|it| it.written().parse().ok().filter(is_round)));
+    elements.len() > 2
+        && Name::whole(name).words.iter().any(names_setting)
+        && steps().is_some_and(|steps| steps.is_sorted_by(|a, b| a < b))
+}
+
 impl<'a> Walk<'_, 'a> {
     fn found(&mut self, shape: ListShape, length: usize, row: &dyn Fn(usize) -> Result<Vec<Field<'a>>>) -> Result<()> {
-        (self.visit)(Found { path: &self.path, shape, above: &self.above, length, row })
+        let is_bare = matches!(shape, ListShape::Values | ListShape::Columns);
+        let axis = self.axes.iter().rfind(|axis| is_bare && axis.len() == length).map(Vec::as_slice);
+        (self.visit)(Found { path: &self.path, shape, above: &self.above, axis, length, row })
     }
 
     fn object(&mut self, object: &Field<'a>) -> Result<()> {
@@ -123,7 +142,14 @@ impl<'a> Walk<'_, 'a> {
             self.above.extend(said);
         }
         let lists = fields.iter().map(elements_of).collect::<Result<Vec<_>>>()?;
-        let columns = self.columns(&fields, &lists)?;
+        let mut taken = self.columns(&fields, &lists)?;
+        let outer_axes = self.axes.len();
+        for (place, (field, list)) in fields.iter().zip(&lists).enumerate() {
+            if let Some(steps) = list.as_ref().filter(|it| !(self.is_time)(&field.name) && is_axis(&field.name, it)) {
+                self.axes.push(steps.iter().map(|step| named(&field.name, step)).collect());
+                taken.push(place);
+            }
+        }
         // A data frame may write the names of its columns beside rows that are lists.
         let header =
             fields.iter().zip(&lists).find(|(field, _)| field.name == "columns").and_then(|(_, it)| it.as_ref());
@@ -132,13 +158,14 @@ impl<'a> Walk<'_, 'a> {
         for (place, (field, list)) in fields.iter().zip(&lists).enumerate().filter(|(_, (it, _))| !is_single(it)) {
             self.path.push(field.name.to_string());
             match list {
-                _ if columns.contains(&place) => {}
+                _ if taken.contains(&place) => {}
                 Some(elements) => self.list(elements, &header)?,
                 None => self.object(field)?,
             }
             self.path.pop();
         }
         self.above.truncate(inherited);
+        self.axes.truncate(outer_axes);
         Ok(())
     }
 
