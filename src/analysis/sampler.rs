@@ -300,7 +300,7 @@ impl<'s> Sampler<'s> {
         let mut anew = || {
             // The tries at a case may each lie in a run of their own.
             let joins_runs = figure.statistic.joins_runs() || (is_kept && self.retries_in_later_runs(figure));
-            let sitting_of = |run: RunId| if joins_runs { 0 } else { self.sitting_of(run) };
+            let sitting_of = |run: RunId| if joins_runs { usize::MAX } else { self.sitting_of(run) };
             runs.sort_by_key(|run| sitting_of(*run));
             let sitting = |runs: &[RunId]| Sitting {
                 id: sitting_of(runs[0]),

@@ -105,7 +105,7 @@ impl Sampler<'_> {
         }
     }
 
-    /// The cases that one run solved then have the same number of tries, and no later run has them.
+    /// The run that solved a case then came after the others that have it, and all cases agree on that order.
     fn stopped_across_runs(&self, figure: &Figure, rows: &RowSet, by_run: Vec<Case>) -> Option<(usize, Vec<Case>)> {
         /// One later try in so many may be at a solved case by mistake.
         const SLIP_ONE_IN: usize = 20;
@@ -114,16 +114,23 @@ impl Sampler<'_> {
         let (table, labels) = (&self.study.table, self.labels_of_case());
         let name = |case: &Case| Vec::from_iter(labels.iter().map(|label| table.label(*label, case.row)));
         let places = HashMap::from_iter(cases.iter().map(name).zip(0..));
-        let mut solved_by_run = HashMap::<_, Vec<(usize, usize)>>::default();
-        for (case, place) in by_run.iter().filter(|it| it.right > 0).map(|it| (it, places[&name(it)])) {
-            solved_by_run.entry(table.label(LabelId::RUN, case.row)).or_default().push((cases[place].tries, place));
+        let mut parts_of = vec![Vec::new(); cases.len()];
+        by_run.iter().for_each(|part| parts_of[places[&name(part)]].push(part));
+        // For a run that has a case and another that solved it: those cases, with their tries in the first.
+        let mut before = HashMap::<_, Vec<(usize, usize)>>::default();
+        for (place, parts) in parts_of.iter().enumerate() {
+            let run = |part: &Case| table.label(LabelId::RUN, part.row);
+            for solved in parts.iter().filter(|it| it.right > 0) {
+                for other in parts.iter().filter(|it| run(it) != run(solved)) {
+                    before.entry([run(other), run(solved)]).or_default().push((place, other.tries));
+                }
+            }
         }
         let mut slips = 0;
-        for mut solved in solved_by_run.into_values() {
-            solved.sort_unstable();
-            let (usual, _) = solved[(solved.len() - 1) / 2];
-            for (_, place) in solved.into_iter().filter(|(tries, _)| *tries > usual) {
-                (cases[place].tries, slips) = (cases[place].tries.min(usual), slips + 1);
+        for ([other, solved], own) in &before {
+            let is_outvoted = before.get(&[*solved, *other]).is_some_and(|it| (own.len(), solved) < (it.len(), other));
+            for (place, tries) in own.iter().filter(|_| is_outvoted) {
+                (cases[*place].tries, slips) = (cases[*place].tries.saturating_sub(*tries).max(1), slips + 1);
             }
         }
         (slips <= 1 + (by_run.len() - cases.len()) / SLIP_ONE_IN).then_some((budget, cases))

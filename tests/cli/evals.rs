@@ -143,8 +143,12 @@ fn a_file_for_each_attempt_gives_the_share_right_of_the_first() {
         let tries = cases.filter_map(|case| tries_at(case, case % 5).nth(attempt));
         folder.write_lines(&format!("odd/{name}.jsonl"), tries.chain(tries_at(0, 0).filter(|_| attempt == 2)));
     }
+    // All the later tries lie in a second file.
+    folder.write_lines("two/first.jsonl", (0..50).flat_map(|case| tries_at(case, case % 5).take(1)));
+    folder.write_lines("two/again.jsonl", (0..50).flat_map(|case| tries_at(case, case % 5).skip(1)));
     for claim in ["pass@1(a) = 20%", "pass@3(a) = 60%"] {
         folder.run(&["check", "odd", "--claim", claim]).exits(0);
+        folder.run(&["check", "two", "--claim", claim]).exits(0);
     }
 }
 

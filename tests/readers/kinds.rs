@@ -711,4 +711,10 @@ fn a_list_of_sizes_beside_lists_of_times_is_their_label_and_no_mode() {
     }
     let (folder, command) = followed(&[("r.json", r#"{"cached": [11, 12, 14], "direct": [31, 33, 32]}"#)], "ms");
     assert_eq!(medians(&folder, &command), ["cached 3 12", "direct 3 32"]);
+    // There are as many repeats as steps.
+    let at = |threads: u32| {
+        format!(r#"{{"impl": "oak", "threads": {threads}, "times_ms": [{0}.5, {0}.7, {0}.6]}}"#, 80 / threads)
+    };
+    folder.write("nested/r.json", format!(r#"{{"threads": [1, 2, 4], "results": [{}]}}"#, [1, 2, 4].map(at).join(",")));
+    folder.run(&["check", "nested", "--claim", "p50(r, threads=4) = 20.6 ms"]).exits(0);
 }

@@ -138,7 +138,9 @@ impl<'c> Asserter<'c> {
             // In "1 s for a against 9 s for b (9x faster)", only the numbers say which one is meant.
             let before = &statement.text[statement.range.start..rivalry.word.start];
             let aside = before.rfind('(').filter(|open| !before[*open..].contains(')'));
+            let figures = statement.numerals.iter().filter(|it| it.has_unit() && !it.quantity.is_factor());
             let is_open = rivalry.rival.is_none()
+                && figures.count() > 1
                 && aside.is_some_and(|open| {
                     statement.modes(&(statement.range.start + open..rivalry.word.start)).is_empty()
                 })

@@ -1,5 +1,6 @@
 //! Every list in a JSON document that could be the rows of a table, with what the objects around it say.
 
+use super::axis::axis_of;
 use super::flat::{UNNAMED, treatment};
 use crate::Result;
 use crate::ingest::fields::{Field, Value};
@@ -43,7 +44,8 @@ struct Walk<'w, 'a> {
     visit: &'w mut dyn FnMut(Found<'_, 'a>) -> Result<()>,
     path: Vec<String>,
     above: Vec<Field<'a>>,
-    axes: Vec<Vec<Field<'a>>>,
+    /// The steps of a sweep, and the length of the path to the object that lists them.
+    axis: Option<(Vec<Field<'a>>, usize)>,
 }
 
 /// `values` are a file's own, or those of its outermost list. Lists lie side by side if one of them `is_time`.
@@ -53,7 +55,7 @@ pub fn walk<'a>(
     is_time: &dyn Fn(&str) -> bool,
     visit: &mut dyn FnMut(Found<'_, 'a>) -> Result<()>,
 ) -> Result<()> {
-    let mut walk = Walk { is_time, visit, path: Vec::new(), above: Vec::new(), axes: Vec::new() };
+    let mut walk = Walk { is_time, visit, path: Vec::new(), above: Vec::new(), axis: None };
     match values {
         [only] if !is_list && only.is_object() => walk.object(only),
         _ => walk.list(values, &[]),
@@ -98,24 +100,14 @@ fn elements_of<'a>(field: &Field<'a>) -> Result<Option<Vec<Field<'a>>>> {
     Ok((inner.len() > 1 && inner.iter().enumerate().all(is_numbered)).then_some(inner))
 }
 
-/// Whether a list holds the steps of a sweep, as `"sizes": [10, 100, 1000]` does for a chart.
-fn is_axis(name: &str, elements: &[Field]) -> bool {
-    let names_setting = |word: &String| {
-        let forms = [word, word.trim_end_matches('s'), &format!("{word}s")].map(str::to_owned);
-        forms.iter().any(|it| Hint::Setting.fits(it) || Hint::Amount.fits(it))
-    };
-    // A mode may be called `cached`, and have rising times. Those are not round.
-    let is_round = |it: &u64| it.is_multiple_of(4) || it.is_multiple_of(5) || *it < 10;
-    let steps = || Option::<Vec<u64>>::from_iter(elements.iter().map(|it| it.written().parse().ok().filter(is_round)));
-    elements.len() > 2
-        && Name::whole(name).words.iter().any(names_setting)
-        && steps().is_some_and(|steps| steps.is_sorted_by(|a, b| a < b))
-}
-
 impl<'a> Walk<'_, 'a> {
     fn found(&mut self, shape: ListShape, length: usize, row: &dyn Fn(usize) -> Result<Vec<Field<'a>>>) -> Result<()> {
-        let is_bare = matches!(shape, ListShape::Values | ListShape::Columns);
-        let axis = self.axes.iter().rfind(|axis| is_bare && axis.len() == length).map(Vec::as_slice);
+        let is_near = |depth: usize| self.path.len() <= depth + 2 && !self.path[depth..].iter().any(|key| key == ANY);
+        let axis = self
+            .axis
+            .as_ref()
+            .filter(|(steps, depth)| shape == ListShape::Values && steps.len() == length && is_near(*depth));
+        let axis = axis.map(|(steps, _)| &steps[..]);
         (self.visit)(Found { path: &self.path, shape, above: &self.above, axis, length, row })
     }
 
@@ -143,12 +135,12 @@ impl<'a> Walk<'_, 'a> {
         }
         let lists = fields.iter().map(elements_of).collect::<Result<Vec<_>>>()?;
         let mut taken = self.columns(&fields, &lists)?;
-        let outer_axes = self.axes.len();
-        for (place, (field, list)) in fields.iter().zip(&lists).enumerate() {
-            if let Some(steps) = list.as_ref().filter(|it| !(self.is_time)(&field.name) && is_axis(&field.name, it)) {
-                self.axes.push(steps.iter().map(|step| named(&field.name, step)).collect());
-                taken.push(place);
-            }
+        let axis = axis_of(&fields, &lists)
+            .filter(|_| self.axis.is_none() && !self.path.iter().any(|key| (self.is_time)(key)));
+        if let Some(place) = axis {
+            let steps = lists[place].iter().flatten().map(|step| named(&fields[place].name, step));
+            self.axis = Some((steps.collect(), self.path.len()));
+            taken.push(place);
         }
         // A data frame may write the names of its columns beside rows that are lists.
         let header =
@@ -165,7 +157,7 @@ impl<'a> Walk<'_, 'a> {
             self.path.pop();
         }
         self.above.truncate(inherited);
-        self.axes.truncate(outer_axes);
+        self.axis.take_if(|_| axis.is_some());
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! From a file of any shape to a table of typed columns. What the columns mean is left to a recipe.
 
+mod axis;
 mod cell;
 mod document;
 mod flat;

@@ -67,15 +67,14 @@ pub fn mix(view: &View, terms: &Terms, contrast: &Contrast, comparison: &Compari
     let groups = view.evaluator.groups(&Scope::of(&contrast.a.of.runs), &[label]).into_iter().take(MOST_SEARCHED);
     let sized = groups.map(|group| (records(&contrast.within(&group.conditions)), group.conditions));
     let excess = |[a, b]: [u64; 2]| a as f64 / totals[0] as f64 - b as f64 / totals[1] as f64;
-    // Of two values, the excess of one is the lack of the other, and `a` comes first.
+    // Of two values, the excess of one is the lack of the other, and the excess is said.
     let weight = |sizes| excess(sizes).abs() + 1e-9 * excess(sizes);
     let (sizes, group) = sized.max_by(|x, y| weight(x.0).total_cmp(&weight(y.0)))?;
-    let order = if excess(sizes) < 0.0 { [1, 0] } else { [0, 1] };
-    let ([a, b], [of_a, of_b]) =
-        (order.map(|side| &terms.again[side]), order.map(|side| of(sizes[side], totals[side])));
+    let more = if excess(sizes) < 0.0 { "less" } else { "more" };
+    let ([a, b], [of_a, of_b]) = (&terms.again, [0, 1].map(|side| of(sizes[side], totals[side])));
     Some(format!(
-        "{a} had more of {} than {b} ({of_a} against {of_b}); over all the records together {}, which is the gap that \
-         counts if that mix is itself a result (`--pool {}`)",
+        "{a} had {more} of {} than {b} ({of_a} against {of_b}); over all the records together {}, which is the gap \
+         that counts if that mix is itself a result (`--pool {}`)",
         view.group_name(&group),
         values(terms, comparison)?,
         shell_word(&view.label_name(label))
