@@ -611,7 +611,7 @@ fn a_setting_that_changes_with_the_mode_is_named_unless_the_modes_names_say_it()
         folder.run(&["build", "in"]).exits(0).stdout
     };
     for column in ["concurrency", "num_threads", "batch_size"] {
-        assert_has(&screen(column, ["oak", "elm"]), &[&format!("`{column}` was 32 (elm) and 1 (oak)")]);
+        assert_has(&screen(column, ["oak", "elm"]), &[&format!("setting {column} was 32 (elm) and 1 (oak)")]);
     }
     for quiet in [screen("threads", ["threads=1", "threads=32"]), screen("compressed_size", ["oak", "elm"])] {
         assert!(!quiet.contains("different_settings"), "{quiet}");

@@ -167,7 +167,7 @@ impl Wording<'_> {
                     "different_settings",
                     "A gap between two modes may come from a setting in which they differ.",
                     COMPARED,
-                    format!("`{name}` was {}.", list(each, 4)),
+                    format!("The setting {name} was {}.", list(each, 4)),
                 )
                 .advising(format!(
                     "Measure them at one setting. If it is part of what you compare, add `--pool {}`.",
