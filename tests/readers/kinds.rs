@@ -703,7 +703,7 @@ fn a_list_of_sizes_beside_lists_of_times_is_their_label_and_no_mode() {
     let lists = r#""oak": [0.1, 0.2, 0.5, 1.1], "elm": [0.3, 0.9, 2.5, 8.5]"#;
     for document in [
         format!(r#"{{"sizes": [10, 20, 50, 100], {lists}}}"#),
-        format!(r#"{{"results": {{{lists}}}, "sizes": [10, 20, 50, 100]}}"#),
+        format!(r#"{{"results": {{{lists}}}, "sizes": ["10", "20", "50", "100"]}}"#),
     ] {
         let (folder, command) = followed(&[("r.json", &document)], "s");
         assert_eq!(medians(&folder, &command), ["elm 4 900", "oak 4 200"]);

@@ -14,7 +14,7 @@ pub(super) fn axis_of(fields: &[Field], lists: &[Option<Vec<Field>>]) -> Option<
     let inner = fields.iter().filter(|it| it.is_object()).flat_map(|it| it.object().ok()).flat_map(|it| it.all);
     let series = Vec::from_iter(
         fields.iter().cloned().chain(inner).filter(|it| it.name != fields[place].name).filter_map(|it| {
-            let values = Option::<Vec<f64>>::from_iter(it.list().ok()?.iter().map(|it| it.written().parse().ok()))?;
+            let values = Option::<Vec<f64>>::from_iter(it.list().ok()?.iter().map(number))?;
             (values.len() == steps.len()).then_some((it.name, values))
         }),
     );
@@ -30,7 +30,7 @@ pub(super) fn axis_of(fields: &[Field], lists: &[Option<Vec<Field>>]) -> Option<
 }
 
 /// A mode may be called `cached`, and have rising times. Those are seldom all round.
-fn steps(name: &str, elements: &[Field]) -> Option<Vec<u64>> {
+fn steps(name: &str, elements: &[Field]) -> Option<Vec<f64>> {
     let names_setting = |word: &String| {
         let forms = [word, word.trim_end_matches('s'), &format!("{word}s")].map(str::to_owned);
         forms.iter().any(|it| Hint::Setting.fits(it) || Hint::Amount.fits(it))
@@ -38,7 +38,11 @@ fn steps(name: &str, elements: &[Field]) -> Option<Vec<u64>> {
     if elements.len() < 3 || TimeName::of(name).is_some() || !Name::whole(name).words.iter().any(names_setting) {
         return None;
     }
-    let is_round = |it: &u64| it.is_multiple_of(4) || it.is_multiple_of(5) || *it < 10;
-    let steps = Option::<Vec<u64>>::from_iter(elements.iter().map(|it| it.written().parse().ok().filter(is_round)))?;
+    let is_round = |it: &f64| *it >= 0.0 && (it % 4.0 == 0.0 || it % 5.0 == 0.0 || (*it < 10.0 && it.fract() == 0.0));
+    let steps = Option::<Vec<f64>>::from_iter(elements.iter().map(|it| number(it).filter(is_round)))?;
     steps.is_sorted_by(|a, b| a < b).then_some(steps)
+}
+
+fn number(element: &Field) -> Option<f64> {
+    element.written().trim_matches('"').parse().ok()
 }
