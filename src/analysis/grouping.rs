@@ -66,15 +66,15 @@ pub(super) fn grouping(sampler: &Sampler, runs: &[RunId]) -> Vec<LabelId> {
         }
     }
     // One label's effect may show only once that of a later one is taken out.
-    for label in candidates.iter().chain(candidates) {
+    for (turn, label) in candidates.iter().chain(candidates).enumerate() {
         let others = Vec::from_iter(candidates.iter().copied().filter(|it| it != label));
-        // Two may hide each other's. The cells of all the others can be too small for a test.
+        // Two may hide each other's. The cells of all the others are the same in both passes, and too small for a test.
+        let may_be_hidden = turn < candidates.len() && others.iter().any(|it| !chosen.contains(it));
         let shows = |sample: &Vec<(Row, f64)>| {
             let groups = groups_within(study, sample, &chosen, *label);
             are_very_far_apart(&groups)
                 || are_far_apart(&groups)
-                || (others.iter().any(|it| !chosen.contains(it))
-                    && are_very_far_apart(&groups_within(study, sample, &others, *label)))
+                || (may_be_hidden && are_very_far_apart(&groups_within(study, sample, &others, *label)))
         };
         if !chosen.contains(label) && samples.iter().any(shows) {
             chosen.push(*label);

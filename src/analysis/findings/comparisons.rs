@@ -34,15 +34,12 @@ pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> V
     found
 }
 
-/// What only the runs of an environment together can show. Each finding goes with the first run that it is about.
+/// What only the runs of an environment together can show.
 pub(super) fn across_runs(evaluator: &Evaluator, runs: &[RunId], measure: MeasureId) -> Vec<Finding> {
     let mut judged = judge_pairs(evaluator, runs, measure);
     let gap = sitting_gap(&judged);
     judged.retain(|(_, it)| !it.runs[0].iter().any(|run| it.runs[1].binary_search(run).is_ok()));
-    let placed = |(fact, affected): (Fact, Affected)| {
-        let has_it = |run: &RunId| evaluator.study.records(*run, affected.modes[0]).is_some();
-        Finding { run: runs.iter().copied().find(has_it), fact, affected }
-    };
+    let placed = |(fact, affected)| Finding::across(evaluator.study, runs, fact, affected);
     gap.into_iter().chain(unlike_work(&judged)).map(placed).collect()
 }
 
@@ -55,21 +52,17 @@ pub(super) fn unlike_settings(evaluator: &Evaluator, runs: &[RunId]) -> Vec<Find
     }
     let mut firsts = IndexMap::<Text, (RunId, Row)>::new();
     for (run, records) in runs.iter().flat_map(|run| study.runs[*run].modes.iter().map(|it| (*run, it))) {
-        records
-            .rows(Class::All)
-            .first()
-            .into_iter()
-            .for_each(|row| _ = firsts.entry(records.mode).or_insert((run, *row)));
+        if let Some(row) = records.rows(Class::All).first() {
+            firsts.entry(records.mode).or_insert((run, *row));
+        }
     }
     let mut found = Vec::new();
     for label in study.confounders.iter().filter(|label| !study.pooled.contains(label)) {
         let mut by_value = IndexMap::<Text, Vec<Text>>::new();
         for (mode, (_, row)) in &firsts {
-            study
-                .table
-                .label(*label, *row)
-                .into_iter()
-                .for_each(|value| by_value.entry(value).or_default().push(*mode));
+            if let Some(value) = study.table.label(*label, *row) {
+                by_value.entry(value).or_default().push(*mode);
+            }
         }
         // As `threads=8` does. The 8 of `int8` is another.
         let is_said = |(value, modes): (&Text, &Vec<Text>)| {

@@ -92,6 +92,14 @@ pub struct Affected {
     pub first_rows: Vec<Row>,
 }
 
+impl Finding {
+    /// One that only several runs together can show. It goes with the first of them that it is about.
+    pub(super) fn across(study: &Study, runs: &[RunId], fact: Fact, affected: Affected) -> Self {
+        let run = runs.iter().copied().find(|run| study.records(*run, affected.modes[0]).is_some());
+        Self { run, fact, affected }
+    }
+}
+
 impl Affected {
     pub fn of_modes(modes: impl IntoIterator<Item = Text>) -> Self {
         Self { modes: indexmap::IndexSet::<Text>::from_iter(modes).into_iter().collect(), ..Self::default() }

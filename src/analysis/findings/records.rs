@@ -27,11 +27,10 @@ pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> V
     found.into_iter().chain(gaps).filter_map(|(fact, affected)| Some((fact, affected.if_any()?))).collect()
 }
 
-/// Tries that go on from run to run. The finding goes with the first run that it is about.
+/// Tries that go on from run to run.
 pub(super) fn across_runs(evaluator: &Evaluator, runs: &[RunId]) -> Option<Finding> {
     let affected = (runs.len() > 1).then(|| retried(evaluator, runs))?.if_any()?;
-    let run = runs.iter().copied().find(|run| evaluator.study.records(*run, affected.modes[0]).is_some());
-    Some(Finding { run, fact: Fact::StoppedWhenRight, affected })
+    Some(Finding::across(evaluator.study, runs, Fact::StoppedWhenRight, affected))
 }
 
 fn retried(evaluator: &Evaluator, runs: &[RunId]) -> Affected {

@@ -149,9 +149,13 @@ impl<'a> Field<'a> {
         is_lone.then(|| self.text().ok())?
     }
 
-    /// As [`Self::lone_text`], for whether it is written as programs write a number.
+    /// As [`Self::lone_text`], where it is written as programs write a number.
+    pub fn lone_number(&self) -> Option<f64> {
+        fast_float2::parse(self.lone_text()?.trim()).ok()
+    }
+
     pub fn is_number(&self) -> bool {
-        self.lone_text().is_some_and(|text| fast_float2::parse::<f64, _>(text.trim()).is_ok())
+        self.lone_number().is_some()
     }
 
     pub fn decimal(&self) -> Result<Decimal> {

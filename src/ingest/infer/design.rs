@@ -74,10 +74,8 @@ pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[
 
 /// Whether it is named as a setting, and each mode has one number for it.
 fn is_confounder(column: &LongColumn, modes: &Levels) -> bool {
-    let is_setting = match &column.hints.words[..] {
-        [first, last] if first == "n" || Hint::Naming.fits(first) => Hint::Setting.fits(last),
-        _ => column.hints.is(Hint::Setting) && !column.hints.has_word("version"),
-    };
+    let name = &column.hints;
+    let is_setting = name.is_number_of(Hint::Setting) || (name.is(Hint::Setting) && !name.has_word("version"));
     // A `qps` of 812.5 was measured, and a `temperature` of 0.7 set.
     let may_be_set = column.is_whole() || (column.is_numeric() && column.range().1 < 10.0);
     let is_open = is_setting && may_be_set && matches!(column.used.role, Some(Role::Detail | Role::Work));

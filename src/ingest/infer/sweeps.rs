@@ -34,11 +34,8 @@ pub(super) fn unshared<'l>(long: &Long, modes: &Levels, logs: &dyn Fn() -> &'l [
 fn is_amount_of_each<'l>(column: &LongColumn, modes: &Levels, logs: &dyn Fn() -> &'l [f64]) -> bool {
     const FEWEST: f64 = 100.0;
     // `batch_rows` and `max_items` say how the work was done.
-    let is_amount = match &column.hints.words[..] {
-        [only] => Hint::Amount.fits(only),
-        [first, last] => (first == "n" || Hint::Naming.fits(first)) && Hint::Amount.fits(last),
-        _ => false,
-    };
+    let is_amount =
+        column.hints.is_number_of(Hint::Amount) || matches!(&column.hints.words[..], [only] if Hint::Amount.fits(only));
     let levels = (is_amount && column.used.role.is_none() && column.is_whole()).then(|| column.levels()).flatten();
     levels.filter(|it| it.count() > 1 && modes.determines(it)).is_some_and(|levels| {
         let amounts = column.all_values().iter().map(|it| it.number().unwrap_or_default());

@@ -220,6 +220,11 @@ impl Name {
         hint.fits(self.subject()) || self.is(hint)
     }
 
+    /// It counts one of the hint's words, as `num_threads` and `n_rows` do.
+    pub fn is_number_of(&self, hint: Hint) -> bool {
+        matches!(&self.words[..], [first, last] if (first == "n" || Hint::Naming.fits(first)) && hint.fits(last))
+    }
+
     /// It names a moment, and no stretch of time as a cold start is.
     pub fn is_clock(&self) -> bool {
         [Hint::Start, Hint::End, Hint::Clock].into_iter().any(|hint| self.has(hint)) && !self.has_word("cold")

@@ -270,9 +270,8 @@ impl Search<'_, '_> {
                 let values = batch.value(measure, *a).zip(batch.value(measure, *b));
                 values.is_none_or(|(a, b)| (a - b).abs() <= FINEST * a.abs().max(1e-3))
             };
-            let starts = batch.started_ns(*a).zip(batch.started_ns(*b));
             batch.label(LabelId::MODE, *a) == batch.label(LabelId::MODE, *b)
-                && starts.is_none_or(|(a, b)| a.abs_diff(b) < 1_000_000_000)
+                && rounded::starts_agree(batch, *a, *b)
                 && time(a).is_some() == time(b).is_some()
                 && batch.measure_ids().all(is_near)
         };

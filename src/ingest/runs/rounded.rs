@@ -14,6 +14,11 @@ pub fn step(batch: &Batch, rows: &[Row]) -> f64 {
     recorded_step(&[&Series::new(times.collect(), None)])
 }
 
+/// A copy may lack the start, or have it only to the second.
+pub fn starts_agree(batch: &Batch, copy: Row, original: Row) -> bool {
+    batch.started_ns(copy).zip(batch.started_ns(original)).is_none_or(|(a, b)| a.abs_diff(b) < 1_000_000_000)
+}
+
 /// The logarithm of the chance that a fresh run would agree with `original` as `copy` does. `None` if they disagree.
 pub fn agreement(batch: &Batch, copy: &[Row], original: &[Row], step: f64) -> Option<f64> {
     let work = |row: Row| (batch.label(LabelId::MODE, row), batch.label(LabelId::CASE, row));
@@ -21,9 +26,8 @@ pub fn agreement(batch: &Batch, copy: &[Row], original: &[Row], step: f64) -> Op
     let agree = |(copy, original): (&Row, &Row)| {
         // Rounded to the nearest, or cut off.
         let is_near = |(coarse, fine): (f64, f64)| (-0.501..1.0).contains(&((fine - coarse) / step));
-        let starts = batch.started_ns(*copy).zip(batch.started_ns(*original));
         work(*copy) == work(*original)
-            && starts.is_none_or(|(ours, theirs)| ours.abs_diff(theirs) < 1_000_000_000)
+            && starts_agree(batch, *copy, *original)
             && time(*copy).zip(time(*original)).map_or(time(*copy) == time(*original), is_near)
     };
     if !copy.iter().zip(original).all(agree) {

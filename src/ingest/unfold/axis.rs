@@ -14,7 +14,7 @@ pub(super) fn axis_of(fields: &[Field], lists: &[Option<Vec<Field>>]) -> Option<
     let inner = fields.iter().filter(|it| it.is_object()).flat_map(|it| it.object().ok()).flat_map(|it| it.all);
     let series = Vec::from_iter(
         fields.iter().cloned().chain(inner).filter(|it| it.name != fields[place].name).filter_map(|it| {
-            let values = Option::<Vec<f64>>::from_iter(it.list().ok()?.iter().map(number))?;
+            let values = Option::<Vec<f64>>::from_iter(it.list().ok()?.iter().map(Field::lone_number))?;
             (values.len() == steps.len()).then_some((it.name, values))
         }),
     );
@@ -39,10 +39,6 @@ fn steps(name: &str, elements: &[Field]) -> Option<Vec<f64>> {
         return None;
     }
     let is_round = |it: &f64| *it >= 0.0 && (it % 4.0 == 0.0 || it % 5.0 == 0.0 || (*it < 10.0 && it.fract() == 0.0));
-    let steps = Option::<Vec<f64>>::from_iter(elements.iter().map(|it| number(it).filter(is_round)))?;
+    let steps = Option::<Vec<f64>>::from_iter(elements.iter().map(|it| it.lone_number().filter(is_round)))?;
     steps.is_sorted_by(|a, b| a < b).then_some(steps)
-}
-
-fn number(element: &Field) -> Option<f64> {
-    element.written().trim_matches('"').parse().ok()
 }

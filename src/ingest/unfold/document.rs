@@ -135,8 +135,8 @@ impl<'a> Walk<'_, 'a> {
         }
         let lists = fields.iter().map(elements_of).collect::<Result<Vec<_>>>()?;
         let mut taken = self.columns(&fields, &lists)?;
-        let axis = axis_of(&fields, &lists)
-            .filter(|_| self.axis.is_none() && !self.path.iter().any(|key| (self.is_time)(key)));
+        let may_have_axis = self.axis.is_none() && !self.path.iter().any(|key| (self.is_time)(key));
+        let axis = may_have_axis.then(|| axis_of(&fields, &lists)).flatten();
         if let Some(place) = axis {
             let steps = lists[place].iter().flatten().map(|step| named(&fields[place].name, step));
             self.axis = Some((steps.collect(), self.path.len()));
