@@ -368,6 +368,32 @@ fn a_long_sweep_does_not_pass_where_its_largest_sizes_got_far_worse() {
 }
 
 #[test]
+fn a_real_gain_in_one_case_hides_no_loss_in_another() {
+    // The first case has these two times, the second is so many times as slow, and 28 others stay as they are.
+    let suite = |first: [f64; 2], second: f64| {
+        let record = |it: usize| {
+            let (case, repeat) = (it % 30, it / 30);
+            let usual = (100.3 + (case + repeat) as f64) * if case == 1 { second } else { 1.0 };
+            json!({"mode": "a", "case": format!("c{case}"), "elapsed_ms": if case == 0 { first[repeat] } else { usual }})
+        };
+        [(0..60).map(record).collect()]
+    };
+    assert_has(&diff(&sides(suite([1000.1, 1010.1], 1.0), suite([100.1, 101.1], 50.0)), &[]).exits(3).stdout, &["c1"]);
+    // Where repeats differ as much as that, the loss may be chance too.
+    diff(&sides(suite([1000.1, 1010.1], 1.0), suite([100.1, 990.1], 50.0)), &[]).exits(0);
+}
+
+#[test]
+fn three_far_worse_cases_do_not_pass_among_any_number_of_single_records() {
+    let suite = |slow: usize| {
+        let time = |case: usize| (100.3 + case as f64) * if case < slow { 20.0 } else { 1.0 };
+        [(0..400).map(|case| json!({"mode": "a", "case": format!("c{case}"), "elapsed_ms": time(case)})).collect()]
+    };
+    diff(&sides(suite(0), suite(3)), &[]).exits(3);
+    diff(&sides(suite(0), suite(2)), &[]).exits(0);
+}
+
+#[test]
 fn a_tick_of_the_clock_holds_up_no_gate() {
     let sweep = |times: [u32; 5]| {
         [(0..5).map(|it| json!({"mode": "a", "size": 10_u32.pow(it as u32), "elapsed_ms": times[it]})).collect()]
