@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::scrub;
 use crate::ingest::fields::{flag, is_http_success, is_same_name};
-use crate::ingest::names::{TimeName, TimeRank, http_status, verdict_in};
+use crate::ingest::names::{TimeName, TimeRank, http_status, says_yes, verdict_in};
 use crate::study::{Class, KnownColumn};
 use crate::{Error, Result};
 
@@ -157,7 +157,6 @@ fn failure(object: &Object) -> Option<String> {
         let fields = object.iter().filter(move |(name, value)| !value.is_null() && is_column(name, column));
         fields.map(|(name, value)| (name, value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
     };
-    let is_good = |text: &str| flag(text).or_else(|| verdict_in(text));
     let is_message = |text: &str| {
         let is_empty = text.trim_matches(['[', ']', '{', '}', ' ']).is_empty();
         !is_empty && flag(text) != Some(false) && verdict_in(text) != Some(true)
@@ -171,7 +170,7 @@ fn failure(object: &Object) -> Option<String> {
         Some(status) => !is_judged && !is_http_success(status),
         None => verdict_in(text) == Some(false),
     };
-    let unsuccessful = said(KnownColumn::Success).find(|(_, text)| is_good(text) == Some(false));
+    let unsuccessful = said(KnownColumn::Success).find(|(_, text)| says_yes(text) == Some(false));
     let (name, text) = unsuccessful
         .or_else(|| said(KnownColumn::Failed).find(|(_, text)| flag(text) == Some(true)))
         .or_else(|| said(KnownColumn::ExitCode).find(|(_, text)| text != "0"))

@@ -175,3 +175,29 @@ fn text_that_only_failed_rows_have_is_no_kind_of_work() {
         table("ok,detail", |turn, mode| if mode == 0 && turn < 40 { "false,reset" } else { "true," }.to_owned());
     assert_eq!(kind(&study, "detail"), LabelKind::Detail);
 }
+
+#[test]
+fn pass_and_fail_are_a_grade_and_the_advice_for_them_keeps_the_errors() {
+    // Of 40 tasks, elm passes 30 and times out on 4 of the others.
+    let row = |it: u32| {
+        let (grade, error) = (if it < 30 { "PASS" } else { "FAIL" }, if it < 36 { "none" } else { "timeout" });
+        format!("oak,t{it},9{it}.5,FAIL,none\nelm,t{it},8{it}.5,{grade},{error}\n")
+    };
+    let folder = Folder::new();
+    folder.write("study/r.csv", format!("model,task,time_ms,passed,error\n{}", String::from_iter((0..40).map(row))));
+    assert_has(&folder.run(&["build", "study"]).exits(0).stdout, &["`passed`, add `--failed 'error!='`"]);
+    let claims = ["--claim", "mean(elm, measure=passed) = 75%", "--claim", "success(elm) = 90%"];
+    folder.run(&[&["check", "study", "--failed", "error!="], &claims[..]].concat()).exits(0);
+}
+
+#[test]
+fn a_table_of_successes_alone_is_read_without_a_time_and_lacks_none() {
+    let rows = String::from_iter((0..20).map(|it| format!("oak,t{it},{}\nelm,t{it},true\n", it % 2 == 0)));
+    let folder = Folder::new();
+    folder.write("study/r.csv", format!("model,task,success\n{rows}"));
+    folder.write("other/r.csv", "model,passage\noak,one\nelm,two\n");
+    assert_has(&folder.refusal("study"), &["--time none"]);
+    assert!(!folder.refusal("other").contains("--time none"));
+    let screen = folder.run(&["build", "study", "--time", "none"]).exits(0).stdout;
+    assert!(screen.contains("50% of the records of oak failed") && !screen.contains("leaves out"), "{screen}");
+}

@@ -50,7 +50,9 @@ fn unmeasured(study: &Study, run: RunId, measure: MeasureId, is_main: bool) -> A
         let lacking = rows.iter().copied().filter(lacks_value);
         // A mode that never has the measure has no figure to mislead with.
         let has_figure = || rows.iter().any(|row| table.value(measure, *row).is_some());
-        if is_main || (lacking.clone().count() * RARE > rows.len() && has_figure()) {
+        if (is_main && study.measures().next().is_some())
+            || (lacking.clone().count() * RARE > rows.len() && has_figure())
+        {
             found.add(records.mode, lacking);
         }
     }

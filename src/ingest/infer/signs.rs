@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::long::{Long, LongColumn};
 use crate::ingest::fields::{flag, is_one_of, is_same_name};
-use crate::ingest::names::{Hint, Name, NameMeaning, http_status, meaning_of, unit_named, verdict_in};
+use crate::ingest::names::{Hint, Name, NameMeaning, http_status, meaning_of, says_yes, unit_named, verdict_in};
 use crate::ingest::recipe::{Use, Worked, epoch_unit};
 use crate::ingest::unfold::{Origin, View};
 use crate::study::{Class, ColumnTest, Expected, KnownColumn, LabelKind, Measure, Role, Unit};
@@ -60,7 +60,7 @@ pub fn signs(long: &mut Long, tables: &[&Worked]) {
             Some(Role::Status) if long.columns.iter().filter(is_beside).any(expects_it) => {
                 Use::of(Role::Detail, "it holds the same values as the expected answer, so it is an answer")
             }
-            Some(Role::Success) if may_be_grade(column.name) && column.is_flag() => match () {
+            Some(Role::Success) if may_be_grade(column.name) && column.views().all(is_yes_or_no) => match () {
                 () if long.columns.iter().filter(is_beside).any(is_answer_key) => {
                     Use::of(Role::Higher, "it stands beside the expected answer, so it is a grade")
                 }
@@ -78,7 +78,15 @@ pub fn signs(long: &mut Long, tables: &[&Worked]) {
 
 /// `passed` is said of a request that worked, and of an answer that was right.
 pub fn may_be_grade(name: &str) -> bool {
-    Name::of(name).words.first().is_some_and(|word| word.starts_with("pass"))
+    Name::of(name).words.first().is_some_and(|word| ["pass", "passed", "passes"].contains(&&**word))
+}
+
+pub(super) fn is_yes_or_no(view: View) -> bool {
+    let profile = view.profile();
+    profile.fractions + profile.instants + profile.durations + profile.loose == 0
+        && profile.range.0 >= 0.0
+        && profile.range.1 <= 1.0
+        && view.words().all(|word| says_yes(word).is_some())
 }
 
 pub(super) fn is_score_or_speed(view: View) -> bool {

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::clocks::{clock_pair, is_clock, is_ticking, with_clock_pair};
 use super::levels::Levels;
-use super::signs::{is_grade, is_score_or_speed, may_be_grade};
+use super::signs::{is_grade, is_score_or_speed, is_yes_or_no};
 use super::timing::{Timing, columns_listed, own};
 use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
@@ -148,11 +148,15 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
                 false => stacked(doubt(&format!("{why}. If each holds times, stack them")), stack),
             }
         }
-        ([], _) if likelihood == Likelihood::Perhaps || table.names().any(may_be_grade) => {
+        ([], _) if likelihood == Likelihood::Perhaps || table.views().any(tells_success) => {
             doubt(" It can be read without one").add("--time", "none")
         }
         ([], _) => doubt(""),
     })
+}
+
+fn tells_success(view: View) -> bool {
+    Name::of(view.name()).is(Hint::Good) && view.profile().filled() > 0 && is_yes_or_no(view)
 }
 
 /// The pattern that stacks these columns: as repeats, as modes, as both, or as the work of the file's own mode.

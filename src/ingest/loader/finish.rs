@@ -161,12 +161,8 @@ pub(super) fn finish(
     let has_modes = named.is_some() || worked.first_as(Role::Mode).is_some() || !design.offers.is_empty();
     let mut offers = Offered::Mode.each(design.offers.clone());
     offers.extend(other_choices(&worked, (!traits.assumes_answers, has_modes), config));
-    // A `judge_status` may grade the answer.
-    let is_ours = |name: &&str| {
-        !may_be_grade(name) && KnownColumn::ALL.iter().flat_map(|it| it.names()).any(|known| is_same_name(known, name))
-    };
-    if has_failures && worked.recipe.failed.is_empty() && !judges.is_empty() && !judges.iter().any(is_ours) {
-        offers.extend(Offered::NoFailure.each([(format!("`{}`", judges.join("` or `")), "--failed none".to_owned())]));
+    if has_failures && worked.recipe.failed.is_empty() {
+        offers.extend(Offered::NoFailure.each(without_doubtful_signs(&worked)));
     }
     let lacks_column = named.is_none() && config.mode_from.is_none() && worked.first_as(Role::Mode).is_none();
     let source = if lacks_column { "the file's name" } else { &design.mode };
@@ -174,6 +170,20 @@ pub(super) fn finish(
     let recording =
         Recording { run_is: if is_run { RunIs::File } else { RunIs::Folder }, reading, offers, ..Recording::default() };
     Ok((batch, Some(recording), notices))
+}
+
+/// A `passed` or a `judge_status` may grade the answer. Gives those columns, and the options that leave only the others.
+fn without_doubtful_signs(worked: &Worked) -> Option<(String, String)> {
+    let is_ours = |name: &str| {
+        !may_be_grade(name) && KnownColumn::ALL.iter().flat_map(|it| it.names()).any(|known| is_same_name(known, name))
+    };
+    let (sure, doubtful): (Vec<_>, Vec<_>) = worked.with_role(Role::tells_failure).partition(|it| is_ours(it.0.name()));
+    let is_worth_asking = doubtful.iter().any(|(view, _)| sure.is_empty() || may_be_grade(view.name()));
+    let mut conditions = Vec::from_iter(sure.into_iter().filter_map(|(view, role)| recipe::as_condition(view, role)));
+    conditions.extend(conditions.is_empty().then(|| "none".to_owned()));
+    let names = Vec::from_iter(doubtful.iter().map(|(view, _)| view.name())).join("` or `");
+    let options = Vec::from_iter(conditions.iter().map(|it| format!("--failed {}", shell_word(it))));
+    is_worth_asking.then(|| (format!("`{names}`"), options.join(" ")))
 }
 
 /// A row without its mode, or a score that stands for failure, would change the winner in silence.

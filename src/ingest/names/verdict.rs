@@ -1,7 +1,7 @@
 //! What a cell's own words say: that all went well, that it did not, or nothing.
 
 use super::hints::{Hint, Name};
-use crate::ingest::fields::is_one_of;
+use crate::ingest::fields::{flag, is_one_of};
 
 /// How databases, R and spreadsheets write "nothing".
 pub fn is_placeholder(text: &str) -> bool {
@@ -21,6 +21,11 @@ pub fn verdict_in(text: &str) -> Option<bool> {
         [no, word] if no == "not" && Hint::Good.fits(word) => Some(false),
         _ => name.has(Hint::Bad).then_some(false),
     }
+}
+
+/// Whether a cell says yes, as `true` and `PASS` both do.
+pub fn says_yes(text: &str) -> Option<bool> {
+    flag(text).or_else(|| verdict_in(text))
 }
 
 /// Also in `503 Service Unavailable`.

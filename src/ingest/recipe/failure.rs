@@ -3,7 +3,7 @@
 use super::expected;
 use super::worked::Worked;
 use crate::ingest::fields::{flag, is_http_success, is_one_of};
-use crate::ingest::names::{http_status, verdict_in};
+use crate::ingest::names::{http_status, says_yes, verdict_in};
 use crate::ingest::unfold::{Cell, Table, View};
 use crate::phrase::list;
 use crate::study::{Batch, ColumnTest, Config, Measure, Role, Status, StatusId, excerpt};
@@ -39,7 +39,7 @@ fn sign_of(view: View, role: Role, row: usize, batch: &mut Batch) -> Sign {
     let (name, text, number) = (view.name(), view.text(row), view.cell(row).number());
     if view.cell(row).is_blank() {
         // A column that only speaks up for failures says nothing of the other rows.
-        let is_bad = |word| flag(word).or_else(|| verdict_in(word)) == Some(false);
+        let is_bad = |word| says_yes(word) == Some(false);
         let only_fails = view.profile().filled() > 0 && view.profile().numbers == 0 && view.words().all(is_bad);
         return if matches!(role, Role::Success | Role::Status) && !only_fails { Sign::Unclear } else { Sign::Nothing };
     }
@@ -189,13 +189,13 @@ pub fn judge(worked: &Worked, config: &Config) -> Result<Batch> {
 }
 
 /// The condition under which this column most likely tells of a failure.
-fn as_condition(view: View, role: Role) -> Option<String> {
+pub fn as_condition(view: View, role: Role) -> Option<String> {
     let (name, mut uses) = (view.name(), indexmap::IndexMap::<_, usize>::new());
     (0..view.height())
         .filter(|row| !view.cell(*row).is_blank())
         .for_each(|row| *uses.entry(view.text(row)).or_default() += 1);
     let is_good = |text: &str| match role {
-        Role::Success => flag(text) == Some(true) || verdict_in(text) == Some(true),
+        Role::Success => says_yes(text) == Some(true),
         Role::Status => verdict_in(text) == Some(true) || http_status(text).is_some_and(is_http_success),
         _ => flag(text) == Some(false),
     };

@@ -16,7 +16,7 @@ mod worked;
 pub use builtin::Builtin;
 pub use collected::roles_of_run;
 pub use doubt::{Doubt, Likelihood};
-pub use failure::{judge, meeting, wanted_rows};
+pub use failure::{as_condition, judge, meeting, wanted_rows};
 pub use log::{first_of_records, log_lines, log_text, unfold_log};
 pub use pattern::Pattern;
 pub use records::{fill, label_name, price, without_mode};

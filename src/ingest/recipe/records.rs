@@ -10,7 +10,7 @@ use super::start::{instant_in, scale_of};
 use super::time::{has_units, with_unit};
 use super::worked::{Use, Worked};
 use crate::ingest::fields::{Field, NumberStyle, Value, flag, is_same_name};
-use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of, measure_named};
+use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of, measure_named, says_yes};
 use crate::ingest::reader::{FileNotice, WARM_UP};
 use crate::ingest::unfold::{Cell, View, digest};
 use crate::study::{
@@ -241,7 +241,8 @@ fn set_measure(view: View, it: &Use, worked: &Worked, batch: &mut Batch) -> Opti
         Some(Role::Higher) => Direction::Higher,
         _ => measure.better,
     };
-    if it.is_flag && measure.unit == Unit::Number && view.profile().numbers == 0 {
+    let is_grade = it.role == Some(Role::Higher) && view.words().all(|word| says_yes(word).is_some());
+    if (it.is_flag || is_grade) && measure.unit == Unit::Number && view.profile().numbers == 0 {
         measure.unit = Unit::Flag;
     }
     let is_time = measure.unit == Unit::Time;
@@ -249,6 +250,7 @@ fn set_measure(view: View, it: &Use, worked: &Worked, batch: &mut Batch) -> Opti
         Cell::Duration(ns) => Some(TimeUnit::Nanoseconds.to_ms(ns as f64)),
         cell if let Some(number) = cell.number() => Some(unit.map_or(number, |unit| unit.to_ms(number))),
         Cell::Text(text) if is_time => with_unit(text).map(|(time, unit)| unit.to_ms(time)),
+        Cell::Text(text) if is_grade => says_yes(text).map(f64::from),
         // A whole number of over 18 digits is kept as text.
         Cell::Text(text) => flag(text).map(f64::from).or_else(|| text.parse::<i128>().ok().map(|it| it as f64)),
         _ => None,

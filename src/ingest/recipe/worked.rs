@@ -55,8 +55,11 @@ impl Worked {
 
     /// Frees the columns that give only the time or the status.
     pub fn clear_judged(&mut self, config: &Config) {
+        // Of several signs of failure, some may be offered as conditions.
+        let has_one_sign = self.with_role(Role::tells_failure).count() == 1;
         for (column, it) in self.table.columns.iter_mut().zip(&self.uses) {
-            let is_judged = matches!(it.role, Some(Role::Time | Role::Success | Role::Failed | Role::Error));
+            let is_sign = matches!(it.role, Some(Role::Success | Role::Failed | Role::Error));
+            let is_judged = it.role == Some(Role::Time) || (is_sign && has_one_sign);
             if is_judged && !config.names_label(&column.name) {
                 column.clear();
             }

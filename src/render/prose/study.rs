@@ -87,7 +87,7 @@ fn offers(study: &Study) -> impl Iterator<Item = String> {
         (Offered::Mode, "To compare"),
         (Offered::Time, "To time"),
         (Offered::Failure, "If a row failed where"),
-        (Offered::NoFailure, "If no row failed, whatever it has in"),
+        (Offered::NoFailure, "If failure is not told by"),
     ];
     openings.into_iter().filter_map(|(role, opening)| {
         let offers =
