@@ -17,6 +17,8 @@ pub(super) struct Cells {
     pub uneven: Vec<LabelId>,
     /// Whether the sides have any in common.
     pub are_shared: bool,
+    /// Whether one side lacks some.
+    pub are_partial: bool,
 }
 
 /// The number on either side of each id that either has.
@@ -45,7 +47,8 @@ impl Sampler<'_> {
     fn cut(&self, sides: [&Sample; 2]) -> Cells {
         let cases = |labels: &[LabelId]| sides.map(|side| self.cases_of(&side.rows, labels));
         let share_any = |[a, b]: [&Cases; 2]| merged([a, b]).any(|[a, b]| a.is_some() && b.is_some());
-        let (mut cells, mut count) = (Cells { labels: Vec::new(), uneven: Vec::new(), are_shared: true }, 1);
+        let (mut cells, mut count) =
+            (Cells { labels: Vec::new(), uneven: Vec::new(), are_shared: true, are_partial: false }, 1);
         // Two runs are compared mode by mode.
         let mode = self.study.table.column(LabelId::MODE);
         let has_modes =
@@ -78,6 +81,7 @@ impl Sampler<'_> {
             }
             cells.uneven.extend(is_uneven.then_some(label));
             (cells.are_shared, count) = (share_any([&finer[0], &finer[1]]), finer_count);
+            cells.are_partial = finer[0].ids() != finer[1].ids();
         }
         cells
     }

@@ -188,6 +188,7 @@ impl<'c> Comparer<'c> {
 
     /// The usual figure names no winner that like for like does not. Another figure may, unless the mix of work differs.
     fn reconciled(&self, pooled: Difference, sides: &Sides, comparison: &Comparison) -> Difference {
+        let is_uneven = |cells: &Cells| cells.are_partial || !cells.uneven.is_empty();
         let verdict = match &comparison.like_for_like {
             // A side that is the lower in every cell has the lower figure too, however wide the pooled interval is.
             Some(found)
@@ -202,7 +203,7 @@ impl<'c> Comparer<'c> {
                 let even = self.sampler.with_even_tries(self.figure, per, sides);
                 even.map_or(pooled, |even| self.pooled(&even, None)).verdict
             }
-            None if !self.sampler.cells_between(sides.samples.each_ref().map(|it| &**it)).uneven.is_empty() => {
+            None if is_uneven(&self.sampler.cells_between(sides.samples.each_ref().map(|it| &**it))) => {
                 let statistic = Statistic::usual(self.sampler.study.measure(self.figure.measure));
                 let usual = Figure { statistic, ..self.figure.clone() };
                 Comparer::new(self.sampler, &usual, self.method.level, sides).verdict(sides).verdict

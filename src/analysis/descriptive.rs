@@ -5,7 +5,7 @@ use statrs::statistics::Statistics;
 use super::figure::{Figure, FigureValue, Lack};
 use super::sampler::Sampler;
 use super::statistic::Statistic;
-use crate::stats::{Aggregate, Estimate};
+use crate::stats::{Aggregate, Estimate, Rule};
 
 /// Over the records of all the runs. `None` where it has no value.
 pub(super) fn evaluate(sampler: &Sampler, figure: &Figure) -> Option<FigureValue> {
@@ -20,6 +20,9 @@ pub(super) fn evaluate(sampler: &Sampler, figure: &Figure) -> Option<FigureValue
         Statistic::Min => (Statistics::min(values), values.len()),
         Statistic::Max => (Statistics::max(values), values.len()),
         Statistic::Deviation => (values.std_dev(), values.len()),
+        Statistic::Geomean | Statistic::SuiteTotal if lacks_a_cell(sampler, figure, medians().len()) => {
+            (f64::INFINITY, medians().len())
+        }
         Statistic::Geomean if medians().contains(&f64::NEG_INFINITY) => (f64::NEG_INFINITY, medians().len()),
         Statistic::Geomean => (medians().iter().geometric_mean(), medians().len()),
         Statistic::SuiteTotal => (medians().iter().sum(), medians().len()),
@@ -35,4 +38,13 @@ pub(super) fn evaluate(sampler: &Sampler, figure: &Figure) -> Option<FigureValue
         stretch: None,
         lack: are_fixtures.then_some(Lack::Fixtures),
     })
+}
+
+/// Whether a cell has no value because all its records failed. A sum without it would be a gain.
+fn lacks_a_cell(sampler: &Sampler, figure: &Figure, measured: usize) -> bool {
+    let answers = Figure { statistic: Statistic::Answered, ..figure.clone() };
+    let all = sampler.joined(&answers, &Vec::from_iter(sampler.sittings(&answers).iter()));
+    let labels = sampler.cell_labels([&all]);
+    let shares = sampler.with_cells([&all], &labels, |[by_cell]| by_cell.by_case(Aggregate::Share, Rule::default()));
+    figure.of.is_headline() && shares.is_some_and(|shares| shares.len() > measured && shares.contains(&0.0))
 }

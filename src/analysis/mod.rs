@@ -28,6 +28,7 @@ mod sides;
 mod single;
 mod sitting;
 mod statistic;
+mod throughput;
 mod tries;
 mod unlike_work;
 mod usage;

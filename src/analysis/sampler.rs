@@ -12,16 +12,14 @@ use super::grouping;
 use super::row_set::RowSet;
 use super::sample::Sample;
 use super::schedule::Measured;
-use super::sitting::{sittings, stood_idle};
+use super::sitting::sittings;
 use super::statistic::Statistic;
+use super::throughput::Spans;
 use crate::cache::Cache;
-use crate::stats::{Level, MIN_RECORDS, Method, Percentile, finite_extremes, linearised_ratio, recorded_step};
+use crate::stats::{Level, MIN_RECORDS, Method, Percentile, linearised_ratio, recorded_step};
 use crate::study::{
     Class, Condition, Direction, LabelId, LabelKind, MeasureId, ModeRecords, Row, Run, RunId, Study, Text, Unit,
 };
-
-/// Throughput is counted in this many equal spans of time, whose spread gives its interval.
-const SPANS: usize = 10;
 
 /// Comparisons, rankings and charts come back to the headline samples, so those of this many measures are kept.
 const MEASURES_KEPT: usize = 3;
@@ -278,13 +276,11 @@ impl<'s> Sampler<'s> {
             (Some(counted), _) => {
                 Some(rows.iter().map(|row| counted(table.status(*row)).map_or(f64::NAN, f64::from)).collect())
             }
-            (_, Statistic::Throughput) => match self.throughput(&rows) {
-                Some((values, span_s)) => {
-                    let stood_idle = stood_idle(self.study, &figure.of, &rows);
-                    return Sample { stood_idle, ..Sample::of_spans(rows, values, sitting, span_s) };
-                }
-                None => None,
-            },
+            (_, Statistic::Throughput) if let Some(spans) = Spans::of(self.study, &figure.of, &rows) => {
+                let Spans { rates, length_s, stood_idle } = spans;
+                return Sample { stood_idle, ..Sample::of_spans(rows, rates, sitting, length_s) };
+            }
+            (_, Statistic::Throughput) => None,
             _ => self.of_measure(figure, &rows),
         };
         match values {
@@ -336,6 +332,11 @@ impl<'s> Sampler<'s> {
             for place in &rows.failed {
                 values[*place] = if worst == 0.0 { values[*place].max(worst) } else { worst };
             }
+        } else if measure.unit == Unit::Bytes && !measure.ranks_failures_worst() {
+            // Work that failed gave nothing, which is no small size.
+            rows.failed
+                .iter()
+                .for_each(|place| values[*place] = if values[*place] == 0.0 { f64::NAN } else { values[*place] });
         }
         Some(values)
     }
@@ -357,26 +358,6 @@ impl<'s> Sampler<'s> {
             _ => f64::INFINITY,
         };
         if is_higher_better { -end } else { end }
-    }
-
-    /// The answers a second in each span, and its length. `None` unless every record has a start on a real clock.
-    fn throughput(&self, rows: &RowSet) -> Option<(Vec<f64>, f64)> {
-        let table = &self.study.table;
-        if !table.have_starts(rows) || rows.traits.iter().any(|traits| traits.starts_only_order) {
-            return None;
-        }
-        let first = table.started_ns(*rows.first()?)?;
-        let end_s = |(row, ms): (&Row, f64)| {
-            let started = table.started_ns(*row).map_or(0, |own| own.saturating_sub(first));
-            started as f64 / 1e9 + if ms.is_nan() { 0.0 } else { ms / 1e3 }
-        };
-        let ends = Vec::from_iter(rows.iter().zip(table.values_of(MeasureId::ELAPSED, rows)).map(end_s));
-        let span_s = Some(finite_extremes(&ends)?[1] / SPANS as f64).filter(|span_s| *span_s > 0.0)?;
-        let (mut answers, span_of) = ([0_u32; SPANS], |end_s: f64| ((end_s / span_s) as usize).min(SPANS - 1));
-        ends.iter().for_each(|end_s| answers[span_of(*end_s)] += 1);
-        let unanswered = rows.failed.iter().filter(|place| !table.status(rows[**place]).is_answered());
-        unanswered.for_each(|place| answers[span_of(ends[*place])] -= 1);
-        Some((answers.map(|count| f64::from(count) / span_s).into(), span_s))
     }
 
     /// Whether it is a time or a speed. Only those drift.

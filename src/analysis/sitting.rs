@@ -1,15 +1,9 @@
 //! Tells which runs are only pieces of one sitting, as when a file was split or a log rotated.
 
-use super::figure::Selection;
-use crate::stats::MIN_RECORDS;
-use crate::study::{Class, FIRST_DATE_NS, MeasureId, Row, RunId, Study};
+use crate::study::{FIRST_DATE_NS, MeasureId, Row, RunId, Study};
 
 /// A pause ends a sitting if it is this many times the longest one within it, and the mean time between starts.
 const PAUSE: i64 = 2;
-/// A mode that waits for another for one part in so many of its time has no throughput of its own.
-const IDLE_ONE_IN: i64 = 10;
-/// Among random arrivals, one gap in 30,000 is this many times the median.
-const LONG_PAUSE: i64 = 15;
 
 /// When some records started, in ns.
 #[derive(Clone, Copy)]
@@ -101,37 +95,7 @@ fn continues(study: &Study, (earlier, before): (RunId, Span), (later, after): (R
     before.adjoins(after) && file(earlier) != file(later) && (after.first >= before.last || !share_a_mode())
 }
 
-/// Whether these rows of the selection paused for much of their time, while another mode had its turn.
-pub(super) fn stood_idle(study: &Study, selection: &Selection, own: &[Row]) -> bool {
-    let Some(span) = Span::of(study, own).filter(|_| selection.mode != study.every_mode) else { return false };
-    let start = |row: &Row| study.table.started_ns(*row).unwrap_or(i64::MIN);
-    let mut gaps = Vec::from_iter(own.windows(2).map(|two| start(&two[1]).saturating_sub(start(&two[0]))));
-    let middle = gaps.len() / 2;
-    let median = if gaps.is_empty() { 0 } else { *gaps.select_nth_unstable(middle).1 };
-    // Under a coarse clock most gaps are 0.
-    let usual = if median > 0 { median } else { span.last.saturating_sub(span.first) / own.len() as i64 };
-    let is_filled = |from: i64, to: i64| {
-        let modes = selection.runs.iter().flat_map(|run| &study.runs[*run].modes);
-        let busy = |rows: &[Row]| {
-            let [first, after] = [from, to].map(|moment| rows.partition_point(|row| start(row) < moment));
-            if first < after { end_of(study, rows[after - 1]).saturating_sub(start(&rows[first])) } else { 0 }
-        };
-        let others = modes.filter(|it| it.mode != selection.mode).map(|it| busy(it.rows(Class::Normal)));
-        others.fold(0, i64::saturating_add) > (to - from) / 2
-    };
-    let (mut busy_until, mut idle, mut turns) = (span.first, 0, 1);
-    for row in own {
-        let pause = start(row).saturating_sub(busy_until);
-        if pause > usual.saturating_mul(LONG_PAUSE) && is_filled(busy_until, start(row)) {
-            (idle, turns) = (idle + pause, turns + 1);
-        }
-        busy_until = busy_until.max(end_of(study, *row));
-    }
-    // A mode that sends short bursts keeps a pace of its own.
-    idle > span.end.saturating_sub(span.first) / IDLE_ONE_IN && own.len() >= turns * MIN_RECORDS
-}
-
-fn end_of(study: &Study, row: Row) -> i64 {
+pub(super) fn end_of(study: &Study, row: Row) -> i64 {
     let time = study.table.value(MeasureId::ELAPSED, row).unwrap_or(0.0);
     study.table.starts()[row as usize].saturating_add((time * 1e6) as i64)
 }

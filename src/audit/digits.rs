@@ -30,9 +30,15 @@ pub struct Scale {
 /// without a unit may be in any, and a kB may be 1,024 bytes.
 pub fn scales(unit: WrittenUnit, dimension: Dimension) -> Vec<Scale> {
     use Dimension as D;
-    // An author may have converted it in either way.
-    if let D::SizeIn(_) = dimension {
-        return scales(unit, D::Number).into_iter().map(|it| Scale { dimension, ..it }).collect();
+    // An author may have converted it in another way than a claim would.
+    if let D::In(own) = dimension {
+        let mut found = scales(unit, D::Number);
+        found.retain(|it| own.kind != UnitKind::Speed || matches!(it.unit.kind, UnitKind::Speed | UnitKind::Bare));
+        if let Some(size) = unit.size_in(dimension).and_then(|size| f64::try_from(size).ok()) {
+            found.retain(|it| it.size != size);
+            found.insert(0, Scale { dimension, unit, size, odds: 1.0, place: 0 });
+        }
+        return found.into_iter().zip(0..).map(|(it, place)| Scale { dimension, place, ..it }).collect();
     }
     let fitting = match (dimension, unit.kind) {
         (D::Rate, _) => D::Share,

@@ -10,7 +10,7 @@ use super::pattern::pattern;
 use super::quantity::{Convention, Quantity, Spotted, freshly_written};
 use super::reading::Reading;
 use super::syntax::Expression;
-use super::unit::Dimension;
+use super::unit::{Dimension, UnitKind};
 use super::variants::lookalike;
 use crate::analysis::{Evaluator, Lack};
 use crate::phrase::{self, NO_ANSWER, OPEN, UNBOUNDED};
@@ -105,6 +105,15 @@ impl NumberMarker<'_> {
         if quantity.unit.is_bare() && !words.is_empty() && dimension.has_units() && value.is_some_and(is_far_off) {
             let words = study.publishable(words);
             return Err(Error::new(format!("`{words}` is no unit that report knows; {}", dimension.advice())));
+        }
+        // Nor "2.5 Gbit/s" become "2500 Gbit/s".
+        let unit = body[number.end..end].trim_matches(|letter: char| !letter.is_alphabetic());
+        let may_be_scaled = quantity.unit.kind == UnitKind::Speed && unit.starts_with(['k', 'K', 'M', 'G']);
+        let is_known =
+            quantity.has_multiple() || (matches!(dimension, Dimension::In(_)) && quantity.unit.symbol != "/s");
+        if may_be_scaled && !is_known && value.is_some_and(is_far_off) {
+            let unit = study.publishable(unit);
+            return Err(Error::new(format!("the records give {fresh}, and do not say that this is in `{unit}`")));
         }
         let is_anothers =
             |alias: &&Alias| value.is_some_and(|it| fits_a_rival(evaluator, &expression, **alias, written, it));

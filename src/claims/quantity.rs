@@ -175,6 +175,11 @@ impl Quantity {
         Some(if self.has_dollar { number } else { self.unit.around(&number) })
     }
 
+    /// As `7.6M` has.
+    pub fn has_multiple(&self) -> bool {
+        self.multiple.1 > 0
+    }
+
     pub fn is_factor(&self) -> bool {
         self.unit.kind == UnitKind::Times
     }
@@ -207,7 +212,7 @@ pub fn freshly_written(value: f64, dimension: Dimension) -> String {
         Dimension::Ratio => with("x", value),
         Dimension::Money => with("$", value),
         Dimension::Bytes => with("B", value),
-        Dimension::SizeIn(symbol) => with(symbol, value),
-        Dimension::Speed | Dimension::Number | Dimension::Count => phrase::number(value),
+        Dimension::In(unit) if unit.kind != UnitKind::Speed => with(unit.symbol, value),
+        Dimension::In(_) | Dimension::Speed | Dimension::Number | Dimension::Count => phrase::number(value),
     }
 }

@@ -1,6 +1,6 @@
 //! One figure of one mode, as a claim names it.
 
-use super::unit::Dimension;
+use super::unit::{Dimension, WrittenUnit};
 use crate::analysis::{Evaluator, Figure, Selection, Statistic};
 use crate::phrase::list;
 use crate::stats::Rule;
@@ -41,23 +41,17 @@ impl Definition {
 
     pub fn dimension(self, study: &Study) -> Dimension {
         let measure = study.measure(self.measure);
-        let is_in_per_cent = || ["%", "pct", "percent"].iter().any(|sign| measure.name.to_lowercase().contains(sign));
-        let size = || {
-            let name = measure.name.to_lowercase();
-            let mut words = name.rsplit(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
-            let is_quotient = name.contains('/') || matches!(self.statistic, Statistic::Per(_));
-            let last = words.next().filter(|_| !is_quotient && words.all(|word| word != "per"))?;
-            ["kB", "MB", "GB", "KiB", "MiB", "GiB"].into_iter().find(|it| it.eq_ignore_ascii_case(last))
-        };
+        let is_as_recorded = self.statistic.is_of_measure() && !matches!(self.statistic, Statistic::Per(_));
+        let named = || WrittenUnit::ending(&measure.name, measure.unit == Unit::PerSecond).filter(|_| is_as_recorded);
         match self.statistic.unit(measure) {
             _ if self.statistic.is_rate() => Dimension::Rate,
-            Unit::PerSecond => Dimension::Speed,
+            Unit::PerSecond => named().map_or(Dimension::Speed, Dimension::In),
             Unit::Time => Dimension::Time,
             Unit::Bytes => Dimension::Bytes,
             Unit::Usd => Dimension::Money,
             Unit::Flag if self.statistic == Statistic::Mean || self.statistic.is_pass() => Dimension::Share,
-            Unit::Number if is_in_per_cent() => Dimension::Percentage,
-            Unit::Number if let Some(symbol) = size() => Dimension::SizeIn(symbol),
+            Unit::Number if measure.is_in_per_cent() => Dimension::Percentage,
+            Unit::Number if let Some(unit) = named() => Dimension::In(unit),
             Unit::Flag | Unit::Number => Dimension::Number,
         }
     }

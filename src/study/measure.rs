@@ -73,6 +73,10 @@ impl Measure {
         if self.title.is_empty() { &self.name } else { &self.title }
     }
 
+    pub fn is_in_per_cent(&self) -> bool {
+        ["%", "pct", "percent"].iter().any(|sign| self.name.to_lowercase().contains(sign))
+    }
+
     /// Whether a failure counts as its worst value. Money is spent either way, and stays as recorded.
     pub fn ranks_failures_worst(&self) -> bool {
         self.is_pace() || (self.better != Direction::Unknown && self.unit != Unit::Usd)

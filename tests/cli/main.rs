@@ -29,6 +29,8 @@ mod suites;
 mod summary;
 #[path = "../support/mod.rs"]
 mod support;
+mod throughput;
+mod units;
 mod verdicts;
 mod writeups;
 

@@ -45,6 +45,7 @@ const PLANTED: &[(&str, &str)] = &[
     ("at /Users/alder/bench", "alder"),
     ("at /Users/Ash Larch/bench", "Larch"),
     ("cc -I/home/linden/include", "linden"),
+    ("no file /scratch/juniper/x.bin", "juniper"),
     ("in /export/home/cedar", "cedar"),
     ("OPENAI_KEY=pineapple99", "pineapple"),
     ("Incorrect API key provided: 77aa88bb99cc00dd", "77aa88bb"),

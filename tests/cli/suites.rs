@@ -51,3 +51,27 @@ fn a_rounded_copy_is_no_second_run_but_another_coarse_run_is() {
         assert_eq!(summary["runs"].as_array().unwrap().len(), runs);
     }
 }
+
+#[test]
+fn a_codec_that_crashes_on_the_largest_file_is_not_the_smaller() {
+    for of_crash in ["", "0"] {
+        let row = |it: u32| {
+            let (file, bytes) = (it % 5, 300 * 10_u32.pow(it % 5));
+            let time = format!("{}.{it}", 50 << file);
+            let new = if file == 4 { format!("{of_crash},crashed") } else { format!("{},", bytes / 5 * 6) };
+            format!("gz,f{file},{time},{bytes},\nnew,f{file},{time},{new}\n")
+        };
+        let folder = Folder::new();
+        folder.write(
+            "study/r.csv",
+            format!("codec,file,time_ms,packed_bytes,error\n{}", String::from_iter((0..50).map(row))),
+        );
+        let check = |claim: &str| folder.run(&["check", "study", "--claim", claim]);
+        assert_has(
+            &check("mean(new, measure=packed_bytes) < mean(gz, measure=packed_bytes)").stdout,
+            &["inconclusive:"],
+        );
+        assert_has(&check("suite_total(new, measure=packed_bytes) = 399,960 B").exits(1).stdout, &["no full answer"]);
+        check("suite_total(gz, measure=packed_bytes) = 3,333,300 B").exits(0);
+    }
+}

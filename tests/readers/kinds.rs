@@ -498,7 +498,8 @@ fn modes_that_each_had_their_own_amount_of_work_get_no_winner() {
         folder.write("in/r.csv", format!("engine,{name},time_ms\n{}", String::from_iter((0..100).map(row))));
         folder.run(&["check", "in", "--claim", "ratio(elm, oak) < 1"]).status
     };
-    assert_eq!([status("rows", [100_000, 10_000]), status("num_items", [4096, 1024])], [3, 3]);
+    assert_eq!([status("rows", [100_000, 10_000]), status("iterations", [4096, 1024])], [3, 3]);
+    assert_eq!(status("num_items", [4096, 1024]), 3);
     // What a mode found, and how it worked, are no amounts of work.
     assert_eq!([status("rows", [100_312, 10_077]), status("batch_rows", [4096, 1024])], [0, 0]);
     // The quicker mode also did more.

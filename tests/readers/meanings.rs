@@ -201,3 +201,29 @@ fn a_table_of_successes_alone_is_read_without_a_time_and_lacks_none() {
     let screen = folder.run(&["build", "study", "--time", "none"]).exits(0).stdout;
     assert!(screen.contains("50% of the records of oak failed") && !screen.contains("leaves out"), "{screen}");
 }
+
+#[test]
+fn a_fault_that_says_no_is_none_and_a_study_of_faults_alone_says_so() {
+    let build = |usual: &str| {
+        let rows = String::from_iter((0..12).map(|it| format!("oak,{usual},1{it}.5\noak,slow_disk,90{it}.5\n")));
+        let folder = Folder::new();
+        folder.write("study/r.csv", format!("mode,fault,time_ms\n{rows}"));
+        folder
+    };
+    for usual in ["False", "0", "no_fault", "baseline"] {
+        build(usual).run(&["check", "study", "--claim", "p50(oak).n = 12"]).exits(0);
+    }
+    assert_has(&build("lost_packets").run(&["build", "study"]).exits(0).stdout, &["no modes are ranked"]);
+}
+
+#[test]
+fn limits_are_no_summary_and_a_staged_failure_fails_no_row() {
+    let rows = String::from_iter((0..12).map(|it| format!("t{it},1{it}.5,{0}0,{0}5,{1}\n", it + 5, it % 2 == 0)));
+    let folder = Folder::new();
+    folder.write(
+        "study/oak.csv",
+        format!("task,queue_latency_ms,max_latency_ms,first_max_latency_ms,inject_failure\n{rows}"),
+    );
+    let screen = folder.run(&["build", "study"]).exits(0).stdout;
+    assert_has(&screen, &["time from `queue_latency_ms`", "No column marks failures"]);
+}

@@ -8,7 +8,7 @@ use super::levels::{FAR_APART, Levels};
 use super::long::LongColumn;
 use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
-use crate::ingest::recipe::{Use, has_units};
+use crate::ingest::recipe::{Use, has_units, unit_in_cells};
 use crate::ingest::unfold::{Cell, Origin};
 use crate::stats::{MIN_CASES, MIN_RECORDS};
 use crate::study::{Config, KnownColumn, LabelKind, Role};
@@ -125,6 +125,13 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         TimeName::of(column.name).is_some_and(|it| it.unit.is_some() || column.filled() >= 2 * MIN_RECORDS)
             && column.views().all(is_clock)
     };
+    // A `load` of `50%` and `90%` was set.
+    let shows_amounts = || {
+        column.views().any(|view| unit_in_cells(view).is_some())
+            && !is_setting
+            && !is_piece
+            && (is_measure || column.levels().is_none_or(|it| !are_few(it) && !known.is_shared(it)))
+    };
     match meaning {
         _ if column.filled() == 0 => return (Role::Ignored, "it is empty"),
         _ if says_nothing => return (Role::Ignored, "it is about the file, and no single record"),
@@ -134,6 +141,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         _ if is_measure && holds_moments() => {
             return (Role::Id, "it holds moments, and no durations");
         }
+        _ if shows_amounts() => return (Role::Measure, "its cells are numbers with a unit"),
         _ if is_measure && !is_setting && (is_number || is_flag) => return (Role::Measure, BY_NAME),
         // An `index` may well be `btree` or `hash`.
         NameMeaning::Label(LabelKind::Unique)

@@ -167,6 +167,7 @@ fn stands_for(column: &LongColumn) -> Option<Use> {
         {
             Role::Success
         }
+        () if is_flag && name.has(Hint::Staged) && Hint::Bad.fits(name.last()) => return None,
         // A timeout of 1 in every row is a setting.
         () if is_flag
             && (Hint::Bad.fits(name.last()) || name.has_word("timed"))

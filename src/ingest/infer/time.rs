@@ -196,8 +196,8 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
         }));
     let is_central =
         |view: &&View| ["median", "p50", "mean", "avg", "average"].iter().any(|it| Name::of(view.name()).has_word(it));
-    // A summary has more than its maximum. Alone beside a time, that is a limit.
-    let is_limit = matches!(summaries[..], [only] if Name::of(only.name()).has_word("max") && !times.is_empty());
+    // A summary has more than its maximum. Alone beside a time, maxima are limits.
+    let is_limit = !times.is_empty() && summaries.iter().all(|it| Name::of(it.name()).has_word("max"));
     if let Some(central) = summaries.iter().find(is_central).or(summaries.first()).copied().filter(|_| !is_limit) {
         // A load test that ran for 30 s each time has no time of its own.
         times.retain(|(rank, view)| *rank == TimeRank::Plain || view.profile().range.1 > 1.05 * view.profile().range.0);

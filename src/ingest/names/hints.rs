@@ -63,6 +63,8 @@ pub enum Hint {
     // Failure.
     Good,
     Bad,
+    /// Beside a bad word, it makes the failure a condition of the test.
+    Staged,
     Status,
     Exit,
     Ending,
@@ -90,7 +92,7 @@ const HINTS: &[(Hint, &str)] = &[
                      n k tp rate qps requestrate maxtokens maxnewtokens topp inputlen outputlen workload scenario \
                      dataset operation endpoint category cache cached stream"),
     (Hint::Task, "size inputsize datasize filesize problemsize scale dataset workload operation"),
-    (Hint::Amount, "rows items records elements"),
+    (Hint::Amount, "rows items records elements iterations operations"),
     (Hint::Piece, "prompt question task problem query instance example item test doc document testcase case"),
     (Hint::Work, "tiny small medium large huge short long light heavy easy hard simple complex cold warm read write \
                   get put post set insert select update delete scan search encode decode serialize deserialize \
@@ -138,6 +140,7 @@ const HINTS: &[(Hint, &str)] = &[
     (Hint::Good, "ok success successes successful succeeded pass passed complete completed done finished"),
     (Hint::Bad, "ko err error errors errored fail failed failure failures timeout timed timedout cancelled canceled \
                  crash crashed exception abort aborted killed oom refused limited throttled unavailable"),
+    (Hint::Staged, "inject injected simulate simulated force forced allow ignore expect pre post before after during"),
     (Hint::Status, "status code http result outcome state verdict"),
     (Hint::Exit, "rc retcode exit exitstatus"),
     (Hint::Ending, "finishreason stopreason donereason endreason terminationreason"),

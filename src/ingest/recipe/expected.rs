@@ -1,18 +1,23 @@
 //! Rows that say what their case injects and expects.
 
 use super::worked::Worked;
-use crate::ingest::fields::is_one_of;
+use crate::ingest::fields::{flag, is_one_of};
+use crate::ingest::names::Name;
 use crate::study::{Batch, Class, Expected, LabelKind, Reply, Role, Row};
 use crate::{Error, Result};
 
 /// What a failure of the form `<kind>: <text>` may start with, where the service never judged the input.
 const OUTAGES: [&str; 5] = ["provider", "authentication", "transport", "timeout", "protocol"];
+/// How the rows without a fault say so, beside a blank and a no.
+const NO_FAULT: [&str; 7] = ["nofault", "normal", "baseline", "control", "healthy", "off", "ok"];
 
 pub(super) fn hold_to_expectations(worked: &Worked, batch: &mut Batch) -> Result<()> {
     let columns = [Role::Class, Role::Fault, Role::ExpectedBehavior].map(|role| worked.first_as(role));
     for row in (0..batch.len()).take_while(|_| columns.iter().any(Option::is_some)) {
         let [class, fault, expected] =
             columns.map(|view| view.filter(|it| !it.cell(row).is_blank()).map(|it| it.text(row)));
+        let fault =
+            fault.filter(|it| flag(it) != Some(false) && !is_one_of(&Name::whole(it).words.concat(), &NO_FAULT));
         let at_line = |error: Error| error.at_line(worked.table.lines[row]);
         let class =
             class.map(|class| class.parse::<Class>()).transpose().map_err(at_line)?.filter(|it| *it != Class::All);

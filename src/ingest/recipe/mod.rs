@@ -1,5 +1,6 @@
 //! Follows a recipe: reshapes a table, and turns its columns into labels, measures and failures.
 
+mod amounts;
 mod builtin;
 mod collected;
 mod doubt;
@@ -13,6 +14,7 @@ mod start;
 mod time;
 mod worked;
 
+pub use amounts::unit_in_cells;
 pub use builtin::Builtin;
 pub use collected::roles_of_run;
 pub use doubt::{Doubt, Likelihood};

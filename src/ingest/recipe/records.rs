@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
+use super::amounts::{unit_in_cells, value_in};
 use super::failure::meeting;
 use super::start::{instant_in, scale_of};
 use super::time::{has_units, with_unit};
@@ -196,8 +197,12 @@ fn set_flags(view: View, role: Role, worked: &Worked, batch: &mut Batch) -> Resu
 
 fn set_usage(view: View, role: Role, worked: &Worked, batch: &mut Batch) -> Result<()> {
     let (profile, is_cost) = (view.profile(), role == Role::CostUsd);
+    let number = |cell: Cell| match cell {
+        Cell::Text(text) if is_cost => cell.number().or_else(|| value_in(text, &Measure::COST)),
+        _ => cell.number(),
+    };
     let is_wrong =
-        |cell: Cell| !cell.is_blank() && cell.number().is_none_or(|it| it < 0.0 || (!is_cost && it.fract() != 0.0));
+        |cell: Cell| !cell.is_blank() && number(cell).is_none_or(|it| it < 0.0 || (!is_cost && it.fract() != 0.0));
     let may_be_wrong = profile.texts() > 0 || profile.range.0 < 0.0 || profile.fractions > 0;
     if let Some(row) = may_be_wrong.then(|| view.cells().position(is_wrong)).flatten() {
         let wanted = if is_cost { "a number, and a cost cannot be negative" } else { "a whole number in range" };
@@ -211,7 +216,7 @@ fn set_usage(view: View, role: Role, worked: &Worked, batch: &mut Batch) -> Resu
     let columns = Vec::from_iter((view.name() != measure.name).then(|| view.name().to_owned()));
     batch.set_values(
         &Measure { columns, ..measure },
-        view.cells().map(|cell| cell.number().unwrap_or(f64::NAN)).collect(),
+        view.cells().map(|cell| number(cell).unwrap_or(f64::NAN)).collect(),
     );
     // A float holds any 15 digits, and a cell with more keeps them in its text.
     let is_long = |cell: Cell| matches!(cell, Cell::Decimal(_, 0)) || cell.number() >= Some(1e12);
@@ -246,7 +251,12 @@ fn set_measure(view: View, it: &Use, worked: &Worked, batch: &mut Batch) -> Opti
         measure.unit = Unit::Flag;
     }
     let is_time = measure.unit == Unit::Time;
+    let shown = unit_in_cells(view).filter(|_| !is_time);
+    measure.unit = shown.unwrap_or(measure.unit);
     let value = |cell: Cell| match cell {
+        Cell::Text(text) if shown.is_some() => value_in(text, &measure),
+        // Among numbers with a unit, one without may be in any.
+        cell if shown.is_some() => cell.number().filter(|number| *number == 0.0),
         Cell::Duration(ns) => Some(TimeUnit::Nanoseconds.to_ms(ns as f64)),
         cell if let Some(number) = cell.number() => Some(unit.map_or(number, |unit| unit.to_ms(number))),
         Cell::Text(text) if is_time => with_unit(text).map(|(time, unit)| unit.to_ms(time)),

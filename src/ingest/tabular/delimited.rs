@@ -24,26 +24,50 @@ pub struct Delimited {
     with_width: Option<Vec<String>>,
 }
 
+/// With so many numbers like `879` in its column, `1.518` may be over a thousand.
+const FEWEST_HUNDREDS: usize = 3;
+
+/// What a column's cells say of its decimal mark.
+#[derive(Clone, Default)]
+struct Marks {
+    shown: Option<DecimalMark>,
+    has_comma: bool,
+    has_point: bool,
+    hundreds: usize,
+}
+
+impl Marks {
+    fn see(&mut self, cell: &[u8]) {
+        if self.shown.is_some() || cell.len() >= 40 {
+            return;
+        }
+        if memchr::memchr2(b'.', b',', cell).is_some() {
+            self.shown = mark_shown_by(String::from_utf8_lossy(cell).trim());
+            self.has_comma |= cell.contains(&b',');
+            self.has_point |= cell[0].is_ascii_digit();
+        } else {
+            // A round one may be a limit.
+            self.hundreds += usize::from(matches!(cell, [b'1'..=b'9', b'0'..=b'9', b'1'..=b'9']));
+        }
+    }
+}
+
 impl Delimited {
     /// The cells of `head`, the start of the file, decide how each column writes its numbers.
     pub fn new(head: &[u8], header: Header, names: Vec<String>, mark: Option<DecimalMark>) -> Self {
         let rows = &head[header.offset..];
-        let mut marks = vec![(None, false); names.len()];
+        let mut marks = vec![Marks::default(); names.len()];
         // Between commas, a comma in a cell needs quotes.
         if header.separator != b',' || memchr::memchr(b'"', rows).is_some() {
             let (mut reader, mut cells) = (header.reader(rows), csv::ByteRecord::new());
             while reader.read_byte_record(&mut cells).unwrap_or(false) {
-                for ((shown, has_comma), cell) in marks.iter_mut().zip(&cells) {
-                    if shown.is_none() && cell.len() < 40 && memchr::memchr2(b'.', b',', cell).is_some() {
-                        *shown = mark_shown_by(String::from_utf8_lossy(cell).trim());
-                        *has_comma |= cell.contains(&b',');
-                    }
-                }
+                marks.iter_mut().zip(&cells).for_each(|(marks, cell)| marks.see(cell));
             }
         }
-        let notation = |(shown, has_comma): (Option<DecimalMark>, bool)| {
+        let notation = |Marks { shown, has_comma, has_point, hundreds }| {
             // Spreadsheets turn to `;` where the comma is taken for decimals, and there `1.234` may be over a thousand.
-            let usual = (!has_comma && header.separator != b';').then_some(DecimalMark::Point);
+            let may_be_grouped = header.separator == b';' || (has_point && hundreds >= FEWEST_HUNDREDS);
+            let usual = (!has_comma && !may_be_grouped).then_some(DecimalMark::Point);
             // Exports are written with commas and points, whatever is configured.
             let unshown = if header.separator == b',' { usual.or(mark) } else { mark.or(usual) };
             match shown.or(unshown) {

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::phrase::{count, counted, list, list_if_any, paragraph};
 use crate::render::standing::MOST_ENVIRONMENTS;
 use crate::render::view::View;
-use crate::study::{LabelId, LabelKind, Offered, Study, shell_word};
+use crate::study::{Class, LabelId, LabelKind, Offered, Study, shell_word};
 
 /// The author's title, or else the names of the modes if they make a short one.
 pub fn title(study: &Study) -> String {
@@ -29,7 +29,7 @@ pub fn scope(view: &View) -> String {
     let runs = if environments.len() > 4 { counted(study.runs.len(), "run") } else { list(runs, 4) };
     let records = counted(study.runs.iter().map(|run| run.records()).sum::<usize>(), "record");
     let sized = if runs == "1 run" { format!("{records}.") } else { format!("{records} in {runs}.") };
-    paragraph([Some(sized), filtered(view), environments_left_out(study)])
+    paragraph([Some(sized), filtered(view), no_normal_records(study), environments_left_out(study)])
 }
 
 pub fn environments_left_out(study: &Study) -> Option<String> {
@@ -37,6 +37,14 @@ pub fn environments_left_out(study: &Study) -> Option<String> {
     let said =
         format!("There is room for {MOST_ENVIRONMENTS} of the {} environments; summary.json has all.", count(all));
     (all > MOST_ENVIRONMENTS).then_some(said)
+}
+
+/// Why there is no ranking, where every record is of a case that should go wrong.
+pub fn no_normal_records(study: &Study) -> Option<String> {
+    let mut modes = study.runs.iter().flat_map(|run| &run.modes);
+    modes.all(|records| records.rows(Class::Normal).is_empty()).then(|| {
+        "Every record is of a case with an injected fault or an invalid input, so no modes are ranked.".to_owned()
+    })
 }
 
 /// What `--where` kept.

@@ -13,6 +13,7 @@ use crate::render::view::View;
 
 fn with_rankings(view: &View, standings: &[Standing], supplement: &Supplement) -> Screen {
     let mut screen = opened(view);
+    screen.warning(&study::no_normal_records(view.study).unwrap_or_default());
     screen.warning(&study::environments_left_out(view.study).unwrap_or_default());
     // Commits are read in their order, and their ranking says little.
     let history = History::of(view.evaluator);

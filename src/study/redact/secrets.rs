@@ -87,7 +87,9 @@ const DETAILS: &[Rule] = &[
     (HOME, always, r"(?<it>\b[a-z]:(?:\\+|/)Users(?:\\+|/)<NAME>(?:(?: <NAME>)+[\\/])?)"),
     (HOME, always, concat!(
         r"(?-i)(?:\b(?:GET|PUT|POST|PATCH|DELETE) |https?://)<BARE>*|",
-        r"(?<it>(?:^|(?:/data|/export|/var|/mnt/[a-z])?/)(?:home|Users)/<NAME>(?: [A-Z]<NAME>/)?|(?:^|\B/)root/)",
+        r"(?<it>(?:^|(?:/data|/export|/var|/mnt/[a-z])?/)(?:home|Users)/<NAME>(?: [A-Z]<NAME>/)?|(?:^|\B/)root/|",
+        // A cluster gives each user a second folder.
+        r"/scratch/(?:users?/)?<NAME>/)",
     )),
 ];
 

@@ -1,0 +1,75 @@
+//! Units that stand in a column's name or in its cells, on records that are made up.
+
+use crate::support::{Folder, assert_has};
+
+/// Twelve records of each of two modes, with these cells beside their time.
+fn study(columns: &str, [oak, elm]: [&str; 2]) -> Folder {
+    let rows = String::from_iter((0..12).map(|it| format!("oak,1{it}.5,{oak}\nelm,2{it}.5,{elm}\n")));
+    let folder = Folder::new();
+    folder.write("study/r.csv", format!("mode,time_ms,{columns}\n{rows}"));
+    folder
+}
+
+fn check(folder: &Folder, claim: &str, status: i32) {
+    folder.run(&["check", "study", "--claim", claim]).exits(status);
+}
+
+#[test]
+fn a_claim_converts_the_unit_that_a_name_ends_in() {
+    let folder = study("bytes_per_s,cost_cents,mb_per_s", ["500000000,5,2500", "1,1,1"]);
+    for (measure, right, wrong) in [
+        ("bytes_per_s", "0.5 GB/s", "500000000 GB/s"),
+        ("bytes_per_s", "477 MiB per second", "500 MiB per second"),
+        ("cost_cents", "5 cents", "500 cents"),
+        ("cost_cents", "$0.05", "$5"),
+        ("mb_per_s", "2,500 MB/s", "2.5 MB/s"),
+    ] {
+        check(&folder, &format!("p50(oak, measure={measure}) = {right}"), 0);
+        check(&folder, &format!("p50(oak, measure={measure}) = {wrong}"), 1);
+    }
+    check(&folder, "p50(oak, measure=mb_per_s) > 2 GB/s", 2);
+}
+
+#[test]
+fn sync_rewrites_no_speed_into_a_unit_that_the_records_do_not_give() {
+    let folder = study("throughput,bytes_per_s", ["2500,500000000", "1,1"]);
+    let marked = |measure: &str, body: &str| {
+        format!("It is <!-- report: p50(oak, measure={measure}) -->{body}<!-- /report -->.\n")
+    };
+    let sync = |text: String, status| {
+        folder.write("post.md", text).run(&["sync", "study", "--writeup", "post.md"]).exits(status);
+        folder.read("post.md")
+    };
+    assert_eq!(sync(marked("throughput", "2.5 Gbit/s"), 2), marked("throughput", "2.5 Gbit/s"));
+    assert_eq!(sync(marked("throughput", "12 req/s"), 0), marked("throughput", "2500 req/s"));
+    assert_eq!(sync(marked("bytes_per_s", "4 MB/s"), 0), marked("bytes_per_s", "500 MB/s"));
+}
+
+#[test]
+fn cells_that_show_their_unit_are_measures_unless_they_were_set() {
+    let columns = "accuracy,recall_pct,cost,cost_usd,memory,load";
+    let folder = study(columns, ["68.4%,12%,$0.56,\"$1,200.50\",900 MB,50%", "50%,10%,$1,$2,1.5 GiB,50%"]);
+    for claim in [
+        "mean(oak, measure=accuracy) = 68.4%",
+        "mean(oak, measure=recall_pct) = 12%",
+        "mean(oak, measure=cost) = 56 cents",
+        "mean(oak, measure=cost_usd) = $1,200.50",
+        "p50(oak, measure=memory) = 0.9 GB",
+        "p50(elm, measure=memory) = 1,536 MiB",
+        "p50(oak, load=50%).n = 12",
+    ] {
+        check(&folder, claim, 0);
+    }
+}
+
+#[test]
+fn thousands_with_a_point_among_hundreds_are_not_taken_for_decimals() {
+    let table = |slow: &str| String::from_iter((1..10).map(|it| format!("oak\t87{it}\nelm\t{slow}{it}\n")));
+    let folder = Folder::new();
+    folder.write("study/r.tsv", format!("mode\ttime_ms\n{}", table("1.51")));
+    assert_has(&folder.refusal("study"), &["decimal_mark"]);
+    folder.write("study/report.toml", "decimal_mark = \",\"\n");
+    check(&folder, "p50(elm) = 1,515 ms", 0);
+    folder.write("study/report.toml", "").write("study/r.tsv", format!("mode\ttime_ms\n{}", table("1.5")));
+    check(&folder, "p50(elm) = 1.55 ms", 0);
+}
