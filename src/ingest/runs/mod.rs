@@ -5,7 +5,6 @@ mod copies;
 mod naming;
 mod part;
 mod plan;
-mod rounded;
 
 pub use part::RecordFile;
 pub use plan::{LeftCopy, Plan, plan};
