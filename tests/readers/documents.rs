@@ -79,3 +79,11 @@ fn a_document_with_two_lists_of_times_is_asked_about_and_does_not_give_way_to_a_
     let refusal = folder.run(&["build", "in/oak.json", "--records", "calls"]).exits(2).stderr;
     assert_has(&refusal, &["--time end_time-submit_time:UNIT"]);
 }
+
+#[test]
+fn sizes_above_the_modes_label_the_lists_of_times_inside_them() {
+    let folder = crate::support::Folder::new();
+    let modes = r#""oak": {"times_ms": [1.5, 14.5, 160.5, 1700.5]}, "elm": {"times_ms": [2.5, 27.5, 310.5, 2900.5]}"#;
+    folder.write("in/r.json", format!(r#"{{"sizes": [10, 100, 1000, 10000], {modes}}}"#));
+    folder.run(&["check", "in", "--claim", "p50(elm, sizes=1000) = 310.5 ms"]).exits(0);
+}

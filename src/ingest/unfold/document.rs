@@ -103,10 +103,8 @@ fn elements_of<'a>(field: &Field<'a>) -> Result<Option<Vec<Field<'a>>>> {
 impl<'a> Walk<'_, 'a> {
     fn found(&mut self, shape: ListShape, length: usize, row: &dyn Fn(usize) -> Result<Vec<Field<'a>>>) -> Result<()> {
         let is_near = |depth: usize| self.path.len() <= depth + 2 && !self.path[depth..].iter().any(|key| key == ANY);
-        let axis = self
-            .axis
-            .as_ref()
-            .filter(|(steps, depth)| shape == ListShape::Values && steps.len() == length && is_near(*depth));
+        let is_of_values = matches!(shape, ListShape::Values | ListShape::Columns);
+        let axis = self.axis.as_ref().filter(|(steps, depth)| is_of_values && steps.len() == length && is_near(*depth));
         let axis = axis.map(|(steps, _)| &steps[..]);
         (self.visit)(Found { path: &self.path, shape, above: &self.above, axis, length, row })
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::identity::{Identity, coincidence};
 use super::search::Search;
 use crate::ingest::runs::part::RunPart;
-use crate::study::{LabelId, MeasureId, Row};
+use crate::study::{MeasureId, Row};
 
 /// So many of a part's records are looked for in the others.
 const PROBES: usize = 8;

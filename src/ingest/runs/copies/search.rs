@@ -34,7 +34,7 @@ impl Search<'_, '_> {
     pub fn note(&mut self, copy: usize, original: usize, own_rows: Vec<Row>) {
         let (key, whole) = (self.parts[original].key.clone(), self.parts[original].rows.len());
         let is_renamed = self.modes_of(&[copy]).is_disjoint(&self.modes_of(&[original]));
-        if is_renamed && self.differ_in_a_measure([copy, original]) {
+        if (is_renamed || self.differ_in_a_label([copy, original])) && self.differ_in_a_measure([copy, original]) {
             return;
         }
         let original = self.parts[original].source.file;
@@ -51,6 +51,16 @@ impl Search<'_, '_> {
             part.key = key;
         }
         part.rows = own_rows;
+    }
+
+    /// Whether each has its own value of one, such as the name of its grader.
+    fn differ_in_a_label(&self, parts: [usize; 2]) -> bool {
+        let differs = |label: LabelId| {
+            let values = |part| HashSet::from_iter(self.rows_of(&[part]).map(|row| self.batch.label(label, row)));
+            let [ours, theirs] = parts.map(values);
+            ours.is_disjoint(&theirs) && !ours.contains(&None) && !theirs.contains(&None)
+        };
+        self.batch.label_ids().filter(|label| !label.has_meaning()).any(differs)
     }
 
     /// As the same replies do under two graders: in a total, which rounding moves by less, or in a whole grade of one.
