@@ -120,11 +120,16 @@ fn pauses(study: &Study, rows: &[Row]) -> Vec<Pause> {
 /// Takes out the pauses between tests, and gives the places where they end. A label such as `trial` changes only there.
 fn take_rests(study: &Study, rows: &[Row], pauses: &mut Vec<Pause>) -> Vec<usize> {
     let labels = study.labels().filter(|(id, label)| label.kind != LabelKind::Unique && study.table.varies(*id));
+    let whole = end_of(study, rows[rows.len() - 1]).saturating_sub(study.table.starts()[rows[0] as usize]);
     let of_label = |(label, _)| {
         let value = study.table.column(label);
         let changes = (1..rows.len()).filter(|place| value(rows[*place]) != value(rows[place - 1]));
-        let at_pause = |place| pauses.binary_search_by_key(&place, |pause| pause.next).ok().map(|_| place);
-        changes.map(at_pause).collect::<Option<Vec<_>>>().filter(|rests| rows.len() >= (rests.len() + 1) * MIN_RECORDS)
+        let at_pause = |place| pauses.binary_search_by_key(&place, |pause| pause.next).ok().map(|it| &pauses[it]);
+        let rests: Vec<&Pause> = changes.map(at_pause).collect::<Option<_>>()?;
+        let idle: i64 = rests.iter().map(|rest| rest.to - rest.from).sum();
+        // The bursts of one test are short beside its pauses.
+        let are_tests = rows.len() >= (rests.len() + 1) * MIN_RECORDS && whole - idle > whole / IDLE_ONE_IN;
+        are_tests.then(|| Vec::from_iter(rests.iter().map(|rest| rest.next)))
     };
     let mut rests = Vec::from_iter(labels.take_while(|_| !pauses.is_empty()).filter_map(of_label).flatten());
     rests.sort_unstable();

@@ -44,6 +44,13 @@ fn the_rests_between_trials_are_no_part_of_their_time() {
         folder
     };
     is_within(&study(|request| 1 + request / 500), "a", [48, 52]);
+    // 20 requests within 40 ms, every 5 s: 200 answers in 45 s.
+    let bursts = String::from_iter(
+        (0..200).map(|it| format!("a,{},{},1.5\n", it / 20, FIRST_SECOND * 1000 + it / 20 * 5000 + it % 20 * 2)),
+    );
+    let folder = Folder::new();
+    folder.write("study/r.csv", format!("mode,round,timestamp,latency_ms\n{bursts}"));
+    folder.run(&["check", "study", "--claim", "throughput(a) = 4.4"]).exits(0);
     // One test that sends bursts has 1,500 answers in 90 s.
     study(|_| 1).run(&["check", "study", "--claim", "throughput(a) = 17"]).exits(0);
 }

@@ -63,6 +63,19 @@ fn cells_that_show_their_unit_are_measures_unless_they_were_set() {
 }
 
 #[test]
+fn sizes_that_each_mode_was_given_stay_a_label_and_doubtful_ones_make_no_measure() {
+    let folder = Folder::new();
+    let row = |it: usize| {
+        let (mode, memory) = (["oak", "elm"][it % 2], ["128MB", "512MB", "2048MB"][it % 3]);
+        let disk = if it.is_multiple_of(2) { format!("8{it:02} GB") } else { format!("1.5{it:02} GB") };
+        format!("{mode},{memory},{disk},{}.{it}\n", 900 >> (it % 3))
+    };
+    folder.write("study/r.csv", format!("mode,memory,disk_bytes,time_ms\n{}", String::from_iter((0..60).map(row))));
+    check(&folder, "p50(oak, memory=512MB).n = 10", 0);
+    check(&folder, "p50(elm, measure=disk_bytes) < 2 GB", 2);
+}
+
+#[test]
 fn thousands_with_a_point_among_hundreds_are_not_taken_for_decimals() {
     let table = |slow: &str| String::from_iter((1..10).map(|it| format!("oak\t87{it}\nelm\t{slow}{it}\n")));
     let folder = Folder::new();

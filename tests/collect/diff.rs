@@ -368,7 +368,7 @@ fn a_long_sweep_does_not_pass_where_its_largest_sizes_got_far_worse() {
 }
 
 #[test]
-fn a_real_gain_in_one_case_hides_no_loss_in_another() {
+fn a_gain_in_one_case_hides_no_far_larger_loss_in_another() {
     // The first case has these two times, the second is so many times as slow, and 28 others stay as they are.
     let suite = |first: [f64; 2], second: f64| {
         let record = |it: usize| {
@@ -378,9 +378,10 @@ fn a_real_gain_in_one_case_hides_no_loss_in_another() {
         };
         [(0..60).map(record).collect()]
     };
-    assert_has(&diff(&sides(suite([1000.1, 1010.1], 1.0), suite([100.1, 101.1], 50.0)), &[]).exits(3).stdout, &["c1"]);
-    // Where repeats differ as much as that, the loss may be chance too.
-    diff(&sides(suite([1000.1, 1010.1], 1.0), suite([100.1, 990.1], 50.0)), &[]).exits(0);
+    let beside_a_gain_of_ten = |loss| diff(&sides(suite([1000.1, 1010.1], 1.0), suite([100.1, 101.1], loss)), &[]);
+    assert_has(&beside_a_gain_of_ten(60.0).exits(3).stdout, &["c1"]);
+    // A neighbour may have slowed one case before, and another after.
+    beside_a_gain_of_ten(12.0).exits(0);
 }
 
 #[test]

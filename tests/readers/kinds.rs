@@ -418,6 +418,7 @@ fn modes_that_each_had_their_own_amount_of_work_get_no_winner() {
     };
     assert_eq!([status("rows", [100_000, 10_000]), status("iterations", [4096, 1024])], [3, 3]);
     assert_eq!(status("num_items", [4096, 1024]), 3);
+    assert_eq!([status("n_iters", [5000, 1000]), status("iterations", [850, 220])], [3, 0]);
     // What a mode found, and how it worked, are no amounts of work.
     assert_eq!([status("rows", [100_312, 10_077]), status("batch_rows", [4096, 1024])], [0, 0]);
     // The quicker mode also did more.

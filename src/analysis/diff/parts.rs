@@ -3,12 +3,12 @@
 use super::matching::{self, Facing};
 use super::row::{DiffRow, Failures, RowJudge, least_factor};
 use crate::analysis::comparison::Comparison;
-use crate::analysis::figure::{Figure, Selection};
 use crate::analysis::statistic::Statistic;
-use crate::stats::{Difference, Level, Percentile, at_least, finite_extremes};
-use crate::study::{Condition, Direction, MeasureId, RunId, Unit};
+use crate::stats::{Difference, Level, Percentile, at_least};
+use crate::study::{Condition, Direction, MeasureId, Unit};
 
-/// A cell without an interval stands out if it got worse by this factor, and by this power of the largest gain of any.
+/// A cell without an interval stands out if it got worse by this factor. Beside the largest gain of any cell, it takes
+/// this power of that gain, or this factor times it.
 const STRAY_FACTOR: f64 = 5.0;
 const STRAY_POWER: i32 = 3;
 /// One record in so many may be far slower for no reason.
@@ -25,7 +25,7 @@ impl RowJudge<'_> {
         let labels = comparison.like_for_like.as_ref().map_or(&[][..], |found| &found.labels);
         // One answer that flips halves a case's score.
         let is_score = self.evaluator.study.measure(measure).is_score();
-        let strays = if is_score { Vec::new() } else { self.strays(facing, measure, comparison, better) };
+        let strays = if is_score { Vec::new() } else { self.strays(comparison, better) };
         let cells = matching::by_cell(self.evaluator, facing, labels, &strays);
         let has_thin_cells = !is_score && comparison.over_cells().is_some_and(|it| it.won.of > cells.len());
         let tail = self.slow_tail(facing, measure).map(|tail| (facing, Statistic::Percentile(tail)));
@@ -48,40 +48,19 @@ impl RowJudge<'_> {
         std::iter::once(DiffRow { worst_in_a_cell, ..whole }).chain(listed).collect()
     }
 
-    /// The cells that got far worse than chance made any other better. Chance would move them both ways alike, so this
-    /// needs no interval. A single record may be a hiccup, so it takes several.
-    fn strays<'c>(
-        &self,
-        facing: &Facing,
-        measure: MeasureId,
-        comparison: &'c Comparison,
-        better: Direction,
-    ) -> Vec<&'c [Condition]> {
+    /// The cells that got far worse than any other got better. Chance would move them both ways alike, so this needs
+    /// no interval. A single record may be a hiccup, so it takes several.
+    fn strays<'c>(&self, comparison: &'c Comparison, better: Direction) -> Vec<&'c [Condition]> {
         let Some(found) = comparison.over_cells().filter(|it| it.is_sampled()) else { return Vec::new() };
         let factor = |cell: &Difference, direction| least_factor(cell, direction, comparison.step);
         let opposite = if better == Direction::Higher { Direction::Lower } else { Direction::Higher };
-        // A gain beyond the range of its own repeats is real, and says nothing of chance.
-        let by_chance = |(conditions, cell): &(Vec<Condition>, Difference)| {
-            let ranges = facing.sides.iter().map(|side| self.range_of_repeats(side, conditions, measure));
-            ranges.product::<Option<f64>>().unwrap_or(f64::INFINITY).min(factor(cell, opposite))
-        };
-        let gain = found.named.iter().map(by_chance).fold(1.0, f64::max);
-        let limit = gain.powi(STRAY_POWER).max(STRAY_FACTOR) * (1.0 + self.allowed);
+        let gain = found.named.iter().map(|(_, cell)| factor(cell, opposite)).fold(1.0, f64::max);
+        let limit = gain.powi(STRAY_POWER).clamp(STRAY_FACTOR, STRAY_FACTOR * gain) * (1.0 + self.allowed);
         let strays = found.named.iter().filter(|(_, cell)| (limit..f64::INFINITY).contains(&factor(cell, better)));
         let strays = Vec::from_iter(strays.map(|(conditions, _)| &conditions[..]));
         let are_repeated = comparison.sizes[0] >= 2 * found.won.of;
         let hiccups = if are_repeated { 0 } else { 1 + usize::from(found.won.of >= HICCUP_ONE_IN) };
         if strays.len() > hiccups { strays } else { Vec::new() }
-    }
-
-    /// A cell's greatest value over its least, if it has several. One that failed has no bound.
-    fn range_of_repeats(&self, side: &Selection, cell: &[Condition], measure: MeasureId) -> Option<f64> {
-        let of = Selection { conditions: [&side.conditions, cell].concat(), ..side.clone() };
-        let figure = Figure { measure, statistic: Statistic::P50, of };
-        let of_run = |run: &RunId| self.evaluator.sample(&figure, *run).values.to_vec();
-        let values = Vec::from_iter(side.runs.iter().flat_map(of_run));
-        let are_telling = values.len() > 1 && values.iter().all(|value| value.is_finite() && *value > 0.0);
-        finite_extremes(&values).filter(|_| are_telling).map(|[least, most]| most / least)
     }
 
     /// The p95 of single times or the p5 of single speeds, where both sides have enough to bound it.

@@ -13,7 +13,7 @@ pub use cells::Cells;
 pub use field::{Field, Fields, trimmed};
 pub use item::{JsonItem, items};
 pub use names::{is_same_name, letters, words_of};
-pub use numbers::{NumberStyle, mark_shown_by};
+pub use numbers::{Marks, NumberStyle, mark_shown_by};
 pub use times::{Clock, checked_ms, instant_ns, time_ms};
 pub use value::Value;
 pub use words::{flag, is_http_success, is_one_of, message};

@@ -55,6 +55,42 @@ pub fn mark_shown_by(text: &str) -> Option<DecimalMark> {
     }
 }
 
+/// What a column's numbers say of its decimal mark.
+#[derive(Clone, Default)]
+pub struct Marks {
+    pub shown: Option<DecimalMark>,
+    has_comma: bool,
+    has_point: bool,
+    /// Some of the distinct numbers like `879`.
+    hundreds: Vec<[u8; 3]>,
+}
+
+impl Marks {
+    /// With so many of those, `1.518` may be over a thousand. One or two may be limits.
+    const FEWEST_HUNDREDS: usize = 3;
+
+    pub fn see(&mut self, cell: &[u8]) {
+        if self.shown.is_some() || cell.len() >= 40 {
+            return;
+        }
+        if memchr::memchr2(b'.', b',', cell).is_some() {
+            self.shown = mark_shown_by(String::from_utf8_lossy(cell).trim());
+            self.has_comma |= cell.contains(&b',');
+            self.has_point |= cell[0].is_ascii_digit();
+        } else if let Ok(digits @ [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9']) = <[u8; 3]>::try_from(cell)
+            && self.hundreds.len() < Self::FEWEST_HUNDREDS
+            && !self.hundreds.contains(&digits)
+        {
+            self.hundreds.push(digits);
+        }
+    }
+
+    /// Whether a number that does not show its mark may have groups of thousands.
+    pub fn are_in_doubt(&self) -> bool {
+        self.has_comma || (self.has_point && self.hundreds.len() == Self::FEWEST_HUNDREDS)
+    }
+}
+
 fn is_digits(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }

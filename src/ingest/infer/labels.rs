@@ -125,12 +125,16 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         TimeName::of(column.name).is_some_and(|it| it.unit.is_some() || column.filled() >= 2 * MIN_RECORDS)
             && column.views().all(is_clock)
     };
-    // A `load` of `50%` and `90%` was set.
+    // A `load` of `50%` and `90%` was set, and so was a `memory` that each mode has three sizes of.
+    let is_measured = |it: &Levels| match are_few(it) {
+        true => is_measure && !known.is_shared(it),
+        false => is_measure || (it.count() > 1 && 2 * it.shared_by(&known.modes) < it.count()),
+    };
     let shows_amounts = || {
         column.views().any(|view| unit_in_cells(view).is_some())
             && !is_setting
             && !is_piece
-            && (is_measure || column.levels().is_none_or(|it| !are_few(it) && !known.is_shared(it)))
+            && column.levels().is_none_or(is_measured)
     };
     match meaning {
         _ if column.filled() == 0 => return (Role::Ignored, "it is empty"),

@@ -55,7 +55,22 @@ impl Levels {
 
     /// A level for each pair of levels that some row has.
     pub fn crossed(&self, other: &Self) -> Self {
-        Self::by(self.codes.iter().zip(&other.codes).map(|(own, other)| u64::from(*own) << 32 | u64::from(*other)))
+        let pairs =
+            self.codes.iter().zip(&other.codes).map(|(own, theirs)| *own as usize * other.count() + *theirs as usize);
+        if self.count() * other.count() > self.codes.len() {
+            return Self::by(pairs);
+        }
+        // A list of all the pairs is much faster to look them up in than a map.
+        let (mut known, mut counts) = (vec![u32::MAX; self.count() * other.count()], Vec::new());
+        let code_of = |pair: usize| {
+            if known[pair] == u32::MAX {
+                known[pair] = counts.len() as u32;
+                counts.push(0);
+            }
+            counts[known[pair] as usize] += 1;
+            known[pair]
+        };
+        Self { codes: pairs.map(code_of).collect(), counts }
     }
 
     /// For each level, the one level of `other` that its rows have, if they have only one.
@@ -71,7 +86,9 @@ impl Levels {
 
     /// Whether a row's level here tells its level there.
     pub fn determines(&self, other: &Self) -> bool {
-        self.count() >= other.count() && self.sole(other).iter().all(Option::is_some)
+        let mut first = vec![None; self.count()];
+        let agrees = |(own, theirs): (&u32, &u32)| *first[*own as usize].get_or_insert(*theirs) == *theirs;
+        self.count() >= other.count() && self.codes.iter().zip(&other.codes).all(agrees)
     }
 
     pub fn restates(&self, other: &Self) -> bool {

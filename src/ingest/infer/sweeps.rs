@@ -26,22 +26,33 @@ pub(super) fn unshared<'l>(long: &Long, modes: &Levels, logs: &dyn Fn() -> &'l [
                 && !cells.determines(levels)
         })
     };
-    let is_unshared = |column: &LongColumn| is_sweep(column) || is_amount_of_each(column, modes, logs);
+    let is_unshared = |column: &LongColumn| is_sweep(column) || is_amount_of_each(column, long, modes, logs);
     (0..long.columns.len()).filter(|place| is_unshared(&long.columns[*place])).collect()
 }
 
 /// Whether each mode was given one round amount of work, and those that were given more took longer.
-fn is_amount_of_each<'l>(column: &LongColumn, modes: &Levels, logs: &dyn Fn() -> &'l [f64]) -> bool {
+fn is_amount_of_each<'l>(column: &LongColumn, long: &Long, modes: &Levels, logs: &dyn Fn() -> &'l [f64]) -> bool {
     const FEWEST: f64 = 100.0;
     // `batch_rows` and `max_items` say how the work was done.
     let is_amount =
         column.hints.is_number_of(Hint::Amount) || matches!(&column.hints.words[..], [only] if Hint::Amount.fits(only));
-    let levels = (is_amount && column.used.role.is_none() && column.is_whole()).then(|| column.levels()).flatten();
+    let is_time_of_one = |it: &LongColumn| {
+        it.used.role == Some(Role::Time)
+            && (it.hints.has_word("per") || it.name.contains('/') || it.hints.has(Hint::Summary))
+    };
+    let counts_loops = ["iterations", "iters", "loops", "reps"].contains(&column.hints.last())
+        && (column.hints.words.len() == 1 || ["n", "num"].contains(&&*column.hints.words[0]))
+        && !long.columns.iter().any(is_time_of_one);
+    // A solver's own count has two round digits one time in ten.
+    let digits = if counts_loops { 1.0 } else { 2.0 };
+    let levels = ((is_amount || counts_loops) && column.used.role.is_none() && column.is_whole())
+        .then(|| column.levels())
+        .flatten();
     levels.filter(|it| it.count() > 1 && modes.determines(it)).is_some_and(|levels| {
         let amounts = column.all_values().iter().map(|it| it.number().unwrap_or_default());
         let mut each = Vec::from_iter(amounts.zip(levels.means(logs())).zip(&levels.counts));
         each.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
-        let is_round = |it: f64| it.log2().fract() == 0.0 || it % 10_f64.powf(it.log10().floor() - 1.0) == 0.0;
+        let is_round = |it: f64| it.log2().fract() == 0.0 || it % 10_f64.powf(it.log10().floor() + 1.0 - digits) == 0.0;
         // It may also say how many records the mode has.
         each.iter()
             .all(|((amount, _), records)| *amount >= FEWEST && is_round(*amount) && *amount > 2.0 * **records as f64)

@@ -92,7 +92,7 @@ const HINTS: &[(Hint, &str)] = &[
                      n k tp rate qps requestrate maxtokens maxnewtokens topp inputlen outputlen workload scenario \
                      dataset operation endpoint category cache cached stream"),
     (Hint::Task, "size inputsize datasize filesize problemsize scale dataset workload operation"),
-    (Hint::Amount, "rows items records elements iterations operations"),
+    (Hint::Amount, "rows items records elements"),
     (Hint::Piece, "prompt question task problem query instance example item test doc document testcase case"),
     (Hint::Work, "tiny small medium large huge short long light heavy easy hard simple complex cold warm read write \
                   get put post set insert select update delete scan search encode decode serialize deserialize \

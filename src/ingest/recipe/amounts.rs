@@ -1,11 +1,11 @@
 //! Measures whose cells show their unit, as a spreadsheet saves `68.4%`, `$0.56` and `900 MB`.
 
-use crate::ingest::fields::NumberStyle;
+use crate::ingest::fields::{Marks, NumberStyle};
 use crate::ingest::unfold::View;
 use crate::study::{Measure, Unit};
 
 /// Each sign, with what it makes of a measure and what one of it is worth.
-const SIGNS: [(&str, Unit, f64); 11] = [
+const SIGNS: [(&str, Unit, f64); 13] = [
     ("%", Unit::Number, 0.01),
     ("$", Unit::Usd, 1.0),
     ("€", Unit::Number, 1.0),
@@ -14,27 +14,34 @@ const SIGNS: [(&str, Unit, f64); 11] = [
     ("kB", Unit::Bytes, 1e3),
     ("MB", Unit::Bytes, 1e6),
     ("GB", Unit::Bytes, 1e9),
+    ("TB", Unit::Bytes, 1e12),
     ("KiB", Unit::Bytes, 1024.0),
     ("MiB", Unit::Bytes, 1024.0 * 1024.0),
     ("GiB", Unit::Bytes, 1024.0 * 1024.0 * 1024.0),
+    ("TiB", Unit::Bytes, 1024.0 * 1024.0 * 1024.0 * 1024.0),
 ];
+
+fn digits_of(text: &str) -> &str {
+    text.trim_matches(|letter: char| !letter.is_ascii_digit() && !matches!(letter, '-' | '.'))
+}
 
 /// Its number, its unit, and what one of that is worth.
 fn amount(text: &str) -> Option<(f64, Unit, f64)> {
-    let is_of_sign = |letter: char| !letter.is_ascii_digit() && !matches!(letter, '-' | '.');
-    let digits = text.trim_matches(is_of_sign);
+    let digits = digits_of(text);
     let sign = text.split_once(digits).map(|(before, after)| [before, after].concat())?;
     let (_, unit, size) = SIGNS.into_iter().find(|(own, ..)| own.eq_ignore_ascii_case(sign.trim()))?;
     let style = if digits.contains(',') && unit != Unit::Usd { NumberStyle::Undecided } else { NumberStyle::Point };
     Some((style.plain(digits)?.parse().ok()?, unit, size))
 }
 
-/// The unit that most of the column's cells show.
+/// The unit that the column's cells show. `None` unless each number can be read, since the rest would be a biased few.
 pub fn unit_in_cells(view: View) -> Option<Unit> {
-    let profile = view.profile();
-    let (_, unit, _) = view.words().find_map(amount)?;
-    let alike = view.words().zip(&profile.words).filter(|(word, _)| amount(word).is_some_and(|it| it.1 == unit));
-    (2 * alike.map(|(_, (_, uses))| uses).sum::<usize>() > profile.filled() - profile.loose).then_some(unit)
+    let numbers = view.words().filter(|word| word.contains(|letter: char| letter.is_ascii_digit()));
+    let (mut marks, (_, unit, _)) = (Marks::default(), amount(numbers.clone().next()?)?);
+    numbers.clone().for_each(|word| marks.see(digits_of(word).as_bytes()));
+    let is_clear = marks.shown.is_some() || unit == Unit::Usd || !marks.are_in_doubt();
+    let are_alike = numbers.clone().all(|word| amount(word).is_some_and(|it| it.1 == unit));
+    (is_clear && are_alike && view.profile().numbers < view.profile().texts()).then_some(unit)
 }
 
 /// In bytes, in dollars or as a share, unless the measure's name says per cent.

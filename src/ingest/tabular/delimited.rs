@@ -2,7 +2,7 @@
 
 use super::header::Header;
 use super::places::places_of;
-use crate::ingest::fields::{Cells, NumberStyle, Value, mark_shown_by};
+use crate::ingest::fields::{Cells, Marks, NumberStyle, Value};
 use crate::ingest::files::{Tally, last_line_end};
 use crate::study::DecimalMark;
 use crate::{Error, Result};
@@ -24,34 +24,6 @@ pub struct Delimited {
     with_width: Option<Vec<String>>,
 }
 
-/// With so many numbers like `879` in its column, `1.518` may be over a thousand.
-const FEWEST_HUNDREDS: usize = 3;
-
-/// What a column's cells say of its decimal mark.
-#[derive(Clone, Default)]
-struct Marks {
-    shown: Option<DecimalMark>,
-    has_comma: bool,
-    has_point: bool,
-    hundreds: usize,
-}
-
-impl Marks {
-    fn see(&mut self, cell: &[u8]) {
-        if self.shown.is_some() || cell.len() >= 40 {
-            return;
-        }
-        if memchr::memchr2(b'.', b',', cell).is_some() {
-            self.shown = mark_shown_by(String::from_utf8_lossy(cell).trim());
-            self.has_comma |= cell.contains(&b',');
-            self.has_point |= cell[0].is_ascii_digit();
-        } else {
-            // A round one may be a limit.
-            self.hundreds += usize::from(matches!(cell, [b'1'..=b'9', b'0'..=b'9', b'1'..=b'9']));
-        }
-    }
-}
-
 impl Delimited {
     /// The cells of `head`, the start of the file, decide how each column writes its numbers.
     pub fn new(head: &[u8], header: Header, names: Vec<String>, mark: Option<DecimalMark>) -> Self {
@@ -64,13 +36,12 @@ impl Delimited {
                 marks.iter_mut().zip(&cells).for_each(|(marks, cell)| marks.see(cell));
             }
         }
-        let notation = |Marks { shown, has_comma, has_point, hundreds }| {
+        let notation = |marks: Marks| {
             // Spreadsheets turn to `;` where the comma is taken for decimals, and there `1.234` may be over a thousand.
-            let may_be_grouped = header.separator == b';' || (has_point && hundreds >= FEWEST_HUNDREDS);
-            let usual = (!has_comma && !may_be_grouped).then_some(DecimalMark::Point);
+            let usual = (header.separator != b';' && !marks.are_in_doubt()).then_some(DecimalMark::Point);
             // Exports are written with commas and points, whatever is configured.
             let unshown = if header.separator == b',' { usual.or(mark) } else { mark.or(usual) };
-            match shown.or(unshown) {
+            match marks.shown.or(unshown) {
                 Some(DecimalMark::Point) => NumberStyle::Point,
                 Some(DecimalMark::Comma) => NumberStyle::Comma,
                 None => NumberStyle::Undecided,

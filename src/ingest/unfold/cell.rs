@@ -70,7 +70,7 @@ pub enum Cell<'t> {
 }
 
 impl<'t> Cell<'t> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn unpack((kind, bits): Packed, texts: &'t Strings) -> Self {
         match kind {
             BLANK => Self::Blank,

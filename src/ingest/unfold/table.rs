@@ -299,14 +299,14 @@ impl<'t> View<'t> {
         (self.kinds[row], self.values[row])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cell(self, row: usize) -> Cell<'t> {
         Cell::unpack(self.packed(row), self.texts)
     }
 
     #[inline]
     pub fn cells(self) -> impl Iterator<Item = Cell<'t>> + Clone {
-        (0..self.height()).map(move |row| self.cell(row))
+        self.kinds.iter().zip(self.values).map(move |(kind, bits)| Cell::unpack((*kind, *bits), self.texts))
     }
 
     /// As it stands in the file.
@@ -321,7 +321,7 @@ impl<'t> View<'t> {
     /// Whether some number was written as `1.234.567` or `1.234,5`.
     pub fn has_points_as_groups(self) -> bool {
         let is_grouped = |text: &String| text.contains('.') && mark_shown_by(text) == Some(DecimalMark::Comma);
-        self.column.spellings.values().any(is_grouped)
+        self.profile().numbers > 0 && self.column.spellings.values().any(is_grouped)
     }
 
     /// The distinct texts that say something, or some thousands of them.

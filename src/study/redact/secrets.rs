@@ -89,7 +89,7 @@ const DETAILS: &[Rule] = &[
         r"(?-i)(?:\b(?:GET|PUT|POST|PATCH|DELETE) |https?://)<BARE>*|",
         r"(?<it>(?:^|(?:/data|/export|/var|/mnt/[a-z])?/)(?:home|Users)/<NAME>(?: [A-Z]<NAME>/)?|(?:^|\B/)root/|",
         // A cluster gives each user a second folder.
-        r"/scratch/(?:users?/)?<NAME>/)",
+        r"(?:^|\B)(?:/\w+)?/scratch\d*/(?:users?/)?<NAME>/)",
     )),
 ];
 

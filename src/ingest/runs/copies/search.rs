@@ -34,7 +34,9 @@ impl Search<'_, '_> {
     pub fn note(&mut self, copy: usize, original: usize, own_rows: Vec<Row>) {
         let (key, whole) = (self.parts[original].key.clone(), self.parts[original].rows.len());
         let is_renamed = self.modes_of(&[copy]).is_disjoint(&self.modes_of(&[original]));
-        if (is_renamed || self.differ_in_a_label([copy, original])) && self.differ_in_a_measure([copy, original]) {
+        let may_differ = |measure| is_renamed || self.batch.measure(measure).is_score();
+        let is_told_apart = is_renamed || self.differ_in_a_label([copy, original]);
+        if is_told_apart && self.differ_in_a_measure([copy, original], may_differ) {
             return;
         }
         let original = self.parts[original].source.file;
@@ -64,7 +66,7 @@ impl Search<'_, '_> {
     }
 
     /// As the same replies do under two graders: in a total, which rounding moves by less, or in a whole grade of one.
-    fn differ_in_a_measure(&self, parts: [usize; 2]) -> bool {
+    fn differ_in_a_measure(&self, parts: [usize; 2], counts: impl Fn(MeasureId) -> bool) -> bool {
         let (batch, sides @ [ours, theirs]) = (self.batch, parts.map(|part| &self.parts[part].rows));
         let differs = |measure| {
             let [own, mut other] = sides.map(|rows| {
@@ -84,7 +86,7 @@ impl Search<'_, '_> {
         };
         // A grader may skip a few.
         10 * ours.len().abs_diff(theirs.len()) < theirs.len()
-            && batch.measure_ids().filter(|it| *it != MeasureId::ELAPSED).any(differs)
+            && batch.measure_ids().filter(|it| *it != MeasureId::ELAPSED && counts(*it)).any(differs)
     }
 
     pub fn are_apart(&self, one: usize, other: usize) -> bool {
