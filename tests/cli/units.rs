@@ -86,3 +86,23 @@ fn thousands_with_a_point_among_hundreds_are_not_taken_for_decimals() {
     folder.write("study/report.toml", "").write("study/r.tsv", format!("mode\ttime_ms\n{}", table("1.5")));
     check(&folder, "p50(elm) = 1.55 ms", 0);
 }
+
+#[test]
+fn a_rate_by_another_unit_than_the_second_is_no_time() {
+    for name in ["ops_per_ms", "Throughput (ops/us)", "ns_per_day"] {
+        let folder = study(name, ["800", "200"]);
+        let wins = format!("wins(oak, elm, measure=\"{name}\").k = 1");
+        check(&folder, &wins, 0);
+        check(&folder, &format!("mean(oak, measure=\"{name}\") = 800"), 0);
+    }
+    check(&study("cpu/ms", ["8", "2"]), "p50(oak, measure=cpu/ms) = 8 ms", 0);
+}
+
+#[test]
+fn a_column_of_units_that_differ_converts_its_measure_or_leaves_it_out() {
+    check(&study("memory,memory_unit", ["1.5,GB", "800,MB"]), "p50(oak, measure=memory) = 1,500 MB", 0);
+    check(&study("memory,memory_unit", ["1.5,GB", "0.8,GB"]), "p50(oak, measure=memory) = 1.5", 0);
+    let folder = study("throughput,throughput_unit", ["1.5,Mops", "800,kops"]);
+    assert_has(&folder.run(&["build", "study"]).exits(0).stdout, &["`throughput` is left out"]);
+    check(&folder, "p50(oak, measure=throughput) = 1.5", 2);
+}

@@ -252,3 +252,33 @@ fn failing_improves_no_measure_whichever_way_is_better_and_whatever_its_scale() 
         assert!(trial % 3 > 0 || after[0] > before[0], "{name}: a failure costs nothing");
     }
 }
+
+/// How many of oak's records count as failed, where a column of this name has these values in turn.
+fn failed_by(column: &str, values: &[&str]) -> String {
+    let rows = String::from_iter((0..12).map(|it| format!("oak,1{it}.5,{}\n", values[it % values.len()])));
+    let folder = crate::support::Folder::new();
+    folder.write("in/r.csv", format!("mode,time_ms,{column}\n{rows}"));
+    let holds =
+        |count: &usize| folder.run(&["check", "in", "--claim", &format!("failed(oak).k = {count}")]).status == 0;
+    [0, 3, 6].into_iter().find(holds).map_or("unknown".to_owned(), |count| count.to_string())
+}
+
+#[test]
+fn a_word_of_failure_among_answers_fails_its_row() {
+    assert_eq!(failed_by("result", &["SAT", "UNSAT", "MEMOUT", "TIMEOUT"]), "6");
+    assert_eq!(failed_by("result", &["1000", "1037", "1074", "ERROR"]), "3");
+    assert_eq!(failed_by("result", &["SAT", "UNSAT"]), "unknown");
+}
+
+#[test]
+fn the_usual_ways_to_write_no_error_fail_no_row() {
+    for (column, none, some) in [
+        ("exit_code", "0:0", "1:0"),
+        ("err", "<nil>", "EOF"),
+        ("error_code", "00000", "40001"),
+        ("error", "cudaSuccess", "cudaErrorNoDevice"),
+        ("error", "ESP_OK", "NOT_OK"),
+    ] {
+        assert_eq!(failed_by(column, &[none, none, none, some]), "3", "{none}");
+    }
+}

@@ -227,3 +227,23 @@ fn limits_are_no_summary_and_a_staged_failure_fails_no_row() {
     let screen = folder.run(&["build", "study"]).exits(0).stdout;
     assert_has(&screen, &["time from `queue_latency_ms`", "No column marks failures"]);
 }
+
+#[test]
+fn warm_ups_among_the_repeats_are_left_out_and_a_schedule_is_not() {
+    let study = |column: &str, values: [&str; 4]| {
+        let rows = String::from_iter(
+            (0..16).map(|it| format!("oak,{},{}.{it}\n", values[it % 4], if it % 4 < 2 { 90 } else { 10 })),
+        );
+        let folder = Folder::new();
+        folder.write("in/r.csv", format!("engine,{column},time_ms\n{rows}"));
+        folder
+    };
+    for (column, values, kept) in [
+        ("run", ["warmup", "1", "2", "3"], 12),
+        ("iteration", ["Warmup 1", "Warmup 2", "1", "2"], 8),
+        ("scenario", ["warmup_100", "warmup_500", "cosine", "flat"], 16),
+    ] {
+        let claim = format!("max(oak).n = {kept}");
+        study(column, values).run(&["check", "in", "--mode-from", "engine", "--claim", &claim]).exits(0);
+    }
+}

@@ -98,6 +98,7 @@ impl<'c> Asserter<'c> {
         cues.fill(Cues { statistics: Vec::new(), ..statement.context.cues.clone() });
         let term = match quoted {
             Some(term) => Term { mode: rivalry.subject, ..term },
+            None if statement.names_two_groups(&own) && !statement.group(&own).is_empty() => return None,
             None => {
                 let group = statement
                     .group(&own)

@@ -210,6 +210,15 @@ impl<'t> Statement<'t> {
         options.usual.into_iter().filter(|(label, _)| *label != LabelId::MODE).collect()
     }
 
+    /// Whether it names two values of one label, as "a on 8 nodes is faster than b on 1 node" does.
+    pub fn names_two_groups(&self, clause: &Range<usize>) -> bool {
+        let named = self.namings.iter().filter(|it| it.is_whole && it.words.iter().any(|it| clause.contains(it)));
+        let named = Vec::from_iter(named.filter(|it| it.choice.0 != LabelId::MODE));
+        named.iter().any(|it| {
+            it.is_sure() && named.iter().any(|other| other.choice.0 == it.choice.0 && other.choice != it.choice)
+        })
+    }
+
     /// Whether a number is a label's value, and so no result.
     fn is_group(&self, numeral: &Numeral) -> bool {
         let is_labelled = |it: &Mention| matches!(it.meaning, Sense::Value(label, _) if self.phrase.has_label_near(&numeral.range, label));

@@ -10,7 +10,7 @@ use super::paths::Part;
 use super::sweeps;
 use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{Hint, NameMeaning, meaning_of};
-use crate::ingest::recipe::Use;
+use crate::ingest::recipe::{Use, unit_columns};
 use crate::ingest::unfold::Origin;
 use crate::study::{Batch, Config, LabelKind, Role};
 use std::cell::LazyCell;
@@ -64,12 +64,24 @@ pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[
     for (column, names_mode) in long.columns.iter_mut().zip(name_modes) {
         column.used = Use { names_mode, ..details(column, &known, config) };
     }
+    for place in 0..long.columns.len() {
+        long.columns[place].used.has_mixed_units = has_mixed_units(long, &long.columns[place], &known.work);
+    }
     let others = long.columns.iter().filter(|column| !design.tasks.contains_key(column.name));
     design.confounders = others.filter(|it| is_confounder(it, &known.modes)).map(|it| it.name.to_owned()).collect();
     if !design.is_said {
         offer_work(long, parts, &known.modes, &mut design);
     }
     design
+}
+
+fn has_mixed_units(long: &Long, column: &LongColumn, work: &Levels) -> bool {
+    let is_measure = |it: &LongColumn| matches!(it.used.role, Some(Role::Measure | Role::Lower | Role::Higher));
+    // A bare `unit` is that of the time, or else of the only measure.
+    let is_alone = long.columns.iter().filter(|it| is_measure(it) || it.used.role == Some(Role::Time)).count() == 1;
+    let is_its = |other: &&LongColumn| unit_columns(column.name, is_alone).any(|name| is_same_name(&name, other.name));
+    let units = is_measure(column).then(|| long.columns.iter().find(is_its)).flatten();
+    units.is_some_and(|units| units.values().nth(1).is_some() && units.levels().is_some_and(|it| !work.determines(it)))
 }
 
 /// Whether it is named as a setting, and each mode has one number for it.

@@ -220,6 +220,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         (known.work.count() > 1 && Known::is_told_by(&known.cells, levels))
             || pieces.is_some_and(|it| Known::is_told_by(&it.crossed(&known.modes), levels))
     };
+    let has_warm_ups = || column.words().any(|word| Name::whole(word).has(Hint::WarmUp));
     let is_mixed = !is_number && !is_flag && 4 * column.count(|it| it.numbers) > column.filled();
     match () {
         () if is_number && !is_flag && !is_few && (is_open || (!is_setting && !column.is_whole())) => {
@@ -255,7 +256,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
             (Role::Work, "it names a few kinds of work")
         }
         () if is_piece => (Role::Detail, "it names a piece of work"),
-        () if (name.is_of(Hint::Repeat) || name.is_of(Hint::Block)) && (counts_up || !is_few) => {
+        () if (name.is_of(Hint::Repeat) || name.is_of(Hint::Block)) && (counts_up || !is_few || has_warm_ups()) => {
             (Role::Detail, "it counts repeats")
         }
         () if is_few && is_shared && !Known::is_told_by(&known.cells, levels) && sets_time() => {

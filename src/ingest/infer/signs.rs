@@ -57,7 +57,7 @@ pub fn signs(long: &mut Long, tables: &[&Worked]) {
         };
         let is_answer_key = |other: &LongColumn| other.hints.has(Hint::Expected);
         long.columns[place].used = match found.role {
-            Some(Role::Status) if long.columns.iter().filter(is_beside).any(expects_it) => {
+            Some(Role::Status | Role::Ending) if long.columns.iter().filter(is_beside).any(expects_it) => {
                 Use::of(Role::Detail, "it holds the same values as the expected answer, so it is an answer")
             }
             Some(Role::Success) if may_be_grade(column.name) && column.views().all(is_yes_or_no) => match () {
@@ -195,6 +195,14 @@ fn stands_for(column: &LongColumn) -> Option<Use> {
             && (verdicts().all(|it| it.is_some()) || verdicts().any(|it| it == Some(true))) =>
         {
             Role::Status
+        }
+        // Answers such as `SAT` and `UNSAT`, or numbers, with a word of failure in the place of some.
+        () if names_status
+            && column.count(|it| it.loose) == 0
+            && column.words().all(|word| Name::whole(word).words.len() <= 3)
+            && verdicts().any(|it| it == Some(false)) =>
+        {
+            Role::Ending
         }
         () if is_text
             && verdicts().all(|it| it.is_some())

@@ -133,13 +133,14 @@ const HINTS: &[(Hint, &str)] = &[
     (Hint::Outcome, "response output result peak received completion"),
     (Hint::Harm, "toxicity toxic hallucination hallucinations brier bias risk harm harmful harmfulness unsafe \
                   violation violations refusal refusals jailbreak attack penalty fault faults miss misses timeouts \
-                  false wrong anomaly distance uncertainty difficulty complexity severity"),
+                  false wrong anomaly distance uncertainty difficulty complexity severity fid cls lpips mse rmse mae \
+                  retransmits retransmissions stalls gc rejected collisions conflicts deadlocks evictions"),
     (Hint::Reversal, "drop drops dropped lost decrease decline degradation regression reduction gap delta diff \
                       change saved saving savings free freed available avail remaining headroom gain improvement \
                       speedup efficiency bandwidth not non neg negative inverse std stddev variance"),
     (Hint::Good, "ok success successes successful succeeded pass passed complete completed done finished"),
     (Hint::Bad, "ko err error errors errored fail failed failure failures timeout timed timedout cancelled canceled \
-                 crash crashed exception abort aborted killed oom refused limited throttled unavailable"),
+                 crash crashed exception abort aborted killed oom memout segfault refused limited throttled unavailable"),
     (Hint::Staged, "inject injected simulate simulated force forced allow ignore expect pre post before after during"),
     (Hint::Status, "status code http result outcome state verdict"),
     (Hint::Exit, "rc retcode exit exitstatus"),

@@ -1,7 +1,7 @@
 //! Whether a name suggests a label or a measure, and of what kind.
 
 use super::hints::{Hint, Name};
-use super::time_name::{TimeName, unit_named};
+use super::time_name::{TimeName, is_rate_by_other_unit, unit_named};
 use crate::ingest::fields::is_same_name;
 use crate::study::{Direction, LabelKind, Measure, TimeUnit, Unit};
 
@@ -62,6 +62,7 @@ pub fn meaning_of(column: &str) -> NameMeaning {
         _ if name.is(Hint::Setting) || name.has(Hint::Limit) => NameMeaning::Label(LabelKind::Work),
         _ if name.is(Hint::Repeat) || name.is(Hint::Detail) => NameMeaning::Label(LabelKind::Detail),
         _ if name.words == ["time"] || name.is_clock() => NameMeaning::Label(LabelKind::Unique),
+        _ if is_rate_by_other_unit(column) => measure(Unit::Number, Direction::Higher),
         _ if Hint::Speed.fits(last) || name.has_word("throughput") || is_speed => {
             measure(Unit::PerSecond, Direction::Higher)
         }

@@ -43,9 +43,23 @@ pub fn unit_named(word: &str) -> Option<TimeUnit> {
 /// Whether the name may be that of a rate without its `per`, as `images_sec` is.
 fn may_be_rate(name: &Name) -> bool {
     let [.., thing, unit] = &name.words[..] else { return false };
-    let is_plural = thing.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| thing.ends_with(ending));
     let names_a_duration = name.has(Hint::Duration) || Hint::Part.fits(thing);
-    is_one_of(unit, &["s", "sec", "second"]) && (is_plural || Hint::Thing.fits(thing)) && !names_a_duration
+    is_one_of(unit, &["s", "sec", "second"]) && (is_plural(thing) || Hint::Thing.fits(thing)) && !names_a_duration
+}
+
+/// Whether it is a rate by another unit of time than the second, as `ops/ms` and `ns_per_day` are. `wall/ms` is a time.
+pub(super) fn is_rate_by_other_unit(name: &str) -> bool {
+    let words = Name::whole(&name.replace('/', " per ")).words;
+    let [.., counted, per, unit] = &words[..] else { return false };
+    let is_long = ["min", "minute", "hour", "day"].contains(&&**unit);
+    let is_short = unit_named(unit).is_some_and(|unit| unit != TimeUnit::Seconds);
+    let is_counted =
+        !name.contains('/') || is_plural(counted) || Hint::Thing.fits(counted) || Hint::Speed.fits(counted);
+    per == "per" && (is_long || (is_short && is_counted)) && !words.iter().any(|word| Hint::Duration.fits(word))
+}
+
+fn is_plural(word: &str) -> bool {
+    word.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| word.ends_with(ending))
 }
 
 /// `exectime` as two words, unless it is a moment or an age.
@@ -70,6 +84,9 @@ impl TimeName {
     }
 
     fn of_new(name: &str) -> Option<Self> {
+        if is_rate_by_other_unit(name) {
+            return None;
+        }
         let name = Name::whole(&name.replace("end_to_end", "e2e"));
         Self::of_usual(&name).or_else(|| Self::of_words(&name)).or_else(|| Self::of_words(&unglued(&name)?))
     }

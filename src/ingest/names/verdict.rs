@@ -8,17 +8,37 @@ pub fn is_placeholder(text: &str) -> bool {
     text.len() < 10
         && is_one_of(
             text,
-            &["", "-", "nil", "undefined", "<NA>", "NA", "N/A", "#N/A", "#DIV/0!", "null", "none", "\\N", "NaN"],
+            &[
+                "",
+                "-",
+                "nil",
+                "<nil>",
+                "undefined",
+                "<NA>",
+                "NA",
+                "N/A",
+                "#N/A",
+                "#DIV/0!",
+                "null",
+                "none",
+                "\\N",
+                "NaN",
+            ],
         )
 }
 
 /// Whether words such as `ok`, `NO_ERROR` or `rate_limited` say that all went well.
 pub fn verdict_in(text: &str) -> Option<bool> {
     let name = Name::whole(text);
+    let is_denial = |word: &str| ["no", "non", "un", "partial"].contains(&word) || Hint::Bad.fits(word);
     match &name.words[..] {
         [only] if Hint::Good.fits(only) => Some(true),
         [no, word] if no == "no" && Hint::Bad.fits(word) => Some(true),
         [no, word] if no == "not" && Hint::Good.fits(word) => Some(false),
+        // A library's code, as `ESP_OK` and `cudaSuccess` are.
+        [prefix, last] if ["ok", "success"].contains(&&**last) && !text.contains(' ') && !is_denial(prefix) => {
+            Some(true)
+        }
         _ => name.has(Hint::Bad).then_some(false),
     }
 }

@@ -17,7 +17,12 @@ pub fn leave_out_warm_up(batch: &mut Batch) -> Option<FileNotice> {
         batch.texts.iter().filter(|(_, text)| is_one_of(text, words)).map(|(id, _)| id).collect()
     };
     let (warm_up, around) = (spelling(&WARM_UP_WORDS), spelling(&[SETUP, TEARDOWN]));
-    if warm_up.is_empty() && around.is_empty() {
+    let is_numbered = |text: &str| {
+        let stem = text.trim_end_matches(|it: char| it.is_ascii_digit()).trim_end_matches([' ', '_', '-', '#']);
+        is_one_of(stem, &WARM_UP_WORDS)
+    };
+    let numbered = foldhash::HashSet::from_iter(batch.texts.iter().filter(|(_, it)| is_numbered(it)).map(|it| it.0));
+    if numbered.is_empty() && around.is_empty() {
         return None;
     }
     let may_mark =
@@ -25,7 +30,16 @@ pub fn leave_out_warm_up(batch: &mut Batch) -> Option<FileNotice> {
     let labels: Vec<LabelId> = batch.label_ids().filter(may_mark).collect();
     let has = |label, row, texts: &[Text]| batch.label(label, row).is_some_and(|text| texts.contains(&text));
     let is_around = |row: Row| has(LabelId::PHASE, row, &around);
-    let is_marked = |row: &Row| is_around(*row) || labels.iter().any(|label| has(*label, *row, &warm_up));
+    // A count of repeats may number them too, where `warmup_100` in a setting is a schedule.
+    let counts =
+        |label: &LabelId| *label == LabelId::RUN || (!label.has_meaning() && batch.kind(*label) == LabelKind::Detail);
+    let has_others = |label: &LabelId| batch.label_values(*label).any(|text| !numbered.contains(&text));
+    let counters = Vec::from_iter(batch.label_ids().filter(counts).filter(has_others));
+    let is_marked = |row: &Row| {
+        is_around(*row)
+            || labels.iter().any(|label| has(*label, *row, &warm_up))
+            || counters.iter().any(|label| batch.label(*label, *row).is_some_and(|it| numbered.contains(&it)))
+    };
     let rows: Vec<Row> = (0..batch.len() as Row).filter(is_marked).collect();
     let line = Some(batch.line(*rows.first()?));
     let marked_as = match rows.iter().filter(|row| is_around(**row)).count() {

@@ -48,10 +48,13 @@ fn sign_of(view: View, role: Role, row: usize, batch: &mut Batch) -> Sign {
         batch.status_id(status)
     };
     let says = format!("{name} is {text}");
+    // Slurm writes `0:0`, and SQL `00000`.
+    let is_zero = number == Some(0.0) || text == "0:0" || text == "0x0";
     let is_http = || name.to_lowercase().contains("http") || view.profile().range.1 >= 100.0;
     match (role, flag(&text), verdict_in(&text)) {
         (Role::Error, Some(false), _) | (Role::Error, _, Some(true)) => Sign::Nothing,
         (Role::Error, ..) if is_one_of(text.trim_matches(['[', ']', '{', '}', ' ']), &["", "200"]) => Sign::Nothing,
+        (Role::Error, ..) if is_zero => Sign::Nothing,
         (Role::Error, ..) => Sign::Bad(failed(&text)),
         (Role::ErrorCount, ..) if number > Some(0.0) => Sign::Bad(failed(&format!("{name} is above 0"))),
         (Role::Ending, _, Some(false)) => Sign::Bad(failed(&says)),
@@ -65,7 +68,7 @@ fn sign_of(view: View, role: Role, row: usize, batch: &mut Batch) -> Sign {
                 Sign::Good
             }
         }
-        (Role::ExitCode, ..) if number == Some(0.0) => Sign::Good,
+        (Role::ExitCode, ..) if is_zero => Sign::Good,
         (Role::ExitCode, ..) => Sign::Bad(failed(&format!("exit code {text}"))),
         (Role::Status, _, Some(is_good)) => {
             if is_good {

@@ -14,7 +14,7 @@ mod start;
 mod time;
 mod worked;
 
-pub use amounts::unit_in_cells;
+pub use amounts::{unit_columns, unit_in_cells};
 pub use builtin::Builtin;
 pub use collected::roles_of_run;
 pub use doubt::{Doubt, Likelihood};

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
-use super::amounts::{unit_in_cells, value_in};
+use super::amounts::{common_unit, unit_columns, unit_in_cells, value_in};
 use super::failure::meeting;
 use super::start::{instant_in, scale_of};
 use super::time::{has_units, with_unit};
@@ -272,7 +272,17 @@ fn set_measure(view: View, it: &Use, worked: &Worked, batch: &mut Batch) -> Opti
         let rows = values.iter_mut().zip(meeting(&worked.table, test).into_iter().flatten());
         rows.filter(|(_, is_met)| *is_met).for_each(|(value, _)| *value = f64::NAN);
     }
-    batch.set_values(&measure, values);
+    let mut read_as = measure.clone();
+    let units = unit_columns(view.name(), true).find_map(|name| worked.table.find(&name));
+    if let Some(units) = units.filter(|_| it.has_mixed_units && !is_time).map(|place| worked.table.view(place)) {
+        let Some((unit, worths)) = common_unit(units) else {
+            let sentence = format!("`{name}` is left out, since `{}` gives it in several units.", units.name());
+            return Some(FileNotice::finding("unread_values", view.profile().filled(), sentence));
+        };
+        values.iter_mut().zip(worths).for_each(|(value, worth)| *value *= worth);
+        read_as.unit = unit;
+    }
+    batch.set_values(&read_as, values);
     let is_unread = |row: &usize| !view.cell(*row).is_blank() && value(view.cell(*row)).is_none();
     let unread = Vec::from_iter((0..view.height()).take_while(|_| view.profile().texts() > 0).filter(is_unread));
     unread.first().map(|row| {

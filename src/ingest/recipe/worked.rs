@@ -21,6 +21,8 @@ pub struct Use {
     pub names_mode: bool,
     /// Whether it has a value at all is a label of work.
     pub marks_presence: bool,
+    /// Another column gives its unit, which differs among the records of the same work.
+    pub has_mixed_units: bool,
 }
 
 impl Use {

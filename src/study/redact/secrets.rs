@@ -41,6 +41,9 @@ const CREDENTIALS: &[Rule] = &[
     (SECRET, always, r"(?<it>-----BEGIN [A-Z ]*PRIVATE KEY-----(?su:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$))"),
     // A URL's user. After `user:` up to the last @, as passwords hold @ and /. Digits and a / are a port instead.
     ("", always, r"://(?<it>(?u:[^\x00-\x20/:@\[]+:[0-9]*[^0-9\x00-\x20/][^\x00-\x20]*@|[^\x00-\x20/]*@))"),
+    // The same without a scheme, as Go's and Oracle's drivers take it. A model or an image may have a revision there.
+    (SECRET, always, r#"(?:^|[\s"'=(])[\w.-]+:(?<it><BARE>+)@(?:tcp[46]?\(|unix\(|/)"#),
+    (SECRET, may_be_password, r"\b\w+[:/](?<it>[\w!#$%&*+^]{6,})@(?:[a-z]|//)"),
     // A query, of a URL or of a bare path, and a key in a path.
     (QUERY, always, r"://<BARE>*?(?<it>[?#]<BARE>*[\w=%&/-])"),
     (QUERY, always, r"(?:/|\.[a-z]{2,})<BARE>*?(?<it>\?<BARE>*=<BARE>*)"),
@@ -125,6 +128,13 @@ fn is_no_plain_value(text: &str) -> bool {
     let is_path = text.contains('/') && !looks_random(text);
     let is_known = is_amount(text) || text.split_once('=').is_some_and(|(name, value)| is_setting(name, value));
     (is_mixed || has_digit_or_sign(text) || text.contains('=')) && !is_path && !is_known && !text.contains("://")
+}
+
+/// `Tiger99pw` may, where `checkout` and `mistral7b` are names.
+fn may_be_password(text: &str) -> bool {
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    let is_varied = digits > 1 || text.contains(|letter: char| "!#$%&*+^".contains(letter));
+    is_varied && text.starts_with(char::is_alphabetic) && !text.ends_with(['b', 'B'])
 }
 
 fn is_no_word(text: &str) -> bool {
