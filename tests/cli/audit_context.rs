@@ -250,3 +250,25 @@ fn the_spread_of_a_ratio_follows_from_those_of_its_means() {
     assert!(having(&outcome, "reproduced").contains(&"0.125"), "{outcome:#}");
     assert_eq!(having(&outcome, "unmatched"), ["0.510"]);
 }
+
+/// The medians of `heron` and `heron_cached` are 110.25 and 310.25.
+fn two_herons() -> Folder {
+    let row = |it: u32| {
+        format!("heron,8,{}.25\nheron_cached,8,{}.25\nheron,1,9{it}0.5\nheron_cached,1,8{it}0.5\n", 100 + it, 300 + it)
+    };
+    let folder = Folder::new();
+    folder.write("in/run.csv", format!("mode,nodes,latency_ms\n{}", String::from_iter((0..21).map(row))));
+    folder
+}
+
+#[test]
+fn a_plus_joins_the_words_of_a_name() {
+    let article = "On 8 nodes:\n\n| mode | median (ms) |\n|-|-|\n| Heron | 110.25 |\n| Heron+Cached | 310.25 |\n";
+    find(&audit(&two_herons(), article)["numbers"], json!({"text": "310.25", "figure": "p50(heron_cached, nodes=8)"}));
+}
+
+#[test]
+fn a_sentence_that_gives_each_mode_its_own_group_is_not_tested_in_one_of_them() {
+    let outcome = audit(&two_herons(), "heron_cached on 8 nodes is faster than heron on 1 node.");
+    assert_eq!((&outcome["comparisons"], &outcome["possible_claims"]), (&json!([]), &json!([])));
+}

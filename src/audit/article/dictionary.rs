@@ -58,7 +58,9 @@ pub fn tokens(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
         let (start, end) = (range.start + offset, range.start + offset + letter.len_utf8());
         let is_digit = |letter: char| letter.is_ascii_digit();
         let is_point = || text[..start].ends_with(is_digit) && text[end..range.end].starts_with(is_digit);
-        let goes_on = is_in_word(letter) || (is_open && (matches!(letter, '+' | '#') || (letter == '.' && is_point())));
+        // As in `C++`. In `cli+cache` it joins two words.
+        let is_sign = || matches!(letter, '+' | '#') && !text[end..range.end].starts_with(char::is_alphabetic);
+        let goes_on = is_in_word(letter) || (is_open && (is_sign() || (letter == '.' && is_point())));
         match found.last_mut() {
             Some(last) if is_open && goes_on => last.end = end,
             _ if letter.is_alphanumeric() => found.push(start..end),

@@ -16,7 +16,7 @@ use crate::audit::figures::{Custom, Probe, Sheet};
 use crate::audit::number::{COLUMN, Number, NumberStatus, Placement, ROW};
 use crate::claims::term::Definition;
 use crate::claims::unit::WrittenUnit;
-use crate::study::{Class, LabelId};
+use crate::study::LabelId;
 
 /// The aspects of a figure: its statistic, what the number's own names mean, what its context does, and its measure.
 const STATISTIC: usize = 0;
@@ -323,23 +323,11 @@ impl Search<'_> {
             && is_percentile
             && ((written - placement.value).abs() <= HISTOGRAM_STEP * written.abs()
                 || self.is_among_rules(sheet, probe, written));
-        // The author's script may have seen the values before they were rounded for the file.
+        // The author's script may have seen the values before they were rounded for the file, or those of failures too.
         let step = number.digits.step * scale.size;
-        let is_unrounded =
-            || (written - placement.value).abs() < step * 0.999 && self.catalogue.are_rounded_to(sheet, probe, step);
-        // The other figures of its row may be the same with and without the failures.
-        let is_with_other_records = |other: usize| {
-            let [own, theirs] = [probe, other].map(|it| probes[it].definition);
-            theirs != own
-                && Definition { class: own.class, answered_only: own.answered_only, ..theirs } == own
-                && matches!(theirs.class, Class::Normal | Class::All)
-                && probes[other].is_as_named()
-                && self.catalogue.value(sheet, other).is_some_and(|value| number.matches(value, &scale).is_some())
-        };
-        let is_wrong = finding.is_error()
-            && !is_by_another_rule
-            && !is_unrounded()
-            && !(0..probes.len()).any(is_with_other_records);
+        let saw_others = || probes[probe].definition.answered_only || self.catalogue.are_rounded_to(sheet, probe, step);
+        let is_near = || (written - placement.value).abs() < step * 0.999 && saw_others();
+        let is_wrong = finding.is_error() && !is_by_another_rule && !is_near();
         let is_suggested = number.wording.is_spelled_out
             && number.unknown[ROW].is_empty()
             && self.catalogue.only(sheet, LabelId::MODE).is_some();
