@@ -95,6 +95,7 @@ fn a_rate_by_another_unit_than_the_second_is_no_time() {
         check(&folder, &wins, 0);
         check(&folder, &format!("mean(oak, measure=\"{name}\") = 800"), 0);
     }
+    check(&study("pause_ms_per_min", ["8", "2"]), "p50(oak, measure=pause_ms_per_min) = 8 ms", 0);
     check(&study("cpu/ms", ["8", "2"]), "p50(oak, measure=cpu/ms) = 8 ms", 0);
 }
 
@@ -102,6 +103,7 @@ fn a_rate_by_another_unit_than_the_second_is_no_time() {
 fn a_column_of_units_that_differ_converts_its_measure_or_leaves_it_out() {
     check(&study("memory,memory_unit", ["1.5,GB", "800,MB"]), "p50(oak, measure=memory) = 1,500 MB", 0);
     check(&study("memory,memory_unit", ["1.5,GB", "0.8,GB"]), "p50(oak, measure=memory) = 1.5", 0);
+    check(&study("throughput,throughput_unit", ["15,ops/s", "8,ops/sec"]), "p50(oak, measure=throughput) = 15", 0);
     let folder = study("throughput,throughput_unit", ["1.5,Mops", "800,kops"]);
     assert_has(&folder.run(&["build", "study"]).exits(0).stdout, &["`throughput` is left out"]);
     check(&folder, "p50(oak, measure=throughput) = 1.5", 2);

@@ -267,7 +267,11 @@ fn failed_by(column: &str, values: &[&str]) -> String {
 fn a_word_of_failure_among_answers_fails_its_row() {
     assert_eq!(failed_by("result", &["SAT", "UNSAT", "MEMOUT", "TIMEOUT"]), "6");
     assert_eq!(failed_by("result", &["1000", "1037", "1074", "ERROR"]), "3");
-    assert_eq!(failed_by("result", &["SAT", "UNSAT"]), "unknown");
+    for (column, values) in
+        [("result", ["SAT", "no error found"]), ("lang_code", ["en", "ko"]), ("benchmark", ["parse_ok", "parse_error"])]
+    {
+        assert_eq!(failed_by(column, &values), "unknown", "{column}");
+    }
 }
 
 #[test]

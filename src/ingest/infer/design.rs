@@ -11,7 +11,7 @@ use super::sweeps;
 use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{Hint, NameMeaning, meaning_of};
 use crate::ingest::recipe::{Use, unit_columns};
-use crate::ingest::unfold::Origin;
+use crate::ingest::unfold::{Cell, Origin};
 use crate::study::{Batch, Config, LabelKind, Role};
 use std::cell::LazyCell;
 
@@ -81,7 +81,23 @@ fn has_mixed_units(long: &Long, column: &LongColumn, work: &Levels) -> bool {
     let is_alone = long.columns.iter().filter(|it| is_measure(it) || it.used.role == Some(Role::Time)).count() == 1;
     let is_its = |other: &&LongColumn| unit_columns(column.name, is_alone).any(|name| is_same_name(&name, other.name));
     let units = is_measure(column).then(|| long.columns.iter().find(is_its)).flatten();
-    units.is_some_and(|units| units.values().nth(1).is_some() && units.levels().is_some_and(|it| !work.determines(it)))
+    units.filter(|it| !it.is_numeric()).and_then(|it| Some((it.all_values(), it.levels()?))).is_some_and(
+        |(values, units)| {
+            let spelled =
+                |unit: &Cell| (!unit.is_blank()).then(|| unit.to_string().to_lowercase().replace("/sec", "/s"));
+            let spellings = Vec::from_iter(values.iter().map(spelled));
+            let cases =
+                long.columns.iter().filter(|it| it.used.role == Some(Role::Case)).filter_map(LongColumn::levels);
+            let cells = cases.fold(work.clone(), |all, it| all.crossed(it));
+            let mut firsts = vec![None; cells.count()];
+            let mut each = cells
+                .codes
+                .iter()
+                .zip(&units.codes)
+                .filter_map(|(cell, unit)| Some((cell, spellings[*unit as usize].as_ref()?)));
+            each.any(|(cell, unit)| *firsts[*cell as usize].get_or_insert(unit) != unit)
+        },
+    )
 }
 
 /// Whether it is named as a setting, and each mode has one number for it.

@@ -8,6 +8,7 @@ use super::levels::{FAR_APART, Levels};
 use super::long::LongColumn;
 use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
+use crate::ingest::reader::is_numbered_warm_up;
 use crate::ingest::recipe::{Use, has_units, unit_in_cells};
 use crate::ingest::unfold::{Cell, Origin};
 use crate::stats::{MIN_CASES, MIN_RECORDS};
@@ -145,6 +146,9 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         _ if is_measure && holds_moments() => {
             return (Role::Id, "it holds moments, and no durations");
         }
+        _ if name.is_of(Hint::Repeat) && column.words().any(is_numbered_warm_up) => {
+            return (Role::Detail, "it counts repeats");
+        }
         _ if shows_amounts() => return (Role::Measure, "its cells are numbers with a unit"),
         _ if is_measure && !is_setting && (is_number || is_flag) => return (Role::Measure, BY_NAME),
         // An `index` may well be `btree` or `hash`.
@@ -220,7 +224,6 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
         (known.work.count() > 1 && Known::is_told_by(&known.cells, levels))
             || pieces.is_some_and(|it| Known::is_told_by(&it.crossed(&known.modes), levels))
     };
-    let has_warm_ups = || column.words().any(|word| Name::whole(word).has(Hint::WarmUp));
     let is_mixed = !is_number && !is_flag && 4 * column.count(|it| it.numbers) > column.filled();
     match () {
         () if is_number && !is_flag && !is_few && (is_open || (!is_setting && !column.is_whole())) => {
@@ -256,7 +259,7 @@ fn role_of(column: &LongColumn, known: &Known) -> (Role, &'static str) {
             (Role::Work, "it names a few kinds of work")
         }
         () if is_piece => (Role::Detail, "it names a piece of work"),
-        () if (name.is_of(Hint::Repeat) || name.is_of(Hint::Block)) && (counts_up || !is_few || has_warm_ups()) => {
+        () if (name.is_of(Hint::Repeat) || name.is_of(Hint::Block)) && (counts_up || !is_few) => {
             (Role::Detail, "it counts repeats")
         }
         () if is_few && is_shared && !Known::is_told_by(&known.cells, levels) && sets_time() => {

@@ -197,9 +197,9 @@ fn stands_for(column: &LongColumn) -> Option<Use> {
             Role::Status
         }
         // Answers such as `SAT` and `UNSAT`, or numbers, with a word of failure in the place of some.
-        () if names_status
+        () if matches!(&name.words[..], [only] if ["result", "outcome", "verdict"].contains(&&**only))
             && column.count(|it| it.loose) == 0
-            && column.words().all(|word| Name::whole(word).words.len() <= 3)
+            && column.words().all(|word| verdict_in(word) != Some(false) || Name::whole(word).is(Hint::Bad))
             && verdicts().any(|it| it == Some(false)) =>
         {
             Role::Ending

@@ -133,8 +133,8 @@ const HINTS: &[(Hint, &str)] = &[
     (Hint::Outcome, "response output result peak received completion"),
     (Hint::Harm, "toxicity toxic hallucination hallucinations brier bias risk harm harmful harmfulness unsafe \
                   violation violations refusal refusals jailbreak attack penalty fault faults miss misses timeouts \
-                  false wrong anomaly distance uncertainty difficulty complexity severity fid cls lpips mse rmse mae \
-                  retransmits retransmissions stalls gc rejected collisions conflicts deadlocks evictions"),
+                  false wrong anomaly distance uncertainty difficulty complexity severity fid lpips mse rmse mae \
+                  retransmits retransmissions stalls rejected collisions conflicts deadlocks evictions"),
     (Hint::Reversal, "drop drops dropped lost decrease decline degradation regression reduction gap delta diff \
                       change saved saving savings free freed available avail remaining headroom gain improvement \
                       speedup efficiency bandwidth not non neg negative inverse std stddev variance"),

@@ -51,11 +51,13 @@ fn may_be_rate(name: &Name) -> bool {
 pub(super) fn is_rate_by_other_unit(name: &str) -> bool {
     let words = Name::whole(&name.replace('/', " per ")).words;
     let [.., counted, per, unit] = &words[..] else { return false };
-    let is_long = ["min", "minute", "hour", "day"].contains(&&**unit);
     let is_short = unit_named(unit).is_some_and(|unit| unit != TimeUnit::Seconds);
     let is_counted =
-        !name.contains('/') || is_plural(counted) || Hint::Thing.fits(counted) || Hint::Speed.fits(counted);
-    per == "per" && (is_long || (is_short && is_counted)) && !words.iter().any(|word| Hint::Duration.fits(word))
+        (!name.contains('/') || is_plural(counted) || Hint::Thing.fits(counted) || Hint::Speed.fits(counted))
+            && !["hours", "days"].contains(&&**counted);
+    // The speed of a simulation of molecules.
+    let is_simulated = counted == "ns" && unit == "day";
+    per == "per" && (is_simulated || (is_short && is_counted)) && !words.iter().any(|word| Hint::Duration.fits(word))
 }
 
 fn is_plural(word: &str) -> bool {

@@ -30,17 +30,20 @@ pub fn is_placeholder(text: &str) -> bool {
 /// Whether words such as `ok`, `NO_ERROR` or `rate_limited` say that all went well.
 pub fn verdict_in(text: &str) -> Option<bool> {
     let name = Name::whole(text);
-    let is_denial = |word: &str| ["no", "non", "un", "partial"].contains(&word) || Hint::Bad.fits(word);
     match &name.words[..] {
         [only] if Hint::Good.fits(only) => Some(true),
         [no, word] if no == "no" && Hint::Bad.fits(word) => Some(true),
         [no, word] if no == "not" && Hint::Good.fits(word) => Some(false),
-        // A library's code, as `ESP_OK` and `cudaSuccess` are.
-        [prefix, last] if ["ok", "success"].contains(&&**last) && !text.contains(' ') && !is_denial(prefix) => {
-            Some(true)
-        }
         _ => name.has(Hint::Bad).then_some(false),
     }
+}
+
+/// Whether it is a library's code for no error, as `ESP_OK`, `cudaSuccess` and SQL's `00000` are.
+pub fn is_code_of_success(text: &str) -> bool {
+    let is_denial = |word: &str| ["no", "not", "non", "un", "partial"].contains(&word) || Hint::Bad.fits(word);
+    let is_good = matches!(&Name::whole(text).words[..], [prefix, last] if ["ok", "success"].contains(&&**last) && !is_denial(prefix));
+    // Slurm writes `0:0`.
+    (is_good && !text.contains(' ')) || text.bytes().all(|byte| b"0:x".contains(&byte)) && text.starts_with('0')
 }
 
 /// Whether a cell says yes, as `true` and `PASS` both do.

@@ -11,17 +11,20 @@ pub const TEARDOWN: &str = "teardown";
 
 const WARM_UP_WORDS: [&str; 4] = [WARM_UP, "warm-up", "warm_up", "warm up"];
 
+/// With or without a number, as `Warmup 2` has.
+pub fn is_numbered_warm_up(text: &str) -> bool {
+    let stem = text.trim_end_matches(|it: char| it.is_ascii_digit()).trim_end_matches([' ', '_', '-', '#']);
+    is_one_of(stem, &WARM_UP_WORDS)
+}
+
 /// A warm-up may also be marked in another label, such as `stage`.
 pub fn leave_out_warm_up(batch: &mut Batch) -> Option<FileNotice> {
     let spelling = |words: &[&str]| -> Vec<Text> {
         batch.texts.iter().filter(|(_, text)| is_one_of(text, words)).map(|(id, _)| id).collect()
     };
     let (warm_up, around) = (spelling(&WARM_UP_WORDS), spelling(&[SETUP, TEARDOWN]));
-    let is_numbered = |text: &str| {
-        let stem = text.trim_end_matches(|it: char| it.is_ascii_digit()).trim_end_matches([' ', '_', '-', '#']);
-        is_one_of(stem, &WARM_UP_WORDS)
-    };
-    let numbered = foldhash::HashSet::from_iter(batch.texts.iter().filter(|(_, it)| is_numbered(it)).map(|it| it.0));
+    let numbered =
+        foldhash::HashSet::from_iter(batch.texts.iter().filter(|(_, it)| is_numbered_warm_up(it)).map(|it| it.0));
     if numbered.is_empty() && around.is_empty() {
         return None;
     }

@@ -3,7 +3,7 @@
 use super::expected;
 use super::worked::Worked;
 use crate::ingest::fields::{flag, is_http_success, is_one_of};
-use crate::ingest::names::{http_status, says_yes, verdict_in};
+use crate::ingest::names::{http_status, is_code_of_success, says_yes, verdict_in};
 use crate::ingest::unfold::{Cell, Table, View};
 use crate::phrase::list;
 use crate::study::{Batch, ColumnTest, Config, Measure, Role, Status, StatusId, excerpt};
@@ -48,13 +48,12 @@ fn sign_of(view: View, role: Role, row: usize, batch: &mut Batch) -> Sign {
         batch.status_id(status)
     };
     let says = format!("{name} is {text}");
-    // Slurm writes `0:0`, and SQL `00000`.
-    let is_zero = number == Some(0.0) || text == "0:0" || text == "0x0";
+    let is_zero = || number == Some(0.0) || is_code_of_success(&text);
     let is_http = || name.to_lowercase().contains("http") || view.profile().range.1 >= 100.0;
     match (role, flag(&text), verdict_in(&text)) {
         (Role::Error, Some(false), _) | (Role::Error, _, Some(true)) => Sign::Nothing,
         (Role::Error, ..) if is_one_of(text.trim_matches(['[', ']', '{', '}', ' ']), &["", "200"]) => Sign::Nothing,
-        (Role::Error, ..) if is_zero => Sign::Nothing,
+        (Role::Error, ..) if is_zero() => Sign::Nothing,
         (Role::Error, ..) => Sign::Bad(failed(&text)),
         (Role::ErrorCount, ..) if number > Some(0.0) => Sign::Bad(failed(&format!("{name} is above 0"))),
         (Role::Ending, _, Some(false)) => Sign::Bad(failed(&says)),
@@ -68,7 +67,7 @@ fn sign_of(view: View, role: Role, row: usize, batch: &mut Batch) -> Sign {
                 Sign::Good
             }
         }
-        (Role::ExitCode, ..) if is_zero => Sign::Good,
+        (Role::ExitCode, ..) if is_zero() => Sign::Good,
         (Role::ExitCode, ..) => Sign::Bad(failed(&format!("exit code {text}"))),
         (Role::Status, _, Some(is_good)) => {
             if is_good {

@@ -41,9 +41,12 @@ const CREDENTIALS: &[Rule] = &[
     (SECRET, always, r"(?<it>-----BEGIN [A-Z ]*PRIVATE KEY-----(?su:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$))"),
     // A URL's user. After `user:` up to the last @, as passwords hold @ and /. Digits and a / are a port instead.
     ("", always, r"://(?<it>(?u:[^\x00-\x20/:@\[]+:[0-9]*[^0-9\x00-\x20/][^\x00-\x20]*@|[^\x00-\x20/]*@))"),
-    // The same without a scheme, as Go's and Oracle's drivers take it. A model or an image may have a revision there.
-    (SECRET, always, r#"(?:^|[\s"'=(])[\w.-]+:(?<it><BARE>+)@(?:tcp[46]?\(|unix\(|/)"#),
-    (SECRET, may_be_password, r"\b\w+[:/](?<it>[\w!#$%&*+^]{6,})@(?:[a-z]|//)"),
+    // The same without a scheme, as drivers take it. A model or an image may have its tag or its device there.
+    (SECRET, always, r#"(?:^|[\s"'=(])[\w.-]+:(?<it><BARE>+)@(?:(?:tcp[46]?|unix)?\(|/)"#),
+    (SECRET, |it| it != "latest", r"\b\w+:(?<it>[a-z!#$%&*+^][\w!#$%&*+^]*)@[\w.-]+:\d{2,5}\b"),
+    (SECRET, is_mixed_password, r"\b\w+:(?<it>[\w!#$%&*+^]{6,})@\w"),
+    (SECRET, always, r"(?:\bORA-\d|\bsqlplus\b|:thin:)(?u:.*?)\b\w+/(?<it>[\w!#$%&*+^]+)@"),
+    (SECRET, is_mixed_password, r"\b\w+/(?<it>[\w!#$%&*+^]+)@(?://|\d+\.\d|[\w.-]+:\d{4})"),
     // A query, of a URL or of a bare path, and a key in a path.
     (QUERY, always, r"://<BARE>*?(?<it>[?#]<BARE>*[\w=%&/-])"),
     (QUERY, always, r"(?:/|\.[a-z]{2,})<BARE>*?(?<it>\?<BARE>*=<BARE>*)"),
@@ -130,11 +133,9 @@ fn is_no_plain_value(text: &str) -> bool {
     (is_mixed || has_digit_or_sign(text) || text.contains('=')) && !is_path && !is_known && !text.contains("://")
 }
 
-/// `Tiger99pw` may, where `checkout` and `mistral7b` are names.
-fn may_be_password(text: &str) -> bool {
-    let digits = text.bytes().filter(u8::is_ascii_digit).count();
-    let is_varied = digits > 1 || text.contains(|letter: char| "!#$%&*+^".contains(letter));
-    is_varied && text.starts_with(char::is_alphabetic) && !text.ends_with(['b', 'B'])
+/// As `Passw0rd` is, and no tag such as `q4_0`.
+fn is_mixed_password(text: &str) -> bool {
+    text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase) && has_digit_or_sign(text)
 }
 
 fn is_no_word(text: &str) -> bool {
