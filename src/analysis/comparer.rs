@@ -66,6 +66,7 @@ impl<'c> Comparer<'c> {
             measured: self.sampler.schedule(samples),
             step: self.method.step,
             runs: sides.runs.clone(),
+            from_other_times: sides.from_other_times,
             left_out: sides.left_out.clone(),
             pairs: None,
             cases: None,

@@ -26,6 +26,8 @@ pub struct Comparison {
     /// The runs behind each side, in order.
     pub runs: [Vec<RunId>; 2],
     pub left_out: [LeftOut; 2],
+    /// The records of those runs that do not count, since the other side was not being measured then.
+    pub from_other_times: usize,
     /// In how many pairs of records or runs each side is the lower, and in how many cases.
     pub pairs: Option<Lead>,
     pub cases: Option<Lead>,

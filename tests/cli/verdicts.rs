@@ -182,3 +182,48 @@ fn a_lead_that_comes_only_from_running_the_easy_case_more_often_is_explained() {
     let said = folder.run(&["compare", "a", "b", "in"]).exits(0).stdout.clone();
     assert_has(&said, &["a is slower than b", "20% more", "b leads in both cases", "a had more of case=easy"]);
 }
+
+#[test]
+fn a_mode_that_joined_on_the_last_day_is_compared_on_that_day() {
+    // For eleven days oak takes 300 ms. On the twelfth it takes 100, and ash 120, in rounds that take turns to lead.
+    let day = |day: u32| {
+        let record = |it: u32| {
+            let (mode, ms) = match (day, (it + it / 2) % 2) {
+                (..12, _) => ("oak", 300),
+                (_, 0) => ("oak", 100),
+                _ => ("ash", 120),
+            };
+            format!("2026-03-{day:02}T10:00:{it:02},{mode},{ms}.{}\n", it * 7 % 10)
+        };
+        String::from_iter((0..60).map(record))
+    };
+    let (folder, header) = (Folder::new(), "timestamp,mode,latency_ms\n");
+    (1..=12).for_each(|it| _ = folder.write(&format!("daily/{it:02}.csv"), format!("{header}{}", day(it))));
+    folder.write("appended/r.csv", format!("{header}{}", String::from_iter((1..=12).map(day))));
+    for study in ["daily", "appended"] {
+        folder.run(&["check", study, "--claim", "ratio(ash, oak) = 1.2"]).exits(0);
+        assert_has(&folder.run(&["compare", "oak", "ash", study]).stdout, &["oak is faster than ash", "not counting"]);
+    }
+    assert_has(&folder.run(&["build", "appended"]).exits(0).stdout, &["A figure is of all its mode's records"]);
+}
+
+#[test]
+fn the_seed_of_a_shuffle_makes_no_cells_and_a_machine_for_each_mode_is_named() {
+    let sitting = |seed: u32, machines: [&str; 2]| {
+        let record = |it: u32| {
+            let side = ((it + it / 2) % 2) as usize;
+            let ms = [20.0, [19.0, 18.0, 10.0, 18.5][seed as usize]][side] + f64::from(it * 7 % 10) / 100.0;
+            let mode = ["old", "new"][side];
+            serde_json::json!({"mode": mode, "round": it / 2, "warmup": false, "elapsed_ms": ms, "exit_code": 0,
+                "seed": 7_654_321 * (seed + 1), "machine": machines[side]})
+        };
+        (0..24).map(record).collect::<Vec<_>>()
+    };
+    let folder = Folder::new();
+    (0..4).for_each(|seed| _ = folder.write_lines(&format!("runs/{seed}.jsonl"), sitting(seed, ["box"; 2])));
+    // Gains of 5%, 10%, 50% and 7% leave 1 within their t interval.
+    let screen = folder.run(&["compare", "new", "old", "runs"]).stdout;
+    assert!(screen.contains("cannot tell") && !screen.contains("seed"), "{screen}");
+    folder.write_lines("two/r.jsonl", sitting(0, ["laptop", "server"]));
+    assert_has(&folder.run(&["build", "two"]).exits(0).stdout, &["different_settings", "laptop"]);
+}

@@ -107,7 +107,7 @@ fn comments_and_last_words_are_no_rows() {
     assert_eq!((times(&study), skipped(&study)), (vec![1.5, 2.5], vec![("t.csv", Some(5))]));
 }
 
-/// Each sheet is its name, and its rows with commas between the cells.
+/// Each sheet is its name, and its rows with commas between the cells. A last line that starts with `&` lists merges.
 fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
     const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
@@ -124,8 +124,11 @@ fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
             };
             format!(r#"<row r="{}">{}</row>"#, row + 1, String::from_iter(cells.split(',').zip('A'..).map(cell)))
         };
+        let (rows, merged) = rows.split_once("\n&").unwrap_or((rows, ""));
         let rows = String::from_iter(rows.lines().enumerate().map(row));
-        add(&format!("xl/worksheets/{id}.xml"), format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"));
+        let merged = String::from_iter(merged.split_whitespace().map(|it| format!(r#"<mergeCell ref="{it}"/>"#)));
+        let sheet = format!("<worksheet><sheetData>{rows}</sheetData><mergeCells>{merged}</mergeCells></worksheet>");
+        add(&format!("xl/worksheets/{id}.xml"), sheet);
         listed += &format!(r#"<sheet name="{name}" sheetId="{id}" r:id="r{id}"/>"#);
         related += &format!(r#"<Relationship Id="r{id}" Type="{RELATIONS}/worksheet" Target="worksheets/{id}.xml"/>"#);
     }
@@ -207,4 +210,20 @@ fn json_with_ten_decimals_is_a_copy_of_the_csv_beside_it() {
     let csv = String::from_iter((0..500).map(|it| format!("oak,{}\n", time(it))));
     let json = String::from_iter((0..500).map(|it| format!("{{\"mode\":\"oak\",\"time_s\":{:.10}}}\n", time(it))));
     assert_eq!(times(&study(&[("r.csv", format!("mode,time_s\n{csv}")), ("r.jsonl", json)])).len(), 500);
+}
+
+#[test]
+fn a_merged_label_counts_for_its_rows_and_a_sorted_sheet_for_nothing() {
+    let merged = "mode,time_ms\nash,1.5\n,2.5\n,3.5\nyew,4.5\n,5.5\n&A2:A4 A5:A6";
+    assert_eq!(modes(&study(&[("w.xlsx", workbook(&[("all", merged)]))])), ["ash", "ash", "ash", "yew", "yew"]);
+
+    let sheets = [
+        ("slowest", "mode,time_ms\nyew,41.25\nyew,40.75\nash,12.25"),
+        ("raw", "mode,time_ms\nash,11.75\nyew,40.75\nash,12.25\nyew,41.25"),
+    ];
+    let sorted = study(&[("w.xlsx", workbook(&sheets))]);
+    assert_eq!(times(&sorted).len(), 4);
+    assert_has(finding(&sorted, "unread_sheet").unwrap(), &["`slowest`", "repeats rows of `raw`"]);
+    let coarse = "time_ms\n1.5\n2.5\n3.5";
+    assert_eq!(times(&study(&[("w.xlsx", workbook(&[("ash", coarse), ("yew", coarse)]))])).len(), 6);
 }

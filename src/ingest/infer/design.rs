@@ -100,13 +100,14 @@ fn has_mixed_units(long: &Long, column: &LongColumn, work: &Levels) -> bool {
     )
 }
 
-/// Whether it is named as a setting, and each mode has one number for it.
+/// Whether it is named as a setting, and each mode has one number for it, or a machine of its own.
 fn is_confounder(column: &LongColumn, modes: &Levels) -> bool {
     let name = &column.hints;
     let is_setting = name.is_number_of(Hint::Setting) || (name.is(Hint::Setting) && !name.has_word("version"));
     // A `qps` of 812.5 was measured, and a `temperature` of 0.7 set.
     let may_be_set = column.is_whole() || (column.is_numeric() && column.range().1 < 10.0);
-    let is_open = is_setting && may_be_set && matches!(column.used.role, Some(Role::Detail | Role::Work));
+    let is_open = ((is_setting && may_be_set) || name.words == ["machine"] || name.words == ["hostname"])
+        && matches!(column.used.role, Some(Role::Detail | Role::Work));
     is_open && column.levels().is_some_and(|it| it.count() > 1 && modes.determines(it))
 }
 

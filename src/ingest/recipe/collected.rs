@@ -6,11 +6,12 @@ use crate::study::Role;
 const SIGNATURE: [&str; 5] = ["round", "warmup", "exit_code", "seed", "machine"];
 /// It lists the columns of `--param`.
 const PARAM_NAMES: &str = "param_names";
-const ROLES: [(&str, Role); 8] = [
+const ROLES: [(&str, Role); 9] = [
     ("cpu_ms", Role::Lower),
     ("peak_rss_bytes", Role::Lower),
     ("output_bytes", Role::Lower),
     ("concurrency", Role::Group),
+    ("seed", Role::Detail),
     ("commit", Role::Detail),
     ("follows", Role::Detail),
     ("unbuilt", Role::Detail),

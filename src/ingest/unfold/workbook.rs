@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
+use foldhash::HashSet;
 
 use super::flat::{entitle, filler, leave_out_summary, names_under};
 use super::rows::Rows;
@@ -10,6 +11,7 @@ use super::table::Table;
 use crate::ingest::files::MAX_UNPACKED_BYTES;
 use crate::ingest::reader::FileNotice;
 use crate::ingest::tabular::{Delimited, Header};
+use crate::stats::MIN_UNITS;
 use crate::study::Config;
 use crate::{Error, Result};
 
@@ -23,6 +25,10 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("the workbook is damaged or incomplete ({cause})"))
 }
 
+fn in_sheet(name: &str) -> impl Fn(Error) -> Error {
+    move |error| Error { message: format!("in the sheet `{name}`, {}", error.message), ..error }
+}
+
 /// Each sheet that has cells, with its name.
 pub fn unfold_workbook(bytes: &[u8], config: &Config, remarks: &mut Vec<FileNotice>) -> Result<Vec<(String, Table)>> {
     let size = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?.decompressed_size();
@@ -34,21 +40,29 @@ pub fn unfold_workbook(bytes: &[u8], config: &Config, remarks: &mut Vec<FileNoti
         .sheets_metadata()
         .iter()
         .filter(|it| it.typ == SheetType::WorkSheet && it.visible == SheetVisible::Visible);
+    let names = Vec::from_iter(shown.map(|sheet| sheet.name.clone()));
+    let texts =
+        names.iter().map(|name| as_csv(&mut workbook, name).map_err(in_sheet(name))).collect::<Result<Vec<_>>>()?;
     let mut tables = Vec::new();
-    for name in Vec::from_iter(shown.map(|sheet| sheet.name.clone())) {
-        let in_sheet = |error: Error| Error { message: format!("in the sheet `{name}`, {}", error.message), ..error };
-        let text = as_csv(&mut workbook, &name).map_err(in_sheet)?;
-        let Some(header) = Header::parted_by(b",", &text, config) else { continue };
+    for (place, (name, text)) in names.iter().zip(&texts).enumerate() {
+        let is_original =
+            |other: &usize| (texts[*other].len(), place) > (text.len(), *other) && repeats(text, &texts[*other]);
+        if let Some(original) = (0..texts.len()).find(is_original) {
+            let sentence = format!("The sheet `{name}` was left out: it repeats rows of `{}`.", names[original]);
+            remarks.push(FileNotice::finding("unread_sheet", 0, sentence));
+            continue;
+        }
+        let Some(header) = Header::parted_by(b",", text, config) else { continue };
         let (mut rows, mut fill) = (Rows::default(), filler());
-        let names = names_under(header, &text, false);
-        let sheet = Delimited::new(&text, header, names, None);
+        let names = names_under(header, text, false);
+        let sheet = Delimited::new(text, header, names, None);
         let above = sheet.lines_in(&text[..header.offset]);
-        sheet.each_row(&text[header.offset..], |cells| fill(cells, &mut rows)).map_err(in_sheet)?;
+        sheet.each_row(&text[header.offset..], |cells| fill(cells, &mut rows)).map_err(in_sheet(name))?;
         let mut table = rows.finish()?;
         table.lines.iter_mut().for_each(|line| *line += above);
         remarks.extend(leave_out_summary(&mut table)?);
-        entitle(&mut table, &header.titles(&text));
-        tables.push((name, table));
+        entitle(&mut table, &header.titles(text));
+        tables.push((name.clone(), table));
     }
     Ok(tables)
 }
@@ -74,12 +88,44 @@ fn as_csv(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<u8>> {
         row.resize(row.len().max(place + 1), String::new());
         row[place] = text;
     }
+    drop(cells);
+    // To look for merged cells takes a second pass.
+    if rows.iter().any(|row| row.split_last().is_some_and(|(_, before)| before.iter().any(String::is_empty))) {
+        workbook.merge_cells_by_sheet_name(sheet).map_err(damaged)?.iter().for_each(|it| fill_merged(&mut rows, it));
+    }
     let mut writer = csv::Writer::from_writer(Vec::new());
     for mut row in rows {
         row.resize(width, String::new());
         writer.write_record(row).map_err(Error::new)?;
     }
     writer.into_inner().map_err(Error::new)
+}
+
+/// A label that is merged over several rows of numbers is that of each.
+fn fill_merged(rows: &mut [Vec<String>], Dimensions { start, end }: &Dimensions) {
+    let (first, place) = (start.0 as usize, start.1 as usize);
+    let is_label = |text: &&String| start.1 == end.1 && !text.parse::<f64>().is_ok_and(|it| it.fract() != 0.0);
+    let Some(label) = rows.get(first).and_then(|row| row.get(place)).filter(is_label).cloned() else { return };
+    for row in rows.iter_mut().take(end.0 as usize + 1).skip(first + 1) {
+        if row.iter().skip(place + 1).any(|cell| cell.parse::<f64>().is_ok()) {
+            row[place].clone_from(&label);
+        }
+    }
+}
+
+/// Whether each of its rows stands in the other sheet, as after sorting or filtering. Coarse numbers are alike by chance.
+fn repeats(sheet: &[u8], other: &[u8]) -> bool {
+    let lines = |text| <[u8]>::split(text, |byte| *byte == b'\n');
+    let has_fine_number = |line: &&[u8]| {
+        let cells = line.split(|byte| *byte == b',').filter_map(|cell| str::from_utf8(cell).ok());
+        cells
+            .filter(|cell| cell.contains('.') && cell.trim_start_matches(['0', '.']).len() > 3)
+            .any(|cell| cell.parse::<f64>().is_ok())
+    };
+    // Most sheets differ in their first record, and need no set of all the other's.
+    lines(sheet).take(2).all(|line| lines(other).any(|it| it == line))
+        && HashSet::from_iter(lines(sheet).filter(has_fine_number)).len() >= MIN_UNITS
+        && HashSet::from_iter(lines(sheet)).is_subset(&HashSet::from_iter(lines(other)))
 }
 
 fn written(value: &DataRef) -> String {

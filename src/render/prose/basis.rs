@@ -15,6 +15,12 @@ pub fn sentence(view: &View, terms: &Terms, contrast: &Contrast, comparison: &Co
         runs(view, contrast, comparison),
         unshared(contrast, comparison),
         set_aside.map(|runs| format!("not counting {runs}")),
+        (comparison.from_other_times > 0).then(|| {
+            format!(
+                "not counting {} from times when only one of them ran",
+                counted(comparison.from_other_times, "record")
+            )
+        }),
         order_is_inferred(view, contrast, comparison).then(|| "order as in the file".to_owned()),
         (comparison.assumes_answers && comparison.failed == [0, 0])
             .then(|| "with nothing to say whether any failed".to_owned()),

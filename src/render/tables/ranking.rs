@@ -18,6 +18,8 @@ pub const RANK_MEANS: &str = "A rank is 1 plus the number that are shown to be b
 const UNRANKED_MEANS: &str = "A row with no rank has too few records that can be compared with the first row's.";
 const UNEVEN_RUNS: &str =
     "A figure is of its own mode's runs, but a ratio leaves out those that have too little of either mode.";
+const OTHER_TIMES: &str =
+    "A figure is of all its mode's records, but a ratio leaves out those from times when the other mode did not run.";
 pub const P95_MEANS: &str = "One record in 20 is slower than the p95.";
 /// With fewer records the p95 is only the slowest of them.
 const FEWEST_FOR_P95: u64 = 20;
@@ -99,6 +101,8 @@ pub fn ranking(view: &View, standing: &Standing) -> Option<Table> {
         used.is_some_and(|[own, first]| own < place.figure.runs || first < places[0].figure.runs)
     };
     let uneven = (has_ratio && places.iter().any(is_on_fewer)).then(|| UNEVEN_RUNS.to_owned());
+    let is_on_a_stretch = |place: &Place| place.against_best.as_ref().is_some_and(|it| it.from_other_times > 0);
+    let uneven = uneven.or_else(|| places.iter().any(is_on_a_stretch).then(|| OTHER_TIMES.to_owned()));
     grid.finish(format!("{order}{runs}, with 95% intervals"), [sized, none_failed, uneven, rest])
 }
 
