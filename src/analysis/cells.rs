@@ -6,7 +6,7 @@ use super::grouping::conditions;
 use super::row_set::RowSet;
 use super::sample::Sample;
 use super::sampler::{FEWEST_KEPT, Sampler};
-use crate::stats::{Cases, MIN_UNITS, Series, mixes_differ};
+use crate::stats::{Cases, MIN_UNITS, Series, mixes_differ, runs};
 use crate::study::{Condition, LabelId, Text};
 
 /// The cells of two samples.
@@ -53,9 +53,15 @@ impl Sampler<'_> {
         let mode = self.study.table.column(LabelId::MODE);
         let has_modes =
             |side: &Sample| side.span_s.is_none() && side.rows.iter().any(|row| mode(*row) != mode(side.rows[0]));
-        for label in
-            sides.into_iter().all(has_modes).then_some(LabelId::MODE).into_iter().chain(self.cell_labels(sides))
-        {
+        // Runs that are too small to give a figure each are pooled, and one side may have more of the slow ones.
+        let sizes = sides.map(|side| Vec::from_iter(side.values.runs().map(|run| run.len())));
+        let has_uneven_runs = sides[0].sittings == sides[1].sittings
+            && sides[0].span_s.is_none()
+            && !sizes.iter().all(|side| runs::give_figures(side.iter().copied()))
+            && mixes_differ(&sizes[0], &sizes[1])
+            && !self.study.pooled.contains(&LabelId::RUN);
+        let modes = sides.into_iter().all(has_modes).then_some(LabelId::MODE);
+        for label in modes.into_iter().chain(self.cell_labels(sides)).chain(has_uneven_runs.then_some(LabelId::RUN)) {
             let [a, b] = cases(&[label]);
             if !share_any([&a, &b]) && !self.study.tasks.contains(&label) {
                 continue;

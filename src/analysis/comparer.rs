@@ -189,7 +189,10 @@ impl<'c> Comparer<'c> {
 
     /// The usual figure names no winner that like for like does not. Another figure may, unless the mix of work differs.
     fn reconciled(&self, pooled: Difference, sides: &Sides, comparison: &Comparison) -> Difference {
-        let is_uneven = |cells: &Cells| cells.are_partial || !cells.uneven.is_empty();
+        let is_uneven = || {
+            let cells = self.sampler.cells_between(sides.samples.each_ref().map(|it| &**it));
+            cells.are_partial || !cells.uneven.is_empty()
+        };
         let verdict = match &comparison.like_for_like {
             // A side that is the lower in every cell has the lower figure too, however wide the pooled interval is.
             Some(found)
@@ -204,7 +207,7 @@ impl<'c> Comparer<'c> {
                 let even = self.sampler.with_even_tries(self.figure, per, sides);
                 even.map_or(pooled, |even| self.pooled(&even, None)).verdict
             }
-            None if is_uneven(&self.sampler.cells_between(sides.samples.each_ref().map(|it| &**it))) => {
+            None if is_uneven() => {
                 let statistic = Statistic::usual(self.sampler.study.measure(self.figure.measure));
                 let usual = Figure { statistic, ..self.figure.clone() };
                 Comparer::new(self.sampler, &usual, self.method.level, sides).verdict(sides).verdict
@@ -213,7 +216,8 @@ impl<'c> Comparer<'c> {
         };
         match pooled.verdict {
             own if own == verdict || !own.is_settled() => pooled,
-            _ if verdict.is_settled() && comparison.like_for_like.is_some() => {
+            // An uneven mix explains why the pooled figures lean the other way.
+            _ if verdict.is_settled() && comparison.like_for_like.is_some() && is_uneven() => {
                 Difference { verdict, ..pooled.undecided() }
             }
             _ => pooled.undecided(),

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::comparison::Comparison;
 use super::evaluator::Evaluator;
 use super::figure::{Contrast, FigureValue, Scope};
+use super::schedule::Measured;
 use super::statistic::Statistic;
 use crate::stats::{Level, Verdict};
 use crate::study::{Direction, MeasureId, Text};
@@ -80,13 +81,16 @@ impl Evaluator<'_> {
         // A figure that is a failure stands below every one that is not.
         let verdict = |upper: usize, lower: usize| match [upper, lower].map(|it| modes[it].1.estimate.value.is_finite())
         {
-            [true, false] => better,
-            [false, true] => better.mirrored(),
-            _ => compare(modes[lower].0, modes[upper].0).verdict.mirrored(),
+            [true, false] => (better, true),
+            [false, true] => (better.mirrored(), true),
+            _ => {
+                let found = compare(modes[lower].0, modes[upper].0);
+                (found.verdict.mirrored(), !matches!(found.measured, Measured::Sittings { .. }))
+            }
         };
         let ranked = match modes.len() {
             count @ ..=MOST_COMPARED_FULLY => by_every_pair(count, better, verdict),
-            count => by_bisection(count, |upper, lower| verdict(upper, lower) == better),
+            count => by_bisection(count, |upper, lower| verdict(upper, lower).0 == better),
         };
         let place = |(position, (place, rank)): (usize, &(usize, usize))| {
             let (mode, figure) = modes[*place];
@@ -102,21 +106,27 @@ impl Evaluator<'_> {
 }
 
 /// Each place with its rank. Whoever beats a mode's beater beats that mode too, so the beaten always ranks and stands lower.
+///
+/// A verdict comes with whether its modes shared a sitting. One across sittings gives way where the others reverse it.
 fn by_every_pair(
     count: usize,
     better: Verdict,
-    verdict: impl Fn(usize, usize) -> Verdict + Sync,
+    verdict: impl Fn(usize, usize) -> (Verdict, bool) + Sync,
 ) -> Vec<(usize, usize)> {
     let pairs = Vec::from_iter((0..count).flat_map(|lower| (0..lower).map(move |upper| (upper, lower))));
-    let verdicts: Vec<Verdict> = pairs.par_iter().map(|(upper, lower)| verdict(*upper, *lower)).collect();
+    let mut verdicts: Vec<_> =
+        pairs.into_par_iter().map(|(upper, lower)| ([upper, lower], verdict(upper, lower))).collect();
+    verdicts.retain(|(_, (verdict, _))| verdict.is_settled());
+    verdicts.sort_by_key(|(_, (_, is_shared))| !is_shared);
     let mut beaten_by = vec![0_u32; count];
-    for ((upper, lower), verdict) in pairs.into_iter().zip(verdicts).filter(|(_, verdict)| verdict.is_settled()) {
+    for ([upper, lower], (verdict, is_shared)) in verdicts {
         let (winner, loser) = if verdict == better { (upper, lower) } else { (lower, upper) };
-        beaten_by[loser] |= 1 << winner;
-    }
-    for middle in 0..count {
-        let above = beaten_by[middle];
-        beaten_by.iter_mut().filter(|beaters| **beaters >> middle & 1 == 1).for_each(|beaters| *beaters |= above);
+        let above = beaten_by[winner] | 1 << winner;
+        if is_shared || above >> loser & 1 == 0 {
+            let below =
+                beaten_by.iter_mut().enumerate().filter(|(it, beaters)| *it == loser || **beaters >> loser & 1 == 1);
+            below.for_each(|(_, beaters)| *beaters |= above);
+        }
     }
     let (mut ranked, mut waiting) = (Vec::new(), Vec::from_iter(0..count));
     while !waiting.is_empty() {

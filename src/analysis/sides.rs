@@ -1,9 +1,11 @@
 //! Which runs and records a figure or a comparison rests on.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::cells::merged;
 use super::comparison::LeftOut;
 use super::figure::{Contrast, Figure};
 use super::sample::Sample;
@@ -47,20 +49,23 @@ impl Sides {
         let ids = kept.each_ref().map(|side| foldhash::HashSet::from_iter(side.iter().map(|it| it.id)));
         let shared =
             [0, 1].map(|side| Vec::from_iter(kept[side].iter().copied().filter(|it| ids[1 - side].contains(&it.id))));
-        let is_mostly_shared = |side: usize| 2 * records(&shared[side]) >= records(&kept[side]);
-        if shared.iter().all(|side| records(side) >= MIN_RECORDS) && (0..2).any(is_mostly_shared) {
+        let joined =
+            |sittings: &[Vec<&Sitting>; 2]| [0, 1].map(|side| sampler.joined(contrast.sides()[side], &sittings[side]));
+        let sizes = [&kept, &shared].map(|sides| sides.each_ref().map(records));
+        if are_enough(sizes, || keeps_every_cell(sampler, &joined(&kept), &joined(&shared))) {
             kept = shared;
         }
         let mut runs = kept.each_ref().map(|side| Vec::from_iter(side.iter().flat_map(|it| it.runs.iter().copied())));
         runs.iter_mut().for_each(|runs| runs.sort_unstable());
-        let mut samples = [0, 1].map(|side| sampler.joined(contrast.sides()[side], &kept[side]));
-        let size = |samples: &[Arc<Sample>; 2]| samples[0].rows.len() + samples[1].rows.len();
-        let whole = size(&samples);
-        if sampler.is_pace(&contrast.a) && samples[0].sittings.len() == 1 && samples[0].sittings == samples[1].sittings
+        let (mut samples, mut from_other_times) = (joined(&kept), 0);
+        if let Some(narrow) =
+            sampler.is_pace(&contrast.a).then(|| in_shared_stretches(sampler.study, &samples)).flatten()
         {
-            samples = [0, 1].map(|side| beside(&samples[1 - side], &samples[side], sampler.study));
+            let sizes @ [whole, left] = [&samples, &narrow].map(|sides| sides.each_ref().map(|side| side.rows.len()));
+            if are_enough(sizes, || keeps_every_cell(sampler, &samples, &narrow)) {
+                (samples, from_other_times) = (narrow, whole[0] + whole[1] - left[0] - left[1]);
+            }
         }
-        let from_other_times = whole - size(&samples);
         let mut sides = Self { runs, from_other_times, ..Self::matched(&sampler.study.table, samples.each_ref()) };
         for side in (0..2).filter(|side| sides.left_out[*side].records > 0) {
             // Each of its values depends on all the records, and some are gone.
@@ -77,24 +82,49 @@ impl Sides {
     }
 }
 
-/// The stretch of `sample` in which `other` ran too. A file that grows for weeks may have a mode only on its last day.
-///
-/// A pause ends the stretch if it is longer than all of `other` took, and than an hour.
-fn beside(other: &Sample, sample: &Arc<Sample>, study: &Study) -> Arc<Sample> {
-    const LEAST_PAUSE_NS: i64 = 3_600_000_000_000;
-    let (rows, start) = (&sample.rows, |row: &Row| study.table.starts()[*row as usize]);
-    if rows.len().min(other.rows.len()) < MIN_RECORDS || !are_dated(study, rows) || !are_dated(study, &other.rows) {
-        return Arc::clone(sample);
+/// Whether the records that both sides made at the same times may stand for all. A side that joined late has no others.
+fn are_enough([whole, shared]: [[usize; 2]; 2], keeps_every_cell: impl FnOnce() -> bool) -> bool {
+    let mostly_shared = (0..2).filter(|side| 2 * shared[*side] >= whole[*side]).count();
+    shared.iter().all(|records| *records >= MIN_RECORDS)
+        && (mostly_shared == 2 || (mostly_shared == 1 && keeps_every_cell()))
+}
+
+/// A suite may have been finished on a later day.
+fn keeps_every_cell(sampler: &Sampler, whole: &[Arc<Sample>; 2], narrow: &[Arc<Sample>; 2]) -> bool {
+    let labels = sampler.cell_labels(whole.each_ref().map(|side| &**side));
+    let shared = |sides: &[Arc<Sample>; 2]| {
+        let [a, b] = sides.each_ref().map(|side| sampler.cases_of(&side.rows, &labels));
+        merged([&a, &b]).filter(|[a, b]| a.is_some() && b.is_some()).count()
+    };
+    labels.is_empty() || shared(whole) == shared(narrow)
+}
+
+/// Without the stretches of one dated run in which only one side was measured, if it has any. A file may grow for weeks.
+fn in_shared_stretches(study: &Study, samples: &[Arc<Sample>; 2]) -> Option<[Arc<Sample>; 2]> {
+    const PAUSE_NS: i64 = 3_600_000_000_000;
+    let (rows, start) =
+        (samples.each_ref().map(|side| &side.rows[..]), |row: &Row| study.table.starts()[*row as usize]);
+    let is_one_run = samples[0].sittings.len() == 1 && samples[0].sittings == samples[1].sittings;
+    (is_one_run && rows.iter().all(|rows| rows.len() >= MIN_RECORDS && are_dated(study, rows))).then_some(())?;
+    let (mut ends, mut lone) = ([0; 2], [Vec::new(), Vec::new()]);
+    while let Some(mut last) = (0..2).filter_map(|side| rows[side].get(ends[side])).map(start).min() {
+        let firsts = ends;
+        loop {
+            let reached = rows.map(|rows| rows.partition_point(|row| start(row) <= last.saturating_add(PAUSE_NS)));
+            if std::mem::replace(&mut ends, reached) == reached {
+                break;
+            }
+            last = (0..2).filter_map(|side| rows[side][..ends[side]].last()).map(start).max()?;
+        }
+        (0..2)
+            .filter(|side| ends[1 - side] == firsts[1 - side])
+            .for_each(|side| lone[side].push(firsts[side]..ends[side]));
     }
-    let [first, last] = [0, other.rows.len() - 1].map(|place| start(&other.rows[place]));
-    let (from, to) = (rows.partition_point(|it| start(it) < first), rows.partition_point(|it| start(it) <= last));
-    let is_apart = |next: &usize| start(&rows[*next]) - start(&rows[next - 1]) > (last - first).max(LEAST_PAUSE_NS);
-    let stretch = (1..=from.min(rows.len() - 1)).rfind(is_apart).unwrap_or(0)
-        ..(to.max(1)..rows.len()).find(is_apart).unwrap_or(rows.len());
-    match from < to && (MIN_RECORDS..rows.len()).contains(&stretch.len()) {
-        true => sample.keeping(&study.table, |place| stretch.contains(&place)),
-        false => Arc::clone(sample),
-    }
+    let is_shared = |lone: &[Range<usize>], place| {
+        lone.get(lone.partition_point(|it| it.end <= place)).is_none_or(|it| it.start > place)
+    };
+    let narrowed = |side: usize| samples[side].keeping(&study.table, |place| is_shared(&lone[side], place));
+    lone.iter().any(|it| !it.is_empty()).then(|| [0, 1].map(narrowed))
 }
 
 /// What is left of `sample` on the cases that `other` has too, and what is not.

@@ -4,10 +4,11 @@ use rayon::prelude::*;
 
 use super::parse;
 use super::reading::Reading;
-use super::syntax::{Demand, Test};
+use super::syntax::{Demand, Expression, Test};
 use super::variants::lookalike;
 use super::verdict::{shared, verdict};
-use crate::analysis::Evaluator;
+use crate::analysis::{Contrast, Evaluator};
+use crate::stats::Level;
 use crate::study::ClaimVerdict::{self, Contradicted, Inconclusive, InsufficientData, Supported};
 use crate::study::{ClaimConfig, RunId};
 use crate::threads::in_shares;
@@ -103,7 +104,7 @@ pub fn judge(evaluator: &Evaluator, test: &Test, shown: String) -> Result<Judged
     let is_bound = matches!(test.demand, Demand::Bounded(..) | Demand::Alike(_)) && !is_exact;
     let (verdict, joined) = match singles[..] {
         _ if sides.iter().any(Vec::is_empty) => (InsufficientData, None),
-        [only] => (only, None),
+        [only] if !rests_on_several_runs(evaluator, expression, &sides) => (only, None),
         [_, ..] if is_exact && expression.is_of_each_run() => {
             (if singles.contains(&Contradicted) { Contradicted } else { shared(&singles) }, None)
         }
@@ -133,6 +134,16 @@ pub fn judge(evaluator: &Evaluator, test: &Test, shown: String) -> Result<Judged
         hint: hint.map(|other| other.shown(study)),
         loose_alias: None,
     })
+}
+
+/// The one run that holds both terms may be only a pilot.
+fn rests_on_several_runs(evaluator: &Evaluator, expression: &Expression, runs: &[Vec<RunId>; 2]) -> bool {
+    let Some((_, other)) = expression.against.as_ref().filter(|_| runs.iter().any(|it| it.len() > 1)) else {
+        return false;
+    };
+    let [a, b] = [expression.term.figure(&runs[0]), other.figure(&runs[1])];
+    !a.statistic.is_descriptive()
+        && evaluator.verdict(&Contrast { a, b, level: Level::STANDARD }).runs.iter().any(|it| it.len() > 1)
 }
 
 fn weigh(evaluator: &Evaluator, test: &Test, runs: &[Vec<RunId>; 2]) -> (ClaimVerdict, Evidence) {

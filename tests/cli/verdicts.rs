@@ -227,3 +227,77 @@ fn the_seed_of_a_shuffle_makes_no_cells_and_a_machine_for_each_mode_is_named() {
     folder.write_lines("two/r.jsonl", sitting(0, ["laptop", "server"]));
     assert_has(&folder.run(&["build", "two"]).exits(0).stdout, &["different_settings", "laptop"]);
 }
+
+/// Each day is a file: its modes, each with a size, a time and a count of records, which take turns.
+fn days(days: &[&[(&str, u32, u32, u32)]], in_one_file: bool) -> Folder {
+    let (folder, header, mut all) = (Folder::new(), "timestamp,mode,size,latency_ms\n", String::new());
+    for (day, modes) in days.iter().enumerate() {
+        let mut records = Vec::new();
+        for round in 0..300 {
+            let mut turn = Vec::from_iter(modes.iter().filter(|it| round < it.3));
+            let lead = round as usize % turn.len().max(1);
+            turn.rotate_left(lead);
+            records
+                .extend(turn.into_iter().map(|(mode, size, ms, _)| format!("{mode},{size},{ms}.{}", round * 7 % 10)));
+        }
+        let dated = |(it, record)| format!("2026-03-{:02}T10:{:02}:{:02},{record}\n", day + 1, it / 60, it % 60);
+        let rows = String::from_iter(records.into_iter().enumerate().map(dated));
+        if !in_one_file {
+            folder.write(&format!("in/{day}.csv"), format!("{header}{rows}"));
+        }
+        all += &rows;
+    }
+    if in_one_file {
+        folder.write("in/r.csv", format!("{header}{all}"));
+    }
+    folder
+}
+
+#[test]
+fn neither_a_pilot_nor_the_end_of_a_suite_stands_for_all_the_days() {
+    let pilot: [&[_]; 3] =
+        [&[("oak", 1, 120, 10), ("ash", 1, 150, 10)], &[("oak", 1, 100, 300)], &[("ash", 1, 50, 300)]];
+    let finished: [&[_]; 2] = [
+        &[("oak", 10, 10, 20), ("oak", 100, 100, 20), ("oak", 1000, 1000, 20)],
+        &[
+            ("ash", 10, 20, 20),
+            ("ash", 100, 200, 20),
+            ("ash", 1000, 2000, 20),
+            ("ash", 9000, 9000, 20),
+            ("oak", 9000, 9000, 20),
+        ],
+    ];
+    for in_one_file in [false, true] {
+        // Two runs count alike: 150 and 50 against 120 and 100. The pilot alone would give 1.25.
+        let claim = if in_one_file { "ratio(ash, oak) = 0.5" } else { "ratio(ash, oak) = 0.9" };
+        days(&pilot, in_one_file).run(&["check", "in", "--claim", claim]).exits(0);
+        days(&finished, in_one_file).run(&["check", "in", "--claim", "wins(oak, ash).n = 4"]).exits(0);
+    }
+}
+
+#[test]
+fn more_records_on_the_quick_days_do_not_win() {
+    // On every day oak takes 30% longer.
+    let [quick, slow]: [&[_]; 2] =
+        [&[("oak", 1, 130, 9), ("elm", 1, 100, 2)], &[("oak", 1, 390, 2), ("elm", 1, 300, 9)]];
+    days(&[quick, slow].repeat(4), false).run(&["check", "in", "--claim", "ratio(oak, elm) = 1.3"]).exits(0);
+}
+
+#[test]
+fn ranks_follow_the_pairs_that_shared_a_day() {
+    let folder =
+        days(&[&[("oak", 1, 150, 40), ("elm", 1, 100, 40)], &[("elm", 1, 300, 40), ("ash", 1, 210, 40)]], false);
+    assert_has(&folder.run(&["build", "in"]).exits(0).stdout, &["\n1     ash", "\n2     elm", "\n3     oak"]);
+}
+
+#[test]
+fn a_phase_of_its_own_for_each_mode_is_named_and_env_keeps_them_apart() {
+    let study = |column: &str, [ours, theirs]: [&str; 2]| {
+        let rows = String::from_iter((0..12).map(|it| format!("oak,{ours},7{it}.5\nelm,{theirs},1{it}.5\n")));
+        let folder = Folder::new();
+        folder.write("in/r.csv", format!("mode,{column},time_ms\n{rows}"));
+        folder
+    };
+    assert_has(&study("phase", ["cold", "warm"]).run(&["build", "in"]).exits(0).stdout, &["different_settings"]);
+    study("env", ["hosted", "local"]).run(&["check", "in", "--claim", "ratio(elm, oak) < 1"]).exits(2);
+}

@@ -224,6 +224,12 @@ fn a_merged_label_counts_for_its_rows_and_a_sorted_sheet_for_nothing() {
     let sorted = study(&[("w.xlsx", workbook(&sheets))]);
     assert_eq!(times(&sorted).len(), 4);
     assert_has(finding(&sorted, "unread_sheet").unwrap(), &["`slowest`", "repeats rows of `raw`"]);
-    let coarse = "time_ms\n1.5\n2.5\n3.5";
-    assert_eq!(times(&study(&[("w.xlsx", workbook(&[("ash", coarse), ("yew", coarse)]))])).len(), 6);
+    let [ash, yew] = ["time_ms\n1.525\n2.525\n3.525", "time_ms\n4.525\n5.525\n6.525"];
+    let all = format!("{ash}{}", yew.trim_start_matches("time_ms"));
+    for sheets in [&[("ash", ash), ("yew", ash)][..], &[("all", &all), ("ash", ash), ("yew", yew)]] {
+        assert_eq!(modes(&study(&[("w.xlsx", workbook(sheets))])), ["ash", "ash", "ash", "yew", "yew", "yew"]);
+    }
+    // A count that is merged beside the times is of them all.
+    let counted = "mode,time_ms,error_count\nash,1.5,1\nash,2.5,\nash,3.5,\n&C2:C4";
+    assert_eq!(answered(&study(&[("w.xlsx", workbook(&[("all", counted)]))])), [false, true, true]);
 }

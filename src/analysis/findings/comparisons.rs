@@ -12,7 +12,7 @@ use crate::analysis::figure::Scope;
 use crate::analysis::schedule::Measured;
 use crate::analysis::statistic::Statistic;
 use crate::stats::MIN_RECORDS;
-use crate::study::{Class, LabelId, MeasureId, Row, RunId, Text};
+use crate::study::{Class, LabelId, MeasureId, Row, Run, RunId, Text};
 use crate::threads::in_shares;
 
 type Pair = ((Text, Text), Arc<Comparison>);
@@ -47,7 +47,14 @@ pub(super) fn across_runs(evaluator: &Evaluator, runs: &[RunId], measure: Measur
 pub(super) fn unlike_settings(evaluator: &Evaluator, runs: &[RunId]) -> Vec<Finding> {
     let study = evaluator.study;
     // A diff sets no mode against another.
-    if study.confounders.is_empty() || study.runs.iter().any(|run| run.side > 0) {
+    let mut phases = foldhash::HashMap::default();
+    let keeps_its_phase = |run: &RunId| {
+        let Run { modes, phase, .. } = &study.runs[*run];
+        modes.iter().all(|it| *phases.entry(it.mode).or_insert(*phase) == *phase)
+    };
+    let phase = Some(LabelId::PHASE).filter(|it| study.table.varies(*it) && runs.iter().all(keeps_its_phase));
+    let labels = Vec::from_iter(study.confounders.iter().copied().chain(phase));
+    if labels.is_empty() || study.runs.iter().any(|run| run.side > 0) {
         return Vec::new();
     }
     let mut firsts = IndexMap::<Text, (RunId, Row)>::new();
@@ -57,7 +64,7 @@ pub(super) fn unlike_settings(evaluator: &Evaluator, runs: &[RunId]) -> Vec<Find
         }
     }
     let mut found = Vec::new();
-    for label in study.confounders.iter().filter(|label| !study.pooled.contains(label)) {
+    for label in labels.iter().filter(|label| !study.pooled.contains(label)) {
         let mut by_value = IndexMap::<Text, Vec<Text>>::new();
         for (mode, (_, row)) in &firsts {
             if let Some(value) = study.table.label(*label, *row) {

@@ -44,10 +44,8 @@ pub fn unfold_workbook(bytes: &[u8], config: &Config, remarks: &mut Vec<FileNoti
     let texts =
         names.iter().map(|name| as_csv(&mut workbook, name).map_err(in_sheet(name))).collect::<Result<Vec<_>>>()?;
     let mut tables = Vec::new();
-    for (place, (name, text)) in names.iter().zip(&texts).enumerate() {
-        let is_original =
-            |other: &usize| (texts[*other].len(), place) > (text.len(), *other) && repeats(text, &texts[*other]);
-        if let Some(original) = (0..texts.len()).find(is_original) {
+    for ((name, text), original) in names.iter().zip(&texts).zip(originals(&texts)) {
+        if let Some(original) = original {
             let sentence = format!("The sheet `{name}` was left out: it repeats rows of `{}`.", names[original]);
             remarks.push(FileNotice::finding("unread_sheet", 0, sentence));
             continue;
@@ -91,7 +89,7 @@ fn as_csv(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<u8>> {
     drop(cells);
     // To look for merged cells takes a second pass.
     if rows.iter().any(|row| row.split_last().is_some_and(|(_, before)| before.iter().any(String::is_empty))) {
-        workbook.merge_cells_by_sheet_name(sheet).map_err(damaged)?.iter().for_each(|it| fill_merged(&mut rows, it));
+        fill_merged(&mut rows, &workbook.merge_cells_by_sheet_name(sheet).map_err(damaged)?);
     }
     let mut writer = csv::Writer::from_writer(Vec::new());
     for mut row in rows {
@@ -101,31 +99,56 @@ fn as_csv(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<u8>> {
     writer.into_inner().map_err(Error::new)
 }
 
-/// A label that is merged over several rows of numbers is that of each.
-fn fill_merged(rows: &mut [Vec<String>], Dimensions { start, end }: &Dimensions) {
-    let (first, place) = (start.0 as usize, start.1 as usize);
-    let is_label = |text: &&String| start.1 == end.1 && !text.parse::<f64>().is_ok_and(|it| it.fract() != 0.0);
-    let Some(label) = rows.get(first).and_then(|row| row.get(place)).filter(is_label).cloned() else { return };
-    for row in rows.iter_mut().take(end.0 as usize + 1).skip(first + 1) {
-        if row.iter().skip(place + 1).any(|cell| cell.parse::<f64>().is_ok()) {
+/// A label that is merged down the leading columns is that of each row. Further right it may be a figure of them all.
+fn fill_merged(rows: &mut [Vec<String>], merges: &[Dimensions]) {
+    let downward = Vec::from_iter(merges.iter().filter(|it| it.start.1 == it.end.1));
+    let merged = HashSet::from_iter(downward.iter().map(|it| it.start.1 as usize));
+    let top = rows.iter().position(|row| !row.is_empty()).unwrap_or(0);
+    for Dimensions { start, end } in downward {
+        let (first, last, place) = (start.0 as usize, end.0 as usize, start.1 as usize);
+        let Some(row) = rows.get(first).filter(|row| place < row.len() && (first, last) != (top, top + 1)) else {
+            continue;
+        };
+        let leads = (0..place).all(|before| merged.contains(&before) || row[before].parse::<f64>().is_err());
+        let label = row[place].clone();
+        for row in rows.iter_mut().take(last + 1).skip(first + 1).filter(|row| leads && row.len() > place) {
             row[place].clone_from(&label);
         }
     }
 }
 
-/// Whether each of its rows stands in the other sheet, as after sorting or filtering. Coarse numbers are alike by chance.
-fn repeats(sheet: &[u8], other: &[u8]) -> bool {
-    let lines = |text| <[u8]>::split(text, |byte| *byte == b'\n');
-    let has_fine_number = |line: &&[u8]| {
-        let cells = line.split(|byte| *byte == b',').filter_map(|cell| str::from_utf8(cell).ok());
-        cells
-            .filter(|cell| cell.contains('.') && cell.trim_start_matches(['0', '.']).len() > 3)
-            .any(|cell| cell.parse::<f64>().is_ok())
-    };
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| *byte == b'\n').filter(|line| !line.is_empty())
+}
+
+/// Whether each of its rows stands in the other sheet. Coarse numbers are alike by chance.
+fn is_within(sheet: &[u8], other: &[u8]) -> bool {
+    let is_fine =
+        |cell: &str| cell.contains('.') && cell.trim_start_matches(['0', '.']).len() > 3 && cell.parse::<f64>().is_ok();
+    let has_fine_number = |line: &&[u8]| str::from_utf8(line).is_ok_and(|line| line.split(',').any(is_fine));
     // Most sheets differ in their first record, and need no set of all the other's.
     lines(sheet).take(2).all(|line| lines(other).any(|it| it == line))
         && HashSet::from_iter(lines(sheet).filter(has_fine_number)).len() >= MIN_UNITS
         && HashSet::from_iter(lines(sheet)).is_subset(&HashSet::from_iter(lines(other)))
+}
+
+/// For each sheet that is another sorted or filtered, or others joined, one of those. Two modes may score just alike.
+fn originals(sheets: &[Vec<u8>]) -> Vec<Option<usize>> {
+    let mut found = vec![None; sheets.len()];
+    for (place, whole) in sheets.iter().enumerate() {
+        let is_part = |other: &usize| {
+            let part = &sheets[*other];
+            (whole.len(), *other) > (part.len(), place) && part != whole && is_within(part, whole)
+        };
+        let parts = Vec::from_iter((0..sheets.len()).filter(is_part));
+        let records = |sheet: &[u8]| lines(sheet).count().saturating_sub(1);
+        if parts.len() > 1 && parts.iter().map(|it| records(&sheets[*it])).sum::<usize>() == records(whole) {
+            found[place] = Some(parts[0]);
+        } else {
+            parts.into_iter().for_each(|part| found[part] = Some(place));
+        }
+    }
+    found
 }
 
 fn written(value: &DataRef) -> String {

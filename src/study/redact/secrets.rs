@@ -43,10 +43,10 @@ const CREDENTIALS: &[Rule] = &[
     ("", always, r"://(?<it>(?u:[^\x00-\x20/:@\[]+:[0-9]*[^0-9\x00-\x20/][^\x00-\x20]*@|[^\x00-\x20/]*@))"),
     // The same without a scheme, as drivers take it. A model or an image may have its tag or its device there.
     (SECRET, always, r#"(?:^|[\s"'=(])[\w.-]+:(?<it><BARE>+)@(?:(?:tcp[46]?|unix)?\(|/)"#),
-    (SECRET, |it| it != "latest", r"\b\w+:(?<it>[a-z!#$%&*+^][\w!#$%&*+^]*)@[\w.-]+:\d{2,5}\b"),
-    (SECRET, is_mixed_password, r"\b\w+:(?<it>[\w!#$%&*+^]{6,})@\w"),
+    (SECRET, always, r"\b\w+:(?<it>[\w!#$%&*+^]+)@[\w.-]+(?::\d+)?/\w"),
+    (SECRET, has_digit_or_sign, r"\b\w+:(?<it>[a-z][a-z0-9!#$%&*+^]{5,})@\w"),
     (SECRET, always, r"(?:\bORA-\d|\bsqlplus\b|:thin:)(?u:.*?)\b\w+/(?<it>[\w!#$%&*+^]+)@"),
-    (SECRET, is_mixed_password, r"\b\w+/(?<it>[\w!#$%&*+^]+)@(?://|\d+\.\d|[\w.-]+:\d{4})"),
+    (SECRET, always, r"\b\w+/(?<it>[\w!#$%&*+^]+)@(?://|[\w.-]+:\d{4}[:/]\w)"),
     // A query, of a URL or of a bare path, and a key in a path.
     (QUERY, always, r"://<BARE>*?(?<it>[?#]<BARE>*[\w=%&/-])"),
     (QUERY, always, r"(?:/|\.[a-z]{2,})<BARE>*?(?<it>\?<BARE>*=<BARE>*)"),
@@ -131,11 +131,6 @@ fn is_no_plain_value(text: &str) -> bool {
     let is_path = text.contains('/') && !looks_random(text);
     let is_known = is_amount(text) || text.split_once('=').is_some_and(|(name, value)| is_setting(name, value));
     (is_mixed || has_digit_or_sign(text) || text.contains('=')) && !is_path && !is_known && !text.contains("://")
-}
-
-/// As `Passw0rd` is, and no tag such as `q4_0`.
-fn is_mixed_password(text: &str) -> bool {
-    text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase) && has_digit_or_sign(text)
 }
 
 fn is_no_word(text: &str) -> bool {
