@@ -42,9 +42,13 @@ pub(super) fn evaluate(sampler: &Sampler, figure: &Figure) -> Option<FigureValue
 
 /// Whether a cell has no value because all its records failed. A sum without it would be a gain.
 fn lacks_a_cell(sampler: &Sampler, figure: &Figure, measured: usize) -> bool {
+    let none_failed = || sampler.counts(&figure.of).is_none_or(|it| it.full_answers == it.records);
+    if !figure.of.is_headline() || none_failed() {
+        return false;
+    }
     let answers = Figure { statistic: Statistic::Answered, ..figure.clone() };
     let all = sampler.joined(&answers, &Vec::from_iter(sampler.sittings(&answers).iter()));
     let labels = sampler.cell_labels([&all]);
     let shares = sampler.with_cells([&all], &labels, |[by_cell]| by_cell.by_case(Aggregate::Share, Rule::default()));
-    figure.of.is_headline() && shares.is_some_and(|shares| shares.len() > measured && shares.contains(&0.0))
+    shares.is_some_and(|shares| shares.len() > measured && shares.contains(&0.0))
 }

@@ -334,9 +334,9 @@ impl<'s> Sampler<'s> {
             }
         } else if measure.unit == Unit::Bytes && !measure.ranks_failures_worst() {
             // Work that failed gave nothing, which is no small size.
-            rows.failed
-                .iter()
-                .for_each(|place| values[*place] = if values[*place] == 0.0 { f64::NAN } else { values[*place] });
+            for place in &rows.failed {
+                values[*place] = if values[*place] == 0.0 { f64::NAN } else { values[*place] };
+            }
         }
         Some(values)
     }

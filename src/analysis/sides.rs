@@ -10,7 +10,7 @@ use super::comparison::LeftOut;
 use super::figure::{Contrast, Figure};
 use super::sample::Sample;
 use super::sampler::{Sampler, Sitting};
-use super::sitting::are_dated;
+use super::sitting::{are_dated, end_of};
 use super::statistic::Statistic;
 use crate::stats::MIN_RECORDS;
 use crate::study::{RecordTable, Row, RunId, Study};
@@ -42,7 +42,7 @@ pub(super) fn usable<'s>(sampler: &Sampler, figure: &Figure, all: &'s [Sitting])
 }
 
 impl Sides {
-    /// Where most records of either side lie in sittings that hold both, only those count.
+    /// Where enough records lie in sittings that hold both sides, only those count.
     pub fn of(sampler: &Sampler, contrast: &Contrast) -> Self {
         let all = contrast.sides().map(|figure| sampler.sittings(figure));
         let mut kept = [0, 1].map(|side| usable(sampler, contrast.sides()[side], &all[side]));
@@ -52,7 +52,8 @@ impl Sides {
         let joined =
             |sittings: &[Vec<&Sitting>; 2]| [0, 1].map(|side| sampler.joined(contrast.sides()[side], &sittings[side]));
         let sizes = [&kept, &shared].map(|sides| sides.each_ref().map(records));
-        if are_enough(sizes, || keeps_every_cell(sampler, &joined(&kept), &joined(&shared))) {
+        let mostly_shared = sides_mostly_shared(sizes);
+        if mostly_shared == 2 || (mostly_shared == 1 && keeps_every_cell(sampler, &joined(&kept), &joined(&shared))) {
             kept = shared;
         }
         let mut runs = kept.each_ref().map(|side| Vec::from_iter(side.iter().flat_map(|it| it.runs.iter().copied())));
@@ -62,7 +63,7 @@ impl Sides {
             sampler.is_pace(&contrast.a).then(|| in_shared_stretches(sampler.study, &samples)).flatten()
         {
             let sizes @ [whole, left] = [&samples, &narrow].map(|sides| sides.each_ref().map(|side| side.rows.len()));
-            if are_enough(sizes, || keeps_every_cell(sampler, &samples, &narrow)) {
+            if sides_mostly_shared(sizes) > 0 && keeps_every_cell(sampler, &samples, &narrow) {
                 (samples, from_other_times) = (narrow, whole[0] + whole[1] - left[0] - left[1]);
             }
         }
@@ -82,11 +83,10 @@ impl Sides {
     }
 }
 
-/// Whether the records that both sides made at the same times may stand for all. A side that joined late has no others.
-fn are_enough([whole, shared]: [[usize; 2]; 2], keeps_every_cell: impl FnOnce() -> bool) -> bool {
-    let mostly_shared = (0..2).filter(|side| 2 * shared[*side] >= whole[*side]).count();
-    shared.iter().all(|records| *records >= MIN_RECORDS)
-        && (mostly_shared == 2 || (mostly_shared == 1 && keeps_every_cell()))
+/// How many sides made most of their records beside the other, if each made enough so. One that joined late made all.
+fn sides_mostly_shared([whole, shared]: [[usize; 2]; 2]) -> usize {
+    let are_enough = shared.iter().all(|records| *records >= MIN_RECORDS);
+    (0..2).filter(|side| are_enough && 2 * shared[*side] >= whole[*side]).count()
 }
 
 /// A suite may have been finished on a later day.
@@ -107,14 +107,16 @@ fn in_shared_stretches(study: &Study, samples: &[Arc<Sample>; 2]) -> Option<[Arc
     let is_one_run = samples[0].sittings.len() == 1 && samples[0].sittings == samples[1].sittings;
     (is_one_run && rows.iter().all(|rows| rows.len() >= MIN_RECORDS && are_dated(study, rows))).then_some(())?;
     let (mut ends, mut lone) = ([0; 2], [Vec::new(), Vec::new()]);
-    while let Some(mut last) = (0..2).filter_map(|side| rows[side].get(ends[side])).map(start).min() {
+    // A long job is no pause, whether the clock was read before it or after it.
+    let took = |row: &Row| end_of(study, *row).saturating_sub(start(row));
+    while let Some(mut last) = (0..2).filter_map(|side| rows[side].get(ends[side])).min_by_key(|row| start(row)) {
         let firsts = ends;
         loop {
-            let reached = rows.map(|rows| rows.partition_point(|row| start(row) <= last.saturating_add(PAUSE_NS)));
-            if std::mem::replace(&mut ends, reached) == reached {
-                break;
-            }
-            last = (0..2).filter_map(|side| rows[side][..ends[side]].last()).map(start).max()?;
+            let limit = end_of(study, *last).saturating_add(PAUSE_NS);
+            let next = (0..2).filter_map(|side| rows[side].get(ends[side]));
+            let Some(next) = next.filter(|row| start(row) - took(row) <= limit).map(start).max() else { break };
+            ends = rows.map(|rows| rows.partition_point(|row| start(row) <= limit.max(next)));
+            last = (0..2).filter_map(|side| rows[side][..ends[side]].last()).max_by_key(|row| end_of(study, **row))?;
         }
         (0..2)
             .filter(|side| ends[1 - side] == firsts[1 - side])

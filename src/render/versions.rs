@@ -119,6 +119,9 @@ impl Versions {
         let none_failed = grid.add_failed();
         grid.legend = vec![
             (self.modes.len() > 1).then(|| "The intervals of the changes are widened for their number.".to_owned()),
+            shown.iter().any(|(_, (_, it))| it.left_out.iter().any(|side| side.records > 0)).then(|| {
+                "A figure is of all its run's cases, and a change only of those that both runs have.".to_owned()
+            }),
         ];
         let rest = (shown.len() < self.modes.len())
             .then(|| format!("These are {}; `report diff` lists all.", of(shown.len(), self.modes.len())));

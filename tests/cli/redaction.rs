@@ -127,7 +127,7 @@ fn ordinary_text_and_loopback_stay() {
         "max_tokens: 512 reached, version 1.2.3",
         "jdk-17.0.8.1 at 202603020915",
         "GET /items?limit=10",
-        "actions/checkout@v4, llama3:instruct@gpu and onnx/resnet50@cuda",
+        "actions/checkout@v4, vllm:mistral7b@gpu, k6:login@50/s and onnx/resnet50@cuda",
         "mkdir -p out/logs, xargs -P 16 and grep -r needle",
         "amount 0.123456789012 at 12:30:45",
         "is the basic case ready? missing bearer token",

@@ -291,7 +291,7 @@ fn ranks_follow_the_pairs_that_shared_a_day() {
 }
 
 #[test]
-fn a_phase_of_its_own_for_each_mode_is_named_and_env_keeps_them_apart() {
+fn a_phase_or_a_place_of_its_own_for_each_mode_is_named() {
     let study = |column: &str, [ours, theirs]: [&str; 2]| {
         let rows = String::from_iter((0..12).map(|it| format!("oak,{ours},7{it}.5\nelm,{theirs},1{it}.5\n")));
         let folder = Folder::new();
@@ -299,5 +299,25 @@ fn a_phase_of_its_own_for_each_mode_is_named_and_env_keeps_them_apart() {
         folder
     };
     assert_has(&study("phase", ["cold", "warm"]).run(&["build", "in"]).exits(0).stdout, &["different_settings"]);
-    study("env", ["hosted", "local"]).run(&["check", "in", "--claim", "ratio(elm, oak) < 1"]).exits(2);
+    assert_has(&study("env", ["hosted", "local"]).run(&["build", "in"]).exits(0).stdout, &["different_settings"]);
+}
+
+#[test]
+fn a_job_of_several_hours_is_no_pause() {
+    // oak and elm take turns. Now and then two jobs in a row take 3 hours each, and the clock is read before or after each.
+    for reads_after in [false, true] {
+        let (mut now, mut rows) = (1_750_000_000, String::new());
+        for it in 0..60_u64 {
+            let seconds = if it % 20 == 9 || it % 20 == 10 { 10_800 + it } else { 100 + it };
+            rows += &format!(
+                "{},{},{seconds}.5\n",
+                now + if reads_after { seconds } else { 0 },
+                ["oak", "elm"][it as usize % 2]
+            );
+            now += seconds + 1;
+        }
+        let folder = Folder::new();
+        folder.write("in/r.csv", format!("timestamp,mode,time_s\n{rows}"));
+        folder.run(&["check", "in", "--claim", "(p50(oak) - p50(elm)).n = 30"]).exits(0);
+    }
 }

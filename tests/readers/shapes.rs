@@ -229,6 +229,12 @@ fn a_merged_label_counts_for_its_rows_and_a_sorted_sheet_for_nothing() {
     for sheets in [&[("ash", ash), ("yew", ash)][..], &[("all", &all), ("ash", ash), ("yew", yew)]] {
         assert_eq!(modes(&study(&[("w.xlsx", workbook(sheets))])), ["ash", "ash", "ash", "yew", "yew", "yew"]);
     }
+    // Two filters may overlap, and leave rows that only the whole has.
+    let of = |rows: std::ops::Range<u8>| {
+        format!("mode,time_ms{}", String::from_iter(rows.map(|it| format!("\nash,1{it}.25"))))
+    };
+    let sheets = [("all", &*of(0..8)), ("first", &of(0..4)), ("middle", &of(2..6))];
+    assert_eq!(times(&study(&[("w.xlsx", workbook(&sheets))])).len(), 8);
     // A count that is merged beside the times is of them all.
     let counted = "mode,time_ms,error_count\nash,1.5,1\nash,2.5,\nash,3.5,\n&C2:C4";
     assert_eq!(answered(&study(&[("w.xlsx", workbook(&[("all", counted)]))])), [false, true, true]);

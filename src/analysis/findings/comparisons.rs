@@ -46,7 +46,6 @@ pub(super) fn across_runs(evaluator: &Evaluator, runs: &[RunId], measure: Measur
 /// The settings that change with the mode, unless the modes' names say so. Each goes with the first run of every mode.
 pub(super) fn unlike_settings(evaluator: &Evaluator, runs: &[RunId]) -> Vec<Finding> {
     let study = evaluator.study;
-    // A diff sets no mode against another.
     let mut phases = foldhash::HashMap::default();
     let keeps_its_phase = |run: &RunId| {
         let Run { modes, phase, .. } = &study.runs[*run];
@@ -54,6 +53,7 @@ pub(super) fn unlike_settings(evaluator: &Evaluator, runs: &[RunId]) -> Vec<Find
     };
     let phase = Some(LabelId::PHASE).filter(|it| study.table.varies(*it) && runs.iter().all(keeps_its_phase));
     let labels = Vec::from_iter(study.confounders.iter().copied().chain(phase));
+    // A diff sets no mode against another.
     if labels.is_empty() || study.runs.iter().any(|run| run.side > 0) {
         return Vec::new();
     }

@@ -75,29 +75,22 @@ pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[
     design
 }
 
+/// Whether it is a measure whose column of units has several for the same work.
 fn has_mixed_units(long: &Long, column: &LongColumn, work: &Levels) -> bool {
     let is_measure = |it: &LongColumn| matches!(it.used.role, Some(Role::Measure | Role::Lower | Role::Higher));
     // A bare `unit` is that of the time, or else of the only measure.
     let is_alone = long.columns.iter().filter(|it| is_measure(it) || it.used.role == Some(Role::Time)).count() == 1;
-    let is_its = |other: &&LongColumn| unit_columns(column.name, is_alone).any(|name| is_same_name(&name, other.name));
-    let units = is_measure(column).then(|| long.columns.iter().find(is_its)).flatten();
-    units.filter(|it| !it.is_numeric()).and_then(|it| Some((it.all_values(), it.levels()?))).is_some_and(
-        |(values, units)| {
-            let spelled =
-                |unit: &Cell| (!unit.is_blank()).then(|| unit.to_string().to_lowercase().replace("/sec", "/s"));
-            let spellings = Vec::from_iter(values.iter().map(spelled));
-            let cases =
-                long.columns.iter().filter(|it| it.used.role == Some(Role::Case)).filter_map(LongColumn::levels);
-            let cells = cases.fold(work.clone(), |all, it| all.crossed(it));
-            let mut firsts = vec![None; cells.count()];
-            let mut each = cells
-                .codes
-                .iter()
-                .zip(&units.codes)
-                .filter_map(|(cell, unit)| Some((cell, spellings[*unit as usize].as_ref()?)));
-            each.any(|(cell, unit)| *firsts[*cell as usize].get_or_insert(unit) != unit)
-        },
-    )
+    let names = Vec::from_iter(unit_columns(column.name, is_alone).filter(|_| is_measure(column)));
+    let units = long.columns.iter().find(|it| names.iter().any(|name| is_same_name(name, it.name)) && !it.is_numeric());
+    let Some((values, units)) = units.and_then(|it| Some((it.all_values(), it.levels()?))) else { return false };
+    let spelled = |unit: &Cell| (!unit.is_blank()).then(|| unit.to_string().to_lowercase().replace("/sec", "/s"));
+    let spellings = Vec::from_iter(values.iter().map(spelled));
+    let cases = long.columns.iter().filter(|it| it.used.role == Some(Role::Case)).filter_map(LongColumn::levels);
+    let cells = cases.fold(work.clone(), |all, it| all.crossed(it));
+    let mut firsts = vec![None; cells.count()];
+    cells.codes.iter().zip(&units.codes).any(|(cell, unit)| {
+        spellings[*unit as usize].as_ref().is_some_and(|unit| *firsts[*cell as usize].get_or_insert(unit) != unit)
+    })
 }
 
 /// Whether it is named as a setting, and each mode has one number for it, or a machine of its own.
@@ -106,7 +99,7 @@ fn is_confounder(column: &LongColumn, modes: &Levels) -> bool {
     let is_setting = name.is_number_of(Hint::Setting) || (name.is(Hint::Setting) && !name.has_word("version"));
     // A `qps` of 812.5 was measured, and a `temperature` of 0.7 set.
     let may_be_set = column.is_whole() || (column.is_numeric() && column.range().1 < 10.0);
-    let is_open = ((is_setting && may_be_set) || name.words == ["machine"] || name.words == ["hostname"])
+    let is_open = ((is_setting && may_be_set) || ["machine", "hostname", "env"].iter().any(|it| name.words == [*it]))
         && matches!(column.used.role, Some(Role::Detail | Role::Work));
     is_open && column.levels().is_some_and(|it| it.count() > 1 && modes.determines(it))
 }

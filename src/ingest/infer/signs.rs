@@ -7,7 +7,7 @@ use crate::ingest::fields::{flag, is_one_of, is_same_name};
 use crate::ingest::names::{Hint, Name, NameMeaning, http_status, meaning_of, says_yes, unit_named, verdict_in};
 use crate::ingest::recipe::{Use, Worked, epoch_unit};
 use crate::ingest::unfold::{Origin, View};
-use crate::study::{Class, ColumnTest, Expected, HOSTED, KnownColumn, LOCAL, LabelKind, Measure, Role, Unit};
+use crate::study::{Class, ColumnTest, Expected, KnownColumn, LabelKind, Measure, Role, Unit};
 
 const BY_NAME: &str = "its name says so";
 const BY_BOTH: &str = "its name and its values say so";
@@ -142,9 +142,6 @@ fn stands_for(column: &LongColumn) -> Option<Use> {
         {
             Role::StartedAt
         }
-        () if is_text && name.words == ["env"] && column.words().all(|it| is_one_of(it, &[HOSTED, LOCAL])) => {
-            Role::Environment
-        }
         () if is_flag && name.is(Hint::WarmUp) => Role::WarmUp,
         () if is_count_of(KnownColumn::InputTokens) => Role::InputTokens,
         () if is_count_of(KnownColumn::OutputTokens) => Role::OutputTokens,
@@ -201,6 +198,7 @@ fn stands_for(column: &LongColumn) -> Option<Use> {
         }
         // Answers such as `SAT` and `UNSAT`, or numbers, with a word of failure in the place of some.
         () if ["result", "outcome", "verdict"].contains(&name.last())
+            && (name.words.len() == 1 || name.has(Hint::Contender) || name.has(Hint::Run))
             && column.count(|it| it.loose) == 0
             && column.words().any(|word| Name::whole(word).is(Hint::Bad))
             && !column.words().any(|word| verdict_in(word) == Some(false) && Name::whole(word).has_word("no")) =>

@@ -142,7 +142,9 @@ fn originals(sheets: &[Vec<u8>]) -> Vec<Option<usize>> {
         };
         let parts = Vec::from_iter((0..sheets.len()).filter(is_part));
         let records = |sheet: &[u8]| lines(sheet).count().saturating_sub(1);
-        if parts.len() > 1 && parts.iter().map(|it| records(&sheets[*it])).sum::<usize>() == records(whole) {
+        let joined = || HashSet::from_iter(parts.iter().flat_map(|it| lines(&sheets[*it])));
+        let adds_up = parts.iter().map(|it| records(&sheets[*it])).sum::<usize>() == records(whole);
+        if parts.len() > 1 && adds_up && joined() == HashSet::from_iter(lines(whole)) {
             found[place] = Some(parts[0]);
         } else {
             parts.into_iter().for_each(|part| found[part] = Some(place));
