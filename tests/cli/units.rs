@@ -108,3 +108,16 @@ fn a_column_of_units_that_differ_converts_its_measure_or_leaves_it_out() {
     assert_has(&folder.run(&["build", "study"]).exits(0).stdout, &["`throughput` is left out"]);
     check(&folder, "p50(oak, measure=throughput) = 1.5", 2);
 }
+
+#[test]
+fn a_monitors_clock_is_no_measure_and_one_unit_makes_no_column_last_for_years() {
+    let folder = Folder::new();
+    let rows = String::from_iter((0..40).map(|it| format!("{it}.0,{}.5\n", 50 + it * 7 % 11)));
+    folder.write("log/oak.csv", format!("Elapsed Seconds,cpu_pct\n{rows}"));
+    let screen = folder.run(&["build", "log", "--time", "none"]).exits(0).stdout;
+    assert!(screen.contains("cpu_pct") && !screen.contains("Elapsed Seconds"), "{screen}");
+
+    let folder = study("load_duration,wait_time", ["674876225,3", "574876225,4"]);
+    let check = |claim: &str| folder.run(&["check", "study", "--unit", "s", "--claim", claim]).status;
+    assert_eq!([check("p50(oak, measure=wait_time) = 3 s"), check("p50(oak, measure=load_duration) > 1 s")], [0, 2]);
+}

@@ -18,7 +18,7 @@ pub(super) fn is_clock(view: View) -> bool {
 
 /// Whether the column counts seconds from the start in even steps, as a monitor's log does. It may start again.
 /// Times rise as evenly in a sweep, but that has a setting which varies.
-pub(super) fn is_ticking(table: &Table, view: View) -> bool {
+pub fn is_ticking(table: &Table, view: View) -> bool {
     let is_swept = |it: View| {
         Name::of(it.name()).is_of(Hint::Setting)
             && it.profile().fractions == 0

@@ -23,7 +23,7 @@ mod timing;
 mod totals;
 mod untimed;
 
-pub use clocks::refuse_clock;
+pub use clocks::{is_ticking, refuse_clock};
 pub use design::design;
 pub use document::{Listed, records_in, rows_are_records};
 pub use levels::comes_in_stretches;

@@ -235,6 +235,11 @@ impl Preparation<'_, '_> {
                 say(units, Use::of(Role::Ignored, "it holds the unit of the time"));
             }
         }
+        let is_clock =
+            |view: View| time.is_none() && TimeName::of(view.name()).is_some() && infer::is_ticking(table, view);
+        for (_, it) in table.views().zip(&mut uses).filter(|(view, it)| it.role.is_none() && is_clock(*view)) {
+            *it = Use::of(Role::Ignored, "it only counts up, as a clock does");
+        }
         // A document's own `mode` is a setting, where its keys tell the lists apart.
         let has_keys = table.columns.iter().any(|column| column.origin == Origin::Key && column.name == "key");
         for (column, it) in table.columns.iter().zip(&mut uses).filter(|(_, it)| it.role.is_none()) {

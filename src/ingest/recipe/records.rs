@@ -233,11 +233,14 @@ fn set_usage(view: View, role: Role, worked: &Worked, batch: &mut Batch) -> Resu
 fn set_measure(view: View, it: &Use, worked: &Worked, batch: &mut Batch) -> Option<FileNotice> {
     let name = label_name(view.name());
     let time = |unit| (measure_named(&name, Unit::Time, Direction::Lower), unit);
+    // One `--unit` is for all columns. Where each value would be over an hour and some over a month, this has another.
+    let (least, most) = view.profile().range;
+    let may_be_in = |unit: TimeUnit| unit.to_ms(least) < 3600e3 || unit.to_ms(most) < 30.0 * 86_400e3;
     let (mut measure, unit) = match meaning_of(&name) {
         // A built-in recipe gives a time our name for it, whatever the tool's unit.
         NameMeaning::Time(_, unit) => time(worked.builtin.and(worked.recipe.unit).or(Some(unit))),
         _ if has_units(view) => time(None),
-        _ if worked.recipe.unit.is_some() && TimeName::of(&name).is_some() => time(worked.recipe.unit),
+        _ if worked.recipe.unit.is_some_and(may_be_in) && TimeName::of(&name).is_some() => time(worked.recipe.unit),
         NameMeaning::Measure(measure) => (measure, None),
         _ => (Measure::named(&name, Unit::Number, Direction::Unknown), None),
     };
