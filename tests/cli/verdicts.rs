@@ -205,6 +205,7 @@ fn a_mode_that_joined_on_the_last_day_is_compared_on_that_day() {
         assert_has(&folder.run(&["compare", "oak", "ash", study]).stdout, &["oak is faster than ash", "not counting"]);
     }
     assert_has(&folder.run(&["build", "appended"]).exits(0).stdout, &["A figure is of all its mode's records"]);
+    assert_has(&folder.read("reports/index.html"), &["not by these overall figures"]);
 }
 
 #[test]

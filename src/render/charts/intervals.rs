@@ -46,6 +46,15 @@ pub fn ranking(view: &View, scope: &Scope, ranking: &Ranking, measure: MeasureId
     if ranks.windows(2).any(|two| !two[0].is_empty() && two[0] == two[1]) {
         scene.footnote(RANK_MEANS);
     }
+    let sign = if view.study.measure(measure).better == Direction::Higher { -1.0 } else { 1.0 };
+    let is_reversed = |[upper, lower]: &[Place; 2]| {
+        upper.rank < lower.rank && sign * lower.figure.estimate.value < sign * upper.figure.estimate.value
+    };
+    if places.array_windows().any(is_reversed) {
+        scene.footnote(
+            "The order goes by the work and the times that the modes share, and not by these overall figures.",
+        );
+    }
     frame::note_left_out(&mut scene, places.len(), ranking.places.len(), "mode", first);
     let name = frame::file_name(view, format!("ranking-{}", frame::runs_slug(view, scope)), scope, measure);
     frame::finish(view, name, &format!("In order: {}.", in_words(&entries)), &scene).map(Some)
