@@ -1,5 +1,7 @@
 //! The statistics that describe some records and estimate nothing, and so have no interval.
 
+use std::cell::LazyCell;
+
 use statrs::statistics::Statistics;
 
 use super::figure::{Figure, FigureValue, Lack};
@@ -12,20 +14,20 @@ pub(super) fn evaluate(sampler: &Sampler, figure: &Figure) -> Option<FigureValue
     let sittings = sampler.sittings(figure);
     let whole = sampler.joined(figure, &Vec::from_iter(sittings.iter()));
     let (values, rule) = (&whole.values[..], sampler.study.config.quantile);
-    let medians = || {
+    let medians = LazyCell::new(|| {
         let (labels, median) = (sampler.cell_labels([&whole]), Aggregate::MEDIAN);
         sampler.with_cells([&whole], &labels, |[by_cell]| by_cell.by_case(median, rule)).unwrap_or_default()
-    };
+    });
     let (value, n) = match figure.statistic {
         Statistic::Min => (Statistics::min(values), values.len()),
         Statistic::Max => (Statistics::max(values), values.len()),
         Statistic::Deviation => (values.std_dev(), values.len()),
-        Statistic::Geomean | Statistic::SuiteTotal if lacks_a_cell(sampler, figure, medians().len()) => {
-            (f64::INFINITY, medians().len())
+        Statistic::Geomean | Statistic::SuiteTotal if lacks_a_cell(sampler, figure, medians.len()) => {
+            (f64::INFINITY, medians.len())
         }
-        Statistic::Geomean if medians().contains(&f64::NEG_INFINITY) => (f64::NEG_INFINITY, medians().len()),
-        Statistic::Geomean => (medians().iter().geometric_mean(), medians().len()),
-        Statistic::SuiteTotal => (medians().iter().sum(), medians().len()),
+        Statistic::Geomean if medians.contains(&f64::NEG_INFINITY) => (f64::NEG_INFINITY, medians.len()),
+        Statistic::Geomean => (medians.iter().geometric_mean(), medians.len()),
+        Statistic::SuiteTotal => (medians.iter().sum(), medians.len()),
         _ => (values.iter().sum(), values.len()),
     };
     let are_fixtures = sittings.iter().all(|sitting| sampler.bar(figure, &sitting.sample) == Some(Lack::Fixtures));

@@ -11,8 +11,8 @@ use crate::study::{Condition, Direction, MeasureId, Unit};
 /// this power of that gain, or this factor times it.
 const STRAY_FACTOR: f64 = 5.0;
 const STRAY_POWER: i32 = 3;
-/// One record in so many may be far slower for no reason.
-const HICCUP_ONE_IN: usize = 50;
+/// A record may be far slower for no reason, and among so many cells two may.
+const CELLS_FOR_TWO_HICCUPS: usize = 50;
 
 impl RowJudge<'_> {
     /// The row and, if that does not fail, those of its parts that do not pass: its slow tail, and each of its cells.
@@ -59,7 +59,7 @@ impl RowJudge<'_> {
         let strays = found.named.iter().filter(|(_, cell)| (limit..f64::INFINITY).contains(&factor(cell, better)));
         let strays = Vec::from_iter(strays.map(|(conditions, _)| &conditions[..]));
         let are_repeated = comparison.sizes[0] >= 2 * found.won.of;
-        let hiccups = if are_repeated { 0 } else { 1 + usize::from(found.won.of >= HICCUP_ONE_IN) };
+        let hiccups = if are_repeated { 0 } else { 1 + usize::from(found.won.of >= CELLS_FOR_TWO_HICCUPS) };
         if strays.len() > hiccups { strays } else { Vec::new() }
     }
 

@@ -21,8 +21,9 @@ pub(super) fn of_run(evaluator: &Evaluator, run: RunId, measure: MeasureId) -> V
     }
     let judged =
         study.measures().filter(|(id, it)| *id != measure && it.better != Direction::Unknown).map(|(id, _)| id);
+    let is_main = |id| id == measure && study.measures().next().is_some();
     let gaps =
-        [measure].into_iter().chain(judged).map(|id| (Fact::Unmeasured(id), unmeasured(study, run, id, id == measure)));
+        [measure].into_iter().chain(judged).map(|id| (Fact::Unmeasured(id), unmeasured(study, run, id, is_main(id))));
     let found = [(Fact::FailureUnknown, assumed), (Fact::StoppedWhenRight, retried(evaluator, &[run]))];
     found.into_iter().chain(gaps).filter_map(|(fact, affected)| Some((fact, affected.if_any()?))).collect()
 }
@@ -50,9 +51,7 @@ fn unmeasured(study: &Study, run: RunId, measure: MeasureId, is_main: bool) -> A
         let lacking = rows.iter().copied().filter(lacks_value);
         // A mode that never has the measure has no figure to mislead with.
         let has_figure = || rows.iter().any(|row| table.value(measure, *row).is_some());
-        if (is_main && study.measures().next().is_some())
-            || (lacking.clone().count() * RARE > rows.len() && has_figure())
-        {
+        if is_main || (lacking.clone().count() * RARE > rows.len() && has_figure()) {
             found.add(records.mode, lacking);
         }
     }

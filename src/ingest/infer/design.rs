@@ -78,9 +78,12 @@ pub fn design(long: &mut Long, parts: &mut [Part], batches: &[&Batch], sides: &[
 /// Whether it is a measure whose column of units has several for the same work.
 fn has_mixed_units(long: &Long, column: &LongColumn, work: &Levels) -> bool {
     let is_measure = |it: &LongColumn| matches!(it.used.role, Some(Role::Measure | Role::Lower | Role::Higher));
+    if !is_measure(column) {
+        return false;
+    }
     // A bare `unit` is that of the time, or else of the only measure.
     let is_alone = long.columns.iter().filter(|it| is_measure(it) || it.used.role == Some(Role::Time)).count() == 1;
-    let names = Vec::from_iter(unit_columns(column.name, is_alone).filter(|_| is_measure(column)));
+    let names = Vec::from_iter(unit_columns(column.name, is_alone));
     let units = long.columns.iter().find(|it| names.iter().any(|name| is_same_name(name, it.name)) && !it.is_numeric());
     let Some((values, units)) = units.and_then(|it| Some((it.all_values(), it.levels()?))) else { return false };
     let spelled = |unit: &Cell| (!unit.is_blank()).then(|| unit.to_string().to_lowercase().replace("/sec", "/s"));

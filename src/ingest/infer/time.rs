@@ -11,7 +11,7 @@ use super::timing::{Timing, columns_listed, own, stack_as_modes};
 use super::untimed::without_name;
 use crate::ingest::fields::is_same_name;
 use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, TimeRank, meaning_of, unit_named};
-use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs, fixed_unit, has_units, unit_of, with_unit};
+use crate::ingest::recipe::{Doubt, Likelihood, MONTH_MS, Time, UnitIs, fixed_unit, has_units, unit_of, with_unit};
 use crate::ingest::unfold::{Cell, Table, View};
 use crate::phrase::{list, list_if_any};
 use crate::study::{Recipe, TimeUnit, shell_word};
@@ -162,7 +162,6 @@ pub fn is_twin(one: View, other: View) -> bool {
 
 /// One `--unit` is for all the files, and one of them may count in another. One huge time may stand for failure.
 pub fn refuse_odd_unit(table: &Table, timing: Timing, recipe: &Recipe) -> Result<Timing, Doubt> {
-    const MONTH_MS: f64 = 30.0 * 86_400e3;
     let Some(Time { column, start: None, unit: UnitIs::Fixed(unit) }) = &timing.time else { return Ok(timing) };
     let is_odd = |view: View| {
         let is_long = |time: &f64| unit.to_ms(*time) > MONTH_MS;

@@ -43,7 +43,8 @@ pub fn is_code_of_success(text: &str) -> bool {
     let is_denial = |word: &str| ["no", "not", "non", "un", "partial"].contains(&word) || Hint::Bad.fits(word);
     let is_good = matches!(&Name::whole(text).words[..], [prefix, last] if ["ok", "success"].contains(&&**last) && !is_denial(prefix));
     // Slurm writes `0:0`.
-    (is_good && !text.contains(' ')) || text.bytes().all(|byte| b"0:x".contains(&byte)) && text.starts_with('0')
+    let is_zeros = text.starts_with('0') && text.bytes().all(|byte| b"0:x".contains(&byte));
+    (is_good && !text.contains(' ')) || is_zeros
 }
 
 /// Whether a cell says yes, as `true` and `PASS` both do.

@@ -19,12 +19,10 @@ pub fn is_numbered_warm_up(text: &str) -> bool {
 
 /// A warm-up may also be marked in another label, such as `stage`.
 pub fn leave_out_warm_up(batch: &mut Batch) -> Option<FileNotice> {
-    let spelling = |words: &[&str]| -> Vec<Text> {
-        batch.texts.iter().filter(|(_, text)| is_one_of(text, words)).map(|(id, _)| id).collect()
-    };
-    let (warm_up, around) = (spelling(&WARM_UP_WORDS), spelling(&[SETUP, TEARDOWN]));
-    let numbered =
-        foldhash::HashSet::from_iter(batch.texts.iter().filter(|(_, it)| is_numbered_warm_up(it)).map(|it| it.0));
+    let spelled = |fits: fn(&str) -> bool| batch.texts.iter().filter(move |(_, text)| fits(text));
+    let around = Vec::from_iter(spelled(|text| is_one_of(text, &[SETUP, TEARDOWN])).map(|(id, _)| id));
+    let numbered = foldhash::HashMap::from_iter(spelled(is_numbered_warm_up));
+    let warm_up = Vec::from_iter(numbered.iter().filter(|(_, text)| is_one_of(text, &WARM_UP_WORDS)).map(|it| *it.0));
     if numbered.is_empty() && around.is_empty() {
         return None;
     }
@@ -36,12 +34,12 @@ pub fn leave_out_warm_up(batch: &mut Batch) -> Option<FileNotice> {
     // A count of repeats may number them too, where `warmup_100` in a setting is a schedule.
     let counts =
         |label: &LabelId| *label == LabelId::RUN || (!label.has_meaning() && batch.kind(*label) == LabelKind::Detail);
-    let has_others = |label: &LabelId| batch.label_values(*label).any(|text| !numbered.contains(&text));
+    let has_others = |label: &LabelId| batch.label_values(*label).any(|text| !numbered.contains_key(&text));
     let counters = Vec::from_iter(batch.label_ids().filter(counts).filter(has_others));
     let is_marked = |row: &Row| {
         is_around(*row)
             || labels.iter().any(|label| has(*label, *row, &warm_up))
-            || counters.iter().any(|label| batch.label(*label, *row).is_some_and(|it| numbered.contains(&it)))
+            || counters.iter().any(|label| batch.label(*label, *row).is_some_and(|it| numbered.contains_key(&it)))
     };
     let rows: Vec<Row> = (0..batch.len() as Row).filter(is_marked).collect();
     let line = Some(batch.line(*rows.first()?));

@@ -8,7 +8,7 @@ use rust_decimal::prelude::ToPrimitive;
 use super::amounts::{common_unit, unit_columns, unit_in_cells, value_in};
 use super::failure::meeting;
 use super::start::{instant_in, scale_of};
-use super::time::{has_units, with_unit};
+use super::time::{MONTH_MS, has_units, with_unit};
 use super::worked::{Use, Worked};
 use crate::ingest::fields::{Field, NumberStyle, Value, flag, is_same_name};
 use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of, measure_named, says_yes};
@@ -235,7 +235,7 @@ fn set_measure(view: View, it: &Use, worked: &Worked, batch: &mut Batch) -> Opti
     let time = |unit| (measure_named(&name, Unit::Time, Direction::Lower), unit);
     // One `--unit` is for all columns. Where each value would be over an hour and some over a month, this has another.
     let (least, most) = view.profile().range;
-    let may_be_in = |unit: TimeUnit| unit.to_ms(least) < 3600e3 || unit.to_ms(most) < 30.0 * 86_400e3;
+    let may_be_in = |unit: TimeUnit| unit.to_ms(least) < 3600e3 || unit.to_ms(most) < MONTH_MS;
     let (mut measure, unit) = match meaning_of(&name) {
         // A built-in recipe gives a time our name for it, whatever the tool's unit.
         NameMeaning::Time(_, unit) => time(worked.builtin.and(worked.recipe.unit).or(Some(unit))),
@@ -254,7 +254,7 @@ fn set_measure(view: View, it: &Use, worked: &Worked, batch: &mut Batch) -> Opti
         measure.unit = Unit::Flag;
     }
     let is_time = measure.unit == Unit::Time;
-    let shown = unit_in_cells(view).filter(|_| !is_time);
+    let shown = if is_time { None } else { unit_in_cells(view) };
     measure.unit = shown.unwrap_or(measure.unit);
     let value = |cell: Cell| match cell {
         Cell::Text(text) if shown.is_some() => value_in(text, &measure),
@@ -276,8 +276,11 @@ fn set_measure(view: View, it: &Use, worked: &Worked, batch: &mut Batch) -> Opti
         rows.filter(|(_, is_met)| *is_met).for_each(|(value, _)| *value = f64::NAN);
     }
     let mut read_as = measure.clone();
-    let units = unit_columns(view.name(), true).find_map(|name| worked.table.find(&name));
-    if let Some(units) = units.filter(|_| it.has_mixed_units && !is_time).map(|place| worked.table.view(place)) {
+    if it.has_mixed_units
+        && !is_time
+        && let Some(place) = unit_columns(view.name(), true).find_map(|name| worked.table.find(&name))
+    {
+        let units = worked.table.view(place);
         let Some((unit, worths)) = common_unit(units) else {
             let sentence = format!("`{name}` is left out, since `{}` gives it in several units.", units.name());
             return Some(FileNotice::finding("unread_values", view.profile().filled(), sentence));

@@ -9,6 +9,8 @@ use crate::ingest::unfold::{Cell, Table, View};
 use crate::study::{TimeUnit, excerpt, shell_word};
 
 const UNITS: &str = "ns, us, ms or s";
+/// Times beyond this suggest that the unit is wrong.
+pub const MONTH_MS: f64 = 30.0 * 86_400e3;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum UnitIs {

@@ -4,6 +4,7 @@ mod axis;
 mod cell;
 mod document;
 mod flat;
+mod repeated_sheets;
 mod rows;
 mod table;
 mod widths;

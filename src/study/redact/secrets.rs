@@ -133,7 +133,7 @@ fn is_no_plain_value(text: &str) -> bool {
     (is_mixed || has_digit_or_sign(text) || text.contains('=')) && !is_path && !is_known && !text.contains("://")
 }
 
-/// A tag has small letters and one number at most, as `mistral7b` does.
+/// A tag has small letters and two numbers at most, as `mistral7b` and `mixtral8x7b` do.
 fn is_unlike_a_tag(text: &str) -> bool {
     let numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|it| !it.is_empty()).count();
     let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();

@@ -35,8 +35,8 @@ impl Search<'_, '_> {
         let (key, whole) = (self.parts[original].key.clone(), self.parts[original].rows.len());
         let is_renamed = self.modes_of(&[copy]).is_disjoint(&self.modes_of(&[original]));
         let may_differ = |measure| is_renamed || self.batch.measure(measure).is_score();
-        let is_told_apart = is_renamed || self.differ_in_a_label([copy, original]);
-        if is_told_apart && self.differ_in_a_measure([copy, original], may_differ) {
+        let both = [copy, original];
+        if self.differ_in_a_measure(both, may_differ) && (is_renamed || self.differ_in_a_label(both)) {
             return;
         }
         let original = self.parts[original].source.file;
@@ -58,8 +58,7 @@ impl Search<'_, '_> {
     /// Whether each has its own value of one, such as the name of its grader.
     fn differ_in_a_label(&self, parts: [usize; 2]) -> bool {
         let differs = |label: LabelId| {
-            let values = |part| HashSet::from_iter(self.rows_of(&[part]).map(|row| self.batch.label(label, row)));
-            let [ours, theirs] = parts.map(values);
+            let [ours, theirs] = parts.map(|part| self.values_of(label, &[part]));
             ours.is_disjoint(&theirs) && !ours.contains(&None) && !theirs.contains(&None)
         };
         self.batch.label_ids().filter(|label| !label.has_meaning()).any(differs)
@@ -102,6 +101,10 @@ impl Search<'_, '_> {
     }
 
     pub fn modes_of(&self, parts: &[usize]) -> HashSet<Option<Text>> {
-        self.rows_of(parts).map(|row| self.batch.label(LabelId::MODE, row)).collect()
+        self.values_of(LabelId::MODE, parts)
+    }
+
+    fn values_of(&self, label: LabelId, parts: &[usize]) -> HashSet<Option<Text>> {
+        self.rows_of(parts).map(|row| self.batch.label(label, row)).collect()
     }
 }
