@@ -50,7 +50,7 @@ pub struct StudyOptions {
     /// Take labels from the end of each file's path, as in '{mode}_c{concurrency}_r{run}'
     #[arg(long = "path", value_name = "PATTERN", help_heading = HEADING)]
     pub path_pattern: Option<String>,
-    /// Take a table's time from this column, or from END-START; `none` if it has no time
+    /// Take a table's time from this column, from END-START or from A+B; `none` if it has no time
     #[arg(long, value_name = "COLUMN[:UNIT]", help_heading = TABLES)]
     pub time: Option<String>,
     /// The unit of times that name none: ns, us, ms or s

@@ -161,3 +161,41 @@ fn a_deep_setting_does_not_displace_a_speed() {
     let record = |it: u32| json!({"model": "oak", "cut": it, "config": {"a": {"search": {"time_s": 60}}}});
     assert!(load_files(&[("t.json", Value::from_iter((1..4).map(record)).to_string())]).is_err());
 }
+
+#[test]
+fn what_a_graded_answer_retrieved_is_a_part_of_it() {
+    let found = Value::from_iter((1..4).map(|it| json!({"id": it, "score": f64::from(it) / 4.0})));
+    let answer = |it: u32| json!({"model": "oak", "question": format!("q{it}"), "correct": it < 5, "retrieved": found});
+    for text in [lines((0..12).map(answer)), json!({"results": Value::from_iter((0..12).map(answer))}).to_string()] {
+        let grades = values(&study(&[("t.json", text)]), "correct");
+        assert_eq!((grades.len(), grades.iter().sum()), (12, 5.0));
+    }
+}
+
+#[test]
+fn the_time_around_an_inner_list_is_offered() {
+    let run = |it: u32| json!({"model": "oak", "total_s": 10 + it, "iterations": [{"wall_s": 4}, {"wall_s": 3 + it}]});
+    let (folder, _) = followed(&[("t.jsonl", &lines((1..4).map(run)))], "s");
+    let terminal = Vec::from_iter(folder.run(&["build", "in", "-o", "out"]).stdout.split_whitespace()).join(" ");
+    assert_has(&terminal, &["a record for each item of `iterations`", "add `--time total_s`"]);
+    assert_eq!(medians(&folder, &["in", "--time", "total_s"].map(str::to_owned)), ["t 3 12000"]);
+}
+
+#[test]
+fn a_list_that_was_named_is_read_from_a_summary() {
+    let rows = json!([{"model": "oak", "duration_ms": 5}, {"model": "elm", "duration_ms": 7}]);
+    let summary = json!({"results": rows, "totals": {"by_model": rows}}).to_string();
+    let trace = json!({"calls": [{"size": 1.5}, {"size": 2.5}]}).to_string();
+    let (folder, command) = followed(&[("summary.json", &summary), ("work/trace.json", &trace)], "s");
+    assert_eq!(medians(&folder, &command), ["elm 1 7", "oak 1 5"]);
+}
+
+#[test]
+fn lists_of_another_quantity_stay_out_of_the_times() {
+    let files = [
+        ("durations.json", r#"{"oak": [5, 6, 7], "elm": [8, 9, 10]}"#),
+        ("memory.json", r#"{"oak": [900, 901], "elm": [700, 701]}"#),
+    ];
+    let (folder, command) = followed(&files, "ms");
+    assert_eq!(medians(&folder, &command), ["elm 3 9", "oak 3 6"]);
+}

@@ -315,3 +315,44 @@ fn a_tab_after_each_comma_is_padding() {
     let screen = folder.run(&["build", "in", "--columns", "oak_ms,elm_ms"]).exits(0).stdout;
     assert_has(&screen, &["10.1 ms", "14.3 ms"]);
 }
+
+#[test]
+fn a_comment_may_name_the_columns() {
+    for table in [
+        "# size time_ms\n1 2.5\n2 4.5\n3 1.5\n",
+        "# made on Monday\n#size time_ms\n# -------\n1, 2.5\n2, 4.5\n3, 1.5\n",
+        "# size\ttime_ms\r\n1\t2.5\r\n2\t4.5\r\n3\t1.5\r\n",
+        "# wall time\nsize,time_ms\n1,2.5\n2,4.5\n3,1.5\n",
+    ] {
+        let (folder, command) = followed(&[("oak.csv", table)], "s");
+        assert_eq!(medians(&folder, &command), ["oak 3 2.5"], "{table}");
+    }
+}
+
+#[test]
+fn stages_add_up_to_the_time() {
+    let table = "engine,parse_ms,solve_s,ok\noak,5,1,true\noak,7,2,true\noak,9,3,true\nelm,2,4,true\nelm,3,,false\n";
+    let (folder, _) = followed(&[("t.csv", table)], "s");
+    let options = ["in", "--time", "parse_ms+solve_s"];
+    assert_eq!(medians(&folder, &options.map(str::to_owned)), ["elm 1 4002", "oak 3 2007"]);
+    folder.run(&[&["init"], &options[..]].concat()).exits(0);
+    assert_eq!(medians(&folder, &["in".to_owned()]), ["elm 1 4002", "oak 3 2007"]);
+    assert_has(&folder.run(&["records", "in", "--format", "csv"]).stdout, &["parse_ms", "solve_s"]);
+    let alike = "engine,encrypt_ms,decrypt_ms\noak,5.5,1.5\noak,7.5,2.5\n";
+    assert_has(&refusal(&[("t.csv", alike)]), &["add `--time encrypt_ms+decrypt_ms`"]);
+}
+
+#[test]
+fn two_ends_are_no_start_and_end() {
+    let table = "size,List remove from end,Vec remove from end\n1,5,1\n2,9,2\n3,14,2\n";
+    assert!(!refusal(&[("t.csv", table)]).contains("end-Vec"));
+}
+
+#[test]
+fn a_fraction_that_was_set_is_no_time() {
+    let row =
+        |it: usize| format!("{},q{},{},{}\n", ["oak", "elm"][it % 2], it / 6, [0.0, 0.2, 0.6][it % 3], it % 5 > 0);
+    let table = format!("model,task_id,noise,correct\n{}", String::from_iter((0..60).map(row)));
+    let grades = crate::reading::values(&crate::reading::study(&[("t.csv", table)]), "correct");
+    assert_eq!(grades.iter().sum::<f64>(), 48.0);
+}

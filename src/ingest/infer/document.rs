@@ -16,6 +16,8 @@ pub struct Listed {
     /// The whole document is one row.
     pub is_lone: bool,
     pub notice: Option<FileNotice>,
+    /// The key of the rows, if they lie inside other rows that have a time too.
+    pub inner_key: Option<String>,
 }
 
 /// Whether these objects, the first of a file's, are records themselves and do not only hold lists of them.
@@ -108,5 +110,7 @@ pub fn records_in(
     let sentence = format!("No figure counts the {} under {}.", counted(count, "item"), list(names, 6));
     let is_lone = matches!(taken[..], [(path, ListShape::Single)] if path.is_empty());
     let notice = (count > 0).then(|| FileNotice::finding("unread_lists", count, sentence));
-    Ok(Ok(Listed { table: rows.finish()?, is_lone, notice }))
+    let is_in_timed = |id: &&&ListId| search.lists.keys().any(|outer| is_inside(id, outer) && search.is_timed(outer));
+    let inner_key = taken.iter().find(is_in_timed).map(|id| search.key_of(id));
+    Ok(Ok(Listed { table: rows.finish()?, is_lone, notice, inner_key }))
 }

@@ -24,6 +24,8 @@ pub(super) struct List {
     /// The names whose values could be times.
     valued: IndexSet<String>,
     has_numbers: bool,
+    /// Some row is graded as true or false, which is no average of a list inside it.
+    is_graded: bool,
     /// The names in the objects around it, if it lies deep in a list.
     above: HashSet<String>,
     hashes: HashSet<u64>,
@@ -60,6 +62,10 @@ fn judges(name: &str) -> bool {
     [Hint::Score, Hint::Good, Hint::Bad].into_iter().any(|hint| words.has(hint))
         || words.has_word("status")
         || (is_measure && TimeName::of(name).is_none())
+}
+
+fn is_grade(cell: &Field) -> bool {
+    !cell.is_list() && matches!(&*cell.written(), "true" | "false") && Name::of(&cell.name).has(Hint::Score)
 }
 
 pub(super) fn last_key(id: &ListId) -> Name {
@@ -106,6 +112,7 @@ impl<'s> Search<'s> {
                         list.valued.insert(cell.name.to_string());
                     }
                     list.has_numbers = list.has_numbers || cell.is_number();
+                    list.is_graded |= row == 0 && is_grade(cell);
                 }
                 match found.shape {
                     ListShape::Objects => {
@@ -229,13 +236,13 @@ impl<'s> Search<'s> {
             return Ok(self.outermost(timed));
         }
         let is_root = |id: &&ListId| id.0.is_empty() && id.1 == ListShape::Single;
-        // A list of one item that tells no outcome, as a reply has, is a part of its record.
         let is_part_of = |id: &ListId, outer: &ListId| {
-            let list = &self.lists[id];
-            is_inside(id, outer)
-                && list.rows <= self.lists[outer].rows
-                && !last_key(id).is(Hint::Container)
-                && !list.names.iter().any(|name| judges(name))
+            let (list, around) = (&self.lists[id], &self.lists[outer]);
+            // A reply is a list of one item that tells no outcome. What a graded answer retrieved has scores of its own.
+            let is_reply = || list.rows <= around.rows && !list.names.iter().any(|name| judges(name));
+            let is_evidence =
+                around.is_graded && !list.is_graded && !Hint::Repeat.fits(last_key(id).last().trim_end_matches('s'));
+            is_inside(id, outer) && !last_key(id).is(Hint::Container) && (is_evidence || is_reply())
         };
         let objects = || untimed.iter().copied().filter(|id| id.1 == ListShape::Objects);
         let parts = Vec::from_iter(objects().filter(|id| objects().any(|outer| is_part_of(id, outer))));

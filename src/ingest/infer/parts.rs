@@ -92,7 +92,8 @@ pub(super) fn settle_part(part: &mut Part, (long, sides): (&Long, &[usize]), kno
     let tells_side = sides.iter().any(|side| *side > 0) && by_table.determines(&Levels::by(sides.iter()));
     let (role, reason) = match part.role {
         Some(role) => (role, part.reason),
-        None if tells_side || known.cells.determines(&levels) => (Role::Ignored, "other labels already say it"),
+        None if tells_side => (Role::Ignored, "it only tells the two sides apart"),
+        None if known.cells.determines(&levels) => (Role::Detail, "other labels already say it"),
         None if is_setting(part) => (Role::Work, "it is a setting in the files' names"),
         None if files_are_runs && !known.is_shared(&levels) => (Role::Ignored, "each file is a run"),
         None if files_are_runs && tells_time => (Role::Work, "the files time different things"),

@@ -268,7 +268,14 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
             unit(best).filter(|own| rivals.clone().all(|it| unit(it).as_ref() == Some(own)))
         {
             let option = stack_as_modes(&Vec::from_iter(rivals.clone().map(View::name)), own);
-            doubt.help = format!("{} If they are what you compare, add `{option}`.", doubt.help).into();
+            let is_stage =
+                |it: &View| times.iter().any(|(_, view)| view.name() == it.name()) && unit(*it) == unit(best);
+            let stages = table.views().filter(is_stage);
+            let sum = shell_word(&Vec::from_iter(stages.map(View::name)).join("+"));
+            let has_total = is_general || times.iter().any(|(_, view)| is_total(view));
+            let sum =
+                if has_total { String::new() } else { format!(" If they add up to the time, add `--time {sum}`.") };
+            doubt.help = format!("{} If they are what you compare, add `{option}`.{sum}", doubt.help).into();
         }
         return Err(doubt.with_times([likeliest].into_iter().chain(others).map(option).collect()));
     }

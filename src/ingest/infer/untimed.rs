@@ -57,16 +57,19 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
         }
     }
     let why = "no column is named as a time".to_owned();
+    // What was measured to a fraction hardly comes again, where a `temperature` does.
+    let is_set = |it: View| Levels::of_few(it, (table.height() / MIN_RECORDS).min(MIN_RECORDS)).is_some();
     if own(table).any(is_score_or_speed)
         && table.height() > 1
         && !has_clocks
-        && open.iter().all(|it| it.profile().fractions == 0)
+        && open.iter().all(|it| it.profile().fractions == 0 || is_set(*it))
     {
         let names_work =
             |name: &str| [Hint::Mode, Hint::Piece].iter().any(|hint| Name::of(name).is_of(*hint)) || name == "mode";
         let is_graded_work =
             table.names().any(names_work) && own(table).any(|it| is_grade(it) || Name::of(it.name()).has(Hint::Score));
-        return Ok(Timing { time: None, are_means: false, weakness: (!is_graded_work).then_some(why) });
+        let is_sure = is_graded_work && !open.iter().any(has_fractions);
+        return Ok(Timing { time: None, are_means: false, weakness: (!is_sure).then_some(why) });
     }
     let has_measure = !open.is_empty() || own(table).any(|it| it.profile().is_numeric() && !is_label(&it));
     let likelihood =

@@ -6,15 +6,17 @@ use crate::ingest::infer::{Design, PathNames, may_be_grade, stack_as_modes};
 use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, TimeRank, meaning_of};
 use crate::ingest::reader::{FileNotice, Recording, RunIs};
 use crate::ingest::recipe::{self, Pattern, Time, UnitIs, Worked, label_name};
-use crate::ingest::unfold::{Cell, View};
+use crate::ingest::unfold::{Cell, Origin, View};
 use crate::study::{Batch, Config, KnownColumn, LabelId, LabelKind, Offer, Offered, Role, Traits, shell_word};
 use crate::{Error, Result};
 
 /// The other columns that could be the time or, where none is known to, could tell of failure.
 fn other_choices(worked: &Worked, (knows_failures, has_modes): (bool, bool), config: &Config) -> Vec<Offer> {
     let is_inferred = worked.recipe.time.is_none() && worked.time.as_ref().is_some_and(|it| it.column != "elapsed_ms");
-    let measures = || worked.with_role(|role| role == Role::Measure).map(|(view, _)| view);
-    let times = measures().filter_map(|view| Some((TimeName::of(view.name())?, view.name())));
+    let measures = worked.with_role(|role| role == Role::Measure).map(|(view, _)| view);
+    let outer = worked.table.views().filter(|it| worked.inner_key.is_some() && it.column.origin == Origin::Above);
+    let outer = outer.filter(|it| it.profile().range.0 < it.profile().range.1 && !Name::of(it.name()).is_clock());
+    let times = outer.chain(measures).filter_map(|view| Some((TimeName::of(view.name())?, view.name())));
     let mut times = Vec::from_iter(times.filter(|(time, _)| time.rank < TimeRank::Summary));
     times.sort_by_key(|(time, _)| time.rank);
     let own = worked.time.as_ref().map(|it| (&it.column, &it.unit));
@@ -156,7 +158,8 @@ pub(super) fn finish(
         .stack
         .iter()
         .filter(|_| worked.builtin.is_none())
-        .map(|pattern| format!("a record for each of `{pattern}`, "));
+        .map(|pattern| format!("a record for each of `{pattern}`, "))
+        .chain(worked.inner_key.iter().map(|key| format!("a record for each item of `{key}`, ")));
     let time = worked.time.as_ref().map_or("no time".to_owned(), Time::described);
     let has_modes = named.is_some() || worked.first_as(Role::Mode).is_some() || !design.offers.is_empty();
     let mut offers = Offered::Mode.each(design.offers.clone());

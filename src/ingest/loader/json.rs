@@ -22,7 +22,7 @@ pub(super) fn unfold_json(
     fn fields<'a>(items: &[JsonItem<'a>]) -> Result<Vec<Field<'a>>> {
         items.iter().map(|item| Field::of("".into(), *item)).collect()
     }
-    let flat = |table| Ok(Ok(Listed { table, is_lone: false, notice: None }));
+    let flat = |table| Ok(Ok(Listed { table, is_lone: false, notice: None, inner_key: None }));
     let are_records = |items: &[JsonItem]| {
         let first = Vec::from_iter(items.iter().take(FIRST).filter_map(|item| Field::of("".into(), *item).ok()));
         key.is_none() && first.iter().all(Field::is_object) && infer::rows_are_records(&first, times)

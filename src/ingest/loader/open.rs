@@ -8,7 +8,8 @@ use crate::ingest::infer::{self, Listed};
 use crate::ingest::names::{Hint, Name, TimeName};
 use crate::ingest::reader::{Head, Shape, Source};
 use crate::ingest::recipe::{
-    Builtin, Doubt, Likelihood, Pattern, Time, first_of_records, log_lines, log_text, split_time_option, unfold_log,
+    Builtin, Doubt, Likelihood, Pattern, Time, first_of_records, log_lines, log_text, split_time_option, stages,
+    unfold_log,
 };
 use crate::ingest::unfold::{self, Table};
 use crate::study::{Config, Recipe};
@@ -70,7 +71,7 @@ fn tables_of(
     let shapes =
         own.iter().find(|it| !it.files.is_empty() || it.records.is_some() || !it.header.is_empty() || it.ragged);
     let shapes = builtin.map_or_else(|| config.over(shapes.copied()), |tool| tool.table.clone());
-    let mut unfollowed = None;
+    let (mut unfollowed, mut inner_key) = (None, None);
     let (tables, is_lone) = match source.head.shape() {
         _ if is_log => (vec![(None, unfold_log(source, &line_patterns(source.file, config)?)?)], false),
         Shape::Workbook => {
@@ -90,9 +91,10 @@ fn tables_of(
         Shape::Json => {
             let times =
                 own.iter().copied().chain([&shapes]).filter_map(|it| Some(split_time_option(it.time.as_ref()?).0));
-            let times = Vec::from_iter(times.flat_map(|time| time.split('-').chain([time])));
+            let times = Vec::from_iter(times.flat_map(|time| time.split(['-', '+']).chain([time])));
             match unfold_json(source, shapes.records.as_deref(), &times, &mut unfollowed)? {
-                Ok(Listed { table, is_lone, notice }) => {
+                Ok(Listed { table, is_lone, notice, inner_key: key }) => {
+                    inner_key = key.filter(|_| builtin.is_none());
                     source.remarks.extend(notice.filter(|_| builtin.is_none()));
                     (vec![(None, table)], is_lone)
                 }
@@ -112,12 +114,14 @@ fn tables_of(
             error
         });
         let mut outcome = outcome?.map_err(|doubt| Doubt { rows, ..doubt });
+        outcome.iter_mut().for_each(|worked| worked.inner_key = inner_key.take());
         let name = Name::whole(sheet.as_deref().unwrap_or(source.context.stem));
         // A mode may be called `median`, but then its file has several rows for the same work.
         let sums_up = || name.has(Hint::Summary) && outcome.as_ref().is_ok_and(|it| !infer::has_repeats(&it.table));
         let is_summary = name.has_word("summary") || sums_up();
-        // Where the user has named the time, a `mean.csv` holds records.
-        let is_told = unfollowed.is_none() && shapes.time.is_some() && !(name.has_word("summary") && sums_up());
+        // Where the user has named the time or the list, a `mean.csv` or a `summary.json` holds records.
+        let names_time = shapes.time.is_some() && !(name.has_word("summary") && sums_up());
+        let is_told = unfollowed.is_none() && (names_time || (is_document && shapes.records.is_some()));
         match &mut outcome {
             // Many a settings file or summary has a `duration_ms`.
             Ok(worked) if is_lone && worked.table.find("mode").is_none() => worked.weakness = Some(LONE.to_owned()),
@@ -159,7 +163,8 @@ fn tables_of(
 /// The first `[[table]]` that is for this table, under the options that are for all.
 fn recipe_for(table: &Table, own: &[&Recipe], config: &Config) -> Result<Recipe> {
     let has_time = |recipe: &Recipe| {
-        recipe.time.as_ref().is_none_or(|time| time == "none" || Time::named(table, time, None).is_some())
+        let is_there = |time: &String| Time::named(table, time, None).is_some() || stages(table, time).is_some();
+        recipe.time.as_ref().is_none_or(|time| time == "none" || is_there(time))
     };
     let reshapes = |recipe: &Recipe| {
         !recipe.files.is_empty() || recipe.stack.is_some() || !recipe.header.is_empty() || !recipe.rename.is_empty()

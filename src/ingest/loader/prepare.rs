@@ -43,6 +43,10 @@ impl Preparation<'_, '_> {
         }
         let is_filled = |name: &&str| table.find(name).is_some_and(|it| table.view(it).profile().filled() > 0);
         self.usual_time = self.usual_time.filter(is_filled);
+        match self.recipe.time.as_ref().map(|time| recipe::add_sum(&mut table, time, self.recipe.unit)).transpose() {
+            Ok(time) => self.recipe.time = time,
+            Err(doubt) => return Ok(Err(Doubt { header: header.into(), ..doubt })),
+        }
         let names_time = self
             .recipe
             .time
@@ -67,7 +71,7 @@ impl Preparation<'_, '_> {
         let uses = self.uses(&mut table, time.as_ref())?;
         let separator = if let Shape::Delimited(it) = self.source.head.shape() { Some(it.separator) } else { None };
         let (recipe, builtin) = (self.recipe.clone(), self.builtin);
-        Ok(Ok(Worked { table, header, separator, uses, time, recipe, builtin, weakness }))
+        Ok(Ok(Worked { table, header, separator, uses, time, recipe, builtin, weakness, inner_key: None }))
     }
 
     /// Looks for the columns of `--failed`. JSON may have such a key only in the records that failed, and so in none.

@@ -140,7 +140,7 @@ impl Source<'_> {
         new_reader: impl Fn() -> R + Sync,
     ) -> Result<()> {
         let separator = if let Shape::Delimited(header) = self.head.shape() { header.separator } else { b',' };
-        let table = self.delimited(Header { offset: 0, separator, known: 0 }, columns.iter().copied());
+        let table = self.delimited(Header::absent(separator), columns.iter().copied());
         self.with_batch(|source, batch| source.delimited_into(batch, table, || placed(names, new_reader())))
     }
 

@@ -11,6 +11,7 @@ mod pattern;
 mod records;
 mod stack;
 mod start;
+mod sum;
 mod time;
 mod worked;
 
@@ -24,5 +25,6 @@ pub use pattern::Pattern;
 pub use records::{fill, label_name, price, without_mode};
 pub use stack::{stack, word_spans};
 pub use start::epoch_unit;
+pub use sum::{add_sum, stages};
 pub use time::{MONTH_MS, Time, UnitIs, fixed_unit, has_units, split_time_option, unit_of, with_unit};
 pub use worked::{Use, Worked};

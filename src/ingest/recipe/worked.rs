@@ -45,6 +45,8 @@ pub struct Worked {
     pub builtin: Option<&'static Builtin>,
     /// Why it is no table of records, if a surer one lies beside it.
     pub weakness: Option<String>,
+    /// The key of its rows in a document, if they lie inside other rows that have a time too.
+    pub inner_key: Option<String>,
 }
 
 impl Worked {

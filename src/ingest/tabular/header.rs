@@ -16,20 +16,51 @@ pub struct Header {
     pub separator: u8,
     /// How many of its names have a meaning.
     pub known: usize,
+    /// Where a comment starts that holds the names. `offset` is then that of the first row.
+    comment: Option<usize>,
+}
+
+/// The start and the end of each of the first lines that are not blank.
+fn first_lines(head: &[u8]) -> impl Iterator<Item = (usize, usize)> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', head).chain([head.len()]);
+    let lines = ends.scan(0, |start, end| Some((std::mem::replace(start, end + 1), end)));
+    lines.filter(|(start, end)| !head[*start..*end].trim_ascii().is_empty()).take(LINES_SEARCHED)
 }
 
 impl Header {
+    /// For rows that begin at once, and whose names come from elsewhere.
+    pub fn absent(separator: u8) -> Self {
+        Self { offset: 0, separator, known: 0, comment: None }
+    }
+
     /// The first line and separator that give the most names with a meaning, or else the most names.
     pub fn find(head: &[u8], config: &Config) -> Option<Self> {
-        Self::parted_by(&SEPARATORS, head, config)
+        Self::in_comment(head, config).or_else(|| Self::parted_by(&SEPARATORS, head, config))
+    }
+
+    /// numpy and gnuplot name the columns in a comment, with spaces between the names whatever parts the cells.
+    fn in_comment(head: &[u8], config: &Config) -> Option<Self> {
+        let (offset, _) = first_lines(head).find(|(start, _)| head[*start] != b'#')?;
+        let comments = Vec::from_iter(first_lines(&head[..offset]).map(|(start, _)| Some(start)));
+        let pairs =
+            comments.into_iter().rev().flat_map(|it| SEPARATORS.into_iter().chain([b' ']).map(move |by| (it, by)));
+        pairs.map(|(comment, separator)| Self { offset, separator, known: 0, comment }).find_map(|header| {
+            let (names, row) = (header.names(head), Self { comment: None, ..header }.names(head));
+            let is_name =
+                |name: &String| name.starts_with(char::is_alphabetic) && !name.contains([',', ';', '|', ':', '=']);
+            let fits = row.len() > 1 && row.len() == names.len() && names.iter().all(is_name);
+            let known = names.iter().filter(|name| has_meaning(name, config)).count();
+            (fits
+                && known > 0
+                && row.iter().any(|cell| is_value(cell))
+                && !row.iter().any(|it| has_meaning(it, config)))
+            .then_some(Self { known, ..header })
+        })
     }
 
     pub fn parted_by(separators: &[u8], head: &[u8], config: &Config) -> Option<Self> {
-        let ends = memchr::memchr2_iter(b'\n', b'\r', head).chain([head.len()]);
-        let lines = ends.scan(0, |start, end| Some((std::mem::replace(start, end + 1), end)));
-        let lines = lines.filter(|(start, end)| !head[*start..*end].trim_ascii().is_empty());
         let mut scored = Vec::new();
-        for (offset, end) in lines.take(LINES_SEARCHED).take_while(|(start, _)| head[*start] != b'{') {
+        for (offset, end) in first_lines(head).take_while(|(start, _)| head[*start] != b'{') {
             let (line, is_first) = (String::from_utf8_lossy(&head[offset..end]), scored.is_empty());
             for separator in separators.iter().copied() {
                 let names = line.split(separator as char).map(|name| name.trim_matches([' ', '"']));
@@ -44,7 +75,7 @@ impl Header {
                 }
                 if is_first || !names.clone().any(|name| name.starts_with(|first: char| first.is_ascii_digit())) {
                     let known = names.clone().filter(|name| has_meaning(name, config)).count();
-                    scored.push((names.count(), Self { offset, separator, known }));
+                    scored.push((names.count(), Self { offset, separator, known, comment: None }));
                 }
             }
             // What follows an open quote is the inside of a cell.
@@ -86,7 +117,7 @@ impl Header {
 
     /// As if the line below were the header, so that it is read as the first row.
     pub fn rows_below(self, head: &[u8]) -> Option<Self> {
-        let length = memchr::memchr2(b'\n', b'\r', &head[self.offset..])?;
+        let length = memchr::memchr2(b'\n', b'\r', &head[self.offset..]).filter(|_| self.comment.is_none())?;
         Some(Self { offset: self.offset + length + 1, ..self })
     }
 
@@ -108,7 +139,7 @@ impl Header {
         let are_sizes = first.iter().zip(&second).filter(|pair| *pair == (&Some(true), &Some(false))).count() > 1
             && !first.contains(&Some(false));
         let are_alike = first.iter().zip(&second).all(|(own, next)| own.is_some() == next.is_some());
-        first.iter().any(Option::is_some) && (are_named || (are_alike && !are_sizes))
+        self.comment.is_none() && first.iter().any(Option::is_some) && (are_named || (are_alike && !are_sizes))
     }
 
     /// Whether few lines are rows with a value in a cell of its own. Those of a log have their numbers among words.
@@ -146,6 +177,10 @@ impl Header {
     }
 
     pub fn names(self, head: &[u8]) -> Vec<String> {
+        if let Some((start, (_, length))) = self.comment.and_then(|it| Some((it, first_lines(&head[it..]).next()?))) {
+            let comment = String::from_utf8_lossy(&head[start..start + length]);
+            return comment.trim_start_matches('#').split_whitespace().map(str::to_owned).collect();
+        }
         let first = self.reader(&head[self.offset..]).into_byte_records().next().and_then(Result::ok);
         first.unwrap_or_default().iter().map(|name| String::from_utf8_lossy(name).trim().to_owned()).collect()
     }

@@ -95,7 +95,7 @@ pub fn unfold_delimited(
     let (head, mark, given) = (source.head.bytes(), source.context.config.decimal_mark, recipe.header.len());
     let mut names = if is_log { numbered(given) } else { names_under(header, head, given > 0) };
     if is_log {
-        header = Header { offset: 0, separator: b'\t', known: 0 };
+        header = Header::absent(b'\t');
     } else if let Some(rows) =
         header.rows_below(head).filter(|it| given > 0 && given != names.len() && it.names(head).len() == given)
     {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use polars::prelude::{ChunkTake, IdxCa, NewChunkedArray, UInt8Chunked, UInt64Chunked};
 
-use super::cell::{BLANK, Cell, DURATION, INSTANT, LOOSE_TEXT, Packed, Strings, TEXT, WHOLE};
+use super::cell::{BLANK, Cell, DURATION, FLOAT, INSTANT, LOOSE_TEXT, Packed, Strings, TEXT, WHOLE};
 use crate::Result;
 use crate::ingest::fields::{is_same_name, mark_shown_by};
 use crate::ingest::names::is_placeholder;
@@ -186,6 +186,12 @@ impl Table {
         let texts: Vec<Packed> = texts.iter().map(&mut packed).collect();
         let cells = places.map(|place| texts[place]).unzip();
         self.columns.push(Column::new(name.to_owned(), origin, cells, HashMap::default(), &self.texts));
+    }
+
+    /// Adds a column of numbers, which is blank where there is none.
+    pub fn add_numbers(&mut self, name: &str, numbers: Vec<Option<f64>>) {
+        let cells = numbers.into_iter().map(|it| it.map_or((BLANK, 0), |it| (FLOAT, it.to_bits()))).unzip();
+        self.columns.push(Column::new(name.to_owned(), Origin::Own, cells, HashMap::default(), &self.texts));
     }
 
     /// Makes one column of each duration that was written in two parts, as Rust and Protocol Buffers write one.
