@@ -91,6 +91,8 @@ pub fn described(evaluator: &Evaluator, visible: &Visible, numbers: &[Number]) -
                         .clone_from(known.entry(formula).or_insert_with(|| remarks(evaluator, formula, *value)));
                     audited.remarks.extend(is_whole.then_some(FigureRemark::RoundedToWhole));
                     audited.remarks.extend((digits.is_cut && number.is_cut_off()).then_some(FigureRemark::CutOff));
+                    let is_of_rounded = it.origin.is_none() && number.matches(*value, scale).is_none();
+                    audited.remarks.extend(is_of_rounded.then_some(FigureRemark::OfRounded));
                 } else if let Some((claim, _)) = formula.claim().zip(hints.next()) {
                     audited.hint = lookalike(evaluator, &claim, &quantity).map(|other| other.shown(study));
                 }

@@ -61,7 +61,9 @@ pub fn scales(unit: WrittenUnit, dimension: Dimension) -> Vec<Scale> {
         others.split(' ').filter_map(WrittenUnit::named).filter_map(|it| scales(it, dimension).into_iter().next());
     found.extend(named.map(|it| (it.unit, it.size, if own.is_some() { 0.4 } else { 1.0 })));
     let is_lent = dimension == D::Number && matches!(unit.kind, UnitKind::Time | UnitKind::Speed | UnitKind::Bytes);
-    found.extend(is_lent.then_some((unit, 1.0, 0.3)));
+    // A score may have been recorded from 0 to 100.
+    let is_in_percent = dimension == D::Number && unit.kind == UnitKind::Percent;
+    found.extend((is_lent || is_in_percent).then_some((unit, 1.0, 0.3)));
     if is_lent || (matches!(dimension, D::Number | D::Speed) && unit.is_bare()) {
         found.extend([1e3, 1e-3, 1e6, 1e-6, 1024.0, 1024.0 * 1024.0].map(|size| (unit, size, 0.05)));
     }
@@ -87,7 +89,9 @@ impl Digits {
 
     /// What rounds to it. A half may have gone either way.
     pub fn span(self) -> [f64; 2] {
-        [-0.5, if self.is_cut { 1.0 } else { 0.5 }].map(|side| self.number + side * self.step * (1.0 + 1e-9))
+        // A float that is printed whole has last digits that the order of a sum changes.
+        let step = (self.step * (1.0 + 1e-9)).max(self.number.abs() * 1e-12);
+        [-0.5, if self.is_cut { 1.0 } else { 0.5 }].map(|side| self.number + side * step)
     }
 
     pub fn surroundings(self) -> [f64; 2] {

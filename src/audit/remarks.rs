@@ -35,6 +35,8 @@ pub enum FigureRemark {
     RoundedToWhole,
     /// Rounding would give a higher last digit.
     CutOff,
+    /// It is arithmetic on the article's own rounded numbers, and their figures give other digits.
+    OfRounded,
 }
 
 /// `value` is that of the whole formula.

@@ -7,7 +7,7 @@ use super::study::{StudyArgs, StudyOptions};
 use super::{console, status, viewing, writeup};
 use crate::audit::{Audit, Marked, NumberStatus};
 use crate::render::audit::{self, Audited};
-use crate::study::{ClaimVerdict, NoticeKind};
+use crate::study::{ClaimVerdict, NoticeKind, Unit};
 use crate::{Error, Result, ingest};
 
 const LARGEST_ARTICLE_MB: u64 = 8;
@@ -82,12 +82,14 @@ impl AuditArgs {
             let audited = Audited { file, audit: &audit, marked: marked.as_ref(), read_with: read_with.as_deref() };
             let screen =
                 if self.json { audit::json(&view, &audited, status) } else { audit::screen(&view, &audited, self.all) };
+            let times = evaluator.study.measures().filter(|(_, measure)| measure.unit == Unit::Time);
             Ok(Trial {
                 outcome: Outcome { screen, marked, status },
                 reproduced: audit.count(NumberStatus::Reproduced),
                 unexplained: audit.unexplained_cells(),
                 has_unread: evaluator.study.notices.iter().any(|notice| notice.kind == NoticeKind::Unread),
                 is_in_doubt: guess.is_in_doubt,
+                stages: times.map(|(_, measure)| measure.name.to_string()).collect(),
             })
         })
     }

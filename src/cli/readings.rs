@@ -30,6 +30,8 @@ pub struct Trial<T> {
     pub unexplained: usize,
     pub has_unread: bool,
     pub is_in_doubt: bool,
+    /// Its measures that are times.
+    pub stages: Vec<String>,
 }
 
 struct Search<'s, T> {
@@ -44,9 +46,10 @@ pub fn best_reading<T>(typed: &StudyOptions, audit: &dyn Fn(&StudyOptions, &Gues
     let is_poor = timed.as_ref().map_or(true, |it| it.is_in_doubt || it.is_poor());
     search.trials.set(0);
     // Without a time every table counts, and each column is a measure.
-    let untimed = (is_poor && typed.time.is_none())
-        .then(|| search.following(typed, &Guess::default(), &vec![("--time", "none".to_owned())]));
-    better(timed, untimed.flatten()).map(|it| it.outcome)
+    let with_time = |time: String| search.following(typed, &Guess::default(), &vec![("--time", time)]);
+    let untimed = (is_poor && typed.time.is_none()).then(|| with_time("none".to_owned())).flatten();
+    let summed = untimed.as_ref().filter(|it| it.is_poor() && it.stages.len() > 1).map(|it| it.stages.join("+"));
+    better(better(timed, untimed), summed.and_then(with_time)).map(|it| it.outcome)
 }
 
 impl Guess {
@@ -69,8 +72,9 @@ fn better<T>(known: Result<Trial<T>>, other: Option<Trial<T>>) -> Result<Trial<T
     let needed = |is_in_doubt: bool| match (&known, is_in_doubt) {
         (Err(_), _) => 1,
         // A file that could not be read stays reported, unless more is explained with it.
-        (Ok(it), false) if it.is_in_doubt => it.reproduced + usize::from(it.has_unread),
+        (Ok(it), false) if it.is_in_doubt && it.has_unread => it.reproduced + 1,
         // A reading in doubt can find no error, so it must explain far more.
+        (Ok(it), false) if it.is_in_doubt => it.reproduced - it.reproduced / 10,
         (Ok(it), true) if !it.is_in_doubt => it.reproduced + CLEARLY_MORE.max(it.reproduced / 4),
         (Ok(it), _) => it.reproduced + CLEARLY_MORE,
     };
@@ -107,8 +111,9 @@ impl<T> Search<'_, T> {
         (is_new && guess.options.len() < MOST_OPTIONS && self.trials.get() < MOST_TRIALS).then_some(())?;
         let with_unit = |unit: &TimeUnit| {
             let advice = Vec::from_iter(advice.iter().map(|(option, it)| (*option, it.replace("UNIT", unit.as_str()))));
-            let is_harmless =
-                |(option, value): &(&str, String)| *option == "--unit" || (*option, &**value) == ("--time", "none");
+            let is_harmless = |(option, value): &(&str, String)| {
+                *option == "--unit" || (*option == "--time" && (value == "none" || value.contains('+')))
+            };
             let is_in_doubt = guess.is_in_doubt || !advice.iter().all(is_harmless);
             let guess = Guess { options: [&guess.options[..], &advice].concat(), is_in_doubt };
             self.from(&options.following(&advice)?, &guess).ok()

@@ -400,3 +400,73 @@ fn a_sentence_may_repeat_a_cell_that_was_cut_off() {
     // 1031.7 times the root of 11 is 3421.76.
     assert_all_reproduce(&folder, &format!("{table}\nThe mean time of oak-11k is 3421 ms.\n"), 25);
 }
+
+/// Six records of each mode, whose cells come from the mode's place and the record's.
+fn study_of(header: &str, cells: impl Fn(f64, f64) -> String) -> Folder {
+    let row = |it: u8| {
+        format!("{},{}\n", ["oak", "elm", "ash"][usize::from(it % 3)], cells((it % 3).into(), (it / 3).into()))
+    };
+    let folder = Folder::new();
+    folder.write("in/t.csv", format!("engine,{header}\n{}", String::from_iter((0..18).map(row))));
+    folder
+}
+
+#[test]
+fn a_heading_that_names_a_rate_or_an_extreme_measure_gives_its_means() {
+    let folder = study_of("time_ms,ops_per_sec,max_rel_err,quality", |mode, it| {
+        let own = 1.0 + 0.37 * mode + 0.02 * it;
+        format!("{},{},{},{}", 100.0 * own, 731.0 * own, 3.1e-8 * own, 50.0 * own)
+    });
+    let table = "| engine | ops_per_sec | Max rel. error | quality |\n|-|-|-|-|\n\
+        | oak | 767.55 | 3.255 × 10⁻⁸ | 52.5% |\n| elm | 1038.02 | 4.402 × 10⁻⁸ | 71.0% |\n| ash | 1308.49 | 5.549 × 10⁻⁸ | 89.5% |\n";
+    assert_all_reproduce(&folder, table, 9);
+}
+
+#[test]
+fn the_sum_of_each_records_stages_reproduces() {
+    let folder =
+        study_of("parse_ms,solve_ms", |mode, it| format!("{},{}", 100.25 + 7.0 * it, 350.5 * (1.0 + mode) - it * it));
+    let table = "| engine | max (ms) | min (ms) |\n|-|-|-|\n| oak | 462.75 | 450.75 |\n| elm | 813.25 | 801.25 |\n| ash | 1163.75 | 1151.75 |\n";
+    assert_eq!(assert_all_reproduce(&folder, table, 6)["read_with"], "--time parse_ms+solve_ms");
+}
+
+#[test]
+fn arithmetic_on_rounded_numbers_reproduces_with_a_note() {
+    let folder = study_of("time_ms,wait_ms", |mode, _| format!("{},{}", 1234.4 + 517.0 * mode, 321.6 + 113.0 * mode));
+    let table = "| engine | mean time (ms) | mean wait (ms) | rest (ms) |\n|-|-|-|-|\n\
+        | oak | 1234 | 322 | 912 |\n| elm | 1751 | 435 | 1316 |\n| ash | 2268 | 548 | 1720 |\n";
+    assert_has(&assert_all_reproduce(&folder, table, 9)["numbers"][2]["notes"].to_string(), &["had been rounded"]);
+}
+
+#[test]
+fn a_float_that_is_printed_whole_may_differ_in_its_last_digit() {
+    let folder = study_of("time_ms", |mode, _| format!("{}", 1.8209562301635742 + mode));
+    let table = "| engine | mean (ms) |\n|-|-|\n| oak | 1.8209562301635744 |\n| elm | 2.820956230163574 |\n| ash | 3.8209562301635741 |\n";
+    assert_all_reproduce(&folder, table, 3);
+}
+
+#[test]
+fn a_heading_that_comes_again_is_of_the_mode_to_its_left() {
+    let folder = study_of("time_ms,rows", |mode, it| format!("{},{}", 100.5 + 41.0 * mode + it, 7001.0 + 13.0 * mode));
+    let table = "| | oak | mean (ms) | elm | mean (ms) |\n|-|-|-|-|-|\n| all | 7001 | 103.00 | 7014 | 144.00 |\n";
+    let outcome = audit(&folder, table);
+    assert_eq!([1, 3].map(|it| &outcome["numbers"][it]["figure"]), ["mean(oak)", "mean(elm)"]);
+}
+
+#[test]
+fn one_space_parts_the_numbers_of_a_printed_table() {
+    let folder = study_of("time_ms", |mode, it| format!("{}", 100.5 + 41.0 * mode + it));
+    let table = "engine     min     max    mean\n   oak  100.50 105.500 103.000\n   elm  141.50 146.500 144.000\n   ash  182.50 187.500 165.000\n";
+    let outcome = audit(&folder, table);
+    assert_eq!((having(&outcome, "reproduced").len(), having(&outcome, "wrong")), (8, vec!["165.000"]));
+}
+
+#[test]
+fn a_trimmed_mean_is_not_out_of_date() {
+    let folder = study_of("time_ms", |mode, it| format!("{}", 100.5 + 41.0 * mode + it * it));
+    let is_stale = |heading: &str| {
+        let article = format!("## {heading}\n\n| oak | elm |\n|-|-|\n| 108.00 ms | 149.00 ms |\n");
+        audit(&folder, &article)["numbers"][0]["out_of_date"] == true
+    };
+    assert_eq!([is_stale("Mean time"), is_stale("Trimmed mean time")], [true, false]);
+}

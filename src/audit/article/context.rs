@@ -27,6 +27,8 @@ const MOST_RUNS: usize = 32;
 pub struct Context {
     pub options: Options,
     pub cues: Cues,
+    /// A word that is not understood stands just before its statistic, as in "trimmed mean".
+    pub is_qualified: bool,
     pub unit: Option<WrittenUnit>,
     /// Where its nearest heading starts. 0 under the title, or a heading that says nothing of its own.
     pub section: usize,
@@ -90,6 +92,7 @@ impl<'a> Contexts<'a> {
             if !context.cues.names_a_measure() {
                 let unit = heading_unit(text, range.clone()).map(|(unit, _)| unit);
                 context.unit = context.unit.or(unit.filter(|it| it.kind == UnitKind::Time));
+                context.is_qualified |= context.cues.statistics.is_empty() && phrase.qualifies_a_statistic(text);
                 context.cues.fill(Cues::of(&phrase.mentions));
             }
             context.speaks_of_best |= phrase.has(Sense::Superlative(Leaning::Better));

@@ -126,7 +126,11 @@ pub fn heading_unit(text: &str, range: Range<usize>) -> Option<(WrittenUnit, Ran
             || before.rsplit(' ').next().is_some_and(|word| word.parse::<f64>().is_ok());
         let is_alone = length == heading.len() && unit.symbol != "min" && length > 1 || heading == "s";
         let is_variable = heading[place + length..].trim_start().starts_with('=');
-        ((is_set_off || is_unmistakable || is_alone) && !follows_number && !is_variable)
+        // `ops_per_sec` and `ops/ms` are no times.
+        let is_divisor =
+            before.ends_with('/') && unit.kind == UnitKind::Time && !before[..before.len() - 1].ends_with(' ')
+                || before.trim_end_matches('_').to_lowercase().ends_with("per");
+        ((is_set_off || is_unmistakable || is_alone) && !follows_number && !is_variable && !is_divisor)
             .then_some((unit, range.start + place..range.start + place + length))
     })
 }

@@ -258,6 +258,11 @@ impl Phrase {
         &self.mentions[before(range.start)..before(range.end.max(range.start))]
     }
 
+    pub fn qualifies_a_statistic(&self, text: &str) -> bool {
+        let mut statistics = self.mentions.iter().filter(|it| matches!(it.meaning, Sense::Statistic(_)));
+        statistics.any(|it| self.unknown.iter().any(|word| text.get(word.end..it.range.start) == Some(" ")))
+    }
+
     pub fn has(&self, meaning: Sense) -> bool {
         self.mentions.iter().any(|mention| mention.meaning == meaning)
     }

@@ -108,6 +108,14 @@ impl Lexicon {
         self.measures.iter().filter(|(_, name)| shared(name) == most).map(|(id, _)| *id).collect()
     }
 
+    /// Whether each of these measures has the word in its name, beside another word of the text.
+    pub fn is_in_names(&self, word: &str, measures: &[MeasureId], text: &str) -> bool {
+        let others = Vec::from_iter(parts_of(text).into_iter().filter(|it| it != word && it.len() > 2));
+        let has_both = |name: &[String]| name.iter().any(|it| it == word) && name.iter().any(|it| others.contains(it));
+        let is_named_so = |id: &MeasureId| self.measures.iter().any(|(own, name)| own == id && has_both(name));
+        !measures.is_empty() && measures.iter().all(is_named_so)
+    }
+
     /// Whether a word is put together from several, one of which is in no value: `hashTree` beside `hashMap`.
     pub fn has_foreign_part(&self, word: &str) -> bool {
         let parts = parts_of(word);

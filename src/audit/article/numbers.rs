@@ -5,13 +5,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use rust_decimal::Decimal;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::audit::digits::Digits;
 use crate::claims::pattern::pattern;
 use crate::claims::quantity::{Convention, Quantity};
 use crate::claims::unit::is_in_word;
 
-/// The first alternative that fits wins, and only the last is a number.
+/// The first alternative that fits wins, and only the last two are numbers.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let alternatives = [
         r"[a-zA-Z][a-zA-Z0-9+]*://[!-~]+|&#?[a-zA-Z0-9]+;",
@@ -19,6 +20,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}(?:T[0-9:.]+)?|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{4}",
         r"[0-9]{1,2}(?::[0-9]{2})+|[0-9]+(?:\.[0-9]+)*\.x|(?:10|2)[⁰¹²³⁴-⁹]+",
         r"[0-9][0-9.,]*(?:[-–~][0-9][0-9.,]*){2,}",
+        r"[+−–-]?[0-9](?:\.[0-9]+)? ?[×x·] ?10⁻?[⁰¹²³⁴-⁹]{1,2}",
         r"[+−–-]?\$?[0-9][0-9.,]*(?:[eE][-+]?[0-9]{1,2}(?-u:\b))?",
     ];
     pattern(&alternatives.join("|"))
@@ -92,11 +94,14 @@ impl<'t> Scanner<'t> {
     }
 }
 
-/// `1.918e-04` as 0.0001918, and `1.67e+03` as 1670 in steps of 10.
+/// `1.918e-04` and `1.918 × 10⁻⁴` as 0.0001918, and `1.67e+03` as 1670 in steps of 10.
 fn scientific(written: &str, range: Range<usize>) -> Option<Numeral> {
-    let (mantissa, exponent) = written.split_once(['e', 'E'])?;
-    let places = mantissa.split_once('.')?.1.len() as i32;
-    let plain = Decimal::from_scientific(written).ok()?.to_string();
+    let (mantissa, power) = written.split_once(['e', 'E', '×', 'x', '·'])?;
+    let (mantissa, power) = (mantissa.trim_end(), power.trim_start());
+    let raised = if power.is_ascii() { power } else { power.strip_prefix("10")? };
+    let [mantissa, exponent] = [mantissa, raised].map(|it| String::from_iter(it.nfkc()).replace(['−', '–'], "-"));
+    let places = mantissa.split_once('.').map(|(_, digits)| digits.len() as i32).or((!power.is_ascii()).then_some(0))?;
+    let plain = Decimal::from_scientific(&format!("{mantissa}e{exponent}")).ok()?.to_string();
     let mut numeral = Numeral::new(range, Quantity::at(&plain, 0, Convention::default()).ok()??.quantity);
     numeral.digits.step = 10_f64.powi(exponent.parse::<i32>().ok()? - places);
     Some(numeral)

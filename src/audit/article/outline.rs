@@ -14,6 +14,7 @@ const ABBREVIATIONS: [&str; 9] = ["vs", "e.g", "i.e", "approx", "ca", "avg", "bz
 /// What parts cells: bars, tabs, or two spaces and more.
 static GAPS: LazyLock<[Regex; 3]> = LazyLock::new(|| [r"\\?[|│┃｜║]", r"\t+", r"[ \u{3000}]{2,}"].map(pattern));
 const BARS: usize = 0;
+const SPACES: usize = 2;
 /// What opens a line: its margin, and the sign of a heading or of an item.
 static LEAD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^[\s>]*(?:(?<heading>#{1,6})\s+|(?<item>[-*+•]|\d{1,3}[.)])\s+)?"));
@@ -77,7 +78,20 @@ fn cells(text: &str, line: &Range<usize>, kind: usize) -> Option<Vec<Range<usize
         done = line.start + gap.end();
     }
     cells.extend((done < line.end).then(|| trimmed(text, done..line.end)));
-    (done > line.start).then_some(cells)
+    let cells = cells.into_iter().flat_map(|cell| if kind == SPACES { bare_numbers(text, cell) } else { vec![cell] });
+    (done > line.start).then(|| cells.collect())
+}
+
+/// pandas leaves one space between the numbers of two narrow columns. `1 234.5` is one number.
+fn bare_numbers(text: &str, cell: Range<usize>) -> Vec<Range<usize>> {
+    let words = Vec::from_iter(text[cell.clone()].split(' '));
+    let is_group = |word: &&str| word.split('.').next().is_some_and(|whole| whole.len() == 3);
+    let is_one = !words[..words.len() - 1].concat().contains('.') && words[1..].iter().all(is_group);
+    if is_one || words.iter().any(|word| word.parse::<f64>().is_err()) {
+        return vec![cell];
+    }
+    let place = |start: &mut usize, word: &str| Some(std::mem::replace(start, *start + word.len() + 1)..*start - 1);
+    words.into_iter().scan(cell.start, place).collect()
 }
 
 /// The table that these lines start with, and how many of them it takes.

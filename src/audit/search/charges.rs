@@ -47,7 +47,7 @@ fn is_tied_by_place(number: &Number, it: &Placement, table: &[Number]) -> bool {
     let line =
         |axis: usize| table.iter().filter(move |it| (it.at[axis], it.position) == (number.at[axis], number.position));
     let is_far_off = (number.digits.number * it.scale.size / it.value).log10().abs() > 1.0
-        && 2 * table.iter().filter(|it| it.is_reproduced()).count() < table.len();
+        && (it.origin.is_none() || 2 * table.iter().filter(|it| it.is_reproduced()).count() < table.len());
     // Of all the arithmetic that is tried, some fits a few numbers of any long line by accident.
     let is_borne_out = |axis| {
         let matches = line(axis).filter_map(|it| it.with_status(NumberStatus::Reproduced));

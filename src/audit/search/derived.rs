@@ -125,7 +125,11 @@ impl Search<'_> {
                 let is_by_one = it.operands[1].value == 1.0 && it.operands[1].origin.is_none() && !it.is_fitted;
                 let is_idle =
                     (adds || is_by_one) && it.operands.iter().any(|one| number.matches(one.value, &it.scale).is_some());
-                let odds = number.matches(it.value, &it.scale)?.min(if is_idle { 1.0 } else { most });
+                // Authors work with the numbers that they have already rounded.
+                let of_written = it.operation.of(it.operands[0].written, it.operands[1].written);
+                let of_written = || Some(number.matches(of_written, &it.scale).filter(|_| !is_fitted)? / 2.0);
+                let odds =
+                    number.matches(it.value, &it.scale).or_else(of_written)?.min(if is_idle { 1.0 } else { most });
                 Some(Hit { aspects: [(it.method, (1.0 - DOUBT) * cost * it.odds / choices)], odds, found: it })
             };
             Clues {
@@ -256,7 +260,9 @@ impl Candidate {
         let ends = a.span.map(|a| b.span.map(|b| self.operation.of(a, b) / self.scale.size)).concat();
         let follows_from_rounded =
             ends.iter().any(|it| *it <= digits.span()[1]) && ends.iter().any(|it| *it >= digits.span()[0]);
+        // Where those are not beside it, how they were rounded is not known.
+        let is_near = a.number.and(b.number).is_none() && (digits.number - expected).abs() < 1.5 * digits.step;
         // Beside a wrong number, it is wrong only if it was worked out from that one.
-        !is_turned && follows_from_rounded == (a.is_wrong || b.is_wrong)
+        !is_turned && !is_near && follows_from_rounded == (a.is_wrong || b.is_wrong)
     }
 }

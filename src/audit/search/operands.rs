@@ -6,6 +6,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::Search;
+use super::lines::key;
 use crate::analysis::Statistic;
 use crate::audit::article::{Choice, Departure};
 use crate::audit::figures::{Formula, Sheet};
@@ -27,8 +28,8 @@ const MOST_COUNTED: usize = 6;
 pub enum Pick {
     /// The number of its row or column that has this place there.
     Beside(usize, [usize; 2]),
-    /// A probe of its own records, the nth likeliest.
-    Own(usize, usize),
+    /// A probe of its own records, by the key of the values that its own names leave open.
+    Own(u64, usize),
     /// How many of its own records have this value.
     Counted(Choice),
     /// These go with the first operand: one number of that one's line, or the one before it.
@@ -46,6 +47,8 @@ pub struct Operand {
     pub dimension: Dimension,
     /// What the author's rounded number stands for.
     pub span: [f64; 2],
+    /// That number itself.
+    pub written: f64,
     pub is_wrong: bool,
     pub number: Option<usize>,
     pub origin: Option<(Rc<Sheet>, usize)>,
@@ -87,7 +90,7 @@ impl Pair {
 
 impl Operand {
     fn exactly(value: f64, dimension: Dimension) -> Self {
-        Self { value, dimension, span: [value; 2], is_wrong: false, number: None, origin: None }
+        Self { value, dimension, span: [value; 2], written: value, is_wrong: false, number: None, origin: None }
     }
 }
 
@@ -117,6 +120,7 @@ impl<'s> Operands<'s> {
             (number.digits.coarse().span().map(|end| end * it.scale.size), it.status == NumberStatus::Wrong);
         Some(Operand {
             span,
+            written: if is_wrong { it.value } else { number.written()? },
             is_wrong,
             number: Some(place),
             origin: it.origin.clone(),
@@ -190,6 +194,7 @@ impl<'s> Operands<'s> {
         for (rank, (sheet, chance)) in
             search.records[own].iter().take(if number.cell.is_some() { 3 } else { MOST }).enumerate()
         {
+            let open = key(Vec::from_iter(sheet.choices.iter().filter(|it| !number.options.usual.contains(it))));
             let figures = probes.iter().take(MOST).filter_map(|it| Some((*it, self.of_records(sheet, *it)?)));
             for (probe, first) in figures {
                 let mut seconds = self.baselines(own, &first);
@@ -204,9 +209,9 @@ impl<'s> Operands<'s> {
                 };
                 let kin = probes.iter().filter(is_kin).take(MOST);
                 seconds.extend(kin.filter_map(|it| {
-                    Some((Pick::Own(rank, *it), self.of_records(sheet, *it)?, 0.3 * odds(*it) / most))
+                    Some((Pick::Own(open, *it), self.of_records(sheet, *it)?, 0.3 * odds(*it) / most))
                 }));
-                add(&(Pick::Own(rank, probe), first), seconds, 0.5 * chance * odds(probe) / most);
+                add(&(Pick::Own(open, probe), first), seconds, 0.5 * chance * odds(probe) / most);
             }
         }
         pairs.extend(self.shares(own).into_iter().flatten());

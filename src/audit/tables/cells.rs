@@ -172,12 +172,17 @@ fn wording(
         own.statistics.clear();
     }
     own.topics.extend((unit.kind == UnitKind::Speed).then_some(Topic::Speed));
-    let named = if says_nothing { &context.cues } else { &own };
-    let is_spelled_out =
-        named.spell_out(unit) && if is_of_row { row } else { column }.unknown.is_empty() && shape == Shape::Plain;
     // The name of a measure may be put together from a row and a column, as `prim.time_ms` is.
     let texts = [column, row].into_iter().filter(|it| it.sure.is_empty() || !it.unknown.is_empty() || is_of_row);
-    let alike = dictionary.lexicon.measures_like(&String::from_iter(texts.map(|it| &*it.text)));
+    let text = String::from_iter(texts.map(|it| &*it.text));
+    let alike = dictionary.lexicon.measures_like(&text);
+    // "Max error" may head the means of `max_err`.
+    own.statistics.retain(|it| !dictionary.lexicon.is_in_names(&it.to_string(), &alike, &text));
+    let named = if says_nothing { &context.cues } else { &own };
+    let is_spelled_out = named.spell_out(unit)
+        && !(says_nothing && context.is_qualified)
+        && if is_of_row { row } else { column }.unknown.is_empty()
+        && shape == Shape::Plain;
     Wording { wider: context.cues.clone(), alike, shape, is_firm: true, is_spelled_out, own }
 }
 
@@ -205,7 +210,14 @@ pub fn numbers(
             ..names
         }
     };
-    let (columns, mut numbers) = (Vec::from_iter(numbered.iter().map(of_column)), Vec::new());
+    let (mut columns, mut numbers) = (Vec::from_iter(numbered.iter().map(of_column)), Vec::new());
+    // In `oak | time | elm | time`, a heading that comes again is of the records named to its left.
+    for place in 1..columns.len() {
+        let is_repeated = columns.iter().filter(|it| it.text == columns[place].text).count() > 1;
+        if is_repeated && !frame.head.is_empty() && columns[place].sure.is_empty() {
+            columns[place].sure = columns[place - 1].sure.clone();
+        }
+    }
     let mut most_named = 0;
     let is_interval = |it: &TableEntry| {
         it.numerals.len() > 1 && [" to ", " or more", " or less"].iter().any(|end| text[it.range.clone()].contains(end))

@@ -61,6 +61,10 @@ impl TableEntry {
                 && (first.has_unit() || !is_name)
         };
         let is_number = numerals.first().is_some_and(opens);
+        // The `ms` of `100 ms` is understood.
+        phrase
+            .unknown
+            .retain(|word| !numerals.iter().any(|it| it.range.start < word.start && word.end <= it.range.end));
         let unit = heading_unit(text, range.clone()).filter(|_| !is_number);
         if let Some((_, place)) = &unit {
             phrase.unknown.retain(|word| !place.contains(&word.start));

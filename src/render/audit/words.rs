@@ -178,5 +178,6 @@ pub fn remark(remark: FigureRemark) -> &'static str {
         FigureRemark::LeavesOutUnverified => "It leaves out the answers that were never cross-checked.",
         FigureRemark::RoundedToWhole => "It is 0% or 100% only by rounding.",
         FigureRemark::CutOff => "Its further digits were cut off, and not rounded.",
+        FigureRemark::OfRounded => "It was worked out from numbers that had been rounded.",
     }
 }
