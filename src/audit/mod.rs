@@ -17,6 +17,6 @@ pub use described::AuditedNumber;
 pub use figures::{Custom, Formula, Operation};
 pub use mark::Marked;
 pub use number::NumberStatus;
-pub use outcome::Audit;
+pub use outcome::{Audit, Doubted};
 pub use remarks::FigureRemark;
 pub use verdicts::{AuditedComparison, Grounds};

@@ -28,6 +28,16 @@ const MOST_HEADS: usize = 200;
 /// The items of a longer list bear each other out in parts.
 const MOST_ITEMS: usize = 64;
 
+/// What was guessed in reading the records. No number of that is called wrong.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubted {
+    #[default]
+    Nothing,
+    Time,
+    /// Some may have been left out or misplaced.
+    Records,
+}
+
 pub struct Audit {
     /// In the order of the text.
     pub numbers: Vec<AuditedNumber>,
@@ -41,7 +51,7 @@ pub struct Audit {
 }
 
 impl Audit {
-    pub fn of(source: &str, is_markdown: bool, records_are_in_doubt: bool, evaluator: &Evaluator) -> Self {
+    pub fn of(source: &str, is_markdown: bool, doubted: Doubted, evaluator: &Evaluator) -> Self {
         let visible = Visible::of(source, is_markdown);
         let text = &*visible.text;
         let mut dictionary = Dictionary::new(evaluator.study);
@@ -51,7 +61,7 @@ impl Audit {
 
         let contexts = Contexts::new(evaluator.study, &dictionary, text, &outline, &whole);
 
-        let mut search = Search::new(&catalogue);
+        let mut search = Search::new(&catalogue, doubted);
         let (mut cells, mut remarks) = (Vec::new(), Vec::new());
         for grid in &outline.grids {
             let context = contexts.at(&dictionary, grid.rows[0][0].start, &grid.caption, &grid.headings);
@@ -59,7 +69,6 @@ impl Audit {
             cells.extend(tables::numbers(&frame, grid, &scanner, &dictionary, &Rc::new(context)));
             remarks.extend(frame.sentences(grid));
         }
-        cells.iter_mut().for_each(|it| it.is_hedged |= records_are_in_doubt);
         search.add_cells(cells, &dictionary.labels);
         learn_names(&mut dictionary, text, &search.numbers);
 
@@ -75,7 +84,6 @@ impl Audit {
                 statements.push((statement, first..cells + numbers.len()));
             }
         }
-        numbers.iter_mut().for_each(|it| it.is_hedged |= records_are_in_doubt);
         search.add_sentences(numbers);
 
         let mut placed = search.numbers;

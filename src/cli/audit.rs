@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::readings::{Guess, Trial, best_reading};
 use super::study::{StudyArgs, StudyOptions};
 use super::{console, status, viewing, writeup};
-use crate::audit::{Audit, Marked, NumberStatus};
+use crate::audit::{Audit, Doubted, Marked, NumberStatus};
 use crate::render::audit::{self, Audited};
 use crate::study::{ClaimVerdict, NoticeKind, Unit};
 use crate::{Error, Result, ingest};
@@ -72,8 +72,7 @@ impl AuditArgs {
     fn audit(&self, article: (&str, bool), options: &StudyOptions, guess: &Guess) -> Result<Trial<Outcome>> {
         let ((source, is_markdown), file) = (article, &self.article.display().to_string());
         options.with_evaluator(&self.study.paths, |evaluator| {
-            let (view, audit) =
-                (viewing::view(evaluator), Audit::of(source, is_markdown, guess.is_in_doubt, evaluator));
+            let (view, audit) = (viewing::view(evaluator), Audit::of(source, is_markdown, guess.doubted, evaluator));
             let marked = self.mark.then(|| audit.marked(source, evaluator)).transpose();
             let marked = marked.map_err(|error| error.in_file(file))?;
             let miss = Some(audit.verdict()).filter(|verdict| *verdict != ClaimVerdict::Supported);
@@ -88,8 +87,8 @@ impl AuditArgs {
                 reproduced: audit.count(NumberStatus::Reproduced),
                 unexplained: audit.unexplained_cells(),
                 has_unread: evaluator.study.notices.iter().any(|notice| notice.kind == NoticeKind::Unread),
-                is_in_doubt: guess.is_in_doubt,
-                stages: times.map(|(_, measure)| measure.name.to_string()).collect(),
+                is_in_doubt: guess.doubted == Doubted::Records,
+                sum: ingest::names::sum_of_stages(&Vec::from_iter(times.map(|(_, measure)| &*measure.name))),
             })
         })
     }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use super::study::StudyOptions;
 use crate::Result;
+use crate::audit::Doubted;
 use crate::error::Advice;
 use crate::study::{TimeUnit, lacks_unit, without_secrets, written};
 
@@ -18,8 +19,7 @@ const MOST_TRIALS: usize = 32;
 #[derive(Clone, Default)]
 pub struct Guess {
     pub options: Advice,
-    /// It may have left out or misplaced records, so no number can be called wrong.
-    pub is_in_doubt: bool,
+    pub doubted: Doubted,
 }
 
 /// An audit under one reading.
@@ -30,8 +30,8 @@ pub struct Trial<T> {
     pub unexplained: usize,
     pub has_unread: bool,
     pub is_in_doubt: bool,
-    /// Its measures that are times.
-    pub stages: Vec<String>,
+    /// The sum of its times, if those may be the stages of one.
+    pub sum: Option<String>,
 }
 
 struct Search<'s, T> {
@@ -48,7 +48,7 @@ pub fn best_reading<T>(typed: &StudyOptions, audit: &dyn Fn(&StudyOptions, &Gues
     // Without a time every table counts, and each column is a measure.
     let with_time = |time: String| search.following(typed, &Guess::default(), &vec![("--time", time)]);
     let untimed = (is_poor && typed.time.is_none()).then(|| with_time("none".to_owned())).flatten();
-    let summed = untimed.as_ref().filter(|it| it.is_poor() && it.stages.len() > 1).map(|it| it.stages.join("+"));
+    let summed = untimed.as_ref().filter(|it| it.is_poor()).and_then(|it| it.sum.clone());
     better(better(timed, untimed), summed.and_then(with_time)).map(|it| it.outcome)
 }
 
@@ -100,7 +100,7 @@ impl<T> Search<'_, T> {
             let why = format!("in line {}, {}", error.line?, error.message.lines().next()?);
             let mut options = options.clone();
             let is_new = options.broken.insert(error.file?, why).is_none() && options.broken.len() <= MOST_BROKEN_FILES;
-            self.from(is_new.then_some(&options)?, &Guess { is_in_doubt: true, ..guess.clone() }).ok()
+            self.from(is_new.then_some(&options)?, &Guess { doubted: Doubted::Records, ..guess.clone() }).ok()
         };
         better(better(own, without_file()), advised)
     }
@@ -111,11 +111,13 @@ impl<T> Search<'_, T> {
         (is_new && guess.options.len() < MOST_OPTIONS && self.trials.get() < MOST_TRIALS).then_some(())?;
         let with_unit = |unit: &TimeUnit| {
             let advice = Vec::from_iter(advice.iter().map(|(option, it)| (*option, it.replace("UNIT", unit.as_str()))));
-            let is_harmless = |(option, value): &(&str, String)| {
-                *option == "--unit" || (*option == "--time" && (value == "none" || value.contains('+')))
+            let doubted = |(option, value): &(&str, String)| match (*option, &**value) {
+                ("--unit", _) | ("--time", "none") => Doubted::Nothing,
+                ("--time", sum) if sum.contains('+') => Doubted::Time,
+                _ => Doubted::Records,
             };
-            let is_in_doubt = guess.is_in_doubt || !advice.iter().all(is_harmless);
-            let guess = Guess { options: [&guess.options[..], &advice].concat(), is_in_doubt };
+            let doubted = advice.iter().map(doubted).fold(guess.doubted, Ord::max);
+            let guess = Guess { options: [&guess.options[..], &advice].concat(), doubted };
             self.from(&options.following(&advice)?, &guess).ok()
         };
         let units = if lacks_unit(advice) { TimeUnit::ALL } else { &TimeUnit::ALL[..1] };

@@ -142,23 +142,8 @@ impl Design {
                 Some((0..MOST_ROUNDS).map(|place| scale.median_gap(&a[batch(place)], &b[batch(place)])).collect())
             }
             Units::Interleaved => {
-                let in_blocks = |a: &Series, b: &Series, count: usize| {
-                    let [a, b] = [a, b].map(|side| side.by_block(count.min(a.len()).min(b.len()), method));
-                    gaps(&a, &b)
-                };
-                // A block must not hold one run of a side and another run of the other. Each run has its share.
-                let pairs = |ours: &Range<usize>, theirs: &Range<usize>| ours.len().min(theirs.len());
-                let all: usize = a.runs().zip(b.runs()).map(|(ours, theirs)| pairs(&ours, &theirs)).sum();
-                let in_run = |(ours, theirs): (Range<usize>, Range<usize>)| {
-                    let count = (INTERLEAVED_BLOCKS * pairs(&ours, &theirs) + all / 2) / all.max(1);
-                    let [ours, theirs] = [&a[ours], &b[theirs]].map(|values| Series::new(values.to_vec(), None));
-                    in_blocks(&ours, &theirs, count.max(1))
-                };
-                let gaps = match [a, b].map(|side| side.runs().len()) {
-                    [2, 2] => a.runs().zip(b.runs()).flat_map(in_run).collect(),
-                    _ => in_blocks(a, b, INTERLEAVED_BLOCKS),
-                };
-                Some(gaps).filter(|gaps| !gaps.is_empty())
+                let [a, b] = [a, b].map(|side| side.by_block(INTERLEAVED_BLOCKS.min(rounds), method));
+                Some(gaps(&a, &b)).filter(|gaps| !gaps.is_empty())
             }
             _ => None,
         }

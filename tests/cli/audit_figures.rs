@@ -470,3 +470,19 @@ fn a_trimmed_mean_is_not_out_of_date() {
     };
     assert_eq!([is_stale("Mean time"), is_stale("Trimmed mean time")], [true, false]);
 }
+
+#[test]
+fn a_share_that_was_not_turned_into_per_cent_is_wrong() {
+    let folder = study_of("time_ms,score", |mode, _| format!("{},{}", 100.5 + mode, 0.1328 + 0.2056 * mode));
+    let table = "| engine | mean score |\n|-|-|\n| oak | 13.28% |\n| elm | 33.84% |\n| ash | 0.54% |\n";
+    assert_eq!(having(&audit(&folder, table), "wrong"), ["0.54%"]);
+}
+
+#[test]
+fn a_sum_that_was_guessed_adds_no_part_to_its_whole_and_charges_nothing() {
+    let cells = |mode: f64, _| format!("{},{}", 100.25, 350.5 * (1.0 + mode));
+    let table = "| engine | mean (ms) | max (ms) |\n|-|-|-|\n| oak | 450.75 | 450.75 |\n| elm | 801.25 | 801.25 |\n| ash | 1151.75 | 1300.75 |\n";
+    assert_eq!(having(&audit(&study_of("ttft_ms,latency_ms", cells), table), "reproduced").len(), 0);
+    let outcome = audit(&study_of("parse_ms,solve_ms", cells), table);
+    assert_eq!((having(&outcome, "reproduced").len(), having(&outcome, "unmatched")), (5, vec!["1300.75"]));
+}

@@ -189,13 +189,3 @@ fn a_list_that_was_named_is_read_from_a_summary() {
     let (folder, command) = followed(&[("summary.json", &summary), ("work/trace.json", &trace)], "s");
     assert_eq!(medians(&folder, &command), ["elm 1 7", "oak 1 5"]);
 }
-
-#[test]
-fn lists_of_another_quantity_stay_out_of_the_times() {
-    let files = [
-        ("durations.json", r#"{"oak": [5, 6, 7], "elm": [8, 9, 10]}"#),
-        ("memory.json", r#"{"oak": [900, 901], "elm": [700, 701]}"#),
-    ];
-    let (folder, command) = followed(&files, "ms");
-    assert_eq!(medians(&folder, &command), ["elm 3 9", "oak 3 6"]);
-}

@@ -31,7 +31,9 @@ pub fn medians(folder: &Folder, options: &[String]) -> Vec<String> {
     let ((lines, errors), mut times) = (records(folder, options, "jsonl"), BTreeMap::<String, Vec<f64>>::new());
     assert!(!lines.is_empty(), "{errors}");
     for record in lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
-        times.entry(record["mode"].as_str().unwrap().to_owned()).or_default().extend(record["elapsed_ms"].as_f64());
+        // To the nanosecond, since 1.005 s is not exactly 1,005 ms as a float.
+        let time = record["elapsed_ms"].as_f64().map(|ms| (ms * 1e6).round() / 1e6);
+        times.entry(record["mode"].as_str().unwrap().to_owned()).or_default().extend(time);
     }
     times.values_mut().for_each(|times| times.sort_by(f64::total_cmp));
     times.iter().map(|(mode, times)| format!("{mode} {} {}", times.len(), times[(times.len() - 1) / 2])).collect()
@@ -355,4 +357,28 @@ fn a_fraction_that_was_set_is_no_time() {
     let table = format!("model,task_id,noise,correct\n{}", String::from_iter((0..60).map(row)));
     let grades = crate::reading::values(&crate::reading::study(&[("t.csv", table)]), "correct");
     assert_eq!(grades.iter().sum::<f64>(), 48.0);
+}
+
+#[test]
+fn a_sentence_in_a_comment_names_no_columns_and_a_comma_may_be_a_decimal_mark() {
+    assert!(crate::reading::load_files(&[("t.csv", "# seconds per run\n0,10,4.7\n1,10,4.9\n2,10,4.8\n")]).is_err());
+    let (folder, command) = followed(&[("oak.csv", "# size time_ms\n10;4,5\n10;2,5\n20;1,5\n")], "s");
+    assert_eq!(medians(&folder, &command), ["oak 3 2.5"]);
+}
+
+#[test]
+fn init_keeps_the_unit_of_a_stage_that_names_none() {
+    let (folder, _) = followed(&[("t.csv", "engine,parse_ms,solve\noak,5,1\noak,7,2\nelm,2,4\n")], "s");
+    folder.run(&["init", "in", "--time", "parse_ms+solve:s"]).exits(0);
+    assert_eq!(medians(&folder, &["in".to_owned()]), ["elm 1 4002", "oak 2 1005"]);
+}
+
+#[test]
+fn a_setting_in_both_the_name_and_a_column_stays_a_label_of_work() {
+    let file =
+        |name: &str, size: u32| format!("algorithm,size,time_ms\n{}", format!("{name},{size},{size}.5\n").repeat(3));
+    let files = [("oak", 10), ("oak", 900), ("elm", 10), ("elm", 900)]
+        .map(|it| (format!("{}_size{}.csv", it.0, it.1), file(it.0, it.1)));
+    let (folder, _) = followed(&files.each_ref().map(|(name, text)| (&**name, &**text)), "s");
+    assert_has(&terminal(&folder), &["by size"]);
 }

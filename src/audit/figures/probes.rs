@@ -4,9 +4,10 @@ use indexmap::IndexSet;
 
 use super::customs::Custom;
 use crate::analysis::Statistic;
+use crate::audit::digits::Scale;
 use crate::claims::syntax::FigurePart;
 use crate::claims::term::Definition;
-use crate::claims::unit::Dimension;
+use crate::claims::unit::{Dimension, UnitKind};
 use crate::claims::variants::variants;
 use crate::study::{Class, MeasureId, Study, Unit};
 
@@ -18,12 +19,22 @@ pub struct Probe {
     pub part: Option<FigurePart>,
     pub custom: Option<Custom>,
     pub dimension: Dimension,
+    /// No value of its measure is above 1.
+    pub is_fraction: bool,
 }
 
 impl Probe {
     pub fn measure(self) -> Option<MeasureId> {
         self.definition.statistic.is_of_measure().then_some(self.definition.measure)
     }
+
+    /// A measure from 0 to 1 was not recorded in per cent.
+    pub fn may_be_in(self, scale: &Scale) -> bool {
+        let is_as_recorded = scale.unit.kind == UnitKind::Percent && scale.size == 1.0;
+        self.dimension == scale.dimension
+            && !(self.is_fraction && is_as_recorded && self.dimension == Dimension::Number)
+    }
+
     /// Whether it is what its statistic's name says, and no count or error that is worked out from that.
     pub fn is_as_named(self) -> bool {
         self.part.is_none() && self.custom.is_none_or(Custom::keeps_meaning)
@@ -59,9 +70,13 @@ pub fn probes(
     }
     let has_runs = study.runs.len() > 1 || has_retries;
     let has_classes = study.runs.iter().flat_map(|run| &run.modes).any(|it| it.has_classes());
-    let mut probes = Vec::new();
+    let (mut probes, mut fractions) = (Vec::new(), foldhash::HashMap::default());
     for (definition, part) in wanted {
         let own = part.map_or(definition.dimension(study), |_| Dimension::Count);
+        let measure = definition.measure;
+        let is_fraction = *fractions
+            .entry(measure)
+            .or_insert_with(|| study.rows().all(|row| study.table.value(measure, row).is_none_or(|it| it <= 1.0)));
         // Without classes, all the answered records are the normal ones.
         for definition in variants(study, definition)
             .into_iter()
@@ -69,7 +84,13 @@ pub fn probes(
         {
             let customs = [None].into_iter().chain(Custom::of(definition, has_runs).into_iter().map(Some));
             let dimension = |custom: Option<Custom>| custom.and_then(Custom::dimension).unwrap_or(own);
-            probes.extend(customs.map(|custom| Probe { definition, part, custom, dimension: dimension(custom) }));
+            probes.extend(customs.map(|custom| Probe {
+                definition,
+                part,
+                custom,
+                dimension: dimension(custom),
+                is_fraction,
+            }));
         }
     }
     probes

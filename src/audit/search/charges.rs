@@ -4,10 +4,11 @@ use foldhash::{HashMap, HashSet};
 use statrs::function::factorial::ln_binomial;
 
 use super::lines::{constant, key};
+use crate::audit::Doubted;
 use crate::audit::article::Choice;
 use crate::audit::figures::Formula;
-use crate::audit::number::{AXES, Number, NumberStatus, Placement, ROW, Wording};
-use crate::study::{Class, LabelId};
+use crate::audit::number::{AXES, COLUMN, Number, NumberStatus, Placement, ROW, Wording};
+use crate::study::{Class, LabelId, MeasureId};
 
 /// A match with lower odds against an accident vouches for nothing.
 pub const TELLING: f64 = 30.0;
@@ -47,7 +48,8 @@ fn is_tied_by_place(number: &Number, it: &Placement, table: &[Number]) -> bool {
     let line =
         |axis: usize| table.iter().filter(move |it| (it.at[axis], it.position) == (number.at[axis], number.position));
     let is_far_off = (number.digits.number * it.scale.size / it.value).log10().abs() > 1.0
-        && (it.origin.is_none() || 2 * table.iter().filter(|it| it.is_reproduced()).count() < table.len());
+        && ((it.origin.is_none() && line(COLUMN).filter(|it| !it.is_reproduced()).count() > 1)
+            || 2 * table.iter().filter(|it| it.is_reproduced()).count() < table.len());
     // Of all the arithmetic that is tried, some fits a few numbers of any long line by accident.
     let is_borne_out = |axis| {
         let matches = line(axis).filter_map(|it| it.with_status(NumberStatus::Reproduced));
@@ -66,7 +68,7 @@ fn is_as_spelled(number: &Number, it: &Placement) -> Option<bool> {
     is_spelled_out.then(|| it.formula.leaves().iter().all(is_allowed))
 }
 
-pub fn review(numbers: &mut [Number]) {
+pub fn review(numbers: &mut [Number], doubted: Doubted) {
     let of_method = |number: &Number, it: &Placement| key((number.block, it.method));
     let of_line = |number: &Number, axis: usize| key((number.block, axis, number.at[axis]));
     let labels = |it: &Placement| it.choices.iter().map(|(label, _)| key(label)).fold(0, u64::wrapping_add);
@@ -149,7 +151,11 @@ pub fn review(numbers: &mut [Number]) {
         let is_named =
             |mode: &Choice| number.options.named().contains(mode) || number.context.options.usual.contains(mode);
         let mut modes = it.origin.iter().flat_map(|(sheet, _)| &sheet.choices).filter(|it| it.0 == LabelId::MODE);
+        let is_of_time = |leaf: &&Formula| leaf.term().is_none_or(|it| it.definition.measure == MeasureId::ELAPSED);
+        let is_guessed =
+            doubted == Doubted::Records || (doubted == Doubted::Time && it.formula.leaves().iter().any(is_of_time));
         let stands = has_records
+            && !is_guessed
             && (number.cell.is_some() || modes.all(is_named))
             && !number.is_hedged
             && !(cuts_digits && number.is_cut_off())

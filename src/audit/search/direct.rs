@@ -257,7 +257,7 @@ impl Search<'_> {
                         .iter()
                         .map(move |it| (it, scale))
                 });
-                let fitting = near.filter(|((_, probe), scale)| catalogue.probes[*probe].dimension == scale.dimension);
+                let fitting = near.filter(|((_, probe), scale)| catalogue.probes[*probe].may_be_in(scale));
                 fitting
                     .map(|((value, probe), scale)| (*value, *probe, scale, odds.of(*probe) * scale.odds))
                     .filter(|it| it.3 > 0.0)
@@ -302,9 +302,8 @@ impl Search<'_> {
     /// The figure that a number which matches none should be, by its neighbours or else by its words.
     fn expected(&self, number: &Number, sheet: &Rc<Sheet>, finding: &Finding, scales: &[Scale]) -> Option<Placement> {
         let (probes, odds) = (&self.catalogue.probes, self.odds_of(number));
-        let fitting = (0..probes.len()).flat_map(|probe| {
-            scales.iter().filter(move |it| it.dimension == probes[probe].dimension).map(move |it| (probe, *it))
-        });
+        let fitting = (0..probes.len())
+            .flat_map(|probe| scales.iter().filter(move |it| probes[probe].may_be_in(it)).map(move |it| (probe, *it)));
         let (shared, is_spelled_out) = (finding.shared[STATISTIC], number.wording.is_spelled_out);
         let is_meant = |(probe, scale): &(usize, Scale)| {
             let it = &probes[*probe];

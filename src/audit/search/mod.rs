@@ -18,6 +18,7 @@ use foldhash::HashMap;
 
 use self::pooling::Finding;
 use self::wording::Odds;
+use super::Doubted;
 use super::figures::{Catalogue, Sheet};
 use super::number::{Number, NumberStatus, Placement, Wording};
 use crate::claims::unit::WrittenUnit;
@@ -27,6 +28,7 @@ const SECOND_THOUGHTS: f64 = 20.0;
 
 pub struct Search<'c> {
     catalogue: &'c Catalogue<'c>,
+    doubted: Doubted,
     pub numbers: Vec<Number>,
     /// For each number, the records that it is likeliest to be of, each with its chance.
     records: Vec<Vec<(Rc<Sheet>, f64)>>,
@@ -34,8 +36,8 @@ pub struct Search<'c> {
 }
 
 impl<'c> Search<'c> {
-    pub fn new(catalogue: &'c Catalogue<'c>) -> Self {
-        Self { catalogue, numbers: Vec::new(), records: Vec::new(), odds: RefCell::default() }
+    pub fn new(catalogue: &'c Catalogue<'c>, doubted: Doubted) -> Self {
+        Self { catalogue, doubted, numbers: Vec::new(), records: Vec::new(), odds: RefCell::default() }
     }
 
     /// `labels` are those whose values an unknown name may stand for.
@@ -104,6 +106,6 @@ impl<'c> Search<'c> {
                 number.placement = Some(placement);
             }
         }
-        charges::review(&mut self.numbers);
+        charges::review(&mut self.numbers, self.doubted);
     }
 }

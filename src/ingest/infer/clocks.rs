@@ -70,7 +70,7 @@ pub(super) fn clock_pair(table: &Table) -> Option<(Time, bool)> {
     let pairs = clocks.clone().flat_map(|end| clocks.clone().chain(ticking(end)).map(move |start| (end, start)));
     let timed = pairs
         .filter(|(end, start)| end.name() != start.name() && is_clock(*end) == is_clock(*start))
-        .filter(|(end, start)| is_clock(*end) || (has(*end, Hint::End) && !has(*start, Hint::End)))
+        .filter(|(end, start)| is_clock(*end) || !has(*start, Hint::End))
         .filter_map(|(end, start)| {
             let [end_unit, start_unit] = [end, start].map(|it| epoch_unit(it.profile().range.1));
             // Clocks in unlike units have no difference.

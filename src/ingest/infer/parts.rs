@@ -93,7 +93,10 @@ pub(super) fn settle_part(part: &mut Part, (long, sides): (&Long, &[usize]), kno
     let (role, reason) = match part.role {
         Some(role) => (role, part.reason),
         None if tells_side => (Role::Ignored, "it only tells the two sides apart"),
-        None if known.cells.determines(&levels) => (Role::Detail, "other labels already say it"),
+        // An article may know them by it. One with a name of its own may be a column's too.
+        None if known.cells.determines(&levels) => {
+            (if part.is_unnamed() { Role::Detail } else { Role::Ignored }, "other labels already say it")
+        }
         None if is_setting(part) => (Role::Work, "it is a setting in the files' names"),
         None if files_are_runs && !known.is_shared(&levels) => (Role::Ignored, "each file is a run"),
         None if files_are_runs && tells_time => (Role::Work, "the files time different things"),

@@ -10,7 +10,7 @@ use super::mode::names_modes;
 use super::timing::{Timing, columns_listed, own, stack_as_modes};
 use super::untimed::without_name;
 use crate::ingest::fields::is_same_name;
-use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, TimeRank, meaning_of, unit_named};
+use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, TimeRank, meaning_of, sum_of_stages, unit_named};
 use crate::ingest::recipe::{Doubt, Likelihood, MONTH_MS, Time, UnitIs, fixed_unit, has_units, unit_of, with_unit};
 use crate::ingest::unfold::{Cell, Table, View};
 use crate::phrase::{list, list_if_any};
@@ -270,11 +270,9 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
             let option = stack_as_modes(&Vec::from_iter(rivals.clone().map(View::name)), own);
             let is_stage =
                 |it: &View| times.iter().any(|(_, view)| view.name() == it.name()) && unit(*it) == unit(best);
-            let stages = table.views().filter(is_stage);
-            let sum = shell_word(&Vec::from_iter(stages.map(View::name)).join("+"));
-            let has_total = is_general || times.iter().any(|(_, view)| is_total(view));
-            let sum =
-                if has_total { String::new() } else { format!(" If they add up to the time, add `--time {sum}`.") };
+            let sum = sum_of_stages(&Vec::from_iter(table.views().filter(is_stage).map(View::name)));
+            let sum = sum.map(|it| format!(" If they add up to the time, add `--time {}`.", shell_word(&it)));
+            let sum = sum.unwrap_or_default();
             doubt.help = format!("{} If they are what you compare, add `{option}`.{sum}", doubt.help).into();
         }
         return Err(doubt.with_times([likeliest].into_iter().chain(others).map(option).collect()));

@@ -58,7 +58,11 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
     }
     let why = "no column is named as a time".to_owned();
     // What was measured to a fraction hardly comes again, where a `temperature` does.
-    let is_set = |it: View| Levels::of_few(it, (table.height() / MIN_RECORDS).min(MIN_RECORDS)).is_some();
+    let is_set = |it: View| {
+        let may_be_time =
+            usual.is_some() || [Hint::Whole, Hint::Part].iter().any(|hint| Name::of(it.name()).has(*hint));
+        !may_be_time && Levels::of_few(it, (table.height() / MIN_RECORDS).min(MIN_RECORDS)).is_some()
+    };
     if own(table).any(is_score_or_speed)
         && table.height() > 1
         && !has_clocks

@@ -70,7 +70,7 @@ pub(super) fn names_time(file: &File) -> bool {
         .any(|it| Hint::Duration.fits(it) || Hint::Duration.fits(it.trim_end_matches('s')))
 }
 
-/// Where the columns or the lists are named after the modes, or not at all, only a file's name says what its numbers are.
+/// Where the columns are named after the modes, or not at all, only a file's name says what its numbers are.
 pub(super) fn other_quantities(tables: &[Found]) -> Vec<Option<String>> {
     const MOST_TIMED: usize = 32;
     let is_unnamed = |it: &Worked| time_of(it).is_some_and(|time| TimeName::of(&time).is_none());
@@ -84,8 +84,7 @@ pub(super) fn other_quantities(tables: &[Found]) -> Vec<Option<String>> {
             let is_swapped = |own: &str, theirs: &str| Hint::Cost.fits(own) && Hint::Duration.fits(theirs);
             own.len() == theirs.len() && own.iter().zip(&theirs).all(|(a, b)| a == b || is_swapped(a, b))
         };
-        let has_keys = worked.recipe.stack.is_some() || worked.table.find("key").is_some();
-        !names_time(file) && !name.has(Hint::Repeat) && (has_keys || swaps_quantity())
+        !names_time(file) && !name.has(Hint::Repeat) && (worked.recipe.stack.is_some() || swaps_quantity())
     };
     let reason = |found @ (file, worked): &Found| {
         let is_open = worked.recipe.files.is_empty() && !file.named;

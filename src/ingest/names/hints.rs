@@ -94,7 +94,7 @@ const HINTS: &[(Hint, &str)] = &[
     (Hint::Task, "size inputsize datasize filesize problemsize scale dataset workload operation"),
     (Hint::Amount, "rows items records elements"),
     (Hint::Piece, "prompt question task problem query instance example item test doc document testcase case"),
-    (Hint::Work, "tiny small medium large huge short long light heavy easy hard simple complex cold warm read write \
+    (Hint::Work, "tiny small medium large huge short long light heavy easy hard simple complex cold warm hot read write mixed \
                   get put post set insert select update delete scan search encode decode serialize deserialize \
                   compress decompress encrypt decrypt sign verify parse load build compile train eval upload \
                   download"),

@@ -138,3 +138,12 @@ impl TimeName {
         Some(Self { rank, unit })
     }
 }
+
+/// As `--time` takes the sum of these times, unless a name says that one of them may already be the whole.
+pub fn sum_of_stages(names: &[&str]) -> Option<String> {
+    let ranks = Vec::from_iter(names.iter().map(|name| TimeName::of(name).map_or(TimeRank::Other, |it| it.rank)));
+    let has_whole = ranks.iter().any(|rank| *rank < TimeRank::Whole || *rank == TimeRank::Summary)
+        || (ranks.contains(&TimeRank::Whole) && ranks.contains(&TimeRank::Part))
+        || names.iter().any(|name| Name::of(name).has(Hint::Whole));
+    (names.len() > 1 && !has_whole && !names.concat().contains('+')).then(|| names.join("+"))
+}

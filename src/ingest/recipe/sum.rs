@@ -23,7 +23,11 @@ pub fn add_sum(table: &mut Table, option: &str, usual: Option<TimeUnit>) -> Resu
     let times = times.collect::<Option<Vec<Time>>>().ok_or_else(|| {
         Doubt::new(Likelihood::Sure, format!("a part of `{name}` has no unit")).add("--time", format!("{name}:UNIT"))
     })?;
-    let (unit, readers) = (times[0].usual_unit(table), Vec::from_iter(times.iter().map(|time| time.reader(table))));
+    // The option that is given back must give the stages the same units again.
+    let (unit, readers) = (
+        unit.or(usual).unwrap_or_else(|| times[0].usual_unit(table)),
+        Vec::from_iter(times.iter().map(|time| time.reader(table))),
+    );
     let sum = |row: usize| readers.iter().map(|read| read(row)).sum::<Option<f64>>().map(|ms| unit.express(ms));
     let sums = (0..table.height()).map(sum).collect();
     drop(readers);

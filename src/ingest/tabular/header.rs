@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::ingest::fields::{flag, is_same_name};
+use crate::ingest::fields::{flag, is_one_of, is_same_name};
 use crate::ingest::names::{Hint, Name, TimeName, TimeRank, unit_named};
 use crate::study::{Config, KnownColumn, Recipe};
 
@@ -42,19 +42,16 @@ impl Header {
     fn in_comment(head: &[u8], config: &Config) -> Option<Self> {
         let (offset, _) = first_lines(head).find(|(start, _)| head[*start] != b'#')?;
         let comments = Vec::from_iter(first_lines(&head[..offset]).map(|(start, _)| Some(start)));
-        let pairs =
-            comments.into_iter().rev().flat_map(|it| SEPARATORS.into_iter().chain([b' ']).map(move |by| (it, by)));
+        // A comma may be a decimal mark, and is only tried after the others.
+        let pairs = comments.into_iter().rev().flat_map(|it| b";\t|, ".map(move |separator| (it, separator)));
         pairs.map(|(comment, separator)| Self { offset, separator, known: 0, comment }).find_map(|header| {
             let (names, row) = (header.names(head), Self { comment: None, ..header }.names(head));
-            let is_name =
-                |name: &String| name.starts_with(char::is_alphabetic) && !name.contains([',', ';', '|', ':', '=']);
-            let fits = row.len() > 1 && row.len() == names.len() && names.iter().all(is_name);
+            let is_cell =
+                |it: &String| is_value(it) || !(it.contains([' ', '\t', ';', '|']) || has_meaning(it, config));
             let known = names.iter().filter(|name| has_meaning(name, config)).count();
-            (fits
-                && known > 0
-                && row.iter().any(|cell| is_value(cell))
-                && !row.iter().any(|it| has_meaning(it, config)))
-            .then_some(Self { known, ..header })
+            let fits = row.len() == names.len() && row.iter().all(is_cell) && row.iter().any(|it| is_value(it));
+            (fits && names.len() > 1 && known > 0 && !names.iter().any(|it| is_prose_word(it)))
+                .then_some(Self { known, ..header })
         })
     }
 
@@ -191,6 +188,14 @@ fn is_value(cell: &str) -> bool {
     let number = cell.trim().trim_end_matches(char::is_alphabetic);
     let (unit, number) = (&cell.trim()[number.len()..], number.trim().replace([',', 'm'], ""));
     (unit.is_empty() || unit_named(unit).is_some()) && number.parse::<f64>().is_ok()
+}
+
+/// Whether a word shows that a comment is a sentence, as in `# time per run` and `# latency in ms`.
+fn is_prose_word(word: &str) -> bool {
+    !word.starts_with(char::is_alphabetic)
+        || word.contains([',', ';', '|', ':', '='])
+        || (word.len() > 1 && unit_named(word).is_some())
+        || is_one_of(word, &["per", "in", "of", "for", "by", "to", "on", "and", "the", "vs"])
 }
 
 /// Whether a cell reads as the name of a column, which tells a header from a title.
