@@ -51,8 +51,10 @@ impl Versions {
         modes.sort_by(|(_, a), (_, b)| loss(a).total_cmp(&loss(b)));
         let file = |run: RunId| study.runs[run].rows().next().map(|row| study.input_of(row).path);
         let are_benchmarks = study.measure(measure).is_batch_mean && shared.len() > 1 && file(runs[0]) != file(runs[1]);
-        let is_far =
-            |(_, it): &(Text, Comparison)| it.is_settled() && it.headline().and_then(factor) >= Some(FAR_APART);
+        // Runs that did different work are far apart for that reason.
+        let is_far = |(_, it): &(Text, Comparison)| {
+            it.is_settled() && it.is_of_the_same_cells() && it.headline().and_then(factor) >= Some(FAR_APART)
+        };
         (are_benchmarks || overall.is_settled() || modes.iter().any(is_far)).then(|| Self {
             contrast: whole(runs),
             modes,
@@ -119,7 +121,7 @@ impl Versions {
         let none_failed = grid.add_failed();
         grid.legend = vec![
             (self.modes.len() > 1).then(|| "The intervals of the changes are widened for their number.".to_owned()),
-            shown.iter().any(|(_, (_, it))| it.left_out.iter().any(|side| side.records > 0)).then(|| {
+            shown.iter().any(|(_, (_, it))| it.headline().is_some() && !it.is_of_the_same_cells()).then(|| {
                 "A figure is of all its run's cases, and a change only of those that both runs have.".to_owned()
             }),
         ];

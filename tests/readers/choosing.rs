@@ -119,8 +119,8 @@ fn a_file_whose_times_would_take_months_in_the_given_unit_is_refused() {
 fn a_second_table_is_named_as_the_cause() {
     let two = "size,time_ms\n10,1.5\n20,2.5\n30,4.5\nitems,swaps\n10,45\n20,190\n";
     assert_has(&refusal(&[("t.csv", two)]), &["t.csv:5:", "If another table begins here"]);
-    let titled = "** oak **\nrun,time_ms\n1,1.5\n2,2.5\n** elm **\nrun,time_ms\n1,7.5\n2,8.5\n";
-    assert_has(&refusal(&[("t.csv", titled)]), &["t.csv:5: another table begins here"]);
+    let titled = "run,time_ms\n1,1.5\n2,2.5\n** elm **\nrun,time_ms\n1,7.5\n2,8.5\n";
+    assert_has(&refusal(&[("t.csv", titled)]), &["t.csv:4: another table begins here"]);
 }
 
 #[test]

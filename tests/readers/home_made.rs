@@ -382,3 +382,16 @@ fn a_setting_in_both_the_name_and_a_column_stays_a_label_of_work() {
     let (folder, _) = followed(&files.each_ref().map(|(name, text)| (&**name, &**text)), "s");
     assert_has(&terminal(&folder), &["by size"]);
 }
+
+#[test]
+fn titles_above_tables_with_one_header_name_their_rows() {
+    for table in [
+        "** oak **\nrun,time_ms\n1,1.5\n2,2.5\n3,4.5\n** elm **\nrun,time_ms\n1,7.5\n2,8.5\n3,9.5\n",
+        "oak,\nrun,time_ms\n1,1.5\n2,2.5\n3,4.5\n,\nelm,\nrun,time_ms\n1,7.5\n2,8.5\n3,9.5\n",
+        "oak\ninput,0,1,2\nx.v,1.5,2.5,4.5\nelm\ninput,0,1,2\nx.v,7.5,8.5,9.5\n",
+        "Run 1\nkind,time_ms\noak,1.5\nelm,7.5\nRun 2\nkind,time_ms\noak,2.5\nelm,8.5\noak,4.5\nelm,9.5\n",
+    ] {
+        let (folder, options) = followed(&[("t.csv", table)], "ms");
+        assert_eq!(medians(&folder, &options), ["elm 3 8.5", "oak 3 2.5"], "{table}");
+    }
+}

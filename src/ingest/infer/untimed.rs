@@ -144,7 +144,7 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
         ([_, others @ ..], _) => {
             let times =
                 IndexSet::<_>::from_iter([&likeliest].into_iter().chain(&names).map(|it| format!("{it}{unit}")));
-            let (times, stack) = (Vec::from_iter(times), stack_of(&names, table));
+            let (times, stack) = (Vec::from_iter(times), stack_of(&names, table, are_repeats));
             let each = list(names.iter().map(|it| format!("`{it}`")), 8);
             let choice = if others.is_empty() { String::new() } else { format!(". `--time` takes any one of {each}") };
             let why = format!(" If the table has no time, add `--time none`{choice}");
@@ -167,7 +167,7 @@ fn tells_success(view: View) -> bool {
 }
 
 /// The pattern that stacks these columns: as repeats, as modes, as both, or as the work of the file's own mode.
-fn stack_of(names: &[&str], table: &Table) -> String {
+fn stack_of(names: &[&str], table: &Table, are_close: bool) -> String {
     // Each name without the number at its end, that number, and what closes it.
     let numbered = Vec::from_iter(names.iter().filter_map(|name| {
         let last = word_spans(name).pop()?;
@@ -176,8 +176,9 @@ fn stack_of(names: &[&str], table: &Table) -> String {
     let stems = IndexSet::<&str>::from_iter(numbered.iter().map(|it| it.0));
     let numbers = IndexSet::<u32>::from_iter(numbered.iter().map(|it| it.1));
     // Another file may have other numbers, which a list would drop.
-    let (label, first) =
-        if numbers.iter().copied().eq(1..=numbers.len() as u32) { ("repeat", 1) } else { ("level", 0) };
+    let counts_from = |first: u32| numbers.iter().copied().eq(first..first + numbers.len() as u32);
+    let first = u32::from(counts_from(1));
+    let label = if first == 1 || (are_close && counts_from(0)) { "repeat" } else { "level" };
     // But a range after `{mode}` would take in `log10`.
     let is_bystander = |name: &str| !names.contains(&name) && name.contains(|it: char| it.is_ascii_digit());
     let hole = match stems.len() > 1 && table.names().any(is_bystander) {

@@ -106,6 +106,9 @@ impl Doubt {
                 format!("{}. To see how to read it, name it in the command", why.trim_end_matches('.'))
             }
             true => format!("{}. To read it, add `{}`", why.trim_end_matches('.'), written(&self.advice)),
+            false if self.advised_time().is_some_and(|it| TimeName::of(split_time_option(it).0).is_some()) => {
+                format!("{}. To see how, name it in the command", why.trim_end_matches('.'))
+            }
             false => why,
         }
     }

@@ -70,9 +70,15 @@ impl Header {
                 if separator == b',' && names.clone().any(is_split_number) {
                     continue;
                 }
-                if is_first || !names.clone().any(|name| name.starts_with(|first: char| first.is_ascii_digit())) {
-                    let known = names.clone().filter(|name| has_meaning(name, config)).count();
-                    scored.push((names.count(), Self { offset, separator, known, comment: None }));
+                let known = names.clone().filter(|name| has_meaning(name, config)).count();
+                let header = Self { offset, separator, known, comment: None };
+                // Below a title, numbers may name the columns, as they may in the first line.
+                let is_titled = || scored.iter().all(|(width, _)| *width <= 1) && header.comes_again(head);
+                if is_first
+                    || !names.clone().any(|it| it.starts_with(|first: char| first.is_ascii_digit()))
+                    || is_titled()
+                {
+                    scored.push((names.count(), header));
                 }
             }
             // What follows an open quote is the inside of a cell.
@@ -104,6 +110,13 @@ impl Header {
 
     fn ranks(self, head: &[u8]) -> impl Iterator<Item = TimeRank> {
         self.names(head).into_iter().filter_map(|name| Some(TimeName::of(&name)?.rank))
+    }
+
+    /// Whether it is no row, and stands again further down.
+    fn comes_again(self, head: &[u8]) -> bool {
+        let mut lines = head[self.offset..].split(|byte| *byte == b'\n');
+        lines.next().is_some_and(|own| own.contains(&self.separator) && lines.any(|it| it == own))
+            && !self.is_a_row(head, false)
     }
 
     /// Whether several rows of its own follow it, each with a value.
@@ -155,6 +168,13 @@ impl Header {
             self.known == 0 || self.names(head).iter().any(|name| name.contains(':') || name.contains("  "));
         rows.first().is_some_and(is_named_time)
             || (is_untold && 2 * rows.iter().filter(is_row).count() < rows.len().max(2) - 1)
+    }
+
+    /// The line above it, if that has one cell.
+    pub fn title(self, head: &[u8]) -> Option<String> {
+        let above = self.reader(&head[..self.offset]).into_records().flatten();
+        let above = above.filter(|row| row.as_slice().contains(char::is_alphanumeric)).last()?;
+        above.iter().skip(1).all(str::is_empty).then(|| above[0].to_owned())
     }
 
     /// For each column, the title that spans it, where a line of such stands above names that come again.

@@ -2,8 +2,10 @@
 
 use super::cell::Cell;
 use super::rows::Rows;
+use super::sections::label_sections;
 use super::table::{Origin, Table, View};
 use super::widths::{Uneven, leave_out_chatter, settle_widths};
+use crate::Result;
 use crate::ingest::fields::{Cells, JsonItem, is_same_name};
 use crate::ingest::json::Treatment;
 use crate::ingest::names::{Hint, Name, TimeName, is_placeholder, verdict_in};
@@ -11,7 +13,6 @@ use crate::ingest::reader::{FileNotice, RowRules, Source};
 use crate::ingest::tabular::{Delimited, Header, WIDTH};
 use crate::stats::MIN_UNITS;
 use crate::study::{KnownColumn, Recipe, Row};
-use crate::{Error, Result};
 
 /// With its number, the name of a column in a file without a header.
 pub const UNNAMED: &str = "column";
@@ -106,27 +107,17 @@ pub fn unfold_delimited(
     source.delimited_into(&mut rows, Delimited::new(head, header, names.clone(), mark).of_any_width(), filler)?;
     let mut table = rows.finish()?;
     if !is_log {
+        label_sections(&mut table, header, source.head.bytes())?;
         source.remarks.extend(leave_out_summary(&mut table)?);
         source.remarks.extend(leave_out_chatter(&mut table)?);
         match settle_widths(&mut table, names, recipe.ragged)? {
             Ok(notice) => source.remarks.extend(notice),
-            Err(uneven) if opens_table(header, source.head.bytes(), uneven.line) => {
-                return Err(Error::new("another table begins here. Give each table a file, named after its mode")
-                    .at_line(uneven.line));
-            }
             Err(uneven) => return Ok(Err(uneven)),
         }
     }
     table.columns.retain(|column| column.name != WIDTH);
     entitle(&mut table, &titles);
     Ok(Ok(table))
-}
-
-/// Whether a title stands in this line, with the header again below it. `--ragged` would pool what the titles keep apart.
-fn opens_table(header: Header, head: &[u8], line: u32) -> bool {
-    let lines = |text| <[u8]>::split(text, |byte| *byte == b'\n').map(<[u8]>::trim_ascii);
-    let mut below = lines(head).skip(line as usize - 1).filter(|it| it.contains(&header.separator));
-    below.next() == lines(&head[header.offset..]).next()
 }
 
 /// Below a blank line, a last and shorter table may sum up the records. Its header has a word such as `mean` where

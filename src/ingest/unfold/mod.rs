@@ -6,6 +6,7 @@ mod document;
 mod flat;
 mod repeated_sheets;
 mod rows;
+mod sections;
 mod table;
 mod widths;
 mod workbook;

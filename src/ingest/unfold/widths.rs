@@ -55,7 +55,12 @@ pub(super) fn settle_widths(
     }
     let are_alike = rest().all(|cell| cell == widths.cell(first));
     if ragged {
-        return Ok(Ok(None));
+        let count = rest().filter(|cell| *cell != Cell::Blank).count();
+        let sentence = format!(
+            "The row in line {line} has more or fewer cells than the header has names. Each such row was read as if \
+             its last cells were the missing or spare ones; if others are, its figures are in the wrong columns."
+        );
+        return Ok(Ok(Some(FileNotice::finding("unnamed_columns", count, sentence))));
     } else if first == 0 || count == 1 || !are_alike || is_narrow(widths.cell(first)) {
         let cells = widths.cell(first).number().unwrap_or_default() as usize;
         return Ok(Err(Uneven { line, cells, names, is_throughout: first == 0 && are_alike, rows }));
