@@ -486,3 +486,23 @@ fn a_sum_that_was_guessed_adds_no_part_to_its_whole_and_charges_nothing() {
     let outcome = audit(&study_of("parse_ms,solve_ms", cells), table);
     assert_eq!((having(&outcome, "reproduced").len(), having(&outcome, "unmatched")), (5, vec!["1300.75"]));
 }
+
+#[test]
+fn factors_beside_the_figures_hide_no_error() {
+    let folder = study_of("time_ms", |mode, _| format!("{}", 100.25 * (1.0 + 1.37 * mode)));
+    let wrong = |last: &str| {
+        let table = format!(
+            "| engine | mean (ms) |\n|-|-|\n| oak | 100.25 (1.00x) |\n| elm | 237.59 (2.37x) |\n| ash | {last} |\n"
+        );
+        having(&audit(&folder, &table), "wrong").join(" ")
+    };
+    assert_eq!(["374.94 (3.74x)", "431.18 (3.74x)", "374.94 (4.30x)"].map(wrong), ["", "431.18", "4.30x"]);
+    assert_eq!(["374.94 (374.00x)", "374.94 (91.30x)"].map(wrong), ["374.00x", ""]);
+}
+
+#[test]
+fn names_that_pandas_parts_by_one_space_head_their_own_columns() {
+    let folder = study_of("time_ms", |mode, _| format!("{}", 100.25 * (1.0 + mode)));
+    let table = "engine    mean maximum\n   oak  100.25  100.25\n   elm  200.50  200.50\n   ash  300.75  345.86\n";
+    assert_eq!(having(&audit(&folder, table), "wrong"), ["345.86"]);
+}

@@ -87,11 +87,19 @@ fn bare_numbers(text: &str, cell: Range<usize>) -> Vec<Range<usize>> {
     let words = Vec::from_iter(text[cell.clone()].split(' '));
     let is_group = |word: &&str| word.split('.').next().is_some_and(|whole| whole.len() == 3);
     let is_one = !words[..words.len() - 1].concat().contains('.') && words[1..].iter().all(is_group);
-    if is_one || words.iter().any(|word| word.parse::<f64>().is_err()) {
-        return vec![cell];
-    }
+    if is_one || words.iter().any(|word| word.parse::<f64>().is_err()) { vec![cell] } else { words_in(text, cell) }
+}
+
+/// It leaves one between their names too. Each then ends just above the end of a cell.
+fn names_above(text: &str, cell: Range<usize>, row: &[Range<usize>]) -> Vec<Range<usize>> {
+    let column = |end: usize| text[..end].chars().rev().take_while(|letter| *letter != '\n').count();
+    let (words, ends) = (words_in(text, cell.clone()), Vec::from_iter(row.iter().map(|it| column(it.end))));
+    if words.iter().all(|word| ends.contains(&column(word.end))) { words } else { vec![cell] }
+}
+
+fn words_in(text: &str, cell: Range<usize>) -> Vec<Range<usize>> {
     let place = |start: &mut usize, word: &str| Some(std::mem::replace(start, *start + word.len() + 1)..*start - 1);
-    words.into_iter().scan(cell.start, place).collect()
+    text[cell.clone()].split(' ').scan(cell.start, place).collect()
 }
 
 /// The table that these lines start with, and how many of them it takes.
@@ -113,6 +121,11 @@ fn grid(text: &str, lines: &[Range<usize>]) -> Option<(CellGrid, usize)> {
             break;
         }
         taken += 1;
+    }
+    if let ([head, row, ..], SPACES) = (&mut grid.rows[..], kind)
+        && head.len() < row.len()
+    {
+        *head = head.iter().flat_map(|cell| names_above(text, cell.clone(), row)).collect();
     }
     (grid.rows.len() > 1).then_some((grid, taken))
 }

@@ -7,7 +7,7 @@ use super::lines::{constant, key};
 use crate::audit::Doubted;
 use crate::audit::article::Choice;
 use crate::audit::figures::Formula;
-use crate::audit::number::{AXES, COLUMN, Number, NumberStatus, Placement, ROW, Wording};
+use crate::audit::number::{AXES, Number, NumberStatus, Placement, ROW, Wording};
 use crate::study::{Class, LabelId, MeasureId};
 
 /// A match with lower odds against an accident vouches for nothing.
@@ -47,8 +47,11 @@ impl Tally {
 fn is_tied_by_place(number: &Number, it: &Placement, table: &[Number]) -> bool {
     let line =
         |axis: usize| table.iter().filter(move |it| (it.at[axis], it.position) == (number.at[axis], number.position));
-    let is_far_off = (number.digits.number * it.scale.size / it.value).log10().abs() > 1.0
-        && ((it.origin.is_none() && line(COLUMN).filter(|it| !it.is_reproduced()).count() > 1)
+    let orders = (number.digits.number * it.scale.size / it.value).log10();
+    // Arithmetic that is far off has other operands, unless only the decimal point has slipped.
+    let has_slipped = number.digits.holds(it.value / it.scale.size * 10_f64.powf(orders.round()));
+    let is_far_off = orders.abs() > 1.0
+        && ((it.origin.is_none() && !has_slipped)
             || 2 * table.iter().filter(|it| it.is_reproduced()).count() < table.len());
     // Of all the arithmetic that is tried, some fits a few numbers of any long line by accident.
     let is_borne_out = |axis| {

@@ -15,7 +15,7 @@ use crate::audit::digits::{Scale, scales};
 use crate::audit::figures::{Custom, Probe, Sheet};
 use crate::audit::number::{COLUMN, Number, NumberStatus, Placement, ROW};
 use crate::claims::term::Definition;
-use crate::claims::unit::WrittenUnit;
+use crate::claims::unit::{UnitKind, WrittenUnit};
 use crate::study::LabelId;
 
 /// The aspects of a figure: its statistic, what the number's own names mean, what its context does, and its measure.
@@ -89,7 +89,7 @@ impl Search<'_> {
         let clues = |(number, records): (&Number, &Vec<Records>)| Clues {
             number: number.digits.number,
             hits: self.hits(number, records, records.first().map_or(1.0, chance), &units[&number.unit]),
-            doubts: [number.wording.doubt(), name_doubt(number), CONTEXT_DOUBT, self.odds_of(number).measure_doubt],
+            doubts: [number.wording.doubt(), name_doubt(number), CONTEXT_DOUBT, self.measure_doubt(number)],
             lines: [lines::of_statistic, lines::of_names, lines::of_context, lines::of_measure].map(|of| of(number)),
         };
         let mut clues = Vec::from_iter(self.numbers.iter().zip(&records).map(clues));
@@ -183,6 +183,12 @@ impl Search<'_> {
             }
         }
         self.numbers.iter().map(|it| best.get(&row(it))?.1).collect()
+    }
+
+    /// A factor is seldom recorded, so one that fits no figure says nothing against the records of its row.
+    fn measure_doubt(&self, number: &Number) -> f64 {
+        let is_factor = number.cell.is_some() && number.unit.kind == UnitKind::Times;
+        if is_factor { 0.95 } else { self.odds_of(number).measure_doubt }
     }
 
     fn named_records(&self, number: &Number) -> Vec<Records> {

@@ -288,7 +288,7 @@ pub fn numbers(
                     is_hedged: is_qualified
                         || sums_up
                         || matches!(shape, Shape::End(_))
-                        || (is_unnamed && before.contains(['(', '[']))
+                        || (is_unnamed && before.contains(['(', '[']) && unit.kind != UnitKind::Times)
                         || line.is_ragged,
                     is_gap: false,
                     placement: None,

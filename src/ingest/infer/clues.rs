@@ -132,7 +132,8 @@ impl Clues {
         let name = Name::whole(&part.name);
         let values = indexmap::IndexSet::<&String>::from_iter(part.values.iter().filter(|it| !it.is_empty()));
         let names = Vec::from_iter(values.iter().map(|value| Name::whole(value)));
-        let is_plain = |word: &String| [Hint::Container, Hint::Duration, Hint::Summary].iter().any(|it| it.fits(word));
+        let is_plain =
+            |word: &String| [Hint::Container, Hint::Duration, Hint::Summary].iter().any(|it| it.fits_loosely(word));
         let is_generic =
             |own: &Name| own.words.iter().all(|word| is_plain(word) || names.iter().all(|it| it.has_word(word)));
         Self::of_values(&name, &Vec::from_iter(values.iter().copied().cloned()), levels)

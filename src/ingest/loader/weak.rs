@@ -64,10 +64,7 @@ fn summaries(tables: &[Found]) -> Vec<Option<String>> {
 }
 
 pub(super) fn names_time(file: &File) -> bool {
-    Name::whole(&file.stem)
-        .words
-        .iter()
-        .any(|it| Hint::Duration.fits(it) || Hint::Duration.fits(it.trim_end_matches('s')))
+    Name::whole(&file.stem).words.iter().any(|it| Hint::Duration.fits_loosely(it))
 }
 
 /// Where the columns are named after the modes, or not at all, only a file's name says what its numbers are.

@@ -170,6 +170,12 @@ impl Hint {
         WORDS.get(word).is_some_and(|hints| hints >> self as u64 & 1 == 1)
     }
 
+    /// Also in the plural and with a number, as in a file's name such as `runtimes2`.
+    pub fn fits_loosely(self, word: &str) -> bool {
+        let bare = word.trim_end_matches(char::is_numeric);
+        [word, bare, bare.trim_end_matches('s')].into_iter().any(|it| self.fits(it))
+    }
+
     /// Long words begin alike in many languages, as `algorithm` and `algoritmo` do.
     pub fn has_cognate(self, word: &str) -> bool {
         let listed = HINTS.iter().filter(|(hint, _)| *hint == self).flat_map(|(_, words)| words.split(' '));

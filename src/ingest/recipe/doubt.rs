@@ -101,15 +101,13 @@ impl Doubt {
         let why = Error { line: self.line, ..Error::new(&self.why) }.to_string();
         // Where a row was taken for the header, a column's name may be someone's prompt.
         let quotes_text = self.advice.iter().any(|(_, value)| excerpt(value) == UNQUOTED);
+        let is_summary = self.advised_time().is_some_and(|it| TimeName::of(split_time_option(it).0).is_some());
         match self.is_worth_advice() {
-            true if quotes_text => {
-                format!("{}. To see how to read it, name it in the command", why.trim_end_matches('.'))
+            true if !quotes_text => {
+                format!("{}. To read it, add `{}`", why.trim_end_matches('.'), written(&self.advice))
             }
-            true => format!("{}. To read it, add `{}`", why.trim_end_matches('.'), written(&self.advice)),
-            false if self.advised_time().is_some_and(|it| TimeName::of(split_time_option(it).0).is_some()) => {
-                format!("{}. To see how, name it in the command", why.trim_end_matches('.'))
-            }
-            false => why,
+            false if !is_summary => why,
+            _ => format!("{}. To see how to read it, name it in the command", why.trim_end_matches('.')),
         }
     }
 }

@@ -112,10 +112,11 @@ impl Header {
         self.names(head).into_iter().filter_map(|name| Some(TimeName::of(&name)?.rank))
     }
 
-    /// Whether it is no row, and stands again further down.
+    /// Whether its names after the first are numbers, though it is no row and stands again further down.
     fn comes_again(self, head: &[u8]) -> bool {
         let mut lines = head[self.offset..].split(|byte| *byte == b'\n');
         lines.next().is_some_and(|own| own.contains(&self.separator) && lines.any(|it| it == own))
+            && self.names(head).iter().skip(1).all(|name| is_value(name))
             && !self.is_a_row(head, false)
     }
 

@@ -9,6 +9,9 @@ use crate::{Error, Result};
 
 /// Turns the titles into a label. The reader has passed over each header, which leaves a gap in the lines.
 pub(super) fn label_sections(table: &mut Table, header: Header, head: &[u8]) -> Result<()> {
+    if table.names().filter(|name| *name != WIDTH).count() < 2 {
+        return Ok(());
+    }
     let is_title = |row: &usize| {
         table.lines[row + 1] > table.lines[*row] + 1
             && table.views().skip(1).all(|view| view.name() == WIDTH || view.cell(*row) == Cell::Blank)

@@ -1,7 +1,7 @@
 //! Rows of a CSV file that have more or fewer cells than its header has names.
 
 use super::cell::Cell;
-use super::table::Table;
+use super::table::{Table, View};
 use crate::Result;
 use crate::ingest::reader::FileNotice;
 use crate::ingest::tabular::WIDTH;
@@ -54,13 +54,17 @@ pub(super) fn settle_widths(
         return table.take(&Vec::from_iter(0..first as Row)).map(|()| Ok(notice));
     }
     let are_alike = rest().all(|cell| cell == widths.cell(first));
-    if ragged {
-        let count = rest().filter(|cell| *cell != Cell::Blank).count();
+    let uneven = rest().filter(|cell| *cell != Cell::Blank).count();
+    // Lines of text have a comma now and then, and are no table of any width.
+    let is_text = |it: View| it.profile().numbers == 0 && it.words().all(|line| !line.starts_with(char::is_numeric));
+    if names.len() == 1 && 2 * uneven < rows && is_text(table.view(0)) {
+        return Ok(Ok(None));
+    } else if ragged {
         let sentence = format!(
             "The row in line {line} has more or fewer cells than the header has names. Each such row was read as if \
              its last cells were the missing or spare ones; if others are, its figures are in the wrong columns."
         );
-        return Ok(Ok(Some(FileNotice::finding("unnamed_columns", count, sentence))));
+        return Ok(Ok(Some(FileNotice::finding("unnamed_columns", uneven, sentence))));
     } else if first == 0 || count == 1 || !are_alike || is_narrow(widths.cell(first)) {
         let cells = widths.cell(first).number().unwrap_or_default() as usize;
         return Ok(Err(Uneven { line, cells, names, is_throughout: first == 0 && are_alike, rows }));
