@@ -395,3 +395,35 @@ fn titles_above_tables_with_one_header_name_their_rows() {
         assert_eq!(medians(&folder, &options), ["elm 3 8.5", "oak 3 2.5"], "{table}");
     }
 }
+
+#[test]
+fn a_failed_row_is_no_title_and_a_title_keeps_its_signs() {
+    let table = |title: &str, time: u32| format!("{title}\nrun,time_ms\n1,{time}.5\n2,{time}.5\n3,{time}.5\n");
+    let (folder, options) = followed(&[("t.csv", &[table("C", 1), table("C#", 2), table("A*", 3)].concat())], "ms");
+    assert_eq!(medians(&folder, &options), ["A* 3 3.5", "C 3 1.5", "C# 3 2.5"]);
+    let log = "Results\nmode,time_ms\noak,1.5\nelm,7.5\nelm,\nmode,time_ms\noak,2.5\nelm,8.5\n";
+    let (folder, options) = followed(&[("t.csv", log)], "ms");
+    assert_eq!(records(&folder, &options, "jsonl").0.lines().count(), 5);
+}
+
+#[test]
+fn the_advice_takes_no_spread_counter_or_notice_for_the_time() {
+    let log = |time: u32| {
+        format!("This may take 30 seconds\nThis may take 30 seconds\nsolved in: {time}.5 ms\nsolved in: {time}.7 ms\n")
+    };
+    let (oak, elm) = (log(2), log(8));
+    let cases: [(&[(&str, &str)], _); 3] = [
+        (&[("t.csv", "engine,std_time,times\noak,0.1,2.5\nelm,0.3,8.5\n")], ["elm 1 8.5", "oak 1 2.5"]),
+        (
+            &[("t.csv", "engine,Checkpoint,Time Delta ms\noak,1,2.5\noak,2,2.7\nelm,1,8.5\nelm,2,8.7\n")],
+            ["elm 2 8.5", "oak 2 2.5"],
+        ),
+        (&[("oak.log", &oak), ("elm.log", &elm)], ["elm 2 8.5", "oak 2 2.5"]),
+    ];
+    for (files, expected) in cases {
+        let (folder, options) = followed(files, "ms");
+        assert_eq!(medians(&folder, &options), expected, "{options:?}");
+    }
+    let (folder, options) = followed(&[("t.csv", "Air,iMac11,Pro,iMac12\n1.5,2.5,3.5,4.5\n1.7,2.7,3.7,4.7\n")], "ms");
+    assert_eq!(medians(&folder, &options), ["Air 2 1.5", "Pro 2 3.5", "iMac11 2 2.5", "iMac12 2 4.5"]);
+}

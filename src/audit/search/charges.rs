@@ -161,6 +161,8 @@ pub fn review(numbers: &mut [Number], doubted: Doubted) {
             && !is_guessed
             && (number.cell.is_some() || modes.all(is_named))
             && !number.is_hedged
+            // A factor of 1 marks the author's baseline, which may be another than the one that was found.
+            && !(it.origin.is_none() && number.cell.is_some() && number.digits.number == 1.0)
             && !(cuts_digits && number.is_cut_off())
             && it.value.is_finite()
             && !number.digits.coarse().holds(it.value / it.scale.size)

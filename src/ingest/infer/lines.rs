@@ -275,8 +275,11 @@ pub fn log_advice(texts: &[String]) -> Option<Doubt> {
         }
     }
     let repeated = timed.values().filter(|family| family.len() > 1);
+    // A line that never changes is a notice, as in "this may take 30 seconds".
+    let is_fixed = |family: &Family| family.iter().all(|(line, _)| all[*line].text == all[family[0].0].text);
     // Records outnumber the lines that sum them up.
-    let family = repeated.min_by_key(|it| (it[0].1.1 == TimeRank::Part, Reverse(it.len()), it[0].1.0, it[0].1.1))?;
+    let family = repeated
+        .min_by_key(|it| (is_fixed(it), it[0].1.1 == TimeRank::Part, Reverse(it.len()), it[0].1.0, it[0].1.1))?;
     let (first, _) = family[0];
     let such_as = |line: &Line| {
         Some(excerpt(line.text)).filter(|it| it != UNQUOTED).map_or(String::new(), |it| format!(", such as `{it}`"))

@@ -205,8 +205,12 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
             return Ok(Timing { time: timed(central, unit), are_means: true, weakness: Some(MEANS.to_owned()) });
         }
         if times.is_empty() || !(repeats || is_plain) {
+            // A spread is no time at all, so the one beside it is the mean.
+            let is_spread = ["std", "stddev", "stdev", "sd"].iter().any(|it| Name::of(central.name()).has_word(it));
+            let central = times.first().filter(|_| is_spread).map_or(central, |(_, view)| *view);
             let other = times
                 .first()
+                .filter(|_| !is_spread)
                 .map(|(_, it)| format!(". To time `{}`, add `--time {}`", it.name(), shell_word(&option(*it))));
             let why = format!(
                 "{MEANS}. A row for each measurement is better, but each row can be taken for one{}",

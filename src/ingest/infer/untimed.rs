@@ -7,7 +7,7 @@ use super::levels::Levels;
 use super::signs::{is_grade, is_score_or_speed, is_yes_or_no};
 use super::timing::{Timing, columns_listed, own};
 use crate::ingest::fields::is_same_name;
-use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of};
+use crate::ingest::names::{Hint, Name, NameMeaning, TimeName, meaning_of, unit_named};
 use crate::ingest::recipe::{Doubt, Likelihood, Time, UnitIs, unit_of, word_spans};
 use crate::ingest::unfold::{Origin, Table, UNNAMED, View};
 use crate::phrase::list;
@@ -28,9 +28,12 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
         );
         return Err(Doubt::new(Likelihood::Stray, why).add("--time", "none"));
     }
+    // As `Time delta us` does, which may be a change as well as a duration.
+    let ends_in_unit = |name: &str| Name::of(name).has(Hint::Duration) && unit_named(Name::of(name).last()).is_some();
     let is_share = |name: &str| {
         let words = Name::of(name);
-        name.contains('%') || ["pct", "percent", "ratio", "rate"].contains(&words.last()) || words.has(Hint::Reversal)
+        let is_change = words.has(Hint::Reversal) && !ends_in_unit(name);
+        name.contains('%') || ["pct", "percent", "ratio", "rate"].contains(&words.last()) || is_change
     };
     let is_unknown = |view: &View| match meaning_of(view.name()) {
         NameMeaning::Unknown => !is_share(view.name()),
@@ -83,9 +86,9 @@ pub(super) fn without_name(table: &Table, usual: Option<TimeUnit>) -> Result<Tim
     // What was measured goes up and down, in no planned way. Of that, a time is above 0 and mostly comes first.
     let most_falls = open.iter().map(|view| view.profile().falls).max().unwrap_or(0);
     let is_planned = |it: View| Levels::of_few(it, table.height() / MIN_UNITS).is_some_and(|it| it.is_balanced());
-    let likeliest = open
-        .iter()
-        .min_by_key(|it| (2 * it.profile().falls < most_falls, is_planned(**it), it.profile().range.0 <= 0.0));
+    let likeliest = open.iter().min_by_key(|it| {
+        (!ends_in_unit(it.name()), 2 * it.profile().falls < most_falls, is_planned(**it), it.profile().range.0 <= 0.0)
+    });
     let likeliest = likeliest.map_or("", |view| view.name());
     let unit = if usual.is_some() { "" } else { ":UNIT" };
     let unnamed = Vec::from_iter(
@@ -177,16 +180,20 @@ fn stack_of(names: &[&str], table: &Table, are_close: bool) -> String {
     let numbers = IndexSet::<u32>::from_iter(numbered.iter().map(|it| it.1));
     // Another file may have other numbers, which a list would drop.
     let counts_from = |first: u32| numbers.iter().copied().eq(first..first + numbers.len() as u32);
+    let may_count = |stem: &&str| stem.is_empty() || Name::whole(stem).has(Hint::Repeat);
     let first = u32::from(counts_from(1));
-    let label = if first == 1 || (are_close && counts_from(0)) { "repeat" } else { "level" };
+    let label =
+        if first == 1 || (are_close && counts_from(0) && stems.iter().all(may_count)) { "repeat" } else { "level" };
     // But a range after `{mode}` would take in `log10`.
     let is_bystander = |name: &str| !names.contains(&name) && name.contains(|it: char| it.is_ascii_digit());
     let hole = match stems.len() > 1 && table.names().any(is_bystander) {
         true => format!("{{{label}={}}}", Vec::from_iter(numbers.iter().map(u32::to_string)).join("|")),
         false => format!("{{{label}={first}..}}"),
     };
+    // Two of `Air`, `iMac11`, `Pro` and `iMac12` are numbered by chance.
+    let numbered = if label == "repeat" || 2 * numbered.len() > names.len() { &numbered[..] } else { &[] };
     let first_word = |name: &str| word_spans(name).first().map(|span| name[..span.end].to_owned());
-    match numbered[..] {
+    match *numbered {
         [(stem, _, end), _, ..] if stems.len() == 1 => format!("{stem}{hole}{end}"),
         [(stem, _, end), ..] if numbers.len() > 1 && 2 * numbers.len() <= numbered.len() => {
             // People type a space before a bracket in one name, and none in the next.

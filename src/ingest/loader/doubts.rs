@@ -151,8 +151,12 @@ pub(super) fn settle_doubts(yields: &mut [Yield], config: &Config) -> Result<()>
 /// One pattern must serve all the logs, so they are looked at together.
 fn refuse_logs(yields: &[Yield], config: &Config) -> Result<()> {
     const MOST_BYTES: usize = 1 << 20;
+    const MOST_LOGS: usize = 128;
     let logs = Vec::from_iter(yields.iter().filter(|given| !given.text.is_empty()));
-    let starts = logs.iter().map(|it| log_text(&it.text[..it.text.len().min(MOST_BYTES / logs.len() + 999)]));
+    // Of very many, some are read far enough to reach their results.
+    let sample = logs.iter().step_by(logs.len().div_ceil(MOST_LOGS) | 1);
+    let share = MOST_BYTES / sample.len().max(1);
+    let starts = sample.map(|it| log_text(&it.text[..it.text.len().min(share + 999)]));
     let Some(doubt) = infer::log_advice(&Vec::from_iter(starts)) else { return Ok(()) };
     let unmatched = if config.typed.has("--lines") { "no line is a record by `--lines`; " } else { "" };
     let file = logs.iter().find(|it| it.file.is_loose()).unwrap_or(&logs[0]).file;

@@ -50,8 +50,9 @@ impl Header {
                 |it: &String| is_value(it) || !(it.contains([' ', '\t', ';', '|']) || has_meaning(it, config));
             let known = names.iter().filter(|name| has_meaning(name, config)).count();
             let fits = row.len() == names.len() && row.iter().all(is_cell) && row.iter().any(|it| is_value(it));
-            (fits && names.len() > 1 && known > 0 && !names.iter().any(|it| is_prose_word(it)))
-                .then_some(Self { known, ..header })
+            // `10,34` may be one number.
+            let is_one = header.separator == b',' && row.len() == 2 && row.concat().parse::<u64>().is_ok();
+            (fits && names.len() > 1 && known > 0 && !is_one && !is_phrase(&names)).then_some(Self { known, ..header })
         })
     }
 
@@ -171,13 +172,6 @@ impl Header {
             || (is_untold && 2 * rows.iter().filter(is_row).count() < rows.len().max(2) - 1)
     }
 
-    /// The line above it, if that has one cell.
-    pub fn title(self, head: &[u8]) -> Option<String> {
-        let above = self.reader(&head[..self.offset]).into_records().flatten();
-        let above = above.filter(|row| row.as_slice().contains(char::is_alphanumeric)).last()?;
-        above.iter().skip(1).all(str::is_empty).then(|| above[0].to_owned())
-    }
-
     /// For each column, the title that spans it, where a line of such stands above names that come again.
     pub fn titles(self, head: &[u8]) -> Vec<String> {
         let (above, names) = (self.reader(&head[..self.offset]).into_records().flatten().last(), self.names(head));
@@ -211,7 +205,15 @@ fn is_value(cell: &str) -> bool {
     (unit.is_empty() || unit_named(unit).is_some()) && number.parse::<f64>().is_ok()
 }
 
-/// Whether a word shows that a comment is a sentence, as in `# time per run` and `# latency in ms`.
+/// Whether the words of a comment are a title, as in `# Latency results` and `# time per run`.
+fn is_phrase(words: &[String]) -> bool {
+    let is_lower = |word: &String| word.chars().all(char::is_lowercase);
+    let is_titled = !is_lower(&words[0]) && words[0].len() > 1 && words[0].chars().skip(1).all(char::is_lowercase);
+    (is_titled && words[1..].iter().all(is_lower))
+        || words.last().is_some_and(|it| Hint::Container.fits(it) && !Hint::Repeat.fits_loosely(it))
+        || words.iter().any(|it| is_prose_word(it))
+}
+
 fn is_prose_word(word: &str) -> bool {
     !word.starts_with(char::is_alphabetic)
         || word.contains([',', ';', '|', ':', '='])

@@ -2,10 +2,9 @@
 
 use super::cell::Cell;
 use super::rows::Rows;
-use super::sections::label_sections;
+use super::sections::{label_sections, opens_table};
 use super::table::{Origin, Table, View};
 use super::widths::{Uneven, leave_out_chatter, settle_widths};
-use crate::Result;
 use crate::ingest::fields::{Cells, JsonItem, is_same_name};
 use crate::ingest::json::Treatment;
 use crate::ingest::names::{Hint, Name, TimeName, is_placeholder, verdict_in};
@@ -13,6 +12,7 @@ use crate::ingest::reader::{FileNotice, RowRules, Source};
 use crate::ingest::tabular::{Delimited, Header, WIDTH};
 use crate::stats::MIN_UNITS;
 use crate::study::{KnownColumn, Recipe, Row};
+use crate::{Error, Result};
 
 /// With its number, the name of a column in a file without a header.
 pub const UNNAMED: &str = "column";
@@ -112,6 +112,10 @@ pub fn unfold_delimited(
         source.remarks.extend(leave_out_chatter(&mut table)?);
         match settle_widths(&mut table, names, recipe.ragged)? {
             Ok(notice) => source.remarks.extend(notice),
+            Err(uneven) if opens_table(header, source.head.bytes(), uneven.line) => {
+                return Err(Error::new("another table begins here. Give each table a file, named after its mode")
+                    .at_line(uneven.line));
+            }
             Err(uneven) => return Ok(Err(uneven)),
         }
     }

@@ -1,43 +1,59 @@
 //! A CSV file of several tables with one header, each below a title of its own.
 
-use super::cell::Cell;
 use super::table::{Origin, Table};
+use crate::Result;
 use crate::ingest::names::{Hint, Name};
-use crate::ingest::tabular::{Header, WIDTH};
+use crate::ingest::tabular::Header;
 use crate::study::Row;
-use crate::{Error, Result};
 
-/// Turns the titles into a label. The reader has passed over each header, which leaves a gap in the lines.
+/// Turns the titles into a label, if each header has one. The reader has kept them as rows.
 pub(super) fn label_sections(table: &mut Table, header: Header, head: &[u8]) -> Result<()> {
-    if table.names().filter(|name| *name != WIDTH).count() < 2 {
+    let Some(found) = titles(header, head, table).filter(|it| it.len() > 1) else { return Ok(()) };
+    let section = |row: &Row| found.partition_point(|(line, _)| *line <= table.lines[*row as usize]) - 1;
+    let kept = (0..table.height() as Row).filter(|row| found[section(row)].0 != table.lines[*row as usize]);
+    let kept = Vec::from_iter(kept);
+    let (places, titles) =
+        (Vec::from_iter(kept.iter().map(section)), Vec::from_iter(found.iter().map(|it| bare(&it.1))));
+    // A row that failed may have its first cell alone.
+    if kept.iter().any(|row| titles.iter().any(|title| *title == table.view(0).text(*row as usize))) {
         return Ok(());
     }
-    let is_title = |row: &usize| {
-        table.lines[row + 1] > table.lines[*row] + 1
-            && table.views().skip(1).all(|view| view.name() == WIDTH || view.cell(*row) == Cell::Blank)
-    };
-    let rows = Vec::from_iter((0..table.height().saturating_sub(1)).filter(is_title));
-    let Some(line) = rows.first().map(|row| table.lines[*row]).filter(|it| opens_table(header, head, *it)) else {
-        return Ok(());
-    };
-    let first = header.title(head).ok_or_else(|| {
-        Error::new("another table begins here. Give each table a file, named after its mode").at_line(line)
-    })?;
-    let titles = [first].into_iter().chain(rows.iter().map(|row| table.view(0).text(*row).into_owned()));
-    let titles = Vec::from_iter(titles.map(|it| it.trim_matches([' ', '#', '*', '=', '-', ':']).to_owned()));
-    let places = (0..table.height()).map(|row| rows.partition_point(|title| *title <= row));
     let is_run = |title: &String| title.ends_with(char::is_numeric) && Name::whole(title).has(Hint::Repeat);
     let mut name = if titles.iter().all(is_run) { "run" } else { "section" }.to_owned();
     while table.find(&name).is_some() {
         name.insert_str(0, "outer_");
     }
-    table.add_texts(&name, Origin::Key, &titles, places);
-    table.take(&Vec::from_iter((0..table.height() as Row).filter(|it| rows.binary_search(&(*it as usize)).is_err())))
+    table.take(&kept).map(|()| table.add_texts(&name, Origin::Key, &titles, places.into_iter()))
 }
 
-/// Whether the header stands again below this line.
-fn opens_table(header: Header, head: &[u8], line: u32) -> bool {
-    let lines = |text| <[u8]>::split(text, |byte| *byte == b'\n').map(<[u8]>::trim_ascii);
-    let mut below = lines(head).skip(line as usize).filter(|it| it.iter().any(u8::is_ascii_alphanumeric));
+/// The line and the text of the title above each header. `None` if one has none, or the file goes on beyond `head`.
+fn titles(header: Header, head: &[u8], table: &Table) -> Option<Vec<(u32, String)>> {
+    let (own, mut found) = (lines(&head[header.offset..]).next()?, Vec::new());
+    (header.offset > 0 && header.names(head).len() > 1).then_some(())?;
+    let all = Vec::from_iter((1..).zip(lines(head)).filter(|(_, line)| line.iter().any(u8::is_ascii_alphanumeric)));
+    (all.last()?.0 >= *table.lines.last()? && all[0].1 != own).then_some(())?;
+    for (number, line) in all.windows(2).filter(|pair| pair[1].1 == own).map(|pair| pair[0]) {
+        let cells = header.reader(line).into_records().next()?.ok()?;
+        let is_row =
+            cells.iter().skip(1).any(|it| !it.is_empty()) || (cells.len() > 1 && cells[0].parse::<f64>().is_ok());
+        (!is_row && !line.starts_with(b"#")).then(|| found.push((number, cells[0].to_owned())))?;
+    }
+    Some(found)
+}
+
+/// Without what sets it off, as in `** oak **` and `oak:`. The star of `A*` stays.
+fn bare(title: &str) -> String {
+    let marks = [' ', '*', '=', '-'];
+    let is_framed = title.starts_with(marks) && title.ends_with(marks);
+    if is_framed { title.trim_matches(marks) } else { title.trim() }.trim_end_matches(':').to_owned()
+}
+
+/// Whether a title stands in this line, with the header again below it. `--ragged` would pool what the titles keep apart.
+pub(super) fn opens_table(header: Header, head: &[u8], line: u32) -> bool {
+    let mut below = lines(head).skip(line as usize - 1).filter(|it| it.contains(&header.separator));
     below.next() == lines(&head[header.offset..]).next()
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii)
 }
