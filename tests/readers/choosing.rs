@@ -148,3 +148,10 @@ fn a_table_that_only_its_name_sets_aside_holds_up_a_gate() {
     folder.write("old/large.csv", table.replace('.', "0.")).write("new/large.csv", table.replace('.', "00."));
     assert_has(&gate().exits(3).stdout, &["large.csv"]);
 }
+
+#[test]
+fn a_lone_table_beside_titled_ones_is_refused() {
+    let [oak, elm] = ["oak\nrun,time_ms\n1,1.5\n2,2.5\n", "elm\nrun,time_ms\n1,7.5\n2,8.5\n"];
+    let files = [("mon.csv", &*format!("{oak}{elm}")), ("tue.csv", "elm\nrun,time_ms\n1,7.7\n2,8.9\n")];
+    assert_has(&refusal(&files), &["tue.csv: it has one table, where mon.csv has several"]);
+}

@@ -352,8 +352,9 @@ fn two_ends_are_no_start_and_end() {
 
 #[test]
 fn a_fraction_that_was_set_is_no_time() {
-    let row =
-        |it: usize| format!("{},q{},{},{}\n", ["oak", "elm"][it % 2], it / 6, [0.0, 0.2, 0.6][it % 3], it % 5 > 0);
+    let row = |it: usize| {
+        format!("{},q{},{},{}\n", ["oak", "elm"][it % 2], it / 6, [0.0, 0.2, 0.6][it % 3], !it.is_multiple_of(5))
+    };
     let table = format!("model,task_id,noise,correct\n{}", String::from_iter((0..60).map(row)));
     let grades = crate::reading::values(&crate::reading::study(&[("t.csv", table)]), "correct");
     assert_eq!(grades.iter().sum::<f64>(), 48.0);
@@ -401,6 +402,8 @@ fn a_failed_row_is_no_title_and_a_title_keeps_its_signs() {
     let table = |title: &str, time: u32| format!("{title}\nrun,time_ms\n1,{time}.5\n2,{time}.5\n3,{time}.5\n");
     let (folder, options) = followed(&[("t.csv", &[table("C", 1), table("C#", 2), table("A*", 3)].concat())], "ms");
     assert_eq!(medians(&folder, &options), ["A* 3 3.5", "C 3 1.5", "C# 3 2.5"]);
+    let (folder, options) = followed(&[("t.csv", &["Test\n", &table("дуб", 1), &table("elm", 2)].concat())], "ms");
+    assert_eq!(medians(&folder, &options), ["elm 3 2.5", "дуб 3 1.5"]);
     let log = "Results\nmode,time_ms\noak,1.5\nelm,7.5\nelm,\nmode,time_ms\noak,2.5\nelm,8.5\n";
     let (folder, options) = followed(&[("t.csv", log)], "ms");
     assert_eq!(records(&folder, &options, "jsonl").0.lines().count(), 5);

@@ -207,6 +207,7 @@ pub fn time_of(table: &Table, usual: Option<TimeUnit>) -> Result<Timing, Doubt> 
         if times.is_empty() || !(repeats || is_plain) {
             // A spread is no time at all, so the one beside it is the mean.
             let is_spread = ["std", "stddev", "stdev", "sd"].iter().any(|it| Name::of(central.name()).has_word(it));
+            let is_spread = is_spread && !is_central(&&central);
             let central = times.first().filter(|_| is_spread).map_or(central, |(_, view)| *view);
             let other = times
                 .first()

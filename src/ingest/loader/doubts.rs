@@ -8,7 +8,8 @@ use super::refusal::{other_tables, refusal};
 use super::{kinds, weak};
 use crate::ingest::infer;
 use crate::ingest::reader::{Content, FileNotice};
-use crate::ingest::recipe::{Doubt, Likelihood, log_text};
+use crate::ingest::recipe::{Doubt, Likelihood, Worked, log_text};
+use crate::ingest::unfold::{Origin, SECTION};
 use crate::study::Config;
 use crate::{Error, Result};
 
@@ -79,6 +80,7 @@ pub(super) fn settle_doubts(yields: &mut [Yield], config: &Config) -> Result<()>
     );
     let records: usize = yields.iter().map(read).sum();
     let tables = kinds::tables(yields);
+    refuse_lone_table(&tables)?;
     let untimed = tables.iter().filter(|(_, it)| it.time.is_none() && it.weakness.is_some());
     let untimed: usize = untimed.map(|(_, it)| it.table.height()).sum();
     let mut by_advice = IndexMap::<_, Vec<(&Yield, &Doubt)>>::new();
@@ -148,15 +150,30 @@ pub(super) fn settle_doubts(yields: &mut [Yield], config: &Config) -> Result<()>
     Ok(())
 }
 
+/// The title of a file's only table is not read, so its rows would lack what tells those of its siblings apart.
+fn refuse_lone_table(tables: &[kinds::Found]) -> Result<()> {
+    let has_titles = |it: &Worked| it.table.views().any(|it| it.name() == SECTION && it.column.origin == Origin::Key);
+    let Some((titled, worked)) = tables.iter().find(|(_, it)| has_titles(it)) else { return Ok(()) };
+    let is_alike = |it: &Worked| it.header.iter().eq(worked.header.iter().filter(|name| *name != SECTION));
+    tables.iter().find(|(_, it)| !has_titles(it) && is_alike(it)).map_or(Ok(()), |(lone, _)| {
+        let why = format!(
+            "it has one table, where {} has several below titles. Give it a column `{SECTION}` that holds its title",
+            titled.relative
+        );
+        Err(Error::new(why).in_file(&lone.typed))
+    })
+}
+
 /// One pattern must serve all the logs, so they are looked at together.
 fn refuse_logs(yields: &[Yield], config: &Config) -> Result<()> {
     const MOST_BYTES: usize = 1 << 20;
-    const MOST_LOGS: usize = 128;
+    const MOST_LONG: usize = 128;
     let logs = Vec::from_iter(yields.iter().filter(|given| !given.text.is_empty()));
     // Of very many, some are read far enough to reach their results.
-    let sample = logs.iter().step_by(logs.len().div_ceil(MOST_LOGS) | 1);
-    let share = MOST_BYTES / sample.len().max(1);
-    let starts = sample.map(|it| log_text(&it.text[..it.text.len().min(share + 999)]));
+    let step = logs.len().div_ceil(MOST_LONG);
+    let share =
+        |place: usize| MOST_BYTES / if place.is_multiple_of(step) { logs.len().min(MOST_LONG) } else { logs.len() };
+    let starts = logs.iter().enumerate().map(|(place, it)| log_text(&it.text[..it.text.len().min(share(place) + 999)]));
     let Some(doubt) = infer::log_advice(&Vec::from_iter(starts)) else { return Ok(()) };
     let unmatched = if config.typed.has("--lines") { "no line is a record by `--lines`; " } else { "" };
     let file = logs.iter().find(|it| it.file.is_loose()).unwrap_or(&logs[0]).file;

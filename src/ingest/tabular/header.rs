@@ -210,7 +210,9 @@ fn is_phrase(words: &[String]) -> bool {
     let is_lower = |word: &String| word.chars().all(char::is_lowercase);
     let is_titled = !is_lower(&words[0]) && words[0].len() > 1 && words[0].chars().skip(1).all(char::is_lowercase);
     (is_titled && words[1..].iter().all(is_lower))
-        || words.last().is_some_and(|it| Hint::Container.fits(it) && !Hint::Repeat.fits_loosely(it))
+        || words
+            .last()
+            .is_some_and(|it| Hint::Container.fits(it) && !Hint::Repeat.fits_loosely(it) && !Hint::Amount.fits(it))
         || words.iter().any(|it| is_prose_word(it))
 }
 

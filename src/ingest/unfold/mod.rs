@@ -15,6 +15,7 @@ pub use cell::{Cell, digest};
 pub use document::{ANY, Found, ListShape, walk};
 pub use flat::{UNNAMED, unfold_delimited, unfold_rows};
 pub use rows::Rows;
+pub use sections::SECTION;
 pub use table::{Column, Origin, Profile, Table, View};
 pub use widths::Uneven;
 pub use workbook::unfold_workbook;
